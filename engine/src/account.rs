@@ -1,0 +1,141 @@
+//! Usernames, passwords and the messages of the account API.
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::Millis;
+use crate::record::{NameError, normalize_name};
+
+pub const MAX_USERNAME_CHARS: usize = 32;
+pub const MIN_PASSWORD_CHARS: usize = 8;
+pub const MAX_PASSWORD_CHARS: usize = 256;
+
+/// A trimmed, NFC-normalised username, as its owner spelled it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Username(String);
+
+impl Username {
+    pub fn new(typed: &str) -> Result<Self, NameError> {
+        normalize_name(typed, MAX_USERNAME_CHARS).map(Self)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The form in which usernames are unique. Going through upper case joins `ß` with `ss`, and
+    /// both Greek sigmas.
+    pub fn folded(&self) -> String {
+        self.0.to_lowercase().to_uppercase().to_lowercase().nfc().collect()
+    }
+
+    /// Whether two spellings name the same user.
+    pub fn same(one: &str, other: &str) -> bool {
+        matches!((Self::new(one), Self::new(other)), (Ok(a), Ok(b)) if a.folded() == b.folded())
+    }
+}
+
+/// A password of allowed length, NFC-normalised so that every keyboard types the same one.
+pub struct Password(String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a password has {MIN_PASSWORD_CHARS} to {MAX_PASSWORD_CHARS} characters")]
+pub struct PasswordLengthError;
+
+impl Password {
+    pub fn new(typed: &str) -> Result<Self, PasswordLengthError> {
+        let password: String = typed.nfc().take(MAX_PASSWORD_CHARS + 1).collect();
+        let allowed = MIN_PASSWORD_CHARS..=MAX_PASSWORD_CHARS;
+        if allowed.contains(&password.chars().count()) { Ok(Self(password)) } else { Err(PasswordLengthError) }
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
+}
+
+/// The body of `POST /api/v1/session`.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct LoginRequest {
+    pub username: String,
+    pub password: String,
+    /// Log in to this very account or fail; never register.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub account: Option<String>,
+    /// A label for the list of devices.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
+}
+
+/// The answer to a [`LoginRequest`].
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Session {
+    pub token: String,
+    pub account: String,
+    pub username: String,
+    pub created: bool,
+}
+
+/// The body of `POST /api/v1/account/password`.
+#[derive(Serialize, Deserialize)]
+pub struct PasswordChange {
+    pub password: String,
+    pub new_password: String,
+}
+
+/// The body of `POST /api/v1/account/delete`.
+#[derive(Serialize, Deserialize)]
+pub struct AccountDeletion {
+    pub password: String,
+}
+
+/// The answer to `GET /api/v1/account`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AccountReport {
+    pub account: String,
+    pub username: String,
+    pub records: u64,
+    pub bytes: u64,
+    pub max_records: u64,
+    pub max_bytes: u64,
+    pub devices: Vec<Device>,
+}
+
+/// One login that has neither expired nor been revoked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Device {
+    pub id: String,
+    pub label: String,
+    pub created: Millis,
+    pub last_used: Millis,
+    /// Whether this is the login that asked.
+    pub current: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn usernames_are_unique_ignoring_case_and_composition() {
+        for (one, other) in [("Ada", " aDA "), ("straße", "STRASSE"), ("É", "e\u{301}"), ("ΟΔΟΣ", "οδοσ")] {
+            assert!(Username::same(one, other), "{one} and {other}");
+        }
+        assert!(!Username::same("ada", "adá"));
+    }
+
+    #[test]
+    fn lengths_count_characters() {
+        assert!(Username::new(&"棋".repeat(32)).is_ok());
+        assert_eq!(Username::new(&"a".repeat(33)), Err(NameError::TooLong { max_chars: 32 }));
+        for (length, allowed) in [(7, false), (8, true), (256, true), (257, false)] {
+            assert_eq!(Password::new(&"密".repeat(length)).is_ok(), allowed, "{length}");
+        }
+    }
+
+    #[test]
+    fn a_password_is_the_same_however_its_accents_were_typed() {
+        let (one, other) = (Password::new("café au lait").unwrap(), Password::new("cafe\u{301} au lait").unwrap());
+        assert_eq!(one.as_bytes(), other.as_bytes());
+    }
+}

@@ -1,0 +1,15 @@
+//! Tessera's rules, record formats and sync decisions.
+//!
+//! The library has no clock, no I/O and no ambient randomness: time, seeds, storage and the
+//! network are arguments. The browser and the server therefore run the very same code.
+
+pub mod account;
+pub mod digest;
+pub mod life;
+pub mod random;
+pub mod record;
+pub mod sync;
+pub mod text;
+
+/// A moment as milliseconds since 1970-01-01 UTC. Shown to people; never used to decide anything.
+pub type Millis = u64;

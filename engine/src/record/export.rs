@@ -1,0 +1,208 @@
+//! The export file: a player's records as one JSON document.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::{Body, Content, Key, Kinds, MAX_BODY_BYTES, MAX_NAME_CHARS, Visibility, normalize_name};
+use crate::Millis;
+use crate::text::{self, NotText, excerpt};
+
+/// Room for a full account, with the names and times around its bodies.
+pub const MAX_FILE_BYTES: usize = 600 << 20;
+const FORMAT: &str = "tessera-export";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ImportError {
+    #[error("the file is larger than {} MiB", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    #[error(transparent)]
+    NotText(#[from] NotText),
+    #[error("the file is not valid JSON at line {line}, column {column}")]
+    Syntax { line: usize, column: usize },
+    #[error("the file ends too early, at line {line}")]
+    Truncated { line: usize },
+    #[error("the file is not a Tessera export")]
+    OtherFormat,
+    #[error("export version {0} is newer than this version understands")]
+    Newer(u32),
+}
+
+/// What an export file holds.
+#[derive(Debug, Default, PartialEq)]
+pub struct Imported {
+    pub records: Vec<(Key, Content)>,
+    /// The records that could not be read: their place in the file, from 1, and why.
+    pub skipped: Vec<(usize, String)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Row {
+    kind: String,
+    name: String,
+    #[serde(default)]
+    visibility: Visibility,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    conflict_of: Option<String>,
+    #[serde(default)]
+    created: Millis,
+    #[serde(default)]
+    updated: Millis,
+    body: Body,
+}
+
+/// Writes an export piece by piece, so that a large one need not be in memory at once.
+#[derive(Default)]
+pub struct Writer {
+    written: usize,
+}
+
+impl Writer {
+    pub fn start(now: Millis) -> String {
+        format!(r#"{{"format":"{FORMAT}","v":{VERSION},"exported":{now},"records":["#)
+    }
+
+    pub fn records(&mut self, records: impl IntoIterator<Item = (Key, Content)>) -> String {
+        let mut piece = String::new();
+        for (Key { kind, name }, Content { body, visibility, title, conflict_of, created, updated }) in records {
+            let row = Row { kind, name, visibility, title, conflict_of, created, updated, body };
+            piece.push_str(if self.written == 0 { "\n" } else { ",\n" });
+            piece.push_str(&crate::sync::to_json(&row));
+            self.written += 1;
+        }
+        piece
+    }
+
+    pub fn written(&self) -> usize {
+        self.written
+    }
+
+    pub const END: &str = "\n]}\n";
+}
+
+/// Reads an export. Records of unknown kinds and of newer versions come through untouched.
+pub fn read(bytes: &[u8], kinds: Kinds) -> Result<Imported, ImportError> {
+    #[derive(Deserialize)]
+    struct File<'a> {
+        format: String,
+        v: u32,
+        #[serde(borrow)]
+        records: Option<&'a RawValue>,
+    }
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(ImportError::TooLarge);
+    }
+    let text = text::decode(bytes)?;
+    // Old DOS editors end a file with Ctrl-Z, and some copy tools pad it with zeros.
+    let text = text.trim_end_matches(|letter: char| letter.is_whitespace() || letter.is_control());
+    if !text.trim_start().starts_with('{') {
+        return Err(ImportError::OtherFormat);
+    }
+    let file: File = serde_json::from_str(text).map_err(|error| match error.classify() {
+        serde_json::error::Category::Data => ImportError::OtherFormat,
+        serde_json::error::Category::Eof => ImportError::Truncated { line: error.line() },
+        _ => ImportError::Syntax { line: error.line(), column: error.column() },
+    })?;
+    if file.format != FORMAT {
+        return Err(ImportError::OtherFormat);
+    } else if file.v > VERSION {
+        return Err(ImportError::Newer(file.v));
+    }
+    let rows: Vec<&RawValue> =
+        file.records.and_then(|rows| serde_json::from_str(rows.get()).ok()).ok_or(ImportError::OtherFormat)?;
+    let mut imported = Imported::default();
+    for (index, row) in rows.into_iter().enumerate() {
+        match read_row(row, kinds) {
+            Ok(record) => imported.records.push(record),
+            Err(reason) => imported.skipped.push((index + 1, reason)),
+        }
+    }
+    Ok(imported)
+}
+
+fn read_row(row: &RawValue, kinds: Kinds) -> Result<(Key, Content), String> {
+    let Row { kind, name, visibility, title, conflict_of, created, updated, body } =
+        serde_json::from_str(row.get()).map_err(|error| excerpt(&error.to_string()))?;
+    let named = |reason: &dyn std::fmt::Display| format!("\"{}\": {reason}", excerpt(&name));
+    let key = Key::new(&kind, &name).map_err(|error| named(&error))?;
+    match kinds.validate(&kind, &body, MAX_BODY_BYTES) {
+        Err(error) if !error.needs_update() => return Err(named(&error)),
+        _ => {}
+    }
+    let label = |text: Option<String>| {
+        text.map(|text| normalize_name(&text, MAX_NAME_CHARS)).transpose().map_err(|error| named(&error))
+    };
+    Ok((key, Content { body, visibility, title: label(title)?, conflict_of: label(conflict_of)?, created, updated }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+    use crate::record::{KINDS, life};
+
+    fn records() -> Vec<(Key, Content)> {
+        let content = |body| Content {
+            body,
+            visibility: Visibility::Public,
+            title: None,
+            conflict_of: None,
+            created: 1,
+            updated: 2,
+        };
+        let future = Body::from_json(r#"{"v":7,"seed":18446744073709551615}"#.into()).unwrap();
+        vec![
+            (Key::new("life", "滑翔机 \"1\"").unwrap(), content(life::encode("bo$2bo$3o!".into()))),
+            (Key::new("life", "newer").unwrap(), content(future.clone()).into_copy_of("a")),
+            (Key::new("chess", "unknown").unwrap(), content(future)),
+        ]
+    }
+
+    fn file() -> String {
+        Writer::start(5) + &Writer::default().records(records()) + Writer::END
+    }
+
+    #[test]
+    fn a_file_reads_the_same_however_it_was_saved_again() {
+        let pretty = serde_json::to_string_pretty(&serde_json::from_str::<serde_json::Value>(&file()).unwrap());
+        let utf16: Vec<u8> = format!("\u{feff}{}", file()).encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let windows = format!("\u{feff}{}\u{1a}", pretty.unwrap().replace('\n', "\r\n"));
+        for bytes in [file().into_bytes(), windows.into_bytes(), utf16] {
+            assert_eq!(read(&bytes, KINDS), Ok(Imported { records: records(), skipped: vec![] }));
+        }
+    }
+
+    #[test]
+    fn one_bad_record_is_named_and_the_rest_are_read() {
+        let imported = read(file().replace("bo$2bo", "bo$2?o").as_bytes(), KINDS).unwrap();
+        assert_eq!(imported.records, records()[1..]);
+        assert!(
+            matches!(&imported.skipped[..], [(1, reason)] if reason.contains("滑翔机") && reason.contains("column 5"))
+        );
+    }
+
+    #[test]
+    fn other_files_are_refused_with_the_cause() {
+        let error = |text: &str| read(text.as_bytes(), KINDS).unwrap_err();
+        assert_eq!(error(""), ImportError::OtherFormat);
+        assert_eq!(error(r#"{"name":"package"}"#), ImportError::OtherFormat);
+        assert_eq!(error(r#"{"format":"tessera-export","v":2}"#), ImportError::Newer(2));
+        assert_eq!(error(&file()[..file().len() - 3]), ImportError::Truncated { line: 4 });
+        assert_eq!(error("{\n  oops"), ImportError::Syntax { line: 2, column: 3 });
+    }
+
+    #[test]
+    fn a_damaged_file_accounts_for_every_record_or_is_refused() {
+        let mut random = Random::new(2);
+        for _ in 0..3000 {
+            let mut bytes = file().into_bytes();
+            let at = random.below(bytes.len() as u64) as usize;
+            bytes[at] = random.next_u64() as u8;
+            if let Ok(imported) = read(&bytes, KINDS) {
+                assert_eq!(imported.records.len() + imported.skipped.len(), 3);
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The table of record kinds. A new game adds its rows here; storage and sync do not change.
+
+use super::{Body, Visibility, life, setting};
+use crate::text::excerpt;
+
+/// The largest body a device saves, and a server accepts unless its operator says otherwise.
+pub const MAX_BODY_BYTES: usize = 8 << 20;
+
+/// What happens when two devices change one record at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Policy {
+    /// Both versions are kept.
+    Document,
+    /// The body never changes. For title and visibility, the last to reach the server wins.
+    Result,
+    /// The last to reach the server wins: settings, and records that only one device writes.
+    LastWins,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BodyError {
+    #[error("records of kind \"{0}\" are unknown to this version")]
+    UnknownKind(String),
+    #[error("body version {0} is newer than this version understands")]
+    Newer(u32),
+    #[error("the body has {bytes} bytes; the limit is {max_bytes}")]
+    TooLarge { bytes: usize, max_bytes: usize },
+    #[error("invalid body: {0}")]
+    Invalid(String),
+}
+
+impl BodyError {
+    /// Whether a later release may understand the body, which must then be kept untouched.
+    pub fn needs_update(&self) -> bool {
+        matches!(self, Self::UnknownKind(_) | Self::Newer(_))
+    }
+}
+
+/// One kind of record.
+#[derive(Debug)]
+pub struct Kind {
+    pub id: &'static str,
+    pub policy: Policy,
+    /// The visibility of a record that states none.
+    pub visibility: Visibility,
+    pub validate: fn(&Body) -> Result<(), BodyError>,
+}
+
+/// A set of kinds.
+#[derive(Clone, Copy, Debug)]
+pub struct Kinds(pub &'static [Kind]);
+
+/// Every kind this release knows.
+pub const KINDS: Kinds = Kinds(&[life::KIND, setting::KIND]);
+
+impl Kinds {
+    pub fn get(self, id: &str) -> Option<&'static Kind> {
+        self.0.iter().find(|kind| kind.id == id)
+    }
+
+    /// An unknown kind counts as a document, the policy that never drops a version.
+    pub fn policy(self, id: &str) -> Policy {
+        self.get(id).map_or(Policy::Document, |kind| kind.policy)
+    }
+
+    pub fn validate(self, id: &str, body: &Body, max_bytes: usize) -> Result<(), BodyError> {
+        let bytes = body.json().len();
+        if bytes > max_bytes {
+            return Err(BodyError::TooLarge { bytes, max_bytes });
+        }
+        let kind = self.get(id).ok_or_else(|| BodyError::UnknownKind(excerpt(id)))?;
+        (kind.validate)(body)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn verdict(kind: &str, json: &str) -> String {
+        let body = Body::from_json(json.into()).unwrap();
+        KINDS.validate(kind, &body, 64).map_or_else(|error| error.to_string(), |()| "ok".into())
+    }
+
+    #[test]
+    fn bodies_are_judged_by_their_kind() {
+        let long = format!(r#"{{"v":1,"rle":"{}"}}"#, "o".repeat(64));
+        let cases = [
+            ("life", r#"{"v":1,"rle":"x = 3, y = 3\nbo$2bo$3o!"}"#, "ok"),
+            ("life", r#"{"v":1,"rle":"o!","later":true}"#, "ok"),
+            ("life", r#"{"v":1,"rle":"bo$2b?"}"#, "line 1, column 6"),
+            ("life", r#"{"v":1}"#, "missing field `rle`"),
+            ("life", r#"{"v":2,"cells":[]}"#, "version 2 is newer"),
+            ("life", r#"{"v":0,"rle":"o!"}"#, "start at 1"),
+            ("life", r#"[1,"o!"]"#, "JSON object"),
+            ("life", &long, "the limit is 64"),
+            ("setting", r#"{"v":1,"value":"zh"}"#, "ok"),
+            ("chess", r#"{"v":1}"#, "\"chess\" are unknown"),
+        ];
+        for (kind, json, expected) in cases {
+            assert!(verdict(kind, json).contains(expected), "{json}: {}", verdict(kind, json));
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Records: everything a player makes, identified by owner, kind and name.
+
+mod content;
+pub mod export;
+mod key;
+mod kind;
+pub mod life;
+pub mod setting;
+
+pub use content::{Body, Content, Fingerprint, Visibility};
+pub use key::{Key, MAX_NAME_CHARS, NameError, normalize_name};
+pub use kind::{BodyError, KINDS, Kind, Kinds, MAX_BODY_BYTES, Policy};

@@ -1,0 +1,89 @@
+//! What a round needs from the world: a clock, randomness and the network.
+
+use serde::de::DeserializeOwned;
+
+use crate::Millis;
+use crate::sync::wire::{ErrorReply, Problem};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Get,
+    Post,
+    Delete,
+}
+
+#[derive(Clone)]
+pub struct Request {
+    pub method: Method,
+    /// The path and query after `/api/v1`.
+    pub path: String,
+    pub token: Option<String>,
+    pub json: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Response {
+    pub status: u16,
+    pub body: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ApiError {
+    #[error("the server cannot be reached")]
+    Unreachable,
+    #[error("the server took too long to answer")]
+    TimedOut,
+    /// Something other than a Tessera server answered, such as a proxy or a Wi-Fi login page.
+    #[error("an answer with status {0} did not come from a Tessera server")]
+    Foreign(u16),
+    #[error("{}", .problem.message)]
+    Refused { status: u16, problem: Problem },
+}
+
+impl ApiError {
+    /// The server's own code for the failure. A bare status, which a proxy may have set, has none.
+    pub fn code(&self) -> Option<&str> {
+        match self {
+            Self::Refused { problem, .. } => Some(&problem.code),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_too_large(&self) -> bool {
+        matches!(self, Self::Foreign(413) | Self::Refused { status: 413, .. })
+    }
+}
+
+impl Response {
+    /// The expected JSON, or else what went wrong. A status of 200 proves nothing by itself.
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T, ApiError> {
+        match self.status {
+            200 => serde_json::from_str(&self.body).map_err(|_| ApiError::Foreign(200)),
+            _ => Err(self.error()),
+        }
+    }
+
+    /// For calls that answer "204 No Content".
+    pub fn read_empty(&self) -> Result<(), ApiError> {
+        if self.status == 204 { Ok(()) } else { Err(self.error()) }
+    }
+
+    fn error(&self) -> ApiError {
+        match serde_json::from_str::<ErrorReply>(&self.body) {
+            Ok(reply) => ApiError::Refused { status: self.status, problem: reply.error },
+            Err(_) => ApiError::Foreign(self.status),
+        }
+    }
+}
+
+// Browsers run these futures on one thread, so they need not be `Send`.
+#[allow(async_fn_in_trait)]
+pub trait Host {
+    fn now(&self) -> Millis;
+
+    /// 128 unpredictable bits, as text.
+    fn random_id(&self) -> String;
+
+    /// Fails with `Unreachable` or `TimedOut`, and never hangs.
+    async fn send(&self, request: Request) -> Result<Response, ApiError>;
+}

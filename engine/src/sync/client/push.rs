@@ -1,0 +1,192 @@
+//! Sends the outbox, a batch at a time.
+
+use super::round::{Round, Ticket};
+use super::settle::Verdict;
+use super::{Access, ApiError, Disk, Host, Trouble};
+use crate::record::Key;
+use crate::sync::to_json;
+use crate::sync::wire::{Change, PushReply, PushRequest, code};
+
+/// An outcome can free the change behind it, so the outbox is walked more than once. A player who
+/// saves without pause still lets a round come to its pull.
+const MAX_PASSES: usize = 8;
+
+struct Batch {
+    ticket: Ticket,
+    keys: Vec<Key>,
+    changes: Vec<Change>,
+    bytes: usize,
+    /// Where the next batch of this pass starts; `None` after the last.
+    next: Option<Key>,
+}
+
+/// What the batches of one round have shown.
+#[derive(Default)]
+struct Progress {
+    /// Some change of this pass has had its final outcome.
+    advanced: bool,
+    /// The last answer showed that there is nothing to pull.
+    in_step: bool,
+    account_full: bool,
+    too_large: Vec<Key>,
+}
+
+impl<D: Disk, H: Host> Round<'_, D, H> {
+    /// Returns true if the answers showed that there is nothing to pull.
+    pub(super) async fn push_all(&mut self) -> Result<bool, Trouble> {
+        let mut progress = Progress::default();
+        for _ in 0..MAX_PASSES {
+            (progress.advanced, progress.account_full) = (false, false);
+            let mut after = None;
+            loop {
+                let batch = self.freeze(after.as_ref(), &progress.too_large).await?;
+                let next = batch.next.clone();
+                if batch.changes.is_empty() || self.deliver(batch, &mut progress).await? {
+                    let Some(next) = next else { break };
+                    after = Some(next);
+                }
+            }
+            if !progress.advanced {
+                break;
+            }
+        }
+        match progress.too_large.pop() {
+            _ if progress.account_full => Err(Trouble::AccountFull),
+            Some(key) => Err(Trouble::TooLarge(key)),
+            None => Ok(progress.in_step),
+        }
+    }
+
+    /// Numbers the next changes and commits that, before any of them can reach the server.
+    async fn freeze(&self, after: Option<&Key>, skipped: &[Key]) -> Result<Batch, Trouble> {
+        let mut shelf = self.replica.open(Access::Write, None).await?;
+        let ticket = Ticket::of(&shelf.space)?;
+        let mut batch = Batch { ticket, keys: Vec::new(), changes: Vec::new(), bytes: 0, next: None };
+        if shelf.space.totals.unsent == 0 {
+            return Ok(batch);
+        }
+        let stretch = shelf.outbox_stretch(after, self.pace.bytes()).await?;
+        batch.next = stretch.next;
+        let mut last_seq = shelf.space.link.last_seq;
+        for key in stretch.keys.into_iter().filter(|key| !skipped.contains(key)) {
+            let Some(bytes) = shelf.slot(&key).await?.next_bytes() else { continue };
+            if batch.bytes + bytes > self.pace.bytes() && !batch.keys.is_empty() {
+                batch.next = batch.keys.last().cloned();
+                break;
+            }
+            if let Some(change) = shelf.slot_mut_unseen(&key).await?.freeze(&mut last_seq) {
+                batch.bytes += bytes;
+                batch.changes.push(change);
+                batch.keys.push(key);
+            }
+        }
+        // A batch of changes that were all frozen before has nothing to write.
+        if last_seq != shelf.space.link.last_seq {
+            shelf.space.link.last_seq = last_seq;
+            self.replica.commit(shelf).await?;
+        }
+        Ok(batch)
+    }
+
+    /// Sends a batch and settles it. False if it should be tried again, smaller.
+    async fn deliver(&mut self, batch: Batch, progress: &mut Progress) -> Result<bool, Trouble> {
+        let Batch { ticket, keys, changes, bytes, .. } = batch;
+        let seqs: Vec<u64> = changes.iter().map(|change| change.seq).collect();
+        let link = &ticket.link;
+        let request = PushRequest {
+            client: link.client.clone(),
+            epoch: link.epoch.clone(),
+            seen: link.seen,
+            cursor: link.cursor,
+            settled: link.settled,
+            now: Some(self.host.now()),
+            defer: true,
+            changes,
+        };
+        progress.in_step = false;
+        match self.call(&ticket, "/sync/push".into(), Some(to_json(&request))).await {
+            Ok(reply) => {
+                self.pace.recover();
+                self.settle(&ticket, &keys, &seqs, reply, progress).await.map(|()| true)
+            }
+            Err(Trouble::Api(error)) if error.is_too_large() => match (&keys[..], &seqs[..]) {
+                ([key], &[seq]) => {
+                    progress.advanced |= self.pass_over(&ticket, key, seq, &mut progress.too_large).await?;
+                    Ok(true)
+                }
+                _ => {
+                    self.pace.halve(bytes);
+                    Ok(false)
+                }
+            },
+            Err(trouble) => {
+                // Some proxies drop the connection instead of answering 413.
+                if keys.len() > 1 && matches!(trouble, Trouble::Api(ApiError::TimedOut | ApiError::Unreachable)) {
+                    self.pace.halve_gently(bytes);
+                }
+                Err(trouble)
+            }
+        }
+    }
+
+    /// Leaves a change that is too large on its own for a later round. If the player has replaced
+    /// it meanwhile, the replacement takes its place, and the answer is true.
+    async fn pass_over(&self, ticket: &Ticket, key: &Key, seq: u64, too_large: &mut Vec<Key>) -> Result<bool, Trouble> {
+        let mut shelf = self.replica.open(Access::Write, Some(key)).await?;
+        if !shelf.space.link.continues(&ticket.link) {
+            return Err(Trouble::Overtaken);
+        }
+        let before = shelf.slot(key).await?.next_bytes();
+        shelf.settle(key, seq, Verdict::Postponed).await?;
+        let replaced = shelf.slot(key).await?.next_bytes() != before;
+        self.replica.commit(shelf).await?;
+        too_large.extend((!replaced).then(|| key.clone()));
+        Ok(replaced)
+    }
+
+    async fn settle(
+        &self,
+        ticket: &Ticket,
+        keys: &[Key],
+        seqs: &[u64],
+        reply: PushReply,
+        progress: &mut Progress,
+    ) -> Result<(), Trouble> {
+        let not_ours = Trouble::Api(ApiError::Foreign(200));
+        if !reply.results.iter().map(|outcome| outcome.seq).eq(seqs.iter().copied()) {
+            return Err(not_ours);
+        }
+        let verdicts: Vec<Verdict> =
+            reply.results.into_iter().map(Verdict::of).collect::<Option<_>>().ok_or(not_ours)?;
+        let mut shelf = self.replica.open(Access::Write, None).await?;
+        if !shelf.space.link.accept(&ticket.link, &reply.epoch, reply.head) {
+            return Err(Trouble::Overtaken);
+        }
+        shelf.load(keys).await?;
+        let (mut all_settled_here, mut number_reused) = (true, false);
+        for ((key, &seq), verdict) in keys.iter().zip(seqs).zip(verdicts) {
+            if matches!(&verdict, Verdict::Refused(problem) if problem.code == code::SEQUENCE_REUSED) {
+                number_reused |= shelf.slot(key).await?.is_frozen_as(seq);
+                continue;
+            }
+            let postponed = matches!(verdict, Verdict::Postponed);
+            progress.account_full |= postponed;
+            let before = shelf.slot(key).await?.next_bytes();
+            all_settled_here &= shelf.settle(key, seq, verdict).await?;
+            progress.advanced |= !postponed || shelf.slot(key).await?.next_bytes() != before;
+        }
+        let link = &mut shelf.space.link;
+        if number_reused {
+            // This browser profile was copied, or put back from a backup. Under a new id the
+            // change is judged afresh, which at worst makes a conflict copy.
+            link.client = self.host.random_id();
+            return self.replica.commit(shelf).await.map_err(Trouble::from).and(Err(Trouble::Overtaken));
+        }
+        if reply.cursor.is_some() && all_settled_here && link.cursor == ticket.link.cursor {
+            link.cursor = reply.cursor;
+            progress.in_step = true;
+        }
+        self.replica.commit(shelf).await?;
+        Ok(())
+    }
+}

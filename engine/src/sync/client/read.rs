@@ -1,0 +1,87 @@
+//! Reading a device's records.
+
+use super::slot::Slot;
+use super::{Access, ClientError, Disk, Replica, Space};
+use crate::record::{Content, Key};
+use crate::sync::wire::Problem;
+
+/// How far the latest change to a record has come.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Delivery {
+    Synced,
+    Unsent,
+    Refused(Problem),
+}
+
+/// A record as the player sees it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub key: Key,
+    /// `None` if it is deleted or has never existed.
+    pub content: Option<Content>,
+    pub delivery: Delivery,
+}
+
+/// One step of a walk over all records, in the order of their keys.
+#[derive(Clone, Debug)]
+pub struct Scan<T> {
+    pub found: Vec<T>,
+    /// Where to go on; `None` at the end.
+    pub next: Option<Key>,
+}
+
+impl From<&Slot> for Record {
+    fn from(slot: &Slot) -> Self {
+        let delivery = match slot.refusal() {
+            Some(problem) => Delivery::Refused(problem.clone()),
+            None if slot.is_unsent() => Delivery::Unsent,
+            None => Delivery::Synced,
+        };
+        Self { key: slot.key.clone(), content: slot.content().cloned(), delivery }
+    }
+}
+
+impl<D: Disk> Replica<D> {
+    pub async fn space(&self) -> Result<Space, ClientError> {
+        Ok(self.open(Access::Read, None).await?.space)
+    }
+
+    pub async fn get(&self, key: &Key) -> Result<Record, ClientError> {
+        Ok(self.open(Access::Read, Some(key)).await?.slot(key).await?.into())
+    }
+
+    pub async fn get_many(&self, keys: &[Key]) -> Result<Vec<Record>, ClientError> {
+        let mut shelf = self.open(Access::Read, None).await?;
+        shelf.load(keys).await?;
+        let mut records = Vec::with_capacity(keys.len());
+        for key in keys {
+            records.push(shelf.slot(key).await?.into());
+        }
+        Ok(records)
+    }
+
+    /// The records after a key, deleted ones included.
+    pub async fn scan(&self, after: Option<&Key>) -> Result<Scan<Record>, ClientError> {
+        self.walk(after, |slot, found| found.push(slot.into())).await
+    }
+
+    /// What belongs in an export: every live record, and any version that waits behind one to be
+    /// merged, which an import would keep as a conflict copy.
+    pub async fn scan_for_export(&self, after: Option<&Key>) -> Result<Scan<(Key, Content)>, ClientError> {
+        self.walk(after, |slot, found| {
+            let hidden = slot.merges.iter().rev().skip(1).filter_map(|merge| merge.version.content.as_ref());
+            found.extend(slot.content().into_iter().chain(hidden).map(|content| (slot.key.clone(), content.clone())));
+        })
+        .await
+    }
+
+    async fn walk<T>(&self, after: Option<&Key>, visit: fn(&Slot, &mut Vec<T>)) -> Result<Scan<T>, ClientError> {
+        let mut shelf = self.open(Access::Read, None).await?;
+        let stretch = shelf.stretch(after).await?;
+        let mut found = Vec::with_capacity(stretch.keys.len());
+        for key in &stretch.keys {
+            visit(shelf.slot(key).await?, &mut found);
+        }
+        Ok(Scan { found, next: stretch.next })
+    }
+}

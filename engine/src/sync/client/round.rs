@@ -1,0 +1,125 @@
+//! One round of sync: push everything, then pull everything.
+
+use serde::de::DeserializeOwned;
+
+use super::space::{Link, Phase};
+use super::{Access, ApiError, ClientError, Disk, Host, Method, Pace, Replica, Request, Space, Standing, StorageError};
+use crate::record::Key;
+use crate::sync::wire::code;
+
+/// A round starts over when another tab or a new epoch changes the ground under it.
+const MAX_STARTS: usize = 8;
+
+/// Why a round ended with work left. Nothing is lost, and the next round takes it up.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Trouble {
+    #[error(transparent)]
+    Api(#[from] ApiError),
+    #[error(transparent)]
+    Device(#[from] ClientError),
+    #[error("there is no working login")]
+    NeedsLogin,
+    #[error("the account is full")]
+    AccountFull,
+    /// The server, or a proxy before it, refuses a request with this record alone.
+    #[error("a record is too large to send")]
+    TooLarge(Key),
+    #[error("another tab got ahead of this round")]
+    Overtaken,
+}
+
+impl From<StorageError> for Trouble {
+    fn from(error: StorageError) -> Self {
+        Self::Device(error.into())
+    }
+}
+
+pub(super) struct Round<'a, D, H> {
+    pub replica: &'a Replica<D>,
+    pub host: &'a H,
+    pub pace: &'a mut Pace,
+}
+
+/// The state in which a request was made, to check its answer against.
+pub(super) struct Ticket {
+    pub token: String,
+    pub link: Link,
+}
+
+impl Ticket {
+    pub fn of(space: &Space) -> Result<Self, Trouble> {
+        let login =
+            space.login.as_ref().filter(|login| login.standing == Standing::Active).ok_or(Trouble::NeedsLogin)?;
+        match space.link.phase {
+            Phase::Requeue(_) => Err(Trouble::Overtaken),
+            _ => Ok(Self { token: login.token.clone(), link: space.link.clone() }),
+        }
+    }
+}
+
+impl<D: Disk> Replica<D> {
+    /// Brings this device and the server into step. It is safe to drop at any point, and to run
+    /// in several tabs at once.
+    pub async fn sync(&self, host: &impl Host, pace: &mut Pace) -> Result<(), Trouble> {
+        let mut round = Round { replica: self, host, pace };
+        for _ in 0..MAX_STARTS {
+            match round.run().await {
+                Err(Trouble::Overtaken) => {}
+                ended => return ended,
+            }
+        }
+        Err(Trouble::Overtaken)
+    }
+}
+
+impl<D: Disk, H: Host> Round<'_, D, H> {
+    async fn run(&mut self) -> Result<(), Trouble> {
+        if self.replica.catch_up().await?.link.phase == Phase::Compare {
+            self.pull_all().await?;
+        }
+        match self.push_all().await {
+            Ok(true) => Ok(()),
+            Ok(false) => self.pull_all().await,
+            // A server that takes nothing may still have news.
+            Err(trouble @ (Trouble::AccountFull | Trouble::TooLarge(_) | Trouble::Api(ApiError::Refused { .. }))) => {
+                self.pull_all().await.and(Err(trouble))
+            }
+            Err(trouble) => Err(trouble),
+        }
+    }
+
+    /// Makes a request, and deals with the two failures that change the space.
+    pub async fn call<T: DeserializeOwned>(
+        &self,
+        ticket: &Ticket,
+        path: String,
+        json: Option<String>,
+    ) -> Result<T, Trouble> {
+        let method = if json.is_some() { Method::Post } else { Method::Get };
+        let request = Request { method, path, token: Some(ticket.token.clone()), json };
+        let error = match self.host.send(request).await?.read() {
+            Ok(reply) => return Ok(reply),
+            Err(error) => error,
+        };
+        match error.code() {
+            Some(code::UNAUTHORIZED) => {
+                let mut shelf = self.replica.open(Access::Write, None).await?;
+                let refused =
+                    |login: &&mut super::Login| login.token == ticket.token && login.standing == Standing::Active;
+                if let Some(login) = shelf.space.login.as_mut().filter(refused) {
+                    login.standing = Standing::Expired;
+                }
+                self.replica.commit(shelf).await?;
+            }
+            Some(code::EPOCH_MISMATCH) => {
+                let mut shelf = self.replica.open(Access::Write, None).await?;
+                if shelf.space.link.continues(&ticket.link) {
+                    shelf.space.link.start_afresh();
+                }
+                self.replica.commit(shelf).await?;
+            }
+            _ => return Err(error.into()),
+        }
+        Err(Trouble::Overtaken)
+    }
+}

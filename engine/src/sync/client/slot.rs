@@ -1,0 +1,176 @@
+//! All that a device knows of one record: the server's version, and the changes queued behind it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Totals;
+use crate::record::{Content, Key, Visibility, setting};
+use crate::sync::wire::{Change, Problem};
+use crate::sync::{Rev, Version, is_default};
+
+/// About what the fields around a name and a body take in a push.
+const ENVELOPE_BYTES: usize = 150;
+
+/// Changes go out one at a time, in the order of the fields: `merges`, `sent`, `waiting`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Slot {
+    pub key: Key,
+    /// The server's latest known version. It stays beside unsent changes, never over them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub synced: Option<Version>,
+    /// Versions that an earlier epoch confirmed and this one has not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub merges: Vec<Merge>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sent: Option<Sent>,
+    /// Later edits coalesce here until it is first sent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waiting: Option<Edit>,
+    /// The conflict copy that this device's last edit became, for an editor that is still open.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moved_to: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Merge {
+    pub version: Version,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seq: Option<u64>,
+}
+
+/// An edit that is frozen with its number, because the server may have it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Sent {
+    pub seq: u64,
+    pub edit: Edit,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Edit {
+    /// `None` deletes.
+    pub content: Option<Content>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<Rev>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub if_absent: bool,
+    /// The delete of a rename, which waits until the new name is on the server.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub held: bool,
+    /// The names whose held deletes wait for this edit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub releases: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refused: Option<Problem>,
+}
+
+impl Slot {
+    pub fn new(key: Key) -> Self {
+        Self { key, synced: None, merges: Vec::new(), sent: None, waiting: None, moved_to: None }
+    }
+
+    pub fn is_vacant(&self) -> bool {
+        self.synced.is_none() && self.merges.is_empty() && !self.has_edits() && self.moved_to.is_none()
+    }
+
+    pub fn has_edits(&self) -> bool {
+        self.sent.is_some() || self.waiting.is_some()
+    }
+
+    /// The first edit in the queue.
+    pub fn first_edit(&self) -> Option<&Edit> {
+        self.sent.as_ref().map(|sent| &sent.edit).or(self.waiting.as_ref())
+    }
+
+    fn underlying(&self) -> Option<&Version> {
+        self.merges.last().map(|merge| &merge.version).or(self.synced.as_ref())
+    }
+
+    /// What the player sees. A delete that was refused hides nothing.
+    pub fn content(&self) -> Option<&Content> {
+        let waiting = self.waiting.as_ref().filter(|edit| edit.content.is_some() || edit.refused.is_none());
+        match waiting.or(self.sent.as_ref().map(|sent| &sent.edit)) {
+            Some(edit) => edit.content.as_ref(),
+            None => self.underlying()?.content.as_ref(),
+        }
+    }
+
+    pub fn refusal(&self) -> Option<&Problem> {
+        self.waiting.as_ref()?.refused.as_ref()
+    }
+
+    pub fn is_unsent(&self) -> bool {
+        !self.merges.is_empty()
+            || self.sent.is_some()
+            || self.waiting.as_ref().is_some_and(|edit| edit.refused.is_none())
+    }
+
+    pub fn is_frozen_as(&self, seq: u64) -> bool {
+        self.sent.as_ref().is_some_and(|sent| sent.seq == seq) || self.merges.iter().any(|merge| merge.seq == Some(seq))
+    }
+
+    /// Queues a change to what the player sees, building on whatever that was built on.
+    pub fn stage(&mut self, content: Option<Content>) -> &mut Edit {
+        let base = match self.first_edit() {
+            Some(edit) => edit.base,
+            None => self.underlying().map(|version| version.rev),
+        };
+        let releases = self.waiting.take().map(|edit| edit.releases).unwrap_or_default();
+        self.waiting.insert(Edit { content, base, releases, ..Edit::default() })
+    }
+
+    /// Takes note of a version from the server, unless a later one has arrived first.
+    pub fn absorb(&mut self, version: Version) {
+        self.synced = Some(match self.synced.take() {
+            Some(known) if known.descends_from(version.rev) => known.superseding(&version),
+            _ => version,
+        });
+    }
+
+    /// Puts the frozen edit back, to go out under a new number or coalesce with the one behind it.
+    pub fn thaw(&mut self) {
+        let Some(Sent { edit, .. }) = self.sent.take() else { return };
+        match &mut self.waiting {
+            Some(later) => later.releases.extend(edit.releases),
+            None => self.waiting = Some(edit),
+        }
+    }
+
+    /// About how large the next change to send is, if there is one.
+    pub fn next_bytes(&self) -> Option<usize> {
+        let content = match self.merges.first() {
+            Some(merge) => &merge.version.content,
+            None => &self.first_edit().filter(|edit| !edit.held && edit.refused.is_none())?.content,
+        };
+        Some(ENVELOPE_BYTES + self.key.name.len() + content.as_ref().map_or(0, |it| it.body.json().len()))
+    }
+
+    /// The next change to send, frozen with a number from `last_seq` unless it has one already.
+    pub fn freeze(&mut self, last_seq: &mut u64) -> Option<Change> {
+        self.next_bytes()?;
+        let mut number = || {
+            *last_seq += 1;
+            *last_seq
+        };
+        if let Some(Merge { version, seq }) = self.merges.first_mut() {
+            let change = Change::new(*seq.get_or_insert_with(number), &self.key, version.content.as_ref());
+            return Some(Change { rev: Some(version.rev), ancestry: version.ancestry.clone(), ..change });
+        }
+        if self.sent.is_none() {
+            self.sent = self.waiting.take().map(|edit| Sent { seq: number(), edit });
+        }
+        let Sent { seq, edit } = self.sent.as_ref()?;
+        let change = Change::new(*seq, &self.key, edit.content.as_ref());
+        Some(Change { base: edit.base.map(|rev| rev.to_string()), if_absent: edit.if_absent, ..change })
+    }
+
+    pub fn totals(&self) -> Totals {
+        let record = self.content().filter(|_| self.key.kind != setting::KIND.id);
+        Totals {
+            records: record.is_some().into(),
+            public: record.is_some_and(|content| content.visibility == Visibility::Public).into(),
+            conflicts: record.is_some_and(|content| content.conflict_of.is_some()).into(),
+            unsent: self.is_unsent().into(),
+            refused: self.refusal().is_some().into(),
+            frozen: (self.sent.is_some() || self.merges.iter().any(|merge| merge.seq.is_some())).into(),
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Sync between a player's devices, by way of the server. `docs/sync.md` explains the rules.
+//!
+//! Both sides are written against small traits for storage and the network, so the simulation in
+//! `tests/sync` runs exactly the code that ships.
+
+pub mod client;
+pub mod server;
+mod version;
+pub mod wire;
+
+pub use version::{Rev, Version};
+
+/// Encodes one of this crate's types, all of which are plain data with string keys.
+pub fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("plain data is always JSON")
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

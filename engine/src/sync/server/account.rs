@@ -1,0 +1,99 @@
+//! An account's place in history, and its share of the server.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Millis;
+use crate::record::{Key, Kinds, MAX_BODY_BYTES};
+use crate::sync::{Rev, Version};
+
+/// A device that has been away for longer merges once, as it does after a restore.
+const MAX_TERMS: usize = 256;
+/// What a record costs besides its texts, so that tombstones are bounded too.
+const ROW_BYTES: u64 = 128;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub body_bytes: usize,
+    pub push_changes: usize,
+    pub account_bytes: u64,
+    pub account_records: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { body_bytes: MAX_BODY_BYTES, push_changes: 5_000, account_bytes: 512 << 20, account_records: 200_000 }
+    }
+}
+
+/// What the server knows while it handles one request.
+#[derive(Clone, Copy, Debug)]
+pub struct Server<'a> {
+    /// New on an empty database and after a restore.
+    pub epoch: &'a str,
+    /// Random, and different for every account and every run of the server.
+    pub term: u64,
+    pub now: Millis,
+    pub kinds: Kinds,
+    pub limits: Limits,
+}
+
+/// The part of an account that sync reads and writes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct AccountState {
+    /// The last write of each term, oldest first.
+    history: Vec<Rev>,
+    pub records: u64,
+    pub bytes: u64,
+}
+
+impl AccountState {
+    /// The latest write.
+    pub fn head(&self) -> Rev {
+        self.history.last().copied().unwrap_or_default()
+    }
+
+    /// Whether this server has all that a client says it has seen. Besides a restore, this notices
+    /// a database file that was put back from a copy, which keeps its epoch.
+    pub(super) fn knows(&self, server: &Server, epoch: Option<&str>, points: [Option<Rev>; 2]) -> bool {
+        let known = |point: Rev| point == Rev::default() || self.history.iter().any(|end| end.covers(point));
+        epoch.is_none_or(|epoch| epoch == server.epoch) && points.into_iter().flatten().all(known)
+    }
+
+    /// The point that the next write will have.
+    pub(super) fn next(&self, server: &Server) -> Rev {
+        Rev { term: server.term, count: self.head().count + 1 }
+    }
+
+    /// Books a write that replaces `old` with `new`; false, and no change, if there is no room.
+    /// A write that takes no more room always fits, so a full account can be emptied.
+    pub(super) fn book(&mut self, server: &Server, key: &Key, old: Option<&Version>, new: &Version) -> bool {
+        let ((old_records, old_bytes), (new_records, new_bytes)) = (cost(key, old), cost(key, Some(new)));
+        let records = self.records.saturating_sub(old_records) + new_records;
+        let bytes = self.bytes.saturating_sub(old_bytes) + new_bytes;
+        if records > self.records.max(server.limits.account_records)
+            || bytes > self.bytes.max(server.limits.account_bytes)
+        {
+            return false;
+        }
+        let head = self.next(server);
+        self.history.pop_if(|last| last.term == head.term);
+        self.history.push(head);
+        self.history.drain(..self.history.len().saturating_sub(MAX_TERMS));
+        (self.records, self.bytes) = (records, bytes);
+        true
+    }
+
+    /// Disowns every cursor given out so far. For a restore, since a cursor does not name its epoch.
+    pub fn start_new_epoch(&mut self, term: u64) {
+        self.history = vec![Rev { term, count: self.head().count }];
+    }
+}
+
+fn cost(key: &Key, version: Option<&Version>) -> (u64, u64) {
+    let Some(version) = version else { return (0, 0) };
+    let text_bytes = version.content.as_ref().map_or(0, |content| {
+        let label = |text: &Option<String>| text.as_ref().map_or(0, String::len);
+        content.body.json().len() + label(&content.title) + label(&content.conflict_of)
+    });
+    (version.content.is_some().into(), ROW_BYTES + (key.name.len() + text_bytes) as u64)
+}

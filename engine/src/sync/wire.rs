@@ -1,0 +1,290 @@
+//! The messages of the sync API. `docs/openapi.json` describes every field.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Rev, Version, is_default};
+use crate::Millis;
+use crate::record::{Body, Content, Key, Visibility};
+
+/// The error and refusal codes that a client acts on.
+pub mod code {
+    /// The token is unknown, expired or revoked.
+    pub const UNAUTHORIZED: &str = "unauthorized";
+    pub const WRONG_PASSWORD: &str = "wrong_password";
+    /// The account a login asked for does not exist, or no longer has that name.
+    pub const ACCOUNT_GONE: &str = "account_gone";
+    pub const REGISTRATION_CLOSED: &str = "registration_closed";
+    pub const THROTTLED: &str = "throttled";
+    pub const NOT_FOUND: &str = "not_found";
+    /// The server lacks history that the client has seen.
+    pub const EPOCH_MISMATCH: &str = "epoch_mismatch";
+    pub const ACCOUNT_FULL: &str = "account_full";
+    pub const STORAGE_FULL: &str = "storage_full";
+    /// The client used this number before, for another change or too long ago to say.
+    pub const SEQUENCE_REUSED: &str = "sequence_reused";
+    pub const TOO_LARGE: &str = "too_large";
+    pub const INVALID: &str = "invalid";
+    pub const NEEDS_UPDATE: &str = "needs_update";
+}
+
+/// The body of every error answer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ErrorReply {
+    pub error: Problem,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Problem {
+    pub code: String,
+    pub message: String,
+}
+
+/// The body of `POST /api/v1/sync/push`. The server reads it with raw JSON for `C`, so that one
+/// malformed change is refused alone.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PushRequest<C = Change> {
+    pub client: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub epoch: Option<String>,
+    /// The latest `head` the client was told.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seen: Option<Rev>,
+    /// The client's pull cursor, which the answer moves past this push if nothing else is new.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cursor: Option<Rev>,
+    /// Every number up to this one has had its outcome, so its receipt can go.
+    #[serde(default)]
+    pub settled: u64,
+    /// The client's clock, to correct the times of its changes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub now: Option<Millis>,
+    /// Answer `deferred` for a change that a full account has no room for, instead of failing.
+    #[serde(default)]
+    pub defer: bool,
+    pub changes: Vec<C>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Op {
+    Upsert,
+    Delete,
+}
+
+/// One upsert or delete.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Change {
+    pub seq: u64,
+    pub op: Op,
+    pub kind: String,
+    pub name: String,
+    /// The revision this change replaces. Text, because one that is not ours is merely stale.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
+    /// Set when this is no new edit but a version from an earlier epoch, offered for merging.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rev: Option<Rev>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ancestry: Vec<Rev>,
+    /// Leave a live record of this name as it is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub if_absent: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub visibility: Option<Visibility>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conflict_of: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub created: Option<Millis>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub updated: Option<Millis>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub body: Option<Body>,
+}
+
+impl Change {
+    /// A change with no base; `None` deletes.
+    pub fn new(seq: u64, key: &Key, content: Option<&Content>) -> Self {
+        Self {
+            seq,
+            op: if content.is_some() { Op::Upsert } else { Op::Delete },
+            kind: key.kind.clone(),
+            name: key.name.clone(),
+            base: None,
+            rev: None,
+            ancestry: Vec::new(),
+            if_absent: false,
+            visibility: content.map(|content| content.visibility),
+            title: content.and_then(|content| content.title.clone()),
+            conflict_of: content.and_then(|content| content.conflict_of.clone()),
+            created: content.map(|content| content.created),
+            updated: content.map(|content| content.updated),
+            body: content.map(|content| content.body.clone()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PushReply {
+    pub epoch: String,
+    /// The account's latest write.
+    pub head: Rev,
+    /// Set if the client may move its pull cursor here without missing anything.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cursor: Option<Rev>,
+    pub results: Vec<Outcome>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// The record at `rev` says what the change said.
+    Applied,
+    /// The record stays as it was. If `copy` is set, the change lives on there, at `rev`.
+    Conflict,
+    /// The change will never be applied.
+    Rejected,
+    /// The account is full. This number is spent; the change may be sent again under a new one.
+    Deferred,
+}
+
+/// What became of one change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub seq: u64,
+    pub status: Status,
+    pub rev: Option<Rev>,
+    pub reason: Option<String>,
+    pub copy: Option<String>,
+    /// The `reason`, for programs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ancestry: Vec<Rev>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub created: Option<Millis>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub updated: Option<Millis>,
+}
+
+impl Outcome {
+    pub(super) fn stored(seq: u64, status: Status, version: &Version) -> Self {
+        let content = version.content.as_ref();
+        Self {
+            seq,
+            status,
+            rev: Some(version.rev),
+            reason: None,
+            copy: None,
+            code: None,
+            ancestry: version.ancestry.clone(),
+            created: content.map(|content| content.created),
+            updated: content.map(|content| content.updated),
+        }
+    }
+
+    pub(super) fn refused(seq: u64, status: Status, problem: Problem) -> Self {
+        Self {
+            seq,
+            status,
+            rev: None,
+            reason: Some(problem.message),
+            copy: None,
+            code: Some(problem.code),
+            ancestry: Vec::new(),
+            created: None,
+            updated: None,
+        }
+    }
+}
+
+/// The query of `GET /api/v1/sync/pull`.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct PullRequest {
+    pub cursor: Option<String>,
+    pub epoch: Option<String>,
+    pub seen: Option<Rev>,
+    /// Roughly how many bytes the page may have. It holds at least one change.
+    pub bytes: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PullReply {
+    pub epoch: String,
+    pub head: Rev,
+    pub cursor: Rev,
+    pub more: bool,
+    pub changes: Vec<Pulled>,
+}
+
+/// The latest version of one record.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pulled {
+    pub kind: String,
+    pub name: String,
+    pub rev: Rev,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ancestry: Vec<Rev>,
+    pub deleted: bool,
+    pub visibility: Visibility,
+    pub created: Millis,
+    pub updated: Millis,
+    pub conflict_of: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    pub body: Option<Body>,
+}
+
+impl Pulled {
+    pub fn new(Key { kind, name }: Key, Version { rev, ancestry, content }: Version) -> Self {
+        let (body, visibility, title, conflict_of, created, updated) = match content {
+            Some(it) => (Some(it.body), it.visibility, it.title, it.conflict_of, it.created, it.updated),
+            None => Default::default(),
+        };
+        let deleted = body.is_none();
+        Self { kind, name, rev, ancestry, deleted, visibility, created, updated, conflict_of, title, body }
+    }
+
+    /// `None` if the change contradicts itself: only an explicit tombstone ever deletes.
+    pub fn into_version(self) -> Option<(Key, Version)> {
+        let Self { kind, name, rev, ancestry, deleted, visibility, created, updated, conflict_of, title, body } = self;
+        let content = body.map(|body| Content { body, visibility, title, conflict_of, created, updated });
+        (deleted == content.is_none()).then_some((Key { kind, name }, Version { rev, ancestry, content }))
+    }
+}
+
+/// The answer to `GET /api/v1/records`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PublicPage {
+    pub records: Vec<PublicRecord>,
+    /// `None` on the last page.
+    pub cursor: Option<String>,
+}
+
+/// A record that anyone may read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PublicRecord {
+    pub owner: String,
+    pub kind: String,
+    pub name: String,
+    pub created: Millis,
+    pub updated: Millis,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// A list leaves large bodies out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub body: Option<Body>,
+}
+
+/// What a client sends first on the WebSocket `/api/v1/sync/live`.
+#[derive(Serialize, Deserialize)]
+pub struct LiveHello {
+    pub token: String,
+}
+
+/// What the server sends on that socket: at once, after every write, and as a heartbeat.
+#[derive(Serialize, Deserialize)]
+pub struct Nudge {
+    pub head: Rev,
+}

@@ -1,0 +1,81 @@
+//! Text as people save it, and text that is safe to show.
+
+use std::borrow::Cow;
+
+/// Bytes that are neither UTF-8 nor UTF-16.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("byte {offset} is not UTF-8 or UTF-16 text")]
+pub struct NotText {
+    pub offset: usize,
+}
+
+/// Decodes UTF-8 with or without a byte-order mark, or UTF-16 as Windows tools write it.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => match std::str::from_utf8(bytes) {
+            Ok(text) => Ok(Cow::Borrowed(text.trim_start_matches('\u{feff}'))),
+            Err(error) => Err(NotText { offset: error.valid_up_to() }),
+        },
+    }
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, NotText> {
+    let (pairs, rest) = bytes.as_chunks::<2>();
+    if !rest.is_empty() {
+        return Err(NotText { offset: bytes.len() - 1 });
+    }
+    char::decode_utf16(pairs.iter().copied().map(unit))
+        .enumerate()
+        .map(|(index, letter)| letter.map_err(|_| NotText { offset: index * 2 }))
+        .collect()
+}
+
+/// Someone else's text, cut short and with control characters escaped, for an error message.
+pub fn excerpt(text: &str) -> String {
+    const MAX_CHARS: usize = 120;
+    let mut shown = String::new();
+    for (index, letter) in text.chars().enumerate() {
+        if index == MAX_CHARS {
+            shown.push('…');
+            break;
+        } else if letter.is_control() {
+            shown.extend(letter.escape_default());
+        } else {
+            shown.push(letter);
+        }
+    }
+    shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_usual_encoding_gives_the_same_text() {
+        let text = "{} 滑翔机 🎹";
+        let marked = format!("\u{feff}{text}");
+        for source in [text, &marked] {
+            let little: Vec<u8> = source.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big: Vec<u8> = source.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for bytes in [source.as_bytes(), &little, &big] {
+                assert_eq!(decode(bytes).unwrap(), text);
+            }
+        }
+    }
+
+    #[test]
+    fn other_bytes_are_refused_with_their_place() {
+        assert_eq!(decode(b"caf\xe9"), Err(NotText { offset: 3 }));
+    }
+
+    #[test]
+    fn excerpts_are_short_and_inert() {
+        assert_eq!(excerpt("a\u{1b}[2J\n"), "a\\u{1b}[2J\\n");
+        assert_eq!(excerpt(&"x".repeat(999)).chars().count(), 121);
+    }
+}

@@ -1,0 +1,140 @@
+//! A device as a test uses it. Each body holds one number, so that versions can be told apart.
+
+use std::collections::BTreeMap;
+
+use tessera_engine::record::{Body, Content, Fingerprint, Key, Visibility};
+use tessera_engine::sync::client::{
+    ApiError, ClientError, Draft, GUEST, Host, Pace, Record, Replica, Request, Response, Saved, Space, Standing,
+    Trouble,
+};
+
+use crate::disk::MemoryDisk;
+use crate::network::{Network, drive, run};
+use crate::server::{KINDS, MemoryServer};
+
+pub fn doc(name: &str) -> Key {
+    Key::new("doc", name).unwrap()
+}
+
+pub fn padded_body(id: u64, padding: usize) -> Body {
+    Body::from_json(format!(r#"{{"v":1,"value":{id},"pad":"{}"}}"#, "x".repeat(padding))).unwrap()
+}
+
+pub fn body(id: u64) -> Body {
+    padded_body(id, 0)
+}
+
+pub fn id_of(content: &Content) -> u64 {
+    content.body.json()[r#"{"v":1,"value":"#.len()..].split(',').next().unwrap().parse().unwrap()
+}
+
+#[derive(Clone)]
+pub struct Device {
+    pub disk: MemoryDisk,
+    pub network: Network,
+}
+
+impl Device {
+    pub fn guest(network: &Network) -> Self {
+        Self { disk: MemoryDisk::default(), network: network.clone() }
+    }
+
+    pub fn logged_in(network: &Network, server: &mut MemoryServer) -> Self {
+        let device = Self::guest(network);
+        device.log_in(server).unwrap();
+        device
+    }
+
+    pub fn space(&self) -> Space {
+        run(Replica::new(self.disk.clone(), KINDS, GUEST).active_space()).unwrap()
+    }
+
+    pub fn replica(&self) -> Replica<MemoryDisk> {
+        Replica::new(self.disk.clone(), KINDS, &self.space().id)
+    }
+
+    /// Logs in, or in again; moves the records if their account is gone.
+    pub fn log_in(&self, server: &mut MemoryServer) -> Result<(), ClientError> {
+        let session = server.log_in();
+        match self.space().login.filter(|login| login.account != session.account) {
+            Some(old) => {
+                run(self.replica().mark_gone(&old.token))?;
+                run(self.replica().move_to(session)).map(drop)
+            }
+            None => run(self.replica().log_in(session, self.network.random_id(), true)).map(drop),
+        }
+    }
+
+    pub fn has_working_login(&self) -> bool {
+        self.space().login.is_some_and(|login| login.standing == Standing::Active)
+    }
+
+    pub fn save_body(&self, key: &Key, body: Body, loaded: Option<Fingerprint>) -> Result<Saved, ClientError> {
+        let draft = Draft { key: key.clone(), body, visibility: Visibility::Public, title: None, loaded };
+        run(self.replica().save(draft, self.network.now()))
+    }
+
+    pub fn save(&self, name: &str, id: u64) -> Saved {
+        self.save_body(&doc(name), body(id), None).unwrap()
+    }
+
+    pub fn get(&self, key: &Key) -> Record {
+        run(self.replica().get(key)).unwrap()
+    }
+
+    pub fn delete(&self, name: &str) {
+        let shown = self.get(&doc(name)).content.unwrap().body.fingerprint();
+        run(self.replica().delete(&doc(name), shown)).unwrap();
+    }
+
+    pub fn records(&self) -> Vec<Record> {
+        let (replica, mut records, mut after) = (self.replica(), Vec::new(), None);
+        loop {
+            let scan = run(replica.scan(after.as_ref())).unwrap();
+            records.extend(scan.found);
+            after = scan.next;
+            if after.is_none() {
+                return records;
+            }
+        }
+    }
+
+    pub fn live(&self) -> BTreeMap<Key, Content> {
+        self.records().into_iter().filter_map(|record| Some((record.key, record.content?))).collect()
+    }
+
+    /// The live records as "name=id", a conflict copy as "original'=id".
+    pub fn summary(&self) -> String {
+        let describe = |(key, content): (&Key, &Content)| match &content.conflict_of {
+            Some(original) => format!("{original}'={}", id_of(content)),
+            None => format!("{}={}", key.name, id_of(content)),
+        };
+        let mut records: Vec<String> = self.live().iter().map(describe).collect();
+        records.sort();
+        records.join(" ")
+    }
+
+    /// One round, with `answer` standing for the network and the server.
+    pub fn sync_through(&self, mut answer: impl FnMut(&Request) -> Result<Response, ApiError>) -> Result<(), Trouble> {
+        let (replica, mut pace) = (self.replica(), Pace::default());
+        drive(replica.sync(&self.network, &mut pace), || {
+            for message in self.network.messages.take() {
+                let result = answer(&message.request);
+                message.finish(result);
+            }
+        })
+    }
+
+    pub fn sync(&self, server: &mut MemoryServer) -> Result<(), Trouble> {
+        self.sync_through(|request| Ok(server.handle(request)))
+    }
+
+    /// A round whose first request is handled, and whose answer is lost.
+    pub fn sync_losing_the_answer(&self, server: &mut MemoryServer) {
+        let ended = self.sync_through(|request| {
+            server.handle(request);
+            Err(ApiError::TimedOut)
+        });
+        assert_eq!(ended, Err(Trouble::Api(ApiError::TimedOut)));
+    }
+}

@@ -1,0 +1,180 @@
+//! A server in memory, with one account. Every request goes through JSON, as on the wire.
+
+use std::collections::{BTreeMap, HashMap};
+use std::convert::Infallible;
+
+use serde_json::json;
+use tessera_engine::account::Session;
+use tessera_engine::record::{Body, BodyError, Key, Kind, Kinds, Policy, Visibility, setting};
+use tessera_engine::sync::client::{Request, Response};
+use tessera_engine::sync::server::{self, AccountState, CheckedPush, Ledger, Limits, PullError, PushError, Receipt};
+use tessera_engine::sync::wire::{PullRequest, code};
+use tessera_engine::sync::{Rev, Version, to_json};
+
+pub const NOW: u64 = 1_800_000_000_000;
+
+fn any_first_version(body: &Body) -> Result<(), BodyError> {
+    body.decode::<serde::de::IgnoredAny>(1).map(drop)
+}
+
+pub const KINDS: Kinds = Kinds(&[
+    Kind { id: "doc", policy: Policy::Document, visibility: Visibility::Public, validate: any_first_version },
+    Kind { id: "result", policy: Policy::Result, visibility: Visibility::Private, validate: any_first_version },
+    setting::KIND,
+]);
+
+/// What a backup holds.
+#[derive(Clone, Default)]
+pub struct Data {
+    pub epoch: String,
+    pub account_id: String,
+    pub tokens: Vec<String>,
+    pub account: AccountState,
+    pub book: Book,
+}
+
+#[derive(Clone, Default)]
+pub struct Book {
+    pub records: BTreeMap<Key, (u64, Version)>,
+    pub receipts: BTreeMap<(String, u64), Receipt>,
+    settled: BTreeMap<String, u64>,
+}
+
+impl Ledger for Book {
+    type Error = Infallible;
+
+    fn record(&mut self, key: &Key) -> Result<Option<Version>, Infallible> {
+        Ok(self.records.get(key).map(|(_, version)| version.clone()))
+    }
+
+    fn put_record(&mut self, key: &Key, version: &Version, position: u64) -> Result<(), Infallible> {
+        self.records.insert(key.clone(), (position, version.clone()));
+        Ok(())
+    }
+
+    fn receipt(&mut self, client: &str, seq: u64) -> Result<Option<Receipt>, Infallible> {
+        Ok(self.receipts.get(&(client.into(), seq)).cloned())
+    }
+
+    fn put_receipt(&mut self, client: &str, receipt: &Receipt) -> Result<(), Infallible> {
+        self.receipts.insert((client.into(), receipt.outcome.seq), receipt.clone());
+        Ok(())
+    }
+
+    fn settle(&mut self, client: &str, seq: u64) -> Result<u64, Infallible> {
+        self.receipts.retain(|(owner, number), _| owner != client || *number > seq);
+        let settled = self.settled.entry(client.into()).or_default();
+        *settled = seq.max(*settled);
+        Ok(*settled)
+    }
+}
+
+#[derive(Default)]
+pub struct MemoryServer {
+    pub data: Data,
+    pub limits: Limits,
+    /// A proxy in front answers 413 to longer requests.
+    pub proxy_bytes: Option<usize>,
+    pub requests: Vec<Request>,
+    term: u64,
+    last_id: u64,
+    /// What each revision has ever stood for, through all restores.
+    revisions: HashMap<Rev, (Key, Option<String>)>,
+}
+
+impl MemoryServer {
+    pub fn new() -> Self {
+        let mut server = Self::default();
+        server.wipe();
+        server
+    }
+
+    fn fresh(&mut self) -> u64 {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    pub fn restart(&mut self) {
+        self.term = self.fresh();
+    }
+
+    /// Comes back empty, and someone registers again.
+    pub fn wipe(&mut self) {
+        let id = self.fresh();
+        self.put_back(Data { epoch: format!("e{id}"), account_id: format!("a{id}"), ..Data::default() });
+    }
+
+    /// The database file is replaced by an older copy, with no word to the server.
+    pub fn put_back(&mut self, backup: Data) {
+        self.data = backup;
+        self.restart();
+    }
+
+    /// `tessera restore`.
+    pub fn restore(&mut self, mut backup: Data) {
+        backup.epoch = format!("e{}", self.fresh());
+        backup.account.start_new_epoch(self.fresh());
+        self.put_back(backup);
+    }
+
+    pub fn log_in(&mut self) -> Session {
+        let token = format!("token{}", self.fresh());
+        self.data.tokens.push(token.clone());
+        Session { token, account: self.data.account_id.clone(), username: "ada".into(), created: false }
+    }
+
+    pub fn handle(&mut self, request: &Request) -> Response {
+        self.requests.push(request.clone());
+        let response = self.answer(request);
+        for (key, (_, version)) in &self.data.book.records {
+            let meaning = (key.clone(), version.content.as_ref().map(|content| content.body.json().into()));
+            assert_eq!(*self.revisions.entry(version.rev).or_insert(meaning.clone()), meaning, "a revision repeats");
+        }
+        response
+    }
+
+    fn answer(&mut self, request: &Request) -> Response {
+        let error = |status, code: &str| Response {
+            status,
+            body: json!({"error": {"code": code, "message": code}}).to_string(),
+        };
+        let ok = |body| Response { status: 200, body };
+        if request.json.as_ref().zip(self.proxy_bytes).is_some_and(|(json, limit)| json.len() > limit) {
+            return Response { status: 413, body: "<h1>Too large</h1>".into() };
+        } else if !self.data.tokens.contains(request.token.as_ref().unwrap()) {
+            return error(401, code::UNAUTHORIZED);
+        }
+        let Data { epoch, account, book, .. } = &mut self.data;
+        let context = server::Server { epoch, term: self.term, now: NOW, kinds: KINDS, limits: self.limits };
+        if let Some(json) = &request.json {
+            let Ok(push) = CheckedPush::read(json.as_bytes(), KINDS, self.limits, NOW) else {
+                return error(413, code::TOO_LARGE);
+            };
+            return match server::push(&context, account, book, push) {
+                Ok(reply) => ok(to_json(&reply)),
+                Err(PushError::EpochMismatch) => error(409, code::EPOCH_MISMATCH),
+                Err(PushError::AccountFull(_)) => error(507, code::ACCOUNT_FULL),
+            };
+        }
+        let field =
+            |name: &str| request.path.split(['?', '&']).find_map(|pair| pair.strip_prefix(name)).map(String::from);
+        let query = PullRequest {
+            cursor: field("cursor="),
+            epoch: field("epoch="),
+            seen: field("seen=").map(|seen| seen.parse().unwrap()),
+            bytes: field("bytes=").map(|bytes| bytes.parse().unwrap()),
+        };
+        let changes_after = |count| {
+            let later = book.records.iter().filter(|(_, (position, _))| *position > count);
+            let mut later: Vec<_> =
+                later.map(|(key, (position, version))| (*position, key.clone(), version.clone())).collect();
+            later.sort_by_key(|change| change.0);
+            Ok::<_, Infallible>(later.into_iter().map(Ok))
+        };
+        match server::pull(&context, account, &query, changes_after) {
+            Ok(reply) => ok(to_json(&reply)),
+            Err(PullError::EpochMismatch) => error(409, code::EPOCH_MISMATCH),
+            Err(PullError::BadCursor) => error(400, code::INVALID),
+        }
+    }
+}
