@@ -1,1 +1,26 @@
-fn main() {}
+//! The page: Tessera's screens. Natively this builds to nothing.
+
+#[cfg(target_arch = "wasm32")]
+mod account;
+#[cfg(target_arch = "wasm32")]
+mod library;
+#[cfg(target_arch = "wasm32")]
+mod life;
+#[cfg(target_arch = "wasm32")]
+mod records;
+#[cfg(target_arch = "wasm32")]
+mod settings;
+#[cfg(target_arch = "wasm32")]
+mod shell;
+#[cfg(target_arch = "wasm32")]
+mod text;
+#[cfg(target_arch = "wasm32")]
+mod ui;
+
+fn main() {
+    #[cfg(target_arch = "wasm32")]
+    {
+        tessera_app::platform::report_panics();
+        dioxus_web::launch::launch_cfg(shell::App, dioxus_web::Config::new());
+    }
+}

@@ -1,1 +1,64 @@
-fn main() {}
+//! The `tessera` command: the sync API and the web app in one process, and its upkeep.
+
+mod auth;
+mod commands;
+mod config;
+mod http;
+mod store;
+mod system;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use config::{DataFolder, ServeOptions};
+
+#[derive(Parser)]
+#[command(name = "tessera", version, about = "Tessera's server")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the app and the sync API
+    Serve(Box<ServeOptions>),
+    /// Write a consistent copy of the database, also while the server runs
+    Backup {
+        #[command(flatten)]
+        data: DataFolder,
+        file: PathBuf,
+    },
+    /// Replace the database with a backup; the server must be stopped
+    Restore {
+        #[command(flatten)]
+        data: DataFolder,
+        file: PathBuf,
+    },
+    /// Set a user's password and sign out their devices, also while the server runs
+    ResetPassword {
+        #[command(flatten)]
+        data: DataFolder,
+        username: String,
+        /// Make the account if there is none, as when registration is closed
+        #[arg(long)]
+        create: bool,
+    },
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Serve(options) => commands::serve(*options),
+        Command::Backup { data, file } => commands::backup(&data, &file),
+        Command::Restore { data, file } => commands::restore(&data, &file),
+        Command::ResetPassword { data, username, create } => commands::reset_password(&data, &username, create),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {}", format!("{error:#}").replace(char::is_control, " "));
+            ExitCode::FAILURE
+        }
+    }
+}

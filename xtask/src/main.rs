@@ -1,1 +1,91 @@
-fn main() {}
+//! `cargo xtask`: everything that builds, tests and measures Tessera.
+
+mod bench;
+mod browser;
+mod dist;
+mod process;
+mod simulate;
+mod test;
+mod toolchain;
+mod web;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use web::Profile;
+
+#[derive(Parser)]
+#[command(name = "cargo xtask")]
+struct Cli {
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Set up what is missing, build, and serve the app and the API
+    Serve {
+        /// Build quickly, without optimising
+        #[arg(long)]
+        fast: bool,
+        /// Flags for `tessera serve`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        flags: Vec<String>,
+    },
+    /// Set up what is missing, and run formatting, lints, type checks, Rust tests and browser tests
+    Test,
+    /// Run only the browser tests
+    Browser {
+        /// Build quickly, without optimising
+        #[arg(long)]
+        fast: bool,
+        /// Arguments for `playwright test`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Write the two commands and the static site to target/dist
+    Dist {
+        /// The origin of the API, for a static site that is hosted apart from it
+        #[arg(long, value_name = "ORIGIN")]
+        api: Option<String>,
+    },
+    /// Build only the static site
+    Web {
+        /// Build quickly, without optimising
+        #[arg(long)]
+        fast: bool,
+        /// Where to write it [default: target/web]
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+    },
+    /// Measure beside the peer
+    Bench(bench::Options),
+    /// Run the sync simulation
+    Simulate(simulate::Options),
+    /// Draw the PNG icons from the SVG one
+    Icons,
+}
+
+fn run(task: Task) -> anyhow::Result<()> {
+    match task {
+        Task::Serve { fast, flags } => dist::serve(Profile::new(fast), &flags),
+        Task::Test => test::everything(),
+        Task::Browser { fast, arguments } => test::in_browser(Profile::new(fast), &arguments),
+        Task::Dist { api } => dist::write(api.as_deref()),
+        Task::Web { fast, out } => web::build(Profile::new(fast), &out.unwrap_or_else(web::usual_folder)),
+        Task::Bench(options) => bench::run(&options),
+        Task::Simulate(options) => simulate::run(&options),
+        Task::Icons => process::run(browser::Browser::set_up()?.node().arg("tools/icons.js")),
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse().task) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,1 +1,63 @@
-fn main() {}
+//! The `tessera-engine` command: the engine's rules and formats, on files.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tessera_engine::record::{KINDS, export};
+use tessera_engine::text::excerpt;
+
+#[derive(Parser)]
+#[command(name = "tessera-engine", version, about = "Tessera's rules and formats, on files")]
+struct Cli {
+    #[command(subcommand)]
+    area: Area,
+}
+
+#[derive(Subcommand)]
+enum Area {
+    /// Work with the app's export files
+    #[command(subcommand)]
+    Export(ExportCommand),
+}
+
+#[derive(Subcommand)]
+enum ExportCommand {
+    /// Check an export as an import would, and print each record's kind, name and visibility
+    List { file: PathBuf },
+}
+
+/// Reads one byte past the limit at most, which is enough to refuse the file.
+fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(max_bytes as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| error.to_string())?;
+    Ok(bytes)
+}
+
+fn list_export(path: &Path) -> Result<(), String> {
+    let imported = export::read(&read(path, export::MAX_FILE_BYTES)?, KINDS).map_err(|error| error.to_string())?;
+    for (key, content) in &imported.records {
+        println!("{}\t{}\t{}", key.kind, key.name, format!("{:?}", content.visibility).to_lowercase());
+    }
+    match imported.skipped.first() {
+        Some((place, reason)) => {
+            Err(format!("record {place}: {reason} ({} unreadable in all)", imported.skipped.len()))
+        }
+        None => Ok(()),
+    }
+}
+
+fn main() -> ExitCode {
+    let Area::Export(ExportCommand::List { file }) = Cli::parse().area;
+    match list_export(&file) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(cause) => {
+            eprintln!("error: {}: {cause}", excerpt(&file.to_string_lossy()));
+            ExitCode::FAILURE
+        }
+    }
+}

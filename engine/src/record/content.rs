@@ -46,8 +46,8 @@ impl Body {
         Fingerprint(digest(&[self.json().as_bytes()]))
     }
 
-    /// Reads a body whose field `v` is at most `newest`.
-    pub fn decode<T: DeserializeOwned>(&self, newest: u32) -> Result<T, BodyError> {
+    /// The field `v`, which every body has.
+    pub fn version(&self) -> Result<u32, BodyError> {
         #[derive(Deserialize)]
         struct Versioned {
             v: u32,
@@ -55,9 +55,14 @@ impl Body {
         if !self.json().starts_with('{') {
             return Err(BodyError::Invalid("a body is a JSON object".into()));
         }
-        match serde_json::from_str(self.json()).map_err(invalid)? {
-            Versioned { v: 0 } => Err(BodyError::Invalid("body versions start at 1".into())),
-            Versioned { v } if v > newest => Err(BodyError::Newer(v)),
+        serde_json::from_str(self.json()).map(|Versioned { v }| v).map_err(invalid)
+    }
+
+    /// Reads a body whose version is at most `newest`.
+    pub fn decode<T: DeserializeOwned>(&self, newest: u32) -> Result<T, BodyError> {
+        match self.version()? {
+            0 => Err(BodyError::Invalid("body versions start at 1".into())),
+            version if version > newest => Err(BodyError::Newer(version)),
             _ => serde_json::from_str(self.json()).map_err(invalid),
         }
     }

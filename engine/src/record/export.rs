@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Body, Content, Key, Kinds, MAX_BODY_BYTES, MAX_NAME_CHARS, Visibility, normalize_name};
+use super::{Body, BodyError, Content, Key, Kinds, MAX_BODY_BYTES, MAX_NAME_CHARS, Visibility, normalize_name};
 use crate::Millis;
 use crate::text::{self, NotText, excerpt};
 
@@ -128,8 +128,8 @@ fn read_row(row: &RawValue, kinds: Kinds) -> Result<(Key, Content), String> {
     let named = |reason: &dyn std::fmt::Display| format!("\"{}\": {reason}", excerpt(&name));
     let key = Key::new(&kind, &name).map_err(|error| named(&error))?;
     match kinds.validate(&kind, &body, MAX_BODY_BYTES) {
-        Err(error) if !error.needs_update() => return Err(named(&error)),
-        _ => {}
+        Ok(()) | Err(BodyError::UnknownKind(_) | BodyError::Newer(_)) => {}
+        Err(error) => return Err(named(&error)),
     }
     let label = |text: Option<String>| {
         text.map(|text| normalize_name(&text, MAX_NAME_CHARS)).transpose().map_err(|error| named(&error))

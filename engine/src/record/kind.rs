@@ -29,17 +29,12 @@ pub enum BodyError {
     Invalid(String),
 }
 
-impl BodyError {
-    /// Whether a later release may understand the body, which must then be kept untouched.
-    pub fn needs_update(&self) -> bool {
-        matches!(self, Self::UnknownKind(_) | Self::Newer(_))
-    }
-}
-
 /// One kind of record.
 #[derive(Debug)]
 pub struct Kind {
     pub id: &'static str,
+    /// The newest body version that this release reads.
+    pub version: u32,
     pub policy: Policy,
     /// The visibility of a record that states none.
     pub visibility: Visibility,
@@ -61,6 +56,11 @@ impl Kinds {
     /// An unknown kind counts as a document, the policy that never drops a version.
     pub fn policy(self, id: &str) -> Policy {
         self.get(id).map_or(Policy::Document, |kind| kind.policy)
+    }
+
+    /// Whether a later release made this record, which must then be kept untouched.
+    pub fn needs_update(self, id: &str, body: &Body) -> bool {
+        self.get(id).is_none_or(|kind| body.version().is_ok_and(|version| version > kind.version))
     }
 
     pub fn validate(self, id: &str, body: &Body, max_bytes: usize) -> Result<(), BodyError> {

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{Body, BodyError, Kind, Policy, Visibility};
 use crate::life::rle;
 
-pub const KIND: Kind = Kind { id: "life", policy: Policy::Document, visibility: Visibility::Public, validate };
+pub const KIND: Kind =
+    Kind { id: "life", version: VERSION, policy: Policy::Document, visibility: Visibility::Public, validate };
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]

@@ -7,6 +7,7 @@ use super::{Body, BodyError, Kind, Policy, Visibility};
 
 pub const KIND: Kind = Kind {
     id: "setting",
+    version: VERSION,
     policy: Policy::LastWins,
     visibility: Visibility::Private,
     validate: |body| decode::<IgnoredAny>(body).map(drop),

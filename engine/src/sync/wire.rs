@@ -11,6 +11,7 @@ pub mod code {
     /// The token is unknown, expired or revoked.
     pub const UNAUTHORIZED: &str = "unauthorized";
     pub const WRONG_PASSWORD: &str = "wrong_password";
+    pub const INVALID_PASSWORD: &str = "invalid_password";
     /// The account a login asked for does not exist, or no longer has that name.
     pub const ACCOUNT_GONE: &str = "account_gone";
     pub const REGISTRATION_CLOSED: &str = "registration_closed";

@@ -18,8 +18,20 @@ fn any_first_version(body: &Body) -> Result<(), BodyError> {
 }
 
 pub const KINDS: Kinds = Kinds(&[
-    Kind { id: "doc", policy: Policy::Document, visibility: Visibility::Public, validate: any_first_version },
-    Kind { id: "result", policy: Policy::Result, visibility: Visibility::Private, validate: any_first_version },
+    Kind {
+        id: "doc",
+        version: 1,
+        policy: Policy::Document,
+        visibility: Visibility::Public,
+        validate: any_first_version,
+    },
+    Kind {
+        id: "result",
+        version: 1,
+        policy: Policy::Result,
+        visibility: Visibility::Private,
+        validate: any_first_version,
+    },
     setting::KIND,
 ]);
 

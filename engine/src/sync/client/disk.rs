@@ -82,6 +82,8 @@ pub enum StorageError {
     Full,
     #[error("a newer version has upgraded the storage")]
     Outdated,
+    #[error("another tab is holding up the storage")]
+    Blocked,
     #[error("storage is unavailable: {0}")]
     Unavailable(String),
     #[error("stored data is damaged: {0}")]

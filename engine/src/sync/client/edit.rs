@@ -85,7 +85,7 @@ impl<D: Disk> Replica<D> {
                 };
                 if !replaceable && current.body != content.body {
                     SaveKind::Copied
-                } else if self.kinds.validate(&key.kind, &current.body, usize::MAX).is_err_and(|it| it.needs_update()) {
+                } else if self.kinds.needs_update(&key.kind, &current.body) {
                     return Err(ClientError::NeedsUpdate);
                 } else {
                     (content.created, content.conflict_of) = (current.created, current.conflict_of.clone());

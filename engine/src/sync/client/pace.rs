@@ -51,7 +51,7 @@ pub struct Backoff {
 
 impl Backoff {
     const FIRST_MS: u32 = 1_000;
-    const LONGEST_MS: u32 = 30_000;
+    const LONGEST_MS: u32 = 8_000;
 
     /// Doubles each time, and is spread over its upper half so that devices do not return together.
     pub fn next_delay_ms(&mut self, random: u32) -> u32 {
@@ -71,7 +71,7 @@ mod tests {
             let mut backoff = Backoff::default();
             [(); 7].map(|()| backoff.next_delay_ms(random))
         };
-        assert_eq!(delays(0), [500, 1000, 2000, 4000, 8000, 15_000, 15_000]);
+        assert_eq!(delays(0), [500, 1000, 2000, 4000, 4000, 4000, 4000]);
         assert_eq!(delays(499)[..2], [999, 1499]);
     }
 }

@@ -1,0 +1,64 @@
+//! Turns the message catalogues in `text/` into one function for each message.
+//!
+//! A line is `name = text`. `{word}` is an argument; `{n}` is a count, and `one | other` gives the
+//! forms for a count of one and for the rest. The build fails if the catalogues differ in their
+//! messages or in a message's arguments.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::error::Error;
+use std::path::PathBuf;
+use std::{env, fs};
+
+/// In the order of `text::Language`.
+const CATALOGUES: [&str; 2] = ["text/en.txt", "text/zh-Hans.txt"];
+
+fn read(path: &str) -> Result<BTreeMap<String, String>, Box<dyn Error>> {
+    println!("cargo::rerun-if-changed={path}");
+    let mut messages = BTreeMap::new();
+    for line in fs::read_to_string(path)?.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        let (name, text) = line.split_once(" = ").ok_or(format!("{path}: \"{line}\" is not \"name = text\""))?;
+        if messages.insert(name.to_owned(), text.to_owned()).is_some() {
+            return Err(format!("{path} has {name} twice").into());
+        }
+    }
+    Ok(messages)
+}
+
+/// A message's arguments, in the order of their first use.
+fn arguments(text: &str) -> Vec<&str> {
+    let mut seen = BTreeSet::new();
+    text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0)).filter(|name| seen.insert(*name)).collect()
+}
+
+fn function(name: &str, texts: &[&str]) -> String {
+    let arguments = arguments(texts[0]);
+    if arguments.is_empty() {
+        return format!("pub fn {name}() -> &'static str {{ super::choose(&{texts:?}) }}\n");
+    }
+    let list = |item: &dyn Fn(&str) -> String| arguments.iter().map(|name| item(name)).collect::<Vec<_>>().join(", ");
+    let parameters = list(&|name| if name == "n" { "n: u64".into() } else { format!("{name}: &str") });
+    let values =
+        list(&|name| if name == "n" { r#"("n", &super::number(n))"#.into() } else { format!("({name:?}, {name})") });
+    let is_one = if arguments.contains(&"n") { "n == 1" } else { "false" };
+    format!(
+        "pub fn {name}({parameters}) -> String {{ super::fill(super::choose(&{texts:?}), {is_one}, &[{values}]) }}\n"
+    )
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let catalogues = CATALOGUES.map(read).into_iter().collect::<Result<Vec<_>, _>>()?;
+    let mut code = String::new();
+    for name in catalogues.iter().flat_map(BTreeMap::keys).collect::<BTreeSet<_>>() {
+        let mut texts: Vec<&str> = Vec::new();
+        for (path, catalogue) in CATALOGUES.iter().zip(&catalogues) {
+            let text = catalogue.get(name).ok_or(format!("{path} lacks {name}"))?;
+            let set = |text| BTreeSet::from_iter(arguments(text));
+            if texts.first().is_some_and(|english| set(english) != set(text)) {
+                return Err(format!("{path}: {name} has other arguments than in English").into());
+            }
+            texts.push(text);
+        }
+        code += &function(name, &texts);
+    }
+    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("messages.rs"), code)?)
+}

@@ -1,0 +1,14 @@
+// Run by `cargo xtask test`, `browser` and `bench`, which build the server and say where it is.
+import { defineConfig } from '@playwright/test';
+import { launchOptions } from './support/browser';
+
+export default defineConfig({
+  testDir: process.env.TESSERA_BENCH ? 'bench' : 'tests',
+  fullyParallel: true,
+  workers: process.env.TESSERA_BENCH ? 1 : 2,
+  forbidOnly: Boolean(process.env.CI),
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  reporter: 'list',
+  use: { launchOptions, actionTimeout: 20_000 },
+});

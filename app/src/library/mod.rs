@@ -1,0 +1,96 @@
+//! The library: all of one's records, of every game.
+
+mod attention;
+mod row;
+
+use attention::Attention;
+use dioxus::prelude::*;
+use row::LibraryRow;
+use tessera_app::listing::Filter;
+use tessera_engine::record::Visibility;
+
+use crate::records::catalogue::use_catalogue;
+use crate::records::transfer::{ExportButton, ImportButton};
+use crate::shell::Route;
+use crate::shell::games::GAMES;
+use crate::shell::state::{LOGIN, SPACE};
+use crate::text::msg;
+use crate::ui::{Choices, EmptyState, Glyph, Icon, Pager, page_of, use_title};
+
+const PAGE_SIZE: usize = 30;
+
+fn filters() -> Vec<(Filter, &'static str)> {
+    let games = GAMES.iter().map(|game| (Filter::Kind(game.kind), (game.title)()));
+    let states = [
+        (Filter::Only(Visibility::Public), msg::public()),
+        (Filter::Only(Visibility::Private), msg::private()),
+        (Filter::Unsent, msg::badge_unsent()),
+    ];
+    [(Filter::All, msg::all())].into_iter().chain(games).chain(states).collect()
+}
+
+#[component]
+pub fn Library() -> Element {
+    use_title(msg::library());
+    let catalogue = use_catalogue();
+    let (mut words, mut filter, mut wanted_page) =
+        (use_signal(String::new), use_signal(Filter::default), use_signal(|| 0));
+    let found = use_memo(move || catalogue.read().as_ref().map(|catalogue| catalogue.search(&words.read(), filter())));
+    let count = use_memo(|| SPACE.read().totals.records);
+    let found = found.read();
+    let (entries, page) = page_of(found.as_deref().unwrap_or_default(), wanted_page(), PAGE_SIZE);
+    rsx! {
+        div { class: "page",
+            div { class: "page-head",
+                div {
+                    h1 { {msg::library()} }
+                    p { class: "muted",
+                        if LOGIN.read().is_none() && count() > 0 { {msg::only_here(count())} } else { {msg::record_count(count())} }
+                    }
+                }
+                div { class: "actions", ImportButton {} ExportButton {} }
+            }
+            Attention {}
+            div { class: "filters",
+                label { class: "search",
+                    Icon { glyph: Glyph::SEARCH }
+                    input {
+                        r#type: "search",
+                        aria_label: msg::search(),
+                        placeholder: msg::search(),
+                        oninput: move |event| {
+                            words.set(event.value());
+                            wanted_page.set(0);
+                        },
+                    }
+                }
+                Choices {
+                    label: msg::show(),
+                    labels: filters().into_iter().map(|(_, label)| label.into()).collect::<Vec<String>>(),
+                    chosen: filters().iter().position(|(known, _)| *known == filter()),
+                    onchoose: move |index: usize| {
+                        filter.set(filters()[index].0);
+                        wanted_page.set(0);
+                    },
+                }
+            }
+            match found.as_ref().map(Vec::len) {
+                None => rsx! { p { class: "loading", {msg::loading()} } },
+                Some(0) if count() == 0 => rsx! {
+                    EmptyState { title: msg::library_empty(), hint: msg::library_empty_hint(),
+                        Link { class: "button primary", to: Route::Home {}, {msg::to_games()} }
+                    }
+                },
+                Some(0) => rsx! { EmptyState { title: msg::no_match(), hint: msg::no_match_hint() } },
+                Some(total) => rsx! {
+                    ul { class: "rows",
+                        for entry in entries {
+                            LibraryRow { key: "{entry.key.kind}/{entry.key.name}", entry: entry.clone() }
+                        }
+                    }
+                    Pager { page, pages: total.div_ceil(PAGE_SIZE), onturn: move |page| wanted_page.set(page) }
+                },
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! One record in the library, and what can be done with it.
+
+use std::rc::Rc;
+
+use dioxus::prelude::*;
+use tessera_app::listing::{Entry, Row};
+use tessera_engine::record::Visibility;
+
+use crate::records::actions::{self, change};
+use crate::records::row::{Badges, Thumbnail, Times};
+use crate::shell::games::game_of;
+use crate::shell::state;
+use crate::text::{self, msg};
+use crate::ui::{Dialog, Field, Glyph, IconButton, Problem, toast, use_task};
+
+fn toggle_visibility(entry: &Entry) {
+    let (key, shown) = (entry.key.clone(), entry.fingerprint);
+    let (visibility, notice) = match entry.visibility {
+        Visibility::Public => (Visibility::Private, msg::now_private(&entry.label)),
+        Visibility::Private => (Visibility::Public, msg::now_public(&entry.label)),
+    };
+    change(
+        async move |records| records.set_visibility(&key, shown, visibility).await,
+        |(), _| toast::notice(notice).show(),
+    );
+}
+
+/// A record's name, which opens it if this version can.
+#[component]
+pub fn OpenLink(entry: Rc<Entry>) -> Element {
+    rsx! {
+        if let Some(game) = game_of(&entry.key.kind).filter(|_| !entry.needs_update) {
+            Link { class: "name", to: (game.open)(state::username().as_deref(), &entry.key.name), bdi { "{entry.label}" } }
+        } else {
+            bdi { class: "name", "{entry.label}" }
+        }
+    }
+}
+
+#[component]
+pub fn LibraryRow(entry: ReadSignal<Rc<Entry>>) -> Element {
+    let mut renaming = use_signal(|| false);
+    let shown = entry();
+    let (glyph, toggle) = match shown.visibility {
+        Visibility::Public => (Glyph::GLOBE, msg::make_private()),
+        Visibility::Private => (Glyph::LOCK, msg::make_public()),
+    };
+    rsx! {
+        li { class: "row", "data-testid": "record-row",
+            Thumbnail { row: Row::Own(shown.clone()) }
+            div { class: "about",
+                OpenLink { entry: shown.clone() }
+                div { class: "meta",
+                    span { {game_of(&shown.key.kind).map_or(shown.key.kind.as_str(), |game| (game.title)())} }
+                    Times { created: shown.created, updated: shown.updated }
+                }
+                div { class: "badges", Badges { entry: shown.clone() } }
+            }
+            div { class: "row-actions",
+                IconButton { glyph, label: toggle, disabled: shown.needs_update, onclick: move |()| toggle_visibility(&entry()) }
+                IconButton { glyph: Glyph::EDIT, label: msg::rename(), disabled: shown.needs_update, onclick: move |()| renaming.set(true) }
+                IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&entry()) }
+            }
+            if renaming() {
+                Rename { entry: shown.clone(), onclose: move |()| renaming.set(false) }
+            }
+        }
+    }
+}
+
+#[component]
+fn Rename(entry: Rc<Entry>, onclose: EventHandler<()>) -> Element {
+    let (task, name) = (use_task(), use_signal(|| entry.label.clone()));
+    let submit = move |event: FormEvent| {
+        event.prevent_default();
+        let (records, key, typed) = (state::records(), entry.key.clone(), name());
+        let work = async move {
+            records.rename(&key, &typed).await.map_err(|error| text::client_error(&error))?;
+            toast::notice(msg::renamed(typed.trim())).show();
+            Ok(())
+        };
+        task.run(work, move |()| onclose(()));
+    };
+    rsx! {
+        Dialog { title: msg::rename(), onclose,
+            form { onsubmit: submit,
+                Field { label: msg::record_name(), value: name, autocomplete: "off" }
+                Problem { text: task.error() }
+                div { class: "actions", button { class: "button primary", r#type: "submit", disabled: task.is_busy(), {msg::rename()} } }
+            }
+        }
+    }
+}

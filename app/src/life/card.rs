@@ -1,0 +1,56 @@
+//! Life's card on the home screen.
+
+use std::rc::Rc;
+
+use dioxus::prelude::*;
+use dioxus_web::WebEventExt;
+use tessera_app::platform::canvas::Canvas;
+use tessera_engine::life::classic::{Board, Cell};
+
+use super::free::POSITION;
+use super::paint::paint;
+use crate::shell::Route;
+use crate::text::msg;
+use crate::ui::{Glyph, Icon};
+
+/// Bill Gosper's glider gun.
+const GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+const COLUMNS: u8 = 40;
+
+/// The gun near the top left corner, with its first gliders on their way.
+fn picture() -> Board {
+    let mut board = Board::default();
+    let centred = Board::from_rle(GUN).ok().flatten().unwrap_or_default();
+    centred.live_cells().map(|cell: Cell| cell.offset(-5, -18)).for_each(|cell| board.set(cell, true));
+    (0..92).fold(board, |board, _| board.step())
+}
+
+#[component]
+pub fn Card() -> Element {
+    let mut canvas = use_hook(|| CopyValue::new(None::<Rc<Canvas>>));
+    let draw = move |event: MountedEvent| {
+        let board = picture();
+        let made = Canvas::new(event.as_web_event());
+        made.as_ref().inspect(|it| {
+            it.show(move |context, width, height| paint(context, (width, height), COLUMNS, &board, None))
+        });
+        canvas.set(made.map(Rc::new));
+    };
+    let in_progress = POSITION.read().board.population() > 0;
+    rsx! {
+        article { class: "card life",
+            canvas { aria_hidden: "true", onmounted: draw }
+            div { class: "card-text",
+                h2 { Link { class: "card-link", to: Route::FreeMode {}, {msg::life()} } }
+                p { {msg::life_hint()} }
+                div { class: "actions",
+                    Link { class: "button primary", to: Route::FreeMode {},
+                        Icon { glyph: Glyph::PLAY }
+                        if in_progress { {msg::carry_on()} } else { {msg::play()} }
+                    }
+                    Link { class: "button", to: Route::LifeRecords {}, Icon { glyph: Glyph::LIST } {msg::records()} }
+                }
+            }
+        }
+    }
+}

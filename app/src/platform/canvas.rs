@@ -1,0 +1,85 @@
+//! A canvas that is sharp at any pixel ratio, and is drawn again when its size changes.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use gloo_events::EventListener;
+use wasm_bindgen::prelude::*;
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ResizeObserver};
+
+use super::page::window;
+
+/// Draws on a context of some width and height, in device pixels.
+type Painter = Box<dyn Fn(&CanvasRenderingContext2d, f64, f64)>;
+
+struct Shared {
+    element: HtmlCanvasElement,
+    context: CanvasRenderingContext2d,
+    painter: RefCell<Option<Painter>>,
+}
+
+pub struct Canvas {
+    shared: Rc<Shared>,
+    observer: ResizeObserver,
+    _on_resize: Closure<dyn Fn()>,
+    /// Zooming, or moving to another screen, can change the pixel ratio and not the size.
+    _on_zoom: EventListener,
+}
+
+impl Shared {
+    fn repaint(&self) {
+        let (bounds, ratio) = (self.element.get_bounding_client_rect(), window().device_pixel_ratio());
+        let (width, height) = ((bounds.width() * ratio).round(), (bounds.height() * ratio).round());
+        if (self.element.width(), self.element.height()) != (width as u32, height as u32) {
+            self.element.set_width(width as u32);
+            self.element.set_height(height as u32);
+        }
+        if let Some(painter) = &*self.painter.borrow() {
+            painter(&self.context, width, height);
+        }
+    }
+}
+
+impl Canvas {
+    /// The stylesheet must give the element its size.
+    pub fn new(element: web_sys::Element) -> Option<Self> {
+        let element: HtmlCanvasElement = element.dyn_into().ok()?;
+        let context = element.get_context("2d").ok()??.unchecked_into();
+        let shared = Rc::new(Shared { element, context, painter: RefCell::new(None) });
+        let (resized, zoomed) = (shared.clone(), shared.clone());
+        let on_resize = Closure::<dyn Fn()>::new(move || resized.repaint());
+        let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok()?;
+        observer.observe(&shared.element);
+        let on_zoom = EventListener::new(&window(), "resize", move |_| zoomed.repaint());
+        Some(Self { shared, observer, _on_resize: on_resize, _on_zoom: on_zoom })
+    }
+
+    pub fn element(&self) -> &HtmlCanvasElement {
+        &self.shared.element
+    }
+
+    /// Draws now, and again after each change of size.
+    pub fn show(&self, painter: impl Fn(&CanvasRenderingContext2d, f64, f64) + 'static) {
+        self.shared.painter.replace(Some(Box::new(painter)));
+        self.shared.repaint();
+    }
+
+    /// Where a pointer is, as fractions of the width and the height.
+    pub fn locate(&self, event: &web_sys::MouseEvent) -> (f64, f64) {
+        let bounds = self.shared.element.get_bounding_client_rect();
+        let (x, y) = client_point(event);
+        ((x - bounds.left()) / bounds.width(), (y - bounds.top()) / bounds.height())
+    }
+}
+
+/// web-sys rounds these to whole pixels, which is a good part of a small cell.
+pub fn client_point(event: &web_sys::MouseEvent) -> (f64, f64) {
+    let exact = |name| super::property(event, name).and_then(|value| value.as_f64()).unwrap_or_default();
+    (exact("clientX"), exact("clientY"))
+}
+
+impl Drop for Canvas {
+    fn drop(&mut self) {
+        self.observer.disconnect();
+    }
+}

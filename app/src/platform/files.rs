@@ -1,0 +1,47 @@
+//! Files going out of the app and coming in.
+
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
+
+use super::page::document;
+use super::sleep;
+
+/// A download that is put together piece by piece, outside the wasm's memory.
+#[derive(Default)]
+pub struct Download {
+    pieces: js_sys::Array,
+}
+
+impl Download {
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.pieces.push(&js_sys::Uint8Array::from(bytes));
+    }
+
+    pub fn start(self, file_name: &str, media_type: &str) -> Option<()> {
+        let options = BlobPropertyBag::new();
+        options.set_type(media_type);
+        let blob = Blob::new_with_u8_array_sequence_and_options(&self.pieces, &options).ok()?;
+        let address = Url::create_object_url_with_blob(&blob).ok()?;
+        let link: HtmlAnchorElement = document().create_element("a").ok()?.unchecked_into();
+        link.set_href(&address);
+        link.set_download(file_name);
+        link.click();
+        spawn_local(async move {
+            // Nothing tells when the browser has finished reading it.
+            sleep(120_000).await;
+            let _ = Url::revoke_object_url(&address);
+        });
+        Some(())
+    }
+}
+
+/// The file chosen in an input, which is then cleared so that the same file can be chosen again.
+pub fn take_chosen(input: &web_sys::EventTarget) -> Option<web_sys::File> {
+    let input: &web_sys::HtmlInputElement = input.dyn_ref()?;
+    input.files()?.get(0).inspect(|_| input.set_value(""))
+}
+
+pub async fn read(file: &web_sys::File) -> Option<Vec<u8>> {
+    Some(js_sys::Uint8Array::new(&JsFuture::from(file.array_buffer()).await.ok()?).to_vec())
+}

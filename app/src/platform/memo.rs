@@ -1,0 +1,39 @@
+//! Small notes in web storage. They are conveniences, so storage that fails is ignored.
+
+use super::page::window;
+
+const PREFIX: &str = "tessera.";
+
+#[derive(Clone, Copy)]
+pub enum Memo {
+    /// Shared by all tabs, and kept.
+    Device,
+    /// For this tab, until it closes.
+    Tab,
+}
+
+impl Memo {
+    fn storage(self) -> Option<web_sys::Storage> {
+        match self {
+            Self::Device => window().local_storage().ok()?,
+            Self::Tab => window().session_storage().ok()?,
+        }
+    }
+
+    pub fn get(self, name: &str) -> Option<String> {
+        self.storage()?.get_item(&format!("{PREFIX}{name}")).ok()?
+    }
+
+    /// `None` removes the note.
+    pub fn set(self, name: &str, value: Option<&str>) {
+        let (Some(storage), name) = (self.storage(), format!("{PREFIX}{name}")) else { return };
+        let _ = match value {
+            Some(value) => storage.set_item(&name, value),
+            None => storage.remove_item(&name),
+        };
+    }
+
+    pub fn take(self, name: &str) -> Option<String> {
+        self.get(name).inspect(|_| self.set(name, None))
+    }
+}

@@ -1,0 +1,64 @@
+//! Thin wrappers over the browser's APIs.
+
+pub mod audio;
+pub mod canvas;
+pub mod files;
+pub mod install;
+pub mod lock;
+pub mod memo;
+pub mod net;
+pub mod offline;
+pub mod page;
+pub mod quota;
+
+use futures_util::future::{Either, select};
+use gloo_timers::future::TimeoutFuture;
+use tessera_engine::Millis;
+use wasm_bindgen::prelude::*;
+
+pub fn now() -> Millis {
+    js_sys::Date::now() as Millis
+}
+
+pub fn random_bytes<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    let crypto = property(&js_sys::global(), "crypto").map(JsCast::unchecked_into::<web_sys::Crypto>);
+    crypto.and_then(|crypto| crypto.get_random_values_with_u8_array(&mut bytes).ok()).expect_throw("no randomness");
+    bytes
+}
+
+pub fn sleep(ms: u32) -> TimeoutFuture {
+    TimeoutFuture::new(ms)
+}
+
+/// `None` if the future takes longer than `ms`.
+pub async fn within<T>(ms: u32, future: impl Future<Output = T>) -> Option<T> {
+    match select(std::pin::pin!(future), sleep(ms)).await {
+        Either::Left((value, _)) => Some(value),
+        Either::Right(_) => None,
+    }
+}
+
+/// A property that not every browser, or not every context, has.
+pub fn property(object: &JsValue, name: &str) -> Option<JsValue> {
+    js_sys::Reflect::get(object, &name.into()).ok().filter(|value| !value.is_null_or_undefined())
+}
+
+/// Calls a method that not every browser has, and waits for its result.
+pub async fn call(object: &JsValue, method: &str, arguments: &[JsValue]) -> Option<JsValue> {
+    let method: js_sys::Function = property(object, method)?.dyn_into().ok()?;
+    let result = method.apply(object, &arguments.iter().collect()).ok()?;
+    wasm_bindgen_futures::JsFuture::from(js_sys::Promise::resolve(&result)).await.ok()
+}
+
+pub fn object(fields: &[(&str, JsValue)]) -> js_sys::Object {
+    let object = js_sys::Object::new();
+    for (name, value) in fields {
+        let _ = js_sys::Reflect::set(&object, &(*name).into(), value);
+    }
+    object
+}
+
+pub fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+}

@@ -1,0 +1,88 @@
+//! The window and its document. None of this exists in a worker.
+
+use gloo_events::EventListener;
+use wasm_bindgen::prelude::*;
+
+use super::{call, property};
+
+pub fn window() -> web_sys::Window {
+    js_sys::global().unchecked_into()
+}
+
+pub fn document() -> web_sys::Document {
+    window().document().expect_throw("a page has a document")
+}
+
+pub fn root_attribute(name: &str) -> Option<String> {
+    document().document_element()?.get_attribute(name)
+}
+
+pub fn set_root_attribute(name: &str, value: &str) {
+    if let Some(root) = document().document_element() {
+        let _ = root.set_attribute(name, value);
+    }
+}
+
+pub fn is_visible() -> bool {
+    !document().hidden()
+}
+
+pub fn is_online() -> bool {
+    window().navigator().on_line()
+}
+
+/// Installing and working offline need HTTPS or localhost.
+pub fn is_secure() -> bool {
+    window().is_secure_context()
+}
+
+pub fn media(query: &str) -> Option<web_sys::MediaQueryList> {
+    window().match_media(query).ok()?
+}
+
+pub fn media_matches(query: &str) -> bool {
+    media(query).is_some_and(|list| list.matches())
+}
+
+pub fn reload() {
+    let _ = window().location().reload();
+}
+
+pub fn user_agent() -> String {
+    window().navigator().user_agent().unwrap_or_default()
+}
+
+pub fn languages() -> Vec<String> {
+    window().navigator().languages().iter().filter_map(|language| language.as_string()).collect()
+}
+
+/// Listens for as long as the page lives.
+pub fn listen(target: &web_sys::EventTarget, event: &'static str, handle: impl FnMut(&web_sys::Event) + 'static) {
+    EventListener::new(target, event, handle).forget();
+}
+
+/// Makes the browser ask before the page is closed, until the result is dropped.
+pub fn hold_open() -> EventListener {
+    let options = gloo_events::EventListenerOptions::enable_prevent_default();
+    EventListener::new_with_options(&window(), "beforeunload", options, web_sys::Event::prevent_default)
+}
+
+/// Times some work for the browser's profiler, which the benchmarks also read.
+pub async fn measure<T>(name: &str, work: impl Future<Output = T>) -> T {
+    let Some(performance) = window().performance() else { return work.await };
+    let _ = performance.mark(name);
+    let result = work.await;
+    let _ = performance.measure_with_start_mark(name, name);
+    performance.clear_marks_with_mark_name(name);
+    performance.clear_measures_with_measure_name(name);
+    result
+}
+
+pub async fn copy_text(text: &str) -> bool {
+    let clipboard = property(&window().navigator(), "clipboard").unwrap_or_default();
+    call(&clipboard, "writeText", &[text.into()]).await.is_some()
+}
+
+pub fn focus(element: &web_sys::Element) {
+    let _ = element.unchecked_ref::<web_sys::HtmlElement>().focus();
+}

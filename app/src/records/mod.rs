@@ -1,0 +1,7 @@
+//! Records on screen, whatever their game: saving, deleting, listing, exporting.
+
+pub mod actions;
+pub mod catalogue;
+pub mod public;
+pub mod row;
+pub mod transfer;

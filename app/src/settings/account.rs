@@ -1,0 +1,163 @@
+//! The account's section of the settings: its use of the server, devices, password and deletion.
+
+use dioxus::prelude::*;
+use tessera_engine::account::{AccountReport, Password, PasswordChange};
+use tessera_engine::sync::client::{ClientError, Login, Standing};
+
+use crate::account::{api, erase};
+use crate::records::transfer::ExportButton;
+use crate::shell::state::{self, NETWORK_CHANGES};
+use crate::text::{self, msg};
+use crate::ui::{Dialog, Field, Glyph, Icon, Problem, toast, use_task};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Asking {
+    Password,
+    Deletion,
+}
+
+#[component]
+pub fn AccountSection(login: ReadSignal<Login>) -> Element {
+    let mut asking = use_signal(|| None);
+    let mut report = use_resource(move || async move {
+        NETWORK_CHANGES();
+        api::report(&login().token).await
+    });
+    let close = move |()| {
+        asking.set(None);
+        report.restart();
+    };
+    rsx! {
+        section { class: "panel",
+            h2 { {msg::account_of(&login.read().username)} }
+            match report() {
+                None => rsx! { p { class: "loading", {msg::loading()} } },
+                Some(Err(error)) => rsx! { p { class: "muted", {text::api_error(&error)} } },
+                Some(Ok(known)) => rsx! { Usage { report: known, token: login().token, onchange: move |()| report.restart() } },
+            }
+            if login.read().standing == Standing::Active {
+                div { class: "actions",
+                    button { class: "button", onclick: move |_| asking.set(Some(Asking::Password)), {msg::change_password()} }
+                    button { class: "button danger", onclick: move |_| asking.set(Some(Asking::Deletion)), {msg::delete_account()} }
+                }
+            }
+        }
+        match asking() {
+            Some(Asking::Password) => rsx! { ChangePassword { login: login(), onclose: close } },
+            Some(Asking::Deletion) => rsx! { DeleteAccount { login: login(), onclose: close } },
+            None => rsx! {},
+        }
+    }
+}
+
+#[component]
+fn Usage(report: AccountReport, token: ReadSignal<String>, onchange: EventHandler<()>) -> Element {
+    let task = use_task();
+    let sign_out = move |id: String| {
+        let token = token();
+        task.run(
+            async move { api::sign_out_device(&token, &id).await.map_err(|error| text::api_error(&error)) },
+            move |()| onchange(()),
+        );
+    };
+    let used = msg::server_used(
+        &text::bytes(report.bytes),
+        &text::bytes(report.max_bytes),
+        &text::number(report.records),
+        &text::number(report.max_records),
+    );
+    rsx! {
+        p { "{used}" }
+        progress { aria_label: "{used}", max: "{report.max_bytes}", value: "{report.bytes}" }
+        h3 { {msg::devices()} }
+        ul { class: "devices",
+            for device in report.devices {
+                li { key: "{device.id}", "data-testid": "device",
+                    Icon { glyph: Glyph::DEVICE }
+                    div {
+                        bdi { if device.label.is_empty() { {msg::unnamed_device()} } else { "{device.label}" } }
+                        span { class: "meta", {msg::last_used(&text::time(device.last_used))} }
+                    }
+                    if device.current {
+                        span { class: "badge", {msg::this_device()} }
+                    } else {
+                        button { class: "button", disabled: task.is_busy(), onclick: move |_| sign_out(device.id.clone()), {msg::sign_out()} }
+                    }
+                }
+            }
+        }
+        Problem { text: task.error() }
+    }
+}
+
+#[component]
+fn ChangePassword(login: Login, onclose: EventHandler<()>) -> Element {
+    let (task, username) = (use_task(), use_signal(|| login.username.clone()));
+    let [current, new, repeated] = [use_signal(String::new), use_signal(String::new), use_signal(String::new)];
+    let submit = move |event: FormEvent| {
+        event.prevent_default();
+        let (token, change, repeated) =
+            (login.token.clone(), PasswordChange { password: current(), new_password: new() }, repeated());
+        let work = async move {
+            Password::new(&change.new_password).map_err(|_| msg::password_length())?;
+            if change.new_password != repeated {
+                return Err(msg::passwords_differ().into());
+            }
+            api::change_password(&token, &change).await.map_err(|error| text::api_error(&error))?;
+            toast::notice(msg::password_changed()).show();
+            Ok(())
+        };
+        task.run(work, move |()| onclose(()));
+    };
+    rsx! {
+        Dialog { title: msg::change_password(), onclose,
+            form { onsubmit: submit,
+                // A password manager needs to know whose password this is.
+                Field { label: msg::username(), value: username, autocomplete: "username", readonly: true }
+                Field { label: msg::current_password(), value: current, autocomplete: "current-password" }
+                Field { label: msg::new_password(), value: new, autocomplete: "new-password" }
+                Field { label: msg::repeat_password(), value: repeated, autocomplete: "new-password" }
+                Problem { text: task.error() }
+                div { class: "actions", button { class: "button primary", r#type: "submit", disabled: task.is_busy(), {msg::change_password()} } }
+            }
+        }
+    }
+}
+
+async fn delete_account(token: String, password: String) -> Result<(), String> {
+    let records = state::records();
+    api::delete_account(&token, password).await.map_err(|error| text::api_error(&error))?;
+    // The player has agreed to lose everything, so a change in between only means asking again.
+    let erased = loop {
+        match async { erase(&records.space().await?).await }.await {
+            Err(ClientError::Changed) => {}
+            other => break other,
+        }
+    };
+    erased.map_err(|error| text::client_error(&error))?;
+    state::reload().await;
+    toast::notice(msg::account_deleted()).show();
+    Ok(())
+}
+
+#[component]
+fn DeleteAccount(login: Login, onclose: EventHandler<()>) -> Element {
+    let (task, password) = (use_task(), use_signal(String::new));
+    let submit = move |event: FormEvent| {
+        event.prevent_default();
+        task.run(delete_account(login.token.clone(), password()), |()| {});
+    };
+    rsx! {
+        Dialog { title: msg::delete_account(), onclose,
+            p { {msg::delete_account_warning()} }
+            form { onsubmit: submit,
+                Field { label: msg::password(), value: password, autocomplete: "current-password" }
+                Problem { text: task.error() }
+                div { class: "actions",
+                    ExportButton {}
+                    button { class: "button danger", r#type: "submit", disabled: task.is_busy(), {msg::delete_for_good()} }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Theme, language and sound. Each is a `setting` record, so it syncs. A copy in web storage lets
+//! the first paint have it before IndexedDB has answered.
+
+use std::collections::BTreeMap;
+
+use dioxus::prelude::*;
+use tessera_app::platform::memo::Memo;
+use tessera_app::platform::{now, page};
+use tessera_engine::record::{Key, setting};
+use tessera_engine::sync::client::Draft;
+
+use crate::records::actions::change;
+use crate::shell::state;
+use crate::text::{self, Language};
+
+pub struct Preference {
+    name: &'static str,
+    /// The first is the default.
+    pub options: &'static [&'static str],
+}
+
+pub static THEME: Preference = Preference { name: "theme", options: &["system", "light", "dark"] };
+pub static LANGUAGE: Preference = Preference { name: "language", options: &["system", "en", "zh-Hans"] };
+pub static SOUND: Preference = Preference { name: "sound", options: &["on", "off"] };
+static ALL: [&Preference; 3] = [&THEME, &LANGUAGE, &SOUND];
+
+static CHOSEN: GlobalSignal<BTreeMap<&'static str, &'static str>> = Signal::global(BTreeMap::new);
+
+impl Preference {
+    pub fn get(&self) -> &'static str {
+        CHOSEN.read().get(self.name).unwrap_or(&self.options[0])
+    }
+
+    pub fn choose(&self, option: &'static str) {
+        self.apply(Some(option));
+        let (body, visibility) = (setting::encode(&option), setting::KIND.visibility);
+        let draft = Draft { key: self.key(), body, visibility, title: None, loaded: None };
+        change(async move |records| records.save(draft, now()).await, |_, _| {});
+    }
+
+    fn key(&self) -> Key {
+        Key { kind: setting::KIND.id.into(), name: self.name.into() }
+    }
+
+    /// A value that this version does not know counts as the default.
+    fn apply(&self, value: Option<&str>) {
+        let option = self.options[1..].iter().copied().find(|&option| Some(option) == value);
+        Memo::Device.set(self.name, option);
+        CHOSEN.write().insert(self.name, option.unwrap_or(self.options[0]));
+
+        let language = Language::of_tag(LANGUAGE.get()).unwrap_or_else(Language::of_browser);
+        if *text::LANGUAGE.peek() != language {
+            *text::LANGUAGE.write() = language;
+        }
+        page::set_root_attribute("lang", language.tag());
+        page::set_root_attribute("data-theme", THEME.get());
+        tint_browser();
+    }
+}
+
+/// Gives the browser's own bars the colour of the page.
+fn tint_browser() {
+    let document = page::document();
+    let style = document.document_element().and_then(|root| page::window().get_computed_style(&root).ok()?);
+    if let (Some(style), Ok(Some(meta))) = (style, document.query_selector("meta[name=theme-color]")) {
+        let _ = meta.set_attribute("content", &style.get_property_value("background-color").unwrap_or_default());
+    }
+}
+
+pub fn start() {
+    let remembered = ALL.map(|preference| Memo::Device.get(preference.name));
+    ALL.iter().zip(remembered).for_each(|(preference, value)| preference.apply(value.as_deref()));
+    if let Some(scheme) = page::media("(prefers-color-scheme: dark)") {
+        page::listen(&scheme, "change", |_| tint_browser());
+    }
+}
+
+pub async fn refresh(changed: &[Key]) {
+    if changed.iter().any(|key| key.kind == setting::KIND.id) {
+        reload().await;
+    }
+}
+
+pub async fn reload() {
+    let keys = ALL.map(Preference::key);
+    let Ok(own) = state::records().get_many(&keys).await else { return };
+    // Just after a login, the guest's choices have yet to be copied.
+    let guests = tessera_app::storage::guest_records().get_many(&keys).await.unwrap_or_default();
+    for (index, preference) in ALL.iter().enumerate() {
+        let content = [&own, &guests].into_iter().find_map(|records| records.get(index)?.content.as_ref());
+        preference.apply(content.and_then(|content| setting::decode::<String>(&content.body).ok()).as_deref());
+    }
+}

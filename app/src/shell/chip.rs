@@ -1,0 +1,121 @@
+//! The sync chip, and the panel behind it.
+
+use dioxus::prelude::*;
+use tessera_app::status::{Activity, SyncState};
+use tessera_engine::sync::client::{Delivery, Standing};
+
+use super::Route;
+use super::state::{self, ACTIVITY, LAST_SYNC, LOGIN, SPACE, STORAGE_ERROR};
+use crate::records::catalogue::use_catalogue;
+use crate::text::{self, msg};
+use crate::ui::{Dialog, Glyph, Icon, Problem};
+
+const MAX_LISTED: usize = 8;
+
+fn describe(state: SyncState) -> (Glyph, &'static str) {
+    match state {
+        SyncState::Local => (Glyph::DEVICE, msg::sync_local()),
+        SyncState::Offline => (Glyph::OFFLINE, msg::sync_offline()),
+        SyncState::Syncing => (Glyph::SYNC, msg::sync_syncing()),
+        SyncState::Synced => (Glyph::CHECK, msg::sync_synced()),
+        SyncState::Attention => (Glyph::ALERT, msg::sync_attention()),
+    }
+}
+
+#[component]
+pub fn SyncChip() -> Element {
+    let mut open = use_signal(|| false);
+    let (state, pending) = (state::sync_state(), SPACE.read().totals.unsent);
+    let (glyph, label) = describe(state);
+    rsx! {
+        button {
+            class: "chip",
+            "data-testid": "sync-status",
+            "data-state": state.name(),
+            "data-pending": "{pending}",
+            aria_haspopup: "dialog",
+            onclick: move |_| open.set(true),
+            Icon { glyph }
+            span { "{label}" }
+            if pending > 0 && state != SyncState::Local {
+                b { {text::number(pending)} }
+            }
+        }
+        if open() {
+            Dialog { title: label, onclose: move |()| open.set(false),
+                Panel { onleave: move |()| open.set(false) }
+            }
+        }
+    }
+}
+
+#[component]
+fn Panel(onleave: EventHandler<()>) -> Element {
+    let totals = SPACE.read().totals;
+    let problem = match (STORAGE_ERROR(), LOGIN().map(|login| login.standing), ACTIVITY()) {
+        (Some(error), ..) => Some(text::storage_error(&error)),
+        (_, Some(Standing::Expired), _) => Some(msg::login_expired().into()),
+        (_, Some(Standing::Gone), _) => Some(msg::account_gone().into()),
+        (_, Some(_), Activity::Troubled(trouble)) => Some(text::trouble(&trouble)),
+        _ => None,
+    };
+    let link = move |to: Route, label: &str| rsx! { Link { class: "button primary", to, onclick: move |_| onleave(()), "{label}" } };
+    let Some(login) = LOGIN() else {
+        return rsx! {
+            Problem { text: problem }
+            p { if totals.records > 0 { {msg::only_here(totals.records)} } " " {msg::guest_hint()} }
+            div { class: "actions", {link(Route::LoginPage {}, msg::log_in_to_sync())} }
+        };
+    };
+    rsx! {
+        Problem { text: problem }
+        if totals.conflicts > 0 {
+            p { {msg::conflicts_waiting(totals.conflicts)} }
+        }
+        if totals.refused > 0 {
+            p { {msg::refused_waiting(totals.refused)} }
+        }
+        if totals.unsent > 0 {
+            p { {msg::changes_waiting(totals.unsent)} }
+            Waiting {}
+        } else {
+            p { {msg::nothing_waiting()} }
+        }
+        p { class: "muted", {LAST_SYNC().map_or(msg::never_synced().into(), |time| msg::last_synced(&text::time(time)))} }
+        div { class: "actions",
+            if login.standing == Standing::Active {
+                button { class: "button", onclick: move |_| state::sync_now(), Icon { glyph: Glyph::SYNC } {msg::sync_now()} }
+            } else {
+                {link(Route::LoginPage {}, msg::log_in_to_sync())}
+            }
+            if totals.conflicts + totals.refused > 0 {
+                {link(Route::Library {}, msg::review())}
+            }
+        }
+    }
+}
+
+#[component]
+fn Waiting() -> Element {
+    let catalogue = use_catalogue();
+    let catalogue = catalogue.read();
+    let Some(catalogue) = catalogue.as_ref() else { return rsx! {} };
+    let saves = catalogue
+        .entries()
+        .filter(|entry| entry.delivery == Delivery::Unsent)
+        .map(|entry| (Glyph::UPLOAD, entry.label.clone()));
+    let deletes = catalogue.deletes().map(|(key, _)| (Glyph::TRASH, msg::deletion_of(&key.name)));
+    let mut waiting = saves.chain(deletes);
+    let listed: Vec<_> = waiting.by_ref().take(MAX_LISTED).collect();
+    let more = waiting.count() as u64;
+    rsx! {
+        ul { class: "waiting",
+            for (glyph, label) in listed {
+                li { Icon { glyph } bdi { "{label}" } }
+            }
+            if more > 0 {
+                li { class: "muted", {msg::and_more(more)} }
+            }
+        }
+    }
+}

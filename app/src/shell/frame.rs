@@ -1,0 +1,110 @@
+//! What surrounds every screen: the bar on top, urgent notes, and the account at the end.
+
+use dioxus::core::spawn_forever;
+use dioxus::prelude::*;
+use tessera_app::platform::{offline, page};
+use tessera_engine::sync::client::{Standing, StorageError};
+
+use super::chip::SyncChip;
+use super::state::{LOGIN, STORAGE_ERROR, UPDATE_READY};
+use super::{Route, games};
+use crate::account::{AccountBar, remember_page};
+use crate::records::transfer::TransferDialogs;
+use crate::text::{self, msg};
+use crate::ui::toast::Toasts;
+use crate::ui::{EmptyState, Glyph, Icon, use_title};
+
+#[component]
+pub fn Frame() -> Element {
+    let route: Route = use_route();
+    let is_login = route == Route::LoginPage {};
+    if !is_login {
+        remember_page(&route);
+    }
+    rsx! {
+        div { class: if route.is_play() { "frame fixed" } else { "frame" },
+            header { class: "bar",
+                Link { class: "brand", to: Route::Home {},
+                    img { src: "/icons/icon.svg", alt: "", width: "28", height: "28" }
+                    span { "Tessera" }
+                }
+                if UPDATE_READY() {
+                    button { class: "chip update", title: msg::update_hint(), onclick: move |_| update(),
+                        Icon { glyph: Glyph::DOWNLOAD }
+                        {msg::update()}
+                    }
+                }
+                SyncChip {}
+                nav { aria_label: msg::navigation(),
+                    NavLink { to: Route::Library {}, glyph: Glyph::LIBRARY, label: msg::library() }
+                    NavLink { to: Route::Settings {}, glyph: Glyph::SETTINGS, label: msg::settings() }
+                }
+            }
+            Banner { is_login }
+            main { Outlet::<Route> {} }
+            if !is_login {
+                AccountBar {}
+            }
+        }
+        TransferDialogs {}
+        Toasts {}
+    }
+}
+
+/// Loads the new version, and brings the boards that are open along.
+pub fn update() {
+    games::stash_drafts();
+    spawn_forever(offline::apply_update());
+}
+
+#[component]
+fn NavLink(to: Route, glyph: Glyph, label: &'static str) -> Element {
+    rsx! {
+        Link { class: "nav-link", to, title: label,
+            Icon { glyph }
+            span { "{label}" }
+        }
+    }
+}
+
+/// Something that keeps records from being saved or synced until the player acts.
+#[component]
+fn Banner(is_login: bool) -> Element {
+    let standing = LOGIN.read().as_ref().map(|login| login.standing).filter(|_| !is_login);
+    let (text, action) = match (STORAGE_ERROR(), standing) {
+        (Some(error), _) => {
+            let reload = move |_| {
+                games::stash_drafts();
+                if error == StorageError::Outdated { update() } else { page::reload() }
+            };
+            let text = STORAGE_ERROR.read().as_ref().map(text::storage_error).unwrap_or_default();
+            (text, rsx! { button { class: "button quiet", onclick: reload, {msg::reload()} } })
+        }
+        (None, Some(Standing::Expired)) => (
+            msg::login_expired().into(),
+            rsx! { Link { class: "button quiet", to: Route::LoginPage {}, {msg::log_in()} } },
+        ),
+        (None, Some(Standing::Gone)) => (
+            msg::account_gone().into(),
+            rsx! { Link { class: "button quiet", to: Route::LoginPage {}, {msg::choose()} } },
+        ),
+        _ => return rsx! {},
+    };
+    rsx! {
+        div { class: "banner", role: "alert",
+            Icon { glyph: Glyph::ALERT }
+            p { "{text}" }
+            {action}
+        }
+    }
+}
+
+#[component]
+pub fn NotFound(path: Vec<String>) -> Element {
+    use_title(msg::not_found());
+    rsx! {
+        EmptyState { title: msg::not_found(), hint: msg::not_found_hint(),
+            Link { class: "button primary", to: Route::Home {}, {msg::to_games()} }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The list of games. The frame, the home screen and the library know a game only through it.
+
+use dioxus::prelude::*;
+use tessera_engine::record::Body;
+
+use super::Route;
+
+pub struct Game {
+    /// The kind of its records, which is also the class that gives its accent colour.
+    pub kind: &'static str,
+    pub title: fn() -> &'static str,
+    /// Its card on the home screen.
+    pub card: fn() -> Element,
+    pub thumbnail: fn(&Body) -> Option<Element>,
+    /// Where a record opens, given its owner (none for a guest's) and its name.
+    pub open: fn(Option<&str>, &str) -> Route,
+    /// Keeps unsaved work for the page load that comes next.
+    pub stash_draft: fn(),
+    pub forget_draft: fn(),
+}
+
+/// Only games that work are listed.
+pub const GAMES: [Game; 1] = [crate::life::GAME];
+
+pub fn game_of(kind: &str) -> Option<&'static Game> {
+    GAMES.iter().find(|game| game.kind == kind)
+}
+
+pub fn stash_drafts() {
+    GAMES.iter().for_each(|game| (game.stash_draft)());
+}
+
+pub fn forget_drafts() {
+    GAMES.iter().for_each(|game| (game.forget_draft)());
+}

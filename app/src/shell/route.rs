@@ -1,0 +1,51 @@
+//! The app's addresses.
+
+use dioxus::prelude::*;
+use tessera_app::address::Segment;
+
+use super::frame::{Frame, NotFound};
+use super::home::Home;
+use crate::account::LoginPage;
+use crate::library::Library;
+use crate::life::{FreeMode, LifeRecords, OwnReplay, Replay, UserRecords};
+use crate::settings::Settings;
+
+#[derive(Clone, Debug, PartialEq, Routable)]
+pub enum Route {
+    #[layout(Frame)]
+    #[route("/")]
+    Home {},
+    #[route("/login")]
+    LoginPage {},
+    #[route("/library")]
+    Library {},
+    #[route("/settings")]
+    Settings {},
+    #[route("/life")]
+    FreeMode {},
+    #[route("/life/records")]
+    LifeRecords {},
+    #[route("/life/records/:user")]
+    UserRecords { user: Segment },
+    #[route("/life/replay/:user/:name")]
+    Replay { user: Segment, name: Segment },
+    /// A guest's record, which has no author to name.
+    #[route("/life/replay/:name")]
+    OwnReplay { name: Segment },
+    #[route("/:..path")]
+    NotFound { path: Vec<String> },
+}
+
+impl Route {
+    /// Whether the screen is a board, which fills the window and does not scroll.
+    pub fn is_play(&self) -> bool {
+        matches!(self, Self::FreeMode {} | Self::Replay { .. } | Self::OwnReplay { .. })
+    }
+}
+
+/// Navigates from anywhere, also from a task that has outlived its screen.
+pub fn go(route: Route) {
+    if let Some(router) = dioxus::router::root_router() {
+        router.push(route);
+    }
+}

@@ -1,0 +1,133 @@
+//! The engine's [`Disk`] on IndexedDB. No other module touches IndexedDB.
+
+mod connection;
+mod news;
+
+use indexed_db_futures::KeyRange;
+use indexed_db_futures::error::{DomException, Error};
+use indexed_db_futures::internals::SystemRepr;
+use indexed_db_futures::prelude::*;
+use indexed_db_futures::transaction::{self, TransactionDurability, TransactionMode, TransactionOptions};
+pub use news::{News, subscribe};
+use tessera_engine::record::{KINDS, Key};
+use tessera_engine::sync::client::{
+    Access, Disk, GUEST, Query, Replica, Space, StorageError, Table, Transaction, Write,
+};
+use wasm_bindgen::JsCast;
+
+#[derive(Clone, Copy, Debug)]
+pub struct IndexedDb;
+
+pub type Records = Replica<IndexedDb>;
+
+pub fn records(space: &str) -> Records {
+    Replica::new(IndexedDb, KINDS, space)
+}
+
+pub fn guest_records() -> Records {
+    records(GUEST)
+}
+
+impl Disk for IndexedDb {
+    type Transaction = Open;
+
+    async fn begin(&self, access: Access) -> Result<Open, StorageError> {
+        let start = async || {
+            let mut options = TransactionOptions::new();
+            options.set_durability(TransactionDurability::Strict);
+            let mode = if access == Access::Write { TransactionMode::Readwrite } else { TransactionMode::Readonly };
+            let builder = connection::open().await?.transaction(Table::ALL.map(Table::name));
+            Ok::<_, StorageError>(builder.with_mode(mode).with_options(options).build())
+        };
+        match start().await? {
+            Ok(transaction) => Ok(Open(transaction)),
+            // A browser may close the connection without a word, as Safari does in the background.
+            Err(_) => {
+                connection::forget();
+                start().await?.map(Open).map_err(failure)
+            }
+        }
+    }
+
+    fn committed(&self, space: &Space, keys: &[Key]) {
+        news::announce(space, keys);
+    }
+}
+
+pub struct Open(transaction::Transaction<'static>);
+
+fn range(first: String, last: String) -> KeyRange<String> {
+    if first == last { KeyRange::Only(first) } else { KeyRange::Bound(first, false, last, false) }
+}
+
+impl Open {
+    async fn try_read(&self, queries: Vec<Query>) -> Result<Vec<Vec<String>>, Error> {
+        use futures_util::future::Either;
+        // All requests are made before any is awaited, so that they share one round trip.
+        let mut requests = Vec::with_capacity(queries.len());
+        for Query { table, first, last, limit, keys } in queries {
+            let (store, range) = (self.0.object_store(table.name())?, range(first, last));
+            requests.push(if keys {
+                Either::Left(
+                    store.get_all_keys::<String>().with_query::<String, _>(range).with_limit(limit).primitive()?,
+                )
+            } else {
+                Either::Right(store.get_all::<String>().with_query::<String, _>(range).with_limit(limit).primitive()?)
+            });
+        }
+        let mut answers = Vec::with_capacity(requests.len());
+        for request in requests {
+            answers.push(request.await?.collect::<Result<_, _>>()?);
+        }
+        Ok(answers)
+    }
+
+    /// No request is awaited: Safari would not roll back one that had been. The commit reports for all.
+    fn issue(&self, writes: Vec<Write>) -> Result<(), Error> {
+        for write in writes {
+            match write {
+                Write::Put { table, key, value } => {
+                    self.0.object_store(table.name())?.as_sys().put_with_key(&value.into(), &key.into())?;
+                }
+                Write::Delete { table, first, last } => {
+                    let range = web_sys::IdbKeyRange::bound(&first.into(), &last.into())?;
+                    self.0.object_store(table.name())?.as_sys().delete(&range)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Transaction for Open {
+    async fn read(&self, queries: Vec<Query>) -> Result<Vec<Vec<String>>, StorageError> {
+        self.try_read(queries).await.map_err(failure)
+    }
+
+    async fn commit(self, writes: Vec<Write>) -> Result<(), StorageError> {
+        self.issue(writes).map_err(failure)?;
+        let raw: web_sys::IdbTransaction = self.0.as_sys().clone().unchecked_into();
+        // Running out of room shows only as the reason for an abort.
+        self.0.commit().await.map_err(|error| failure(raw.error().map_or(error, Into::into)))
+    }
+}
+
+fn failure(error: Error) -> StorageError {
+    match error {
+        Error::DomException(exception) => exception_failure(&exception),
+        other => StorageError::Unavailable(other.to_string()),
+    }
+}
+
+fn exception_failure(exception: &DomException) -> StorageError {
+    let exception: &web_sys::DomException = AsRef::<wasm_bindgen::JsValue>::as_ref(exception).unchecked_ref();
+    match exception.name().as_str() {
+        "QuotaExceededError" => StorageError::Full,
+        "VersionError" => StorageError::Outdated,
+        name => {
+            // After an "UnknownError" a connection may accept transactions and fail them all.
+            connection::forget();
+            StorageError::Unavailable(format!("{name}: {}", exception.message()))
+        }
+    }
+}

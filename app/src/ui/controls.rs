@@ -1,0 +1,103 @@
+//! Small controls and notes.
+
+use dioxus::prelude::*;
+use tessera_app::platform::memo::Memo;
+use tessera_app::platform::page;
+
+use super::{Glyph, Icon};
+use crate::text::msg;
+
+/// Names the tab. Dioxus's own `Title` needs `eval`, which the content policy forbids.
+pub fn use_title(title: &str) {
+    page::document().set_title(&if title.is_empty() { "Tessera".into() } else { format!("{title} · Tessera") });
+}
+
+#[component]
+pub fn IconButton(glyph: Glyph, label: String, #[props(default)] disabled: bool, onclick: EventHandler<()>) -> Element {
+    rsx! {
+        button { class: "icon-button", r#type: "button", aria_label: "{label}", title: "{label}", disabled, onclick: move |_| onclick(()),
+            Icon { glyph }
+        }
+    }
+}
+
+/// A labelled text field. `autocomplete` also tells a password from other text.
+#[component]
+pub fn Field(
+    label: String,
+    value: Signal<String>,
+    autocomplete: &'static str,
+    #[props(default)] readonly: bool,
+) -> Element {
+    rsx! {
+        label { class: "field",
+            span { "{label}" }
+            input {
+                r#type: if autocomplete.ends_with("password") { "password" } else { "text" },
+                name: autocomplete,
+                autocomplete,
+                autocapitalize: "none",
+                spellcheck: false,
+                readonly,
+                // Writing the value back on each key would lose keys and break input methods.
+                initial_value: value.peek().clone(),
+                oninput: move |event| value.set(event.value()),
+            }
+        }
+    }
+}
+
+/// A row of radio buttons. `chosen` is an index into `labels`.
+#[component]
+pub fn Choices(label: String, labels: Vec<String>, chosen: Option<usize>, onchoose: EventHandler<usize>) -> Element {
+    rsx! {
+        div { class: "choices", role: "radiogroup", aria_label: "{label}",
+            for (index, text) in labels.iter().enumerate() {
+                label {
+                    input { r#type: "radio", name: "{label}", checked: chosen == Some(index), onchange: move |_| onchoose(index) }
+                    span { "{text}" }
+                }
+            }
+        }
+    }
+}
+
+#[component]
+pub fn Problem(text: Option<String>) -> Element {
+    rsx! {
+        if let Some(text) = text {
+            p { class: "note bad", role: "alert", Icon { glyph: Glyph::ALERT } span { "{text}" } }
+        }
+    }
+}
+
+#[component]
+pub fn EmptyState(title: String, hint: String, children: Element) -> Element {
+    rsx! {
+        div { class: "empty",
+            div { class: "empty-tiles", aria_hidden: "true", i {} i {} i {} i {} }
+            h2 { "{title}" }
+            p { "{hint}" }
+            {children}
+        }
+    }
+}
+
+/// A game's explanation of itself, shown until it is dismissed on this device.
+#[component]
+pub fn FirstRun(game: &'static str, text: String) -> Element {
+    let memo = format!("explained.{game}");
+    let mut explained = use_signal(|| Memo::Device.get(&memo).is_some());
+    let dismiss = move |_| {
+        Memo::Device.set(&memo, Some("1"));
+        explained.set(true);
+    };
+    rsx! {
+        if !explained() {
+            aside { class: "first-run",
+                p { "{text}" }
+                button { class: "button quiet", onclick: dismiss, {msg::got_it()} }
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The one set of icons: strokes on a 24 x 24 grid.
+
+use dioxus::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Glyph(&'static str);
+
+impl Glyph {
+    pub const ALERT: Self = Self("M12 4 2.8 20h18.4zM12 10v4.5M12 17.4v.1");
+    pub const BACK: Self = Self("m14.5 6-6 6 6 6");
+    pub const CHECK: Self = Self("m5 12.5 4.5 4.5L19 7.5");
+    pub const CLEAR: Self =
+        Self("m4 15 9-9.5a1.5 1.5 0 0 1 2 0L19.5 10a1.5 1.5 0 0 1 0 2L12 19.5H8.5zM8.5 10.5l6 6M12 19.5h8");
+    pub const CLOSE: Self = Self("m6 6 12 12M18 6 6 18");
+    pub const DEVICE: Self = Self("M8 3h8a2 2 0 0 1 2 2v14a2 2 0 0 1-2 2H8a2 2 0 0 1-2-2V5a2 2 0 0 1 2-2zM11 17.5h2");
+    pub const DOWNLOAD: Self = Self("M12 4v11m-4.5-4.5L12 15l4.5-4.5M5 19.5h14");
+    pub const EDIT: Self = Self("m4.5 19.5 1-4.5L16 4.5 19.5 8 9 18.5zM13.5 7 17 10.5");
+    pub const FORWARD: Self = Self("m9.5 6 6 6-6 6");
+    pub const GLOBE: Self = Self(
+        "M12 3.5a8.5 8.5 0 1 0 0 17 8.5 8.5 0 0 0 0-17zM3.5 12h17M12 3.5c-4.5 4.5-4.5 12.5 0 17 4.5-4.5 4.5-12.5 0-17",
+    );
+    pub const GRID: Self = Self("M4 4h16v16H4zM9.3 4v16M14.7 4v16M4 9.3h16M4 14.7h16");
+    pub const LIBRARY: Self = Self("M4 4h6.5v6.5H4zM13.5 4H20v6.5h-6.5zM4 13.5h6.5V20H4zM13.5 13.5H20V20h-6.5z");
+    pub const LINK: Self =
+        Self("m9.5 14.5 5-5M11 7l1.5-1.5a4.2 4.2 0 0 1 6 6L17 13M13 17l-1.5 1.5a4.2 4.2 0 0 1-6-6L7 11");
+    pub const LIST: Self = Self("M9 6.5h11M9 12h11M9 17.5h11M4.5 6.5h.1M4.5 12h.1M4.5 17.5h.1");
+    pub const LOCK: Self = Self("M5.5 10.5h13V20h-13zM8.5 10.5v-3a3.5 3.5 0 0 1 7 0v3");
+    pub const OFFLINE: Self =
+        Self("M17 18.5H7a4.2 4.2 0 0 1-.5-8.4M9.5 6.2a5.7 5.7 0 0 1 8.2 4.1 4.2 4.2 0 0 1 3 5.7M4 4l16 16");
+    pub const PAUSE: Self = Self("M8.5 5.5v13M15.5 5.5v13");
+    pub const PLAY: Self = Self("M7.5 5v14l11.5-7z");
+    pub const RESET: Self = Self("M4.5 5v5h5M5 10a7.5 7.5 0 1 1-.2 4");
+    pub const SEARCH: Self = Self("M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM15.5 15.5 20 20");
+    pub const SETTINGS: Self = Self("M4 7.5h8m4 0h4M4 16.5h4m4 0h8M12 5h4v5h-4zM8 14h4v5H8z");
+    pub const STEP: Self = Self("M6 6v12l9-6zM18.5 6v12");
+    pub const SYNC: Self = Self("M19.5 4.5v4.5H15M4.5 19.5V15H9M19 9a7.5 7.5 0 0 0-14 .5M5 15a7.5 7.5 0 0 0 14-.5");
+    pub const TRASH: Self = Self("M4.5 7h15M9.5 7V4.5h5V7M6.5 7l1 13h9l1-13M10.5 11v5.5M13.5 11v5.5");
+    pub const UPLOAD: Self = Self("M12 15.5v-11M7.5 9 12 4.5 16.5 9M5 19.5h14");
+    pub const USER: Self = Self("M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM4.5 20.5c1-7 14-7 15 0");
+}
+
+#[component]
+pub fn Icon(glyph: Glyph) -> Element {
+    rsx! {
+        svg { class: "icon", view_box: "0 0 24 24", "aria-hidden": "true", path { d: glyph.0 } }
+    }
+}

@@ -1,0 +1,15 @@
+//! The parts that every screen is made of.
+
+mod controls;
+mod dialog;
+mod icon;
+mod pager;
+pub mod sound;
+mod task;
+pub mod toast;
+
+pub use controls::{Choices, EmptyState, Field, FirstRun, IconButton, Problem, use_title};
+pub use dialog::Dialog;
+pub use icon::{Glyph, Icon};
+pub use pager::{Pager, page_of};
+pub use task::{Task, use_task};

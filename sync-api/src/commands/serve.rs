@@ -1,0 +1,85 @@
+//! `tessera serve`.
+
+use std::io::IsTerminal;
+use std::sync::Arc;
+
+use anyhow::Context;
+use tokio::net::TcpListener;
+
+use crate::config::ServeOptions;
+use crate::http::{self, App, Site};
+use crate::store::{Store, StoreOptions};
+
+/// Reads and password hashes run on these. Each has a stack, and may hold a page of a pull.
+const BLOCKING_THREADS: usize = 16;
+
+pub fn serve(options: ServeOptions) -> anyhow::Result<()> {
+    let coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let logs = tracing_subscriber::fmt().with_writer(std::io::stderr).with_ansi(coloured).with_target(false);
+    // A full disk, or a closed pipe, must not take the server down by way of its log.
+    logs.log_internal_errors(false).with_max_level(options.log).init();
+    tokio::runtime::Builder::new_multi_thread()
+        .max_blocking_threads(BLOCKING_THREADS)
+        .enable_all()
+        .build()?
+        .block_on(run(options))
+}
+
+async fn run(options: ServeOptions) -> anyhow::Result<()> {
+    let tls = options.tls_cert.as_deref().zip(options.tls_key.as_deref()).map(http::tls_acceptor).transpose()?;
+    let site = match &options.web {
+        Some(folder) => {
+            Site::from_folder(folder).with_context(|| format!("cannot read the site in {}", folder.display()))?
+        }
+        None => Site::embedded(),
+    };
+    let listener = bind(&options.listen).await?;
+    let metrics_listener = match options.metrics_listen {
+        Some(address) => Some(bind(&address.to_string()).await?),
+        None => None,
+    };
+    let folder = options.data.path()?;
+    let store = Store::open(&folder, StoreOptions { cache_bytes: options.cache, commit_group: options.commit_group })?;
+    let stop = stop_signal()?;
+
+    if site.is_empty() {
+        tracing::warn!("this build has no app embedded, so only the API is served; see --web");
+    }
+    let app = Arc::new(App::new(options, store, site));
+    if let Some(listener) = metrics_listener {
+        tracing::info!("metrics are at http://{}/metrics", listener.local_addr()?);
+        http::serve_metrics(listener, app.clone());
+    }
+    tokio::spawn(super::password::answer_requests(folder.clone(), app.clone()));
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), data = ?folder, "started");
+    println!("Tessera is at {}://{}", if tls.is_some() { "https" } else { "http" }, listener.local_addr()?);
+
+    http::serve(listener, tls, app.clone(), stop).await;
+    app.store.close().await;
+    tracing::info!("stopped");
+    Ok(())
+}
+
+async fn bind(address: &str) -> anyhow::Result<TcpListener> {
+    TcpListener::bind(address).await.map_err(|error| match error.kind() {
+        std::io::ErrorKind::AddrInUse => {
+            anyhow::anyhow!("cannot listen on {address}: another program is using that port")
+        }
+        _ => anyhow::anyhow!("cannot listen on {address}: {error}"),
+    })
+}
+
+/// Installs the handlers at once, so that a signal right after start-up is not missed.
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

@@ -1,0 +1,168 @@
+//! The flags and environment variables of the server.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::Args;
+use clap::builder::BoolishValueParser;
+use tessera_engine::sync::server::Limits;
+
+#[derive(Args, Clone)]
+pub struct DataFolder {
+    /// The folder of the database [default: "tessera" in the user's data folder]
+    #[arg(long, env = "TESSERA_DATA", value_name = "DIR")]
+    data: Option<PathBuf>,
+}
+
+impl DataFolder {
+    pub fn path(&self) -> anyhow::Result<PathBuf> {
+        let usual = || dirs::data_dir().map(|folder| folder.join("tessera"));
+        self.data.clone().or_else(usual).context("this user has no data folder; name one with --data")
+    }
+}
+
+#[derive(Args, Clone)]
+pub struct ServeOptions {
+    #[command(flatten)]
+    pub data: DataFolder,
+    /// Where to serve the app and the API
+    #[arg(long, env = "TESSERA_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    pub listen: String,
+    /// Reserved for Gomoku's text protocol; this version does not listen there
+    #[arg(long, env = "TESSERA_GOMOKU_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8888")]
+    pub gomoku_listen: String,
+    /// Serve the site in this folder instead of the embedded one
+    #[arg(long, env = "TESSERA_WEB", value_name = "DIR")]
+    pub web: Option<PathBuf>,
+    /// Serve HTTPS with this PEM certificate chain
+    #[arg(long, env = "TESSERA_TLS_CERT", value_name = "FILE", requires = "tls_key")]
+    pub tls_cert: Option<PathBuf>,
+    /// The certificate's PEM private key
+    #[arg(long, env = "TESSERA_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
+    pub tls_key: Option<PathBuf>,
+    /// Let a site on this origin use the API; repeat it, or separate several with commas
+    #[arg(long, env = "TESSERA_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
+    pub allow_origin: Vec<String>,
+    /// How many reverse proxies stand in front, each adding to X-Forwarded-For
+    #[arg(long, env = "TESSERA_PROXIES", value_name = "N", default_value_t = 0)]
+    pub proxies: usize,
+    /// Refuse new accounts
+    #[arg(long, env = "TESSERA_CLOSE_REGISTRATION", value_parser = BoolishValueParser::new())]
+    pub close_registration: bool,
+    /// Serve Prometheus metrics at /metrics on this address
+    #[arg(long, env = "TESSERA_METRICS_LISTEN", value_name = "ADDR")]
+    pub metrics_listen: Option<SocketAddr>,
+    /// error, warn, info, or debug (which logs every request)
+    #[arg(long, env = "TESSERA_LOG", value_name = "LEVEL", default_value = "info")]
+    pub log: tracing::Level,
+
+    /// The largest record body
+    #[arg(long, env = "TESSERA_MAX_BODY", value_name = "SIZE", default_value = "8MiB", value_parser = size)]
+    pub max_body: usize,
+    /// The largest push request
+    #[arg(long, env = "TESSERA_MAX_PUSH", value_name = "SIZE", default_value = "16MiB", value_parser = size)]
+    pub max_push: usize,
+    /// The most changes in one push
+    #[arg(long, env = "TESSERA_MAX_PUSH_CHANGES", value_name = "N", default_value_t = Limits::default().push_changes)]
+    pub max_push_changes: usize,
+    /// The most that one account may store
+    #[arg(long, env = "TESSERA_MAX_ACCOUNT", value_name = "SIZE", default_value = "512MiB", value_parser = size)]
+    pub max_account: usize,
+    /// The most records in one account
+    #[arg(long, env = "TESSERA_MAX_RECORDS", value_name = "N", default_value_t = Limits::default().account_records)]
+    pub max_records: u64,
+    /// The most open connections; further ones wait
+    #[arg(long, env = "TESSERA_MAX_CONNECTIONS", value_name = "N", default_value_t = 10_000, value_parser = positive)]
+    pub max_connections: usize,
+    /// Wrong passwords an hour, for one username from one address
+    #[arg(long, env = "TESSERA_GUESSES_PER_USER", value_name = "N", default_value_t = 20, value_parser = positive)]
+    pub guesses_per_user: usize,
+    /// Wrong passwords an hour from one address, and for one username from anywhere
+    #[arg(long, env = "TESSERA_GUESSES_PER_ADDRESS", value_name = "N", default_value_t = 600, value_parser = positive)]
+    pub guesses_per_address: usize,
+    /// New accounts an hour from one address
+    #[arg(long, env = "TESSERA_REGISTRATIONS", value_name = "N", default_value_t = 200, value_parser = positive)]
+    pub registrations: usize,
+    /// How long a login lasts without being used
+    #[arg(long, env = "TESSERA_TOKEN_LIFETIME", value_name = "TIME", default_value = "90d", value_parser = time)]
+    pub token_lifetime: Duration,
+    /// How long a client may stall while it sends or receives
+    #[arg(long, env = "TESSERA_CLIENT_TIMEOUT", value_name = "TIME", default_value = "30s", value_parser = time)]
+    pub client_timeout: Duration,
+    /// How long requests in progress may take once the server is told to stop
+    #[arg(long, env = "TESSERA_SHUTDOWN_TIMEOUT", value_name = "TIME", default_value = "10s", value_parser = time)]
+    pub shutdown_timeout: Duration,
+    /// The memory for the database's page cache
+    #[arg(long, env = "TESSERA_CACHE", value_name = "SIZE", default_value = "48MiB", value_parser = size)]
+    pub cache: usize,
+    /// The most requests that share one durable commit
+    #[arg(long, env = "TESSERA_COMMIT_GROUP", value_name = "N", default_value_t = 256, value_parser = positive)]
+    pub commit_group: usize,
+}
+
+impl ServeOptions {
+    pub fn limits(&self) -> Limits {
+        Limits {
+            body_bytes: self.max_body,
+            push_changes: self.max_push_changes,
+            account_bytes: self.max_account as u64,
+            account_records: self.max_records,
+        }
+    }
+}
+
+/// A whole number above zero with one of some units.
+fn quantity(text: &str, units: &[(&str, u64)]) -> Option<u64> {
+    let text = text.trim();
+    let (digits, unit) = text.split_at(text.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(text.len()));
+    let (_, factor) = units.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit.trim()))?;
+    digits.parse::<u64>().ok()?.checked_mul(*factor).filter(|&value| (1..1 << 48).contains(&value))
+}
+
+fn positive(text: &str) -> Result<usize, &'static str> {
+    quantity(text, &[("", 1)]).and_then(|number| number.try_into().ok()).ok_or("expected a whole number above 0")
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let binary = [("", 1), ("B", 1), ("KiB", 1 << 10), ("MiB", 1 << 20), ("GiB", 1 << 30)];
+    let decimal = [("KB", 1_000), ("MB", 1_000_000), ("GB", 1_000_000_000)];
+    let bytes = quantity(text, &binary).or_else(|| quantity(text, &decimal));
+    bytes.and_then(|bytes| bytes.try_into().ok()).ok_or("expected a size such as 4096, 512KiB or 8MiB")
+}
+
+fn time(text: &str) -> Result<Duration, &'static str> {
+    let units = [("ms", 1), ("s", 1_000), ("m", 60_000), ("h", 3_600_000), ("d", 86_400_000)];
+    quantity(text, &units).map(Duration::from_millis).ok_or("expected a time such as 30s, 15m or 90d")
+}
+
+/// An origin as a browser sends it: in lower case, with no path and no default port.
+fn origin(text: &str) -> Result<String, &'static str> {
+    let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
+    let default_port = match origin.split_once("://") {
+        Some((_, host)) if host.is_empty() || host.contains(['/', '*', ' ']) => None,
+        Some(("https", _)) => Some(":443"),
+        Some(("http", _)) => Some(":80"),
+        _ => None,
+    };
+    let default_port = default_port.ok_or("expected an origin such as https://play.example.org")?;
+    Ok(origin.strip_suffix(default_port).unwrap_or(&origin).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_are_read_as_people_type_them() {
+        assert_eq!([size("4096"), size("8 mib"), size("2MB")], [Ok(4096), Ok(8 << 20), Ok(2_000_000)]);
+        assert_eq!(time("90d"), Ok(Duration::from_secs(90 * 86_400)));
+        assert_eq!(origin(" https://Play.Example.org:443/").unwrap(), "https://play.example.org");
+        assert_eq!(origin("http://localhost:8080").unwrap(), "http://localhost:8080");
+        assert!(
+            size("0").is_err() && size("1.5MiB").is_err() && size("99999999999GiB").is_err() && time("30").is_err()
+        );
+        assert!(origin("*").is_err() && origin("example.org").is_err() && origin("https://a.org/app").is_err());
+    }
+}

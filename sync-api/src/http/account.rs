@@ -1,0 +1,72 @@
+//! A player's own account: its use of the server, its devices, its password, its end.
+
+use serde::Deserialize;
+use tessera_engine::account::{AccountDeletion, AccountReport, Device, PasswordChange};
+
+use super::call::{Call, Caller};
+use super::error::{Answer, Failure, json, no_content};
+use super::login::{check_password, new_password};
+use crate::system;
+
+pub async fn report(mut call: Call) -> Answer {
+    let Caller { id, session, account } = call.caller().await?;
+    let sessions = call.app.store.read(move |tables| tables.sessions(id)).await?;
+    let alive = sessions.into_iter().filter(|(_, login)| login.is_alive(system::now(), call.app.token_lifetime_ms()));
+    let devices = alive.map(|(other, login)| Device {
+        id: other.public(),
+        label: login.label,
+        created: login.created,
+        last_used: login.last_used,
+        current: other == session,
+    });
+    let limits = call.app.options.limits();
+    json(&AccountReport {
+        account: id.to_string(),
+        username: account.username,
+        records: account.state.records,
+        bytes: account.state.bytes,
+        max_records: limits.account_records,
+        max_bytes: limits.account_bytes,
+        devices: devices.collect(),
+    })
+}
+
+pub async fn sign_out_device(mut call: Call) -> Answer {
+    #[derive(Deserialize)]
+    struct Query {
+        id: String,
+    }
+    let id = call.caller().await?.id;
+    let device = call.query::<Query>()?.id;
+    if !call.app.store.write(move |tables| tables.end_sessions(id, |session, _| session.public() == device)).await? {
+        return Err(Failure::not_found("this account has no such device"));
+    }
+    call.app.hub.nudge(id);
+    no_content()
+}
+
+pub async fn change_password(mut call: Call) -> Answer {
+    let Caller { id, session, account } = call.caller().await?;
+    let change: PasswordChange = call.form(r#""password" and "new_password""#).await?;
+    let password = new_password(&change.new_password)?;
+    check_password(&mut call, id, &account, &change.password).await?;
+    let hash = call.app.hasher.hash(password).await?;
+    let changed = call.app.store.write(move |tables| match tables.session(id, session)? {
+        Some(_) => tables.set_password(id, hash, Some(session)).map(Some),
+        None => Ok(None),
+    });
+    changed.await?.ok_or_else(Failure::unauthorized)?;
+    tracing::info!(account = %id, "changed the password");
+    call.app.hub.nudge(id);
+    no_content()
+}
+
+pub async fn delete(mut call: Call) -> Answer {
+    let Caller { id, account, .. } = call.caller().await?;
+    let deletion: AccountDeletion = call.form(r#""password""#).await?;
+    check_password(&mut call, id, &account, &deletion.password).await?;
+    call.app.store.write(move |tables| tables.delete_account(id)).await?;
+    tracing::info!(account = %id, "deleted the account");
+    call.app.hub.nudge(id);
+    no_content()
+}

@@ -1,0 +1,96 @@
+//! Failures, as the API reports them.
+
+use tessera_engine::sync::wire::{ErrorReply, Problem, code};
+use warp::Reply;
+use warp::http::{HeaderValue, StatusCode, header};
+use warp::reply::Response;
+
+use crate::auth::HashError;
+use crate::store::StoreError;
+
+pub type Answer = Result<Response, Failure>;
+
+#[derive(Debug)]
+pub struct Failure {
+    status: StatusCode,
+    problem: Problem,
+    retry_after_s: Option<u64>,
+}
+
+impl Failure {
+    pub fn new(status: StatusCode, code: &str, message: impl ToString) -> Self {
+        Self { status, problem: Problem { code: code.into(), message: message.to_string() }, retry_after_s: None }
+    }
+
+    pub fn invalid(message: impl ToString) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, code::INVALID, message)
+    }
+
+    pub fn not_found(message: &str) -> Self {
+        Self::new(StatusCode::NOT_FOUND, code::NOT_FOUND, message)
+    }
+
+    pub fn too_large(message: impl ToString) -> Self {
+        Self::new(StatusCode::PAYLOAD_TOO_LARGE, code::TOO_LARGE, message)
+    }
+
+    pub fn unauthorized() -> Self {
+        Self::new(
+            StatusCode::UNAUTHORIZED,
+            code::UNAUTHORIZED,
+            "the token is missing, expired or revoked; log in again",
+        )
+    }
+
+    pub fn throttled(wait_s: u64) -> Self {
+        let message = format!("too many attempts; try again in {wait_s} s");
+        Self { retry_after_s: Some(wait_s), ..Self::new(StatusCode::TOO_MANY_REQUESTS, code::THROTTLED, message) }
+    }
+
+    pub fn unavailable(message: impl ToString) -> Self {
+        Self { retry_after_s: Some(5), ..Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", message) }
+    }
+}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Self {
+        if let StoreError::Full = error {
+            return Self::new(
+                StatusCode::INSUFFICIENT_STORAGE,
+                code::STORAGE_FULL,
+                "the server's disk is full; nothing was stored",
+            );
+        }
+        // The detail may name files, so it goes to the log alone.
+        tracing::error!(%error, "a request failed");
+        Self::unavailable("the server cannot use its database at the moment")
+    }
+}
+
+impl From<HashError> for Failure {
+    fn from(error: HashError) -> Self {
+        Self::unavailable(error)
+    }
+}
+
+impl Reply for Failure {
+    fn into_response(self) -> Response {
+        let mut response = warp::reply::json(&ErrorReply { error: self.problem }).into_response();
+        *response.status_mut() = self.status;
+        if let Some(seconds) = self.retry_after_s {
+            response.headers_mut().insert(header::RETRY_AFTER, seconds.into());
+        }
+        if self.status == StatusCode::UNAUTHORIZED {
+            response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        response
+    }
+}
+
+pub fn json(value: &impl serde::Serialize) -> Answer {
+    Ok(warp::reply::json(value).into_response())
+}
+
+pub fn no_content() -> Answer {
+    Ok(StatusCode::NO_CONTENT.into_response())
+}

@@ -1,0 +1,27 @@
+//! The headers that every answer gets: the content policy, and CORS for the API.
+
+use warp::http::{HeaderMap, HeaderValue, header};
+
+use crate::config::ServeOptions;
+
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
+    img-src 'self'; connect-src 'self'; manifest-src 'self'; worker-src 'self'; base-uri 'none'; \
+    form-action 'self'; frame-ancestors 'none'";
+
+pub fn add(headers: &mut HeaderMap, is_api: bool, origin: Option<HeaderValue>, options: &ServeOptions) {
+    let mut set = |name, value| drop(headers.insert(name, HeaderValue::from_static(value)));
+    set(header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY);
+    set(header::X_CONTENT_TYPE_OPTIONS, "nosniff");
+    set(header::REFERRER_POLICY, "no-referrer");
+    if !is_api {
+        return;
+    }
+    set(header::CACHE_CONTROL, "no-store");
+    set(header::VARY, "Origin");
+    if let Some(origin) = origin.filter(|origin| options.allow_origin.iter().any(|allowed| origin == allowed)) {
+        set(header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, DELETE");
+        set(header::ACCESS_CONTROL_ALLOW_HEADERS, "Authorization, Content-Type");
+        set(header::ACCESS_CONTROL_MAX_AGE, "7200");
+        headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin);
+    }
+}

@@ -1,0 +1,67 @@
+//! The HTTP side: Warp routes over hyper, with the limits and timeouts that a public server needs.
+
+mod account;
+mod call;
+mod error;
+mod headers;
+mod listener;
+mod live;
+mod login;
+mod metrics;
+mod public;
+mod routes;
+mod site;
+mod sync;
+mod upload;
+
+use std::sync::Arc;
+
+pub use listener::{serve, tls_acceptor};
+pub use metrics::serve_metrics;
+pub use site::Site;
+use tokio::sync::{Semaphore, watch};
+
+use crate::auth::{Hasher, Throttle};
+use crate::config::ServeOptions;
+use crate::store::Store;
+
+/// All request bodies in memory together may be this many of the largest.
+const UPLOADS_IN_MEMORY: usize = 4;
+
+/// What every request shares.
+pub struct App {
+    pub store: Store,
+    pub hub: live::Hub,
+    options: ServeOptions,
+    site: Site,
+    hasher: Hasher,
+    throttle: Throttle,
+    metrics: metrics::Metrics,
+    /// One permit for each KiB of request bodies.
+    upload_room: Arc<Semaphore>,
+    /// One permit for each further connection.
+    connection_room: Arc<Semaphore>,
+    stopping: watch::Sender<bool>,
+}
+
+impl App {
+    pub fn new(options: ServeOptions, store: Store, site: Site) -> Self {
+        Self {
+            store,
+            hub: live::Hub::default(),
+            site,
+            hasher: Hasher::default(),
+            throttle: Throttle::default(),
+            metrics: metrics::Metrics::default(),
+            upload_room: Arc::new(Semaphore::new((options.max_push.max(16 << 20) >> 10) * UPLOADS_IN_MEMORY)),
+            connection_room: Arc::new(Semaphore::new(options.max_connections)),
+            stopping: watch::Sender::new(false),
+            options,
+        }
+    }
+
+    /// Ends when the server begins to shut down.
+    async fn stopped(&self) {
+        let _ = self.stopping.subscribe().wait_for(|stopping| *stopping).await;
+    }
+}

@@ -1,0 +1,120 @@
+//! The table of API routes, and the Warp filter made from it.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use bytes::Buf;
+use futures_util::future::BoxFuture;
+use futures_util::{FutureExt, Stream, StreamExt, TryStreamExt};
+use warp::filters::BoxedFilter;
+use warp::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
+use warp::path::FullPath;
+use warp::reply::Response;
+use warp::{Filter, Reply};
+
+use super::call::{Call, Peer};
+use super::error::{Answer, Failure};
+use super::upload::Upload;
+use super::{App, account, live, login, public, sync};
+
+struct Route {
+    method: Method,
+    path: &'static str,
+    handler: fn(Call) -> BoxFuture<'static, Answer>,
+}
+
+macro_rules! routes {
+    ($($method:ident $path:literal => $handler:path,)*) => {
+        [$(Route { method: Method::$method, path: $path, handler: |call| $handler(call).boxed() }),*]
+    };
+}
+
+static ROUTES: [Route; 12] = routes! {
+    POST "/api/v1/sync/push" => sync::push,
+    GET "/api/v1/sync/pull" => sync::pull,
+    GET "/api/v1/sync/live" => live::connect,
+    GET "/api/v1/records" => public::list,
+    GET "/api/v1/record" => public::record,
+    GET "/api/v1/health" => public::health,
+    POST "/api/v1/session" => login::log_in,
+    DELETE "/api/v1/session" => login::log_out,
+    GET "/api/v1/account" => account::report,
+    DELETE "/api/v1/account/device" => account::sign_out_device,
+    POST "/api/v1/account/password" => account::change_password,
+    POST "/api/v1/account/delete" => account::delete,
+};
+
+pub fn is_api(path: &str) -> bool {
+    path.starts_with("/api/")
+}
+
+/// A name for a path in logs and metrics. It holds nothing that a client chose.
+pub fn label(path: &str) -> &'static str {
+    ROUTES
+        .iter()
+        .find(|route| route.path == path)
+        .map_or(if is_api(path) { "unknown" } else { "site" }, |route| route.path)
+}
+
+/// Answers every request: by a route, with an API error, or from the site.
+pub fn filter(app: Arc<App>) -> BoxedFilter<(Response,)> {
+    let site = app.clone();
+    let rest = warp::method().and(warp::path::full()).and(warp::header::headers_cloned());
+    let rest = rest.map(move |method: Method, path: FullPath, headers: HeaderMap| match path.as_str() {
+        path if is_api(path) => unrouted(&method, path),
+        path => site.site.answer(&method, path, &headers),
+    });
+    ROUTES.iter().rev().fold(rest.boxed(), |others, route| endpoint(route, app.clone()).or(others).unify().boxed())
+}
+
+fn endpoint(route: &'static Route, app: Arc<App>) -> BoxedFilter<(Response,)> {
+    let matches = warp::method().and(warp::path::full()).and_then(move |method: Method, path: FullPath| async move {
+        let method = if method == Method::HEAD { Method::GET } else { method };
+        (method == route.method && path.as_str() == route.path).then_some(()).ok_or_else(warp::reject)
+    });
+    let query = warp::query::raw().or_else(|_| async { Ok::<_, Infallible>((String::new(),)) });
+    let request = warp::ext::get::<Peer>().and(warp::header::headers_cloned()).and(query).and(warp::ext::optional());
+    let answer = move |peer, headers: HeaderMap, query, upgrade, chunks| {
+        let upload = upload(&headers, chunks);
+        let answer = (route.handler)(Call { app: app.clone(), peer, headers, query, upload, upgrade });
+        answer.map(|answer| answer.unwrap_or_else(Reply::into_response))
+    };
+    matches.untuple_one().and(request).and(warp::body::stream()).then(answer).boxed()
+}
+
+fn upload(headers: &HeaderMap, chunks: impl Stream<Item = Result<impl Buf, warp::Error>> + Send + 'static) -> Upload {
+    let declared_bytes = headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
+    let chunks = chunks.map_ok(|mut chunk| chunk.copy_to_bytes(chunk.remaining())).boxed();
+    Upload::new(chunks, declared_bytes, headers.contains_key(header::TRANSFER_ENCODING))
+}
+
+fn unrouted(method: &Method, path: &str) -> Response {
+    let allowed: Vec<&str> =
+        ROUTES.iter().filter(|route| route.path == path).map(|route| route.method.as_str()).collect();
+    let mut response = match method {
+        _ if allowed.is_empty() => return Failure::not_found("this server's API has no such address").into_response(),
+        &Method::OPTIONS => StatusCode::NO_CONTENT.into_response(),
+        _ => {
+            let message = format!("this address takes {}", allowed.join(" or "));
+            Failure::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", message).into_response()
+        }
+    };
+    response.headers_mut().extend(HeaderValue::try_from(allowed.join(", ")).map(|methods| (header::ALLOW, methods)));
+    response
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn the_openapi_document_lists_exactly_these_routes() {
+        let document: serde_json::Value = serde_json::from_str(include_str!("../../../docs/openapi.json")).unwrap();
+        let mut documented = BTreeSet::new();
+        for (path, methods) in document["paths"].as_object().unwrap() {
+            documented
+                .extend(methods.as_object().unwrap().keys().map(|method| format!("{} {path}", method.to_uppercase())));
+        }
+        assert_eq!(documented, super::ROUTES.iter().map(|route| format!("{} {}", route.method, route.path)).collect());
+    }
+}

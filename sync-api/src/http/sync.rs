@@ -1,0 +1,69 @@
+//! Push and pull. The engine decides; this moves its messages.
+
+use tessera_engine::record::KINDS;
+use tessera_engine::sync::server::{CheckedPush, PullError, PushError, RequestError};
+use tessera_engine::sync::wire::{PullRequest, code};
+use warp::http::StatusCode;
+
+use super::call::{Call, Caller};
+use super::error::{Answer, Failure, json};
+use crate::system;
+
+/// A larger push is checked on a blocking thread, so that it does not hold up other requests.
+const INLINE_CHECK_BYTES: usize = 32 << 10;
+
+fn epoch_mismatch(error: impl ToString) -> Failure {
+    Failure::new(StatusCode::CONFLICT, code::EPOCH_MISMATCH, error)
+}
+
+pub async fn push(mut call: Call) -> Answer {
+    let Caller { id, session, .. } = call.caller().await?;
+    let body = call.upload.read(&call.app, call.app.options.max_push).await?;
+    let (limits, now, is_small) = (call.app.options.limits(), system::now(), body.len() <= INLINE_CHECK_BYTES);
+    let check = move || CheckedPush::read(&body, KINDS, limits, now);
+    let checked =
+        if is_small { check() } else { tokio::task::spawn_blocking(check).await.map_err(Failure::unavailable)? };
+    let checked = checked.map_err(|error| match error {
+        RequestError::Malformed(_) => Failure::invalid(error),
+        RequestError::TooManyChanges { .. } => Failure::too_large(error),
+    })?;
+
+    // A task of its own, so that other devices are nudged even if this client hangs up.
+    let app = call.app.clone();
+    let written = tokio::spawn(async move {
+        let result = app.store.write(move |tables| match tables.session(id, session)?.and(tables.account(id)?) {
+            Some(account) => tables.push(id, account, checked, limits, now).map(Some),
+            None => Ok(None),
+        });
+        let result = result.await;
+        app.hub.nudge(id);
+        result
+    });
+    match written.await.map_err(Failure::unavailable)??.ok_or_else(Failure::unauthorized)? {
+        Ok(reply) => {
+            call.app.metrics.count_outcomes(&reply.results);
+            json(&reply)
+        }
+        Err(error @ PushError::EpochMismatch) => Err(epoch_mismatch(error)),
+        Err(PushError::AccountFull(message)) => {
+            Err(Failure::new(StatusCode::INSUFFICIENT_STORAGE, code::ACCOUNT_FULL, message))
+        }
+        Err(PushError::Storage(error)) => Err(error.into()),
+    }
+}
+
+pub async fn pull(mut call: Call) -> Answer {
+    let id = call.caller().await?.id;
+    let request: PullRequest = call.query()?;
+    // The account is read again, since its head must come from the same snapshot as the changes.
+    let answer = call.app.store.read(move |tables| {
+        let Some(account) = tables.account(id)? else { return Ok(Err(Failure::unauthorized())) };
+        match tables.pull(id, &account, &request) {
+            Ok(reply) => Ok(json(&reply)),
+            Err(error @ PullError::EpochMismatch) => Ok(Err(epoch_mismatch(error))),
+            Err(error @ PullError::BadCursor) => Ok(Err(Failure::invalid(error))),
+            Err(PullError::Storage(error)) => Err(error),
+        }
+    });
+    answer.await?
+}

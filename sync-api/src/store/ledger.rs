@@ -1,0 +1,204 @@
+//! Records and receipts: what the engine's push and pull need.
+//!
+//! The log holds each record once, at the position of its last write, so a pull is one range scan
+//! from its cursor. A second row leads from a record's name to its position.
+
+use redb::ReadableTable;
+use serde::{Deserialize, Serialize};
+use tessera_engine::Millis;
+use tessera_engine::record::{KINDS, Key};
+use tessera_engine::sync::Version;
+use tessera_engine::sync::server::{self, CheckedPush, Ledger, Limits, PullError, PushError, Receipt, Server};
+use tessera_engine::sync::wire::{PullReply, PullRequest, PushReply};
+
+use super::tables::{Bytes, Part, Tables, beyond, decode, number, row};
+use super::{Account, AccountId, Reading, StoreError, Writing};
+
+/// For a client that never says what it has settled. Twice the largest usual push.
+const MAX_RECEIPTS: u64 = 10_000;
+/// A further client makes the server forget the one that pushed longest ago.
+const MAX_CLIENTS: usize = 256;
+
+/// A row of the log.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Entry<K = Key, V = Version> {
+    pub key: K,
+    /// The position at which the record came to life, which orders records of one millisecond.
+    pub born: u64,
+    pub version: V,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Client {
+    settled: u64,
+    receipts: u64,
+    last_push: Millis,
+}
+
+fn name_row(account: AccountId, key: &Key) -> Vec<u8> {
+    row(account, Part::Name, &[key.kind.as_bytes(), &[0], key.name.as_bytes()])
+}
+
+fn log_row(account: AccountId, position: u64) -> Vec<u8> {
+    row(account, Part::Log, &[&position.to_be_bytes()])
+}
+
+fn receipts_of(account: AccountId, client: &[u8]) -> Vec<u8> {
+    row(account, Part::Receipt, &[&[client.len() as u8], client])
+}
+
+impl<'a, T: ReadableTable<Bytes, Bytes>> Tables<'a, T> {
+    /// A record and its position.
+    pub(super) fn entry(&self, account: AccountId, key: &Key) -> Result<Option<(u64, Entry)>, StoreError> {
+        let Some(position) = self.accounts.get(&name_row(account, key)[..])? else { return Ok(None) };
+        let position = number(position.value())?;
+        let entry = self.get(&log_row(account, position))?.ok_or_else(|| StoreError::damaged("a record"))?;
+        Ok(Some((position, entry)))
+    }
+
+    fn server(&self, account: AccountId, limits: Limits, now: Millis) -> Server<'a> {
+        let term = self.run ^ u128::from_le_bytes(account.0) as u64;
+        Server { epoch: self.epoch, term, now, kinds: KINDS, limits }
+    }
+}
+
+impl Reading<'_> {
+    pub fn pull(
+        &self,
+        id: AccountId,
+        account: &Account,
+        request: &PullRequest,
+    ) -> Result<PullReply, PullError<StoreError>> {
+        let server = self.server(id, Limits::default(), 0);
+        server::pull(&server, &account.state, request, |count| {
+            let (first, end) = (log_row(id, count.saturating_add(1)), beyond(&row(id, Part::Log, &[])));
+            Ok(self.accounts.range(&first[..]..&end[..]).map_err(StoreError::from)?.map(move |row| {
+                let (key, value) = row?;
+                let entry: Entry = decode(value.value())?;
+                Ok((number(&key.value()[first.len() - 8..])?, entry.key, entry.version))
+            }))
+        })
+    }
+}
+
+impl Writing<'_> {
+    /// The outer error undoes the transaction; the inner one is the answer to the client.
+    pub fn push(
+        &mut self,
+        id: AccountId,
+        mut account: Account,
+        push: CheckedPush,
+        limits: Limits,
+        now: Millis,
+    ) -> Result<Result<PushReply, PushError<StoreError>>, StoreError> {
+        let (server, head) = (self.server(id, limits, now), account.state.head());
+        let mut ledger = AccountLedger { tables: self, account: id, client: None, last_read: None };
+        let result = server::push(&server, &mut account.state, &mut ledger, push);
+        if let Err(PushError::Storage(error)) = result {
+            return Err(error);
+        }
+        ledger.finish(now)?;
+        if account.state.head() != head {
+            self.put_account(id, &account)?;
+        }
+        Ok(result)
+    }
+}
+
+struct AccountLedger<'a, 'b> {
+    tables: &'a mut Writing<'b>,
+    account: AccountId,
+    client: Option<(String, Client)>,
+    /// The engine reads a record just before it replaces it, and replacing needs the old one too.
+    last_read: Option<(Key, Option<(u64, Entry)>)>,
+}
+
+impl AccountLedger<'_, '_> {
+    fn receipt_row(&self, client: &str, seq: u64) -> Vec<u8> {
+        [&receipts_of(self.account, client.as_bytes())[..], &seq.to_be_bytes()].concat()
+    }
+
+    /// Forgets at most `limit` of the lowest receipts, up to the number `through`.
+    fn forget(&mut self, name: &str, client: &mut Client, through: u64, mut limit: u64) -> Result<(), StoreError> {
+        let (first, last) = (self.receipt_row(name, 0), self.receipt_row(name, through));
+        let keep = |key: &[u8], _: &[u8]| {
+            if limit == 0 {
+                return true;
+            }
+            limit -= 1;
+            client.receipts = client.receipts.saturating_sub(1);
+            client.settled = client.settled.max(number(&key[key.len() - 8..]).unwrap_or(0));
+            false
+        };
+        Ok(self.tables.accounts.retain_in(&first[..]..=&last[..], keep)?)
+    }
+
+    fn make_room_for_a_client(&mut self) -> Result<(), StoreError> {
+        let clients: Vec<(Vec<u8>, Client)> = self.tables.list(&row(self.account, Part::Client, &[]))?;
+        if let Some((name, _)) =
+            clients.iter().min_by_key(|(_, client)| client.last_push).filter(|_| clients.len() >= MAX_CLIENTS)
+        {
+            self.tables.accounts.remove(&row(self.account, Part::Client, &[name])[..])?;
+            self.tables.remove_all(&receipts_of(self.account, name))?;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self, now: Millis) -> Result<(), StoreError> {
+        let Some((name, mut client)) = self.client.take() else { return Ok(()) };
+        if client.receipts > MAX_RECEIPTS + MAX_RECEIPTS / 4 {
+            let excess = client.receipts - MAX_RECEIPTS;
+            self.forget(&name, &mut client, u64::MAX, excess)?;
+        }
+        self.tables.put(&row(self.account, Part::Client, &[name.as_bytes()]), &Client { last_push: now, ..client })
+    }
+}
+
+impl Ledger for AccountLedger<'_, '_> {
+    type Error = StoreError;
+
+    fn record(&mut self, key: &Key) -> Result<Option<Version>, StoreError> {
+        let found = self.tables.entry(self.account, key)?;
+        let version = found.as_ref().map(|(_, entry)| entry.version.clone());
+        self.last_read = Some((key.clone(), found));
+        Ok(version)
+    }
+
+    fn put_record(&mut self, key: &Key, version: &Version, position: u64) -> Result<(), StoreError> {
+        let old = match self.last_read.take() {
+            Some((read, found)) if read == *key => found,
+            _ => self.tables.entry(self.account, key)?,
+        };
+        let living = old.as_ref().map(|(_, entry)| entry).filter(|entry| entry.version.content.is_some());
+        let born = living.map_or(position, |entry| entry.born);
+        self.tables.relist(self.account, key, born, living.map(|entry| &entry.version), version)?;
+        if let Some((old_position, _)) = old {
+            self.tables.accounts.remove(&log_row(self.account, old_position)[..])?;
+        }
+        self.tables.accounts.insert(&name_row(self.account, key)[..], &position.to_be_bytes()[..])?;
+        self.tables.put(&log_row(self.account, position), &Entry { key, born, version })
+    }
+
+    fn receipt(&mut self, client: &str, seq: u64) -> Result<Option<Receipt>, StoreError> {
+        self.tables.get(&self.receipt_row(client, seq))
+    }
+
+    fn put_receipt(&mut self, client: &str, receipt: &Receipt) -> Result<(), StoreError> {
+        if let Some((_, client)) = &mut self.client {
+            client.receipts += 1;
+        }
+        self.tables.put(&self.receipt_row(client, receipt.outcome.seq), receipt)
+    }
+
+    fn settle(&mut self, name: &str, seq: u64) -> Result<u64, StoreError> {
+        let mut client = match self.tables.get(&row(self.account, Part::Client, &[name.as_bytes()]))? {
+            Some(client) => client,
+            None => self.make_room_for_a_client().map(|()| Client::default())?,
+        };
+        if seq > client.settled {
+            self.forget(name, &mut client, seq, u64::MAX)?;
+            client.settled = seq;
+        }
+        Ok(self.client.insert((name.into(), client)).1.settled)
+    }
+}

@@ -1,0 +1,140 @@
+//! The lists of public records, newest first: one for each kind, and one for each user and kind.
+
+use std::fmt;
+use std::str::FromStr;
+
+use redb::ReadableTable;
+use tessera_engine::account::Username;
+use tessera_engine::record::{Content, Key, Visibility};
+use tessera_engine::sync::Version;
+use tessera_engine::sync::wire::{PublicPage, PublicRecord};
+
+use super::tables::{Part, beyond, row};
+use super::{AccountId, Reading, StoreError, Writing};
+
+/// A list carries the bodies that are small enough to draw thumbnails from.
+const MAX_LISTED_BODY_BYTES: usize = 8 << 10;
+const ORDER_BYTES: usize = 16;
+
+/// The last record of a page: its place in the order, and its account.
+#[derive(Clone, Copy)]
+pub struct ListCursor([u8; ORDER_BYTES + 16]);
+
+impl FromStr for ListCursor {
+    type Err = hex::FromHexError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        hex::FromHex::from_hex(text).map(Self)
+    }
+}
+
+impl fmt::Display for ListCursor {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&hex::encode(self.0))
+    }
+}
+
+fn public(version: &Version) -> Option<&Content> {
+    version.content.as_ref().filter(|content| content.visibility == Visibility::Public)
+}
+
+/// The end of a listing's row, the same in both lists: kind, order, account.
+fn listing(account: AccountId, kind: &str, created: u64, born: u64) -> Vec<u8> {
+    [kind.as_bytes(), &[0], &(!created).to_be_bytes(), &(!born).to_be_bytes(), &account.0].concat()
+}
+
+fn everyones(listing: &[u8]) -> Vec<u8> {
+    [b"p", listing].concat()
+}
+
+impl Writing<'_> {
+    /// Follows a record from one version to the next.
+    pub(super) fn relist(
+        &mut self,
+        account: AccountId,
+        key: &Key,
+        born: u64,
+        old: Option<&Version>,
+        new: &Version,
+    ) -> Result<(), StoreError> {
+        let listing = |version| public(version).map(|content| listing(account, &key.kind, content.created, born));
+        let (old, new) = (old.and_then(listing), listing(new));
+        if old == new {
+            return Ok(());
+        }
+        if let Some(old) = old {
+            self.accounts.remove(&row(account, Part::Public, &[&old])[..])?;
+            self.directory.remove(&everyones(&old)[..])?;
+        }
+        if let Some(new) = new {
+            self.accounts.insert(&row(account, Part::Public, &[&new])[..], key.name.as_bytes())?;
+            self.directory.insert(&everyones(&new)[..], key.name.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn unlist_all(&mut self, account: AccountId) -> Result<(), StoreError> {
+        let prefix = row(account, Part::Public, &[]);
+        for listed in self.accounts.range(&prefix[..]..&beyond(&prefix)[..])? {
+            self.directory.remove(&everyones(&listed?.0.value()[prefix.len()..])[..])?;
+        }
+        Ok(())
+    }
+}
+
+impl Reading<'_> {
+    pub fn public_record(&self, user: &Username, key: &Key) -> Result<Option<PublicRecord>, StoreError> {
+        match self.account_named(user)? {
+            Some((id, account)) => self.read_public(id, account.username, key),
+            None => Ok(None),
+        }
+    }
+
+    fn read_public(&self, account: AccountId, owner: String, key: &Key) -> Result<Option<PublicRecord>, StoreError> {
+        let Some((_, entry)) = self.entry(account, key)? else { return Ok(None) };
+        Ok(public(&entry.version).cloned().map(|Content { body, title, created, updated, .. }| PublicRecord {
+            owner,
+            kind: entry.key.kind,
+            name: entry.key.name,
+            created,
+            updated,
+            title,
+            body: Some(body),
+        }))
+    }
+
+    pub fn public_page(
+        &self,
+        kind: &str,
+        user: Option<&Username>,
+        after: Option<ListCursor>,
+        limit: usize,
+    ) -> Result<PublicPage, StoreError> {
+        let mut page = PublicPage { records: Vec::new(), cursor: None };
+        let of_kind = [kind.as_bytes(), &[0]].concat();
+        let (table, prefix) = match user.map(|user| self.account_named(user)).transpose()? {
+            None => (&self.directory, everyones(&of_kind)),
+            Some(Some((id, _))) => (&self.accounts, row(id, Part::Public, &[&of_kind])),
+            Some(None) => return Ok(page),
+        };
+        let first = after.map_or(prefix.clone(), |cursor| [&prefix[..], &cursor.0, &[0]].concat());
+        let mut last = None;
+        for listed in table.range(&first[..]..&beyond(&prefix)[..])? {
+            if page.records.len() == limit {
+                page.cursor = last.map(|cursor: ListCursor| cursor.to_string());
+                break;
+            }
+            let (listing, name) = listed?;
+            let damaged = || StoreError::damaged("the list of public records");
+            let cursor = ListCursor(listing.value()[prefix.len()..].try_into().map_err(|_| damaged())?);
+            let id = AccountId::from_bytes(&cursor.0[ORDER_BYTES..])?;
+            let key = Key { kind: kind.into(), name: String::from_utf8_lossy(name.value()).into() };
+            let owner = self.account(id)?.ok_or_else(damaged)?.username;
+            let mut record = self.read_public(id, owner, &key)?.ok_or_else(damaged)?;
+            record.body.take_if(|body| body.json().len() > MAX_LISTED_BODY_BYTES);
+            page.records.push(record);
+            last = Some(cursor);
+        }
+        Ok(page)
+    }
+}

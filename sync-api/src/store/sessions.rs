@@ -1,0 +1,92 @@
+//! Logins, each kept under the hash of its token.
+
+use redb::ReadableTable;
+use serde::{Deserialize, Serialize};
+use tessera_engine::Millis;
+
+use super::tables::{Bytes, Part, Tables, row};
+use super::{AccountId, StoreError, Writing};
+
+/// A further login ends the one that was used longest ago.
+const MAX_SESSIONS: usize = 100;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct SessionId(pub [u8; 32]);
+
+impl SessionId {
+    /// Names the login in the list of devices, and is no help in guessing its token.
+    pub fn public(self) -> String {
+        hex::encode(&self.0[..8])
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Session {
+    pub label: String,
+    pub created: Millis,
+    pub last_used: Millis,
+}
+
+impl Session {
+    pub fn is_alive(&self, now: Millis, lifetime_ms: u64) -> bool {
+        now < self.last_used.saturating_add(lifetime_ms)
+    }
+}
+
+fn session_row(account: AccountId, id: SessionId) -> Vec<u8> {
+    row(account, Part::Session, &[&id.0])
+}
+
+impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
+    pub fn session(&self, account: AccountId, id: SessionId) -> Result<Option<Session>, StoreError> {
+        self.get(&session_row(account, id))
+    }
+
+    /// The most recently used first.
+    pub fn sessions(&self, account: AccountId) -> Result<Vec<(SessionId, Session)>, StoreError> {
+        let read = |(id, session): (Vec<u8>, Session)| Some((SessionId(id.try_into().ok()?), session));
+        let sessions: Option<Vec<_>> = self.list(&row(account, Part::Session, &[]))?.into_iter().map(read).collect();
+        let mut sessions = sessions.ok_or_else(|| StoreError::damaged("a login"))?;
+        sessions.sort_by_key(|(_, session)| std::cmp::Reverse(session.last_used));
+        Ok(sessions)
+    }
+}
+
+impl Writing<'_> {
+    pub fn start_session(
+        &mut self,
+        account: AccountId,
+        id: SessionId,
+        label: String,
+        now: Millis,
+    ) -> Result<(), StoreError> {
+        let mut kept = 0;
+        self.end_sessions(account, |_, _| {
+            kept += 1;
+            kept >= MAX_SESSIONS
+        })?;
+        self.put(&session_row(account, id), &Session { label, created: now, last_used: now })
+    }
+
+    pub fn touch_session(&mut self, account: AccountId, id: SessionId, now: Millis) -> Result<(), StoreError> {
+        match self.session(account, id)? {
+            Some(session) => self.put(&session_row(account, id), &Session { last_used: now, ..session }),
+            None => Ok(()),
+        }
+    }
+
+    /// Returns whether any was ended.
+    pub fn end_sessions(
+        &mut self,
+        account: AccountId,
+        mut should_end: impl FnMut(SessionId, &Session) -> bool,
+    ) -> Result<bool, StoreError> {
+        let mut ended = false;
+        for (id, session) in self.sessions(account)? {
+            if should_end(id, &session) {
+                ended |= self.accounts.remove(&session_row(account, id)[..])?.is_some();
+            }
+        }
+        Ok(ended)
+    }
+}

@@ -1,0 +1,62 @@
+//! Builds the commands with the app inside, to serve or to release.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::process::{cargo, executable, run, target};
+use crate::web::{self, Profile};
+
+/// Builds both commands around the site in a folder, and returns the folder they are in.
+pub fn build_commands(profile: Profile, site: &Path) -> anyhow::Result<PathBuf> {
+    // The fast build selects what `cargo test` does, so that the two share their work.
+    let (arguments, folder) = match profile {
+        Profile::Fast => ("--workspace --all-features", "debug"),
+        Profile::Release => ("--release --package tessera-sync-api --package tessera-engine --all-features", "release"),
+    };
+    run(cargo(&format!("build --locked --bin tessera --bin tessera-engine {arguments}")).env("TESSERA_EMBED", site))?;
+    Ok(target().join(folder))
+}
+
+/// Builds the site and the commands, and returns the folder of the commands.
+pub fn build(profile: Profile) -> anyhow::Result<PathBuf> {
+    web::build(profile, &web::usual_folder())?;
+    build_commands(profile, &web::usual_folder())
+}
+
+pub fn serve(profile: Profile, flags: &[String]) -> anyhow::Result<()> {
+    let mut server = std::process::Command::new(executable(&build(profile)?, "tessera"));
+    server.arg("serve").args(flags);
+    // The server takes this process's place, so that a signal reaches it.
+    #[cfg(unix)]
+    return Err(std::os::unix::process::CommandExt::exec(&mut server).into());
+    #[cfg(not(unix))]
+    std::process::exit(server.status()?.code().unwrap_or(1));
+}
+
+pub fn write(api: Option<&str>) -> anyhow::Result<()> {
+    let (commands, dist) = (build(Profile::Release)?, target().join("dist"));
+    let _ = fs::remove_dir_all(&dist);
+    copy_folder(&web::usual_folder(), &dist.join("web"))?;
+    if let Some(api) = api {
+        fs::write(dist.join("web/config.json"), serde_json::json!({ "api": api }).to_string() + "\n")?;
+    }
+    for name in ["tessera", "tessera-engine"] {
+        fs::copy(executable(&commands, name), executable(&dist, name))?;
+    }
+    println!("Wrote {}", dist.display());
+    Ok(())
+}
+
+pub fn copy_folder(from: &Path, to: &Path) -> std::io::Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            copy_folder(&entry.path(), &to.join(entry.file_name()))?;
+        } else {
+            // Not `fs::copy`, which keeps the old time on some systems, hiding the change from cargo.
+            fs::write(to.join(entry.file_name()), fs::read(entry.path())?)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! The whole test suite, quickest checks first.
+
+use std::path::Path;
+
+use anyhow::bail;
+
+use crate::browser::Browser;
+use crate::process::{cargo, command, output, run};
+use crate::toolchain::Toolchain;
+use crate::web::{self, Profile};
+use crate::{dist, simulate};
+
+/// Sets up all there is to set up, and names in one message whatever is still missing.
+fn set_up() -> anyhow::Result<(Toolchain, Browser)> {
+    let component = |name: &str, subcommand: &str| {
+        let present = || output(&mut cargo(&format!("{subcommand} --version"))).is_some();
+        let added = || output(command("rustup").args(["component", "add", name])).is_some();
+        (!(present() || added() && present())).then(|| format!("the lints need Rust's {name}"))
+    };
+    let mut missing: Vec<String> =
+        [component("rustfmt", "fmt"), component("clippy", "clippy")].into_iter().flatten().collect();
+    match (Toolchain::set_up(), Browser::set_up()) {
+        (Ok(toolchain), Ok(browser)) if missing.is_empty() => Ok((toolchain, browser)),
+        (toolchain, browser) => {
+            missing.extend([toolchain.err(), browser.err()].into_iter().flatten().map(|error| format!("{error:#}")));
+            bail!("some tools could not be installed:\n- {}", missing.join("\n- "))
+        }
+    }
+}
+
+pub fn everything() -> anyhow::Result<()> {
+    let (toolchain, browser) = set_up()?;
+    run(&mut cargo("fmt --all --check"))?;
+    run(browser.npm()?.args(["run", "--silent", "lint"]))?;
+    run(browser.npm()?.args(["run", "--silent", "types"]))?;
+    run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- -D warnings"))?;
+    let packages = ["--package", "tessera-app", "--package", "tessera-engine", "--all-targets", "--", "-D", "warnings"];
+    run(toolchain.cargo("clippy")?.args(packages))?;
+
+    // The browser gets the very bundle that is released; the server around it is the quick build.
+    let site = web::usual_folder();
+    web::build(Profile::Release, &site)?;
+    run(cargo("test --locked --workspace --all-features").env("TESSERA_EMBED", &site))?;
+    simulate::catch_planted_bugs()?;
+    play(&browser, &site, &[])
+}
+
+pub fn in_browser(profile: Profile, arguments: &[String]) -> anyhow::Result<()> {
+    let (browser, site) = (Browser::set_up()?, web::usual_folder());
+    web::build(profile, &site)?;
+    play(&browser, &site, arguments)
+}
+
+fn play(browser: &Browser, site: &Path, arguments: &[String]) -> anyhow::Result<()> {
+    let commands = dist::build_commands(Profile::Fast, site)?;
+    run(browser.playwright().args(arguments).env("TESSERA_COMMANDS", commands).env("TESSERA_SITE", site))
+}
