@@ -61,6 +61,8 @@ async fn log_in(former: Option<Login>, username: String, password: String, add_r
 #[component]
 pub fn LoginPage() -> Element {
     use_title(msg::log_in());
+    // A notice that offers to log in has done its job.
+    use_effect(toast::clear);
     let task = use_task();
     // The form stays until its own login has finished.
     let mut shown = use_hook(|| CopyValue::new(LOGIN()));

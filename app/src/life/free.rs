@@ -24,13 +24,15 @@ const STASH_MEMO: &str = "life-draft";
 pub struct Label {
     pub name: String,
     pub visibility: Visibility,
+    /// Whether the player has set the visibility since the last save.
+    pub chosen: bool,
     /// The record that this board was last saved as or opened from.
     pub loaded: Option<(Key, Fingerprint)>,
 }
 
 impl Default for Label {
     fn default() -> Self {
-        Self { name: String::new(), visibility: life::KIND.visibility, loaded: None }
+        Self { name: String::new(), visibility: life::KIND.visibility, chosen: false, loaded: None }
     }
 }
 
@@ -77,7 +79,8 @@ pub fn open(position: Position, label: Label) {
 
 /// False if the name is not one.
 fn save() -> bool {
-    let Label { name, visibility, loaded } = LABEL.peek().clone();
+    let Label { name, visibility, chosen, loaded } = LABEL.peek().clone();
+    let visibility = (chosen || visibility == Visibility::Private).then_some(visibility);
     let key = match Key::new(life::KIND.id, &name) {
         Ok(key) => key,
         Err(error) => {
@@ -96,8 +99,9 @@ fn save() -> bool {
         if let Some(saved) = actions::save(draft).await {
             let mut label = LABEL.write();
             if saved.key != key && label.name == name {
-                (label.name, label.visibility) = (saved.key.name.clone(), saved.content.visibility);
+                label.name = saved.key.name.clone();
             }
+            (label.visibility, label.chosen) = (saved.content.visibility, false);
             label.loaded = Some((saved.key, saved.content.body.fingerprint()));
         }
         *SAVING.write() = false;
@@ -128,6 +132,10 @@ fn SaveForm(disabled: bool) -> Element {
         field().filter(|field| field.value() != *name).inspect(|field| field.set_value(name));
     });
     let is_private = LABEL.read().visibility == Visibility::Private;
+    let toggle = move |_| {
+        let mut label = LABEL.write();
+        (label.visibility, label.chosen) = (if is_private { Visibility::Public } else { Visibility::Private }, true);
+    };
     let submit = move |event: FormEvent| {
         event.prevent_default();
         if !save() {
@@ -151,7 +159,7 @@ fn SaveForm(disabled: bool) -> Element {
                 r#type: "button",
                 title: if is_private { msg::private_hint() } else { msg::public_hint() },
                 disabled,
-                onclick: move |_| LABEL.write().visibility = if is_private { Visibility::Public } else { Visibility::Private },
+                onclick: toggle,
                 Icon { glyph: if is_private { Glyph::LOCK } else { Glyph::GLOBE } }
                 if is_private { {msg::private()} } else { {msg::public()} }
             }

@@ -127,10 +127,10 @@ fn RecordRow(row: Row) -> Element {
                 }
             }
             div { class: "row-actions",
-                Link { class: "button", to: super::replay_route(owner.as_deref(), name), Icon { glyph: Glyph::PLAY } {msg::replay()} }
                 if let Some(entry) = own {
                     IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&entry) }
                 }
+                Link { class: "button", to: super::replay_route(owner.as_deref(), name), Icon { glyph: Glyph::PLAY } {msg::replay()} }
             }
         }
     }

@@ -162,7 +162,9 @@ fn Player(
     let edit = move |_| {
         let Found { body, own } = found();
         let label = match own {
-            Some((key, visibility)) => Label { name: name(), visibility, loaded: Some((key, body.fingerprint())) },
+            Some((key, visibility)) => {
+                Label { name: name(), visibility, chosen: false, loaded: Some((key, body.fingerprint())) }
+            }
             None => Label::default(),
         };
         free::open(table.position(), label);

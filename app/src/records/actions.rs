@@ -28,18 +28,29 @@ pub fn change<T: 'static>(
         let _open = page::hold_open();
         match work(&records).await {
             Ok(value) => done(value, records),
-            Err(error) => toast::failure(msg::not_done(&text::client_error(&error))).show(),
+            Err(error) => {
+                if matches!(error, ClientError::LoggedIn | ClientError::LoggedOut) {
+                    state::reload().await;
+                }
+                toast::failure(msg::not_done(&text::client_error(&error))).show();
+            }
         }
     });
 }
 
 /// Saves, and says "saved" only once that is durable. A draft that cannot be stored can be exported.
 pub async fn save(draft: Draft) -> Option<Saved> {
-    let (records, _open) = (state::records(), page::hold_open());
-    let saved = match page::measure("save", records.save(draft.clone(), now())).await {
+    let (mut records, _open) = (state::records(), page::hold_open());
+    let mut result = page::measure("save", records.save(draft.clone(), now())).await;
+    if result == Err(ClientError::LoggedIn) {
+        state::reload().await;
+        records = state::records();
+        result = records.save(draft.clone(), now()).await;
+    }
+    let saved = match result {
         Ok(saved) => saved,
         Err(error) => {
-            let Draft { key, body, visibility, title, .. } = draft;
+            let (Draft { key, body, title, .. }, visibility) = (draft.clone(), draft.visibility.unwrap_or_default());
             let content = Content { body, visibility, title, conflict_of: None, created: now(), updated: now() };
             let failure = toast::failure(msg::save_failed(&text::client_error(&error)));
             failure.offering(msg::export_this(), move || transfer::export_one(key.clone(), content.clone())).show();
@@ -59,8 +70,13 @@ pub async fn save(draft: Draft) -> Option<Saved> {
         }
         SaveKind::Updated { previous } => {
             let (key, loaded) = (saved.key.clone(), Some(saved.content.body.fingerprint()));
-            let undo =
-                Draft { key, body: previous.body, visibility: previous.visibility, title: previous.title, loaded };
+            let undo = Draft {
+                key,
+                body: previous.body,
+                visibility: Some(previous.visibility),
+                title: previous.title,
+                loaded,
+            };
             let text = if is_guest { msg::updated_on_device(name) } else { msg::updated(name) };
             toast::notice(text).offering(msg::undo(), move || {
                 let (undo, records) = (undo.clone(), records.clone());

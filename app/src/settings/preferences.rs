@@ -33,8 +33,8 @@ impl Preference {
 
     pub fn choose(&self, option: &'static str) {
         self.apply(Some(option));
-        let (body, visibility) = (setting::encode(&option), setting::KIND.visibility);
-        let draft = Draft { key: self.key(), body, visibility, title: None, loaded: None };
+        let draft =
+            Draft { key: self.key(), body: setting::encode(&option), visibility: None, title: None, loaded: None };
         change(async move |records| records.save(draft, now()).await, |_, _| {});
     }
 

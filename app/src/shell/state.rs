@@ -17,7 +17,7 @@ use tessera_app::storage::{self, News, Records};
 use tessera_app::sync::Driver;
 use tessera_engine::Millis;
 use tessera_engine::record::Key;
-use tessera_engine::sync::client::{ClientError, Login, Space, StorageError};
+use tessera_engine::sync::client::{ClientError, Login, Space, Standing, StorageError};
 
 use crate::records::catalogue;
 use crate::settings::preferences;
@@ -123,7 +123,9 @@ async fn handle(event: Event) {
         }
         Event::Storage(News::Reconnect) => reload().await,
         Event::Sync(activity) => {
-            if activity == Activity::Resting && SPACE.peek().login.is_some() {
+            if activity == Activity::Resting
+                && SPACE.peek().login.as_ref().is_some_and(|it| it.standing == Standing::Active)
+            {
                 Memo::Device.set(LAST_SYNC_MEMO, Some(&now().to_string()));
                 *LAST_SYNC.write() = Some(now());
             }

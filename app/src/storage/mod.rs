@@ -8,10 +8,10 @@ use indexed_db_futures::error::{DomException, Error};
 use indexed_db_futures::internals::SystemRepr;
 use indexed_db_futures::prelude::*;
 use indexed_db_futures::transaction::{self, TransactionDurability, TransactionMode, TransactionOptions};
-pub use news::{News, subscribe};
-use tessera_engine::record::{KINDS, Key};
+pub use news::{News, subscribe, tell};
+use tessera_engine::record::KINDS;
 use tessera_engine::sync::client::{
-    Access, Disk, GUEST, Query, Replica, Space, StorageError, Table, Transaction, Write,
+    Access, Committed, Disk, GUEST, Query, Replica, StorageError, Table, Transaction, Write,
 };
 use wasm_bindgen::JsCast;
 
@@ -47,10 +47,6 @@ impl Disk for IndexedDb {
                 start().await?.map(Open).map_err(failure)
             }
         }
-    }
-
-    fn committed(&self, space: &Space, keys: &[Key]) {
-        news::announce(space, keys);
     }
 }
 
@@ -104,11 +100,18 @@ impl Transaction for Open {
         self.try_read(queries).await.map_err(failure)
     }
 
-    async fn commit(self, writes: Vec<Write>) -> Result<(), StorageError> {
+    async fn commit(self, writes: Vec<Write>, news: Option<Committed>) -> Result<(), StorageError> {
         self.issue(writes).map_err(failure)?;
         let raw: web_sys::IdbTransaction = self.0.as_sys().clone().unchecked_into();
-        // Running out of room shows only as the reason for an abort.
-        self.0.commit().await.map_err(|error| failure(raw.error().map_or(error, Into::into)))
+        let (sender, outcome) = futures_channel::oneshot::channel();
+        // The browser commits whether or not the caller still waits, so the news must go out too.
+        wasm_bindgen_futures::spawn_local(async move {
+            // Running out of room shows only as the reason for an abort.
+            let result = self.0.commit().await.map_err(|error| failure(raw.error().map_or(error, Into::into)));
+            news.filter(|_| result.is_ok()).into_iter().for_each(news::announce);
+            let _ = sender.send(result);
+        });
+        outcome.await.unwrap_or_else(|_| Err(StorageError::Unavailable("the commit was abandoned".into())))
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use tessera_engine::record::Key;
-use tessera_engine::sync::client::Space;
+use tessera_engine::sync::client::{Committed, Space};
 use tessera_engine::sync::to_json;
 use wasm_bindgen::JsCast;
 use web_sys::{BroadcastChannel, MessageEvent};
@@ -16,7 +16,7 @@ pub enum News {
     Committed { space: Box<Space>, keys: Rc<[Key]> },
     /// Another tab, or the service worker, committed to the space with this id.
     Elsewhere { space: String, keys: Rc<[Key]> },
-    /// The connection was lost, or has opened late. Anything may have changed.
+    /// The connection was lost or has opened late, or news was missed. Anything may have changed.
     Reconnect,
 }
 
@@ -47,12 +47,13 @@ pub fn subscribe(subscriber: impl Fn(&News) + 'static) {
     CHANNEL.with(|_| SUBSCRIBERS.with_borrow_mut(|all| all.push(Rc::new(subscriber))));
 }
 
-pub(super) fn tell(news: &News) {
+/// Tells this page only.
+pub fn tell(news: &News) {
     SUBSCRIBERS.with_borrow(Clone::clone).iter().for_each(|subscriber| subscriber(news));
 }
 
-pub(super) fn announce(space: &Space, keys: &[Key]) {
-    let message = to_json(&Message { space: &space.id, keys });
+pub(super) fn announce(Committed { space, keys }: Committed) {
+    let message = to_json(&Message { space: &space.id, keys: &keys });
     CHANNEL.with(|channel| channel.as_ref().map(|channel| channel.post_message(&message.into())));
-    tell(&News::Committed { space: Box::new(space.clone()), keys: keys.into() });
+    tell(&News::Committed { space: Box::new(space), keys: keys.into() });
 }

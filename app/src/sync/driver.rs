@@ -16,7 +16,7 @@ use crate::platform::offline::BackgroundSync;
 use crate::platform::page::{self, document, listen, window};
 use crate::platform::{random_bytes, within};
 use crate::status::{Activity, is_offline};
-use crate::storage::guest_records;
+use crate::storage::{self, News, guest_records};
 
 /// How often a visible page asks, where no WebSocket gets through.
 const POLL_MS: u32 = 10_000;
@@ -33,6 +33,8 @@ enum Trigger {
     Fresh,
     /// The page has come into view, or the live socket has closed.
     Check,
+    /// The live socket has opened, so the server is there.
+    Connected,
     Nudge(Rev),
     /// Something changed that may bear on how long to wait.
     Reconsider,
@@ -57,6 +59,7 @@ impl Driver {
         let live = Live::new(move |event| {
             let _ = nudges.unbounded_send(match event {
                 LiveEvent::Head(head) => Trigger::Nudge(head),
+                LiveEvent::Opened => Trigger::Connected,
                 LiveEvent::Closed => Trigger::Check,
             });
         });
@@ -72,7 +75,14 @@ impl Driver {
             watcher.send(if page::is_visible() { Trigger::Check } else { Trigger::Reconsider });
         });
         spawn_local(
-            Loop { driver: driver.clone(), waiting, pace: Pace::default(), backoff: Backoff::default() }.run(report),
+            Loop {
+                driver: driver.clone(),
+                waiting,
+                pace: Pace::default(),
+                backoff: Backoff::default(),
+                last_nudge: None,
+            }
+            .run(report),
         );
         driver
     }
@@ -124,6 +134,7 @@ struct Loop {
     waiting: UnboundedReceiver<Trigger>,
     pace: Pace,
     backoff: Backoff,
+    last_nudge: Option<Rev>,
 }
 
 impl Loop {
@@ -136,6 +147,12 @@ impl Loop {
                 || matches!(trigger, Trigger::Edit | Trigger::Nudge(_)) && trouble.is_none()
             {
                 report(Activity::Working);
+            }
+            // Another tab may have died between a commit and its announcement.
+            if trigger == Trigger::Check
+                && guest_records().active_space().await.is_ok_and(|it| it != *self.driver.space.borrow())
+            {
+                storage::tell(&News::Reconnect);
             }
             let Some(result) = self.round(&mut backlog).await else { continue };
             trouble =
@@ -194,10 +211,12 @@ impl Loop {
                 }
                 Trigger::Check => true,
                 Trigger::Edit => self.driver.has_work(),
-                // The socket proves that the server is back. A nudge for this device's own push is no news.
+                Trigger::Connected => trouble.is_some_and(is_offline),
+                // A head is acted on once, so that a round that keeps failing waits for its timer.
+                // This device's own push is no news.
                 Trigger::Nudge(head) => {
-                    trouble.is_some_and(is_offline)
-                        || !guest_records().active_space().await.is_ok_and(|space| space.has_pulled(head))
+                    self.last_nudge.replace(head) != Some(head)
+                        && !guest_records().active_space().await.is_ok_and(|space| space.has_pulled(head))
                 }
                 Trigger::Reconsider => false,
             };

@@ -24,6 +24,7 @@ const SILENCE_MS: u32 = 60_000;
 const EAGER_TRIES: u32 = 8;
 
 pub(super) enum LiveEvent {
+    Opened,
     Head(Rev),
     Closed,
 }
@@ -101,7 +102,9 @@ impl Live {
                     let text = event.unchecked_into::<MessageEvent>().data().as_string()?;
                     // A later server may send other things too.
                     if let Ok(Nudge { head }) = serde_json::from_str(&text) {
-                        self.0.open.set(true);
+                        if !self.0.open.replace(true) {
+                            (self.0.report)(LiveEvent::Opened);
+                        }
                         (self.0.report)(LiveEvent::Head(head));
                     }
                 }

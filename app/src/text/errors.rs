@@ -36,7 +36,7 @@ pub fn client_error(error: &ClientError) -> String {
         ClientError::LoggedOut => msg::account_logged_out().into(),
         ClientError::OtherAccount => msg::account_other().into(),
         ClientError::Missing => msg::record_missing().into(),
-        ClientError::Changed => msg::record_changed().into(),
+        ClientError::Changed | ClientError::LoggedIn => msg::record_changed().into(),
         ClientError::NameTaken => msg::name_taken().into(),
     }
 }

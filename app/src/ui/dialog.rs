@@ -38,7 +38,7 @@ pub fn Dialog(title: String, onclose: EventHandler<()>, children: Element) -> El
     rsx! {
         dialog { aria_label: "{title}", onmounted: show,
             div { class: "sheet",
-                header {
+                div { class: "sheet-head",
                     h2 { "{title}" }
                     IconButton { glyph: Glyph::CLOSE, label: msg::close(), onclick: onclose }
                 }

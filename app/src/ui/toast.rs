@@ -44,7 +44,6 @@ pub fn failure(text: impl Into<String>) -> Toast {
     Toast { is_failure: true, ..notice(text) }
 }
 
-/// For when the records that the notices speak of have left the device.
 pub fn clear() {
     TOASTS.write().clear();
 }

@@ -1,10 +1,11 @@
 //! What a record holds.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+use serde_json::value::{RawValue, Value};
 
 use super::BodyError;
 use crate::Millis;
@@ -46,6 +47,14 @@ impl Body {
         Fingerprint(digest(&[self.json().as_bytes()]))
     }
 
+    /// The JSON without spacing and with its fields in order. Parsing can take many times a body's
+    /// size in memory, so a large one stands for itself; at worst that makes a conflict copy.
+    pub(crate) fn canonical(&self) -> Cow<'_, str> {
+        const MAX_PARSED_BYTES: usize = 1 << 20;
+        let parsed = (self.json().len() <= MAX_PARSED_BYTES).then(|| serde_json::from_str::<Value>(self.json()).ok());
+        parsed.flatten().map_or(self.json().into(), |value| crate::sync::to_json(&value).into())
+    }
+
     /// The field `v`, which every body has.
     pub fn version(&self) -> Result<u32, BodyError> {
         #[derive(Deserialize)]
@@ -75,8 +84,7 @@ fn invalid(error: serde_json::Error) -> BodyError {
 /// Bodies are equal as JSON values: spacing and the order of fields do not count.
 impl PartialEq for Body {
     fn eq(&self, other: &Self) -> bool {
-        let value = |body: &Self| serde_json::from_str::<serde_json::Value>(body.json());
-        self.json() == other.json() || matches!((value(self), value(other)), (Ok(a), Ok(b)) if a == b)
+        self.json() == other.json() || self.canonical() == other.canonical()
     }
 }
 

@@ -77,6 +77,14 @@ impl Version {
         self.rev.covers(rev) || self.ancestry.iter().any(|ancestor| ancestor.covers(rev))
     }
 
+    /// The size of the parts that vary.
+    pub(super) fn bytes(&self) -> usize {
+        const REV_BYTES: usize = 40;
+        let label = |text: &Option<String>| text.as_ref().map_or(0, String::len);
+        let texts = self.content.as_ref().map(|it| it.body.json().len() + label(&it.title) + label(&it.conflict_of));
+        texts.unwrap_or(0) + REV_BYTES * self.ancestry.len()
+    }
+
     /// Notes that this version supersedes `other` and all of its ancestors.
     #[must_use]
     pub fn superseding(mut self, other: &Self) -> Self {

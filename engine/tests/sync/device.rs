@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tessera_engine::record::{Body, Content, Fingerprint, Key, Visibility};
+use tessera_engine::record::{Body, Content, Fingerprint, Key};
 use tessera_engine::sync::client::{
     ApiError, ClientError, Draft, GUEST, Host, Pace, Record, Replica, Request, Response, Saved, Space, Standing,
     Trouble,
@@ -70,7 +70,7 @@ impl Device {
     }
 
     pub fn save_body(&self, key: &Key, body: Body, loaded: Option<Fingerprint>) -> Result<Saved, ClientError> {
-        let draft = Draft { key: key.clone(), body, visibility: Visibility::Public, title: None, loaded };
+        let draft = Draft { key: key.clone(), body, visibility: None, title: None, loaded };
         run(self.replica().save(draft, self.network.now()))
     }
 

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::task::Poll;
 
-use tessera_engine::record::Key;
-use tessera_engine::sync::client::{Access, Disk, Query, Space, StorageError, Table, Transaction, Write};
+use tessera_engine::sync::client::{Access, Committed, Disk, Query, StorageError, Table, Transaction, Write};
 
 pub type Rows = BTreeMap<(Table, String), String>;
 
@@ -34,8 +33,6 @@ impl Disk for MemoryDisk {
         let_others_run().await;
         Ok(Open { disk: self.clone(), access })
     }
-
-    fn committed(&self, _: &Space, _: &[Key]) {}
 }
 
 pub struct Open {
@@ -53,7 +50,7 @@ impl Transaction for Open {
         Ok(queries.into_iter().map(answer).collect())
     }
 
-    async fn commit(self, writes: Vec<Write>) -> Result<(), StorageError> {
+    async fn commit(self, writes: Vec<Write>, _: Option<Committed>) -> Result<(), StorageError> {
         assert_eq!(self.access, Access::Write);
         if self.disk.full.get() {
             return Err(StorageError::Full);

@@ -165,6 +165,7 @@ impl MemoryServer {
             return match server::push(&context, account, book, push) {
                 Ok(reply) => ok(to_json(&reply)),
                 Err(PushError::EpochMismatch) => error(409, code::EPOCH_MISMATCH),
+                Err(PushError::TooMuchWork) => error(413, code::TOO_LARGE),
                 Err(PushError::AccountFull(_)) => error(507, code::ACCOUNT_FULL),
             };
         }

@@ -11,7 +11,7 @@ use crate::http::{self, App, Site};
 use crate::store::{Store, StoreOptions};
 
 /// Reads and password hashes run on these. Each has a stack, and may hold a page of a pull.
-const BLOCKING_THREADS: usize = 16;
+const BLOCKING_THREADS: usize = 8;
 
 pub fn serve(options: ServeOptions) -> anyhow::Result<()> {
     let coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());

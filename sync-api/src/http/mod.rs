@@ -9,6 +9,7 @@ mod live;
 mod login;
 mod metrics;
 mod public;
+mod room;
 mod routes;
 mod site;
 mod sync;
@@ -25,9 +26,6 @@ use crate::auth::{Hasher, Throttle};
 use crate::config::ServeOptions;
 use crate::store::Store;
 
-/// All request bodies in memory together may be this many of the largest.
-const UPLOADS_IN_MEMORY: usize = 4;
-
 /// What every request shares.
 pub struct App {
     pub store: Store,
@@ -37,8 +35,8 @@ pub struct App {
     hasher: Hasher,
     throttle: Throttle,
     metrics: metrics::Metrics,
-    /// One permit for each KiB of request bodies.
-    upload_room: Arc<Semaphore>,
+    upload_room: room::Room,
+    download_room: room::Room,
     /// One permit for each further connection.
     connection_room: Arc<Semaphore>,
     stopping: watch::Sender<bool>,
@@ -53,7 +51,8 @@ impl App {
             hasher: Hasher::default(),
             throttle: Throttle::default(),
             metrics: metrics::Metrics::default(),
-            upload_room: Arc::new(Semaphore::new((options.max_push.max(16 << 20) >> 10) * UPLOADS_IN_MEMORY)),
+            upload_room: room::Room::new(options.max_push.max(16 << 20)),
+            download_room: room::Room::new(options.max_body.max(12 << 20)),
             connection_room: Arc::new(Semaphore::new(options.max_connections)),
             stopping: watch::Sender::new(false),
             options,

@@ -39,7 +39,8 @@ pub async fn list(call: Call) -> Answer {
     let cursor = (!cursor.is_empty()).then(|| cursor.parse::<ListCursor>()).transpose();
     let cursor = cursor.map_err(|_| Failure::invalid("the cursor is not one that a server gave out"))?;
     let limit = limit.unwrap_or(DEFAULT_PAGE).clamp(1, MAX_PAGE);
-    json(&call.app.store.read(move |tables| tables.public_page(&kind, user.as_ref(), cursor, limit)).await?)
+    let page = call.app.store.read(move |tables| tables.public_page(&kind, user.as_ref(), cursor, limit)).await?;
+    call.app.download_room.json(&page)
 }
 
 pub async fn record(call: Call) -> Answer {
@@ -55,5 +56,5 @@ pub async fn record(call: Call) -> Answer {
         _ => None,
     };
     // A private record and one that does not exist get the same answer.
-    json(&record.ok_or_else(|| Failure::not_found("there is no such public record"))?)
+    call.app.download_room.json(&record.ok_or_else(|| Failure::not_found("there is no such public record"))?)
 }

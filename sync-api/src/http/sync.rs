@@ -32,14 +32,20 @@ pub async fn push(mut call: Call) -> Answer {
     let app = call.app.clone();
     let written = tokio::spawn(async move {
         let result = app.store.write(move |tables| match tables.session(id, session)?.and(tables.account(id)?) {
-            Some(account) => tables.push(id, account, checked, limits, now).map(Some),
+            Some(account) => {
+                let (before, reply) = (account.state.head(), tables.push(id, account, checked, limits, now)?);
+                // A push that failed part of the way may have written something.
+                Ok(Some((reply.as_ref().map_or(true, |reply| reply.head != before), reply)))
+            }
             None => Ok(None),
         });
-        let result = result.await;
-        app.hub.nudge(id);
-        result
+        let (has_news, reply) = result.await?.ok_or_else(Failure::unauthorized)?;
+        if has_news {
+            app.hub.nudge(id);
+        }
+        Ok::<_, Failure>(reply)
     });
-    match written.await.map_err(Failure::unavailable)??.ok_or_else(Failure::unauthorized)? {
+    match written.await.map_err(Failure::unavailable)?? {
         Ok(reply) => {
             call.app.metrics.count_outcomes(&reply.results);
             json(&reply)
@@ -48,6 +54,7 @@ pub async fn push(mut call: Call) -> Answer {
         Err(PushError::AccountFull(message)) => {
             Err(Failure::new(StatusCode::INSUFFICIENT_STORAGE, code::ACCOUNT_FULL, message))
         }
+        Err(error @ PushError::TooMuchWork) => Err(Failure::too_large(error)),
         Err(PushError::Storage(error)) => Err(error.into()),
     }
 }
@@ -55,11 +62,12 @@ pub async fn push(mut call: Call) -> Answer {
 pub async fn pull(mut call: Call) -> Answer {
     let id = call.caller().await?.id;
     let request: PullRequest = call.query()?;
+    let app = call.app.clone();
     // The account is read again, since its head must come from the same snapshot as the changes.
     let answer = call.app.store.read(move |tables| {
         let Some(account) = tables.account(id)? else { return Ok(Err(Failure::unauthorized())) };
         match tables.pull(id, &account, &request) {
-            Ok(reply) => Ok(json(&reply)),
+            Ok(reply) => Ok(app.download_room.json(&reply)),
             Err(error @ PullError::EpochMismatch) => Ok(Err(epoch_mismatch(error))),
             Err(error @ PullError::BadCursor) => Ok(Err(Failure::invalid(error))),
             Err(PullError::Storage(error)) => Err(error),

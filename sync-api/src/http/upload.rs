@@ -12,7 +12,7 @@ use warp::http::StatusCode;
 use super::App;
 use super::error::Failure;
 
-/// After the first `--client-timeout`, a body must arrive at least this fast.
+/// A body must keep up this pace, and may fall behind it by `--client-timeout`.
 const SLOWEST_BYTES_PER_MS: u64 = 2;
 const DRAIN_BYTES: usize = 64 << 20;
 const DRAIN_TIME: Duration = Duration::from_secs(20);
@@ -39,21 +39,17 @@ impl Upload {
         if self.declared_bytes.is_some_and(|bytes| bytes > max_bytes) {
             return Err(too_large());
         }
-        let (mut body, started, patience) = (Vec::new(), Instant::now(), app.options.client_timeout);
+        let (mut body, patience) = (Vec::new(), app.options.client_timeout);
+        let mut deadline = Instant::now() + patience;
         while let Some(chunks) = &mut self.chunks {
-            let earned = Duration::from_millis(body.len() as u64 / SLOWEST_BYTES_PER_MS);
-            match timeout_at((started + earned).min(Instant::now()) + patience, chunks.next()).await {
+            match timeout_at(deadline, chunks.next()).await {
                 Ok(None) => self.chunks = None,
                 Ok(Some(Ok(chunk))) if body.len() + chunk.len() > max_bytes => return Err(too_large()),
                 Ok(Some(Ok(chunk))) => {
-                    // Small requests, such as logins, go through however many large ones are under way.
-                    let kib = ((body.len() + chunk.len()) >> 14 << 4) - (body.len() >> 14 << 4);
-                    if kib > 0 {
-                        let room = app.upload_room.clone().try_acquire_many_owned(kib as u32);
-                        self.room
-                            .push(room.map_err(|_| Failure::unavailable("too many large requests are under way"))?);
-                    }
+                    self.room.extend(app.upload_room.reserve(body.len(), body.len() + chunk.len())?);
                     body.extend_from_slice(&chunk);
+                    let earned = Duration::from_millis(chunk.len() as u64 / SLOWEST_BYTES_PER_MS);
+                    deadline = (deadline + earned).min(Instant::now() + patience);
                 }
                 Ok(Some(Err(_))) => return Err(Failure::invalid("the request's body broke off")),
                 Err(_) => {

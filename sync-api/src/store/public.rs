@@ -4,12 +4,14 @@ use std::fmt;
 use std::str::FromStr;
 
 use redb::ReadableTable;
+use serde::{Deserialize, Serialize};
+use tessera_engine::Millis;
 use tessera_engine::account::Username;
 use tessera_engine::record::{Content, Key, Visibility};
-use tessera_engine::sync::Version;
 use tessera_engine::sync::wire::{PublicPage, PublicRecord};
+use tessera_engine::sync::{Version, to_json};
 
-use super::tables::{Part, beyond, row};
+use super::tables::{Part, beyond, decode, row};
 use super::{AccountId, Reading, StoreError, Writing};
 
 /// A list carries the bodies that are small enough to draw thumbnails from.
@@ -32,6 +34,14 @@ impl fmt::Display for ListCursor {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&hex::encode(self.0))
     }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Listed {
+    name: String,
+    /// A large record's times and title, so that a list never has to read it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    large: Option<(Millis, Millis, Option<String>)>,
 }
 
 fn public(version: &Version) -> Option<&Content> {
@@ -57,18 +67,26 @@ impl Writing<'_> {
         old: Option<&Version>,
         new: &Version,
     ) -> Result<(), StoreError> {
-        let listing = |version| public(version).map(|content| listing(account, &key.kind, content.created, born));
+        let listing = |version| {
+            let content = public(version)?;
+            let is_large = content.body.json().len() > MAX_LISTED_BODY_BYTES;
+            let large = is_large.then(|| (content.created, content.updated, content.title.clone()));
+            Some((
+                listing(account, &key.kind, content.created, born),
+                to_json(&Listed { name: key.name.clone(), large }),
+            ))
+        };
         let (old, new) = (old.and_then(listing), listing(new));
         if old == new {
             return Ok(());
         }
-        if let Some(old) = old {
+        if let Some((old, _)) = old {
             self.accounts.remove(&row(account, Part::Public, &[&old])[..])?;
             self.directory.remove(&everyones(&old)[..])?;
         }
-        if let Some(new) = new {
-            self.accounts.insert(&row(account, Part::Public, &[&new])[..], key.name.as_bytes())?;
-            self.directory.insert(&everyones(&new)[..], key.name.as_bytes())?;
+        if let Some((new, listed)) = new {
+            self.accounts.insert(&row(account, Part::Public, &[&new])[..], listed.as_bytes())?;
+            self.directory.insert(&everyones(&new)[..], listed.as_bytes())?;
         }
         Ok(())
     }
@@ -124,15 +142,18 @@ impl Reading<'_> {
                 page.cursor = last.map(|cursor: ListCursor| cursor.to_string());
                 break;
             }
-            let (listing, name) = listed?;
+            let (listing, listed) = listed?;
             let damaged = || StoreError::damaged("the list of public records");
             let cursor = ListCursor(listing.value()[prefix.len()..].try_into().map_err(|_| damaged())?);
             let id = AccountId::from_bytes(&cursor.0[ORDER_BYTES..])?;
-            let key = Key { kind: kind.into(), name: String::from_utf8_lossy(name.value()).into() };
+            let (Listed { name, large }, kind) = (decode(listed.value())?, kind.to_owned());
             let owner = self.account(id)?.ok_or_else(damaged)?.username;
-            let mut record = self.read_public(id, owner, &key)?.ok_or_else(damaged)?;
-            record.body.take_if(|body| body.json().len() > MAX_LISTED_BODY_BYTES);
-            page.records.push(record);
+            page.records.push(match large {
+                Some((created, updated, title)) => {
+                    PublicRecord { owner, kind, name, created, updated, title, body: None }
+                }
+                None => self.read_public(id, owner, &Key { kind, name })?.ok_or_else(damaged)?,
+            });
             last = Some(cursor);
         }
         Ok(page)

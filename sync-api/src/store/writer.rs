@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Instant;
 
 use tokio::sync::{mpsc, oneshot};
 
@@ -61,11 +62,20 @@ impl Writer {
         let writer = Self { jobs, tally: Arc::default() };
         let tally = writer.tally.clone();
         std::thread::spawn(move || {
-            let mut group = Vec::new();
+            let (mut group, mut retry_at) = (Vec::new(), Instant::now());
             while waiting.blocking_recv_many(&mut group, group_size) > 0 {
+                let started = Instant::now();
+                if started < retry_at {
+                    group.drain(..).for_each(|job| job.finish(Err(StoreError::Full)));
+                    continue;
+                }
                 let commit = || database.write(|tables| group.iter_mut().try_for_each(|job| job.run(tables)));
                 // One request's bug must not end all writing.
                 let result = catch_unwind(AssertUnwindSafe(commit)).unwrap_or(Err(StoreError::damaged("a request")));
+                if let Err(StoreError::Full) = result {
+                    // Each failure opens the file again, which holds up readers. They get most of the time.
+                    retry_at = Instant::now() + started.elapsed() * 4;
+                }
                 tally.writes.fetch_add(group.len() as u64, Relaxed);
                 if result.is_ok() { &tally.commits } else { &tally.failures }.fetch_add(1, Relaxed);
                 tally.failing.store(result.is_err(), Relaxed);

@@ -76,6 +76,13 @@ impl Write {
     }
 }
 
+/// A space as a commit leaves it, and the records that may have changed.
+#[derive(Clone, Debug)]
+pub struct Committed {
+    pub space: Space,
+    pub keys: Vec<Key>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum StorageError {
     #[error("this device has no room left")]
@@ -97,9 +104,6 @@ pub trait Disk: Clone {
 
     /// Transactions that write run one after another, across all tabs.
     async fn begin(&self, access: Access) -> Result<Self::Transaction, StorageError>;
-
-    /// Reports a commit: the space as it now is, and the records that may have changed.
-    fn committed(&self, space: &Space, keys: &[Key]);
 }
 
 /// All reads come first, then all writes at once. Nothing else is awaited in between, since
@@ -109,8 +113,9 @@ pub trait Transaction {
     /// One answer for each query.
     async fn read(&self, queries: Vec<Query>) -> Result<Vec<Vec<String>>, StorageError>;
 
-    /// Applies all the writes in order, or none. Returns once they are durable.
-    async fn commit(self, writes: Vec<Write>) -> Result<(), StorageError>;
+    /// Applies all the writes in order, or none. Returns once they are durable. Whoever shows
+    /// records must then hear the `news`, even if this future has been dropped meanwhile.
+    async fn commit(self, writes: Vec<Write>, news: Option<Committed>) -> Result<(), StorageError>;
 }
 
 /// Reads a stored row. Every row's JSON begins with its format version.

@@ -1,9 +1,11 @@
 //! The changes a player makes. Each writes the record and its outbox entry in one transaction.
 
+use super::login::{active_in, all_spaces};
 use super::shelf::Shelf;
 use super::slot::Slot;
 use super::{Access, ClientError, Disk, GUEST, Replica, StorageError, Transaction};
 use crate::Millis;
+use crate::digest::digest;
 use crate::record::{Body, Content, Fingerprint, Key, MAX_BODY_BYTES, Policy, Visibility};
 
 /// What an editor wants to save.
@@ -11,7 +13,9 @@ use crate::record::{Body, Content, Fingerprint, Key, MAX_BODY_BYTES, Policy, Vis
 pub struct Draft {
     pub key: Key,
     pub body: Body,
-    pub visibility: Visibility,
+    /// What the player chose for this save. With `None`, a record stays as it is, and a new one
+    /// gets its kind's default, so a stale form never publishes what was made private elsewhere.
+    pub visibility: Option<Visibility>,
     pub title: Option<String>,
     /// The version of this record that the editor started from. With `None`, the player has typed
     /// the name and means to replace whatever has it.
@@ -61,19 +65,31 @@ pub(super) enum Placed {
 impl<D: Disk> Replica<D> {
     async fn edit(&self, key: Option<&Key>) -> Result<Shelf<D::Transaction>, ClientError> {
         let mut shelf = self.open(Access::Write, key).await?;
+        // A tab that has missed a login would put the record where its owner never looks.
+        if self.space == GUEST && active_in(shelf.read(all_spaces()).await?)?.id != GUEST {
+            return Err(ClientError::LoggedIn);
+        }
         shelf.space.edits += 1;
         Ok(shelf)
     }
 
     pub async fn save(&self, draft: Draft, now: Millis) -> Result<Saved, ClientError> {
-        let Draft { mut key, body, visibility, title, loaded } = draft;
+        let Draft { mut key, body, mut visibility, title, loaded } = draft;
         self.kinds.validate(&key.kind, &body, MAX_BODY_BYTES)?;
         let policy = self.kinds.policy(&key.kind);
-        let mut content = Content { body, visibility, title, conflict_of: None, created: now, updated: now };
+        let usual = self.kinds.get(&key.kind).map(|kind| kind.visibility).unwrap_or_default();
+        let mut content = Content {
+            body,
+            visibility: visibility.unwrap_or(usual),
+            title,
+            conflict_of: None,
+            created: now,
+            updated: now,
+        };
         let mut shelf = self.edit(Some(&key)).await?;
 
         if let Some(copy) = shelf.follow(&key, loaded).await? {
-            (key, content.visibility) = (copy, Visibility::Private);
+            (key, visibility) = (copy, None);
         }
         let kind = match shelf.slot(&key).await?.content().cloned() {
             None => SaveKind::Created,
@@ -89,6 +105,7 @@ impl<D: Disk> Replica<D> {
                     return Err(ClientError::NeedsUpdate);
                 } else {
                     (content.created, content.conflict_of) = (current.created, current.conflict_of.clone());
+                    content.visibility = visibility.unwrap_or(current.visibility);
                     SaveKind::Updated { previous: current }
                 }
             }
@@ -266,7 +283,8 @@ impl<T: Transaction> Shelf<T> {
     }
 
     pub(super) async fn place_copy(&mut self, original: &Key, copy: Content) -> Result<Placed, StorageError> {
-        for key in original.copy_keys(copy.body.fingerprint().0) {
+        let origin = digest(&[copy.body.canonical().as_bytes()]);
+        for key in original.copy_keys(origin) {
             match self.slot(&key).await?.content() {
                 Some(current) if current.body == copy.body => return Ok(Placed::Present(key)),
                 Some(_) => {}

@@ -13,6 +13,8 @@ pub enum ClientError {
     Body(#[from] BodyError),
     #[error("this account has been logged out")]
     LoggedOut,
+    #[error("someone has logged in, so the guest's records cannot change")]
+    LoggedIn,
     #[error("another account is logged in on this device")]
     OtherAccount,
     #[error("there is no such record")]

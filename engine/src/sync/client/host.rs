@@ -49,6 +49,12 @@ impl ApiError {
         }
     }
 
+    /// Whether a smaller request might have got through. Some proxies drop the connection instead
+    /// of answering 413, and a busy server has room only for small bodies.
+    pub(super) fn may_be_size(&self) -> bool {
+        matches!(self, Self::TimedOut | Self::Unreachable | Self::Refused { status: 408 | 503, .. })
+    }
+
     pub(super) fn is_too_large(&self) -> bool {
         matches!(self, Self::Foreign(413) | Self::Refused { status: 413, .. })
     }

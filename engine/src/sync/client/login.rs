@@ -2,6 +2,7 @@
 
 use super::disk::decode;
 use super::page::Rows;
+use super::shelf::Commit;
 use super::space::Adoption;
 use super::{Access, ClientError, Disk, GUEST, Login, Query, Replica, Space, Standing, Table, Transaction, Write};
 use crate::account::Session;
@@ -16,10 +17,17 @@ impl From<Session> for Login {
     }
 }
 
-async fn read_active(transaction: &impl Transaction) -> Result<Space, ClientError> {
-    let rows = transaction.read(vec![Query::range(Table::Spaces, String::new(), END.into(), 2)]).await?;
-    let spaces = rows.iter().flatten().map(|row| decode::<Space>(row)).collect::<Result<Vec<_>, _>>()?;
+pub(super) fn all_spaces() -> Query {
+    Query::range(Table::Spaces, String::new(), END.into(), 2)
+}
+
+pub(super) fn active_in(rows: Vec<String>) -> Result<Space, ClientError> {
+    let spaces = rows.iter().map(|row| decode::<Space>(row)).collect::<Result<Vec<_>, _>>()?;
     Ok(spaces.into_iter().max_by_key(|space| space.id != GUEST).unwrap_or_default())
+}
+
+async fn read_active(transaction: &impl Transaction) -> Result<Space, ClientError> {
+    active_in(transaction.read(vec![all_spaces()]).await?.concat())
 }
 
 impl<D: Disk> Replica<D> {
@@ -43,11 +51,8 @@ impl<D: Disk> Replica<D> {
             }
         }
         space.login = Some(session.into());
-        transaction
-            .commit(vec![Write::Put { table: Table::Spaces, key: space.id.clone(), value: to_json(&space) }])
-            .await?;
-        self.disk.committed(&space, &[]);
-        Ok(space)
+        let writes = vec![Write::Put { table: Table::Spaces, key: space.id.clone(), value: to_json(&space) }];
+        self.apply(transaction, Commit { space, keys: Vec::new(), writes }).await
     }
 
     /// Notes that the server no longer has the account, unless the space has a newer token.
@@ -90,8 +95,6 @@ impl<D: Disk> Replica<D> {
             erase(Table::Outbox),
             Write::Delete { table: Table::Seen, first: String::new(), last: END.into() },
         ];
-        shelf.finish().0.commit(writes).await?;
-        self.disk.committed(&guest, &[]);
-        Ok(())
+        self.apply(shelf.finish().0, Commit { space: guest, keys: Vec::new(), writes }).await.map(drop)
     }
 }

@@ -22,7 +22,7 @@ mod slot;
 mod space;
 mod upkeep;
 
-pub use disk::{Access, Disk, Query, StorageError, Table, Transaction, Write};
+pub use disk::{Access, Committed, Disk, Query, StorageError, Table, Transaction, Write};
 pub use edit::{Draft, ImportCount, Keep, SaveKind, Saved};
 pub use error::ClientError;
 pub use host::{ApiError, Host, Method, Request, Response};
@@ -62,8 +62,7 @@ impl<D: Disk> Replica<D> {
     async fn apply(&self, transaction: D::Transaction, commit: Commit) -> Result<Space, ClientError> {
         let Commit { space, keys, writes } = commit;
         if !writes.is_empty() {
-            transaction.commit(writes).await?;
-            self.disk.committed(&space, &keys);
+            transaction.commit(writes, Some(Committed { space: space.clone(), keys })).await?;
         }
         Ok(space)
     }

@@ -39,7 +39,7 @@ impl Pace {
     }
 
     pub(super) fn recover(&mut self) {
-        self.bytes = (self.bytes + self.bytes / 4 + 64).min(self.max_bytes);
+        self.bytes = (self.bytes + self.bytes / 2 + 64).min(self.max_bytes);
     }
 }
 

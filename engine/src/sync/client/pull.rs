@@ -14,7 +14,7 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
             let reply: PullReply = match self.call(&ticket, self.pull_path(&ticket), None).await {
                 Ok(reply) => reply,
                 Err(trouble) => {
-                    if trouble == Trouble::Api(ApiError::TimedOut) {
+                    if matches!(&trouble, Trouble::Api(error) if error.may_be_size()) {
                         self.pace.halve_gently(usize::MAX);
                     }
                     return Err(trouble);

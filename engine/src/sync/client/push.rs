@@ -120,8 +120,7 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
                 }
             },
             Err(trouble) => {
-                // Some proxies drop the connection instead of answering 413.
-                if keys.len() > 1 && matches!(trouble, Trouble::Api(ApiError::TimedOut | ApiError::Unreachable)) {
+                if keys.len() > 1 && matches!(&trouble, Trouble::Api(error) if error.may_be_size()) {
                     self.pace.halve_gently(bytes);
                 }
                 Err(trouble)

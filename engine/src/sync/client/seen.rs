@@ -76,7 +76,7 @@ impl<D: Disk> Replica<D> {
         let mut seen = read(&shelf.read(Query::row(Table::Seen, kind)).await?);
         update(&mut seen);
         let write = Write::Put { table: Table::Seen, key: kind.into(), value: to_json(&seen) };
-        Ok(shelf.finish().0.commit(vec![write]).await?)
+        Ok(shelf.finish().0.commit(vec![write], None).await?)
     }
 }
 

@@ -65,14 +65,14 @@ impl AccountState {
     }
 
     /// Books a write that replaces `old` with `new`; false, and no change, if there is no room.
-    /// A write that takes no more room always fits, so a full account can be emptied.
+    /// A delete, or a write that takes no more room, always fits, so a full account can be emptied.
     pub(super) fn book(&mut self, server: &Server, key: &Key, old: Option<&Version>, new: &Version) -> bool {
         let ((old_records, old_bytes), (new_records, new_bytes)) = (cost(key, old), cost(key, Some(new)));
         let records = self.records.saturating_sub(old_records) + new_records;
         let bytes = self.bytes.saturating_sub(old_bytes) + new_bytes;
-        if records > self.records.max(server.limits.account_records)
-            || bytes > self.bytes.max(server.limits.account_bytes)
-        {
+        let is_over = records > self.records.max(server.limits.account_records)
+            || bytes > self.bytes.max(server.limits.account_bytes);
+        if is_over && records >= self.records {
             return false;
         }
         let head = self.next(server);
@@ -91,9 +91,5 @@ impl AccountState {
 
 fn cost(key: &Key, version: Option<&Version>) -> (u64, u64) {
     let Some(version) = version else { return (0, 0) };
-    let text_bytes = version.content.as_ref().map_or(0, |content| {
-        let label = |text: &Option<String>| text.as_ref().map_or(0, String::len);
-        content.body.json().len() + label(&content.title) + label(&content.conflict_of)
-    });
-    (version.content.is_some().into(), ROW_BYTES + (key.name.len() + text_bytes) as u64)
+    (version.content.is_some().into(), ROW_BYTES + (key.name.len() + version.bytes()) as u64)
 }

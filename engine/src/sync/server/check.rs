@@ -129,10 +129,14 @@ impl Checker {
         })
     }
 
-    /// A time by the client's clock, as the server's clock would have shown it.
+    /// A time by the client's clock, as the server's clock would have shown it. A time that is
+    /// nearer to the server's clock came from there, as the creation time of a renamed record does.
     fn corrected(&self, time: Option<Millis>) -> Millis {
         match (time, self.client_now) {
-            (Some(time), Some(client_now)) if client_now.abs_diff(self.now) > CLOCK_TOLERANCE_MS => {
+            (Some(time), Some(client_now))
+                if client_now.abs_diff(self.now) > CLOCK_TOLERANCE_MS
+                    && time.abs_diff(client_now) < time.abs_diff(self.now) =>
+            {
                 self.now.saturating_sub(client_now.saturating_sub(time))
             }
             _ => self.not_ahead(time),

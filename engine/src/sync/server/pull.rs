@@ -40,7 +40,7 @@ pub fn pull<E, I: Iterator<Item = Result<(u64, Key, Version), E>>>(
     let (mut bytes, mut reached) = (0, from.count);
     for change in changes_after(from.count)? {
         let (position, key, version) = change?;
-        bytes += ENVELOPE_BYTES + key.name.len() + version.content.as_ref().map_or(0, |it| it.body.json().len());
+        bytes += ENVELOPE_BYTES + key.name.len() + version.bytes();
         if bytes > budget && !reply.changes.is_empty() {
             reply.cursor.count = reached;
             reply.more = true;

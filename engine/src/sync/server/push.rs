@@ -10,6 +10,9 @@ use crate::record::{Content, Key};
 use crate::sync::wire::{Outcome, Problem, PushReply, Status, code};
 use crate::sync::{Rev, Version};
 
+/// Everyone's writes wait while a push runs, and a short change can name a very large record.
+const MAX_READ_BYTES: usize = 32 << 20;
+
 /// One account's stored data, inside one transaction.
 pub trait Ledger {
     type Error;
@@ -30,12 +33,14 @@ pub struct Receipt {
     pub outcome: Outcome,
 }
 
-/// Only after `Storage` must the transaction be dropped. With `AccountFull`, the changes before
-/// the one that did not fit have been applied, and have receipts.
+/// Only after `Storage` must the transaction be dropped. With `AccountFull` and `TooMuchWork`, the
+/// changes before the one that did not fit have been applied, and have receipts.
 #[derive(Debug, thiserror::Error)]
 pub enum PushError<E> {
     #[error("this server lacks history that the client has seen; it may have been restored")]
     EpochMismatch,
+    #[error("the push touches more than {MAX_READ_BYTES} bytes of stored records; send fewer changes at once")]
+    TooMuchWork,
     #[error("{0}")]
     AccountFull(String),
     #[error(transparent)]
@@ -55,7 +60,7 @@ pub fn push<L: Ledger>(
     // The cursor may skip this push only if the client knows, or is about to be told, all of it.
     let mut in_step = request.cursor.unwrap_or_default().count == account.head().count;
     let forgotten = ledger.settle(&request.client, request.settled)?;
-    let mut writer = Writer { server, account, ledger, client: &request.client };
+    let mut writer = Writer { server, account, ledger, client: &request.client, read_bytes: 0 };
     let mut results = Vec::with_capacity(request.changes.len());
     for change in request.changes {
         let (seq, digest) = (change.seq, change.digest);
@@ -92,6 +97,7 @@ struct Writer<'a, L> {
     account: &'a mut AccountState,
     ledger: &'a mut L,
     client: &'a str,
+    read_bytes: usize,
 }
 
 type Applied<L> = Result<Outcome, PushError<<L as Ledger>::Error>>;
@@ -99,6 +105,7 @@ type Applied<L> = Result<Outcome, PushError<<L as Ledger>::Error>>;
 impl<L: Ledger> Writer<'_, L> {
     fn apply(&mut self, CheckedChange { seq, verdict, .. }: CheckedChange) -> Applied<L> {
         match verdict {
+            _ if self.read_bytes > MAX_READ_BYTES => Err(PushError::TooMuchWork),
             Ok((key, Proposal::Edit { base, if_absent, content })) => self.edit(seq, &key, base, if_absent, content),
             Ok((key, Proposal::Merge(offered))) => self.merge(seq, &key, offered),
             Err(problem) => Ok(Outcome::refused(seq, Status::Rejected, problem)),
@@ -114,7 +121,7 @@ impl<L: Ledger> Writer<'_, L> {
         content: Option<Content>,
     ) -> Applied<L> {
         let mut new = Version { rev: self.account.next(self.server), ancestry: Vec::new(), content };
-        let Some(head) = self.ledger.record(key)? else {
+        let Some(head) = self.read(key)? else {
             return self.write(seq, Status::Applied, key, None, &new);
         };
         if if_absent && head.content.is_some() {
@@ -143,7 +150,7 @@ impl<L: Ledger> Writer<'_, L> {
 
     /// A merged version keeps its revision, so that other devices' later versions still follow it.
     fn merge(&mut self, seq: u64, key: &Key, offered: Version) -> Applied<L> {
-        let Some(head) = self.ledger.record(key)? else {
+        let Some(head) = self.read(key)? else {
             return self.write(seq, Status::Applied, key, None, &offered);
         };
         let decision = decide_merge(self.server.kinds.policy(&key.kind), &head, &offered);
@@ -171,10 +178,14 @@ impl<L: Ledger> Writer<'_, L> {
         self.write(seq, status, key, Some(&head), &winner)
     }
 
+    fn read(&mut self, key: &Key) -> Result<Option<Version>, L::Error> {
+        Ok(self.ledger.record(key)?.inspect(|version| self.read_bytes += version.bytes()))
+    }
+
     /// The key for a copy, and whether the copy of the version `of` is there already.
     fn find_copy(&mut self, key: &Key, origin: u64, of: Option<Rev>) -> Result<(Key, bool), L::Error> {
         for candidate in key.copy_keys(origin) {
-            match self.ledger.record(&candidate)? {
+            match self.read(&candidate)? {
                 None => return Ok((candidate, false)),
                 Some(taken) if of.is_some_and(|rev| taken.descends_from(rev)) => return Ok((candidate, true)),
                 Some(_) => {}

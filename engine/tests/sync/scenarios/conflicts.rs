@@ -98,3 +98,20 @@ fn of_two_settings_or_titles_the_last_to_arrive_wins() {
     assert_eq!(agree(&mut server, [&phone, &laptop]), "a=1 r=7 theme=9");
     assert_eq!(phone.get(&result).content.unwrap().title.as_deref(), Some("second"));
 }
+
+#[test]
+fn a_save_does_not_publish_what_was_made_private_elsewhere() {
+    let (mut server, phone, laptop) = pair();
+    run(laptop.replica().set_visibility(&doc("a"), body(1).fingerprint(), Visibility::Private)).unwrap();
+    agree(&mut server, [&laptop, &phone]);
+    assert_eq!(phone.save("a", 2).content.visibility, Visibility::Private);
+}
+
+#[test]
+fn a_wrong_clock_does_not_move_the_times_of_a_record_that_it_renames() {
+    let (mut server, phone, mut laptop) = pair();
+    laptop.network.skew_ms = 315_576_000_000;
+    run(laptop.replica().rename(&doc("a"), "b")).unwrap();
+    agree(&mut server, [&laptop, &phone]);
+    assert_eq!(phone.get(&doc("b")).content.unwrap().created, crate::server::NOW);
+}

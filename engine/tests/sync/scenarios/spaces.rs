@@ -102,3 +102,13 @@ fn a_record_from_a_newer_version_is_not_overwritten() {
     assert_eq!(phone.save_body(&doc("new"), body(2), None), Err(ClientError::NeedsUpdate));
     assert_eq!(phone.get(&doc("new")).content, Some(future));
 }
+
+#[test]
+fn a_tab_that_missed_a_login_cannot_save_as_the_guest() {
+    let (mut server, phone, _) = pair();
+    let tablet = Device::guest(&phone.network);
+    tablet.save("b", 2);
+    let stale = tablet.replica();
+    tablet.log_in(&mut server).unwrap();
+    assert_eq!(run(stale.rename(&doc("b"), "c")), Err(ClientError::LoggedIn));
+}

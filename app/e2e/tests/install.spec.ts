@@ -1,0 +1,151 @@
+// The installable, offline app and its updates.
+import { createHash } from 'node:crypto';
+import { readFileSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { INSECURE_HOST } from '../support/browser';
+import { expect, test } from '../support/fixtures';
+import type { Player } from '../support/player';
+
+const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
+const versionOf = (player: Player) => player.page.locator('html').getAttribute('data-version');
+const caches = (player: Player) => player.page.evaluate(() => window.caches.keys());
+
+/** Makes a copy of the site the version "next", whose stylesheet differs. Returns the old stylesheet's address. */
+function release(site: string): string {
+  const read = (file: string) => readFileSync(join(site, file), 'utf8');
+  const old = `/assets/${readdirSync(join(site, 'assets')).find((name) => name.endsWith('.css'))}`;
+  const [before, version] = [read(old), /data-version="(\w+)"/.exec(read('index.html'))![1]];
+  const after = `${before}:root { --release: next; }`;
+  renameSync(join(site, old), join(site, '/assets/app-next.css'));
+  writeFileSync(join(site, '/assets/app-next.css'), after);
+  for (const file of ['index.html', 'sw.js']) {
+    writeFileSync(join(site, file), read(file).replace(version, 'next').replace(old, '/assets/app-next.css').replace(sha256(before), sha256(after)));
+  }
+  return old;
+}
+
+const lookForUpdate = (player: Player) => player.page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
+
+test('Chromium finds the app installable, and its icons are real', async ({ device }) => {
+  const player = await device({ profile: 'installable', path: '/' });
+  await player.offlineReady();
+  const browser = await player.page.context().newCDPSession(player.page);
+  expect((await browser.send('Page.getInstallabilityErrors')).installabilityErrors).toEqual([]);
+  const { errors, data } = await browser.send('Page.getAppManifest');
+  expect(errors).toEqual([]);
+
+  const manifest = JSON.parse(data!);
+  const apple = { src: await player.page.locator('link[rel=apple-touch-icon]').getAttribute('href'), sizes: '180x180' };
+  expect(manifest.icons.map((icon: any) => icon.purpose)).toContain('maskable');
+  for (const { src, sizes } of [...manifest.icons, apple]) {
+    const image = Buffer.from(await (await fetch(player.origin + src)).arrayBuffer());
+    expect(`${image.readUInt32BE(16)}x${image.readUInt32BE(20)}`).toBe(sizes);
+  }
+  for (const { url, name } of manifest.shortcuts) {
+    await player.open(url);
+    await expect(player.page).toHaveTitle(`${name} · Tessera`);
+  }
+});
+
+test('Install opens the browser’s prompt, or else says how', async ({ device }) => {
+  const iphone = await device({ path: '/', userAgent: 'Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) Version/18.0 Safari/604.1' });
+  await iphone.press('Install');
+  await expect(iphone.dialog).toContainText('Add to Home Screen');
+  await iphone.page.keyboard.press('Escape');
+  await expect(iphone.dialog).toHaveCount(0);
+  await expect(iphone.control('Install')).toBeFocused();
+
+  await iphone.page.evaluate(() => {
+    dispatchEvent(Object.assign(new Event('beforeinstallprompt'), { prompt: async () => ({ outcome: 'accepted' }) }));
+  });
+  await iphone.press('Install');
+  await expect(iphone.control('Install')).toHaveCount(0);
+});
+
+test('after one visit, every route opens with the server stopped', async ({ device, server }) => {
+  const player = await device({ path: '/' });
+  await player.offlineReady();
+  await server.stop();
+  await (await player.page.context().newCDPSession(player.page)).send('Network.clearBrowserCache');
+  const headings = {
+    '/': 'Pick a game',
+    '/login': 'Keep your records everywhere',
+    '/library': 'Library',
+    '/settings': 'Settings',
+    '/life': 'Free Mode',
+    '/life/records': 'Life records',
+    '/life/records/bo.js': 'bo.js',
+    '/life/replay/bo/a.rle': 'cannot be shown',
+    '/no/such/page': 'There is nothing here',
+  };
+  for (const [path, name] of Object.entries(headings)) {
+    await player.open(path);
+    await expect(player.page.getByRole('heading', { name }).first()).toBeVisible();
+  }
+});
+
+test('a new version is offered, never forced, and never mixed with the old one', async ({ device, server, site }) => {
+  await server.start('--web', site);
+  const player = await device({ user: 'ada' });
+  await player.offlineReady();
+  const [old, otherTab] = [await versionOf(player), await player.newTab('/library')];
+  const oldStyles = release(site);
+  await server.start('--web', site);
+  await player.toggle([[1, 1], [2, 1], [3, 1]]);
+  await player.press('Play');
+  await lookForUpdate(player);
+  await expect(player.control('Update')).toBeVisible();
+  await expect(player.control('Pause')).toBeVisible();
+
+  await server.stop();
+  await otherTab.page.reload();
+  expect(await versionOf(otherTab)).toBe(old);
+  await player.press('Pause');
+  await player.saveAs('unsent');
+  await player.press('Update');
+  await expect(player.page.locator('html')).toHaveAttribute('data-version', 'next');
+  await player.expectPopulation(3);
+  await player.expectSync('offline', 1);
+  expect(await player.page.evaluate(() => getComputedStyle(document.documentElement).getPropertyValue('--release'))).toBe('next');
+
+  await (await player.page.context().newCDPSession(player.page)).send('Network.clearBrowserCache');
+  expect(await versionOf(otherTab)).toBe(old);
+  expect(await otherTab.page.evaluate(async (address) => (await fetch(address)).ok, oldStyles)).toBe(true);
+  await expect(otherTab.control('Update')).toBeVisible();
+  await otherTab.page.close();
+  await expect(async () => {
+    await player.page.reload();
+    await player.offlineReady();
+    expect(await caches(player)).toEqual(['tessera-next']);
+  }).toPass();
+});
+
+test('an update whose files are not its own is not taken', async ({ device, server, site, middlebox }) => {
+  await server.start('--web', site);
+  const player = await device({ origin: middlebox.url });
+  await player.offlineReady();
+  release(site);
+  await server.start('--web', site);
+  middlebox.faults.set('app-next.css', ({ response }) => response.end('<html>Sign in to the Wi-Fi</html>'));
+  const outcome = await player.page.evaluate(async () => {
+    const registration = await navigator.serviceWorker.ready;
+    await registration.update();
+    const worker = registration.installing!;
+    await new Promise((resolve) => worker.addEventListener('statechange', resolve));
+    return worker.state;
+  });
+  expect(outcome).toBe('redundant');
+  await expect(player.control('Update')).toHaveCount(0);
+
+  middlebox.faults.clear();
+  await lookForUpdate(player);
+  await expect(player.control('Update')).toBeVisible();
+});
+
+test('on plain HTTP the app saves and syncs, and says that it cannot work offline', async ({ device, server }) => {
+  const player = await device({ origin: `http://${INSECURE_HOST}:${server.port}`, user: 'ada' });
+  await player.save('plain', 1);
+  await player.expectSync('synced');
+  await player.press('Settings');
+  await expect(player.page.getByText('plain HTTP, so it cannot be installed or opened offline')).toBeVisible();
+});

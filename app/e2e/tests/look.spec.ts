@@ -1,0 +1,93 @@
+// Themes, languages, sizes, sound and accessibility.
+import axe from 'axe-core';
+import { expect, test } from '../support/fixtures';
+import type { Player } from '../support/player';
+
+const ground = (player: Player) => player.page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
+const [PAPER, INK] = ['rgb(246, 241, 231)', 'rgb(18, 20, 28)'];
+
+test('theme and language follow the browser, can be chosen, and reach the other devices', async ({ device }) => {
+  const player = await device({ locale: 'zh-CN', colorScheme: 'dark', path: '/' });
+  await expect(player.page.getByRole('heading', { level: 2 })).toHaveText(['生命游戏']);
+  await expect(player.page.locator('html')).toHaveAttribute('lang', 'zh-Hans');
+  expect(await ground(player)).toBe(INK);
+
+  await player.press('设置');
+  await player.field('English').check();
+  await player.field('Light').check();
+  await player.expectSync('local', 2);
+  await player.page.reload();
+  await expect(player.page.getByRole('heading', { name: 'Settings' })).toBeVisible();
+  expect(await ground(player)).toBe(PAPER);
+
+  await player.logIn('ada');
+  const other = await device({ colorScheme: 'dark', user: 'ada' });
+  await expect.poll(() => ground(other)).toBe(PAPER);
+  await player.field('简体中文').check();
+  await expect(other.page.getByRole('heading', { name: '自由模式' })).toBeVisible();
+});
+
+test('drawing makes a sound unless it is muted, and the first-run card shows once', async ({ device }) => {
+  const player = await device({ prepare: () => void (OscillatorNode.prototype.connect = () => (document.body.dataset.sounded += '!') as never) });
+  await player.press('Got it');
+  await player.toggle([[1, 1]]);
+  await expect(player.page.locator('body')).toHaveAttribute('data-sounded');
+  await player.press('Settings');
+  await player.field('Off').check();
+  await player.expectSync('local', 1);
+  await player.open('/life');
+  await player.toggle([[1, 1]]);
+  await player.expectPopulation(1);
+  await expect(player.page.locator('body')).not.toHaveAttribute('data-sounded');
+  await expect(player.control('Got it')).toHaveCount(0);
+});
+
+test('at every size, play fits the window and nothing is too small to touch', async ({ device, server }) => {
+  await (await server.account('bo')).add(['a name that goes on and on, well past the width of any phone’s screen']);
+  const player = await device({ path: '/life/records', user: 'ada' });
+  await player.press('Replay');
+  const replay = new URL(player.page.url()).pathname;
+  for (const [width, height] of [[360, 640], [640, 360], [390, 844], [844, 390], [820, 1180], [1920, 1080]]) {
+    await player.page.setViewportSize({ width, height });
+    for (const [path, landmark] of [['/life', 'Save'], [replay, 'Reset'], ['/life/records', 'Replay'], ['/settings', 'Delete account']]) {
+      await player.visit(path);
+      await expect(player.control(landmark)).toBeVisible();
+      const faults = await player.page.evaluate(() => {
+        const board = document.querySelector('canvas')?.getBoundingClientRect();
+        const found = [...document.querySelectorAll('button, input, .button, canvas')].filter((control) => {
+          const { left, right, top, bottom, ...size } = control.getBoundingClientRect().toJSON();
+          return Math.min(size.width, size.height) < 44 || left < 0 || right > innerWidth || (board && (top < 0 || bottom > innerHeight));
+        });
+        const smallBoard = board && (board.width !== board.height || board.width < 0.75 * Math.min(innerWidth, innerHeight));
+        const scrolls = document.documentElement.scrollWidth > innerWidth;
+        return [...found.map((control) => control.outerHTML.slice(0, 90)), smallBoard && 'board', scrolls && 'scroll'].filter(Boolean);
+      });
+      expect(faults, `${path} at ${width} x ${height}`).toEqual([]);
+    }
+  }
+});
+
+test('axe finds nothing on any screen, in either theme', async ({ device, server }) => {
+  await (await server.account('ada')).add(['one']);
+  await (await server.account('ada')).add(['two'], { conflict_of: 'one', visibility: 'private' });
+  const player = await device({ path: '/login' });
+  await player.page.evaluate(axe.source);
+  const check = async (landmark: string) => {
+    await expect(player.control(landmark).first()).toBeVisible();
+    for (const colorScheme of ['light', 'dark'] as const) {
+      await player.page.emulateMedia({ colorScheme });
+      const { violations } = await player.page.evaluate(() => (window as unknown as { axe: typeof axe }).axe.run({ preload: false }));
+      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), `${landmark}, ${colorScheme}`).toEqual([]);
+    }
+  };
+  await check('Register or log in');
+  await player.submitLogin('ada');
+  await check('Install');
+  const screens = { '/life': 'Save', '/life/records': 'Replay', '/life/replay/ada/one': 'Reset', '/library': 'Keep both', '/settings': 'Sign out' };
+  for (const [path, landmark] of Object.entries(screens)) {
+    await player.visit(path);
+    await check(landmark);
+  }
+  await player.chip.click();
+  await check('Sync now');
+});

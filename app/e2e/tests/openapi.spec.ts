@@ -1,0 +1,94 @@
+// The server gives every answer that docs/openapi.json lists, in exactly the shape it lists.
+import { readFileSync } from 'node:fs';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { expect, test } from '../support/fixtures';
+import { GLIDER, PASSWORD } from '../support/server';
+
+// The document lets answers grow. Here a field that it does not name is an error.
+const closed = (_: string, value: any) => (value?.type === 'object' ? { additionalProperties: false, ...value } : value);
+const document = JSON.parse(readFileSync(new URL('../../../docs/openapi.json', import.meta.url), 'utf8'), closed);
+const ajv = new Ajv2020({ strict: false });
+
+function expectShape(content: any, value: unknown, what: string) {
+  const schema = content?.['application/json'].schema;
+  if (!schema) return expect(value, what).toBeUndefined();
+  expect(ajv.validate({ ...schema, components: document.components }, value), `${what}: ${ajv.errorsText()}`).toBe(true);
+}
+
+test('the API is as the OpenAPI document says', async ({ server, device }) => {
+  const seen = new Set<string>();
+  const call = async (status: number, method: string, address: string, token?: string, body?: object) => {
+    const [path, query] = address.split('?');
+    const operation = document.paths[`/api/v1${path}`][method.toLowerCase()];
+    const answer = await server.call(method, address, token, body);
+    const what = `${method} ${path} ${status}`;
+    expect(answer.status, what).toBe(status);
+    if (status !== 400) expectShape(operation.requestBody?.content, body, what);
+    expect(operation.parameters?.map((it: any) => it.name) ?? []).toEqual(expect.arrayContaining([...new URLSearchParams(query).keys()]));
+    expectShape(operation.responses[status].content, answer.json, what);
+    seen.add(what);
+    return answer.json;
+  };
+  await server.start('--max-records', '2', '--max-push-changes', '5', '--guesses-per-user', '3');
+  const ada = { username: 'ada', password: PASSWORD, device: 'script' };
+  const change = { op: 'upsert', kind: 'life', name: 'a', base: null, title: 'A', body: { v: 1, rle: GLIDER } };
+  const push = (...changes: object[]) => ({ client: String(seen.size), changes: changes.map((it, index) => ({ seq: index + 1, ...change, ...it })) });
+
+  await call(200, 'GET', '/health');
+  const { token } = await call(200, 'POST', '/session', undefined, ada);
+  await call(400, 'POST', '/session', undefined, {});
+  await call(404, 'POST', '/session', undefined, { ...ada, account: 'another' });
+  await call(200, 'POST', '/sync/push', token, push({ rev: '1-2', ancestry: ['2-1'] }));
+  const varied = push({ body: { v: 1, rle: 'o!' } }, { body: { v: 2 } }, { name: 'no room' }, { op: 'delete', name: 'gone' });
+  const { results, head, epoch } = await call(200, 'POST', '/sync/push', token, { ...varied, defer: true });
+  expect(results.map((result: any) => result.status)).toEqual(['conflict', 'rejected', 'deferred', 'applied']);
+  await call(400, 'POST', '/sync/push', token, {});
+  await call(409, 'POST', '/sync/push', token, { ...push(), epoch: 'another' });
+  await call(413, 'POST', '/sync/push', token, push({}, {}, {}, {}, {}, {}));
+  await call(507, 'POST', '/sync/push', token, push({ name: 'no room' }));
+  await call(200, 'GET', `/sync/pull?bytes=9999&seen=${head}&epoch=${epoch}`, token);
+  await call(400, 'GET', '/sync/pull?cursor=junk', token);
+  await call(409, 'GET', '/sync/pull?epoch=another', token);
+  await call(400, 'GET', '/sync/live');
+  await call(200, 'GET', '/records?kind=life&user=ada&limit=1');
+  await call(400, 'GET', '/records');
+  await call(200, 'GET', '/record?kind=life&user=ada&name=a');
+  await call(400, 'GET', '/record');
+  await call(404, 'GET', '/record?kind=life&user=ada&name=gone');
+
+  const { page } = await device();
+  const nudge = await page.evaluate((hello) => {
+    const socket = new WebSocket(`ws://${location.host}/api/v1/sync/live`);
+    socket.addEventListener('open', () => socket.send(JSON.stringify(hello)));
+    return new Promise((resolve) => socket.addEventListener('message', (event) => resolve(JSON.parse(event.data))));
+  }, { token });
+  expect(nudge).toEqual({ head });
+  seen.add('GET /sync/live 101');
+
+  await server.account('ada');
+  const { devices } = await call(200, 'GET', '/account', token);
+  await call(204, 'DELETE', `/account/device?id=${devices.find((it: any) => !it.current).id}`, token);
+  await call(404, 'DELETE', '/account/device?id=none', token);
+  await call(400, 'POST', '/account/password', token, {});
+  await call(204, 'POST', '/account/password', token, { password: PASSWORD, new_password: PASSWORD });
+  for (const status of [401, 429]) {
+    await call(status, 'POST', '/session', undefined, { ...ada, password: 'wrong' });
+    await call(status, 'POST', '/account/password', token, { password: 'wrong', new_password: PASSWORD });
+    await call(status, 'POST', '/account/delete', token, { password: 'wrong' });
+  }
+  await call(204, 'POST', '/account/delete', (await server.account('bo')).token, { password: PASSWORD });
+  await call(204, 'DELETE', '/session', token);
+  await call(401, 'POST', '/sync/push', token, push());
+  for (const [method, path] of [['DELETE', '/session'], ['GET', '/sync/pull'], ['GET', '/account'], ['DELETE', '/account/device?id=a']]) {
+    await call(401, method, path, token);
+  }
+  await server.start('--close-registration');
+  await call(403, 'POST', '/session', undefined, { ...ada, username: 'cy' });
+
+  const documented = Object.entries<any>(document.paths).flatMap(([path, methods]) =>
+    Object.entries<any>(methods).flatMap(([method, { responses }]) =>
+      Object.keys(responses).filter((status) => status !== 'default').map((status) => `${method.toUpperCase()} ${path.replace('/api/v1', '')} ${status}`),
+    ),
+  );
+  expect([...seen].toSorted()).toEqual(documented.toSorted());
+});

@@ -1,0 +1,53 @@
+// What starts a round of sync: nudges, polling, other tabs, and the service worker.
+import { expect, test } from '../support/fixtures';
+
+test('a nudge brings a change to an open device, with its timers stopped', async ({ device, server }) => {
+  const player = await device({ path: '/library' });
+  await player.page.clock.install();
+  const connected = player.page.waitForEvent('websocket').then((socket) => socket.waitForEvent('framereceived'));
+  await player.logIn('ada');
+  await connected;
+  await player.page.clock.pauseAt(Date.now() + 5000);
+  await (await server.account('ada')).add(['nudged']);
+  await player.expectLibrary('nudged=5');
+});
+
+test('where no WebSocket gets through, polling brings it', async ({ device, server, middlebox }) => {
+  middlebox.passesWebSockets = false;
+  const player = await device({ origin: middlebox.url, path: '/library', user: 'ada' });
+  await (await server.account('ada')).add(['polled']);
+  await player.expectLibrary('polled=5');
+});
+
+test('other tabs follow at once, with no server', async ({ device, server }) => {
+  const player = await device({ user: 'ada' });
+  const otherTab = await player.newTab('/library');
+  await server.stop();
+  await player.save('local news', 2);
+  await otherTab.expectLibrary('local news=2');
+  await otherTab.expectSync(/offline|syncing/, 1);
+});
+
+test('changes made offline reach the server after the page is closed', async ({ device, server }) => {
+  const player = await device({ profile: 'background', user: 'ada' });
+  await player.offlineReady();
+  const context = player.page.context();
+  const bystander = await context.newPage();
+  const browser = await context.newCDPSession(bystander);
+  const registered = new Promise<string>((resolve) => {
+    browser.on('ServiceWorker.workerRegistrationUpdated', ({ registrations }) => registrations.forEach((it) => resolve(it.registrationId)));
+  });
+  await browser.send('ServiceWorker.enable');
+
+  await player.setOffline(true);
+  await player.save('from the train', 2);
+  await player.expectSync('offline', 1);
+  expect(await player.page.evaluate(async () => ((await navigator.serviceWorker.ready) as any).sync.getTags())).toEqual(['outbox']);
+  await player.page.close();
+  const account = await server.account('ada');
+  expect(await account.names()).toEqual([]);
+
+  await registered;
+  await context.setOffline(false);
+  await expect.poll(() => account.names()).toEqual(['from the train']);
+});

@@ -1,0 +1,10 @@
+//! The `tessera` command, as operators and scripts use it.
+#![allow(clippy::unwrap_used)]
+
+mod accounts;
+mod connections;
+mod durability;
+mod harness;
+mod records;
+mod site;
+mod upkeep;
