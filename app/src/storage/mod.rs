@@ -3,6 +3,7 @@
 mod connection;
 mod news;
 
+use futures_util::future::LocalBoxFuture;
 use indexed_db_futures::KeyRange;
 use indexed_db_futures::error::{DomException, Error};
 use indexed_db_futures::internals::SystemRepr;
@@ -58,22 +59,26 @@ fn range(first: String, last: String) -> KeyRange<String> {
 
 impl Open {
     async fn try_read(&self, queries: Vec<Query>) -> Result<Vec<Vec<String>>, Error> {
-        use futures_util::future::Either;
         // All requests are made before any is awaited, so that they share one round trip.
-        let mut requests = Vec::with_capacity(queries.len());
+        let mut requests: Vec<LocalBoxFuture<Result<Vec<String>, Error>>> = Vec::with_capacity(queries.len());
         for Query { table, first, last, limit, keys } in queries {
             let (store, range) = (self.0.object_store(table.name())?, range(first, last));
             requests.push(if keys {
-                Either::Left(
-                    store.get_all_keys::<String>().with_query::<String, _>(range).with_limit(limit).primitive()?,
-                )
+                let request =
+                    store.get_all_keys::<String>().with_query::<String, _>(range).with_limit(limit).primitive()?;
+                Box::pin(async { request.await?.collect() })
+            } else if limit == 1 {
+                // Chromium streams the answer to `getAll`, which takes longer to set up than one row takes to read.
+                let request = store.get::<String, String, _>(range).primitive()?;
+                Box::pin(async { Ok(request.await?.into_iter().collect()) })
             } else {
-                Either::Right(store.get_all::<String>().with_query::<String, _>(range).with_limit(limit).primitive()?)
+                let request = store.get_all::<String>().with_query::<String, _>(range).with_limit(limit).primitive()?;
+                Box::pin(async { request.await?.collect() })
             });
         }
         let mut answers = Vec::with_capacity(requests.len());
         for request in requests {
-            answers.push(request.await?.collect::<Result<_, _>>()?);
+            answers.push(request.await?);
         }
         Ok(answers)
     }
@@ -84,6 +89,9 @@ impl Open {
             match write {
                 Write::Put { table, key, value } => {
                     self.0.object_store(table.name())?.as_sys().put_with_key(&value.into(), &key.into())?;
+                }
+                Write::Delete { table, first, last } if first == last => {
+                    self.0.object_store(table.name())?.as_sys().delete(&first.into())?;
                 }
                 Write::Delete { table, first, last } => {
                     let range = web_sys::IdbKeyRange::bound(&first.into(), &last.into())?;

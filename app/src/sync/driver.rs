@@ -210,7 +210,7 @@ impl Loop {
                     true
                 }
                 Trigger::Check => true,
-                Trigger::Edit => self.driver.has_work(),
+                Trigger::Edit => self.driver.has_work() && (page::is_online() || trouble.is_none()),
                 Trigger::Connected => trouble.is_some_and(is_offline),
                 // A head is acted on once, so that a round that keeps failing waits for its timer.
                 // This device's own push is no news.

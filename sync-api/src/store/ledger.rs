@@ -32,6 +32,8 @@ pub(super) struct Entry<K = Key, V = Version> {
 struct Client {
     settled: u64,
     receipts: u64,
+    /// No receipt has a higher number, so a new change need not be looked up.
+    highest: u64,
     last_push: Millis,
 }
 
@@ -180,12 +182,16 @@ impl Ledger for AccountLedger<'_, '_> {
     }
 
     fn receipt(&mut self, client: &str, seq: u64) -> Result<Option<Receipt>, StoreError> {
-        self.tables.get(&self.receipt_row(client, seq))
+        match &self.client {
+            Some((_, known)) if seq > known.highest => Ok(None),
+            _ => self.tables.get(&self.receipt_row(client, seq)),
+        }
     }
 
     fn put_receipt(&mut self, client: &str, receipt: &Receipt) -> Result<(), StoreError> {
         if let Some((_, client)) = &mut self.client {
             client.receipts += 1;
+            client.highest = client.highest.max(receipt.outcome.seq);
         }
         self.tables.put(&self.receipt_row(client, receipt.outcome.seq), receipt)
     }

@@ -1,7 +1,8 @@
 //! How much to send at once, and how long to wait after a failure.
 
-/// Small enough that handling a batch does not hold up a frame for long.
-const MAX_BATCH_BYTES: usize = 512 << 10;
+/// Small enough that handling a batch does not hold up a frame for long, and that it passes
+/// a proxy with nginx's default limit of 1 MiB.
+const MAX_BATCH_BYTES: usize = 896 << 10;
 const MIN_GUESSED_BYTES: usize = 16 << 10;
 
 /// The size of a push batch or a pull page, learnt from what gets through.
@@ -9,6 +10,8 @@ const MIN_GUESSED_BYTES: usize = 16 << 10;
 pub struct Pace {
     bytes: usize,
     max_bytes: usize,
+    /// The last round did not reach the server.
+    pub(super) cut_off: bool,
 }
 
 impl Default for Pace {
@@ -19,7 +22,7 @@ impl Default for Pace {
 
 impl Pace {
     pub fn at_most(max_bytes: usize) -> Self {
-        Self { bytes: max_bytes, max_bytes }
+        Self { bytes: max_bytes, max_bytes, cut_off: false }
     }
 
     pub(super) fn bytes(self) -> usize {

@@ -4,6 +4,8 @@
 //! make a large sync several times slower. A page's row is named after its last record, which makes
 //! the page of any key the first row at or after that key. The last page has a name beyond all keys.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 
 use super::disk::{ROW_VERSION, decode};
@@ -12,7 +14,7 @@ use super::{Query, StorageError, Table, Totals, Write};
 use crate::record::Key;
 use crate::sync::to_json;
 
-/// A page splits above either limit, into pieces of half of it. A larger record has a page to itself.
+/// A page splits above either limit, into pieces of at most three quarters of it. A larger record has a page to itself.
 const MAX_BYTES: usize = 20 << 10;
 const MAX_SLOTS: usize = 48;
 
@@ -23,8 +25,9 @@ pub(super) struct Rows(pub String);
 impl Rows {
     /// One character for each UTF-8 byte, so that rows sort alike as Rust and as UTF-16 strings.
     pub fn of(&self, key: &Key) -> String {
-        let name: String = key.name.bytes().map(char::from).collect();
-        format!("{}/{} {name}", self.0, key.kind)
+        let name: Cow<str> =
+            if key.name.is_ascii() { key.name.as_str().into() } else { key.name.bytes().map(char::from).collect() };
+        [&self.0, "/", &key.kind, " ", &name].concat()
     }
 
     /// Sorts directly after the row of `key`, or before all rows.
@@ -43,19 +46,23 @@ impl Rows {
 
 #[derive(Debug)]
 pub(super) struct Page {
+    /// The row it was read from.
+    pub name: String,
     /// Sorted by key.
     pub slots: Vec<Slot>,
     pub is_last: bool,
     /// The lowest row name that is known to fall into this page.
     pub covers_from: String,
     pub dirty: bool,
+    /// The slot found last.
+    finger: usize,
     stored_totals: Totals,
     stored_outbox_kib: usize,
 }
 
 impl Page {
-    /// Reads a row, or makes the last page if there is none. Gives the row's name too.
-    pub fn read(rows: &Rows, row: Option<&String>, asked_from: String) -> Result<(String, Self), StorageError> {
+    /// Reads a row, or makes the last page if there is none.
+    pub fn read(rows: &Rows, row: Option<&String>, asked_from: String) -> Result<Self, StorageError> {
         #[derive(Deserialize)]
         struct Stored {
             last: bool,
@@ -68,11 +75,20 @@ impl Page {
         let name = row_name(rows, &slots, last);
         let covers_from = slots.first().map(|slot| rows.of(&slot.key)).into_iter().fold(asked_from, String::min);
         let (stored_totals, stored_outbox_kib) = (totals(&slots), outbox_kib(&slots));
-        Ok((name, Self { slots, is_last: last, covers_from, dirty: false, stored_totals, stored_outbox_kib }))
+        Ok(Self { name, slots, is_last: last, covers_from, dirty: false, finger: 0, stored_totals, stored_outbox_kib })
     }
 
-    /// Adds the writes that replace the row `name` with this page, and updates the space's totals.
-    pub fn write(mut self, rows: &Rows, name: &str, sum: &mut Totals, writes: &mut Vec<Write>) {
+    /// Where a slot is, or where it belongs.
+    pub fn find(&mut self, key: &Key) -> Result<usize, usize> {
+        let near =
+            (self.finger..self.finger + 2).find(|&index| self.slots.get(index).is_some_and(|slot| slot.key == *key));
+        near.map_or_else(|| self.slots.binary_search_by(|slot| slot.key.cmp(key)), Ok)
+            .inspect(|&index| self.finger = index)
+    }
+
+    /// Adds the writes that replace its row with this page, and updates the space's totals.
+    pub fn write(mut self, rows: &Rows, sum: &mut Totals, writes: &mut Vec<Write>) {
+        let name = self.name.as_str();
         self.slots.retain(|slot| !slot.is_vacant());
         *sum = sum.combine(totals(&self.slots), u64::saturating_add).combine(self.stored_totals, u64::saturating_sub);
         let encoded: Vec<String> = self.slots.iter().map(to_json).collect();
@@ -119,7 +135,7 @@ fn split(encoded: &[String]) -> Vec<std::ops::Range<usize>> {
     let fits = encoded.len() <= MAX_SLOTS && encoded.iter().map(String::len).sum::<usize>() <= MAX_BYTES;
     let (mut pieces, mut start, mut bytes) = (Vec::new(), 0, 0);
     for (index, slot) in encoded.iter().enumerate() {
-        if !fits && index > start && (bytes + slot.len() > MAX_BYTES / 2 || index - start == MAX_SLOTS / 2) {
+        if !fits && index > start && (bytes + slot.len() > MAX_BYTES * 3 / 4 || index - start == MAX_SLOTS * 3 / 4) {
             pieces.push(start..index);
             (start, bytes) = (index, 0);
         }

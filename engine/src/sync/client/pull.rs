@@ -14,7 +14,8 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
             let reply: PullReply = match self.call(&ticket, self.pull_path(&ticket), None).await {
                 Ok(reply) => reply,
                 Err(trouble) => {
-                    if matches!(&trouble, Trouble::Api(error) if error.may_be_size()) {
+                    if matches!(&trouble, Trouble::Api(error) if error.may_be_size() && *error != ApiError::Unreachable)
+                    {
                         self.pace.halve_gently(usize::MAX);
                     }
                     return Err(trouble);

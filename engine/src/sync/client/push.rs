@@ -1,7 +1,10 @@
 //! Sends the outbox, a batch at a time.
 
+use futures_util::future::{OptionFuture, join};
+
 use super::round::{Round, Ticket};
 use super::settle::Verdict;
+use super::space::Link;
 use super::{Access, ApiError, Disk, Host, Trouble};
 use crate::record::Key;
 use crate::sync::to_json;
@@ -16,6 +19,8 @@ struct Batch {
     keys: Vec<Key>,
     changes: Vec<Change>,
     bytes: usize,
+    /// Where this batch starts.
+    after: Option<Key>,
     /// Where the next batch of this pass starts; `None` after the last.
     next: Option<Key>,
 }
@@ -37,15 +42,7 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
         let mut progress = Progress::default();
         for _ in 0..MAX_PASSES {
             (progress.advanced, progress.account_full) = (false, false);
-            let mut after = None;
-            loop {
-                let batch = self.freeze(after.as_ref(), &progress.too_large).await?;
-                let next = batch.next.clone();
-                if batch.changes.is_empty() || self.deliver(batch, &mut progress).await? {
-                    let Some(next) = next else { break };
-                    after = Some(next);
-                }
-            }
+            self.pass(&mut progress).await?;
             if !progress.advanced {
                 break;
             }
@@ -57,11 +54,37 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
         }
     }
 
+    /// Walks the outbox once. Each batch is made ready while the one before it is on its way.
+    async fn pass(&mut self, progress: &mut Progress) -> Result<(), Trouble> {
+        let mut batch = self.freeze(None, &progress.too_large).await?;
+        loop {
+            let following = batch.next.as_ref().map(|after| self.freeze(Some(after), &progress.too_large));
+            let answer = (!batch.changes.is_empty()).then(|| self.send(&batch));
+            let (answer, following) = join(OptionFuture::from(answer), OptionFuture::from(following)).await;
+            let link = match answer {
+                None => None,
+                Some(Err(Trouble::Api(error))) if error.is_too_large() && batch.keys.len() > 1 => {
+                    self.pace.halve(batch.bytes);
+                    batch = self.freeze(batch.after.as_ref(), &progress.too_large).await?;
+                    continue;
+                }
+                Some(answer) => Some(self.receive(&batch, answer, progress).await?),
+            };
+            let Some(following) = following else { return Ok(()) };
+            batch = following?;
+            // Its request must carry the cursor that the answer before it has just brought.
+            if let Some(link) = link.filter(|link| link.continues(&batch.ticket.link)) {
+                batch.ticket.link = link;
+            }
+        }
+    }
+
     /// Numbers the next changes and commits that, before any of them can reach the server.
     async fn freeze(&self, after: Option<&Key>, skipped: &[Key]) -> Result<Batch, Trouble> {
         let mut shelf = self.replica.open(Access::Write, None).await?;
         let ticket = Ticket::of(&shelf.space)?;
-        let mut batch = Batch { ticket, keys: Vec::new(), changes: Vec::new(), bytes: 0, next: None };
+        let mut batch =
+            Batch { ticket, keys: Vec::new(), changes: Vec::new(), bytes: 0, after: after.cloned(), next: None };
         if shelf.space.totals.unsent == 0 {
             return Ok(batch);
         }
@@ -88,11 +111,8 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
         Ok(batch)
     }
 
-    /// Sends a batch and settles it. False if it should be tried again, smaller.
-    async fn deliver(&mut self, batch: Batch, progress: &mut Progress) -> Result<bool, Trouble> {
-        let Batch { ticket, keys, changes, bytes, .. } = batch;
-        let seqs: Vec<u64> = changes.iter().map(|change| change.seq).collect();
-        let link = &ticket.link;
+    async fn send(&self, batch: &Batch) -> Result<PushReply, Trouble> {
+        let link = &batch.ticket.link;
         let request = PushRequest {
             client: link.client.clone(),
             epoch: link.epoch.clone(),
@@ -101,27 +121,28 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
             settled: link.settled,
             now: Some(self.host.now()),
             defer: true,
-            changes,
+            changes: batch.changes.iter().collect(),
         };
+        self.call(&batch.ticket, "/sync/push".into(), Some(to_json(&request))).await
+    }
+
+    /// Acts on the answer to a batch, and returns the link as that leaves it.
+    async fn receive(
+        &mut self,
+        batch: &Batch,
+        answer: Result<PushReply, Trouble>,
+        progress: &mut Progress,
+    ) -> Result<Link, Trouble> {
         progress.in_step = false;
-        match self.call(&ticket, "/sync/push".into(), Some(to_json(&request))).await {
+        match answer {
             Ok(reply) => {
                 self.pace.recover();
-                self.settle(&ticket, &keys, &seqs, reply, progress).await.map(|()| true)
+                self.settle(batch, reply, progress).await
             }
-            Err(Trouble::Api(error)) if error.is_too_large() => match (&keys[..], &seqs[..]) {
-                ([key], &[seq]) => {
-                    progress.advanced |= self.pass_over(&ticket, key, seq, &mut progress.too_large).await?;
-                    Ok(true)
-                }
-                _ => {
-                    self.pace.halve(bytes);
-                    Ok(false)
-                }
-            },
+            Err(Trouble::Api(error)) if error.is_too_large() => self.pass_over(batch, progress).await,
             Err(trouble) => {
-                if keys.len() > 1 && matches!(&trouble, Trouble::Api(error) if error.may_be_size()) {
-                    self.pace.halve_gently(bytes);
+                if batch.keys.len() > 1 && matches!(&trouble, Trouble::Api(error) if error.may_be_size()) {
+                    self.pace.halve_gently(batch.bytes);
                 }
                 Err(trouble)
             }
@@ -129,30 +150,27 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
     }
 
     /// Leaves a change that is too large on its own for a later round. If the player has replaced
-    /// it meanwhile, the replacement takes its place, and the answer is true.
-    async fn pass_over(&self, ticket: &Ticket, key: &Key, seq: u64, too_large: &mut Vec<Key>) -> Result<bool, Trouble> {
+    /// it meanwhile, the replacement takes its place.
+    async fn pass_over(&self, batch: &Batch, progress: &mut Progress) -> Result<Link, Trouble> {
+        let (key, seq) = (&batch.keys[0], batch.changes[0].seq);
         let mut shelf = self.replica.open(Access::Write, Some(key)).await?;
-        if !shelf.space.link.continues(&ticket.link) {
+        if !shelf.space.link.continues(&batch.ticket.link) {
             return Err(Trouble::Overtaken);
         }
         let before = shelf.slot(key).await?.next_bytes();
         shelf.settle(key, seq, Verdict::Postponed).await?;
-        let replaced = shelf.slot(key).await?.next_bytes() != before;
-        self.replica.commit(shelf).await?;
-        too_large.extend((!replaced).then(|| key.clone()));
-        Ok(replaced)
+        if shelf.slot(key).await?.next_bytes() == before {
+            progress.too_large.push(key.clone());
+        } else {
+            progress.advanced = true;
+        }
+        Ok(self.replica.commit(shelf).await?.link)
     }
 
-    async fn settle(
-        &self,
-        ticket: &Ticket,
-        keys: &[Key],
-        seqs: &[u64],
-        reply: PushReply,
-        progress: &mut Progress,
-    ) -> Result<(), Trouble> {
+    async fn settle(&self, batch: &Batch, reply: PushReply, progress: &mut Progress) -> Result<Link, Trouble> {
+        let (ticket, keys, seqs) = (&batch.ticket, &batch.keys, batch.changes.iter().map(|change| change.seq));
         let not_ours = Trouble::Api(ApiError::Foreign(200));
-        if !reply.results.iter().map(|outcome| outcome.seq).eq(seqs.iter().copied()) {
+        if !reply.results.iter().map(|outcome| outcome.seq).eq(seqs.clone()) {
             return Err(not_ours);
         }
         let verdicts: Vec<Verdict> =
@@ -163,7 +181,7 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
         }
         shelf.load(keys).await?;
         let (mut all_settled_here, mut number_reused) = (true, false);
-        for ((key, &seq), verdict) in keys.iter().zip(seqs).zip(verdicts) {
+        for ((key, seq), verdict) in keys.iter().zip(seqs).zip(verdicts) {
             if matches!(&verdict, Verdict::Refused(problem) if problem.code == code::SEQUENCE_REUSED) {
                 number_reused |= shelf.slot(key).await?.is_frozen_as(seq);
                 continue;
@@ -185,7 +203,6 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
             link.cursor = reply.cursor;
             progress.in_step = true;
         }
-        self.replica.commit(shelf).await?;
-        Ok(())
+        Ok(self.replica.commit(shelf).await?.link)
     }
 }

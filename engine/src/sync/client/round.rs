@@ -65,7 +65,10 @@ impl<D: Disk> Replica<D> {
         for _ in 0..MAX_STARTS {
             match round.run().await {
                 Err(Trouble::Overtaken) => {}
-                ended => return ended,
+                ended => {
+                    round.pace.cut_off = ended == Err(Trouble::Api(ApiError::Unreachable));
+                    return ended;
+                }
             }
         }
         Err(Trouble::Overtaken)
@@ -74,7 +77,9 @@ impl<D: Disk> Replica<D> {
 
 impl<D: Disk, H: Host> Round<'_, D, H> {
     async fn run(&mut self) -> Result<(), Trouble> {
-        if self.replica.catch_up().await?.link.phase == Phase::Compare {
+        // With no network, a pull fails at no cost, where a push would first freeze a batch and
+        // so keep later edits from coalescing.
+        if self.replica.catch_up().await?.link.phase == Phase::Compare || self.pace.cut_off {
             self.pull_all().await?;
         }
         match self.push_all().await {

@@ -2,6 +2,7 @@
 //! ones that changed.
 
 use std::collections::BTreeMap;
+use std::ops::Bound;
 use std::rc::Rc;
 
 use super::disk::decode;
@@ -11,7 +12,7 @@ use super::{ClientError, GUEST, Query, Space, StorageError, Table, Transaction, 
 use crate::record::Key;
 use crate::sync::to_json;
 
-/// Up to this many keys are looked up one by one; more share a reading of the page names.
+/// Fewer keys than this are looked up one by one; more share a reading of the page names.
 const DIRECT_LOOKUPS: usize = 8;
 /// Any page may hold a record of 8 MiB, so a walk over all of them reads few at a time.
 const PAGES_PER_STRETCH: u32 = 24;
@@ -22,7 +23,11 @@ pub(super) struct Shelf<T> {
     stored_space: Space,
     transaction: Rc<T>,
     rows: Rows,
-    pages: BTreeMap<String, Page>,
+    pages: Vec<Page>,
+    /// The place in `pages` of each row that has been read.
+    places: BTreeMap<String, usize>,
+    /// The page used last. A batch goes through its keys in order, and asks for each several times.
+    recent: usize,
     touched: Vec<Key>,
 }
 
@@ -61,8 +66,16 @@ impl<T: Transaction> Shelf<T> {
             None if id == GUEST => Space::default(),
             None => return Err(ClientError::LoggedOut),
         };
-        let mut shelf =
-            Self { stored_space: space.clone(), space, transaction, rows, pages: BTreeMap::new(), touched: Vec::new() };
+        let mut shelf = Self {
+            stored_space: space.clone(),
+            space,
+            transaction,
+            rows,
+            pages: Vec::new(),
+            places: BTreeMap::new(),
+            recent: 0,
+            touched: Vec::new(),
+        };
         if let Some(first) = first {
             shelf.keep(row(1), first)?;
         }
@@ -74,53 +87,87 @@ impl<T: Transaction> Shelf<T> {
     }
 
     /// Remembers a page that was read, unless it is here already, perhaps with changes.
-    fn keep(&mut self, row: Option<&String>, asked_from: String) -> Result<String, StorageError> {
-        let (name, page) = Page::read(&self.rows, row, asked_from)?;
-        let covers_from = page.covers_from.clone();
-        let page = self.pages.entry(name.clone()).or_insert(page);
-        page.covers_from = covers_from.min(std::mem::take(&mut page.covers_from));
-        Ok(name)
-    }
-
-    fn page_for(&mut self, row: &str) -> Option<&mut Page> {
-        let from = (std::ops::Bound::Included(row), std::ops::Bound::Unbounded);
-        self.pages
-            .range_mut::<str, _>(from)
-            .map(|(_, page)| page)
-            .next()
-            .filter(|page| page.covers_from.as_str() <= row)
-    }
-
-    async fn fetch(&mut self, firsts: Vec<String>) -> Result<Vec<String>, StorageError> {
-        let queries = firsts.iter().map(|first| self.rows.from(Table::Records, first.clone(), 1)).collect();
-        let answers = self.transaction.read(queries).await?;
-        firsts.into_iter().zip(answers).map(|(first, answer)| self.keep(answer.first(), first)).collect()
-    }
-
-    /// Reads the pages of many keys in two round trips.
-    pub async fn load(&mut self, keys: &[Key]) -> Result<(), StorageError> {
-        let mut wanted: Vec<String> = keys.iter().map(|key| self.rows.of(key)).collect();
-        wanted.retain(|row| self.page_for(row).is_none());
-        wanted.sort_unstable();
-        if wanted.len() > DIRECT_LOOKUPS {
-            let names =
-                self.read(Query { keys: true, ..self.rows.from(Table::Records, wanted[0].clone(), u32::MAX) }).await?;
-            wanted.dedup_by_key(|row| names.partition_point(|name| name < row));
+    fn keep(&mut self, row: Option<&String>, asked_from: String) -> Result<usize, StorageError> {
+        let page = Page::read(&self.rows, row, asked_from)?;
+        let place = *self.places.entry(page.name.clone()).or_insert(self.pages.len());
+        match self.pages.get_mut(place) {
+            Some(known) if page.covers_from < known.covers_from => known.covers_from = page.covers_from,
+            Some(_) => {}
+            None => self.pages.push(page),
         }
-        if !wanted.is_empty() {
-            self.fetch(wanted).await?;
+        Ok(place)
+    }
+
+    /// Remembers consecutive pages, the first of which holds all from the row `from` on.
+    fn keep_run(&mut self, rows: &[String], mut from: String) -> Result<Vec<usize>, StorageError> {
+        let keep = |row| {
+            let place = self.keep(Some(row), std::mem::take(&mut from))?;
+            from = self.pages[place].name.clone() + "\u{1}";
+            Ok(place)
+        };
+        rows.iter().map(keep).collect()
+    }
+
+    fn page_for(&self, row: &str) -> Option<usize> {
+        let (_, &place) = self.places.range::<str, _>((Bound::Included(row), Bound::Unbounded)).next()?;
+        (self.pages[place].covers_from.as_str() <= row).then_some(place)
+    }
+
+    /// Reads the pages that some sorted rows fall into, in two round trips at most.
+    async fn fetch(&mut self, wanted: Vec<String>) -> Result<(), StorageError> {
+        // Each run is a row and a number of consecutive pages, which one request brings.
+        let mut runs: Vec<(String, u32)> = Vec::new();
+        match (&wanted[..], wanted.len()) {
+            ([], _) => return Ok(()),
+            ([first, ..], DIRECT_LOOKUPS..) => {
+                let names =
+                    self.read(Query { keys: true, ..self.rows.from(Table::Records, first.clone(), u32::MAX) }).await?;
+                let mut previous = None;
+                for row in wanted {
+                    let index = previous.filter(|&index| names.get(index).is_none_or(|name| *name >= row));
+                    let index = index.unwrap_or_else(|| names.partition_point(|name| *name < row));
+                    match (previous.replace(index), runs.last_mut()) {
+                        (Some(previous), _) if previous == index => {}
+                        (Some(previous), Some((_, pages))) if previous + 1 == index && index < names.len() => {
+                            *pages += 1
+                        }
+                        _ => runs.push((row, 1)),
+                    }
+                }
+            }
+            _ => runs.extend(wanted.into_iter().map(|row| (row, 1))),
+        }
+        let queries = runs.iter().map(|(first, pages)| self.rows.from(Table::Records, first.clone(), *pages));
+        for (answer, (first, _)) in self.transaction.read(queries.collect()).await?.into_iter().zip(runs) {
+            if answer.is_empty() {
+                self.keep(None, first)?;
+            } else {
+                self.keep_run(&answer, first)?;
+            }
         }
         Ok(())
     }
 
+    /// Reads the pages of many keys at once.
+    pub async fn load(&mut self, keys: &[Key]) -> Result<(), StorageError> {
+        let mut wanted: Vec<String> =
+            keys.iter().map(|key| self.rows.of(key)).filter(|row| self.page_for(row).is_none()).collect();
+        wanted.sort_unstable();
+        self.fetch(wanted).await
+    }
+
     /// The page of `key`, and the place of its slot there. A record that is unknown gets a vacant one.
     async fn locate(&mut self, key: &Key) -> Result<(&mut Page, usize), StorageError> {
+        if let Some(Ok(index)) = self.pages.get_mut(self.recent).map(|page| page.find(key)) {
+            return Ok((&mut self.pages[self.recent], index));
+        }
         let row = self.rows.of(key);
         if self.page_for(&row).is_none() {
             self.fetch(vec![row.clone()]).await?;
         }
-        let page = self.page_for(&row).ok_or_else(|| StorageError::Damaged("a page is out of place".into()))?;
-        let index = page.slots.binary_search_by(|slot| slot.key.cmp(key)).unwrap_or_else(|index| {
+        self.recent = self.page_for(&row).ok_or_else(|| StorageError::Damaged("a page is out of place".into()))?;
+        let page = &mut self.pages[self.recent];
+        let index = page.find(key).unwrap_or_else(|index| {
             page.slots.insert(index, Slot::new(key.clone()));
             index
         });
@@ -146,15 +193,10 @@ impl<T: Transaction> Shelf<T> {
 
     /// The next few pages of all records.
     pub async fn stretch(&mut self, after: Option<&Key>) -> Result<Stretch, StorageError> {
-        let mut from = self.rows.after(after);
+        let from = self.rows.after(after);
         let rows = self.read(self.rows.from(Table::Records, from.clone(), PAGES_PER_STRETCH)).await?;
-        let mut names = Vec::new();
-        for row in &rows {
-            let name = self.keep(Some(row), from)?;
-            from = name.clone() + "\u{1}";
-            names.push(name);
-        }
-        Ok(self.keys_in(&names, after, rows.len() == PAGES_PER_STRETCH as usize))
+        let places = self.keep_run(&rows, from)?;
+        Ok(self.keys_in(&places, after, rows.len() == PAGES_PER_STRETCH as usize))
     }
 
     /// The next pages that have something to send, enough for about `bytes`.
@@ -170,12 +212,13 @@ impl<T: Transaction> Shelf<T> {
             names.push(name.to_owned());
         }
         let more = names.len() < rows.len() || rows.len() == PAGES_PER_BATCH as usize;
-        let names = self.fetch(names).await?;
-        Ok(self.keys_in(&names, after, more))
+        self.fetch(names.clone()).await?;
+        let places: Vec<usize> = names.iter().filter_map(|name| self.page_for(name)).collect();
+        Ok(self.keys_in(&places, after, more))
     }
 
-    fn keys_in(&self, names: &[String], after: Option<&Key>, more: bool) -> Stretch {
-        let pages = || names.iter().filter_map(|name| self.pages.get(name));
+    fn keys_in(&self, places: &[usize], after: Option<&Key>, more: bool) -> Stretch {
+        let pages = || places.iter().map(|&place| &self.pages[place]);
         let keys = pages().flat_map(|page| &page.slots).map(|slot| &slot.key).filter(|&key| Some(key) > after);
         let keys: Vec<Key> = keys.cloned().collect();
         let next = keys.last().filter(|_| more && !pages().any(|page| page.is_last)).cloned();
@@ -184,8 +227,8 @@ impl<T: Transaction> Shelf<T> {
 
     fn into_commit(mut self) -> (Rc<T>, Commit) {
         let mut writes = Vec::new();
-        for (name, page) in self.pages.into_iter().filter(|(_, page)| page.dirty) {
-            page.write(&self.rows, &name, &mut self.space.totals, &mut writes);
+        for page in self.pages.into_iter().filter(|page| page.dirty) {
+            page.write(&self.rows, &mut self.space.totals, &mut writes);
         }
         if self.space.totals.frozen == 0 {
             self.space.link.settled = self.space.link.last_seq;

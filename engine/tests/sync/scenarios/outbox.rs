@@ -161,6 +161,6 @@ fn thousands_of_records_go_through_many_pages_and_batches() {
     }
     agree(&mut server, [&phone, &laptop]);
     assert_eq!(laptop.live().len(), 3001);
-    assert!(server.requests.iter().filter(|request| request.json.is_some()).count() > 3);
+    assert!(server.requests.iter().filter(|request| request.json.is_some()).count() > 2);
     assert!(laptop.disk.rows.borrow().values().all(|row| row.len() < 21 << 10));
 }
