@@ -109,7 +109,7 @@ async function fromCache(request, address) {
 /** @returns {Promise<void>} */
 async function syncInBackground() {
   // A page in view syncs by itself, and asks again when it goes out of view.
-  const tabs = await worker.clients.matchAll();
+  const tabs = await worker.clients.matchAll({ type: 'window' });
   if (tabs.some((tab) => tab.visibilityState === 'visible')) return;
   await wasm_bindgen({ module_or_path: fromCache(new Request(BACKGROUND_WASM), BACKGROUND_WASM) });
   await wasm_bindgen.syncOutbox(await (await config()).text());

@@ -40,7 +40,7 @@ for (const file of ['tessera.redb.gz', 'backup.redb.gz']) {
     await player.expectSync('attention');
     await player.expectLibrary(...RECORDS);
     await expect(player.page.locator('html')).toHaveAttribute('data-theme', 'dark');
-    await (await device({ user: 'ada' })).expectLibrary(...RECORDS);
+    await (await device({ user: 'Ada' })).expectLibrary(...RECORDS);
     await player.visit('/life/records');
     await expect(player.row('of bo')).toBeVisible();
     await player.press('Log out');

@@ -14,7 +14,7 @@ use tessera_engine::record::KINDS;
 use tessera_engine::sync::client::{
     Access, Committed, Disk, GUEST, Query, Replica, StorageError, Table, Transaction, Write,
 };
-use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::*;
 
 #[derive(Clone, Copy, Debug)]
 pub struct IndexedDb;
@@ -53,6 +53,21 @@ impl Disk for IndexedDb {
 
 pub struct Open(transaction::Transaction<'static>);
 
+#[wasm_bindgen]
+extern "C" {
+    type TextEncoder;
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextEncoder;
+    #[wasm_bindgen(method)]
+    fn encode(this: &TextEncoder, text: &JsValue) -> Vec<u8>;
+}
+
+/// wasm-bindgen copies a string one character at a time, in JavaScript. The browser's encoder is much quicker.
+fn text_of(row: &JsValue) -> String {
+    thread_local!(static ENCODER: TextEncoder = TextEncoder::new());
+    String::from_utf8(ENCODER.with(|encoder| encoder.encode(row))).unwrap_or_default()
+}
+
 fn range(first: String, last: String) -> KeyRange<String> {
     if first == last { KeyRange::Only(first) } else { KeyRange::Bound(first, false, last, false) }
 }
@@ -60,25 +75,26 @@ fn range(first: String, last: String) -> KeyRange<String> {
 impl Open {
     async fn try_read(&self, queries: Vec<Query>) -> Result<Vec<Vec<String>>, Error> {
         // All requests are made before any is awaited, so that they share one round trip.
-        let mut requests: Vec<LocalBoxFuture<Result<Vec<String>, Error>>> = Vec::with_capacity(queries.len());
+        let mut requests: Vec<LocalBoxFuture<Result<Vec<JsValue>, Error>>> = Vec::with_capacity(queries.len());
         for Query { table, first, last, limit, keys } in queries {
             let (store, range) = (self.0.object_store(table.name())?, range(first, last));
             requests.push(if keys {
                 let request =
-                    store.get_all_keys::<String>().with_query::<String, _>(range).with_limit(limit).primitive()?;
+                    store.get_all_keys::<JsValue>().with_query::<String, _>(range).with_limit(limit).primitive()?;
                 Box::pin(async { request.await?.collect() })
             } else if limit == 1 {
                 // Chromium streams the answer to `getAll`, which takes longer to set up than one row takes to read.
-                let request = store.get::<String, String, _>(range).primitive()?;
+                let request = store.get::<JsValue, String, _>(range).primitive()?;
                 Box::pin(async { Ok(request.await?.into_iter().collect()) })
             } else {
-                let request = store.get_all::<String>().with_query::<String, _>(range).with_limit(limit).primitive()?;
+                let request =
+                    store.get_all::<JsValue>().with_query::<String, _>(range).with_limit(limit).primitive()?;
                 Box::pin(async { request.await?.collect() })
             });
         }
         let mut answers = Vec::with_capacity(requests.len());
         for request in requests {
-            answers.push(request.await?);
+            answers.push(request.await?.iter().map(text_of).collect());
         }
         Ok(answers)
     }
@@ -131,7 +147,7 @@ fn failure(error: Error) -> StorageError {
 }
 
 fn exception_failure(exception: &DomException) -> StorageError {
-    let exception: &web_sys::DomException = AsRef::<wasm_bindgen::JsValue>::as_ref(exception).unchecked_ref();
+    let exception: &web_sys::DomException = AsRef::<JsValue>::as_ref(exception).unchecked_ref();
     match exception.name().as_str() {
         "QuotaExceededError" => StorageError::Full,
         "VersionError" => StorageError::Outdated,
