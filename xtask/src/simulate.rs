@@ -78,11 +78,12 @@ pub fn catch_planted_bugs() -> anyhow::Result<()> {
             .current_dir(&copy)
             .env("CARGO_TARGET_DIR", copy.join("target"))
             .env_remove("TESSERA_SEEDS")
+            .env("RUST_BACKTRACE", "0")
             .output()?;
         fs::write(&path, original)?;
         let log = String::from_utf8_lossy(&output.stderr);
-        let seed = log.lines().find_map(|line| line.strip_prefix("seed ")?.split_once(" failed"));
-        let (seed, _) = seed.with_context(|| format!("the simulation did not catch: {bug}\n{log}"))?;
+        let seed = log.lines().find_map(|line| line.split_once("--seed "));
+        let (_, seed) = seed.with_context(|| format!("the simulation did not catch: {bug}\n{log}"))?;
         println!("caught by seed {seed}: {bug}");
     }
     Ok(())

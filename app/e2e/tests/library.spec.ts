@@ -106,3 +106,25 @@ test('ten thousand records import, sync, page and search, with few rows on the p
   await player.field('Search').fill('4711');
   await expect(player.rows).toHaveText([/^board 4711/]);
 });
+
+test('Back leads to the same place, a double click deletes one record, and a keyboard lands on Undo', async ({ device }) => {
+  const player = await device();
+  await player.import(exportOf(Array.from({ length: 40 }, (_, index) => `board ${index}`)));
+  await player.field('Search').fill('board');
+  await player.press('Next');
+  await player.press('board 3');
+  await player.expectPopulation(1);
+  await player.page.goBack();
+  await expect(player.field('Search')).toHaveValue('board');
+  await expect(player.rows).toHaveCount(10);
+
+  await player.control('Delete', player.row('board 8')).dblclick({ delay: 150 });
+  await player.control('Delete', player.row('board 2')).focus();
+  await player.page.keyboard.press('Shift+Tab');
+  await player.page.keyboard.press('Tab');
+  await player.page.keyboard.press('Enter');
+  await expect(player.page.getByTestId('toast')).toHaveText([/board 8/, /board 2/]);
+  await player.page.keyboard.press('Enter');
+  await expect(player.toast).toContainText('“board 2” is back');
+  await expect(player.rows).toHaveCount(9);
+});

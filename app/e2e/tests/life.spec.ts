@@ -147,3 +147,17 @@ test('a board that changed elsewhere while it was being edited is saved as a cop
   await expect(otherTab.field('Record name')).toHaveValue(/^board \(conflict/);
   await player.expectLibrary('board=2', "board'=3");
 });
+
+test('the form shows that a private record of that name stays private', async ({ device }) => {
+  const player = await device();
+  await player.press('Public');
+  await player.save('secret', 1);
+  await player.open('/life');
+  await expect(player.control('Public')).toBeVisible();
+  await player.field('Record name').fill('secret');
+  await expect(player.control('Private')).toBeVisible();
+  await player.save('secret', 2, 'updated on this device');
+  await expect(player.control('Log in to sync')).toBeVisible();
+  await player.press('Records');
+  await expect(player.row('secret')).toContainText('Private');
+});

@@ -1,10 +1,11 @@
 //! The login page, for a guest, an expired login, and an account that the server has lost.
 
 use dioxus::prelude::*;
+use dioxus_web::WebEventExt;
 use futures_util::FutureExt;
 use tessera_app::platform::memo::Memo;
 use tessera_app::platform::net::Browser;
-use tessera_app::platform::quota;
+use tessera_app::platform::{page, quota};
 use tessera_engine::account::{Session, Username};
 use tessera_engine::sync::client::{ClientError, Host, Login, Standing};
 use tessera_engine::sync::wire::code;
@@ -109,7 +110,7 @@ fn Form(former: Option<Login>, task: crate::ui::Task) -> Element {
     rsx! {
         h1 { "{title}" }
         p { class: "muted", "{hint}" }
-        form { onsubmit: submit,
+        form { onsubmit: submit, onmounted: |event| page::focus_first_field(&event.as_web_event()),
             Field { label: msg::username(), value: username, autocomplete: "username", readonly: standing == Some(Standing::Expired) }
             Field { label: msg::password(), value: password, autocomplete: "current-password" }
             if standing.is_none() && totals.records > 0 {
@@ -126,7 +127,7 @@ fn Form(former: Option<Login>, task: crate::ui::Task) -> Element {
                 ExportButton {}
                 LogOutButton { class: "button" }
             }
-        } else if !tessera_app::platform::page::is_secure() {
+        } else if !page::is_secure() {
             p { class: "muted small", {msg::insecure_password()} }
         }
     }

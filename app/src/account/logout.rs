@@ -94,7 +94,7 @@ fn Warning(onclose: EventHandler<()>) -> Element {
     rsx! {
         Dialog { title: msg::log_out_title(), onclose,
             p { if at_stake > 0 { {msg::log_out_warning(at_stake)} } else { {msg::nothing_waiting()} } }
-            Problem { text: task.error() }
+            Problem { text: task.error().filter(|_| at_stake > 0 || !can_sync) }
             div { class: "actions stacked",
                 if can_sync {
                     button { class: "button primary", disabled: task.is_busy(), onclick: sync, {msg::sync_and_log_out()} }

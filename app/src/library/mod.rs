@@ -15,6 +15,7 @@ use crate::shell::Route;
 use crate::shell::games::GAMES;
 use crate::shell::state::{LOGIN, SPACE};
 use crate::text::msg;
+use crate::ui::place::{Place, use_place};
 use crate::ui::{Choices, EmptyState, Glyph, Icon, Pager, page_of, use_title};
 
 const PAGE_SIZE: usize = 30;
@@ -33,12 +34,14 @@ fn filters() -> Vec<(Filter, &'static str)> {
 pub fn Library() -> Element {
     use_title(msg::library());
     let catalogue = use_catalogue();
-    let (mut words, mut filter, mut wanted_page) =
-        (use_signal(String::new), use_signal(Filter::default), use_signal(|| 0));
-    let found = use_memo(move || catalogue.read().as_ref().map(|catalogue| catalogue.search(&words.read(), filter())));
+    let mut place = use_place();
+    let first_words = use_hook(|| place.peek().words.clone());
+    let query = use_memo(move || (place.read().words.clone(), place.read().filter));
+    let found =
+        use_memo(move || catalogue.read().as_ref().map(|catalogue| catalogue.search(&query.read().0, query.read().1)));
     let count = use_memo(|| SPACE.read().totals.records);
     let found = found.read();
-    let (entries, page) = page_of(found.as_deref().unwrap_or_default(), wanted_page(), PAGE_SIZE);
+    let (entries, page) = page_of(found.as_deref().unwrap_or_default(), place.read().page, PAGE_SIZE);
     rsx! {
         div { class: "page",
             div { class: "page-head",
@@ -58,20 +61,15 @@ pub fn Library() -> Element {
                         r#type: "search",
                         aria_label: msg::search(),
                         placeholder: msg::search(),
-                        oninput: move |event| {
-                            words.set(event.value());
-                            wanted_page.set(0);
-                        },
+                        initial_value: first_words,
+                        oninput: move |event| place.set(Place { page: 0, words: event.value(), ..place() }),
                     }
                 }
                 Choices {
                     label: msg::show(),
                     labels: filters().into_iter().map(|(_, label)| label.into()).collect::<Vec<String>>(),
-                    chosen: filters().iter().position(|(known, _)| *known == filter()),
-                    onchoose: move |index: usize| {
-                        filter.set(filters()[index].0);
-                        wanted_page.set(0);
-                    },
+                    chosen: filters().iter().position(|(known, _)| *known == place.read().filter),
+                    onchoose: move |index: usize| place.set(Place { page: 0, filter: filters()[index].0, ..place() }),
                 }
             }
             match found.as_ref().map(Vec::len) {
@@ -88,7 +86,7 @@ pub fn Library() -> Element {
                             LibraryRow { key: "{entry.key.kind}/{entry.key.name}", entry: entry.clone() }
                         }
                     }
-                    Pager { page, pages: total.div_ceil(PAGE_SIZE), onturn: move |page| wanted_page.set(page) }
+                    Pager { page, pages: total.div_ceil(PAGE_SIZE), onturn: move |page| place.write().page = page }
                 },
             }
         }

@@ -75,8 +75,9 @@ fn Rename(entry: Rc<Entry>, onclose: EventHandler<()>) -> Element {
         event.prevent_default();
         let (records, key, typed) = (state::records(), entry.key.clone(), name());
         let work = async move {
-            records.rename(&key, &typed).await.map_err(|error| text::client_error(&error))?;
-            toast::notice(msg::renamed(typed.trim())).show();
+            if records.rename(&key, &typed).await.map_err(|error| text::client_error(&error))? != key {
+                toast::notice(msg::renamed(typed.trim())).show();
+            }
             Ok(())
         };
         task.run(work, move |()| onclose(()));

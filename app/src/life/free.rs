@@ -13,7 +13,7 @@ use tessera_engine::sync::to_json;
 
 use super::table::{Position, Stage, use_table};
 use crate::records::actions;
-use crate::shell::{Route, go};
+use crate::shell::{Route, go, state};
 use crate::text::{self, msg};
 use crate::ui::{Glyph, Icon, toast, use_title};
 
@@ -131,7 +131,13 @@ fn SaveForm(disabled: bool) -> Element {
         let name = &LABEL.read().name;
         field().filter(|field| field.value() != *name).inspect(|field| field.set_value(name));
     });
-    let is_private = LABEL.read().visibility == Visibility::Private;
+    // Unless the player says otherwise, a private record of this name stays private.
+    let stored = use_resource(|| async {
+        let key = Key::new(life::KIND.id, &LABEL.read().name).ok()?;
+        Some(state::records().get(&key).await.ok()?.content?.visibility)
+    });
+    let is_private = LABEL.read().visibility == Visibility::Private
+        || !LABEL.read().chosen && stored().flatten() == Some(Visibility::Private);
     let toggle = move |_| {
         let mut label = LABEL.write();
         (label.visibility, label.chosen) = (if is_private { Visibility::Public } else { Visibility::Private }, true);

@@ -12,6 +12,7 @@ use crate::records::public::{Feed, Source, use_feed};
 use crate::records::row::{Badges, Thumbnail, Times};
 use crate::shell::{Route, state};
 use crate::text::msg;
+use crate::ui::place::use_place;
 use crate::ui::{EmptyState, Glyph, Icon, IconButton, Pager, page_of, use_title};
 
 const PAGE_SIZE: usize = 20;
@@ -56,7 +57,7 @@ fn FreeModeLink() -> Element {
 
 #[component]
 fn List(user: Option<String>) -> Element {
-    let (catalogue, feed, mut wanted_page) = (use_catalogue(), use_signal(Feed::default), use_signal(|| 0));
+    let (catalogue, feed, mut place) = (use_catalogue(), use_signal(Feed::default), use_place());
     let listed_user = user.clone();
     // One's own rows always come from the device, which knows of unsent changes and private records.
     let rows = use_memo(move || {
@@ -67,11 +68,11 @@ fn List(user: Option<String>) -> Element {
         Some(merge(own.cloned(), feed.records.iter().filter(|record| !is_me(&record.owner)).cloned(), feed.horizon()))
     });
     let wants_more =
-        use_memo(move || rows.read().as_ref().is_some_and(|rows| rows.len() <= (wanted_page() + 1) * PAGE_SIZE));
+        use_memo(move || rows.read().as_ref().is_some_and(|rows| rows.len() <= (place.read().page + 1) * PAGE_SIZE));
     use_feed(KIND.id, user.clone(), feed, wants_more);
 
     let (rows, feed) = (rows.read(), feed.read());
-    let (shown, page) = page_of(rows.as_deref().unwrap_or_default(), wanted_page(), PAGE_SIZE);
+    let (shown, page) = page_of(rows.as_deref().unwrap_or_default(), place.read().page, PAGE_SIZE);
     let is_complete = rows.is_some() && feed.source != Source::Waiting && feed.horizon().is_none();
     let pages = rows.as_ref().filter(|_| feed.horizon().is_none()).map(|rows| rows.len().div_ceil(PAGE_SIZE));
     rsx! {
@@ -84,7 +85,9 @@ fn List(user: Option<String>) -> Element {
                     RecordRow { key: "{identity(row):?}", row: row.clone() }
                 }
             }
-            Pager { page, pages, onturn: move |page| wanted_page.set(page) }
+            Pager { page, pages, onturn: move |page| place.write().page = page }
+        } else if is_complete && feed.source == Source::Offline {
+            EmptyState { title: msg::records_none_here(), hint: msg::records_empty_hint_offline() }
         } else if is_complete {
             EmptyState { title: msg::records_empty(), hint: if user.is_some() { msg::user_records_empty_hint() } else { msg::records_empty_hint() } }
         } else {

@@ -86,3 +86,15 @@ pub async fn copy_text(text: &str) -> bool {
 pub fn focus(element: &web_sys::Element) {
     let _ = element.unchecked_ref::<web_sys::HtmlElement>().focus();
 }
+
+pub fn focus_first_field(container: &web_sys::Element) {
+    if let Ok(Some(field)) = container.query_selector("input:not([readonly])") {
+        focus(&field);
+        field.unchecked_ref::<web_sys::HtmlInputElement>().select();
+    }
+}
+
+/// Whether the focus was put where it is with the keyboard.
+pub fn keyboard_has_focus() -> bool {
+    document().active_element().is_some_and(|element| element.matches("button:focus-visible") == Ok(true))
+}

@@ -58,16 +58,10 @@ pub async fn save(draft: Draft) -> Option<Saved> {
         }
     };
     let (name, is_guest) = (&saved.key.name, LOGIN.peek().is_none());
-    let log_in = || go(Route::LoginPage {});
     let notice = match saved.kind.clone() {
         SaveKind::Copied => toast::notice(msg::saved_as_copy(name)).offering(msg::review(), || go(Route::Library {})),
-        SaveKind::Created if is_guest => {
-            toast::notice(msg::saved_on_device(name)).offering(msg::log_in_to_sync(), log_in)
-        }
+        SaveKind::Created if is_guest => toast::notice(msg::saved_on_device(name)),
         SaveKind::Created => toast::notice(msg::saved(name)),
-        SaveKind::Updated { .. } if is_guest && draft.loaded.is_some() => {
-            toast::notice(msg::updated_on_device(name)).offering(msg::log_in_to_sync(), log_in)
-        }
         SaveKind::Updated { previous } => {
             let (key, loaded) = (saved.key.clone(), Some(saved.content.body.fingerprint()));
             let undo = Draft {
@@ -87,7 +81,7 @@ pub async fn save(draft: Draft) -> Option<Saved> {
             })
         }
     };
-    notice.show();
+    if is_guest { notice.offering(msg::log_in_to_sync(), || go(Route::LoginPage {})) } else { notice }.show();
     sound::play(Sound::Saved);
     ask_to_keep_storage();
     Some(saved)

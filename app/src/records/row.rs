@@ -52,7 +52,7 @@ pub fn Times(created: Millis, updated: Millis) -> Element {
 pub fn Badges(entry: Rc<Entry>) -> Element {
     let delivery = match entry.delivery {
         Delivery::Synced => None,
-        Delivery::Unsent if LOGIN.read().is_none() => Some(("badge", Glyph::DEVICE, msg::badge_local())),
+        Delivery::Unsent if LOGIN.read().is_none() => Some(("badge", Glyph::DEVICE, msg::badge_unsent())),
         Delivery::Unsent => Some(("badge", Glyph::UPLOAD, msg::badge_unsent())),
         Delivery::Refused(_) => Some(("badge bad", Glyph::ALERT, msg::badge_refused())),
     };

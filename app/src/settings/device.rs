@@ -41,7 +41,8 @@ pub fn StorageSection() -> Element {
                 }
             }
             if is_guest && records() > 0 {
-                {note(false, &format!("{} {}", msg::only_here(records()), msg::guest_hint()))}
+                {note(false, &msg::only_here(records()))}
+                p { class: "muted", {msg::guest_hint()} }
             } else if !is_guest {
                 {note(only_here == 0, &if only_here == 0 { msg::all_on_server().into() } else { msg::changes_only_here(only_here) })}
             }

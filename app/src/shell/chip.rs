@@ -63,7 +63,10 @@ fn Panel(onleave: EventHandler<()>) -> Element {
     let Some(login) = LOGIN() else {
         return rsx! {
             Problem { text: problem }
-            p { if totals.records > 0 { {msg::only_here(totals.records)} } " " {msg::guest_hint()} }
+            if totals.records > 0 {
+                p { {msg::only_here(totals.records)} }
+            }
+            p { {msg::guest_hint()} }
             div { class: "actions", {link(Route::LoginPage {}, msg::log_in_to_sync())} }
         };
     };

@@ -90,6 +90,7 @@ pub(super) fn start() {
             send(Event::Storage(News::Reconnect));
         }
     });
+    crate::ui::place::watch_navigation();
     preferences::start();
     catalogue::start();
 

@@ -1,6 +1,7 @@
 //! Small controls and notes.
 
 use dioxus::prelude::*;
+use dioxus_web::WebEventExt;
 use tessera_app::platform::memo::Memo;
 use tessera_app::platform::page;
 
@@ -14,8 +15,14 @@ pub fn use_title(title: &str) {
 
 #[component]
 pub fn IconButton(glyph: Glyph, label: String, #[props(default)] disabled: bool, onclick: EventHandler<()>) -> Element {
+    // After a delete the next row moves under the pointer, and must not take a double click's second half.
+    let click = move |event: MouseEvent| {
+        if event.as_web_event().detail() < 2 {
+            onclick(());
+        }
+    };
     rsx! {
-        button { class: "icon-button", r#type: "button", aria_label: "{label}", title: "{label}", disabled, onclick: move |_| onclick(()),
+        button { class: "icon-button", r#type: "button", aria_label: "{label}", title: "{label}", disabled, onclick: click,
             Icon { glyph }
         }
     }

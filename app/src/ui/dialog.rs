@@ -16,10 +16,7 @@ pub fn Dialog(title: String, onclose: EventHandler<()>, children: Element) -> El
     let show = move |event: MountedEvent| {
         let dialog: HtmlDialogElement = event.as_web_event().unchecked_into();
         let _ = dialog.show_modal();
-        if let Ok(Some(field)) = dialog.query_selector("input:not([readonly])") {
-            tessera_app::platform::page::focus(&field);
-            field.unchecked_ref::<web_sys::HtmlInputElement>().select();
-        }
+        tessera_app::platform::page::focus_first_field(&dialog);
         let closed = EventListener::new(&dialog, "close", move |_| onclose(()));
         // The content fills the dialog, so only a press on the backdrop has the dialog as its target.
         let pressed = EventListener::new(&dialog, "pointerdown", move |event| {

@@ -4,6 +4,7 @@ mod controls;
 mod dialog;
 mod icon;
 mod pager;
+pub mod place;
 pub mod sound;
 mod task;
 pub mod toast;

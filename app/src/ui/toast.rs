@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use dioxus::prelude::*;
-use tessera_app::platform::sleep;
+use dioxus_web::WebEventExt;
+use tessera_app::platform::{page, sleep};
 
 use super::{Glyph, Icon, IconButton};
 use crate::text::msg;
@@ -20,7 +21,9 @@ pub struct Toast {
     is_failure: bool,
     /// It stays when others come, since its button is the only way back.
     is_precious: bool,
-    action: Option<Action>,
+    /// The button that caused it is about to go, and a keyboard would be left nowhere.
+    takes_focus: bool,
+    actions: Vec<Action>,
 }
 
 /// A button's label, and what it does.
@@ -37,7 +40,14 @@ static LAST_ID: GlobalSignal<u64> = Signal::global(|| 0);
 
 pub fn notice(text: impl Into<String>) -> Toast {
     *LAST_ID.write() += 1;
-    Toast { id: *LAST_ID.peek(), text: text.into(), is_failure: false, is_precious: false, action: None }
+    Toast {
+        id: *LAST_ID.peek(),
+        text: text.into(),
+        is_failure: false,
+        is_precious: false,
+        takes_focus: false,
+        actions: Vec::new(),
+    }
 }
 
 pub fn failure(text: impl Into<String>) -> Toast {
@@ -49,12 +59,13 @@ pub fn clear() {
 }
 
 impl Toast {
-    pub fn offering(self, label: &'static str, action: impl Fn() + 'static) -> Self {
-        Self { action: Some((label, Rc::new(action))), ..self }
+    pub fn offering(mut self, label: &'static str, action: impl Fn() + 'static) -> Self {
+        self.actions.push((label, Rc::new(action)));
+        self
     }
 
     pub fn precious(self) -> Self {
-        Self { is_precious: true, ..self }
+        Self { is_precious: true, takes_focus: page::keyboard_has_focus(), ..self }
     }
 
     pub fn show(self) {
@@ -83,7 +94,7 @@ fn ToastView(toast: Toast) -> Element {
     let id = toast.id;
     let dismiss = move || TOASTS.write().retain(|toast| toast.id != id);
     let mut attended = use_hook(|| CopyValue::new(false));
-    let lifetime_ms = if toast.is_failure || toast.action.is_some() { LONG_MS } else { PLAIN_MS };
+    let lifetime_ms = if toast.is_failure || !toast.actions.is_empty() { LONG_MS } else { PLAIN_MS };
     use_future(move || async move {
         sleep(lifetime_ms).await;
         while attended() {
@@ -99,9 +110,10 @@ fn ToastView(toast: Toast) -> Element {
             onfocusout: move |_| attended.set(false),
             Icon { glyph: if toast.is_failure { Glyph::ALERT } else { Glyph::CHECK } }
             p { "{toast.text}" }
-            if let Some((label, action)) = toast.action {
+            for (label, action) in toast.actions {
                 button {
                     class: "button quiet",
+                    onmounted: move |event| if toast.takes_focus { page::focus(&event.as_web_event()) },
                     onclick: move |_| {
                         dismiss();
                         action();

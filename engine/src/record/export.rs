@@ -18,7 +18,7 @@ pub enum ImportError {
     TooLarge,
     #[error(transparent)]
     NotText(#[from] NotText),
-    #[error("the file is not valid JSON at line {line}, column {column}")]
+    #[error("the file is damaged at line {line}, column {column}")]
     Syntax { line: usize, column: usize },
     #[error("the file ends too early, at line {line}")]
     Truncated { line: usize },
@@ -97,11 +97,10 @@ pub fn read(bytes: &[u8], kinds: Kinds) -> Result<Imported, ImportError> {
     let text = text::decode(bytes)?;
     // Old DOS editors end a file with Ctrl-Z, and some copy tools pad it with zeros.
     let text = text.trim_end_matches(|letter: char| letter.is_whitespace() || letter.is_control());
-    if !text.trim_start().starts_with('{') {
+    if !text.contains(FORMAT) {
         return Err(ImportError::OtherFormat);
     }
     let file: File = serde_json::from_str(text).map_err(|error| match error.classify() {
-        serde_json::error::Category::Data => ImportError::OtherFormat,
         serde_json::error::Category::Eof => ImportError::Truncated { line: error.line() },
         _ => ImportError::Syntax { line: error.line(), column: error.column() },
     })?;
@@ -190,7 +189,11 @@ mod tests {
         assert_eq!(error(r#"{"name":"package"}"#), ImportError::OtherFormat);
         assert_eq!(error(r#"{"format":"tessera-export","v":2}"#), ImportError::Newer(2));
         assert_eq!(error(&file()[..file().len() - 3]), ImportError::Truncated { line: 4 });
-        assert_eq!(error("{\n  oops"), ImportError::Syntax { line: 2, column: 3 });
+        assert_eq!(
+            error(&file().replace(r#""v":1,"e"#, "\n\"v\":null,\"e")),
+            ImportError::Syntax { line: 2, column: 8 }
+        );
+        assert_eq!(error(&format!("// mine\n{}", file())), ImportError::Syntax { line: 1, column: 1 });
     }
 
     #[test]

@@ -137,7 +137,9 @@ struct Reminder(u64);
 impl Drop for Reminder {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            eprintln!("seed {0} failed; to see its steps: cargo xtask simulate --seed {0}", self.0);
+            // In one piece, since another thread may be failing too.
+            let line = format!("seed {0} failed; to see its steps: cargo xtask simulate --seed {0}\n", self.0);
+            eprint!("{line}");
         }
     }
 }
