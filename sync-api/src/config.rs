@@ -94,8 +94,8 @@ pub struct ServeOptions {
     /// How long requests in progress may take once the server is told to stop
     #[arg(long, env = "TESSERA_SHUTDOWN_TIMEOUT", value_name = "TIME", default_value = "10s", value_parser = time)]
     pub shutdown_timeout: Duration,
-    /// The memory for the database's page cache
-    #[arg(long, env = "TESSERA_CACHE", value_name = "SIZE", default_value = "48MiB", value_parser = size)]
+    /// The database's page cache; the allocator can hold a few times as much, spread over threads
+    #[arg(long, env = "TESSERA_CACHE", value_name = "SIZE", default_value = "16MiB", value_parser = size)]
     pub cache: usize,
     /// The most requests that share one durable commit
     #[arg(long, env = "TESSERA_COMMIT_GROUP", value_name = "N", default_value_t = 256, value_parser = positive)]
