@@ -75,6 +75,21 @@ export class Player {
     await this.page.context().setOffline(offline);
   }
 
+  /** Sets the device's clock wrong, and leaves its timers alone. */
+  async shiftClock(ms: number): Promise<void> {
+    await this.page.evaluate((shift) => {
+      const now = Date.now;
+      Date.now = () => now() + shift;
+    }, ms);
+  }
+
+  /** Installs Playwright's clock. It cannot cancel timers from before its time, so the page loads again. */
+  async takeOverTimers(): Promise<void> {
+    await this.page.clock.install();
+    await this.page.reload();
+    await expect(this.chip).toBeVisible();
+  }
+
   async newTab(path: string): Promise<Player> {
     const tab = new Player(await this.page.context().newPage(), this.origin);
     await tab.open(path);

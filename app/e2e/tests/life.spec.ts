@@ -70,9 +70,9 @@ test('the keyboard toggles and paints, and says where it is', async ({ device })
 
 test('Play advances one generation every 300 ms', async ({ device }) => {
   const player = await device();
+  await player.takeOverTimers();
   await player.toggle(BLINKER);
-  await player.page.clock.install({ time: 0 });
-  await player.page.clock.pauseAt(60_000);
+  await player.page.clock.pauseAt(Date.now() + 60_000);
   await player.press('Play');
   for (const [elapse, generation] of [[290, 0], [20, 1], [2680, 9], [20, 10]]) {
     await player.page.clock.runFor(elapse);

@@ -38,7 +38,7 @@ test('a login page with status 200, and a proxy’s 401, are not taken for answe
 
 test('a request that hangs is given up and sent again', async ({ device, middlebox }) => {
   const player = await device({ origin: middlebox.url });
-  await player.page.clock.install();
+  await player.takeOverTimers();
   await player.logIn('ada');
   const hanging = middlebox.once(PUSH, () => {});
   await player.save('board', 1);
@@ -162,8 +162,8 @@ test('the server comes back empty and a stranger has the name: records move only
 
 test('clocks ten years wrong decide nothing, and a device back after months revives nothing', async ({ device, server }) => {
   const [ahead, behind] = [await device({ user: 'ada' }), await device({ user: 'ada' })];
-  await ahead.page.clock.setSystemTime(Date.now() + 10 * YEAR_MS);
-  await behind.page.clock.setSystemTime(Date.now() - 10 * YEAR_MS);
+  await ahead.shiftClock(10 * YEAR_MS);
+  await behind.shiftClock(-10 * YEAR_MS);
   await ahead.save('board', 1);
   await ahead.save('deleted', 2);
   await behind.expectLibrary('board=1', 'deleted=2');
@@ -173,7 +173,7 @@ test('clocks ten years wrong decide nothing, and a device back after months revi
   await behind.expectSync('synced');
 
   await server.start();
-  await ahead.page.clock.setSystemTime(Date.now() + 10.5 * YEAR_MS);
+  await ahead.shiftClock(YEAR_MS / 2);
   await ahead.setOffline(false);
   await ahead.expectLibrary('board=3');
   const [record, ...others] = await (await server.account('ada')).records();

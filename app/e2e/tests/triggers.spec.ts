@@ -3,7 +3,7 @@ import { expect, test } from '../support/fixtures';
 
 test('a nudge brings a change to an open device, with its timers stopped', async ({ device, server }) => {
   const player = await device({ path: '/library' });
-  await player.page.clock.install();
+  await player.takeOverTimers();
   const connected = player.page.waitForEvent('websocket').then((socket) => socket.waitForEvent('framereceived'));
   await player.logIn('ada');
   await connected;
