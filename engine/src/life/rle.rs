@@ -225,11 +225,6 @@ impl Writer {
         }
     }
 
-    /// How much has been written so far.
-    pub fn bytes(&self) -> usize {
-        self.text.len()
-    }
-
     pub fn finish(mut self) -> String {
         self.close_run();
         self.token(1, b"!");

@@ -75,10 +75,6 @@ impl Writer {
         piece
     }
 
-    pub fn written(&self) -> usize {
-        self.written
-    }
-
     pub const END: &str = "\n]}\n";
 }
 
