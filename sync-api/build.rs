@@ -33,6 +33,7 @@ fn build_site(out: &Path) -> io::Result<PathBuf> {
         "app/Cargo.toml",
         "app/src",
         "app/text",
+        "app/workers",
         "engine/src",
         "manifest.webmanifest",
         "public",

@@ -8,6 +8,19 @@ use crate::text::excerpt;
 /// No pattern is wider or taller, so sums of coordinates cannot overflow.
 pub const MAX_EXTENT: u64 = 1 << 60;
 const LINE_BYTES: usize = 70;
+pub(super) const DENSE_WORDS: usize = 16;
+/// For each byte that `read_dense` knows: what it multiplies the count by and adds to it, whether it ends a run, and
+/// whether that run is alive.
+const DENSE_BYTES: [[u8; 4]; 256] = {
+    let (mut bytes, mut digit) = ([[0; 4]; 256], 0);
+    while digit < 10 {
+        bytes[(b'0' + digit) as usize] = [10, digit, 0, 0];
+        digit += 1;
+    }
+    (bytes[b'\n' as usize], bytes[b'\r' as usize]) = ([1, 0, 0, 0], [1, 0, 0, 0]);
+    (bytes[b'b' as usize], bytes[b'o' as usize]) = ([0, 0, 1, 0], [0, 0, 1, 1]);
+    bytes
+};
 
 /// What the lines before the cells say.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -64,6 +77,11 @@ impl<'a> Reader<'a> {
 
     fn error(&self, cause: impl Into<String>) -> ParseError {
         ParseError::at(self.text, self.offset, cause)
+    }
+
+    /// An error at the letter of the run that was just given.
+    pub(super) fn error_in_last_run(&self, cause: impl Into<String>) -> ParseError {
+        ParseError::at(self.text, self.offset.saturating_sub(1), cause)
     }
 
     fn read_comment(&mut self, comment: &'a str) -> Result<(), ParseError> {
@@ -156,6 +174,50 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Reads on through the stretch of a two-state pattern that most files are made of: letters, short counts and
+    /// line breaks within one row. Gives the column and row where it started, and how many words of `cells` it has
+    /// filled, the first of which starts `skip` cells earlier. It stops before anything else, which `next` then reads.
+    ///
+    /// In a soup each byte is a surprise, so this has no branch that depends on the pattern.
+    pub(super) fn read_dense(
+        &mut self,
+        skip: impl Fn(u64) -> u64,
+        cells: &mut [u64; DENSE_WORDS],
+    ) -> (u64, u64, usize) {
+        let (start, first) = (self.x, skip(self.x) as usize);
+        // Where each run of live cells starts and ends, two entries a run.
+        let (mut ends, mut count) = ([0u16; 512], 0);
+        let (mut x, mut length, mut taken) = (first, 0, 0);
+        let bytes = &self.text.as_bytes()[self.offset..];
+        for (at, &byte) in bytes.iter().take(if start < MAX_EXTENT / 2 { 254 } else { 0 }).enumerate() {
+            let [scale, digit, is_letter, is_alive] = DENSE_BYTES[usize::from(byte)].map(usize::from);
+            // A count of 0 means no cells, and is left to the careful reader.
+            if (scale | is_letter == 0)
+                | (length > 99)
+                | ((byte == b'0') & (length == 0))
+                | (x > 64 * DENSE_WORDS - 128)
+            {
+                break;
+            }
+            ends[count % 512] = x as u16;
+            x += is_letter * (length + usize::from(length == 0));
+            ends[(count + 1) % 512] = x as u16;
+            count += 2 * is_alive;
+            length = length * scale + digit;
+            taken = std::hint::select_unpredictable(is_letter == 1, at + 1, taken);
+        }
+        let words = &mut cells[..x / 64 + 1];
+        words.fill(0);
+        ends[..count].iter().for_each(|&end| words[usize::from(end / 64)] ^= 1 << (end % 64));
+        let mut is_inside = 0;
+        for word in words.iter_mut() {
+            *word = [1, 2, 4, 8, 16, 32].into_iter().fold(*word, |word, shift| word ^ word << shift) ^ is_inside;
+            is_inside = 0u64.wrapping_sub(*word >> 63);
+        }
+        (self.x, self.offset) = (start + (x - first) as u64, self.offset + taken);
+        (start, self.y, words.len())
+    }
+
     /// Steps over one blank or one comment.
     fn skip_filler(&mut self) -> Result<(), ParseError> {
         let rest = &self.text[self.offset..];
@@ -223,6 +285,11 @@ impl Writer {
                 self.open = Some(run);
             }
         }
+    }
+
+    /// The length of the text so far.
+    pub fn bytes(&self) -> usize {
+        self.text.len()
     }
 
     pub fn finish(mut self) -> String {

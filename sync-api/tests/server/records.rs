@@ -68,7 +68,7 @@ fn each_bad_change_is_rejected_alone_with_its_cause() {
         (with(upsert(5, "a", "o!"), "kind", "chess"), "unknown"),
         (with(upsert(6, "a", "o!"), "op", "replace"), "unknown variant `replace`"),
         (with(upsert(7, "a", "o!"), "body", Value::Null), "needs a body"),
-        (with(upsert(8, "a", "o!"), "body", json!({"v": 2})), "version 2 is newer"),
+        (with(upsert(8, "a", "o!"), "body", json!({"v": 9})), "version 9 is newer"),
     ];
     let results = ada.push("c", cases.iter().map(|case| case.0.clone()).chain([upsert(9, "good", "o!")]));
     for (index, (_, cause)) in cases.iter().enumerate() {

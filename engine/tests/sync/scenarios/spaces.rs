@@ -97,7 +97,7 @@ fn an_import_merges_and_a_second_one_changes_nothing() {
 fn a_record_from_a_newer_version_is_not_overwritten() {
     let (_, phone, _) = pair();
     let future =
-        Content { body: Body::from_json(r#"{"v":2}"#.into()).unwrap(), ..phone.get(&doc("a")).content.unwrap() };
+        Content { body: Body::from_json(r#"{"v":9}"#.into()).unwrap(), ..phone.get(&doc("a")).content.unwrap() };
     run(phone.replica().import(vec![(doc("new"), future.clone())])).unwrap();
     assert_eq!(phone.save_body(&doc("new"), body(2), None), Err(ClientError::NeedsUpdate));
     assert_eq!(phone.get(&doc("new")).content, Some(future));

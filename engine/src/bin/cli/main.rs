@@ -1,5 +1,8 @@
 //! The `tessera-engine` command: the engine's rules and formats, on files.
 
+mod life;
+
+use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -21,6 +24,9 @@ enum Area {
     /// Work with the app's export files
     #[command(subcommand)]
     Export(ExportCommand),
+    /// Work with Life patterns
+    #[command(subcommand)]
+    Life(life::Command),
 }
 
 #[derive(Subcommand)]
@@ -29,34 +35,45 @@ enum ExportCommand {
     List { file: PathBuf },
 }
 
+/// Puts a file's name before the cause of an error.
+fn about<E: Display>(path: &Path) -> impl Fn(E) -> String {
+    move |cause| format!("{}: {cause}", excerpt(&path.to_string_lossy()))
+}
+
 /// Reads one byte past the limit at most, which is enough to refuse the file.
 fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(max_bytes as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| error.to_string())?;
+        .and_then(|file| {
+            bytes.reserve(file.metadata()?.len().min(max_bytes as u64) as usize + 1);
+            file.take(max_bytes as u64 + 1).read_to_end(&mut bytes)
+        })
+        .map_err(about(path))?;
     Ok(bytes)
 }
 
 fn list_export(path: &Path) -> Result<(), String> {
-    let imported = export::read(&read(path, export::MAX_FILE_BYTES)?, KINDS).map_err(|error| error.to_string())?;
+    let imported = export::read(&read(path, export::MAX_FILE_BYTES)?, KINDS).map_err(about(path))?;
     for (key, content) in &imported.records {
         println!("{}\t{}\t{}", key.kind, key.name, format!("{:?}", content.visibility).to_lowercase());
     }
     match imported.skipped.first() {
         Some((place, reason)) => {
-            Err(format!("record {place}: {reason} ({} unreadable in all)", imported.skipped.len()))
+            Err(about(path)(format!("record {place}: {reason} ({} unreadable in all)", imported.skipped.len())))
         }
         None => Ok(()),
     }
 }
 
 fn main() -> ExitCode {
-    let Area::Export(ExportCommand::List { file }) = Cli::parse().area;
-    match list_export(&file) {
+    let result = match Cli::parse().area {
+        Area::Export(ExportCommand::List { file }) => list_export(&file),
+        Area::Life(command) => life::run(command),
+    };
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(cause) => {
-            eprintln!("error: {}: {cause}", excerpt(&file.to_string_lossy()));
+            eprintln!("error: {cause}");
             ExitCode::FAILURE
         }
     }

@@ -1,0 +1,96 @@
+//! Pattern files, told apart by their content.
+
+pub mod apgcode;
+mod lists;
+pub mod macrocell;
+mod picture;
+mod run_length;
+mod source;
+mod write;
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use source::Source;
+pub use write::{Format, WriteError, run_length, thumbnail, write, write_area};
+
+use super::ParseError;
+use super::rule::Rule;
+use super::runner::Board;
+use super::tree::{Full, Store};
+use crate::text;
+
+/// After unpacking.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ReadError {
+    #[error(transparent)]
+    Junk(#[from] ParseError),
+    /// The cells may still be wanted under another rule.
+    #[error(transparent)]
+    Rule(ParseError),
+    #[error("the file is larger than the limit of 64 MiB, once unpacked")]
+    TooLarge,
+    #[error("the gzip data is damaged: {0}")]
+    Gzip(String),
+    #[error("this is {0}, not a pattern")]
+    Foreign(&'static str),
+    #[error(transparent)]
+    Full(#[from] Full),
+}
+
+/// What a file holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pattern {
+    pub board: Board,
+    pub name: Option<String>,
+    /// Whether the file has a rule of its own.
+    pub states_rule: bool,
+}
+
+fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, ReadError> {
+    let mut unpacked = Vec::new();
+    let bytes = match bytes {
+        [0x1f, 0x8b, ..] => {
+            let mut limited = flate2::read::MultiGzDecoder::new(bytes).take(MAX_FILE_BYTES as u64 + 1);
+            limited.read_to_end(&mut unpacked).map_err(|error| ReadError::Gzip(error.to_string()))?;
+            Cow::Owned(unpacked)
+        }
+        [b'P', b'K', 3, 4, ..] => return Err(ReadError::Foreign("a ZIP archive")),
+        [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..] => return Err(ReadError::Foreign("a picture")),
+        _ => Cow::Borrowed(bytes),
+    };
+    if bytes.len() > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) }
+}
+
+/// Reads any supported file into a store, which a failure leaves with nothing but garbage.
+///
+/// `rule` takes the place of the file's own. Cells in states that it lacks, or outside its grid, are then dropped.
+pub fn read(store: &mut Store, bytes: &[u8], rule: Option<Rule>) -> Result<Pattern, ReadError> {
+    let bytes = unpack(bytes)?;
+    // Old files have names in their comments in any encoding. Outside a comment, such a byte is refused like any junk.
+    let text = text::decode(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes));
+    let mut source = Source::new(without_forum_tags(&text), rule);
+    let first = source.lines().next().unwrap_or_default();
+    let first_cells = source.lines().find(|line| !line.starts_with(['#', '!']));
+    let starts = |prefix: &str| first.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
+    let tree = match first_cells {
+        _ if starts("[M2]") => macrocell::read(store, &mut source),
+        _ if starts("#MCell") => run_length::read_mcell(store, &mut source),
+        _ if starts("#Life 1.06") => lists::read_coordinates(store, &mut source),
+        _ if starts("#Life 1.05") => picture::read(store, &mut source),
+        Some(line) if apgcode::is_one(line) => apgcode::read(store, &mut source, line),
+        Some(line) if lists::is_coordinates(line) => lists::read_coordinates(store, &mut source),
+        Some(line) if picture::is_row(line) && !source.has_rle_marks() => picture::read(store, &mut source),
+        _ if first.starts_with('!') && first.len() > 1 => picture::read(store, &mut source),
+        _ => run_length::read(store, &mut source),
+    }?;
+    source.finish(store, tree)
+}
+
+/// Forums put patterns between `[code]` tags, and chats between backticks.
+fn without_forum_tags(text: &str) -> &str {
+    let inner = |open: &str, close: &str| text.trim().strip_prefix(open)?.strip_suffix(close);
+    inner("[code]", "[/code]").or_else(|| inner("```", "```")).unwrap_or(text)
+}

@@ -1,0 +1,115 @@
+//! The vector code that both algorithms step cells with, and the choice of instructions for it.
+//!
+//! Everything below a [`Job`] is generic over the vector type and always inlined, so that it is compiled once for
+//! each instruction set. This is the only module with `unsafe`.
+#![allow(unsafe_code)]
+
+pub mod decay;
+pub mod logic;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
+#[cfg(any(all(target_arch = "aarch64", target_feature = "neon"), target_arch = "wasm32"))]
+mod pair;
+#[cfg(not(target_arch = "wasm32"))]
+mod portable;
+pub mod square;
+pub mod tile;
+pub mod vector;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use logic::Circuit;
+use vector::Vector;
+
+use super::rule::Rule;
+
+/// Work to be done with whichever vectors the processor has.
+pub trait Job {
+    type Output;
+    fn run<V: Vector>(self) -> Self::Output;
+}
+
+/// A set of vector instructions that this processor has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Simd(Instructions);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Instructions {
+    #[cfg(not(target_arch = "wasm32"))]
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon,
+    #[cfg(target_arch = "wasm32")]
+    Simd128,
+}
+
+impl Simd {
+    /// From the portable code to the fastest.
+    pub fn available() -> Vec<Self> {
+        let sets = [
+            #[cfg(not(target_arch = "wasm32"))]
+            (Instructions::Portable, true),
+            #[cfg(target_arch = "x86_64")]
+            (Instructions::Avx2, is_x86_feature_detected!("avx2")),
+            #[cfg(target_arch = "x86_64")]
+            (Instructions::Avx512, is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl")),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            (Instructions::Neon, true),
+            #[cfg(target_arch = "wasm32")]
+            (Instructions::Simd128, true),
+        ];
+        sets.into_iter().filter_map(|(set, is_there)| is_there.then_some(Self(set))).collect()
+    }
+
+    pub fn best() -> Self {
+        Self::available().pop().expect("every target has a set")
+    }
+
+    #[inline]
+    pub(super) fn run<J: Job>(self, job: J) -> J::Output {
+        #[cfg(not(target_arch = "wasm32"))]
+        #[inline(never)]
+        fn plain<J: Job, V: Vector>(job: J) -> J::Output {
+            job.run::<V>()
+        }
+        match self.0 {
+            #[cfg(target_arch = "wasm32")]
+            Instructions::Simd128 => wasm::run(job),
+            #[cfg(not(target_arch = "wasm32"))]
+            Instructions::Portable => plain::<J, portable::Portable>(job),
+            // SAFETY: `available` is the only source of these two, and it has asked the processor.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2 => unsafe { x86::run_avx2(job) },
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512 => unsafe { x86::run_avx512(job) },
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Instructions::Neon => plain::<J, neon::Pair>(job),
+        }
+    }
+}
+
+/// A rule, made ready to run.
+pub struct Kernel {
+    pub simd: Simd,
+    /// For even and for odd generations.
+    pub circuits: [Circuit; 2],
+    pub states: u16,
+    pub alternates: bool,
+}
+
+impl Kernel {
+    pub fn new(rule: &Rule, simd: Simd) -> Self {
+        let circuits = rule.table().without_b0().map(|table| Circuit::new(&table));
+        Self { simd, circuits, states: rule.states(), alternates: rule.alternates() }
+    }
+
+    pub fn planes(&self) -> usize {
+        decay::planes(self.states)
+    }
+}

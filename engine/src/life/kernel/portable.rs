@@ -1,0 +1,66 @@
+//! Vectors in plain Rust: the fallback, and the twin that the processors' own are tested against.
+
+use super::vector::{Lanes, Vector, bitwise};
+
+#[derive(Clone, Copy)]
+pub struct Portable(Lanes);
+
+#[inline(always)]
+fn each(lane: impl Fn(usize) -> u64) -> Lanes {
+    [lane(0), lane(1), lane(2), lane(3)]
+}
+
+bitwise!(Portable, |a, b| each(|i| a[i] & b[i]), each(|i| a[i] | b[i]), each(|i| a[i] ^ b[i]));
+
+impl Vector for Portable {
+    #[inline(always)]
+    fn load(lanes: &Lanes) -> Self {
+        Self(*lanes)
+    }
+
+    #[inline(always)]
+    fn lanes(self) -> Lanes {
+        self.0
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        Self(each(|i| self.0[i] & !other.0[i]))
+    }
+
+    #[inline(always)]
+    fn shift_left<const BITS: i32>(self) -> Self {
+        Self(each(|i| self.0[i] << BITS))
+    }
+
+    #[inline(always)]
+    fn shift_right<const BITS: i32>(self) -> Self {
+        Self(each(|i| self.0[i] >> BITS))
+    }
+
+    #[inline(always)]
+    fn after(self, before: Self) -> Self {
+        Self([before.0[3], self.0[0], self.0[1], self.0[2]])
+    }
+
+    #[inline(always)]
+    fn before(self, after: Self) -> Self {
+        Self([self.0[1], self.0[2], self.0[3], after.0[0]])
+    }
+
+    #[inline(always)]
+    fn halves_on(self) -> Self {
+        self.shift_left::<32>() | self.after(self).shift_right::<32>()
+    }
+
+    #[inline(always)]
+    fn halves_back(self) -> Self {
+        self.shift_right::<32>() | self.before(self).shift_left::<32>()
+    }
+
+    #[inline(always)]
+    fn zip(words: Lanes) -> Self {
+        let spread = |half: u64| half & 0xffff | (half & 0xffff_0000) << 16;
+        Self(each(|i| spread(words[i & 2] >> (i % 2 * 32)) | spread(words[i | 1] >> (i % 2 * 32)) << 16))
+    }
+}

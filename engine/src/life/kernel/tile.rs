@@ -1,0 +1,107 @@
+//! Steps a tile of 64 x 64 cells by one generation.
+
+use super::decay::{self, MAX_PLANES};
+use super::logic::{Logic, Row, Rows};
+use super::vector::{Lanes, Vector};
+
+/// One plane of a tile. Vector `k` has rows `k`, `k + 16`, `k + 32` and `k + 48`, so that a row's neighbours are in
+/// the neighbouring vectors. Bit `x` of a row is column `x`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(align(64))]
+pub struct Plane(pub [Lanes; 16]);
+
+impl Plane {
+    pub const EMPTY: Self = Self([[0; 4]; 16]);
+
+    pub fn row(&self, y: usize) -> u64 {
+        self.0[y % 16][y / 16 % 4]
+    }
+
+    pub fn row_mut(&mut self, y: usize) -> &mut u64 {
+        &mut self.0[y % 16][y / 16 % 4]
+    }
+}
+
+/// Which tiles of the 3 x 3 around a tile have a changed cell in or beside them: bit `i` in reading order.
+pub type Touched = u32;
+
+/// What differs between two planes: in any row, in the top one and in the bottom one.
+#[inline(always)]
+pub fn touched(any: u64, top: u64, bottom: u64) -> Touched {
+    let across = |row: u64| (row & 1) as u32 | u32::from(row != 0) << 1 | ((row >> 63) as u32) << 2;
+    across(top) | across(any) << 3 | across(bottom) << 6
+}
+
+struct Neighbourhood<'a, V> {
+    around: [&'a Plane; 9],
+    next: &'a mut Plane,
+    /// What `put` has changed: in all vectors, in the first and in the last.
+    changes: [V; 3],
+}
+
+#[inline(always)]
+fn spread<V: Vector>(west: V, cells: V, east: V) -> Row<V> {
+    [cells.shift_left::<1>() | west.shift_right::<63>(), cells, cells.shift_right::<1>() | east.shift_left::<63>()]
+}
+
+impl<V: Vector> Neighbourhood<'_, V> {
+    #[inline(always)]
+    fn vector(&self, column: usize, index: usize) -> V {
+        let [above, beside, below] = [self.around[column], self.around[column + 3], self.around[column + 6]];
+        match index {
+            0 => V::load(&beside.0[15]).after(V::load(&above.0[15])),
+            17 => V::load(&beside.0[0]).before(V::load(&below.0[0])),
+            _ => V::load(&beside.0[index - 1]),
+        }
+    }
+}
+
+impl<V: Vector> Rows<V> for Neighbourhood<'_, V> {
+    const COUNT: usize = 16;
+
+    #[inline(always)]
+    fn row(&self, index: usize) -> Row<V> {
+        spread(self.vector(0, index), self.vector(1, index), self.vector(2, index))
+    }
+
+    #[inline(always)]
+    fn put(&mut self, index: usize, cells: V) {
+        let change = cells ^ V::load(&self.next.0[index]);
+        self.next.0[index] = cells.lanes();
+        self.changes[0] = self.changes[0] | change;
+        match index {
+            0 => self.changes[1] = change,
+            15 => self.changes[2] = change,
+            _ => {}
+        }
+    }
+}
+
+/// Overwrites `next`, and tells how that changed it.
+#[inline(always)]
+pub fn step<V: Vector>(logic: &mut impl Logic, around: [&Plane; 9], next: &mut Plane) -> Touched {
+    let mut rows = Neighbourhood { around, next, changes: [V::splat(0); 3] };
+    logic.sweep(&mut rows);
+    let [a, b, c, d] = rows.changes[0].lanes();
+    touched(a | b | c | d, rows.changes[1].lanes()[0], rows.changes[2].lanes()[3])
+}
+
+/// Overwrites the planes of `next` with those of `now` a generation on, given which cells would live if none were
+/// dying. Tells how that changed them.
+#[inline(always)]
+pub fn settle<V: Vector>(now: &[Plane], would_live: &Plane, next: &mut [Plane], states: u16) -> Touched {
+    let mut changes = [[0; 4]; 16];
+    for (index, changes) in changes.iter_mut().enumerate() {
+        let (mut planes, mut change) = ([V::splat(0); MAX_PLANES], V::splat(0));
+        for (plane, now) in planes.iter_mut().zip(now) {
+            *plane = V::load(&now.0[index]);
+        }
+        decay::step(&mut planes[..now.len()], V::load(&would_live.0[index]), states);
+        for (&plane, next) in planes.iter().zip(&mut *next) {
+            change = change | (plane ^ V::load(&next.0[index]));
+            next.0[index] = plane.lanes();
+        }
+        *changes = change.lanes();
+    }
+    touched(changes.as_flattened().iter().fold(0, |any, row| any | row), changes[0][0], changes[15][3])
+}

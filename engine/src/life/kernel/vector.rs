@@ -1,0 +1,56 @@
+//! 256 cells at a time.
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+/// A vector in memory: four lanes.
+pub type Lanes = [u64; 4];
+
+pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
+    fn load(lanes: &Lanes) -> Self;
+    fn lanes(self) -> Lanes;
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+    /// Shifts each lane.
+    fn shift_left<const BITS: i32>(self) -> Self;
+    fn shift_right<const BITS: i32>(self) -> Self;
+    /// The last lane of `before`, then all but the last of `self`.
+    fn after(self, before: Self) -> Self;
+    /// All but the first lane of `self`, then the first of `after`.
+    fn before(self, after: Self) -> Self;
+    /// Moves each half lane one place on, or back. What enters at the end is unspecified.
+    fn halves_on(self) -> Self;
+    fn halves_back(self) -> Self;
+    /// Alternates the 16-bit quarters of words 0 and 1 into the first two lanes, and of words 2 and 3 into the rest.
+    fn zip(words: Lanes) -> Self;
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self::load(&[word; 4])
+    }
+
+    /// `set` where `self` has a one, and `clear` elsewhere.
+    #[inline(always)]
+    fn select(self, set: Self, clear: Self) -> Self {
+        clear ^ (self & (set ^ clear))
+    }
+}
+
+/// Gives a vector type its three bitwise operators.
+macro_rules! bitwise {
+    ($vector:ty, |$a:ident, $b:ident| $and:expr, $or:expr, $xor:expr) => {
+        bitwise!(@one $vector, BitAnd, bitand, $a, $b, $and);
+        bitwise!(@one $vector, BitOr, bitor, $a, $b, $or);
+        bitwise!(@one $vector, BitXor, bitxor, $a, $b, $xor);
+    };
+    (@one $vector:ty, $operator:ident, $method:ident, $a:ident, $b:ident, $body:expr) => {
+        impl std::ops::$operator for $vector {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                let ($a, $b) = (self.0, other.0);
+                Self($body)
+            }
+        }
+    };
+}
+pub(super) use bitwise;
