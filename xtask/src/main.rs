@@ -3,6 +3,7 @@
 mod bench;
 mod browser;
 mod dist;
+mod golly;
 mod process;
 mod simulate;
 mod test;

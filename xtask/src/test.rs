@@ -8,7 +8,7 @@ use crate::browser::Browser;
 use crate::process::{cargo, command, output, run};
 use crate::toolchain::Toolchain;
 use crate::web::{self, Profile};
-use crate::{dist, simulate};
+use crate::{dist, golly, simulate};
 
 /// Sets up all there is to set up, and names in one message whatever is still missing.
 fn set_up() -> anyhow::Result<(Toolchain, Browser)> {
@@ -34,13 +34,18 @@ pub fn everything() -> anyhow::Result<()> {
     run(browser.npm()?.args(["run", "--silent", "lint"]))?;
     run(browser.npm()?.args(["run", "--silent", "types"]))?;
     run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- -D warnings"))?;
-    let packages = ["--package", "tessera-app", "--package", "tessera-engine", "--all-targets", "--", "-D", "warnings"];
-    run(toolchain.cargo("clippy")?.args(packages))?;
+    let packages = ["tessera-app", "tessera-engine", "tessera-workers"].map(|name| format!("--package={name}"));
+    run(toolchain.cargo("clippy")?.args(packages).args(["--all-targets", "--", "-D", "warnings"]))?;
 
     // The browser gets the very bundle that is released; the server around it is the quick build.
     let site = web::usual_folder();
     web::build(Profile::Release, &site)?;
-    run(cargo("test --locked --workspace --all-features").env("TESSERA_EMBED", &site))?;
+    let mut test = cargo("test --locked --workspace --all-features");
+    match golly::set_up() {
+        Some(_) => _ = test.args(["--", "--include-ignored"]),
+        None => eprintln!("warning: the comparisons with Golly are skipped. {}", golly::MISSING),
+    }
+    run(test.env("TESSERA_EMBED", &site))?;
     simulate::catch_planted_bugs()?;
     play(&browser, &site, &[])
 }

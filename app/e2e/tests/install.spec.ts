@@ -73,6 +73,7 @@ test('after one visit, every route opens with the server stopped', async ({ devi
     '/library': 'Library',
     '/settings': 'Settings',
     '/life': 'Free Mode',
+    '/life/lab': 'Life Lab',
     '/life/records': 'Life records',
     '/life/records/bo.js': 'bo.js',
     '/life/replay/bo/a.rle': 'cannot be shown',

@@ -49,16 +49,17 @@ test('at every size, play fits the window and nothing is too small to touch', as
   const replay = new URL(player.page.url()).pathname;
   for (const [width, height] of [[360, 640], [640, 360], [390, 844], [844, 390], [820, 1180], [1920, 1080]]) {
     await player.page.setViewportSize({ width, height });
-    for (const [path, landmark] of [['/life', 'Save'], [replay, 'Reset'], ['/life/records', 'Replay'], ['/settings', 'Delete account']]) {
+    for (const [path, landmark] of [['/life', 'Save'], ['/life/lab', 'Step back'], [replay, 'Reset'], ['/life/records', 'Replay'], ['/settings', 'Delete account']]) {
       await player.visit(path);
       await expect(player.control(landmark)).toBeVisible();
       const faults = await player.page.evaluate(() => {
         const board = document.querySelector('canvas')?.getBoundingClientRect();
         const found = [...document.querySelectorAll('button, input, .button, canvas')].filter((control) => {
+          if (!control.checkVisibility() || control.closest('.lab-tab')) return false;
           const { left, right, top, bottom, ...size } = control.getBoundingClientRect().toJSON();
           return Math.min(size.width, size.height) < 44 || left < 0 || right > innerWidth || (board && (top < 0 || bottom > innerHeight));
         });
-        const smallBoard = board && (board.width !== board.height || board.width < 0.75 * Math.min(innerWidth, innerHeight));
+        const smallBoard = board && ((board.width !== board.height && !location.pathname.endsWith('lab')) || board.width < 0.75 * Math.min(innerWidth, innerHeight));
         const scrolls = document.documentElement.scrollWidth > innerWidth;
         return [...found.map((control) => control.outerHTML.slice(0, 90)), smallBoard && 'board', scrolls && 'scroll'].filter(Boolean);
       });
@@ -83,7 +84,7 @@ test('axe finds nothing on any screen, in either theme', async ({ device, server
   await check('Register or log in');
   await player.submitLogin('ada');
   await check('Install');
-  const screens = { '/life': 'Save', '/life/records': 'Replay', '/life/replay/ada/one': 'Reset', '/library': 'Keep both', '/settings': 'Sign out' };
+  const screens = { '/life': 'Save', '/life/lab': 'Step back', '/life/records': 'Replay', '/life/replay/ada/one': 'Reset', '/library': 'Keep both', '/settings': 'Sign out' };
   for (const [path, landmark] of Object.entries(screens)) {
     await player.visit(path);
     await check(landmark);

@@ -39,7 +39,7 @@ test('the API is as the OpenAPI document says', async ({ server, device }) => {
   await call(400, 'POST', '/session', undefined, {});
   await call(404, 'POST', '/session', undefined, { ...ada, account: 'another' });
   await call(200, 'POST', '/sync/push', token, push({ rev: '1-2', ancestry: ['2-1'] }));
-  const varied = push({ body: { v: 1, rle: 'o!' } }, { body: { v: 2 } }, { name: 'no room' }, { op: 'delete', name: 'gone' });
+  const varied = push({ body: { v: 1, rle: 'o!' } }, { body: { v: 9 } }, { name: 'no room' }, { op: 'delete', name: 'gone' });
   const { results, head, epoch } = await call(200, 'POST', '/sync/push', token, { ...varied, defer: true });
   expect(results.map((result: any) => result.status)).toEqual(['conflict', 'rejected', 'deferred', 'applied']);
   await call(400, 'POST', '/sync/push', token, {});

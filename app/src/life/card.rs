@@ -48,6 +48,7 @@ pub fn Card() -> Element {
                         Icon { glyph: Glyph::PLAY }
                         if in_progress { {msg::carry_on()} } else { {msg::play()} }
                     }
+                    Link { class: "button", to: Route::LifeLab {}, Icon { glyph: Glyph::FLASK } {msg::lab()} }
                     Link { class: "button", to: Route::LifeRecords {}, Icon { glyph: Glyph::LIST } {msg::records()} }
                 }
             }

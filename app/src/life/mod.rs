@@ -1,15 +1,18 @@
-//! Conway's Life on the classic board.
+//! Conway's Life on the classic board and in the Lab.
 
 mod board;
 mod card;
 mod free;
+mod lab;
 mod list;
 mod paint;
 mod replay;
+mod save;
 mod table;
 
 use dioxus::prelude::*;
 pub use free::FreeMode;
+pub use lab::LifeLab;
 pub use list::{LifeRecords, UserRecords};
 pub use replay::{OwnReplay, Replay};
 use tessera_engine::record::life::KIND;
@@ -24,8 +27,14 @@ pub const GAME: Game = Game {
     card: || rsx! { card::Card {} },
     thumbnail: paint::thumbnail,
     open: replay_route,
-    stash_draft: free::stash_draft,
-    forget_draft: free::forget_draft,
+    stash_draft: || {
+        free::stash_draft();
+        lab::stash_draft();
+    },
+    forget_draft: || {
+        free::forget_draft();
+        lab::forget_draft();
+    },
 };
 
 fn replay_route(owner: Option<&str>, name: &str) -> Route {

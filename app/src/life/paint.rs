@@ -5,7 +5,8 @@ use std::fmt::Write;
 use dioxus::prelude::*;
 use tessera_engine::life::classic::{Board, Cell};
 use tessera_engine::life::preview::Preview;
-use tessera_engine::record::{Body, life};
+use tessera_engine::record::Body;
+use tessera_engine::record::life::{self, Saved};
 use web_sys::CanvasRenderingContext2d;
 
 const DEAD: &str = "#ffffff";
@@ -62,7 +63,12 @@ pub fn paint(
 }
 
 pub fn thumbnail(body: &Body) -> Option<Element> {
-    let rows = Preview::from_rle(&life::decode(body).ok()?).ok()?.rows;
+    let (Saved::Rle(rle) | Saved::Macrocell { preview: rle, .. }) = life::decode_any(body).ok()?;
+    picture(&rle)
+}
+
+pub fn picture(rle: &str) -> Option<Element> {
+    let rows = Preview::from_rle(rle).ok()?.rows;
     let side = rows.len();
     let mut path = String::new();
     for (y, row) in rows.iter().enumerate() {

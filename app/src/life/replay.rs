@@ -5,10 +5,13 @@ use tessera_app::address::Segment;
 use tessera_app::platform::page;
 use tessera_engine::account::Username;
 use tessera_engine::life::classic::Board;
-use tessera_engine::record::{Body, BodyError, Key, Visibility, life};
+use tessera_engine::record::life::{self, Saved};
+use tessera_engine::record::{Body, BodyError, Key, Visibility};
 use tessera_engine::sync::client::Delivery;
 
-use super::free::{self, Label};
+use super::free;
+use super::lab::{self, LabReplay};
+use super::save::Label;
 use super::table::{Position, Stage, use_table};
 use crate::records::public;
 use crate::shell::Route;
@@ -100,16 +103,14 @@ fn Loader(user: Option<String>, name: String) -> Element {
     let failure = match lookup() {
         Lookup::Waiting => return rsx! { p { class: "loading", {msg::loading()} } },
         Lookup::Failed(failure) => failure,
-        Lookup::Found(found) => match life::decode(&found.body).map(|rle| Board::from_rle(&rle)) {
-            Ok(Ok(Some(saved))) => {
+        Lookup::Found(found) => match classic_board(&found.body) {
+            Ok(saved) => {
                 return rsx! {
                     for key in [found.body.fingerprint().0] {
                         Player { key: "{key}", user: user.clone(), name: name.clone(), saved, found: found.clone() }
                     }
                 };
             }
-            Ok(Ok(None)) => msg::replay_not_classic().into(),
-            Ok(Err(error)) => msg::record_invalid(&error.to_string()),
             Err(BodyError::Invalid(detail)) => msg::record_invalid(&detail),
             Err(_) => msg::record_needs_update().into(),
         },
@@ -118,6 +119,14 @@ fn Loader(user: Option<String>, name: String) -> Element {
         div { class: "life",
             EmptyState { title: msg::replay_failed(&name), hint: failure, div { class: "actions", Links {} } }
         }
+    }
+}
+
+/// `None` for a board that only the Lab can show.
+fn classic_board(body: &Body) -> Result<Option<Board>, BodyError> {
+    match life::decode_any(body)? {
+        Saved::Rle(rle) => Board::from_rle(&rle).map_err(|error| BodyError::Invalid(error.to_string())),
+        Saved::Macrocell { .. } => Ok(None),
     }
 }
 
@@ -155,10 +164,10 @@ async fn share(user: Option<String>, name: String, own: Option<Key>) {
 fn Player(
     user: ReadSignal<Option<String>>,
     name: ReadSignal<String>,
-    saved: Board,
+    saved: Option<Board>,
     found: ReadSignal<Found>,
 ) -> Element {
-    let table = use_table(use_signal(|| Position { board: saved, generation: 0 }));
+    let table = use_table(use_signal(|| Position { board: saved.unwrap_or_default(), generation: 0 }));
     let edit = move |_| {
         let Found { body, own } = found();
         let label = match own {
@@ -167,7 +176,16 @@ fn Player(
             }
             None => Label::default(),
         };
-        free::open(table.position(), label);
+        match saved {
+            Some(_) => free::open(table.position(), label),
+            None => {
+                spawn(async move {
+                    if let Some(body) = lab::replayed_body().await {
+                        lab::edit(&body, &label);
+                    }
+                });
+            }
+        }
     };
     let heading = rsx! {
         div { class: "titles",
@@ -180,22 +198,24 @@ fn Player(
             }
         }
     };
-    rsx! {
-        Stage { table, heading, onreset: move |()| table.restart(saved),
-            div { class: "extras",
-                Links {}
-                button { class: "button quiet", disabled: table.is_playing(), onclick: edit,
-                    Icon { glyph: Glyph::EDIT }
-                    if found.read().own.is_some() { {msg::edit()} } else { {msg::remix()} }
-                }
-                button {
-                    class: "button quiet",
-                    disabled: table.is_playing(),
-                    onclick: move |_| share(user(), name(), found().own.map(|own| own.0)),
-                    Icon { glyph: Glyph::LINK }
-                    {msg::share()}
-                }
+    let extras = rsx! {
+        div { class: "extras",
+            Links {}
+            button { class: "button quiet", disabled: table.is_playing(), onclick: edit,
+                Icon { glyph: Glyph::EDIT }
+                if found.read().own.is_some() { {msg::edit()} } else { {msg::remix()} }
+            }
+            button {
+                class: "button quiet",
+                disabled: table.is_playing(),
+                onclick: move |_| share(user(), name(), found().own.map(|own| own.0)),
+                Icon { glyph: Glyph::LINK }
+                {msg::share()}
             }
         }
+    };
+    match saved {
+        Some(saved) => rsx! { Stage { table, heading, onreset: move |()| table.restart(saved), {extras} } },
+        None => rsx! { LabReplay { body: found.read().body.clone(), heading, {extras} } },
     }
 }

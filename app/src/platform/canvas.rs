@@ -20,10 +20,28 @@ struct Shared {
 
 pub struct Canvas {
     shared: Rc<Shared>,
+    _watch: SizeWatch,
+}
+
+/// Tells when an element's size in device pixels may have changed, until it is dropped.
+pub struct SizeWatch {
     observer: ResizeObserver,
     _on_resize: Closure<dyn Fn()>,
     /// Zooming, or moving to another screen, can change the pixel ratio and not the size.
     _on_zoom: EventListener,
+}
+
+impl SizeWatch {
+    pub fn new(element: &web_sys::Element, tell: impl Fn() + Clone + 'static) -> Option<Self> {
+        let on_resize = Closure::<dyn Fn()>::new(tell.clone());
+        let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok()?;
+        observer.observe(element);
+        Some(Self {
+            observer,
+            _on_resize: on_resize,
+            _on_zoom: EventListener::new(&window(), "resize", move |_| tell()),
+        })
+    }
 }
 
 impl Shared {
@@ -46,12 +64,8 @@ impl Canvas {
         let element: HtmlCanvasElement = element.dyn_into().ok()?;
         let context = element.get_context("2d").ok()??.unchecked_into();
         let shared = Rc::new(Shared { element, context, painter: RefCell::new(None) });
-        let (resized, zoomed) = (shared.clone(), shared.clone());
-        let on_resize = Closure::<dyn Fn()>::new(move || resized.repaint());
-        let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok()?;
-        observer.observe(&shared.element);
-        let on_zoom = EventListener::new(&window(), "resize", move |_| zoomed.repaint());
-        Some(Self { shared, observer, _on_resize: on_resize, _on_zoom: on_zoom })
+        let resized = shared.clone();
+        Some(Self { _watch: SizeWatch::new(&shared.element, move || resized.repaint())?, shared })
     }
 
     pub fn element(&self) -> &HtmlCanvasElement {
@@ -78,7 +92,7 @@ pub fn client_point(event: &web_sys::MouseEvent) -> (f64, f64) {
     (exact("clientX"), exact("clientY"))
 }
 
-impl Drop for Canvas {
+impl Drop for SizeWatch {
     fn drop(&mut self) {
         self.observer.disconnect();
     }

@@ -15,7 +15,11 @@ pub struct Download {
 
 impl Download {
     pub fn push(&mut self, bytes: &[u8]) {
-        self.pieces.push(&js_sys::Uint8Array::from(bytes));
+        self.push_array(&js_sys::Uint8Array::from(bytes));
+    }
+
+    pub fn push_array(&mut self, bytes: &js_sys::Uint8Array) {
+        self.pieces.push(bytes);
     }
 
     pub fn start(self, file_name: &str, media_type: &str) -> Option<()> {
@@ -44,4 +48,10 @@ pub fn take_chosen(input: &web_sys::EventTarget) -> Option<web_sys::File> {
 
 pub async fn read(file: &web_sys::File) -> Option<Vec<u8>> {
     Some(js_sys::Uint8Array::new(&JsFuture::from(file.array_buffer()).await.ok()?).to_vec())
+}
+
+/// No more than some bytes of a file, outside the wasm's memory.
+pub async fn read_start(file: &web_sys::File, max_bytes: usize) -> Option<js_sys::Uint8Array> {
+    let start = file.slice_with_f64_and_f64(0.0, max_bytes as f64).ok()?;
+    Some(js_sys::Uint8Array::new(&JsFuture::from(start.array_buffer()).await.ok()?))
 }

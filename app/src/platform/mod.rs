@@ -10,6 +10,7 @@ pub mod net;
 pub mod offline;
 pub mod page;
 pub mod quota;
+pub mod worker;
 
 use futures_util::future::{Either, select};
 use gloo_timers::future::TimeoutFuture;

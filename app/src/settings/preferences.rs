@@ -1,4 +1,4 @@
-//! Theme, language and sound. Each is a `setting` record, so it syncs. A copy in web storage lets
+//! Theme, language, sound and the like. Each is a `setting` record, so it syncs. A copy in web storage lets
 //! the first paint have it before IndexedDB has answered.
 
 use std::collections::BTreeMap;
@@ -22,13 +22,20 @@ pub struct Preference {
 pub static THEME: Preference = Preference { name: "theme", options: &["system", "light", "dark"] };
 pub static LANGUAGE: Preference = Preference { name: "language", options: &["system", "en", "zh-Hans"] };
 pub static SOUND: Preference = Preference { name: "sound", options: &["on", "off"] };
-static ALL: [&Preference; 3] = [&THEME, &LANGUAGE, &SOUND];
+pub static LAB_COLOUR: Preference =
+    Preference { name: "life-colour", options: &["red", "amber", "green", "blue", "violet", "ink"] };
+pub static LAB_GRID: Preference = Preference { name: "life-grid", options: &["on", "off"] };
+static ALL: [&Preference; 5] = [&THEME, &LANGUAGE, &SOUND, &LAB_COLOUR, &LAB_GRID];
 
 static CHOSEN: GlobalSignal<BTreeMap<&'static str, &'static str>> = Signal::global(BTreeMap::new);
 
 impl Preference {
     pub fn get(&self) -> &'static str {
         CHOSEN.read().get(self.name).unwrap_or(&self.options[0])
+    }
+
+    pub fn index(&self) -> usize {
+        self.options.iter().position(|&option| option == self.get()).unwrap_or(0)
     }
 
     pub fn choose(&self, option: &'static str) {

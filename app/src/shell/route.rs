@@ -7,7 +7,7 @@ use super::frame::{Frame, NotFound};
 use super::home::Home;
 use crate::account::LoginPage;
 use crate::library::Library;
-use crate::life::{FreeMode, LifeRecords, OwnReplay, Replay, UserRecords};
+use crate::life::{FreeMode, LifeLab, LifeRecords, OwnReplay, Replay, UserRecords};
 use crate::settings::Settings;
 
 #[derive(Clone, Debug, PartialEq, Routable)]
@@ -23,6 +23,8 @@ pub enum Route {
     Settings {},
     #[route("/life")]
     FreeMode {},
+    #[route("/life/lab")]
+    LifeLab {},
     #[route("/life/records")]
     LifeRecords {},
     #[route("/life/records/:user")]
@@ -39,7 +41,7 @@ pub enum Route {
 impl Route {
     /// Whether the screen is a board, which fills the window and does not scroll.
     pub fn is_play(&self) -> bool {
-        matches!(self, Self::FreeMode {} | Self::Replay { .. } | Self::OwnReplay { .. })
+        matches!(self, Self::FreeMode {} | Self::LifeLab {} | Self::Replay { .. } | Self::OwnReplay { .. })
     }
 }
 

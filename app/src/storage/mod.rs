@@ -1,6 +1,7 @@
 //! The engine's [`Disk`] on IndexedDB. No other module touches IndexedDB.
 
 mod connection;
+pub mod drafts;
 mod news;
 
 use futures_util::future::LocalBoxFuture;

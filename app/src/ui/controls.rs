@@ -69,6 +69,22 @@ pub fn Choices(label: String, labels: Vec<String>, chosen: Option<usize>, onchoo
     }
 }
 
+/// A labelled drop-down list. `chosen` is an index into `labels`.
+#[component]
+pub fn Menu(label: String, labels: Vec<String>, chosen: Option<usize>, onchoose: EventHandler<usize>) -> Element {
+    rsx! {
+        label { class: "field",
+            span { "{label}" }
+            select { aria_label: "{label}", onchange: move |event| event.value().parse().into_iter().for_each(|index| onchoose.call(index)),
+                option { value: "", hidden: true, selected: chosen.is_none(), {msg::other()} }
+                for (index, text) in labels.iter().enumerate() {
+                    option { value: "{index}", selected: chosen == Some(index), "{text}" }
+                }
+            }
+        }
+    }
+}
+
 #[component]
 pub fn Problem(text: Option<String>) -> Element {
     rsx! {

@@ -1,7 +1,10 @@
 //! Benchmarks. Each prints our figure, the peer's and their ratio, from one run.
 
 mod client;
+mod life;
 mod server;
+
+use std::path::Path;
 
 use clap::ValueEnum;
 
@@ -20,11 +23,14 @@ pub struct Options {
 #[derive(Clone, Copy, ValueEnum)]
 enum Area {
     Sync,
+    Life,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Browser,
+    /// Of `life`: without the browser
+    Native,
     Commits,
     Scale,
     Memory,
@@ -34,16 +40,19 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
     let commands = dist::build(Profile::Release)?;
     let (tessera, wanted) =
         (process::executable(&commands, "tessera"), |part| options.only.is_none_or(|only| only == part));
-    let Area::Sync = options.area;
+    if let Area::Life = options.area {
+        let in_browser = |name: &str, value: &Path| {
+            process::run(playwright(&Browser::set_up()?, &commands).env(name, value).arg("life"))
+        };
+        return life::run(
+            &process::executable(&commands, "tessera-engine"),
+            wanted(Part::Browser).then_some(&in_browser),
+        );
+    }
     if wanted(Part::Browser) {
         let browser = Browser::set_up()?;
         browser.install_packages(&tests_folder().join("bench"))?;
-        let mut playwright = browser.playwright();
-        playwright
-            .env("TESSERA_BENCH", "1")
-            .env("TESSERA_COMMANDS", &commands)
-            .env("TESSERA_SITE", web::usual_folder());
-        process::run(playwright.arg("sync"))?;
+        process::run(playwright(&browser, &commands).arg("sync"))?;
     }
     if wanted(Part::Commits) {
         server::commits(&tessera)?;
@@ -55,6 +64,12 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
         server::memory(&tessera)?;
     }
     Ok(())
+}
+
+fn playwright(browser: &Browser, commands: &Path) -> std::process::Command {
+    let mut playwright = browser.playwright();
+    playwright.env("TESSERA_BENCH", "1").env("TESSERA_COMMANDS", commands).env("TESSERA_SITE", web::usual_folder());
+    playwright
 }
 
 fn median(mut values: Vec<f64>) -> f64 {

@@ -10,7 +10,7 @@ use super::site::{Site, hash};
 
 pub enum Loader {
     Module,
-    /// For the service worker, which cannot import modules in every browser.
+    /// For workers, which cannot import modules in every browser.
     Script,
 }
 

@@ -14,7 +14,7 @@ use crate::process::{root, run, target};
 use crate::toolchain::{Toolchain, WASM};
 
 /// Routes that get a copy of the page, for static hosts that serve only files and folders.
-const FIXED_ROUTES: [&str; 5] = ["login", "library", "settings", "life", "life/records"];
+const FIXED_ROUTES: [&str; 6] = ["login", "library", "settings", "life", "life/lab", "life/records"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Profile {
@@ -50,14 +50,21 @@ fn files_in(folder: &str) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
 
 pub fn build(profile: Profile, out: &Path) -> anyhow::Result<()> {
     let toolchain = Toolchain::set_up()?;
-    let (name, folder) = if profile == Profile::Fast { ("dev", "debug") } else { ("web", "web") };
-    run(toolchain.cargo("build")?.args(["--package", "tessera-app", "--bins", "--profile", name]))?;
-    let built = toolchain.target_folder().join(WASM).join(folder);
+    let compile = |package: &str, release: &str| -> anyhow::Result<PathBuf> {
+        let (name, folder) = if profile == Profile::Fast { ("dev", "debug") } else { (release, release) };
+        run(toolchain.cargo("build")?.args(["--package", package, "--bins", "--profile", name]))?;
+        Ok(toolchain.target_folder().join(WASM).join(folder))
+    };
+    let (built, workers) = (compile("tessera-app", "web")?, compile("tessera-workers", "workers")?);
 
     let mut site = Site::default();
     let page = Bindings::generate(&built.join("page.wasm"), Loader::Module, profile)?.add_to(&mut site, "page");
     let background =
         Bindings::generate(&built.join("background.wasm"), Loader::Script, profile)?.add_to(&mut site, "background");
+    let lab =
+        Bindings::generate(&workers.join("life-lab.wasm"), Loader::Script, profile)?.add_to(&mut site, "life-lab");
+    let lab = fill(&source("public/compute.js")?, &[("glue.js", &lab.script), ("bundle.wasm", &lab.wasm)])?;
+    let lab = site.add_hashed("life-lab-worker", "js", lab.into_bytes());
     let styles =
         site.add_hashed("app", "css", files_in("public/styles")?.into_iter().flat_map(|file| file.1).collect());
     let boot = fill(&source("public/boot.js")?, &[("page.js", &page.script), ("page.wasm", &page.wasm)])?;
@@ -80,6 +87,7 @@ pub fn build(profile: Profile, out: &Path) -> anyhow::Result<()> {
             ("boot.js", &boot),
             ("page.wasm", &page.wasm),
             ("preloads", &preloads),
+            ("life-lab", &lab),
         ],
     )?;
     let worker = fill(

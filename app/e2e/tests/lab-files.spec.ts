@@ -1,0 +1,170 @@
+// The Life Lab's files, records and drafts.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect, test } from '../support/fixtures';
+import { GLIDER, GUN, Lab } from '../support/lab';
+
+const path = '/life/lab';
+const engine = join(process.env.TESSERA_COMMANDS ?? '', 'tessera-engine');
+const drafts = (lab: Lab) =>
+  lab.page.evaluate(async () => {
+    if (!(await indexedDB.databases()).some(({ name }) => name === 'tessera-drafts')) return [];
+    const done = <T>(request: IDBRequest<T>) => new Promise<T>((resolve) => request.addEventListener('success', () => resolve(request.result)));
+    const database = await done(indexedDB.open('tessera-drafts'));
+    const rows: Uint8Array[] = await done(database.transaction('drafts').objectStore('drafts').getAll());
+    database.close();
+    return rows.map((row) => new TextDecoder().decode(row));
+  });
+const expectDraft = (lab: Lab, text: string) => expect.poll(async () => (await drafts(lab)).join()).toContain(text);
+
+test('files come by picker, drop and paste, and go out in four formats', async ({ device }) => {
+  const lab = await Lab.of(await device({ path }));
+  await lab.page.evaluate(() => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', 'xp15_4r4z4r4');
+    document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+  });
+  await lab.expectAt(0, 12);
+  await lab.open(gzipSync(`#N <b>Gun</b>\n${GUN}`));
+  await lab.expectAt(0, 36);
+  await expect(lab.player.field('Record name')).toHaveValue('<b>Gun</b>');
+  const dataTransfer = await lab.page.evaluateHandle(() => {
+    const data = new DataTransfer();
+    data.items.add(new File(['#Life 1.06\r\n1 0\r\n2 1\r\n0 2\r\n1 2\r\n2 2'], 'wrong.png'));
+    return data;
+  });
+  await lab.board.dispatchEvent('drop', { dataTransfer });
+  await lab.expectAt(0, 5);
+
+  expect(String(await lab.export('RLE'))).toBe(`#CXRLE Pos=0,0\n${GLIDER}`);
+  expect(String(await lab.export('Plaintext'))).toBe('!Rule: B3/S23\n.O.\n..O\nOOO\n');
+  expect(String(await lab.export('Macrocell'))).toMatch(/^\[M2\].*\n#R B3\/S23\n\.\*\$\.\.\*\$\*\*\*\$\n4 1 0 0 0\n/);
+  expect(String((await lab.export('PNG')).subarray(1, 4))).toBe('PNG');
+});
+
+test('junk and bombs are refused with the cause, and the board is untouched', async ({ device }) => {
+  const lab = await Lab.of(await device({ path }));
+  await lab.open(GLIDER);
+  const bomb = Buffer.concat(Array(2000).fill(gzipSync(Buffer.alloc(1 << 20, 'b'))));
+  const cases = [['x = 3, y = 3\nbo$2bo<img>', 'line 2, column 7: unexpected "<"'], [bomb, '64 MiB'], ['99999999999999o!', '2,097,152 blocks']] as const;
+  for (const [contents, cause] of cases) {
+    await lab.open(contents);
+    await expect(lab.player.toast).toContainText(cause);
+  }
+  await lab.open('x = 3, y = 1, rule = LifeHistory\nABC!');
+  await expect(lab.player.toast).toContainText('unsupported rule "LifeHistory"');
+  await lab.expectAt(0, 5);
+  await lab.player.press('Use this board’s rule');
+  await lab.expectAt(0, 2);
+});
+
+test('boards saved offline sync, are listed and replay on another device, giants too', async ({ device }) => {
+  const player = await device({ user: 'ada' });
+  await player.offlineReady();
+  await player.setOffline(true);
+  await player.open(path);
+  const lab = await Lab.of(player);
+  await lab.open(`x = 36, y = 9, rule = B3/S23\n${GUN}`);
+  await lab.expectAt(0, 36);
+  await player.saveAs('gun');
+  await lab.enter('Go to generation', '2^30');
+  await lab.expectAt(2 ** 30, 178_957_021);
+  await player.saveAs('giant');
+  await player.setOffline(false);
+  await player.expectSync('synced');
+
+  const other = await device({ path });
+  const own = await Lab.of(other);
+  await own.drag([0, 0], [1, 0]);
+  await other.press('Records');
+  await other.press('Replay', other.row('giant'));
+  await own.expectAt(2 ** 30, 178_957_021);
+  await other.visit('/life/replay/ada/gun');
+  await own.expectAt(0, 36);
+  await other.press('Step');
+  await own.expectAt(1, 39);
+  await other.visit(path);
+  await own.expectAt(0, 2);
+
+  await player.press('Records');
+  await expect(player.rows.locator('.thumbnail svg:not(.icon) path')).toHaveCount(2);
+  await player.press('Replay', player.row('gun'));
+  await lab.expectAt(0, 36);
+  await player.press('Edit');
+  await expect(player.field('Record name')).toHaveValue('gun');
+  await player.press('Step');
+  await lab.expectAt(1, 39);
+  await player.saveAs('gun', 'updated');
+});
+
+test('unsaved work survives a reload, each tab keeps its own, and logging out erases it', async ({ device }) => {
+  const player = await device({ path, user: 'ada' });
+  await player.visit(path);
+  const lab = await Lab.of(player);
+  await lab.open(GUN);
+  await lab.enter('Go to generation', '30');
+  await lab.expectAt(30, 41);
+  await player.field('Record name').fill('half done');
+  await expectDraft(lab, 'half done');
+
+  const tab = await Lab.of(await player.newTab(path));
+  await tab.expectAt(30, 41);
+  await tab.open('x = 1, y = 1, rule = HighLife\no!');
+  await expectDraft(tab, 'B36/S23');
+  await tab.page.close();
+
+  await player.page.reload();
+  await lab.expectAt(30, 41);
+  await expect(player.field('Record name')).toHaveValue('half done');
+  await player.press('Reset');
+  await lab.expectAt(0, 36);
+
+  await player.press('Log out');
+  await expect(player.toast).toContainText('ogged out');
+  await expect.poll(() => drafts(lab)).toEqual([]);
+  await player.press('Life Lab');
+  await lab.expectAt(0, 0);
+});
+
+test('a draft of version 1 opens', async ({ device }) => {
+  const player = await device({ path: '/' });
+  await player.page.evaluate(async (draft) => {
+    const request = indexedDB.open('tessera-drafts', 1);
+    const store = () => request.result.createObjectStore('drafts');
+    request.addEventListener('upgradeneeded', () => store().put(new TextEncoder().encode(draft), 'life-lab/001700000000000/0123456789abcdef'));
+    await new Promise((resolve) => request.addEventListener('success', resolve));
+    request.result.close();
+  }, readFileSync(new URL('../fixtures/v1/lab-draft.json', import.meta.url), 'utf8'));
+  await player.press('Life Lab');
+  await new Lab(player).expectAt(8, 5);
+  await expect(player.field('Record name')).toHaveValue('kept');
+});
+
+test('if the worker dies the Lab says so, and starts again from the draft', async ({ device }) => {
+  const lab = await Lab.of(await device({ path }));
+  await lab.open('x = 3, y = 1, rule = HighLife\n3o!');
+  await expectDraft(lab, 'B36/S23');
+  const [worker] = lab.page.workers();
+  await worker.evaluate(() => void setTimeout(() => reportError(new Error('a planted crash'))));
+  await lab.player.press('Start it again');
+  await lab.expectAt(0, 3);
+});
+
+test('`tessera-engine life run` reads, runs and writes', async ({ folder }) => {
+  const file = (name: string) => join(folder, name);
+  const run = (name: string, ...flags: string[]) => ['life', 'run', file(name), '--generations', ...flags];
+  const lastLine = (flags: string[]) => String(execFileSync(engine, flags)).trimEnd().split('\n').at(-1);
+  writeFileSync(file('acorn'), '.O\n...O\nOO..OOO');
+  expect(lastLine(run('acorn', '5000', '--out', file('half.mc.gz')))).toBe('generation 5000 population 804');
+  expect(lastLine(run('half.mc.gz', '206'))).toBe('generation 206 population 633');
+  expect(lastLine(run('acorn', '1', '--rule', 'B/S', '--out', file('gone.rle')))).toBe('generation 1 population 0');
+  expect(readFileSync(file('gone.rle'), 'utf8')).toContain('rule = B/S\n!');
+
+  writeFileSync(file('junk'), 'o$\no\u001b');
+  const refusals = [[run('junk', '1'), 1, /junk: line 2, column 2: unexpected "\\u\{1b\}"\n$/], [run('acorn', '1', '--rule', 'Wire'), 1, /"Wire"/], [run('acorn', 'x'), 2, /whole number/]] as const;
+  for (const [flags, status, message] of refusals) {
+    expect(spawnSync(engine, flags, { encoding: 'utf8' })).toMatchObject({ status, stdout: '', stderr: expect.stringMatching(message) });
+  }
+});

@@ -1,0 +1,124 @@
+//! The Life Lab's screen.
+
+mod bars;
+mod board;
+mod desk;
+mod look;
+mod overlays;
+mod panel;
+mod patterns;
+mod shortcuts;
+mod status;
+mod words;
+
+use desk::{Desk, LABEL};
+use dioxus::core::spawn_forever;
+use dioxus::prelude::*;
+use tessera_engine::life::lab::protocol::Command;
+use tessera_engine::record::Body;
+use tessera_engine::sync::to_json;
+
+use super::save::{Label, SaveForm, save};
+use crate::shell::{Route, go};
+use crate::text::msg;
+use crate::ui::{Dialog, EmptyState, Glyph, Icon, use_title};
+
+/// Whether a phone's sheet of further tools is open.
+static SHEET: GlobalSignal<bool> = Signal::global(|| false);
+
+pub fn stash_draft() {
+    Desk::Own.send(Command::Flush);
+}
+
+pub fn forget_draft() {
+    Desk::Own.close();
+    *LABEL.write() = Label::default();
+    spawn_forever(async { _ = tessera_app::storage::drafts::erase().await });
+}
+
+/// Goes to the Lab with a record. The board that was there can be had back with Undo.
+pub fn edit(body: &Body, label: &Label) {
+    Desk::Own.open();
+    Desk::Own.send_text(Command::OpenRecord(Some(to_json(label))), body.json());
+    go(Route::LifeLab {});
+}
+
+/// The board of the replay on screen, as the player has left it.
+pub fn replayed_body() -> impl Future<Output = Option<Body>> {
+    Desk::Replay.body()
+}
+
+#[component]
+pub fn LifeLab() -> Element {
+    use_title(msg::lab());
+    // The label goes into drafts, once the worker has had its say.
+    let is_ready = use_memo(|| !Desk::Own.controls().read().rule.is_empty());
+    use_effect(move || {
+        if is_ready() {
+            Desk::Own.send(Command::Note(to_json(&*LABEL.read())));
+        }
+    });
+    use_drop(|| [Command::Run(false), Command::Flush].into_iter().for_each(|command| Desk::Own.send(command)));
+    let onsave = |key| {
+        *SHEET.write() = false;
+        save(LABEL.signal(), key, Desk::Own.body());
+    };
+    let heading = rsx! {
+        h1 { {msg::lab()} }
+        Link { class: "icon-button", to: Route::FreeMode {}, aria_label: msg::free_mode(), title: msg::free_mode(), Icon { glyph: Glyph::GRID } }
+        Link { class: "button quiet", to: Route::LifeRecords {}, Icon { glyph: Glyph::LIST } {msg::records()} }
+    };
+    rsx! {
+        Screen { desk: Desk::Own, heading, onstart: |()| {}, SaveForm { label: LABEL.signal(), disabled: false, onsave } }
+    }
+}
+
+/// A record that the classic board cannot show.
+#[component]
+pub fn LabReplay(body: Body, heading: Element, children: Element) -> Element {
+    use_hook(|| Desk::Replay.close());
+    use_drop(|| Desk::Replay.end());
+    rsx! {
+        Screen { desk: Desk::Replay, heading, onstart: move |()| Desk::Replay.send_text(Command::OpenRecord(None), body.json()), {children} }
+    }
+}
+
+/// `heading` goes above the further tools, and `children` below.
+#[component]
+fn Screen(desk: Desk, heading: Element, onstart: EventHandler<()>, children: Element) -> Element {
+    let state = use_memo(move || (desk.notes().read().starts, desk.notes().read().has_failed));
+    use_hook(|| *SHEET.write() = false);
+    shortcuts::use_shortcuts(desk);
+    let (starts, has_failed) = state();
+    if has_failed {
+        return rsx! {
+            div { class: "life",
+                EmptyState { title: msg::lab_failed(), hint: msg::lab_failed_hint(),
+                    button { class: "button primary", onclick: move |_| desk.close(), {msg::lab_restart()} }
+                }
+            }
+        };
+    }
+    rsx! {
+        div { class: "lab life",
+            div { class: "lab-head", {heading.clone()} }
+            status::Status { desk }
+            div { class: "lab-view",
+                for key in [starts] {
+                    board::Board { key: "{key}", desk, onstart }
+                }
+                overlays::Overlays { desk }
+            }
+            bars::Bars { desk }
+            if SHEET() {
+                Dialog { title: msg::lab_more(), onclose: |()| *SHEET.write() = false,
+                    panel::Panel { desk }
+                    {children}
+                    div { class: "lab-links", {heading} }
+                }
+            } else {
+                aside { class: "lab-panel", aria_label: msg::lab_more(), panel::Panel { desk } {children} }
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The built-in patterns, by category and then by name.
+
+use dioxus::prelude::*;
+use tessera_engine::life::lab::protocol::{Command, Placing};
+use tessera_engine::life::library::{Category, Entry};
+
+use super::desk::Desk;
+use super::words;
+use crate::life::paint::picture;
+use crate::text::{LANGUAGE, Language, msg};
+use crate::ui::{Glyph, IconButton, Menu};
+
+static CATEGORY: GlobalSignal<usize> = Signal::global(|| Category::Spaceships as usize);
+
+#[component]
+pub fn Patterns(desk: Desk) -> Element {
+    rsx! {
+        Menu { label: msg::lab_category(), labels: Category::ALL.map(|it| words::category(it).into()).to_vec(), chosen: Some(CATEGORY()), onchoose: |index| *CATEGORY.write() = index }
+        ul { class: "lab-patterns",
+            for entry in Category::ALL[CATEGORY()].entries() {
+                Pattern { key: "{entry.name}", desk, entry }
+            }
+        }
+    }
+}
+
+#[component]
+fn Pattern(desk: Desk, entry: Entry) -> Element {
+    let name = if LANGUAGE() == Language::Chinese { entry.chinese_name } else { entry.name };
+    let open = move |placing| {
+        *super::SHEET.write() = false;
+        desk.send_text(Command::Open(placing), &format!("#N {name}\nx = 0, y = 0, rule = B3/S23\n{}", entry.rle));
+    };
+    rsx! {
+        li {
+            button { class: "lab-pattern", aria_label: msg::lab_open_named(name), title: msg::lab_open_named(name), onclick: move |_| open(Placing::Board),
+                span { class: "thumbnail", {picture(entry.rle)} }
+                span {
+                    b { "{name}" }
+                    small { {words::label(entry.label)} }
+                    small { if entry.credit.is_empty() { {msg::lab_no_credit()} } else { "{entry.credit}" } }
+                }
+            }
+            IconButton { glyph: Glyph::STAMP, label: msg::lab_stamp_named(name), onclick: move |()| open(Placing::Stamp) }
+        }
+    }
+}

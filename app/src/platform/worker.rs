@@ -1,0 +1,51 @@
+//! A compute worker. Each message, both ways, is some JSON and an attachment.
+
+use gloo_events::EventListener;
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::prelude::*;
+
+use super::page;
+
+pub enum FromWorker {
+    Message(String, Uint8Array),
+    /// It could not start, or has crashed.
+    Failure,
+}
+
+/// Ends when it is dropped.
+pub struct Worker {
+    worker: web_sys::Worker,
+    _listeners: [EventListener; 2],
+}
+
+impl Worker {
+    /// The page names each worker's script in an attribute.
+    pub fn start(name: &str, receive: impl Fn(FromWorker) + Clone + 'static) -> Option<Self> {
+        let (worker, fail) =
+            (web_sys::Worker::new(&page::root_attribute(&format!("data-{name}"))?).ok()?, receive.clone());
+        let on_message = EventListener::new(&worker, "message", move |event| {
+            let parts: Array = event.unchecked_ref::<web_sys::MessageEvent>().data().unchecked_into();
+            receive(FromWorker::Message(parts.get(0).as_string().unwrap_or_default(), parts.get(1).unchecked_into()));
+        });
+        let on_error = EventListener::new(&worker, "error", move |_| fail(FromWorker::Failure));
+        Some(Self { worker, _listeners: [on_message, on_error] })
+    }
+
+    /// The attachment is copied.
+    pub fn send(&self, json: &str, attachment: &JsValue) {
+        let _ = self.worker.post_message(&Array::of2(&json.into(), attachment));
+    }
+
+    /// The worker draws on this canvas from now on, and the page cannot.
+    pub fn hand_over(&self, canvas: &web_sys::HtmlCanvasElement) {
+        if let Ok(canvas) = canvas.transfer_control_to_offscreen() {
+            let _ = self.worker.post_message_with_transfer(&Array::of2(&"".into(), &canvas), &Array::of1(&canvas));
+        }
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}
