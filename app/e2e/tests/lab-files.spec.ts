@@ -56,7 +56,7 @@ test('junk and bombs are refused with the cause, and the board is untouched', as
   await lab.open('x = 3, y = 1, rule = LifeHistory\nABC!');
   await expect(lab.player.toast).toContainText('unsupported rule "LifeHistory"');
   await lab.expectAt(0, 5);
-  await lab.player.press('Use this board’s rule');
+  await lab.player.press('Open as Life');
   await lab.expectAt(0, 2);
 });
 

@@ -61,7 +61,7 @@ impl Chooser {
             let census = store.census(tree, TILE_LEVEL);
             (self.counted, self.next_count) = (census.all, 16.0 * census.distinct as f64 + 64.0);
         }
-        if tile_cost.is_none() && (self.counted > max_tiles as f64 / 2.0 || tree.level > MAX_TREE_LEVEL) {
+        if tile_cost.is_none() && (self.counted >= max_tiles as f64 / 2.0 || tree.level > MAX_TREE_LEVEL) {
             return Algorithm::HashLife;
         }
         let predicted = tile_cost.map_or(self.counted.max(1.0), |cost| cost as f64) * generations as f64;

@@ -69,6 +69,7 @@ pub struct Identifier {
     /// Once the period is known, one more is run to find the shortest code.
     found: Option<(u32, Point)>,
     code: Option<String>,
+    has_retried: bool,
 }
 
 impl Identifier {
@@ -81,6 +82,7 @@ impl Identifier {
             fuel: MAX_FUEL,
             found: None,
             code: None,
+            has_retried: false,
         }
     }
 
@@ -94,10 +96,15 @@ impl Identifier {
             .collect()
     }
 
+    /// Whether a full store is worth making room in: not if that was tried at this very generation.
+    pub fn may_retry(&mut self) -> bool {
+        !std::mem::replace(&mut self.has_retried, true)
+    }
+
     /// `None` until it knows.
-    pub fn work(&mut self, store: &mut Store, fuel: i64) -> Result<Option<Identity>, RunError> {
-        let end = self.fuel - fuel;
-        while self.fuel > end {
+    pub fn work(&mut self, store: &mut Store, mut fuel: i64) -> Result<Option<Identity>, RunError> {
+        while fuel > 0 {
+            let before = fuel;
             let age = (self.runner.generation() - self.start.generation) as u32;
             let tree = self.runner.board(store)?.tree;
             let Some(bounds) = store.bounds(tree) else {
@@ -108,8 +115,16 @@ impl Identifier {
                 return Ok(Some(identity));
             }
             // Looking costs more than stepping.
-            self.fuel -= 200 + phase.population.min(Population::new(1 << 20)).as_i64() / 2;
-            self.runner.run(store, self.runner.generation() + 1, &mut self.fuel)?;
+            fuel -= 200
+                + phase.population.min(Population::new(1 << 20)).as_i64() * if self.found.is_some() { 8 } else { 1 }
+                    / 2;
+            let next = self.runner.generation() + 1;
+            while self.runner.generation() < next {
+                let mut plenty = MAX_FUEL;
+                self.runner.run(store, next, &mut plenty)?;
+                fuel -= MAX_FUEL - plenty;
+            }
+            (self.fuel, self.has_retried) = (self.fuel - (before - fuel), false);
         }
         Ok(None)
     }
@@ -127,7 +142,6 @@ impl Identifier {
         let (first, later) = (*self.first.get_or_insert(phase), *self.later.get_or_insert(phase));
         if self.found.is_none() {
             self.found = self.recurs(store, first, phase)?.map(|by| (phase.age, by));
-            self.fuel += if self.found.is_some() { MAX_FUEL } else { 0 };
         }
         if let Some((period, by)) = self.found {
             let is_coded = phase.age == 2 * period || self.encode(store, phase, period);

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::bitmap::ones;
+use super::bitmap::{Bitmap, ones};
 use super::kernel::decay;
-use super::tree::{Id, LEAF_LEVEL, Store, Tree};
+use super::kernel::tile::Plane;
+use super::tiles::TILE_LEVEL;
+use super::tree::{LEAF_LEVEL, Store, Tree, square};
 use super::{Point, Rect};
 
 pub type Rgb = [u8; 3];
@@ -60,26 +62,39 @@ impl Window {
         Self { corner, level, width: count(area.min.x, area.end.x), height: count(area.min.y, area.end.y) }
     }
 
-    /// Calls `plot` with the index and the shade of each pixel that is not empty. At level 0 a shade is a state;
-    /// otherwise it is a density, from 1 to 255.
+    fn area(&self) -> Rect {
+        Rect::sized(self.corner, Point::new((self.width as i128) << self.level, (self.height as i128) << self.level))
+    }
+
+    /// The column and row of a cell's pixel, which may lie a little outside.
+    fn pixel(&self, cell: Point) -> (isize, isize) {
+        (((cell.x - self.corner.x) >> self.level) as isize, ((cell.y - self.corner.y) >> self.level) as isize)
+    }
+
+    /// Calls `plot` with the index and the shade of each pixel that has cells, and of some that have none, whose shade
+    /// is 0. At level 0 a shade is a state; otherwise it is a density, from 1 to 255.
     pub fn draw(&self, store: &Store, tree: Tree, mut plot: impl FnMut(usize, u8)) {
-        let size = Point::new((self.width as i128) << self.level, (self.height as i128) << self.level);
         // The root lies about the origin, so its quarters are the largest nodes that fit the grid of pixels.
         let level = self.level.clamp(LEAF_LEVEL, tree.level - 1);
-        store.visit(tree, level, Rect::sized(self.corner, size), &mut |corner, node| {
-            let (x, y) = (
-                ((corner.x - self.corner.x) >> self.level) as isize,
-                ((corner.y - self.corner.y) >> self.level) as isize,
-            );
-            match self.level {
-                0 => self.draw_cells(store, node, x, y, &mut plot),
-                1..LEAF_LEVEL => self.draw_blocks(store, node, x, y, &mut plot),
-                _ => {
-                    let density = store.density(node, level) / 4f64.powi((self.level - level).into());
-                    plot(y as usize * self.width + x as usize, ((density * 255.0) as u8).max(1));
-                }
+        store.visit(tree, level, self.area(), &mut |corner, node| {
+            let (x, y) = self.pixel(corner);
+            if self.level == 0 && store.planes(node).nth(1).is_some() {
+                self.draw_states(&store.all_planes(node), store.occupied(node), (x, y), &mut plot);
+            } else if self.level < LEAF_LEVEL {
+                let cells = store.occupied(node);
+                self.draw_square(16, |row| cells.row(row).into(), (x, y), &mut plot);
+            } else {
+                let density = store.density(node, level) / 4f64.powi((self.level - level).into());
+                plot(y as usize * self.width + x as usize, ((density * 255.0) as u8).max(1));
             }
         });
+    }
+
+    /// The same for a tile of two states, at a level below a tile's.
+    pub(super) fn draw_tile(&self, corner: Point, cells: &Plane, plot: &mut impl FnMut(usize, u8)) {
+        if square(corner, TILE_LEVEL).overlap(self.area()).is_some() {
+            self.draw_square(64, |row| cells.row(row), self.pixel(corner), plot);
+        }
     }
 
     /// Which of `count` pixels from `start` on lie within `0..end`.
@@ -87,46 +102,47 @@ impl Window {
         (-start).max(0) as usize..(end as isize - start).min(count) as usize
     }
 
-    #[inline]
-    fn draw_cells(&self, store: &Store, leaf: Id, x: isize, y: isize, plot: &mut impl FnMut(usize, u8)) {
-        let (cells, columns) = (store.occupied(leaf), Self::clip(x, 16, self.width));
-        let planes = store.planes(leaf).nth(1).map(|_| store.all_planes(leaf));
-        let (mask, rows) = ((1u64 << columns.end) - (1 << columns.start), Self::clip(y, 16, self.height));
-        for (k, word) in cells.0.into_iter().enumerate() {
-            for bit in ones(word & (mask * 0x0001_0001_0001_0001)) {
-                let (column, row) = (bit % 16, bit / 16 * 4 + k);
-                if rows.contains(&row) {
-                    let bits = |planes: &[_; decay::MAX_PLANES]| {
-                        planes
-                            .iter()
-                            .enumerate()
-                            .map(|(at, it): (_, &super::bitmap::Bitmap)| ((it.0[k] >> bit & 1) as u16) << at)
-                            .sum()
-                    };
-                    let at = (y + row as isize) * self.width as isize + x + column as isize;
-                    plot(at as usize, planes.as_ref().map_or(1, |planes| decay::from_bits(bits(planes))));
-                }
+    fn draw_states(&self, planes: &[Bitmap], cells: Bitmap, (x, y): (isize, isize), plot: &mut impl FnMut(usize, u8)) {
+        let columns = Self::clip(x, 16, self.width);
+        for row in Self::clip(y, 16, self.height) {
+            for column in ones(cells.row(row).into()).filter(|column| columns.contains(column)) {
+                let at = (y + row as isize) * self.width as isize + x + column as isize;
+                plot(at as usize, decay::state_at(planes.iter().copied(), column, row));
             }
         }
     }
 
-    #[inline]
-    fn draw_blocks(&self, store: &Store, leaf: Id, x: isize, y: isize, plot: &mut impl FnMut(usize, u8)) {
-        let (cells, side) = (store.occupied(leaf), 1 << self.level);
-        let columns = Self::clip(x, 16 >> self.level, self.width);
-        for row in Self::clip(y, 16 >> self.level, self.height) {
-            // The block's rows side by side, so that one mask picks a whole block.
-            let band = (0..side).fold(0u128, |band, line| band << 16 | u128::from(cells.row(row * side + line)));
-            let mask = ((1 << side) - 1) * (u128::MAX / 0xffff);
-            let mut any = (0..side).fold(0, |any, line| any | u32::from(cells.row(row * side + line)));
-            while any != 0 {
-                let column = any.trailing_zeros() as usize >> self.level;
-                any &= u32::MAX << ((column + 1) * side);
-                if columns.contains(&column) {
-                    let count = (band >> (column * side) & mask).count_ones();
-                    let at = (y + row as isize) * self.width as isize + x + column as isize;
-                    plot(at as usize, ((count * 255) >> (2 * self.level)) as u8);
-                }
+    /// A square of up to 64 cells a side, given row by row.
+    #[inline(always)]
+    fn draw_square(
+        &self,
+        side: isize,
+        cells: impl Fn(usize) -> u64,
+        (x, y): (isize, isize),
+        plot: &mut impl FnMut(usize, u8),
+    ) {
+        /// The lower half of every field of 2, 4, 8 and so on bits.
+        const HALVES: [u64; 6] =
+            [u64::MAX / 3, u64::MAX / 5, u64::MAX / 17, u64::MAX / 257, u64::MAX / 65_537, u32::MAX as u64];
+        let level = usize::from(self.level);
+        let columns = Self::clip(x, side >> level, self.width);
+        for row in Self::clip(y, side >> level, self.height) {
+            let first = ((y + row as isize) * self.width as isize + x) as usize;
+            if level == 0 {
+                let seen = cells(row) & (u64::MAX >> (64 - columns.len())) << columns.start;
+                ones(seen).for_each(|column| plot(first.wrapping_add(column), 1));
+                continue;
+            }
+            // Each pixel's cells are counted in a field twice its width: even pixels in one word, odd ones in another.
+            let mut counts = [0, 0];
+            for line in row << level..(row + 1) << level {
+                let sums =
+                    (0..level).fold(cells(line), |sums, at| (sums & HALVES[at]) + (sums >> (1 << at) & HALVES[at]));
+                counts = [counts[0] + (sums & HALVES[level]), counts[1] + (sums >> (1 << level) & HALVES[level])];
+            }
+            for column in columns.clone() {
+                let count = counts[column % 2] >> ((column & !1) << level) & u64::MAX >> (64 - (2 << level));
+                plot(first.wrapping_add(column), ((count * 255) >> (2 * level)).max(count.min(1)) as u8);
             }
         }
     }

@@ -8,17 +8,38 @@ use crate::text::excerpt;
 /// No pattern is wider or taller, so sums of coordinates cannot overflow.
 pub const MAX_EXTENT: u64 = 1 << 60;
 const LINE_BYTES: usize = 70;
-pub(super) const DENSE_WORDS: usize = 16;
-/// For each byte that `read_dense` knows: what it multiplies the count by and adds to it, whether it ends a run, and
-/// whether that run is alive.
-const DENSE_BYTES: [[u8; 4]; 256] = {
-    let (mut bytes, mut digit) = ([[0; 4]; 256], 0);
-    while digit < 10 {
-        bytes[(b'0' + digit) as usize] = [10, digit, 0, 0];
-        digit += 1;
+pub(super) const DENSE_WORDS: usize = 132;
+
+/// What a byte means to `read_dense`.
+#[derive(Clone, Copy)]
+#[repr(align(8))]
+struct Dense {
+    /// The length of the run whose letter comes next, as a number and as a row of ones.
+    count: u8,
+    cells: u16,
+    /// All ones if the byte ends a run, and if that run is alive.
+    letter: u8,
+    alive: u16,
+    /// `COUNT` or `OTHER`, and those of the two that it may not follow.
+    is: u8,
+    refuses: u8,
+}
+
+impl Dense {
+    const COUNT: u8 = 1;
+    const OTHER: u8 = 2;
+    const BLANK: Self = Self { count: 1, cells: 1, letter: 0, alive: 0, is: Self::OTHER, refuses: Self::COUNT };
+}
+
+const DENSE_BYTES: [Dense; 256] = {
+    let (mut bytes, mut count) = ([Dense { refuses: Dense::COUNT | Dense::OTHER, ..Dense::BLANK }; 256], 1);
+    while count < 10 {
+        bytes[(b'0' + count) as usize] = Dense { count, cells: (1 << count) - 1, is: Dense::COUNT, ..Dense::BLANK };
+        count += 1;
     }
-    (bytes[b'\n' as usize], bytes[b'\r' as usize]) = ([1, 0, 0, 0], [1, 0, 0, 0]);
-    (bytes[b'b' as usize], bytes[b'o' as usize]) = ([0, 0, 1, 0], [0, 0, 1, 1]);
+    (bytes[b'\n' as usize], bytes[b'\r' as usize]) = (Dense::BLANK, Dense::BLANK);
+    bytes[b'b' as usize] = Dense { letter: u8::MAX, refuses: 0, ..Dense::BLANK };
+    bytes[b'o' as usize] = Dense { alive: u16::MAX, ..bytes[b'b' as usize] };
     bytes
 };
 
@@ -63,7 +84,11 @@ impl<'a> Reader<'a> {
             if let Some(comment) = line.strip_prefix('#') {
                 reader.read_comment(comment)?;
             } else if reader.header.size.is_none() && is_header(line) {
-                reader.read_header(line)?;
+                let cells = reader.read_header(line)?;
+                if !cells.is_empty() {
+                    reader.offset = cells.as_ptr() as usize - text.as_ptr() as usize;
+                    return Ok(reader);
+                }
             } else if !line.is_empty() {
                 return Ok(reader);
             }
@@ -100,9 +125,15 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn read_header(&mut self, line: &'a str) -> Result<(), ParseError> {
+    /// Gives the cells that follow on the same line, as they do when a paste has lost its line breaks.
+    fn read_header(&mut self, line: &'a str) -> Result<&'a str, ParseError> {
         let (mut width, mut height) = (None, None);
-        let mut rest = line;
+        let is_cells = |word: &str| word.contains(['$', '!']) && word.bytes().all(|it| b"0123456789bo$!".contains(&it));
+        let first_cells = line
+            .split_whitespace()
+            .find(|word| is_cells(word))
+            .map(|word| word.as_ptr() as usize - line.as_ptr() as usize);
+        let (mut rest, cells) = line.split_at(first_cells.unwrap_or(line.len()));
         while let Some((key, after)) = rest.split_once('=') {
             let key = key.trim_matches(|letter: char| letter.is_whitespace() || letter == ',' || letter == ';');
             let after = after.trim_start();
@@ -123,7 +154,7 @@ impl<'a> Reader<'a> {
             rest = tail;
         }
         self.header.size = Some(width.zip(height).ok_or_else(|| self.error("the header needs both x and y"))?);
-        Ok(())
+        Ok(cells)
     }
 
     fn read_run(&mut self) -> Result<Option<Run>, ParseError> {
@@ -174,7 +205,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads on through the stretch of a two-state pattern that most files are made of: letters, short counts and
+    /// Reads on through the stretch of a two-state pattern that most files are made of: letters, one-digit counts and
     /// line breaks within one row. Gives the column and row where it started, and how many words of `cells` it has
     /// filled, the first of which starts `skip` cells earlier. It stops before anything else, which `next` then reads.
     ///
@@ -182,40 +213,32 @@ impl<'a> Reader<'a> {
     pub(super) fn read_dense(
         &mut self,
         skip: impl Fn(u64) -> u64,
-        cells: &mut [u64; DENSE_WORDS],
+        cells: &mut [u16; DENSE_WORDS],
     ) -> (u64, u64, usize) {
-        let (start, first) = (self.x, skip(self.x) as usize);
-        // Where each run of live cells starts and ends, two entries a run.
-        let (mut ends, mut count) = ([0u16; 512], 0);
-        let (mut x, mut length, mut taken) = (first, 0, 0);
-        let bytes = &self.text.as_bytes()[self.offset..];
-        for (at, &byte) in bytes.iter().take(if start < MAX_EXTENT / 2 { 254 } else { 0 }).enumerate() {
-            let [scale, digit, is_letter, is_alive] = DENSE_BYTES[usize::from(byte)].map(usize::from);
-            // A count of 0 means no cells, and is left to the careful reader.
-            if (scale | is_letter == 0)
-                | (length > 99)
-                | ((byte == b'0') & (length == 0))
-                | (x > 64 * DENSE_WORDS - 128)
-            {
+        let (start, first) = (self.x, skip(self.x) as u32);
+        let bytes = if start < MAX_EXTENT / 2 { &self.text.as_bytes()[self.offset..] } else { &[] };
+        let (mut filled, mut bits, mut x, mut before, mut taken) = (0, 0u64, first, Dense::BLANK, 0);
+        for &byte in bytes {
+            let dense = DENSE_BYTES[usize::from(byte)];
+            if dense.refuses & before.is != 0 {
                 break;
             }
-            ends[count % 512] = x as u16;
-            x += is_letter * (length + usize::from(length == 0));
-            ends[(count + 1) % 512] = x as u16;
-            count += 2 * is_alive;
-            length = length * scale + digit;
-            taken = std::hint::select_unpredictable(is_letter == 1, at + 1, taken);
+            bits |= u64::from(before.cells & dense.alive) << x;
+            x += u32::from(before.count & dense.letter);
+            (before, taken) = (dense, taken + 1);
+            if x >= 48 {
+                cells[filled..][..3].copy_from_slice(&[bits as u16, (bits >> 16) as u16, (bits >> 32) as u16]);
+                (filled, bits, x) = (filled + 3, bits >> 48, x - 48);
+                if filled + 6 > DENSE_WORDS {
+                    break;
+                }
+            }
         }
-        let words = &mut cells[..x / 64 + 1];
-        words.fill(0);
-        ends[..count].iter().for_each(|&end| words[usize::from(end / 64)] ^= 1 << (end % 64));
-        let mut is_inside = 0;
-        for word in words.iter_mut() {
-            *word = [1, 2, 4, 8, 16, 32].into_iter().fold(*word, |word, shift| word ^ word << shift) ^ is_inside;
-            is_inside = 0u64.wrapping_sub(*word >> 63);
-        }
-        (self.x, self.offset) = (start + (x - first) as u64, self.offset + taken);
-        (start, self.y, words.len())
+        cells[filled..][..3].copy_from_slice(&[bits as u16, (bits >> 16) as u16, (bits >> 32) as u16]);
+        // A count whose letter was not reached is left for `next`.
+        self.offset += taken - usize::from(before.is == Dense::COUNT);
+        self.x += 16 * filled as u64 + u64::from(x) - u64::from(first);
+        (start, self.y, filled + x.div_ceil(16) as usize)
     }
 
     /// Steps over one blank or one comment.
@@ -235,7 +258,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn is_header(line: &str) -> bool {
+pub(super) fn is_header(line: &str) -> bool {
     line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 

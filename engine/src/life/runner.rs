@@ -43,6 +43,7 @@ pub struct Runner {
     kernel: Kernel,
     tiles: Option<Tiles>,
     tile_bytes: usize,
+    has_outgrown_tiles: bool,
     chooser: Chooser,
     target: u128,
     unfinished: Vec<Id>,
@@ -61,6 +62,7 @@ impl Runner {
             kernel: Kernel::new(&board.rule, simd),
             tiles: None,
             tile_bytes,
+            has_outgrown_tiles: false,
             chooser: Chooser::default(),
             target: 0,
             unfinished: Vec::new(),
@@ -82,6 +84,11 @@ impl Runner {
 
     pub fn generation(&self) -> u128 {
         self.generation
+    }
+
+    /// The tiles, if they are ahead of the tree and the cheaper to show.
+    pub(super) fn busy_tiles(&self) -> Option<&Tiles> {
+        self.tiles.as_ref().filter(|tiles| self.board.generation != self.generation && tiles.are_best_read_directly())
     }
 
     pub fn last_used(&self) -> Algorithm {
@@ -115,7 +122,11 @@ impl Runner {
                 _ if self.board.rule.grid.is_bounded() => Algorithm::Tiles,
                 Some(algorithm) => algorithm,
                 None => {
-                    let max_tiles = Tiles::capacity(self.tile_bytes, self.kernel.planes());
+                    let max_tiles = if self.has_outgrown_tiles {
+                        0
+                    } else {
+                        Tiles::capacity(self.tile_bytes, self.kernel.planes())
+                    };
                     self.chooser.choose(store, self.board.tree, self.tiles.as_ref().map(Tiles::cost), max_tiles, left)
                 }
             };
@@ -138,12 +149,19 @@ impl Runner {
         let is_long = left > 256 * LANDMARK_GENERATIONS;
         let tiles = match &mut self.tiles {
             Some(tiles) => tiles,
-            none => none.insert(Tiles::load(store, self.board.tree, &self.board.rule, self.tile_bytes)?),
+            none => match Tiles::load(store, self.board.tree, &self.board.rule, self.tile_bytes) {
+                Ok(tiles) => none.insert(tiles),
+                Err(Full) if self.wanted.is_none() && !self.board.rule.grid.is_bounded() => {
+                    self.has_outgrown_tiles = true;
+                    return Ok(());
+                }
+                Err(Full) => return Err(Full),
+            },
         };
         let most = if is_long { LANDMARK_GENERATIONS - self.generation % LANDMARK_GENERATIONS } else { left };
         // A short leash lets the chooser see a pattern grow.
         let (leash, mut unspent) = ((*fuel).min(1 << 18), (*fuel).min(1 << 18));
-        self.generation += tiles.run(&mut self.kernel, self.generation, most, &mut unspent)?;
+        self.generation += tiles.run(&mut self.kernel, self.generation, most, &mut unspent);
         *fuel -= leash - unspent + 1;
         if is_long && self.generation.is_multiple_of(LANDMARK_GENERATIONS) {
             self.skip_cycles(store)?;

@@ -75,6 +75,11 @@ impl Universe {
         (self.live, self.collections) = (self.store.used(), self.collections + 1);
     }
 
+    /// Whether so much is kept that a collection takes several frames.
+    pub fn is_crowded(&self) -> bool {
+        self.live > IDLE_GARBAGE
+    }
+
     pub fn collections(&self) -> u64 {
         self.collections
     }

@@ -11,7 +11,7 @@ use tessera_engine::random::Random;
 
 use crate::{MEMORY, model, open, shape};
 
-const GLIDERS: [&str; 11] = [
+const GLIDERS: [&str; 15] = [
     "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n",
     "bo$2bo$3o!",
     ".A$2.A$3A!",
@@ -23,6 +23,10 @@ const GLIDERS: [&str; 11] = [
     "[M2] (another program)\n#R B3/S23\n$$..*$...*$.***$\n4 0 0 0 1\n",
     "#MCell 4.00\n#GAME Life\n#RULE 23/3\n#L .A$2.\n#L A$3A\n",
     "xq4_456\n",
+    "Look:\n```rle\nbo$2bo$3o!\n```\nNice?",
+    "Code: Select all\nx = 3, y = 3\nbo$2bo$3o!",
+    "x = 3, y = 3, rule = B3/S23 bo$2bo$ 3o!",
+    " O\n  O\nOOO\n",
 ];
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -79,6 +83,7 @@ fn junk_is_refused_with_its_line_and_column() {
         ("[M2]\n*$\n5 1 0 0 0\n", "line 3, column 3: a child is 0"),
         ("[M2]\n........*$\n", "line 2, column 9: a leaf is larger than 8 x 8"),
         ("[M2]\n*$\n4 1 0\n", "line 3, column 6: a node is five numbers"),
+        ("See\nthis:\n[code]\no?[/code]", "line 4, column 2: unexpected"),
         ("xs4_3!3", "line 1, column 6: unexpected \"!\""),
         ("PK\u{3}\u{4}", "this is a ZIP archive"),
     ] {
@@ -97,6 +102,12 @@ fn giants_meet_a_limit() {
     assert!(refusal(chain(5000)).starts_with("line 122, column 1: a node's level is a number from 1 to 122"));
     let bomb = gzip(&vec![b' '; 1 << 20]).repeat(5000);
     assert_eq!(format::read(&mut Store::new(MEMORY), &bomb, None), Err(ReadError::TooLarge));
+
+    // A line whose RLE would be tiny, and too long to read again.
+    let line = (4..=27)
+        .fold("[M2]\n********$\n".to_owned(), |text, level| text + &format!("{level} {0} {0} 0 0\n", level - 3));
+    let (mut universe, board) = open(line);
+    assert_eq!(format::write(&mut universe.store, &board, Format::Rle, &Colours::default()), Err(WriteError::TooLarge));
 
     // The deepest that is allowed: a cell in each of 4^119 squares.
     let (mut universe, board) = open(chain(122));

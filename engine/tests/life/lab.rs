@@ -320,3 +320,60 @@ fn no_zoom_or_pan_overflows_or_hides_a_lone_cell() {
     screen.send([Command::Fit]);
     assert!(screen.lab.pixels().chunks(4).any(|pixel| pixel != [255; 4]));
 }
+
+#[test]
+fn busy_tiles_are_shown_as_their_tree_would_be() {
+    let mut screen = Screen::new(crate::MEMORY);
+    screen.send([
+        Command::Rule("Life:T700,650".into()),
+        Command::Fill(Density::Dense, 3),
+        Command::Speed(0),
+        Command::Zoom(6.0, None),
+    ]);
+    for _ in 0..8 {
+        screen.send([Command::Run(true), Command::Pan((33.0, 7.0)), Command::Zoom(0.5, None)]);
+        let running = (screen.lab.figures().population, screen.lab.pixels().to_vec());
+        screen.send([Command::Run(false)]);
+        assert!(running == (screen.lab.figures().population, screen.lab.pixels().to_vec()));
+    }
+}
+
+#[test]
+fn undoing_an_opened_pattern_brings_back_the_note_of_the_one_before() {
+    let mut screen = Screen::with(GLIDER);
+    screen.send([Command::Note("glider".into())]);
+    screen.give(Command::OpenRecord(Some("record".into())), br#"{"v":1,"rle":"3o!"}"#);
+    for (command, note) in [(Command::Undo, "glider"), (Command::Redo, "record")] {
+        screen.send([command]);
+        assert_eq!(screen.reports.pop().unwrap().0, Report::Restored(note.into()));
+    }
+}
+
+#[test]
+fn a_draft_is_due_after_an_edit_even_in_a_run_and_never_after_only_looking() {
+    let mut screen = Screen::new(crate::MEMORY);
+    screen.give(Command::Restore, b"{\"v\":99}");
+    assert!(matches!(screen.problem(), Some(Problem::Unreadable(_))));
+    screen.send([
+        Command::Note("first".into()),
+        Command::Resize((300.0, 300.0), 2.0),
+        Command::Run(false),
+        Command::Flush,
+    ]);
+    assert_eq!(screen.reports, []);
+    screen.send([Command::Run(true)]);
+    assert!(!screen.lab.is_draft_due());
+    screen.drag(Tool::Draw, at(0, 0), at(1, 0));
+    assert!(screen.lab.is_draft_due());
+}
+
+#[test]
+fn time_whose_edits_are_forgotten_cannot_be_gone_back_to() {
+    let mut screen = Screen::with("x = 1, y = 1, rule = B/S012345678\no!");
+    screen.send([Command::Speed(0), Command::Run(true)]);
+    (0..400).for_each(|_| screen.send([Command::Cursor(1, 0, false), Command::Apply]));
+    screen.send([Command::GoTo("9".into())]);
+    assert!(matches!(screen.problem(), Some(Problem::BeforeStart(_))));
+    screen.send([Command::Reset]);
+    assert_eq!(screen.lab.figures().population, "1");
+}

@@ -160,3 +160,32 @@ fn a_pattern_that_outgrows_the_cap_stops_and_can_still_be_shown() {
         assert!(universe.store.population(board.tree) > 0);
     }
 }
+
+#[test]
+fn what_is_too_scattered_for_tiles_goes_to_hashlife() {
+    let mut universe = Universe::new(16 << 20);
+    // Each block is in a tile's corner, and wakes three more.
+    let blocks = format!("{0}${0}191$", "2o190b".repeat(25)).repeat(25) + "!";
+    let start = tessera_engine::life::format::read(&mut universe.store, blocks.as_bytes(), None).unwrap().board;
+    universe.set(start);
+    assert_eq!(universe.run_to(1).map(|board| board.tree), Ok(start.tree));
+    assert_eq!(universe.runner.last_used(), Algorithm::HashLife);
+}
+
+#[test]
+fn a_busy_torus_of_whole_tiles_runs_as_its_endless_tiling_does() {
+    let area = Rect::centred(Point::ORIGIN, Point::new(256, 256));
+    let (mut universe, soup) = (Universe::new(MEMORY), model::soup(&mut Random::new(3), area, 2));
+    let tree = model::plant(&mut universe.store, &soup);
+    universe.set(Board { tree, generation: 0, rule: "Life:T256,256".parse().unwrap() });
+    let torus = universe.run_to(255).map(|board| model::cells(&universe.store, board.tree)).unwrap();
+
+    let copies =
+        (0..9).flat_map(|at| soup.keys().map(move |(y, x)| ((y + (at / 3 - 1) * 256, x + (at % 3 - 1) * 256), 1)));
+    let tree = model::plant(&mut universe.store, &copies.collect());
+    universe.set(Board { tree, ..Board::default() });
+    universe.runner.wanted = Some(Algorithm::HashLife);
+    let plane = universe.run_to(255).unwrap().tree;
+    let middle = universe.store.cropped(plane, area).unwrap();
+    assert!(model::cells(&universe.store, middle) == torus);
+}

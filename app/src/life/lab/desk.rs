@@ -40,6 +40,8 @@ pub struct Notes {
     pub rule_problem: Option<String>,
     pub generation_problem: Option<String>,
     pub has_failed: bool,
+    /// Whether the browser kept the last copy from the system's clipboard, so that the next paste must not read that.
+    pub has_unshared_copy: bool,
     /// Counts the workers that have been started.
     pub starts: u32,
 }
@@ -178,8 +180,9 @@ impl Desk {
             Report::Opened(_) => {}
             Report::Placed => sound::play(Sound::Place),
             Report::Copied(text) => drop(spawn_forever(async move {
-                toast::notice(if page::copy_text(&text).await { msg::lab_copied() } else { msg::lab_copied_here() })
-                    .show();
+                let is_shared = page::copy_text(&text).await;
+                self.notes().write().has_unshared_copy = !is_shared;
+                toast::notice(if is_shared { msg::lab_copied() } else { msg::lab_copied_here() }).show();
             })),
             Report::Identified(identity) => self.notes().write().identity = Some(identity),
             Report::Exported(format) => self.download(format, bytes),
@@ -196,9 +199,9 @@ impl Desk {
             Problem::BadGeneration | Problem::BeforeStart(_) => self.notes().write().generation_problem = Some(text),
             Problem::UnknownRule(_) => {
                 let file = self.line(|line| line.last_file.clone()).unwrap_or_default();
-                let open = move || self.send_with(Command::Open(Placing::BoardKeepingRule), file.clone());
+                let open = move || self.send_with(Command::Open(Placing::BoardAsLife), file.clone());
                 let toast = toast::failure(text);
-                if self == Self::Own { toast.offering(msg::lab_keep_rule(), open) } else { toast }.show();
+                if self == Self::Own { toast.offering(msg::lab_open_as_life(), open) } else { toast }.show();
             }
             Problem::Clipped => toast::failure(text).offering(msg::undo(), move || self.send(Command::Undo)).show(),
             _ => toast::failure(text).show(),

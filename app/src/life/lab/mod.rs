@@ -76,8 +76,16 @@ pub fn LifeLab() -> Element {
 /// A record that the classic board cannot show.
 #[component]
 pub fn LabReplay(body: Body, heading: Element, children: Element) -> Element {
-    use_hook(|| Desk::Replay.close());
-    use_drop(|| Desk::Replay.end());
+    let starts = use_hook(|| {
+        Desk::Replay.close();
+        Desk::Replay.notes().peek().starts
+    });
+    // One replay that gives way to another is dropped after that has started its worker.
+    use_drop(move || {
+        if Desk::Replay.notes().peek().starts == starts {
+            Desk::Replay.end();
+        }
+    });
     rsx! {
         Screen { desk: Desk::Replay, heading, onstart: move |()| Desk::Replay.send_text(Command::OpenRecord(None), body.json()), {children} }
     }

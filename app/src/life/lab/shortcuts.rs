@@ -12,7 +12,7 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Element, Event, KeyboardEvent};
 
-use super::desk::Desk;
+use super::desk::{Desk, Notes};
 
 /// One byte past the limit is enough for the worker to refuse the file.
 pub fn open_file(desk: Desk, file: web_sys::File, placing: Placing) {
@@ -24,6 +24,9 @@ pub fn open_file(desk: Desk, file: web_sys::File, placing: Placing) {
 
 /// For the Paste button, which has to ask for the clipboard.
 pub fn paste(desk: Desk) {
+    if std::mem::take(&mut desk.notes().write().has_unshared_copy) {
+        return desk.send(Command::PasteOwn);
+    }
     spawn_local(async move {
         let clipboard = property(&page::window().navigator(), "clipboard").unwrap_or_default();
         match call(&clipboard, "readText", &[]).await.and_then(|text| text.as_string()).filter(|text| !text.is_empty())
@@ -34,11 +37,15 @@ pub fn paste(desk: Desk) {
     });
 }
 
-fn receive(desk: Desk, data: Option<DataTransfer>, placing: Placing) {
+fn receive(desk: Desk, mut notes: Signal<Notes>, data: Option<DataTransfer>, placing: Placing) {
     let Some(data) = data else { return };
     match (data.files().and_then(|files| files.get(0)), data.get_data("text/plain").unwrap_or_default()) {
         (Some(file), _) => open_file(desk, file, placing),
-        (None, text) if text.is_empty() => desk.send(Command::PasteOwn),
+        (None, text)
+            if text.is_empty() || placing == Placing::Paste && std::mem::take(&mut notes.write().has_unshared_copy) =>
+        {
+            desk.send(Command::PasteOwn)
+        }
         (None, text) => desk.send_text(Command::Open(placing), &text),
     }
 }
@@ -97,7 +104,7 @@ fn shortcut(event: &KeyboardEvent, controls: &Controls) -> Option<Command> {
 }
 
 pub fn use_shortcuts(desk: Desk) {
-    let controls = desk.controls();
+    let (controls, notes) = (desk.controls(), desk.notes());
     use_hook(|| {
         // A handler tells whether it has dealt with the event.
         let on = |name: &'static str, handle: Box<dyn Fn(&Event) -> bool>| {
@@ -119,11 +126,11 @@ pub fn use_shortcuts(desk: Desk) {
         };
         let paste = move |event: &Event| {
             (!is_typing(event))
-                .then(|| receive(desk, event.unchecked_ref::<ClipboardEvent>().clipboard_data(), Placing::Paste))
+                .then(|| receive(desk, notes, event.unchecked_ref::<ClipboardEvent>().clipboard_data(), Placing::Paste))
                 .is_some()
         };
         let drop = move |event: &Event| {
-            receive(desk, event.unchecked_ref::<DragEvent>().data_transfer(), Placing::Board);
+            receive(desk, notes, event.unchecked_ref::<DragEvent>().data_transfer(), Placing::Board);
             true
         };
         let hide = move |_: &Event| {

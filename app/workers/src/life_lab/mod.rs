@@ -18,6 +18,7 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, OffscreenCanvas, Perfo
 /// What computing and drawing may take together, of a frame's 16.7 ms.
 const FRAME_BUDGET_MS: f64 = 13.0;
 const MIN_WORK_MS: f64 = 4.0;
+const FRAME_PATIENCE_MS: i32 = 50;
 /// While going to a generation, the board is shown this often.
 const GLIMPSE_MS: f64 = 100.0;
 /// During a run, a draft is made this often if it is quick.
@@ -27,9 +28,10 @@ struct Host {
     lab: Lab,
     painter: Option<Painter>,
     clock: Performance,
-    /// Whether a frame, a slice of work or a draft has been asked for.
+    /// Whether a frame, a slice of work, a timer or a draft has been asked for.
     awaits_frame: bool,
     awaits_slice: bool,
+    awaits_timer: bool,
     awaits_draft: bool,
     slices: MessageChannel,
     /// Work since the board last changed, and the figures then.
@@ -45,6 +47,13 @@ thread_local! {
     static HOST: RefCell<Option<Host>> = const { RefCell::new(None) };
     static ON_FRAME: js_sys::Function = callback(Host::frame);
     static ON_SLICE: js_sys::Function = callback(|host, _| host.slice());
+    static ON_TIMER: js_sys::Function = callback(|host, _| {
+        host.awaits_timer = false;
+        if host.awaits_frame {
+            host.work(FRAME_PATIENCE_MS.into());
+        }
+        host.go_on();
+    });
     static ON_DRAFT: js_sys::Function = callback(|host, _| host.draft());
 }
 
@@ -95,6 +104,7 @@ impl Host {
             clock: scope().performance().ok_or("no clock")?,
             awaits_frame: false,
             awaits_slice: false,
+            awaits_timer: false,
             awaits_draft: false,
             slices,
             work_ms: 0.0,
@@ -115,15 +125,20 @@ impl Host {
     /// Sends what there is to tell, and arranges for what there is to do.
     fn go_on(&mut self) {
         self.lab.reports().iter().for_each(|(report, bytes)| post(report, bytes));
-        // Unlike a timer, a message is not delayed; unlike a frame, it also comes while the page is hidden.
-        if self.lab.is_busy() && !std::mem::replace(&mut self.awaits_slice, true) {
+        if self.lab.is_busy() && self.awaits_frame && self.painter.is_some() {
+            // Work would keep the frame waiting. But a hidden page gets none, and then the work goes on.
+            if !std::mem::replace(&mut self.awaits_timer, true) {
+                let _ = ON_TIMER
+                    .with(|it| scope().set_timeout_with_callback_and_timeout_and_arguments_0(it, FRAME_PATIENCE_MS));
+            }
+        } else if self.lab.is_busy() && !std::mem::replace(&mut self.awaits_slice, true) {
+            // Unlike a timer, a message is not delayed.
             let _ = self.slices.port2().post_message(&JsValue::NULL);
         }
         let now = self.clock.now();
         let is_routine =
             self.lab.is_running() && self.draft_ms < MIN_WORK_MS && now > self.drafted_at + RUNNING_DRAFT_MS;
-        let is_due = self.lab.is_draft_due() && !self.lab.is_running() && !self.lab.is_busy();
-        if (is_due || is_routine) && !std::mem::replace(&mut self.awaits_draft, true) {
+        if (self.lab.is_draft_due() || is_routine) && !std::mem::replace(&mut self.awaits_draft, true) {
             // Drafts take a tenth of the time at most, and those of a small board are made at once.
             let wait_ms = (self.drafted_at + 10.0 * self.draft_ms - now).max(0.0);
             let _ =
@@ -150,10 +165,12 @@ impl Host {
 
     fn slice(&mut self) {
         self.awaits_slice = false;
-        self.work(FRAME_BUDGET_MS);
+        self.work(MIN_WORK_MS);
         if !self.lab.is_busy() && self.painter.is_none() {
             self.show();
-        } else if !self.lab.is_busy() || self.clock.now() > self.shown_at + GLIMPSE_MS.max(10.0 * self.draw_ms) {
+        } else if !self.lab.is_busy()
+            || self.painter.is_some() && self.clock.now() > self.shown_at + GLIMPSE_MS.max(10.0 * self.draw_ms)
+        {
             self.ask_for_frame();
         }
         self.go_on();

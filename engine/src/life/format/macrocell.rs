@@ -92,8 +92,7 @@ fn draw(built: &[Built], node: u32, (x, y): (usize, usize), planes: &mut [Bitmap
             for (at, child) in children.into_iter().enumerate() {
                 let (x, y) = (x + ((at % 2) << (level - 1)), y + ((at / 2) << (level - 1)));
                 match level {
-                    1 => crate::life::bitmap::ones(decay::to_bits(child as u8).into())
-                        .for_each(|it| planes[it].add_to_row(y, 1 << x)),
+                    1 => decay::set_state(planes, x, y, child as u8),
                     _ => draw(built, child, (x, y), planes),
                 }
             }
@@ -193,10 +192,7 @@ impl Writer<'_> {
         let is_picture = level == 3 && !self.is_multi_state;
         let rows: [u8; 8] = std::array::from_fn(|row| if is_picture { (planes[0].row(y + row) >> x) as u8 } else { 0 });
         let contents = match level {
-            0 => {
-                return decay::from_bits(planes.iter().enumerate().map(|(at, it)| (it.row(y) >> x & 1) << at).sum())
-                    .into();
-            }
+            0 => return decay::state_at(planes.iter().copied(), x, y).into(),
             _ if is_picture => [u64::from_le_bytes(rows) as u32, (u64::from_le_bytes(rows) >> 32) as u32, 0, 0],
             _ => [0, 1, 2, 3]
                 .map(|at| self.part(planes, level - 1, x + ((at % 2) << (level - 1)), y + ((at / 2) << (level - 1)))),

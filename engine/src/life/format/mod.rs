@@ -14,10 +14,10 @@ use std::io::Read;
 use source::Source;
 pub use write::{Format, WriteError, run_length, thumbnail, write, write_area};
 
-use super::ParseError;
 use super::rule::Rule;
 use super::runner::Board;
 use super::tree::{Full, Store};
+use super::{ParseError, rle};
 use crate::text;
 
 /// After unpacking.
@@ -71,7 +71,18 @@ pub fn read(store: &mut Store, bytes: &[u8], rule: Option<Rule>) -> Result<Patte
     let bytes = unpack(bytes)?;
     // Old files have names in their comments in any encoding. Outside a comment, such a byte is refused like any junk.
     let text = text::decode(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes));
-    let mut source = Source::new(without_forum_tags(&text), rule);
+    let pattern = without_page(&text);
+    // Errors count lines from the start of what was given.
+    let skipped = ParseError::at(&text, pattern.as_ptr() as usize - text.as_ptr() as usize, "").line - 1;
+    read_text(store, Source::new(pattern, rule)).map_err(|mut error| {
+        if let ReadError::Junk(place) | ReadError::Rule(place) = &mut error {
+            place.line += skipped;
+        }
+        error
+    })
+}
+
+fn read_text(store: &mut Store, mut source: Source) -> Result<Pattern, ReadError> {
     let first = source.lines().next().unwrap_or_default();
     let first_cells = source.lines().find(|line| !line.starts_with(['#', '!']));
     let starts = |prefix: &str| first.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
@@ -89,8 +100,23 @@ pub fn read(store: &mut Store, bytes: &[u8], rule: Option<Rule>) -> Result<Patte
     source.finish(store, tree)
 }
 
-/// Forums put patterns between `[code]` tags, and chats between backticks.
-fn without_forum_tags(text: &str) -> &str {
-    let inner = |open: &str, close: &str| text.trim().strip_prefix(open)?.strip_suffix(close);
-    inner("[code]", "[/code]").or_else(|| inner("```", "```")).unwrap_or(text)
+/// The pattern in a piece of a forum's or a chat's page: what is between `[code]` tags or backticks, or else all from
+/// an RLE header on, if words come before that.
+fn without_page(text: &str) -> &str {
+    let start = &text[..text.floor_char_boundary(4096)];
+    let between = |open: &str, close: &str| {
+        let inner = &text[start.find(open)? + open.len()..];
+        let is_comment = start[..start.find(open)?].rsplit(['\n', '\r']).next()?.trim_start().starts_with(['#', '!']);
+        Some(&inner[..inner.find(close).filter(|_| !is_comment)?])
+    };
+    let text = between("[code]", "[/code]")
+        .or_else(|| between("```rle", "```"))
+        .or_else(|| between("```", "```"))
+        .unwrap_or(text);
+    let mut lines = source::lines(&text[..text.floor_char_boundary(4096)]).filter(|line| !line.starts_with('#'));
+    let header = lines
+        .next()
+        .filter(|first| !rle::is_header(first) && !first.ends_with(['!', '$']))
+        .and_then(|_| lines.find(|it| rle::is_header(it)));
+    header.map_or(text, |header| &text[header.as_ptr() as usize - text.as_ptr() as usize..])
 }

@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_FILE_BYTES, macrocell};
+use crate::life::kernel::decay;
 use crate::life::raster::{Colours, Window};
 use crate::life::rle::{self, MAX_EXTENT};
 use crate::life::runner::Board;
-use crate::life::tree::{Full, Store, Tree};
+use crate::life::tree::{Full, LEAF_LEVEL, MAX_BLOCKS, Store, Tree};
 use crate::life::{Point, Rect};
 
 /// Pictures are about this many pixels a side, unless the pattern has more cells than that. Then they are up to
@@ -34,7 +35,7 @@ impl Format {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WriteError {
-    #[error("the pattern would take more than 64 MiB in this format; macrocell is the most compact")]
+    #[error("the pattern is too large for this format; macrocell is the most compact")]
     TooLarge,
     #[error("plaintext has only live and dead cells; write this pattern as RLE")]
     MultiState,
@@ -67,6 +68,12 @@ pub fn write_area(
     })
 }
 
+/// Whether the cells, once spelled out, can be read again however they then lie across the blocks.
+fn is_readable(store: &Store, board: &Board) -> bool {
+    let most = MAX_BLOCKS / 4 / decay::planes(board.rule.states());
+    store.population(board.tree) <= most as u128 || store.census(board.tree, LEAF_LEVEL).all <= most as f64
+}
+
 /// `is_placed` adds the position and the generation.
 pub fn run_length(
     store: &Store,
@@ -78,7 +85,10 @@ pub fn run_length(
     let (size, rule, generation) = (area.size(), board.rule.to_string(), board.generation.to_string());
     let reach = if is_placed { area.min.x.abs().max(area.min.y.abs()) } else { 0 };
     // No ordinary pattern has 64 cells for each byte, so a giant is refused without being tried.
-    if size.x.max(size.y).max(reach) > i128::from(MAX_EXTENT) || store.population(board.tree) > 64 * max_bytes as u128 {
+    if size.x.max(size.y).max(reach) > i128::from(MAX_EXTENT)
+        || store.population(board.tree) > 64 * max_bytes as u128
+        || !is_readable(store, board)
+    {
         return Err(WriteError::TooLarge);
     }
     let header = rle::Header {
@@ -101,7 +111,7 @@ pub fn thumbnail(store: &Store, tree: Tree) -> String {
     if let Some(area) = store.bounds(tree) {
         let level = (area.size().x.max(area.size().y) as u128).div_ceil(61).next_power_of_two().ilog2();
         let (window, mut pixels) = (Window::over(area, level as u8), Vec::new());
-        window.draw(store, tree, |at, _| pixels.push(at));
+        window.draw(store, tree, |at, shade| pixels.extend((shade != 0).then_some(at)));
         pixels.sort_unstable();
         let run =
             |at: usize| rle::Run { x: (at % window.width) as u64, y: (at / window.width) as u64, length: 1, state: 1 };

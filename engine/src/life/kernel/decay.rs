@@ -2,6 +2,7 @@
 //! how many generations a cell has been dying.
 
 use super::vector::Vector;
+use crate::life::bitmap::{Bitmap, ones};
 
 pub const MAX_PLANES: usize = 9;
 
@@ -14,8 +15,15 @@ pub fn to_bits(state: u8) -> u16 {
     if state < 2 { state.into() } else { u16::from(state - 1) << 1 }
 }
 
-pub fn from_bits(bits: u16) -> u8 {
+/// The state of one cell of a leaf.
+pub fn state_at(planes: impl Iterator<Item = Bitmap>, x: usize, y: usize) -> u8 {
+    let bits: u16 = planes.enumerate().map(|(plane, bitmap)| (bitmap.row(y) >> x & 1) << plane).sum();
     if bits < 2 { bits as u8 } else { ((bits >> 1) as u8).saturating_add(1) }
+}
+
+/// Gives a dead cell of a leaf a state.
+pub fn set_state(planes: &mut [Bitmap], x: usize, y: usize, state: u8) {
+    ones(to_bits(state).into()).for_each(|plane| planes[plane].add_to_row(y, 1 << x));
 }
 
 /// Steps every plane, given which cells would live if none were dying.

@@ -22,21 +22,27 @@ impl Plane {
     }
 }
 
-/// Which tiles of the 3 x 3 around a tile have a changed cell in or beside them: bit `i` in reading order.
+/// A change cannot travel further than a cell a generation. So a tile that has none within this many cells is safe
+/// from change for as many generations.
+pub const REACH: usize = 8;
+
+/// Which tiles of the 3 x 3 around a tile a change in it may reach: bit `i` in reading order.
 pub type Touched = u32;
 
-/// What differs between two planes: in any row, in the top one and in the bottom one.
+/// From the cells that have changed: in any row, in the top rows and in the bottom ones.
 #[inline(always)]
 pub fn touched(any: u64, top: u64, bottom: u64) -> Touched {
-    let across = |row: u64| (row & 1) as u32 | u32::from(row != 0) << 1 | ((row >> 63) as u32) << 2;
+    let across = |row: u64| {
+        u32::from(row << (64 - REACH) != 0) | u32::from(row != 0) << 1 | u32::from(row >> (64 - REACH) != 0) << 2
+    };
     across(top) | across(any) << 3 | across(bottom) << 6
 }
 
-struct Neighbourhood<'a, V> {
+struct Neighbourhood<'a, V, const WATCHES: bool> {
     around: [&'a Plane; 9],
     next: &'a mut Plane,
-    /// What `put` has changed: in all vectors, in the first and in the last.
-    changes: [V; 3],
+    /// What `put` has changed, if it watches: in the first eight vectors and in the last eight.
+    changes: [V; 2],
 }
 
 #[inline(always)]
@@ -44,7 +50,7 @@ fn spread<V: Vector>(west: V, cells: V, east: V) -> Row<V> {
     [cells.shift_left::<1>() | west.shift_right::<63>(), cells, cells.shift_right::<1>() | east.shift_left::<63>()]
 }
 
-impl<V: Vector> Neighbourhood<'_, V> {
+impl<V: Vector, const WATCHES: bool> Neighbourhood<'_, V, WATCHES> {
     #[inline(always)]
     fn vector(&self, column: usize, index: usize) -> V {
         let [above, beside, below] = [self.around[column], self.around[column + 3], self.around[column + 6]];
@@ -56,7 +62,7 @@ impl<V: Vector> Neighbourhood<'_, V> {
     }
 }
 
-impl<V: Vector> Rows<V> for Neighbourhood<'_, V> {
+impl<V: Vector, const WATCHES: bool> Rows<V> for Neighbourhood<'_, V, WATCHES> {
     const COUNT: usize = 16;
 
     #[inline(always)]
@@ -66,24 +72,22 @@ impl<V: Vector> Rows<V> for Neighbourhood<'_, V> {
 
     #[inline(always)]
     fn put(&mut self, index: usize, cells: V) {
-        let change = cells ^ V::load(&self.next.0[index]);
-        self.next.0[index] = cells.lanes();
-        self.changes[0] = self.changes[0] | change;
-        match index {
-            0 => self.changes[1] = change,
-            15 => self.changes[2] = change,
-            _ => {}
+        if WATCHES {
+            let changes = &mut self.changes[index / REACH];
+            *changes = *changes | (cells ^ V::load(&self.next.0[index]));
         }
+        self.next.0[index] = cells.lanes();
     }
 }
 
-/// Overwrites `next`, and tells how that changed it.
+/// Overwrites `next`. If it watches, it tells how that changed it.
 #[inline(always)]
-pub fn step<V: Vector>(logic: &mut impl Logic, around: [&Plane; 9], next: &mut Plane) -> Touched {
-    let mut rows = Neighbourhood { around, next, changes: [V::splat(0); 3] };
+pub fn step<V: Vector, const WATCHES: bool>(logic: &mut impl Logic, around: [&Plane; 9], next: &mut Plane) -> Touched {
+    let mut rows = Neighbourhood::<V, WATCHES> { around, next, changes: [V::splat(0); 2] };
     logic.sweep(&mut rows);
-    let [a, b, c, d] = rows.changes[0].lanes();
-    touched(a | b | c | d, rows.changes[1].lanes()[0], rows.changes[2].lanes()[3])
+    let [first, last] = rows.changes;
+    let [a, b, c, d] = (first | last).lanes();
+    touched(a | b | c | d, first.lanes()[0], last.lanes()[3])
 }
 
 /// Overwrites the planes of `next` with those of `now` a generation on, given which cells would live if none were

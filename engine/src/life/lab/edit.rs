@@ -35,11 +35,12 @@ impl Clipping {
 fn soup(store: &mut Store, area: Rect, density: Density, seed: u32) -> Result<Tree, Full> {
     let (mut random, mut painter, size) = (Random::new(seed.into()), Painter::default(), area.size());
     let mut word = || {
-        let [a, b, c, d] = [(); 4].map(|()| random.next_u64());
+        let bits = random.next_u64();
+        let [a, b, c, d] = [0, 16, 32, 48].map(|shift| (bits >> shift) as u16);
         [a & b & c, a & (b | c & d), a][density as usize]
     };
     for y in 0..size.y as i64 {
-        let row: Vec<u64> = (0..=size.x / 64).map(|_| word()).collect();
+        let row: Vec<u16> = (0..=size.x / 16).map(|_| word()).collect();
         painter.add_words(0, y, &row).map_err(|_| Full)?;
     }
     let tree = painter.finish(store)?;
@@ -83,15 +84,20 @@ impl Lab {
     pub(super) fn replace(&mut self, board: Board) {
         self.stop();
         let before = self.board();
-        self.held.history.before_edit(before, self.selection);
+        self.held.history.before_replacing(before, self.selection, &self.drafts.note);
         self.held.history.begin(board);
         (self.selection, self.held.stamp, self.graph) = Default::default();
         self.show(board);
     }
 
     pub(super) fn revisit(&mut self, is_undo: bool) {
-        let present = self.board();
-        if let Some((board, selection)) = self.held.history.revisit(is_undo, present, self.selection) {
+        let (present, note) = (self.board(), self.drafts.note.clone());
+        if let Some((board, selection)) =
+            self.held.history.revisit(is_undo, present, self.selection, &mut self.drafts.note)
+        {
+            if self.drafts.note != note {
+                self.report(Report::Restored(self.drafts.note.clone()));
+            }
             self.selection = selection;
             self.show(board);
             if self.universe.store.bounds(board.tree).is_some_and(|area| area.overlap(self.view.area()).is_none()) {

@@ -7,7 +7,7 @@ use super::view::View;
 use super::{Clipping, Lab};
 use crate::life::format::{self, Format, Pattern, ReadError, WriteError};
 use crate::life::rule::Rule;
-use crate::life::tree::Full;
+use crate::life::tree::{Full, Futures};
 use crate::life::{Board, Point, Rect};
 use crate::record::life::{self, Saved};
 use crate::record::{Body, MAX_BODY_BYTES};
@@ -32,28 +32,34 @@ struct Draft {
 #[derive(Default)]
 pub struct Drafts {
     are_kept: bool,
-    is_due: bool,
+    is_edited: bool,
+    /// The generation, view and speed of the last draft.
+    drafted: (u128, Option<View>, i8),
     has_warned: bool,
-    note: String,
+    pub note: String,
 }
 
 impl Drafts {
     pub fn touch(&mut self) {
-        self.is_due = true;
+        self.is_edited = true;
     }
 
+    /// The screen's first note only says what it starts with.
     pub fn set_note(&mut self, note: String) {
-        self.is_due |= std::mem::replace(&mut self.note, note) != self.note;
+        let before = std::mem::replace(&mut self.note, note);
+        self.is_edited |= !before.is_empty() && before != self.note;
     }
 }
 
 impl Lab {
     fn read(&mut self, bytes: &[u8], rule: Option<Rule>) -> Result<Pattern, Problem> {
-        let read = self.with_room(|universe| match format::read(&mut universe.store, bytes, rule) {
-            Err(ReadError::Full(full)) => Err(full),
-            other => Ok(other),
-        });
-        read?.inspect(|pattern| self.held.incoming = pattern.board.tree).map_err(|error| match error {
+        let mut read = format::read(&mut self.universe.store, bytes, rule);
+        // A file that may never fit is no reason to give up any of the history.
+        if let Err(ReadError::Full(_)) = read {
+            self.universe.collect(&|store| self.held.roots(store), Futures::Incidental);
+            read = format::read(&mut self.universe.store, bytes, rule);
+        }
+        read.inspect(|pattern| self.held.incoming = pattern.board.tree).map_err(|error| match error {
             ReadError::Rule(_) => Problem::UnknownRule(error.to_string()),
             _ => Problem::Unreadable(error.to_string()),
         })
@@ -81,10 +87,10 @@ impl Lab {
 
     pub(super) fn open(&mut self, bytes: &[u8], placing: Placing) -> Result<(), Problem> {
         let present = self.board();
-        let is_board = matches!(placing, Placing::Board | Placing::BoardKeepingRule);
+        let is_board = matches!(placing, Placing::Board | Placing::BoardAsLife);
         let is_first_paste = placing == Placing::Paste && present.tree.is_empty() && self.held.clipboard.is_none();
         let forced = match placing {
-            Placing::BoardKeepingRule => Some(present.rule),
+            Placing::BoardAsLife => Some(Rule::default()),
             _ => (!is_board && !is_first_paste).then(|| present.rule.on_plane()),
         };
         let Pattern { board, name, states_rule } = self.read(bytes, forced)?;
@@ -112,7 +118,10 @@ impl Lab {
             self.held.history = super::History::new(board);
         }
         self.fit();
-        self.reports.extend(note.map(|note| (Report::Restored(note), Vec::new())));
+        if let Some(note) = note {
+            self.drafts.note.clone_from(&note);
+            self.report(Report::Restored(note));
+        }
         Ok(())
     }
 
@@ -142,16 +151,25 @@ impl Lab {
 
     /// Whether the player has changed something since the last draft.
     pub fn is_draft_due(&self) -> bool {
-        self.drafts.are_kept && self.drafts.is_due
+        let is_resting = !self.is_running() && !self.is_busy();
+        self.drafts.are_kept
+            && (self.drafts.is_edited || is_resting && self.drafts.drafted.0 != self.universe.runner.generation())
     }
 
-    /// Reports a draft. That takes as long as writing a file, so the host chooses when.
+    fn drafted(&self) -> (u128, Option<View>, i8) {
+        let mut view = View::default();
+        view.adopt(self.view);
+        (self.universe.runner.generation(), Some(view), self.playback.speed())
+    }
+
+    /// Reports a draft if anything has changed, so a Lab that was only looked at leaves the last one alone. That takes
+    /// as long as writing a file, so the host chooses when.
     pub fn keep_draft(&mut self) {
-        if !self.drafts.are_kept {
+        if !self.drafts.are_kept || !self.drafts.is_edited && self.drafts.drafted == self.drafted() {
             return;
         }
         let (board, start) = (self.board(), self.held.history.start());
-        self.drafts.is_due = false;
+        (self.drafts.is_edited, self.drafts.drafted) = (false, self.drafted());
         let start = if start == board { None } else { self.macrocell(start) };
         match self.macrocell(board) {
             Some(board) => {
@@ -167,7 +185,7 @@ impl Lab {
     }
 
     pub(super) fn restore(&mut self, bytes: &[u8]) -> Result<(), Problem> {
-        self.drafts.are_kept = true;
+        (self.drafts.are_kept, self.drafts.drafted) = (true, self.drafted());
         if bytes.is_empty() {
             return Ok(());
         }
@@ -180,7 +198,7 @@ impl Lab {
         self.show(board);
         self.view.adopt(draft.view);
         self.apply(super::Command::Speed(draft.speed), &[]);
-        self.drafts = Drafts { are_kept: true, note: draft.note.clone(), ..Drafts::default() };
+        self.drafts = Drafts { are_kept: true, note: draft.note.clone(), drafted: self.drafted(), ..Drafts::default() };
         self.report(Report::Restored(draft.note));
         Ok(())
     }

@@ -12,6 +12,14 @@ const MAX_EDITED: usize = 256;
 struct Mark {
     board: Board,
     is_edit: bool,
+    /// Whether edits before it have been forgotten, so that the time since the start cannot be retraced.
+    follows_gap: bool,
+}
+
+impl Mark {
+    fn edit(board: Board) -> Self {
+        Self { board, is_edit: true, follows_gap: false }
+    }
 }
 
 #[derive(Clone)]
@@ -19,6 +27,8 @@ struct Moment {
     /// Ends with its board.
     timeline: Vec<Mark>,
     selection: Option<Rect>,
+    /// The screen's note, if the board that came next was another pattern with a note of its own.
+    note: Option<String>,
 }
 
 pub struct History {
@@ -32,11 +42,16 @@ pub struct History {
 
 impl History {
     pub fn new(board: Board) -> Self {
-        Self { timeline: vec![Mark { board, is_edit: true }], undo: Vec::new(), redo: Vec::new(), is_travelling: false }
+        Self { timeline: vec![Mark::edit(board)], undo: Vec::new(), redo: Vec::new(), is_travelling: false }
     }
 
     pub fn start(&self) -> Board {
         self.timeline[0].board
+    }
+
+    /// The earliest generation after the start that can be gone back to.
+    pub fn earliest(&self) -> u128 {
+        self.timeline.get(1).filter(|mark| mark.follows_gap).unwrap_or(&self.timeline[0]).board.generation
     }
 
     pub fn can_undo(&self) -> bool {
@@ -49,7 +64,7 @@ impl History {
 
     fn moment(&self, board: Board, selection: Option<Rect>) -> Moment {
         let earlier = self.timeline.iter().filter(|mark| mark.is_edit && mark.board.generation < board.generation);
-        Moment { timeline: earlier.copied().chain([Mark { board, is_edit: true }]).collect(), selection }
+        Moment { timeline: earlier.copied().chain([Mark::edit(board)]).collect(), selection, note: None }
     }
 
     /// Makes the present something to undo to.
@@ -60,6 +75,11 @@ impl History {
         self.is_travelling = false;
     }
 
+    pub fn before_replacing(&mut self, board: Board, selection: Option<Rect>, note: &str) {
+        self.before_edit(board, selection);
+        self.undo.last_mut().into_iter().for_each(|moment| moment.note = Some(note.into()));
+    }
+
     pub fn before_travel(&mut self, board: Board, selection: Option<Rect>) {
         if !self.is_travelling {
             self.before_edit(board, selection);
@@ -67,12 +87,18 @@ impl History {
         self.is_travelling = true;
     }
 
-    /// The board and the selection after an undo, or else a redo.
-    pub fn revisit(&mut self, is_undo: bool, board: Board, selection: Option<Rect>) -> Option<(Board, Option<Rect>)> {
+    /// The board and the selection after an undo, or else a redo. `note` is changed to go with them.
+    pub fn revisit(
+        &mut self,
+        is_undo: bool,
+        board: Board,
+        selection: Option<Rect>,
+        note: &mut String,
+    ) -> Option<(Board, Option<Rect>)> {
         let present = self.moment(board, selection);
         let (from, to) = if is_undo { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
         let moment = from.pop()?;
-        to.push(present);
+        to.push(Moment { note: moment.note.map(|other| std::mem::replace(note, other)), ..present });
         (self.timeline, self.is_travelling) = (moment.timeline, false);
         Some((self.timeline.last()?.board, moment.selection))
     }
@@ -84,30 +110,34 @@ impl History {
 
     /// A board that has no past.
     pub fn begin(&mut self, board: Board) {
-        self.timeline = vec![Mark { board, is_edit: true }];
+        self.timeline = vec![Mark::edit(board)];
     }
 
     pub fn edited(&mut self, board: Board) {
         self.timeline.retain(|mark| mark.board.generation < board.generation);
-        self.timeline.push(Mark { board, is_edit: true });
+        self.timeline.push(Mark::edit(board));
         if self.timeline.len() > MAX_EDITED + MAX_PASSED {
             self.timeline.drain(1..=MAX_PASSED);
+            self.timeline[1] = Mark { follows_gap: true, ..Mark::edit(self.timeline[1].board) };
         }
     }
 
     /// Keeps recent boards densely and older ones ever more thinly, so that going back never has far to run.
-    pub fn passed(&mut self, board: Board) {
+    pub fn passed(&mut self, board: Board, is_crowded: bool) {
         if self.timeline.last().is_some_and(|last| last.board.generation >= board.generation) {
             return;
         }
-        self.timeline.push(Mark { board, is_edit: false });
-        let generation = |index: usize| self.timeline[index].board.generation;
-        let gap = |&index: &usize| {
-            (generation(index + 1) - generation(index - 1)) as f64 / (board.generation - generation(index)) as f64
-        };
-        let spare: Vec<_> = (1..self.timeline.len() - 1).filter(|&index| !self.timeline[index].is_edit).collect();
-        if let Some(&index) = spare.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).filter(|_| spare.len() > MAX_PASSED)
-        {
+        self.timeline.push(Mark { is_edit: false, ..Mark::edit(board) });
+        loop {
+            let generation = |index: usize| self.timeline[index].board.generation;
+            let gap = |&index: &usize| {
+                (generation(index + 1) - generation(index - 1)) as f64 / (board.generation - generation(index)) as f64
+            };
+            let spare: Vec<_> = (1..self.timeline.len() - 1).filter(|&index| !self.timeline[index].is_edit).collect();
+            let is_too_many = spare.len() > if is_crowded { MAX_PASSED / 8 } else { MAX_PASSED };
+            let Some(&index) = spare.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).filter(|_| is_too_many) else {
+                return;
+            };
             self.timeline.remove(index);
         }
     }

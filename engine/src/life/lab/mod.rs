@@ -215,16 +215,18 @@ impl Lab {
     }
 
     pub fn figures(&mut self) -> Figures {
-        let board = self.board();
-        let (store, population) = (&self.universe.store, self.universe.store.population(board.tree));
-        self.graph.add(board.generation, population.as_f64());
+        let board = if self.shows_tiles() { self.universe.runner.last_board() } else { self.board() };
+        let (store, generation) = (&self.universe.store, self.universe.runner.generation());
+        let population =
+            self.universe.runner.busy_tiles().map_or_else(|| store.population(board.tree), |it| it.population().into());
+        self.graph.add(generation, population.as_f64());
         Figures {
-            generation: board.generation.to_string(),
+            generation: generation.to_string(),
             population: population.to_string(),
             is_hashlife: self.universe.runner.last_used() == Algorithm::HashLife,
             scale: self.view.describe(),
             graph: self.graph.heights(),
-            progress: self.playback.progress(board.generation),
+            progress: self.playback.progress(generation),
             cursor: self
                 .pointers
                 .cursor

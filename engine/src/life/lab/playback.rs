@@ -64,7 +64,6 @@ impl Lab {
 
     pub(super) fn stop(&mut self) {
         (self.playback.is_running, self.playback.goal, self.held.identifier) = (false, None, None);
-        self.drafts.touch();
     }
 
     fn begin_travel(&mut self) -> Board {
@@ -87,13 +86,17 @@ impl Lab {
     pub(super) fn step(&mut self, is_forward: bool) -> Result<(), Problem> {
         let pending = self.playback.goal.filter(|_| !self.playback.is_running).map(|goal| goal.to);
         let from = pending.unwrap_or(self.universe.runner.generation());
-        self.go_to(if is_forward { from + 1 } else { from.saturating_sub(1).max(self.held.history.start().generation) })
+        self.go_to(if is_forward {
+            from + 1
+        } else {
+            from.saturating_sub(1).max(self.held.history.earliest().min(from))
+        })
     }
 
     pub(super) fn go_to(&mut self, to: u128) -> Result<(), Problem> {
-        let first = self.held.history.start().generation;
-        if to < first {
-            return Err(Problem::BeforeStart(first.to_string()));
+        let earliest = self.held.history.earliest();
+        if to < earliest && to != self.held.history.start().generation {
+            return Err(Problem::BeforeStart(earliest.to_string()));
         } else if to > MAX_GENERATION {
             return Err(Problem::TooFar);
         } else if to == self.universe.runner.generation() {
@@ -148,14 +151,9 @@ impl Lab {
         };
         match result {
             Ok(false) => {}
-            Ok(true) => {
-                (self.held.identifier, self.playback.goal) = (None, None);
-                if !self.playback.is_running {
-                    self.drafts.touch();
-                }
-            }
+            Ok(true) => (self.held.identifier, self.playback.goal) = (None, None),
             Err(RunError::Full(_))
-                if self.held.identifier.is_some()
+                if self.held.identifier.as_mut().is_some_and(Identifier::may_retry)
                     && self.universe.make_room(&|store| self.held.roots(store)).is_ok() => {}
             Err(RunError::Full(_)) if self.held.history.shed() => {}
             Err(error) => {

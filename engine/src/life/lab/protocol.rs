@@ -32,8 +32,8 @@ pub enum Density {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Placing {
     Board,
-    /// As the board, under the present rule whatever it says.
-    BoardKeepingRule,
+    /// As the board, under Conway's rule whatever it says.
+    BoardAsLife,
     /// To be placed any number of times.
     Stamp,
     /// To be placed once; on an empty board it becomes the board.
@@ -185,6 +185,6 @@ pub enum Report {
     Saved(Option<Body>),
     /// Comes with the bytes to keep.
     Draft,
-    /// A draft or a record has become the board. This is its note.
+    /// A draft, a record or an earlier pattern has become the board. This is its note.
     Restored(String),
 }

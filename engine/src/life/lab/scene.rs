@@ -3,11 +3,14 @@
 use super::Lab;
 use super::pointer::Gesture;
 use crate::life::raster::{Colours, Rgb, Window, mix};
+use crate::life::tiles::TILE_LEVEL;
 use crate::life::tree::Tree;
 use crate::life::{Point, Rect};
 
 /// Grid lines show once a cell is this many CSS pixels.
 const MIN_LINED_CELL: f64 = 5.0;
+/// While the tiles are shown directly, a tree is still made now and then, for going back in time.
+const FRAMES_BETWEEN_TREES: u32 = 600;
 const GHOST_STRENGTH: f32 = 0.5;
 
 /// Left, top, width and height, in device pixels.
@@ -38,6 +41,8 @@ struct Subject {
     /// Ids are used again after a collection.
     collections: u64,
     tree: Tree,
+    /// If the tiles are shown in place of the tree.
+    generation: Option<u128>,
     states: u16,
     ghost: Option<(Tree, Point)>,
     window: Window,
@@ -48,6 +53,7 @@ struct Subject {
 pub struct Canvas {
     subject: Option<Subject>,
     version: u64,
+    since_tree: u32,
     pixels: Vec<[u8; 4]>,
 }
 
@@ -61,9 +67,22 @@ impl Lab {
         self.canvas.pixels.as_flattened()
     }
 
+    /// Whether to show the tiles as they are. Making a tree of a million busy cells takes most of a frame.
+    pub(super) fn shows_tiles(&self) -> bool {
+        let needs_tree = self.follows
+            || self.pointers.gesture.is_some_and(|it| it != Gesture::Pan)
+            || self.pointers.cursor.is_some();
+        self.is_running()
+            && !needs_tree
+            && self.view.window().level < TILE_LEVEL
+            && self.universe.runner.busy_tiles().is_some()
+    }
+
     pub fn scene(&mut self) -> Scene {
-        let board = self.board();
-        self.held.history.passed(board);
+        self.canvas.since_tree = if self.shows_tiles() { self.canvas.since_tree + 1 } else { 0 };
+        self.canvas.since_tree %= FRAMES_BETWEEN_TREES;
+        let board = if self.canvas.since_tree == 0 { self.board() } else { self.universe.runner.last_board() };
+        self.held.history.passed(board, self.universe.is_crowded());
         if let Some(area) = self.follows.then(|| self.universe.store.bounds(board.tree)).flatten() {
             self.view.follow(area);
         }
@@ -78,6 +97,7 @@ impl Lab {
         self.paint(Subject {
             collections: self.collections(),
             tree: board.tree,
+            generation: self.universe.runner.busy_tiles().map(|_| self.universe.runner.generation()),
             states: board.rule.states(),
             ghost: ghost.map(|(tree, _, by)| (tree, by)),
             window,
@@ -120,13 +140,18 @@ impl Lab {
         canvas.pixels.clear();
         canvas.pixels.resize(window.width * window.height, palette[0]);
         let pixels = canvas.pixels.as_mut_slice();
-        window.draw(store, tree, |at, shade| pixels[at] = palette[usize::from(shade)]);
+        let mut plot = |at: usize, shade: u8| pixels[at] = palette[usize::from(shade)];
+        match self.universe.runner.busy_tiles() {
+            Some(tiles) => tiles.visit(|corner, cells| window.draw_tile(corner, cells, &mut plot)),
+            None => window.draw(store, tree, plot),
+        }
         if let Some((tree, by)) = ghost {
             let corner =
                 window.corner - Point::new(by.x >> window.level << window.level, by.y >> window.level << window.level);
-            Window { corner, ..window }.draw(store, tree, |at, _| {
+            Window { corner, ..window }.draw(store, tree, |at, shade| {
                 let [red, green, blue, _] = pixels[at];
-                pixels[at] = opaque(mix([red, green, blue], colours.alive, GHOST_STRENGTH));
+                pixels[at] =
+                    opaque(mix([red, green, blue], colours.alive, if shade == 0 { 0.0 } else { GHOST_STRENGTH }));
             });
         }
     }

@@ -1,12 +1,12 @@
 //! From a tree to tiles, and back.
 
 use super::{MAX_TREE_LEVEL, Set, TILE_LEVEL, Tiles};
-use crate::life::Rect;
 use crate::life::bitmap::Bitmap;
 use crate::life::kernel::decay::{self, MAX_PLANES};
 use crate::life::kernel::tile::{Plane, touched};
 use crate::life::rule::Rule;
 use crate::life::tree::{Full, Id, Store, Tree};
+use crate::life::{Point, Rect};
 
 /// The column and row of a leaf in its tile, from the quarter that it is in and its quarter of that.
 fn leaf_place(outer: usize, inner: usize) -> (usize, usize) {
@@ -53,6 +53,7 @@ impl Tiles {
             awake: Set::default(),
             stepping: Set::default(),
             fresh: None,
+            blind_steps: 0,
             loaded: 0,
             max_tiles,
             busy: count as usize,
@@ -67,9 +68,13 @@ impl Tiles {
             let live = tiles.cells[0][index * depth];
             let any = live.0.as_flattened().iter().fold(0, |any, row| any | row);
             tiles.wake(index, touched(any, live.row(0), live.row(63)) | super::ITSELF);
+            if tiles.tiles.len() > max_tiles {
+                return Err(Full);
+            }
         }
         (tiles.fresh, tiles.loaded) = (Some(tiles.awake.clone()), tiles.tiles.len());
-        Ok(tiles)
+        // Without room to grow they would be loaded again at every step.
+        if tiles.loaded > max_tiles / 16 * 15 { Err(Full) } else { Ok(tiles) }
     }
 
     fn load_tile(&mut self, store: &Store, node: Id, index: usize) {
@@ -99,6 +104,31 @@ impl Tiles {
             self.unsaved[self.now].0.fill(0);
         }
         Ok(self.trees[self.now])
+    }
+
+    /// Whether the tiles have two states and are so busy that reading them all is cheaper than making a tree.
+    pub fn are_best_read_directly(&self) -> bool {
+        self.depth == 1 && self.busy > (self.tiles.len() / 8).max(64)
+    }
+
+    /// Calls `visit` with the corner and the live cells of each tile.
+    pub fn visit(&self, mut visit: impl FnMut(Point, &Plane)) {
+        let (corner, cells) = (|tile: usize| super::area_of(self.places[tile]).min, &self.cells[self.now]);
+        self.inner.iter().for_each(|tile| visit(corner(tile), &cells[tile * self.depth]));
+        for edge in &self.edges {
+            let mut inside = [Plane::EMPTY];
+            edge.write_inside(&cells[edge.tile * self.depth..], &mut inside);
+            visit(corner(edge.tile), &inside[0]);
+        }
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> u64 {
+        let mut count = 0;
+        self.visit(|_, cells| {
+            count += cells.0.as_flattened().iter().map(|row| u64::from(row.count_ones())).sum::<u64>()
+        });
+        count
     }
 
     /// What a collection must keep.

@@ -14,7 +14,7 @@ use super::bitmap::ones;
 use super::kernel::Kernel;
 use super::kernel::tile::{Plane, Touched};
 use super::rule::Grid;
-use super::tree::{Full, Tree};
+use super::tree::Tree;
 use super::{Point, Rect};
 
 pub const TILE_LEVEL: u8 = 6;
@@ -71,6 +71,8 @@ pub struct Tiles {
     stepping: Set,
     /// The tiles that were loaded, until their second step: the generation before theirs is unknown.
     fresh: Option<Set>,
+    /// For how many more generations the tiles that are awake will do.
+    blind_steps: usize,
     loaded: usize,
     max_tiles: usize,
     /// Tiles stepped in the last generation.
@@ -154,21 +156,18 @@ impl Tiles {
 
     /// Steps until `most` generations have passed, the fuel is spent or the tiles are littered, and returns how many
     /// have passed: at least one.
-    pub fn run(&mut self, kernel: &mut Kernel, generation: u128, most: u128, fuel: &mut i64) -> Result<u128, Full> {
-        if self.tiles.len() > self.max_tiles {
-            return Err(Full);
-        }
+    pub fn run(&mut self, kernel: &mut Kernel, generation: u128, most: u128, fuel: &mut i64) -> u128 {
         let mut passed = 0;
         loop {
             if self.fresh.is_none() && self.awake.0.iter().all(|&word| word == 0) {
                 self.now ^= ((most - passed) % 2) as usize;
-                return Ok(most);
+                return most;
             }
             self.step(kernel, ((generation + passed) % 2) as usize);
             passed += 1;
             *fuel -= self.cost() as i64;
             if passed == most || *fuel <= 0 || self.is_littered() {
-                return Ok(passed);
+                return passed;
             }
         }
     }

@@ -4,9 +4,12 @@ use super::edge::Edge;
 use super::{ITSELF, Set, Tile, Tiles};
 use crate::life::bitmap::ones;
 use crate::life::kernel::logic::{Circuit, Logic};
-use crate::life::kernel::tile::{self, Plane, Touched};
+use crate::life::kernel::tile::{self, Plane, REACH, Touched};
 use crate::life::kernel::vector::Vector;
 use crate::life::kernel::{Job, Kernel};
+
+/// With every tile awake no change can be missed, so looking again is only to see whether some could sleep.
+const BUSY_TORUS_STEPS: usize = 63;
 
 /// The inner tiles of a two-state rule, which is where the time goes.
 struct Sweep<'a, L> {
@@ -26,7 +29,7 @@ impl<L: Logic> Job for Sweep<'_, L> {
         for (word, unsaved) in unsaved[1 - *now].0.iter_mut().enumerate() {
             for bit in ones(stepping.0[word] & inner.0[word]) {
                 let (index, tile) = (word * 64 + bit, &tiles[word * 64 + bit]);
-                let touched = tile::step::<V>(self.logic, around(tile, before, 1), &mut after[index]);
+                let touched = tile::step::<V, true>(self.logic, around(tile, before, 1), &mut after[index]);
                 *unsaved |= u64::from(touched & ITSELF != 0) << bit;
                 // No branches: which sides of a tile have changed is as good as random.
                 for (direction, &neighbour) in tile.around.iter().enumerate() {
@@ -38,6 +41,28 @@ impl<L: Logic> Job for Sweep<'_, L> {
             }
         }
         growing
+    }
+}
+
+/// The same without looking at what changes, for while no change can reach a sleeping tile.
+struct BlindSweep<'a, L> {
+    logic: &'a mut L,
+    tiles: &'a mut Tiles,
+}
+
+impl<L: Logic> Job for BlindSweep<'_, L> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Tiles { cells, now, tiles, awake, unsaved, .. } = self.tiles;
+        let (before, after) = both(cells, *now);
+        for (word, (unsaved, &awake)) in unsaved[1 - *now].0.iter_mut().zip(&awake.0).enumerate() {
+            *unsaved |= awake;
+            for index in ones(awake).map(|bit| word * 64 + bit) {
+                tile::step::<V, false>(self.logic, around(&tiles[index], before, 1), &mut after[index]);
+            }
+        }
     }
 }
 
@@ -57,9 +82,9 @@ impl Job for Single<'_> {
     fn run<V: Vector>(self) -> Touched {
         let mut would_live = Plane::EMPTY;
         match &mut self.kernel.circuits[self.parity] {
-            Circuit::Conway(logic) => tile::step::<V>(logic, self.around, &mut would_live),
-            Circuit::Totalistic(logic) => tile::step::<V>(logic, self.around, &mut would_live),
-            Circuit::Diagram(logic) => tile::step::<V>(logic, self.around, &mut would_live),
+            Circuit::Conway(logic) => tile::step::<V, false>(logic, self.around, &mut would_live),
+            Circuit::Totalistic(logic) => tile::step::<V, false>(logic, self.around, &mut would_live),
+            Circuit::Diagram(logic) => tile::step::<V, false>(logic, self.around, &mut would_live),
         };
         tile::settle::<V>(self.before, &would_live, self.after, self.kernel.states)
     }
@@ -82,6 +107,37 @@ fn around<'a>(tile: &Tile, cells: &'a [Plane], depth: usize) -> [&'a Plane; 9] {
 
 impl Tiles {
     pub(super) fn step(&mut self, kernel: &mut Kernel, parity: usize) {
+        if self.blind_steps == 0 {
+            // Only the vector code looks as far as its reach, and the first step leaves its changes unknown.
+            let may_go_blind = self.fresh.is_none() && self.depth == 1;
+            self.step_watching(kernel, parity);
+            self.blind_steps = if may_go_blind && self.edges.is_empty() { REACH - 1 } else { 0 };
+            if self.blind_steps > 0 && self.is_busy_torus() {
+                self.awake.clone_from(&self.inner);
+                self.blind_steps = BUSY_TORUS_STEPS;
+            }
+            return;
+        }
+        // Changes reach tile 0 whenever they reach one that was not there yet.
+        self.awake.0[0] &= !1;
+        match &mut kernel.circuits[parity] {
+            Circuit::Conway(logic) => kernel.simd.run(BlindSweep { logic, tiles: self }),
+            Circuit::Totalistic(logic) => kernel.simd.run(BlindSweep { logic, tiles: self }),
+            Circuit::Diagram(logic) => kernel.simd.run(BlindSweep { logic, tiles: self }),
+        }
+        (self.now, self.blind_steps) = (self.now ^ 1, self.blind_steps - 1);
+    }
+
+    /// Whether every tile of a torus is there, and so few sleep that watching them costs more than stepping them.
+    fn is_busy_torus(&self) -> bool {
+        let ((width, height), awake) =
+            (self.grid.size(), self.awake.0.iter().map(|word| word.count_ones() as usize).sum::<usize>());
+        self.wraps_whole
+            && (width / 64) * (height / 64) == self.tiles.len() as i64 - 1
+            && awake * 16 >= self.tiles.len() * 15
+    }
+
+    fn step_watching(&mut self, kernel: &mut Kernel, parity: usize) {
         std::mem::swap(&mut self.awake, &mut self.stepping);
         self.awake.0.fill(0);
         if let Some(Set(fresh)) = self.fresh.take() {

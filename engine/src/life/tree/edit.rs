@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Full, Id, LEAF_LEVEL, Store, Tree, level_for, quarter_corner, square};
 use crate::life::bitmap::Bitmap;
-use crate::life::kernel::decay::{self, MAX_PLANES};
+use crate::life::kernel::decay::MAX_PLANES;
 use crate::life::{Point, Rect, Turn};
 
 /// Remembers the results of a recursion by its arguments.
@@ -189,15 +189,5 @@ impl Store {
                 store.window(around, half, rest, known)
             })
         })
-    }
-
-    /// A leaf from the state of each cell, by column and row.
-    pub fn leaf_from(&mut self, state: impl Fn(usize, usize) -> u8) -> Result<Id, Full> {
-        let mut planes = [Bitmap::EMPTY; MAX_PLANES];
-        for (x, y) in (0..256).map(|at| (at % 16, at / 16)) {
-            crate::life::bitmap::ones(decay::to_bits(state(x, y)).into())
-                .for_each(|plane| planes[plane].add_to_row(y, 1 << x));
-        }
-        self.stack(&planes)
     }
 }

@@ -108,8 +108,7 @@ impl Store {
         let mut state = 0;
         self.visit(tree, LEAF_LEVEL, Rect::spanning(cell, cell), &mut |corner, leaf| {
             let Point { x, y } = cell - corner;
-            let bits = self.planes(leaf).enumerate().map(|(plane, bitmap)| (bitmap.row(y as usize) >> x & 1) << plane);
-            state = decay::from_bits(bits.sum());
+            state = decay::state_at(self.planes(leaf), x as usize, y as usize);
         });
         state
     }

@@ -36,24 +36,28 @@ impl Default for Painter {
 
 impl Painter {
     /// Adds the cells of one row of a block: bit `i` is the cell `i` to the right of column `16 * column`.
-    #[inline]
+    #[inline(always)]
     fn add_bits(&mut self, column: i64, y: i64, plane: u8, bits: u16) -> Result<(), PaintError> {
         let place = (column, y >> 4, plane);
-        let recent = &mut self.recent[(column as usize).wrapping_add(usize::from(plane) * 57) % RECENT];
-        if recent.0 != place {
-            *recent = (place, *self.places.entry(place).or_insert(self.blocks.len() as u32));
-            if recent.1 as usize == self.blocks.len() {
-                self.blocks.push(Bitmap::EMPTY);
-            }
+        let slot = (column as usize).wrapping_add(usize::from(plane) * 57) % RECENT;
+        if self.recent[slot].0 != place {
+            self.recent[slot] = (place, self.block_at(place)?);
         }
-        self.blocks[recent.1 as usize].add_to_row(y as usize % 16, bits);
-        if self.blocks.len() > MAX_BLOCKS { Err(PaintError::TooLarge) } else { Ok(()) }
+        self.blocks[self.recent[slot].1 as usize].add_to_row(y as usize % 16, bits);
+        Ok(())
+    }
+
+    fn block_at(&mut self, place: Place) -> Result<u32, PaintError> {
+        let index = *self.places.entry(place).or_insert(self.blocks.len() as u32);
+        if index as usize == self.blocks.len() {
+            self.blocks.push(Bitmap::EMPTY);
+        }
+        if self.blocks.len() > MAX_BLOCKS { Err(PaintError::TooLarge) } else { Ok(index) }
     }
 
     /// Adds live cells to a row, a bit for each from column `16 * column` on.
-    pub fn add_words(&mut self, column: i64, y: i64, words: &[u64]) -> Result<(), PaintError> {
-        let quarters = words.iter().flat_map(|word| [0, 16, 32, 48].map(|shift| (word >> shift) as u16));
-        (column..).zip(quarters).filter(|it| it.1 != 0).try_for_each(|(column, bits)| self.add_bits(column, y, 0, bits))
+    pub fn add_words(&mut self, column: i64, y: i64, words: &[u16]) -> Result<(), PaintError> {
+        (column..).zip(words).filter(|it| *it.1 != 0).try_for_each(|(column, &bits)| self.add_bits(column, y, 0, bits))
     }
 
     /// Coordinates and lengths are within 2^62. No cell may be given two states.

@@ -53,10 +53,7 @@ impl Store {
         if self.planes(leaf).nth(1).is_none() {
             return ones(cells & !(cells << 1)).try_for_each(|x| visit(at(x), (cells >> x).trailing_ones().into(), 1));
         }
-        ones(cells).try_for_each(|x| {
-            let bits = self.planes(leaf).enumerate().map(|(plane, bitmap)| (bitmap.row(row) >> x & 1) << plane);
-            visit(at(x), 1, decay::from_bits(bits.sum()))
-        })
+        ones(cells).try_for_each(|x| visit(at(x), 1, decay::state_at(self.planes(leaf), x, row)))
     }
 
     /// Every cell that is not dead, with its state, in reading order. `None` if there are more than `most`.
