@@ -71,7 +71,7 @@ test('the benchmark set, the frame rate and the answer to input', async ({ serve
   const lab = () => Lab.of(new Player(browser.page, server.url));
   const report = (what: string, { result, stall }: { result: string; stall: number }) =>
     console.log(`${what}: ${result}; the page was busy for ${stall.toFixed(0)} ms at most`);
-  for (const rule of ['Day & Night:T1700,1300', 'Life:T4096,3072']) {
+  for (const rule of ['Day & Night:T1700,1300', 'Life:T4608,3328']) {
     const screen = await lab();
     await screen.open(`x = 0, y = 0, rule = ${rule}\n!`);
     await screen.tab('Edit');

@@ -175,7 +175,7 @@ impl Logic for Diagram {
                 for row in 0..4 {
                     let (dead, alive) = (&self.values[usize::from(dead)][row], &self.values[usize::from(alive)][row]);
                     let asked = V::load(&cells[usize::from(cell).min(8) + 3 * row]);
-                    self.values[index % 256][row] = asked.select(V::load(alive), V::load(dead)).lanes();
+                    asked.select(V::load(alive), V::load(dead)).store(&mut self.values[index % 256][row]);
                 }
             }
             for row in 0..4 {

@@ -21,14 +21,14 @@ mod wasm;
 mod x86;
 
 use logic::Circuit;
-use vector::Vector;
+use vector::Whole;
 
 use super::rule::Rule;
 
 /// Work to be done with whichever vectors the processor has.
 pub trait Job {
     type Output;
-    fn run<V: Vector>(self) -> Self::Output;
+    fn run<V: Whole>(self) -> Self::Output;
 }
 
 /// A set of vector instructions that this processor has.
@@ -75,7 +75,7 @@ impl Simd {
     pub(super) fn run<J: Job>(self, job: J) -> J::Output {
         #[cfg(not(target_arch = "wasm32"))]
         #[inline(never)]
-        fn plain<J: Job, V: Vector>(job: J) -> J::Output {
+        fn plain<J: Job, V: Whole>(job: J) -> J::Output {
             job.run::<V>()
         }
         match self.0 {

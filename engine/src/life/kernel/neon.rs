@@ -4,7 +4,9 @@
 
 use std::arch::aarch64::*;
 
-super::pair::pair_of!(uint64x2_t, vandq_u64, vorrq_u64, veorq_u64, vbicq_u64);
+use super::pair::pair_of;
+
+pair_of!(uint64x2_t, vandq_u64, vorrq_u64, veorq_u64, vbicq_u64);
 
 #[inline(always)]
 fn left<const BITS: i32>(half: uint64x2_t) -> uint64x2_t {

@@ -1,58 +1,25 @@
-//! A vector made of two 128-bit registers, for NEON and wasm.
+//! Vectors made of 128-bit registers, for NEON and wasm: a pair of them, and each of the pair by itself.
 
-/// Implements `Vector` for `Pair([$half; 2])`, given the operations on one register. `window::<N>(a, b)` is the 16
-/// bytes that start `N` bytes into `a` followed by `b`.
+/// Implements `Pair`, given the operations on one register and the functions `left`, `right`, `zip` and `window`.
+/// `window::<N>(a, b)` is the 16 bytes that start `N` bytes into `a` followed by `b`.
 macro_rules! pair_of {
-    ($half:ty, $and:path, $or:path, $xor:path, $without:path) => {
-        use super::vector::{Lanes, Vector, bitwise};
+    ($register:ty, $and:path, $or:path, $xor:path, $without:path) => {
+        use super::vector::{Lanes, Vector, Whole, bitwise};
 
-        #[derive(Clone, Copy)]
-        pub struct Pair([$half; 2]);
+        #[inline(always)]
+        fn registers(lanes: &Lanes) -> [$register; 2] {
+            // SAFETY: the sizes are equal, and any bits are valid in both.
+            unsafe { lanes.as_ptr().cast::<[$register; 2]>().read_unaligned() }
+        }
 
-        bitwise!(
-            Pair,
-            |a, b| unsafe { [$and(a[0], b[0]), $and(a[1], b[1])] },
-            unsafe { [$or(a[0], b[0]), $or(a[1], b[1])] },
-            unsafe { [$xor(a[0], b[0]), $xor(a[1], b[1])] }
-        );
+        pair_of!(@part Low, [0 => 0], $register, $and, $or, $xor, $without);
+        pair_of!(@part High, [0 => 1], $register, $and, $or, $xor, $without);
+        pair_of!(@part Pair, [0 => 0, 1 => 1], $register, $and, $or, $xor, $without);
 
-        impl Vector for Pair {
-            #[inline(always)]
-            fn load(lanes: &Lanes) -> Self {
-                // SAFETY: the sizes are equal, and any bits are valid in both.
-                Self(unsafe { lanes.as_ptr().cast::<[$half; 2]>().read_unaligned() })
-            }
-
-            #[inline(always)]
-            fn lanes(self) -> Lanes {
-                // SAFETY: as in `load`.
-                unsafe { std::mem::transmute(self.0) }
-            }
-
-            #[inline(always)]
-            fn without(self, other: Self) -> Self {
-                Self(unsafe { [$without(self.0[0], other.0[0]), $without(self.0[1], other.0[1])] })
-            }
-
-            #[inline(always)]
-            fn shift_left<const BITS: i32>(self) -> Self {
-                Self([left::<BITS>(self.0[0]), left::<BITS>(self.0[1])])
-            }
-
-            #[inline(always)]
-            fn shift_right<const BITS: i32>(self) -> Self {
-                Self([right::<BITS>(self.0[0]), right::<BITS>(self.0[1])])
-            }
-
-            #[inline(always)]
-            fn after(self, before: Self) -> Self {
-                Self([window::<8>(before.0[1], self.0[0]), window::<8>(self.0[0], self.0[1])])
-            }
-
-            #[inline(always)]
-            fn before(self, after: Self) -> Self {
-                Self([window::<8>(self.0[0], self.0[1]), window::<8>(self.0[1], after.0[0])])
-            }
+        impl Whole for Pair {
+            const HAS_TWO_PASSES: bool = true;
+            type FirstPass = Low;
+            type SecondPass = High;
 
             #[inline(always)]
             fn halves_on(self) -> Self {
@@ -67,6 +34,58 @@ macro_rules! pair_of {
             #[inline(always)]
             fn zip([a, b, c, d]: Lanes) -> Self {
                 Self([zip(a, b), zip(c, d)])
+            }
+        }
+    };
+    // Each of its registers, by its own number and by the half of the lanes that it holds.
+    (@part $name:ident, [$($own:literal => $half:literal),+], $register:ty, $and:path, $or:path, $xor:path, $without:path) => {
+        #[derive(Clone, Copy)]
+        pub struct $name([$register; [$($own),+].len()]);
+
+        bitwise!(
+            $name,
+            |a, b| unsafe { [$($and(a[$own], b[$own])),+] },
+            unsafe { [$($or(a[$own], b[$own])),+] },
+            unsafe { [$($xor(a[$own], b[$own])),+] }
+        );
+
+        impl Vector for $name {
+            #[inline(always)]
+            fn load(lanes: &Lanes) -> Self {
+                Self([$(registers(lanes)[$half]),+])
+            }
+
+            #[inline(always)]
+            fn load_after(before: &Lanes, lanes: &Lanes) -> Self {
+                let all = [registers(before)[1], registers(lanes)[0], registers(lanes)[1]];
+                Self([$(window::<8>(all[$half], all[$half + 1])),+])
+            }
+
+            #[inline(always)]
+            fn load_before(lanes: &Lanes, after: &Lanes) -> Self {
+                let all = [registers(lanes)[0], registers(lanes)[1], registers(after)[0]];
+                Self([$(window::<8>(all[$half], all[$half + 1])),+])
+            }
+
+            #[inline(always)]
+            fn store(self, lanes: &mut Lanes) {
+                // SAFETY: both halves are within `lanes`.
+                $(unsafe { lanes.as_mut_ptr().cast::<$register>().add($half).write_unaligned(self.0[$own]) };)+
+            }
+
+            #[inline(always)]
+            fn without(self, other: Self) -> Self {
+                Self(unsafe { [$($without(self.0[$own], other.0[$own])),+] })
+            }
+
+            #[inline(always)]
+            fn shift_left<const BITS: i32>(self) -> Self {
+                Self([$(left::<BITS>(self.0[$own])),+])
+            }
+
+            #[inline(always)]
+            fn shift_right<const BITS: i32>(self) -> Self {
+                Self([$(right::<BITS>(self.0[$own])),+])
             }
         }
     };

@@ -1,6 +1,6 @@
 //! Vectors in plain Rust: the fallback, and the twin that the processors' own are tested against.
 
-use super::vector::{Lanes, Vector, bitwise};
+use super::vector::{Lanes, Vector, Whole, bitwise};
 
 #[derive(Clone, Copy)]
 pub struct Portable(Lanes);
@@ -19,8 +19,8 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
-    fn lanes(self) -> Lanes {
-        self.0
+    fn store(self, lanes: &mut Lanes) {
+        *lanes = self.0;
     }
 
     #[inline(always)]
@@ -39,23 +39,28 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
-    fn after(self, before: Self) -> Self {
-        Self([before.0[3], self.0[0], self.0[1], self.0[2]])
+    fn load_after(before: &Lanes, lanes: &Lanes) -> Self {
+        Self([before[3], lanes[0], lanes[1], lanes[2]])
     }
 
     #[inline(always)]
-    fn before(self, after: Self) -> Self {
-        Self([self.0[1], self.0[2], self.0[3], after.0[0]])
+    fn load_before(lanes: &Lanes, after: &Lanes) -> Self {
+        Self([lanes[1], lanes[2], lanes[3], after[0]])
     }
+}
+
+impl Whole for Portable {
+    type FirstPass = Self;
+    type SecondPass = Self;
 
     #[inline(always)]
     fn halves_on(self) -> Self {
-        self.shift_left::<32>() | self.after(self).shift_right::<32>()
+        self.shift_left::<32>() | Self::load_after(&self.0, &self.0).shift_right::<32>()
     }
 
     #[inline(always)]
     fn halves_back(self) -> Self {
-        self.shift_right::<32>() | self.before(self).shift_left::<32>()
+        self.shift_right::<32>() | Self::load_before(&self.0, &self.0).shift_left::<32>()
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::decay::{self, MAX_PLANES};
 use super::logic::{Circuit, Logic, Row, Rows};
-use super::vector::Vector;
+use super::vector::{Vector, Whole};
 use super::{Job, Kernel};
 use crate::life::bitmap::Bitmap;
 
@@ -29,14 +29,14 @@ impl<V: Vector> Rows<V> for Square<V> {
 }
 
 #[inline(always)]
-fn step<V: Vector>(logic: &mut impl Logic, [a, b, c, d]: [V; 4]) -> [V; 4] {
+fn step<V: Whole>(logic: &mut impl Logic, [a, b, c, d]: [V; 4]) -> [V; 4] {
     let mut square = Square { rows: [d.halves_on(), a, b, c, d, a.halves_back()], next: [a; 4] };
     logic.sweep(&mut square);
     square.next
 }
 
 #[inline(always)]
-fn step_any<V: Vector>(circuit: &mut Circuit, cells: [V; 4]) -> [V; 4] {
+fn step_any<V: Whole>(circuit: &mut Circuit, cells: [V; 4]) -> [V; 4] {
     match circuit {
         Circuit::Conway(logic) => step(logic, cells),
         Circuit::Totalistic(logic) => step(logic, cells),
@@ -45,7 +45,7 @@ fn step_any<V: Vector>(circuit: &mut Circuit, cells: [V; 4]) -> [V; 4] {
 }
 
 #[inline(always)]
-fn join<V: Vector>(quarters: [&Bitmap; 4]) -> [V; 4] {
+fn join<V: Whole>(quarters: [&Bitmap; 4]) -> [V; 4] {
     let mut cells = [V::splat(0); 4];
     for (k, cells) in cells.iter_mut().enumerate() {
         *cells = V::zip([quarters[0].0[k], quarters[1].0[k], quarters[2].0[k], quarters[3].0[k]]);
@@ -54,7 +54,7 @@ fn join<V: Vector>(quarters: [&Bitmap; 4]) -> [V; 4] {
 }
 
 #[inline(always)]
-fn centre<V: Vector>(cells: [V; 4]) -> Bitmap {
+fn centre<V: Whole>(cells: [V; 4]) -> Bitmap {
     let middles = |lane: u64| lane >> 8 & 0xffff | lane >> 24 & 0xffff_0000;
     let mut bitmap = Bitmap::EMPTY;
     for (word, cells) in bitmap.0.iter_mut().zip(cells) {
@@ -76,7 +76,7 @@ impl Job for StepSquare<'_> {
     type Output = Bitmap;
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> Bitmap {
+    fn run<V: Whole>(self) -> Bitmap {
         let mut cells = join::<V>(self.quarters);
         if let [Circuit::Conway(logic), Circuit::Conway(_)] = &mut self.kernel.circuits {
             for _ in 0..self.generations {
@@ -102,7 +102,7 @@ impl Job for StepDeepSquare<'_> {
     type Output = [Bitmap; MAX_PLANES];
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> Self::Output {
+    fn run<V: Whole>(self) -> Self::Output {
         let (depth, [nw, ne, sw, se]) = (self.kernel.planes(), self.quarters);
         let mut cells = [[V::splat(0); MAX_PLANES]; 4];
         for plane in 0..depth {

@@ -2,7 +2,7 @@
 
 use super::decay::{self, MAX_PLANES};
 use super::logic::{Logic, Row, Rows};
-use super::vector::{Lanes, Vector};
+use super::vector::{Lanes, Vector, Whole};
 
 /// One plane of a tile. Vector `k` has rows `k`, `k + 16`, `k + 32` and `k + 48`, so that a row's neighbours are in
 /// the neighbouring vectors. Bit `x` of a row is column `x`.
@@ -24,7 +24,7 @@ impl Plane {
 
 /// A change cannot travel further than a cell a generation. So a tile that has none within this many cells is safe
 /// from change for as many generations.
-pub const REACH: usize = 8;
+pub const REACH: usize = 4;
 
 /// Which tiles of the 3 x 3 around a tile a change in it may reach: bit `i` in reading order.
 pub type Touched = u32;
@@ -41,8 +41,8 @@ pub fn touched(any: u64, top: u64, bottom: u64) -> Touched {
 struct Neighbourhood<'a, V, const WATCHES: bool> {
     around: [&'a Plane; 9],
     next: &'a mut Plane,
-    /// What `put` has changed, if it watches: in the first eight vectors and in the last eight.
-    changes: [V; 2],
+    /// What `put` has changed, if it watches: in the first vectors, in those between and in the last.
+    changes: [V; 3],
 }
 
 #[inline(always)]
@@ -55,8 +55,8 @@ impl<V: Vector, const WATCHES: bool> Neighbourhood<'_, V, WATCHES> {
     fn vector(&self, column: usize, index: usize) -> V {
         let [above, beside, below] = [self.around[column], self.around[column + 3], self.around[column + 6]];
         match index {
-            0 => V::load(&beside.0[15]).after(V::load(&above.0[15])),
-            17 => V::load(&beside.0[0]).before(V::load(&below.0[0])),
+            0 => V::load_after(&above.0[15], &beside.0[15]),
+            17 => V::load_before(&beside.0[0], &below.0[0]),
             _ => V::load(&beside.0[index - 1]),
         }
     }
@@ -73,20 +73,26 @@ impl<V: Vector, const WATCHES: bool> Rows<V> for Neighbourhood<'_, V, WATCHES> {
     #[inline(always)]
     fn put(&mut self, index: usize, cells: V) {
         if WATCHES {
-            let changes = &mut self.changes[index / REACH];
+            let changes = &mut self.changes[usize::from(index >= REACH) + usize::from(index >= 16 - REACH)];
             *changes = *changes | (cells ^ V::load(&self.next.0[index]));
         }
-        self.next.0[index] = cells.lanes();
+        cells.store(&mut self.next.0[index]);
     }
 }
 
 /// Overwrites `next`. If it watches, it tells how that changed it.
 #[inline(always)]
-pub fn step<V: Vector, const WATCHES: bool>(logic: &mut impl Logic, around: [&Plane; 9], next: &mut Plane) -> Touched {
-    let mut rows = Neighbourhood::<V, WATCHES> { around, next, changes: [V::splat(0); 2] };
+pub fn step<V: Whole, const WATCHES: bool>(logic: &mut impl Logic, around: [&Plane; 9], next: &mut Plane) -> Touched {
+    let first = pass::<V::FirstPass, WATCHES>(logic, around, next);
+    if V::HAS_TWO_PASSES { first | pass::<V::SecondPass, WATCHES>(logic, around, next) } else { first }
+}
+
+#[inline(always)]
+fn pass<V: Vector, const WATCHES: bool>(logic: &mut impl Logic, around: [&Plane; 9], next: &mut Plane) -> Touched {
+    let mut rows = Neighbourhood::<V, WATCHES> { around, next, changes: [V::splat(0); 3] };
     logic.sweep(&mut rows);
-    let [first, last] = rows.changes;
-    let [a, b, c, d] = (first | last).lanes();
+    let [first, between, last] = rows.changes;
+    let [a, b, c, d] = (first | between | last).lanes();
     touched(a | b | c | d, first.lanes()[0], last.lanes()[3])
 }
 

@@ -5,23 +5,27 @@ use std::ops::{BitAnd, BitOr, BitXor};
 /// A vector in memory: four lanes.
 pub type Lanes = [u64; 4];
 
+/// Some or all of the four lanes, in registers.
 pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
     fn load(lanes: &Lanes) -> Self;
-    fn lanes(self) -> Lanes;
+    /// The last lane of `before`, then all but the last of `lanes`.
+    fn load_after(before: &Lanes, lanes: &Lanes) -> Self;
+    /// All but the first of `lanes`, then the first of `after`.
+    fn load_before(lanes: &Lanes, after: &Lanes) -> Self;
+    /// Leaves the lanes that it does not hold alone.
+    fn store(self, lanes: &mut Lanes);
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
     /// Shifts each lane.
     fn shift_left<const BITS: i32>(self) -> Self;
     fn shift_right<const BITS: i32>(self) -> Self;
-    /// The last lane of `before`, then all but the last of `self`.
-    fn after(self, before: Self) -> Self;
-    /// All but the first lane of `self`, then the first of `after`.
-    fn before(self, after: Self) -> Self;
-    /// Moves each half lane one place on, or back. What enters at the end is unspecified.
-    fn halves_on(self) -> Self;
-    fn halves_back(self) -> Self;
-    /// Alternates the 16-bit quarters of words 0 and 1 into the first two lanes, and of words 2 and 3 into the rest.
-    fn zip(words: Lanes) -> Self;
+
+    #[inline(always)]
+    fn lanes(self) -> Lanes {
+        let mut lanes = [0; 4];
+        self.store(&mut lanes);
+        lanes
+    }
 
     #[inline(always)]
     fn splat(word: u64) -> Self {
@@ -33,6 +37,20 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
     fn select(self, set: Self, clear: Self) -> Self {
         clear ^ (self & (set ^ clear))
     }
+}
+
+/// All four lanes.
+pub trait Whole: Vector {
+    /// Where registers are too few for a tile's rows, it is stepped in two passes of two lanes each.
+    const HAS_TWO_PASSES: bool = false;
+    type FirstPass: Vector;
+    type SecondPass: Vector;
+
+    /// Moves each half lane one place on, or back. What enters at the end is unspecified.
+    fn halves_on(self) -> Self;
+    fn halves_back(self) -> Self;
+    /// Alternates the 16-bit quarters of words 0 and 1 into the first two lanes, and of words 2 and 3 into the rest.
+    fn zip(words: Lanes) -> Self;
 }
 
 /// Gives a vector type its three bitwise operators.

@@ -3,7 +3,9 @@
 
 use std::arch::wasm32::*;
 
-super::pair::pair_of!(v128, v128_and, v128_or, v128_xor, v128_andnot);
+use super::pair::pair_of;
+
+pair_of!(v128, v128_and, v128_or, v128_xor, v128_andnot);
 
 #[target_feature(enable = "simd128")]
 pub fn run<J: super::Job>(job: J) -> J::Output {

@@ -6,7 +6,7 @@
 use std::arch::x86_64::*;
 
 use super::Job;
-use super::vector::{Lanes, Vector, bitwise};
+use super::vector::{Lanes, Vector, Whole, bitwise};
 
 #[target_feature(enable = "avx2")]
 pub fn run_avx2<J: Job>(job: J) -> J::Output {
@@ -32,8 +32,8 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn lanes(self) -> Lanes {
-        unsafe { std::mem::transmute(self.0) }
+    fn store(self, lanes: &mut Lanes) {
+        unsafe { _mm256_storeu_si256(lanes.as_mut_ptr().cast(), self.0) }
     }
 
     #[inline(always)]
@@ -52,14 +52,23 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn after(self, before: Self) -> Self {
-        Self(unsafe { _mm256_alignr_epi8::<8>(self.0, _mm256_permute2x128_si256::<0x21>(before.0, self.0)) })
+    fn load_after(before: &Lanes, lanes: &Lanes) -> Self {
+        Self(unsafe {
+            _mm256_permute4x64_epi64::<0x93>(_mm256_blend_epi32::<0xc0>(Self::load(lanes).0, Self::load(before).0))
+        })
     }
 
     #[inline(always)]
-    fn before(self, after: Self) -> Self {
-        Self(unsafe { _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(self.0, after.0), self.0) })
+    fn load_before(lanes: &Lanes, after: &Lanes) -> Self {
+        Self(unsafe {
+            _mm256_permute4x64_epi64::<0x39>(_mm256_blend_epi32::<0x03>(Self::load(lanes).0, Self::load(after).0))
+        })
     }
+}
+
+impl Whole for Avx2 {
+    type FirstPass = Self;
+    type SecondPass = Self;
 
     #[inline(always)]
     fn halves_on(self) -> Self {

@@ -5,7 +5,7 @@ use super::{ITSELF, Set, Tile, Tiles};
 use crate::life::bitmap::ones;
 use crate::life::kernel::logic::{Circuit, Logic};
 use crate::life::kernel::tile::{self, Plane, REACH, Touched};
-use crate::life::kernel::vector::Vector;
+use crate::life::kernel::vector::Whole;
 use crate::life::kernel::{Job, Kernel};
 
 /// With every tile awake no change can be missed, so looking again is only to see whether some could sleep.
@@ -22,7 +22,7 @@ impl<L: Logic> Job for Sweep<'_, L> {
     type Output = Vec<(usize, Touched)>;
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> Self::Output {
+    fn run<V: Whole>(self) -> Self::Output {
         let Tiles { cells, now, tiles, inner, awake, stepping, unsaved, .. } = self.tiles;
         let (before, after) = both(cells, *now);
         let mut growing = Vec::new();
@@ -54,7 +54,7 @@ impl<L: Logic> Job for BlindSweep<'_, L> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vector>(self) {
+    fn run<V: Whole>(self) {
         let Tiles { cells, now, tiles, awake, unsaved, .. } = self.tiles;
         let (before, after) = both(cells, *now);
         for (word, (unsaved, &awake)) in unsaved[1 - *now].0.iter_mut().zip(&awake.0).enumerate() {
@@ -79,7 +79,7 @@ impl Job for Single<'_> {
     type Output = Touched;
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> Touched {
+    fn run<V: Whole>(self) -> Touched {
         let mut would_live = Plane::EMPTY;
         match &mut self.kernel.circuits[self.parity] {
             Circuit::Conway(logic) => tile::step::<V, false>(logic, self.around, &mut would_live),
