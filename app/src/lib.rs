@@ -10,5 +10,6 @@ pub mod platform;
 pub mod status;
 #[cfg(target_arch = "wasm32")]
 pub mod storage;
+pub mod swipe;
 #[cfg(target_arch = "wasm32")]
 pub mod sync;

@@ -13,6 +13,11 @@ use tessera_engine::sync::wire::PublicRecord;
 const MAX_KEPT_BODY_BYTES: usize = 4 << 10;
 const MAX_KEPT_BYTES: usize = 16 << 20;
 
+/// The game of a kind of record: `blocks-game` is of `blocks`.
+pub fn family(kind: &str) -> &str {
+    kind.split('-').next().unwrap_or(kind)
+}
+
 /// One of the player's own records.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
@@ -110,7 +115,7 @@ impl Filter {
     fn passes(self, entry: &Entry) -> bool {
         match self {
             Self::All => true,
-            Self::Kind(kind) => entry.key.kind == kind,
+            Self::Kind(kind) => family(&entry.key.kind) == kind,
             Self::Only(visibility) => entry.visibility == visibility,
             Self::Unsent => entry.delivery != Delivery::Synced,
         }

@@ -4,6 +4,7 @@
 //! network are arguments. The browser and the server therefore run the very same code.
 
 pub mod account;
+pub mod blocks;
 pub mod digest;
 pub mod life;
 pub mod random;

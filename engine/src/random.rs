@@ -1,7 +1,7 @@
 //! The one generator behind everything seeded, the same natively and in wasm.
 
 /// SplitMix64 (Steele, Lea and Flood, 2014).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Random(u64);
 
 impl Random {

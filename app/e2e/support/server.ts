@@ -89,13 +89,13 @@ export class Account {
     if (!json.results?.every((result: any) => result.status === 'applied')) throw new Error(JSON.stringify(json).slice(0, 300));
   }
 
-  /** The live Life records. */
-  async records(): Promise<any[]> {
+  /** The live records of a game. */
+  async records(game = 'life'): Promise<any[]> {
     const records = [];
     for (let page = { more: true, cursor: '', changes: [] as any[] }; page.more; records.push(...page.changes)) {
       page = (await this.server.call('GET', `/sync/pull?cursor=${page.cursor}`, this.token)).json;
     }
-    return records.filter((record) => record.kind === 'life' && !record.deleted);
+    return records.filter((record) => record.kind.startsWith(game) && !record.deleted);
   }
 
   async names(): Promise<string[]> {

@@ -74,6 +74,8 @@ test('after one visit, every route opens with the server stopped', async ({ devi
     '/settings': 'Settings',
     '/life': 'Free Mode',
     '/life/lab': 'Life Lab',
+    '/blocks': 'Blocks',
+    '/blocks/scores': 'Scores',
     '/life/records': 'Life records',
     '/life/records/bo.js': 'bo.js',
     '/life/replay/bo/a.rle': 'cannot be shown',

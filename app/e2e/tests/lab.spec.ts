@@ -56,7 +56,8 @@ test('the left button draws and the right erases, also while running, and both c
 
   // Under this rule nothing ever changes, so only the pointer can.
   await lab.enter('Rule', 'B/S012345678');
-  await lab.player.press('Play');
+  await lab.player.press('Draw');
+  await lab.page.keyboard.press('Space');
   await lab.drag([-5, -5], [-1, -5]);
   await expect(lab.board).toHaveAttribute('data-population', '9');
   const generation = await lab.figure('generation');
@@ -147,8 +148,8 @@ test('a stamp shows its preview, its RLE and a ghost before it is placed', async
   await lab.page.mouse.move(...(await lab.point([10, 10])));
   await lab.expectColour([12, 10], GHOST);
   await lab.expectAt(0, 0);
+  await lab.player.press('Place');
   await lab.drag([10, 10], [10, 10]);
-  await lab.drag([0, 0], [0, 0]);
   await lab.player.press('Done');
   await lab.expectColour([12, 10], RED);
   await lab.expectAt(0, 18);
@@ -168,6 +169,11 @@ test('rules are chosen by name or typed, on any grid, with either algorithm', as
   await lab.enter('Rule', 'B3/S2<b>');
   await expect(lab.page.getByRole('alert')).toContainText('unsupported rule "B3/S2<b>"');
   await expect(lab.status).toContainText('/2/3:T100,60');
+  await expect(lab.player.field('Rule')).toHaveValue('B3/S2<b>');
+  await lab.player.press('Undo');
+  await expect(lab.player.field('Rule')).toHaveValue('/2/3:T200,200');
+  await expect(lab.page.getByRole('alert')).toBeHidden();
+  await lab.player.press('Redo');
 
   await lab.tab('Edit');
   for (const [name, share] of [['Sparse', 0.125], ['Medium', 0.3125], ['Dense', 0.5]] as const) {

@@ -8,7 +8,7 @@ const [PAPER, INK] = ['rgb(246, 241, 231)', 'rgb(18, 20, 28)'];
 
 test('theme and language follow the browser, can be chosen, and reach the other devices', async ({ device }) => {
   const player = await device({ locale: 'zh-CN', colorScheme: 'dark', path: '/' });
-  await expect(player.page.getByRole('heading', { level: 2 })).toHaveText(['生命游戏']);
+  await expect(player.page.getByRole('heading', { level: 2 })).toHaveText(['生命游戏', '方块']);
   await expect(player.page.locator('html')).toHaveAttribute('lang', 'zh-Hans');
   expect(await ground(player)).toBe(INK);
 
@@ -84,7 +84,7 @@ test('axe finds nothing on any screen, in either theme', async ({ device, server
   await check('Register or log in');
   await player.submitLogin('ada');
   await check('Install');
-  const screens = { '/life': 'Save', '/life/lab': 'Step back', '/life/records': 'Replay', '/life/replay/ada/one': 'Reset', '/library': 'Keep both', '/settings': 'Sign out' };
+  const screens = { '/life': 'Save', '/life/lab': 'Step back', '/blocks': 'Zen', '/blocks/scores': 'Play', '/life/records': 'Replay', '/life/replay/ada/one': 'Reset', '/library': 'Keep both', '/settings': 'Sign out' };
   for (const [path, landmark] of Object.entries(screens)) {
     await player.visit(path);
     await check(landmark);

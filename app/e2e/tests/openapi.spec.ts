@@ -52,6 +52,8 @@ test('the API is as the OpenAPI document says', async ({ server, device }) => {
   await call(400, 'GET', '/sync/live');
   await call(200, 'GET', '/records?kind=life&user=ada&limit=1');
   await call(400, 'GET', '/records');
+  await call(200, 'GET', '/leaderboard?kind=blocks&board=sprint&limit=5');
+  await call(400, 'GET', '/leaderboard?kind=life&board=sprint');
   await call(200, 'GET', '/record?kind=life&user=ada&name=a');
   await call(400, 'GET', '/record');
   await call(404, 'GET', '/record?kind=life&user=ada&name=gone');

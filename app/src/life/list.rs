@@ -24,7 +24,7 @@ pub fn LifeRecords() -> Element {
         div { class: "page life",
             div { class: "page-head",
                 h1 { {msg::life_records()} }
-                FreeModeLink {}
+                BoardLinks {}
             }
             List {}
         }
@@ -39,7 +39,7 @@ pub fn UserRecords(user: Segment) -> Element {
             Link { class: "button quiet back", to: Route::LifeRecords {}, Icon { glyph: Glyph::BACK } {msg::all_records()} }
             div { class: "page-head",
                 h1 { bdi { "{user.0}" } }
-                FreeModeLink {}
+                BoardLinks {}
             }
             for key in [&user] {
                 List { key: "{key}", user: user.0.clone() }
@@ -49,9 +49,12 @@ pub fn UserRecords(user: Segment) -> Element {
 }
 
 #[component]
-fn FreeModeLink() -> Element {
+fn BoardLinks() -> Element {
     rsx! {
-        Link { class: "button primary", to: Route::FreeMode {}, Icon { glyph: Glyph::GRID } {msg::free_mode()} }
+        div { class: "actions",
+            Link { class: "button", to: Route::LifeLab {}, Icon { glyph: Glyph::FLASK } {msg::lab()} }
+            Link { class: "button primary", to: Route::FreeMode {}, Icon { glyph: Glyph::GRID } {msg::free_mode()} }
+        }
     }
 }
 

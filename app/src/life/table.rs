@@ -27,7 +27,7 @@ pub struct Table {
 pub fn use_table(position: Signal<Position>) -> Table {
     let table = Table { position, playing: use_signal(|| false) };
     use_resource(move || async move {
-        let clock = || page::window().performance().map_or(0.0, |performance| performance.now());
+        let clock = page::clock;
         let mut due = clock();
         while table.is_playing() {
             // Aiming at the next beat keeps the pace even. After a long stall, the beat starts anew.

@@ -3,6 +3,7 @@
 pub mod audio;
 pub mod canvas;
 pub mod files;
+pub mod gamepad;
 pub mod install;
 pub mod lock;
 pub mod memo;
@@ -26,6 +27,11 @@ pub fn random_bytes<const N: usize>() -> [u8; N] {
     let crypto = property(&js_sys::global(), "crypto").map(JsCast::unchecked_into::<web_sys::Crypto>);
     crypto.and_then(|crypto| crypto.get_random_values_with_u8_array(&mut bytes).ok()).expect_throw("no randomness");
     bytes
+}
+
+/// Sixteen hexadecimal digits.
+pub fn random_id() -> String {
+    format!("{:016x}", u64::from_le_bytes(random_bytes()))
 }
 
 pub fn sleep(ms: u32) -> TimeoutFuture {

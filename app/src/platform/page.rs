@@ -67,6 +67,17 @@ pub fn hold_open() -> EventListener {
     EventListener::new_with_options(&window(), "beforeunload", options, web_sys::Event::prevent_default)
 }
 
+/// Milliseconds on the clock of events and frames.
+pub fn clock() -> f64 {
+    window().performance().map_or(0.0, |performance| performance.now())
+}
+
+/// Gives the frame's time. What follows runs before the frame is painted.
+pub async fn next_frame() -> f64 {
+    let frame = js_sys::Promise::new(&mut |resolve, _| drop(window().request_animation_frame(&resolve)));
+    wasm_bindgen_futures::JsFuture::from(frame).await.ok().and_then(|time| time.as_f64()).unwrap_or_else(clock)
+}
+
 /// Times some work for the browser's profiler, which the benchmarks also read.
 pub async fn measure<T>(name: &str, work: impl Future<Output = T>) -> T {
     let Some(performance) = window().performance() else { return work.await };

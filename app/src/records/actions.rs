@@ -38,8 +38,8 @@ pub fn change<T: 'static>(
     });
 }
 
-/// Saves, and says "saved" only once that is durable. A draft that cannot be stored can be exported.
-pub async fn save(draft: Draft) -> Option<Saved> {
+/// Saves without a word, unless that fails. Then the draft can be exported.
+pub async fn store(draft: Draft) -> Option<(Saved, Records)> {
     let (mut records, _open) = (state::records(), page::hold_open());
     let mut result = page::measure("save", records.save(draft.clone(), now())).await;
     if result == Err(ClientError::LoggedIn) {
@@ -57,6 +57,13 @@ pub async fn save(draft: Draft) -> Option<Saved> {
             return None;
         }
     };
+    ask_to_keep_storage();
+    Some((saved, records))
+}
+
+/// Saves, and says "saved" only once that is durable.
+pub async fn save(draft: Draft) -> Option<Saved> {
+    let (saved, records) = store(draft).await?;
     let (name, is_guest) = (&saved.key.name, LOGIN.peek().is_none());
     let notice = match saved.kind.clone() {
         SaveKind::Copied => toast::notice(msg::saved_as_copy(name)).offering(msg::review(), || go(Route::Library {})),
@@ -83,7 +90,6 @@ pub async fn save(draft: Draft) -> Option<Saved> {
     };
     if is_guest { notice.offering(msg::log_in_to_sync(), || go(Route::LoginPage {})) } else { notice }.show();
     sound::play(Sound::Saved);
-    ask_to_keep_storage();
     Some(saved)
 }
 

@@ -2,6 +2,8 @@
 
 pub mod actions;
 pub mod catalogue;
+pub mod leaderboard;
+pub mod lookup;
 pub mod public;
 pub mod row;
 pub mod transfer;

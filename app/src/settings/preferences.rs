@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use dioxus::prelude::*;
 use tessera_app::platform::memo::Memo;
 use tessera_app::platform::{now, page};
-use tessera_engine::record::{Key, setting};
+use tessera_engine::record::{Key, rank, setting};
 use tessera_engine::sync::client::Draft;
 
 use crate::records::actions::change;
@@ -15,7 +15,7 @@ use crate::text::{self, Language};
 
 pub struct Preference {
     name: &'static str,
-    /// The first is the default.
+    /// The first is the default. Without any, the value is free text.
     pub options: &'static [&'static str],
 }
 
@@ -25,21 +25,48 @@ pub static SOUND: Preference = Preference { name: "sound", options: &["on", "off
 pub static LAB_COLOUR: Preference =
     Preference { name: "life-colour", options: &["red", "amber", "green", "blue", "violet", "ink"] };
 pub static LAB_GRID: Preference = Preference { name: "life-grid", options: &["on", "off"] };
-static ALL: [&Preference; 5] = [&THEME, &LANGUAGE, &SOUND, &LAB_COLOUR, &LAB_GRID];
+pub static BLOCKS_DAS: Preference = Preference { name: "blocks-das", options: &[] };
+pub static BLOCKS_ARR: Preference = Preference { name: "blocks-arr", options: &[] };
+pub static BLOCKS_SOFT: Preference = Preference { name: "blocks-soft", options: &[] };
+pub static BLOCKS_KEYS: Preference = Preference { name: "blocks-keys", options: &[] };
+pub static BLOCKS_PALETTE: Preference = Preference { name: "blocks-palette", options: &["usual", "marked"] };
+pub static BLOCKS_BUTTONS: Preference = Preference { name: "blocks-buttons", options: &["on", "off"] };
+pub static LEADERBOARDS: Preference = Preference { name: rank::OPT_IN_SETTING, options: &["off", "on"] };
+static ALL: [&Preference; 12] = [
+    &THEME,
+    &LANGUAGE,
+    &SOUND,
+    &LAB_COLOUR,
+    &LAB_GRID,
+    &BLOCKS_DAS,
+    &BLOCKS_ARR,
+    &BLOCKS_SOFT,
+    &BLOCKS_KEYS,
+    &BLOCKS_PALETTE,
+    &BLOCKS_BUTTONS,
+    &LEADERBOARDS,
+];
 
-static CHOSEN: GlobalSignal<BTreeMap<&'static str, &'static str>> = Signal::global(BTreeMap::new);
+static CHOSEN: GlobalSignal<BTreeMap<&'static str, String>> = Signal::global(BTreeMap::new);
 
 impl Preference {
+    /// Empty if nothing has been chosen.
+    pub fn text(&self) -> String {
+        CHOSEN.read().get(self.name).cloned().unwrap_or_default()
+    }
+
     pub fn get(&self) -> &'static str {
-        CHOSEN.read().get(self.name).unwrap_or(&self.options[0])
+        self.options.get(self.index()).copied().unwrap_or_default()
     }
 
     pub fn index(&self) -> usize {
-        self.options.iter().position(|&option| option == self.get()).unwrap_or(0)
+        let chosen = self.text();
+        self.options.iter().position(|&option| option == chosen).unwrap_or(0)
     }
 
-    pub fn choose(&self, option: &'static str) {
+    pub fn choose(&self, option: &str) {
         self.apply(Some(option));
+        dress_page();
         let draft =
             Draft { key: self.key(), body: setting::encode(&option), visibility: None, title: None, loaded: None };
         change(async move |records| records.save(draft, now()).await, |_, _| {});
@@ -51,18 +78,22 @@ impl Preference {
 
     /// A value that this version does not know counts as the default.
     fn apply(&self, value: Option<&str>) {
-        let option = self.options[1..].iter().copied().find(|&option| Some(option) == value);
-        Memo::Device.set(self.name, option);
-        CHOSEN.write().insert(self.name, option.unwrap_or(self.options[0]));
-
-        let language = Language::of_tag(LANGUAGE.get()).unwrap_or_else(Language::of_browser);
-        if *text::LANGUAGE.peek() != language {
-            *text::LANGUAGE.write() = language;
+        let value = value.filter(|value| self.options.get(1..).is_none_or(|others| others.contains(value)));
+        Memo::Device.set(self.name, value);
+        if CHOSEN.peek().get(self.name).map_or("", String::as_str) != value.unwrap_or_default() {
+            CHOSEN.write().insert(self.name, value.unwrap_or_default().into());
         }
-        page::set_root_attribute("lang", language.tag());
-        page::set_root_attribute("data-theme", THEME.get());
-        tint_browser();
     }
+}
+
+fn dress_page() {
+    let language = Language::of_tag(LANGUAGE.get()).unwrap_or_else(Language::of_browser);
+    if *text::LANGUAGE.peek() != language {
+        *text::LANGUAGE.write() = language;
+    }
+    page::set_root_attribute("lang", language.tag());
+    page::set_root_attribute("data-theme", THEME.get());
+    tint_browser();
 }
 
 /// Gives the browser's own bars the colour of the page.
@@ -77,6 +108,7 @@ fn tint_browser() {
 pub fn start() {
     let remembered = ALL.map(|preference| Memo::Device.get(preference.name));
     ALL.iter().zip(remembered).for_each(|(preference, value)| preference.apply(value.as_deref()));
+    dress_page();
     if let Some(scheme) = page::media("(prefers-color-scheme: dark)") {
         page::listen(&scheme, "change", |_| tint_browser());
     }
@@ -97,4 +129,5 @@ pub async fn reload() {
         let content = [&own, &guests].into_iter().find_map(|records| records.get(index)?.content.as_ref());
         preference.apply(content.and_then(|content| setting::decode::<String>(&content.body).ok()).as_deref());
     }
+    dress_page();
 }

@@ -1,12 +1,13 @@
 //! The list of games. The frame, the home screen and the library know a game only through it.
 
 use dioxus::prelude::*;
+use tessera_app::listing::family;
 use tessera_engine::record::Body;
 
 use super::Route;
 
 pub struct Game {
-    /// The kind of its records, which is also the class that gives its accent colour.
+    /// The family of its kinds of record.
     pub kind: &'static str,
     pub title: fn() -> &'static str,
     /// Its card on the home screen.
@@ -20,10 +21,10 @@ pub struct Game {
 }
 
 /// Only games that work are listed.
-pub const GAMES: [Game; 1] = [crate::life::GAME];
+pub const GAMES: [Game; 2] = [crate::life::GAME, crate::blocks::GAME];
 
 pub fn game_of(kind: &str) -> Option<&'static Game> {
-    GAMES.iter().find(|game| game.kind == kind)
+    GAMES.iter().find(|game| game.kind == family(kind))
 }
 
 pub fn stash_drafts() {

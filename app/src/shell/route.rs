@@ -6,6 +6,7 @@ use tessera_app::address::Segment;
 use super::frame::{Frame, NotFound};
 use super::home::Home;
 use crate::account::LoginPage;
+use crate::blocks::{Blocks, BlocksReplay, BlocksScores, OwnBlocksReplay};
 use crate::library::Library;
 use crate::life::{FreeMode, LifeLab, LifeRecords, OwnReplay, Replay, UserRecords};
 use crate::settings::Settings;
@@ -34,6 +35,14 @@ pub enum Route {
     /// A guest's record, which has no author to name.
     #[route("/life/replay/:name")]
     OwnReplay { name: Segment },
+    #[route("/blocks")]
+    Blocks {},
+    #[route("/blocks/scores")]
+    BlocksScores {},
+    #[route("/blocks/replay/:user/:name")]
+    BlocksReplay { user: Segment, name: Segment },
+    #[route("/blocks/replay/:name")]
+    OwnBlocksReplay { name: Segment },
     #[route("/:..path")]
     NotFound { path: Vec<String> },
 }
@@ -42,6 +51,7 @@ impl Route {
     /// Whether the screen is a board, which fills the window and does not scroll.
     pub fn is_play(&self) -> bool {
         matches!(self, Self::FreeMode {} | Self::LifeLab {} | Self::Replay { .. } | Self::OwnReplay { .. })
+            || matches!(self, Self::Blocks {} | Self::BlocksReplay { .. } | Self::OwnBlocksReplay { .. })
     }
 }
 

@@ -11,7 +11,7 @@ use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
 use crate::platform::memo::Memo;
-use crate::platform::{now, random_bytes};
+use crate::platform::{now, random_id};
 
 const NAME: &str = "tessera-drafts";
 const SCHEMA_VERSION: u32 = 1;
@@ -34,7 +34,7 @@ async fn open() -> Option<Connection> {
 
 fn tab() -> String {
     Memo::Tab.get("tab").unwrap_or_else(|| {
-        let tab = format!("/{:016x}", u64::from_le_bytes(random_bytes()));
+        let tab = format!("/{}", random_id());
         Memo::Tab.set("tab", Some(&tab));
         tab
     })

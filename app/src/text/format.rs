@@ -52,3 +52,8 @@ pub fn time(moment: Millis) -> String {
         .with(|formats| formats[language as usize].get_or_init(make).call1(&JsValue::NULL, &(moment as f64).into()));
     text.ok().and_then(|text| text.as_string()).unwrap_or_default()
 }
+
+/// A day counted from 1970-01-01, as in `2026-12-25`.
+pub fn utc_date(day: u64) -> String {
+    String::from(js_sys::Date::new(&(day as f64 * 86_400_000.0).into()).to_iso_string()).chars().take(10).collect()
+}

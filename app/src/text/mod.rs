@@ -5,7 +5,7 @@ mod format;
 
 use dioxus::prelude::*;
 pub use errors::{api_error, client_error, import_error, name_error, refusal, storage_error, trouble};
-pub use format::{bytes, number, time};
+pub use format::{bytes, number, time, utc_date};
 use tessera_app::platform::page;
 
 /// One function for each line of the catalogues in `app/text`; see `build.rs`.

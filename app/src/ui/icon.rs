@@ -17,9 +17,12 @@ impl Glyph {
         "M6.5 15a2.7 2.7 0 1 0 0 5.4 2.7 2.7 0 0 0 0-5.4zM17.5 15a2.7 2.7 0 1 0 0 5.4 2.7 2.7 0 0 0 0-5.4zM8.2 15.5 17 4M15.8 15.5 7 4",
     );
     pub const DEVICE: Self = Self("M8 3h8a2 2 0 0 1 2 2v14a2 2 0 0 1-2 2H8a2 2 0 0 1-2-2V5a2 2 0 0 1 2-2zM11 17.5h2");
+    pub const DOWN: Self = Self("m6 9.5 6 6 6-6");
     pub const DOWNLOAD: Self = Self("M12 4v11m-4.5-4.5L12 15l4.5-4.5M5 19.5h14");
+    pub const DROP: Self = Self("m7 5 5 5 5-5M7 11l5 5 5-5M5.5 20h13");
     pub const EDIT: Self = Self("m4.5 19.5 1-4.5L16 4.5 19.5 8 9 18.5zM13.5 7 17 10.5");
     pub const FIT: Self = Self("M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5M10.5 10.5h3v3h-3z");
+    pub const FLAG: Self = Self("M6 21V4M6 5h12.5l-3 4 3 4H6");
     pub const FLASK: Self =
         Self("M9 3.5h6M10 3.5v6L4.8 18.5a1.3 1.3 0 0 0 1.1 2h12.2a1.3 1.3 0 0 0 1.1-2L14 9.5v-6M7.5 14.5h9");
     pub const FLIP_ACROSS: Self = Self("M12 3.5v17M8.5 7.5v9h-5zM15.5 7.5v9h5z");
@@ -56,6 +59,7 @@ impl Glyph {
     pub const STAMP: Self = Self("M5 20.5h14M5 17v-3.5h5l-1-6.5a3 3 0 1 1 6 0l-1 6.5h5V17z");
     pub const STEP: Self = Self("M6 6v12l9-6zM18.5 6v12");
     pub const STEP_BACK: Self = Self("M18 6v12l-9-6zM5.5 6v12");
+    pub const SWAP: Self = Self("M4.5 8.5h14l-4-4M19.5 15.5h-14l4 4");
     pub const SYNC: Self = Self("M19.5 4.5v4.5H15M4.5 19.5V15H9M19 9a7.5 7.5 0 0 0-14 .5M5 15a7.5 7.5 0 0 0 14-.5");
     pub const TRASH: Self = Self("M4.5 7h15M9.5 7V4.5h5V7M6.5 7l1 13h9l1-13M10.5 11v5.5M13.5 11v5.5");
     pub const UNDO: Self = Self("M9 5 4.5 9.5 9 14M4.5 9.5h10a4.75 4.75 0 0 1 0 9.5H11");

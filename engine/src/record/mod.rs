@@ -1,10 +1,12 @@
 //! Records: everything a player makes, identified by owner, kind and name.
 
+pub mod blocks;
 mod content;
 pub mod export;
 mod key;
 mod kind;
 pub mod life;
+pub mod rank;
 pub mod setting;
 
 pub use content::{Body, Content, Fingerprint, Visibility};

@@ -141,7 +141,8 @@ fn stepping_back_retraces_a_run_with_its_edits() {
 fn one_step_back_from_far_ahead_is_one_generation() {
     let (mut screen, mut straight) = (Screen::with(GLIDER), Screen::with(GLIDER));
     let start = screen.rle();
-    screen.send([Command::GoTo("2^50".into()), Command::Back]);
+    screen.send(["2^49", "+2^49", "+7", " -7"].map(|text| Command::GoTo(text.into())));
+    screen.send([Command::Back]);
     straight.send([Command::GoTo(((1u64 << 50) - 1).to_string())]);
     assert_eq!(screen.rle(), straight.rle());
     screen.send([Command::Reset]);
@@ -163,7 +164,7 @@ fn a_selection_turns_moves_and_goes_through_the_clipboard() {
     screen.send([const { Command::Turn(Turn::Clockwise) }; 3]);
     assert_eq!(screen.rle(), before);
 
-    screen.drag(Tool::Select, at(1, 1), at(1, 4));
+    screen.drag(Tool::Draw, at(1, 1), at(1, 4));
     screen.send([Command::Turn(Turn::LeftRight)]);
     assert_eq!(screen.rle(), "Pos=0,3 4o$3bo5$9bo!");
     screen.send([Command::Cut, Command::PasteOwn, Command::Press(1, at(9, 6), None, false), Command::Release(1)]);
@@ -188,6 +189,9 @@ fn a_change_of_rule_that_drops_cells_says_so_and_can_be_undone() {
     assert_eq!(screen.problem(), Some(Problem::Clipped));
     screen.send([Command::Undo]);
     assert_eq!((screen.rle(), screen.controls.rule.as_str()), (before, "B3/S23"));
+    screen.give(Command::Open(Placing::Board), b"450o!");
+    screen.send([Command::Rule("Life:T".into())]);
+    assert_eq!((screen.problem(), screen.controls.rule.as_str()), (None, "B3/S23:T600,200"));
 }
 
 #[test]

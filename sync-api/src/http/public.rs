@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use tessera_engine::account::Username;
-use tessera_engine::record::{KINDS, Key};
+use tessera_engine::record::{KINDS, Key, rank};
 use tessera_engine::text::excerpt;
 
 use super::call::Call;
@@ -57,4 +57,22 @@ pub async fn record(call: Call) -> Answer {
     };
     // A private record and one that does not exist get the same answer.
     call.app.download_room.json(&record.ok_or_else(|| Failure::not_found("there is no such public record"))?)
+}
+
+pub async fn leaderboard(call: Call) -> Answer {
+    #[derive(Deserialize)]
+    struct Query {
+        kind: String,
+        board: String,
+        limit: Option<usize>,
+    }
+    let Query { kind, board, limit } = call.query()?;
+    if !rank::is_ranked(&kind) {
+        return Err(Failure::invalid(format!("records of kind \"{}\" have no leaderboards", excerpt(&kind))));
+    } else if board.len() > 64 || !board.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == b'-')
+    {
+        return Err(Failure::invalid("a board's name is up to 64 lower-case letters, digits and hyphens"));
+    }
+    let limit = limit.unwrap_or(MAX_PAGE).clamp(1, MAX_PAGE);
+    json(&call.app.store.read(move |tables| tables.leaderboard(&kind, board, limit)).await?)
 }

@@ -29,12 +29,13 @@ macro_rules! routes {
     };
 }
 
-static ROUTES: [Route; 12] = routes! {
+static ROUTES: [Route; 13] = routes! {
     POST "/api/v1/sync/push" => sync::push,
     GET "/api/v1/sync/pull" => sync::pull,
     GET "/api/v1/sync/live" => live::connect,
     GET "/api/v1/records" => public::list,
     GET "/api/v1/record" => public::record,
+    GET "/api/v1/leaderboard" => public::leaderboard,
     GET "/api/v1/health" => public::health,
     POST "/api/v1/session" => login::log_in,
     DELETE "/api/v1/session" => login::log_out,

@@ -9,7 +9,8 @@ use super::call::{Call, Caller};
 use super::error::{Answer, Failure, json};
 use crate::system;
 
-/// A larger push is checked on a blocking thread, so that it does not hold up other requests.
+/// A larger push is checked on a blocking thread, so that it does not hold up other requests. So is one with a
+/// replay, whose work does not follow from its size.
 const INLINE_CHECK_BYTES: usize = 32 << 10;
 
 fn epoch_mismatch(error: impl ToString) -> Failure {
@@ -20,6 +21,7 @@ pub async fn push(mut call: Call) -> Answer {
     let Caller { id, session, .. } = call.caller().await?;
     let body = call.upload.read(&call.app, call.app.options.max_push).await?;
     let (limits, now, is_small) = (call.app.options.limits(), system::now(), body.len() <= INLINE_CHECK_BYTES);
+    let is_small = is_small && !body.windows(6).any(|text| text == b"inputs" || text.starts_with(b"\\u00"));
     let check = move || CheckedPush::read(&body, KINDS, limits, now);
     let checked =
         if is_small { check() } else { tokio::task::spawn_blocking(check).await.map_err(Failure::unavailable)? };

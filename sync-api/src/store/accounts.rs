@@ -102,6 +102,7 @@ impl Writing<'_> {
         let username = Username::new(&account.username).map_err(|_| StoreError::damaged("a username"))?;
         self.directory.remove(&name_row(&username)[..])?;
         self.unlist_all(id)?;
+        self.show_ranks(id, false)?;
         self.remove_all(&id.0)
     }
 }

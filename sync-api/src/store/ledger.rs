@@ -6,7 +6,7 @@
 use redb::ReadableTable;
 use serde::{Deserialize, Serialize};
 use tessera_engine::Millis;
-use tessera_engine::record::{KINDS, Key};
+use tessera_engine::record::{KINDS, Key, rank};
 use tessera_engine::sync::Version;
 use tessera_engine::sync::server::{self, CheckedPush, Ledger, Limits, PullError, PushError, Receipt, Server};
 use tessera_engine::sync::wire::{PullReply, PullRequest, PushReply};
@@ -94,7 +94,7 @@ impl Writing<'_> {
         now: Millis,
     ) -> Result<Result<PushReply, PushError<StoreError>>, StoreError> {
         let (server, head) = (self.server(id, limits, now), account.state.head());
-        let mut ledger = AccountLedger { tables: self, account: id, client: None, last_read: None };
+        let mut ledger = AccountLedger { tables: self, account: id, client: None, last_read: None, has_opted: false };
         let result = server::push(&server, &mut account.state, &mut ledger, push);
         if let Err(PushError::Storage(error)) = result {
             return Err(error);
@@ -113,6 +113,8 @@ struct AccountLedger<'a, 'b> {
     client: Option<(String, Client)>,
     /// The engine reads a record just before it replaces it, and replacing needs the old one too.
     last_read: Option<(Key, Option<(u64, Entry)>)>,
+    /// Whether the choice about leaderboards was written, which is acted on once for the whole push.
+    has_opted: bool,
 }
 
 impl AccountLedger<'_, '_> {
@@ -147,6 +149,9 @@ impl AccountLedger<'_, '_> {
     }
 
     fn finish(mut self, now: Millis) -> Result<(), StoreError> {
+        if self.has_opted {
+            self.tables.show_ranks(self.account, self.tables.has_opted_in(self.account)?)?;
+        }
         let Some((name, mut client)) = self.client.take() else { return Ok(()) };
         if client.receipts > MAX_RECEIPTS + MAX_RECEIPTS / 4 {
             let excess = client.receipts - MAX_RECEIPTS;
@@ -174,6 +179,13 @@ impl Ledger for AccountLedger<'_, '_> {
         let living = old.as_ref().map(|(_, entry)| entry).filter(|entry| entry.version.content.is_some());
         let born = living.map_or(position, |entry| entry.born);
         self.tables.relist(self.account, key, born, living.map(|entry| &entry.version), version)?;
+        self.tables.rerank(
+            self.account,
+            key,
+            born,
+            [living.and_then(|it| it.version.content.as_ref()), version.content.as_ref()],
+        )?;
+        self.has_opted |= key.name == rank::OPT_IN_SETTING && *key == rank::opt_in_key();
         if let Some((old_position, _)) = old {
             self.tables.accounts.remove(&log_row(self.account, old_position)[..])?;
         }

@@ -6,6 +6,7 @@ mod database;
 mod error;
 mod ledger;
 mod public;
+mod ranks;
 mod sessions;
 mod tables;
 mod writer;

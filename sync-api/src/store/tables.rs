@@ -28,6 +28,7 @@ pub(super) enum Part {
     Log = b'l',
     Name = b'n',
     Public = b'p',
+    Rank = b'r',
     Session = b's',
 }
 

@@ -5,6 +5,7 @@ mod accounts;
 mod connections;
 mod durability;
 mod harness;
+mod leaderboards;
 mod records;
 mod site;
 mod upkeep;

@@ -24,12 +24,13 @@ pub struct Options {
 enum Area {
     Sync,
     Life,
+    Blocks,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Browser,
-    /// Of `life`: without the browser
+    /// Of `life` and `blocks`: without the browser
     Native,
     Commits,
     Scale,
@@ -40,7 +41,14 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
     let commands = dist::build(Profile::Release)?;
     let (tessera, wanted) =
         (process::executable(&commands, "tessera"), |part| options.only.is_none_or(|only| only == part));
-    if let Area::Life = options.area {
+    if let Area::Blocks = options.area {
+        if wanted(Part::Browser) {
+            process::run(playwright(&Browser::set_up()?, &commands).arg("blocks"))?;
+        }
+        return process::run(&mut process::cargo(
+            "bench --locked --package tessera-engine --all-features --bench blocks",
+        ));
+    } else if let Area::Life = options.area {
         let in_browser = |name: &str, value: &Path| {
             process::run(playwright(&Browser::set_up()?, &commands).env(name, value).arg("life"))
         };

@@ -14,7 +14,8 @@ use crate::process::{root, run, target};
 use crate::toolchain::{Toolchain, WASM};
 
 /// Routes that get a copy of the page, for static hosts that serve only files and folders.
-const FIXED_ROUTES: [&str; 6] = ["login", "library", "settings", "life", "life/lab", "life/records"];
+const FIXED_ROUTES: [&str; 8] =
+    ["blocks", "blocks/scores", "login", "library", "settings", "life", "life/lab", "life/records"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Profile {

@@ -78,7 +78,7 @@ pub fn Bars(desk: Desk) -> Element {
                 Buttons { desk, actions: vec![(Glyph::STEP, msg::step(), Command::Step, true)] }
                 div { class: "lab-speed",
                     Buttons { desk, actions: vec![(Glyph::MINUS, msg::lab_slower(), Command::Speed(speed - 1), speed > *SPEEDS.start())] }
-                    select { aria_label: msg::lab_speed(), onchange: move |event| event.value().parse().into_iter().for_each(|it| desk.send(Command::Speed(it))),
+                    select { aria_label: msg::speed(), onchange: move |event| event.value().parse().into_iter().for_each(|it| desk.send(Command::Speed(it))),
                         for option in SPEEDS {
                             option { value: "{option}", selected: option == speed, {speed_name(option)} }
                         }

@@ -169,9 +169,25 @@ impl Desk {
         async { body.await.ok().flatten() }
     }
 
+    /// For when what they were about is gone.
+    fn clear_notes(self) {
+        self.notes()
+            .with_mut(|notes| (notes.identity, notes.rule_problem, notes.generation_problem) = (None, None, None));
+    }
+
     fn hear(self, report: Report, bytes: &Uint8Array) {
+        if matches!(report, Report::Opened(_) | Report::Restored(_)) {
+            self.clear_notes();
+        }
         match report {
-            Report::Controls(controls) => self.controls().set(controls),
+            Report::Controls(controls) => {
+                let before = self.controls().replace(controls.clone());
+                if before.rule != controls.rule {
+                    self.clear_notes();
+                } else if controls.is_running || before.selection != controls.selection || controls.stamp.is_some() {
+                    self.notes().write().identity = None;
+                }
+            }
             Report::Figures(figures) => self.figures().set(figures),
             Report::Problem(problem) => self.complain(&problem),
             Report::Opened(name) if self == Self::Own => {
@@ -203,7 +219,6 @@ impl Desk {
                 let toast = toast::failure(text);
                 if self == Self::Own { toast.offering(msg::lab_open_as_life(), open) } else { toast }.show();
             }
-            Problem::Clipped => toast::failure(text).offering(msg::undo(), move || self.send(Command::Undo)).show(),
             _ => toast::failure(text).show(),
         }
     }

@@ -54,11 +54,14 @@ fn StampCard(desk: Desk, stamp: StampView) -> Element {
     rsx! {
         div { class: "lab-card lab-stamp", role: "group", aria_label: msg::lab_stamp(),
             div { class: "thumbnail", "data-testid": "stamp-preview", {picture(&stamp.preview)} }
-            div { class: "lab-row",
+            div { class: "inline",
                 Buttons { desk, actions: turns() }
-                Buttons { desk, actions: vec![(Glyph::CHECK, msg::lab_done(), Command::Escape, true)] }
+                Buttons { desk, actions: vec![(Glyph::CLOSE, msg::lab_done(), Command::Escape, true)] }
             }
-            input { r#type: "text", readonly: true, aria_label: "RLE", value: stamp.rle.as_deref().map_or(msg::lab_long_rle().into(), words::cells_of) }
+            div { class: "inline",
+                input { r#type: "text", readonly: true, aria_label: "RLE", value: stamp.rle.as_deref().map_or(msg::lab_long_rle().into(), words::cells_of) }
+                button { class: "button quiet", onclick: move |_| desk.send(Command::Apply), {msg::lab_place()} }
+            }
         }
     }
 }
@@ -71,7 +74,7 @@ fn SelectionCard(desk: Desk, size: String) -> Element {
         (Glyph::TRASH, msg::delete(), Command::Clear, true),
     ];
     rsx! {
-        div { class: "lab-card lab-row lab-selection", role: "group", aria_label: msg::lab_selection(),
+        div { class: "lab-card inline lab-selection", role: "group", aria_label: msg::lab_selection(),
             span { class: "lab-size", "{size}" }
             Buttons { desk, actions: clipboard }
             Buttons { desk, actions: turns() }
@@ -83,7 +86,7 @@ fn SelectionCard(desk: Desk, size: String) -> Element {
 #[component]
 fn BusyCard(desk: Desk) -> Element {
     rsx! {
-        div { class: "lab-card lab-row lab-busy",
+        div { class: "lab-card inline lab-busy",
             // Without a value the bar only shows that something goes on, as in one leap of HashLife.
             progress { aria_label: msg::lab_working(), max: "100", "value": desk.figures().read().progress.map(|it| it.to_string()) }
             button { class: "button quiet", onclick: move |_| desk.send(Command::Escape), {msg::cancel()} }
@@ -100,7 +103,7 @@ fn IdentityCard(desk: Desk, identity: Identity) -> Element {
         }
     };
     rsx! {
-        div { class: "lab-card lab-row lab-identity", role: "status", "data-testid": "identity",
+        div { class: "lab-card inline lab-identity", role: "status", "data-testid": "identity",
             p {
                 b { {words::identity(&identity)} }
                 if let Some(code) = &code { code { "{code}" } }

@@ -18,7 +18,6 @@ use crate::ui::{Choices, Glyph, Icon, Menu, Problem};
 const ALGORITHMS: [Option<Algorithm>; 3] = [None, Some(Algorithm::Tiles), Some(Algorithm::HashLife)];
 /// What follows a rule's colon, without the size.
 const GRIDS: [&str; 3] = ["", "T", "P"];
-const USUAL_GRID_SIZE: &str = "200,200";
 
 static TAB: GlobalSignal<usize> = Signal::global(|| 0);
 
@@ -78,18 +77,31 @@ fn Entry(
     hint: &'static str,
     onsubmit: EventHandler<String>,
 ) -> Element {
-    let mut typed = use_hook(|| CopyValue::new((String::new(), String::new())));
-    let (shown, edited) = (value.clone(), value.clone());
+    rsx! {
+        for key in [&value] {
+            FreshEntry { key: "{key}", label, action, value: value.clone(), hint, onsubmit }
+        }
+    }
+}
+
+#[component]
+fn FreshEntry(
+    label: &'static str,
+    action: &'static str,
+    value: String,
+    hint: &'static str,
+    onsubmit: EventHandler<String>,
+) -> Element {
+    let mut typed = use_hook(|| CopyValue::new(value.clone()));
     let submit = move |event: FormEvent| {
         event.prevent_default();
-        let (base, text) = typed.cloned();
-        onsubmit(if base == shown && !text.is_empty() { text } else { shown.clone() });
+        onsubmit(typed.cloned());
     };
     rsx! {
         form { class: "lab-entry", onsubmit: submit,
             label { class: "field",
                 span { "{label}" }
-                input { r#type: "text", value, placeholder: hint, autocomplete: "off", autocapitalize: "none", spellcheck: false, oninput: move |event| typed.set((edited.clone(), event.value())) }
+                input { r#type: "text", initial_value: value, placeholder: hint, autocomplete: "off", autocapitalize: "none", spellcheck: false, oninput: move |event| typed.set(event.value()) }
             }
             button { class: "button", r#type: "submit", "{action}" }
         }
@@ -113,19 +125,20 @@ fn Rules(desk: Desk) -> Element {
         set_rule(if index == 0 {
             part(0)
         } else {
-            format!("{}:{}{}", part(0), GRIDS[index], size.as_deref().unwrap_or(USUAL_GRID_SIZE))
+            format!("{}:{}{}", part(0), GRIDS[index], size.unwrap_or_default())
         });
     };
     let go = move |text: String| {
         desk.notes().write().generation_problem = None;
-        if tessera_engine::life::parse_generation(&text).is_some() {
+        if tessera_engine::life::parse_generation(text.trim().trim_start_matches(['+', '-'])).is_some() {
             *SHEET.write() = false;
+            shortcuts::focus_board();
         }
         desk.send(Command::GoTo(text));
     };
     let grid_index = GRIDS.iter().position(|letter| grid.get(..1).unwrap_or_default() == *letter);
     rsx! {
-        Entry { label: msg::lab_go_to(), action: msg::lab_go(), value: "", hint: "1000, 1e6, 2^30", onsubmit: go }
+        Entry { label: msg::lab_go_to(), action: msg::lab_go(), value: "", hint: "1000, 1e6, 2^30, +50", onsubmit: go }
         Problem { text: notes.generation_problem }
         status::ExactCounts { desk }
         Menu {
@@ -144,7 +157,7 @@ fn Rules(desk: Desk) -> Element {
                 action: msg::lab_resize(),
                 value: grid[1..].replace(',', " × "),
                 hint: "200 × 200",
-                onsubmit: move |size: String| set_rule(format!("{}:{}{}", part(0), GRIDS[index], size.replace(['×', '*'], ","))),
+                onsubmit: move |size: String| set_rule(format!("{}:{}{}", part(0), GRIDS[index], size.split(['×', '*', 'x', 'X', ',', ' ']).filter(|side| !side.is_empty()).collect::<Vec<_>>().join(","))),
             }
         }
         h2 { {msg::lab_algorithm()} }

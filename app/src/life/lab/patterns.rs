@@ -2,7 +2,7 @@
 
 use dioxus::prelude::*;
 use tessera_engine::life::lab::protocol::{Command, Placing};
-use tessera_engine::life::library::{Category, Entry};
+use tessera_engine::life::library::{Category, Entry, Label};
 
 use super::desk::Desk;
 use super::words;
@@ -29,6 +29,10 @@ fn Pattern(desk: Desk, entry: Entry) -> Element {
     let name = if LANGUAGE() == Language::Chinese { entry.chinese_name } else { entry.name };
     let open = move |placing| {
         *super::SHEET.write() = false;
+        if placing == Placing::Board {
+            // What travels would soon be off the screen.
+            desk.send(Command::Follow(matches!(entry.label, Label::Speed(_))));
+        }
         desk.send_text(Command::Open(placing), &format!("#N {name}\nx = 0, y = 0, rule = B3/S23\n{}", entry.rle));
     };
     rsx! {

@@ -50,6 +50,10 @@ fn receive(desk: Desk, mut notes: Signal<Notes>, data: Option<DataTransfer>, pla
     }
 }
 
+pub fn focus_board() {
+    page::document().query_selector(".lab-board").ok().flatten().inspect(page::focus);
+}
+
 fn target_is(event: &Event, selector: &str) -> bool {
     event.target().and_then(|target| target.dyn_into::<Element>().ok()?.closest(selector).ok()?).is_some()
 }
@@ -133,6 +137,16 @@ pub fn use_shortcuts(desk: Desk) {
             receive(desk, notes, event.unchecked_ref::<DragEvent>().data_transfer(), Placing::Board);
             true
         };
+        // After a click the keys are the board's again, or Space would press the same button.
+        let click = |event: &Event| {
+            let is_by_pointer = event.unchecked_ref::<web_sys::UiEvent>().detail() > 0;
+            if is_by_pointer
+                && target_is(event, ".lab :is(button, [type=radio], [type=checkbox]):not(dialog *, .save *)")
+            {
+                focus_board();
+            }
+            false
+        };
         let hide = move |_: &Event| {
             if !page::is_visible() {
                 desk.send(Command::Flush);
@@ -141,6 +155,7 @@ pub fn use_shortcuts(desk: Desk) {
         };
         Rc::new([
             on("keydown", Box::new(key)),
+            on("click", Box::new(click)),
             on("paste", Box::new(paste)),
             on("dragover", Box::new(|_| true)),
             on("drop", Box::new(drop)),

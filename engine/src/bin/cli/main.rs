@@ -1,5 +1,6 @@
 //! The `tessera-engine` command: the engine's rules and formats, on files.
 
+mod blocks;
 mod life;
 
 use std::fmt::Display;
@@ -24,6 +25,9 @@ enum Area {
     /// Work with the app's export files
     #[command(subcommand)]
     Export(ExportCommand),
+    /// Make and check Blocks replays
+    #[command(subcommand)]
+    Blocks(blocks::Command),
     /// Work with Life patterns
     #[command(subcommand)]
     Life(life::Command),
@@ -68,6 +72,7 @@ fn list_export(path: &Path) -> Result<(), String> {
 fn main() -> ExitCode {
     let result = match Cli::parse().area {
         Area::Export(ExportCommand::List { file }) => list_export(&file),
+        Area::Blocks(command) => blocks::run(command),
         Area::Life(command) => life::run(command),
     };
     match result {

@@ -208,10 +208,17 @@ impl Lab {
         })
     }
 
-    /// Cells outside a new grid are brought to its middle.
+    /// Cells outside a new grid are brought to its middle. A grid without a size gets one that holds them.
     pub(super) fn set_rule(&mut self, text: &str) -> Result<(), Problem> {
-        let rule = text.parse::<Rule>().map_err(|error| Problem::BadRule(error.to_string()))?;
         let before = self.board();
+        let cells = self.universe.store.bounds(before.tree).map(Rect::size).unwrap_or_default();
+        let side = |cells: i128| (cells / 100 + 2) * 100;
+        let size = if text.ends_with(":T") || text.ends_with(":P") {
+            format!("{},{}", side(cells.x), side(cells.y))
+        } else {
+            String::new()
+        };
+        let rule = format!("{text}{size}").parse::<Rule>().map_err(|error| Problem::BadRule(error.to_string()))?;
         if rule == before.rule {
             return Ok(());
         }

@@ -26,6 +26,8 @@ struct Draft {
     start: Option<String>,
     view: View,
     speed: i8,
+    #[serde(default)]
+    follows: bool,
     note: String,
 }
 
@@ -176,7 +178,8 @@ impl Lab {
                 let (view, speed, note) = (self.view, self.playback.speed(), self.drafts.note.clone());
                 self.reports.push((
                     Report::Draft,
-                    to_json(&Draft { v: DRAFT_VERSION, board, start, view, speed, note }).into_bytes(),
+                    to_json(&Draft { v: DRAFT_VERSION, board, start, view, speed, follows: self.follows, note })
+                        .into_bytes(),
                 ));
             }
             None if std::mem::replace(&mut self.drafts.has_warned, true) => {}
@@ -197,6 +200,7 @@ impl Lab {
         self.held.history.edited(board);
         self.show(board);
         self.view.adopt(draft.view);
+        self.follows = draft.follows;
         self.apply(super::Command::Speed(draft.speed), &[]);
         self.drafts = Drafts { are_kept: true, note: draft.note.clone(), drafted: self.drafted(), ..Drafts::default() };
         self.report(Report::Restored(draft.note));

@@ -142,7 +142,10 @@ impl Lab {
             Command::Zoom(factor, about) => self.view.zoom_by(factor, about.filter(|_| !self.follows)),
             Command::Pan(by) => self.pan(by),
             Command::Fit => self.fit(),
-            Command::Follow(follows) => self.follows = follows,
+            Command::Follow(follows) => {
+                self.follows = follows;
+                self.drafts.touch();
+            }
             Command::Cursor(dx, dy, selects) => self.move_cursor(Point::new(dx.into(), dy.into()), selects),
             Command::Apply => self.apply_at_cursor()?,
             Command::Tool(tool) => (self.tool, self.held.stamp) = (tool, None),
@@ -150,7 +153,7 @@ impl Lab {
             Command::Step => self.step(true)?,
             Command::Back => self.step(false)?,
             Command::Reset => self.go_to(self.held.history.start().generation)?,
-            Command::GoTo(text) => self.go_to(super::parse_generation(&text).ok_or(Problem::BadGeneration)?)?,
+            Command::GoTo(text) => self.go_to_typed(text.trim())?,
             Command::Speed(speed) => self.playback.set_speed(speed.clamp(*SPEEDS.start(), *SPEEDS.end())),
             Command::Escape if self.is_busy() => self.stop(),
             Command::Escape if self.held.stamp.is_some() => self.held.stamp = None,

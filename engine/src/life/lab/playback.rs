@@ -3,7 +3,7 @@
 use super::Lab;
 use super::protocol::{Problem, Report, SLOW_RATES};
 use crate::life::identify::Identifier;
-use crate::life::{Board, MAX_GENERATION, RunError};
+use crate::life::{Board, MAX_GENERATION, RunError, parse_generation};
 
 /// About a millisecond of work.
 const FUEL: i64 = 6_000;
@@ -90,6 +90,16 @@ impl Lab {
             from + 1
         } else {
             from.saturating_sub(1).max(self.held.history.earliest().min(from))
+        })
+    }
+
+    /// A sign counts from the present generation.
+    pub(super) fn go_to_typed(&mut self, text: &str) -> Result<(), Problem> {
+        let number = parse_generation(text.strip_prefix(['+', '-']).unwrap_or(text)).ok_or(Problem::BadGeneration)?;
+        self.go_to(match text.as_bytes()[0] {
+            b'+' => self.universe.runner.generation() + number,
+            b'-' => self.universe.runner.generation().saturating_sub(number),
+            _ => number,
         })
     }
 

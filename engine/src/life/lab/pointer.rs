@@ -66,13 +66,12 @@ impl Lab {
             return Ok(());
         }
         let cell = self.view.cell_at(place);
+        let is_in_selection = self.selection.is_some_and(|area| area.contains(cell));
         self.pointers.gesture = match tool.unwrap_or(self.tool) {
             _ if self.held.stamp.is_some() && tool.is_none() => Some(Gesture::Stamp),
             Tool::Erase if self.held.stamp.take().is_some() => None,
             Tool::Pan => Some(Gesture::Pan),
-            Tool::Select if self.selection.is_some_and(|area| area.contains(cell)) => {
-                Some(Gesture::Carry { from: cell, by: Point::ORIGIN })
-            }
+            Tool::Select | Tool::Draw if is_in_selection => Some(Gesture::Carry { from: cell, by: Point::ORIGIN }),
             Tool::Select => Some(Gesture::Select { anchor: cell, before: self.selection.take() }),
             _ if self.view.window().level > MAX_DRAWING_LEVEL => {
                 // A finger may yet be joined by another, and is better left to pan.

@@ -1,4 +1,4 @@
-//! Other people's public records that this device has seen, kept for reading offline.
+//! Other people's public records, and leaderboards, that this device has seen, kept for reading offline.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,6 +6,7 @@ use super::disk::{ROW_VERSION, decode};
 use super::{Access, ClientError, Disk, Query, Replica, Table, Transaction, Write};
 use crate::Millis;
 use crate::account::Username;
+use crate::record::rank::Leaderboard;
 use crate::sync::to_json;
 use crate::sync::wire::{PublicPage, PublicRecord};
 
@@ -17,6 +18,12 @@ const MAX_BODY_BYTES: usize = 2 << 20;
 pub struct Seen {
     v: u32,
     pub records: Vec<PublicRecord>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SeenLeaderboard {
+    v: u32,
+    leaderboard: Leaderboard,
 }
 
 impl Default for Seen {
@@ -77,6 +84,21 @@ impl<D: Disk> Replica<D> {
         update(&mut seen);
         let write = Write::Put { table: Table::Seen, key: kind.into(), value: to_json(&seen) };
         Ok(shelf.finish().0.commit(vec![write], None).await?)
+    }
+
+    /// The leaderboard that was last kept under a name, which has a slash to keep it apart from the kinds.
+    pub async fn seen_leaderboard(&self, name: &str) -> Result<Option<Leaderboard>, ClientError> {
+        let rows = self.open(Access::Read, None).await?.read(Query::row(Table::Seen, name)).await?;
+        Ok(rows.first().and_then(|row| decode::<SeenLeaderboard>(row).ok()).map(|seen| seen.leaderboard))
+    }
+
+    pub async fn keep_leaderboard(&self, name: &str, leaderboard: Leaderboard) -> Result<(), ClientError> {
+        let write = Write::Put {
+            table: Table::Seen,
+            key: name.into(),
+            value: to_json(&SeenLeaderboard { v: ROW_VERSION, leaderboard }),
+        };
+        Ok(self.open(Access::Write, None).await?.finish().0.commit(vec![write], None).await?)
     }
 }
 

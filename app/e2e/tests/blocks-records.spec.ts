@@ -1,0 +1,182 @@
+// Blocks' games in progress, results, replays and leaderboards.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Blocks, ENGINE, demo, keysOf, type Result } from '../support/blocks';
+import { expect, test } from '../support/fixtures';
+import type { Player } from '../support/player';
+
+const path = '/blocks';
+const results: Result[] = JSON.parse(readFileSync(new URL('../fixtures/v1/blocks-results.json', import.meta.url), 'utf8'));
+const places = (player: Player) => player.page.getByTestId('leaderboard-row').locator('bdi');
+
+test('offline, a player races a ghost from the leaderboard, finishes, reconnects and is on it', async ({ device, server, folder }) => {
+  const [bo, sprint] = [await server.account('bo'), demo(folder, 'sprint', 7)];
+  await bo.add(['leaderboards'], { kind: 'setting', body: { v: 1, value: 'on' } });
+  await bo.add(['run'], { kind: 'blocks', visibility: 'public', body: sprint });
+  const player = await device({ user: 'ada' });
+  const game = new Blocks(player);
+  await player.visit(path);
+  await game.tune(1000);
+  await player.press('Scores');
+  await player.field('Show me on the leaderboards').check();
+  await player.press('Replay');
+  await expect(player.control('Race')).toBeVisible();
+  await player.offlineReady();
+  await player.setOffline(true);
+
+  await player.open('/blocks/scores');
+  await expect(player.page.getByRole('status').filter({ hasText: 'as it was last seen' })).toBeVisible();
+  await expect(places(player)).toHaveText(['bo']);
+  await player.press('Race');
+  await game.expect('phase', 'playing');
+  const keys = keysOf(sprint);
+  await game.keys(...keys.slice(0, -1));
+  await expect(player.page.getByTestId('rival')).toContainText(/bo\s*[1-9]\d* line/);
+  await game.keys('Space');
+  await expect(game.result).toContainText(/Finished.*A new best/s);
+  await game.expect('lines', sprint.lines);
+
+  await player.setOffline(false);
+  await player.expectSync('synced');
+  await player.press('Modes');
+  await expect(player.page.getByTestId('unfinished')).toHaveCount(0);
+  await player.press('Scores');
+  await expect.poll(async () => (await places(player).allTextContents()).toSorted()).toEqual(['ada', 'bo']);
+  await player.field('Show me on the leaderboards').uncheck();
+  await expect(places(player)).toHaveText(['bo']);
+
+  await player.visit(path);
+  await player.press('Race your best Sprint');
+  await game.expect('phase', 'playing');
+  await game.keys(...Array(30).fill('Space'));
+  await expect(game.result.locator('polyline')).toHaveCount(2);
+});
+
+test('a game goes on after a reload and on another device, and its result retires it everywhere', async ({ device, server }) => {
+  const phone = new Blocks(await device({ user: 'ada' }));
+  await phone.player.visit(path);
+  await phone.start('Marathon');
+  await phone.keys('ArrowLeft', 'Space', 'Space', 'ArrowRight', 'Space', 'Space', 'Space');
+  const ada = await server.account('ada');
+  await expect.poll(async () => (await ada.records('blocks'))[0]?.body.pieces).toBe(5);
+  await phone.keys('KeyC', 'Space');
+  await phone.page.evaluate(() => {
+    Object.defineProperty(document, 'hidden', { value: true, configurable: true });
+    document.dispatchEvent(new Event('visibilitychange'));
+  });
+  await expect.poll(async () => (await ada.records('blocks'))[0]?.body.pieces).toBe(6);
+  const score = (await phone.board.getAttribute('data-score'))!;
+  await phone.page.reload();
+  await phone.player.press('Continue');
+  await phone.expect('score', score);
+  await phone.player.press('Continue later');
+
+  const desk = new Blocks(await device({ user: 'ada' }));
+  await desk.player.visit('/');
+  await desk.player.press('Continue');
+  await desk.expect('score', score);
+  await desk.keys('p', 'Space', 'p');
+  await desk.player.expectSync('synced');
+  await expect.poll(async () => (await ada.records('blocks')).length).toBe(2);
+  await expect(phone.page.getByTestId('unfinished')).not.toContainText(` ${score} `);
+  await phone.player.press('Continue');
+  await phone.expect('pieces', 7);
+  await phone.player.press('Continue later');
+
+  await desk.player.press('End the game');
+  await expect(phone.page.getByTestId('unfinished')).toHaveCount(0);
+  await expect.poll(async () => (await ada.records('blocks')).map((record) => record.kind)).toEqual(['blocks']);
+});
+
+test('games from two offline devices all count, and Daily deals both the same pieces', async ({ device }) => {
+  const games = [new Blocks(await device({ user: 'ada' })), new Blocks(await device({ user: 'ada' }))];
+  const played: Result[] = [];
+  for (const [index, game] of games.entries()) {
+    await game.player.setOffline(true);
+    await game.player.visit(path);
+    await game.start('Daily');
+    await game.keys(...Array(2 + 2 * index).fill('Space'));
+    played.push(await game.export());
+  }
+  expect(played[0].seed).toBe(played[1].seed);
+  expect(Math.abs(played[0].seed + 0.5 - Date.now() / 86_400_000)).toBeLessThan(0.51);
+  for (const game of games) await game.player.setOffline(false);
+  const { player } = games[0];
+  await player.press('Scores');
+  await player.field('Daily').check();
+  await expect(player.rows).toHaveCount(2);
+  await expect(player.rows.filter({ hasText: 'Your best' }).locator('b')).toHaveText(String(played[1].score));
+  await player.field('Show me on the leaderboards').check();
+  await expect(player.page.getByTestId('leaderboard-row').locator('b')).toHaveText(String(played[1].score));
+  await player.press('The day before');
+  await expect(places(player)).toHaveCount(0);
+});
+
+test('replays made natively end the same in the browser, and seeking either way shows the same', async ({ device, server }) => {
+  const bo = await server.account('bo');
+  const player = await device();
+  const [view, position] = [player.page.getByTestId('blocks-replay'), player.field('Position')];
+  const seek = async (ms: number) => {
+    await position.fill(String(ms));
+    await expect(view).toHaveAttribute('data-time', String(ms));
+    return view.evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  };
+  for (const body of results) {
+    await bo.add([body.mode], { kind: 'blocks', visibility: 'public', body });
+    await player.visit(`/blocks/replay/bo/${body.mode}`);
+    await expect(position).toHaveAttribute('max', String(body.duration_ms));
+    await player.press('Pause');
+    const early = await seek(9000);
+    expect(await seek(body.duration_ms)).not.toBe(early);
+    for (const figure of ['score', 'lines', 'pieces'] as const) await expect(view).toHaveAttribute(`data-${figure}`, String(body[figure]));
+    expect(await seek(9000)).toBe(early);
+  }
+
+  await player.takeOverTimers();
+  await player.press('Pause');
+  await player.page.clock.pauseAt(Date.now() + 60_000);
+  await player.field('4×').check();
+  await seek(0);
+  await player.press('Play');
+  await player.page.clock.runFor(2000);
+  expect(Math.round(Number(await view.getAttribute('data-time')) / 1000)).toBe(8);
+});
+
+test('a replay is shared by link, and its export verifies natively', async ({ device, folder }) => {
+  const game = new Blocks(await device({ user: 'ada', permissions: ['clipboard-read', 'clipboard-write'] }));
+  await game.player.visit(path);
+  await game.start('Ultra');
+  await game.keys('ArrowDown', 'KeyA', 'Space', 'KeyC', 'Space');
+  const { score, lines, duration_ms, ...rest } = await game.export();
+  writeFileSync(join(folder, 'mine.json'), `\ufeff${JSON.stringify({ score, lines, duration_ms, ...rest }, null, 2)}\r\n`);
+  expect(JSON.parse(String(execFileSync(ENGINE, ['blocks', 'verify', join(folder, 'mine.json')])))).toEqual({ score, lines, duration_ms });
+
+  const friend = await device({ path: new URL(game.page.url()).pathname });
+  await expect(friend.page.getByText('or it is private')).toBeVisible();
+  await game.player.press('Share');
+  await expect(game.player.toast).toContainText(/copied/i);
+  await game.player.expectSync('synced');
+  await friend.page.goto(await game.page.evaluate(() => navigator.clipboard.readText()));
+  await expect(friend.page.getByTestId('blocks-replay')).toHaveAttribute('data-score', String(score));
+});
+
+test('a damaged replay gets a clear error, in the viewer and from the command', async ({ device, folder }) => {
+  const body = { ...results[2], score: 1 };
+  const player = await device({ serviceWorkers: 'block' });
+  await player.page.route('**/api/v1/record?*', (route) => route.fulfill({ json: { owner: 'bo', kind: 'blocks', name: 'x', created: 1, updated: 1, body } }));
+  await player.visit('/blocks/replay/bo/x');
+  await expect(player.page.getByText(`"score" is 1, but playing it gives ${results[2].score}`)).toBeVisible();
+
+  for (const [text, cause] of [[JSON.stringify(body), /"score" is 1/], [JSON.stringify(results[2]).slice(0, 300), /line 1 column 300/]] as const) {
+    writeFileSync(join(folder, 'bad.json'), text);
+    expect(spawnSync(ENGINE, ['blocks', 'verify', join(folder, 'bad.json')], { encoding: 'utf8' })).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(cause) });
+  }
+});
+
+test('the built-in player is at work on the home card', async ({ device }) => {
+  const player = await device({ path: '/', reducedMotion: 'no-preference' });
+  const picture = () => player.page.locator('.card.blocks canvas').evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  const seen = new Set<string>();
+  await expect.poll(async () => seen.add(await picture()).size, { intervals: [100] }).toBeGreaterThan(4);
+});

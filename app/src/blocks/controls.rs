@@ -1,0 +1,79 @@
+//! The keyboard, gamepads and the window's focus, while a game is on screen.
+
+use std::rc::Rc;
+
+use dioxus::prelude::*;
+use gloo_events::{EventListener, EventListenerOptions};
+use tessera_app::platform::{gamepad, page, sleep};
+use wasm_bindgen::JsCast;
+use web_sys::{Event, KeyboardEvent};
+
+use super::keys::{self, Action};
+use super::session::{self, HUD, Phase};
+
+/// How often gamepads are looked at between frames, while there is one and while there is none.
+const POLL_MS: [u32; 2] = [8, 500];
+
+/// By the buttons' numbers in the standard layout.
+const BUTTONS: [(usize, Action); 13] = [
+    (0, Action::Anticlockwise),
+    (1, Action::Clockwise),
+    (2, Action::Half),
+    (3, Action::Hold),
+    (4, Action::Hold),
+    (5, Action::Hold),
+    (6, Action::Undo),
+    (8, Action::Restart),
+    (9, Action::Pause),
+    (gamepad::UP, Action::HardDrop),
+    (gamepad::DOWN, Action::SoftDrop),
+    (gamepad::LEFT, Action::Left),
+    (gamepad::RIGHT, Action::Right),
+];
+
+fn key(event: &KeyboardEvent, is_down: bool) {
+    let is_playing = HUD.peek().as_ref().is_some_and(|hud| matches!(hud.phase, Phase::Ready | Phase::Playing));
+    let is_for_browser = is_down && (event.meta_key() || event.ctrl_key() && keys::action_of("ControlLeft").is_none());
+    let is_in_dialog = page::document().query_selector("dialog[open]").is_ok_and(|open| open.is_some());
+    let action = keys::action_of(&event.code()).filter(|_| !is_for_browser && !is_in_dialog);
+    // Out of play the other keys work the buttons.
+    if let Some(action) = action.filter(|action| is_playing || matches!(action, Action::Pause | Action::Restart)) {
+        event.prevent_default();
+        if !event.repeat() {
+            session::act(event.code(), action, is_down, event.time_stamp());
+        }
+    }
+}
+
+pub fn use_controls() {
+    let on_event = use_callback(|event: Event| match event.type_().as_str() {
+        "visibilitychange" if page::is_visible() => {}
+        name @ ("keydown" | "keyup") => event.dyn_ref().into_iter().for_each(|event| key(event, name == "keydown")),
+        _ => session::pause_now(),
+    });
+    use_hook(|| {
+        let listen = |target: &web_sys::EventTarget, name: &'static str| {
+            EventListener::new_with_options(
+                target,
+                name,
+                EventListenerOptions::enable_prevent_default(),
+                move |event| on_event(event.clone()),
+            )
+        };
+        let on_window =
+            ["keydown", "keyup", "blur", "pagehide", "gamepaddisconnected"].map(|name| listen(&page::window(), name));
+        Rc::new((on_window, listen(&page::document(), "visibilitychange")))
+    });
+    use_future(|| async {
+        let mut before = gamepad::poll().map_or(0, |polled| polled.0);
+        loop {
+            let polled = gamepad::poll();
+            let (buttons, at) = polled.unwrap_or((0, page::clock()));
+            for (button, action) in BUTTONS.into_iter().filter(|it| (buttons ^ before) >> it.0 & 1 == 1) {
+                session::act(format!("button {button}"), action, buttons >> button & 1 == 1, at.min(page::clock()));
+            }
+            before = buttons;
+            sleep(POLL_MS[usize::from(polled.is_none())]).await;
+        }
+    });
+}

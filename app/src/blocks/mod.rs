@@ -1,0 +1,43 @@
+//! Blocks: its menu, play, replays and scores.
+
+mod card;
+mod controls;
+mod keys;
+mod menu;
+mod pad;
+mod paint;
+mod play;
+mod result;
+mod scores;
+mod session;
+mod settings;
+mod shelf;
+mod viewer;
+mod words;
+
+use dioxus::prelude::*;
+pub use play::Blocks;
+pub use scores::BlocksScores;
+use tessera_engine::record::blocks::RESULT;
+pub use viewer::{BlocksReplay, OwnBlocksReplay};
+
+use crate::shell::Route;
+use crate::shell::games::Game;
+use crate::text::msg;
+
+pub const GAME: Game = Game {
+    kind: RESULT.id,
+    title: msg::blocks,
+    card: || rsx! { card::Card {} },
+    thumbnail: paint::thumbnail,
+    open: |owner, name| if name.contains(shelf::DEVICE_MARK) { Route::Blocks {} } else { replay_route(owner, name) },
+    stash_draft: session::pause_now,
+    forget_draft: session::forget,
+};
+
+fn replay_route(owner: Option<&str>, name: &str) -> Route {
+    match owner {
+        Some(owner) => Route::BlocksReplay { user: owner.into(), name: name.into() },
+        None => Route::OwnBlocksReplay { name: name.into() },
+    }
+}

@@ -1,0 +1,114 @@
+//! Leaderboards, and the player's own history.
+
+use dioxus::core::spawn_forever;
+use dioxus::prelude::*;
+use tessera_engine::blocks::Mode;
+use tessera_engine::record::blocks::{self, RESULT};
+use tessera_engine::record::rank::Entry;
+
+use super::shelf::{self, SHELF, use_shelf};
+use super::{replay_route, session, words};
+use crate::records::actions;
+use crate::records::leaderboard::Ranking;
+use crate::records::lookup::{self, Lookup};
+use crate::settings::preferences::LEADERBOARDS;
+use crate::shell::Route;
+use crate::shell::state::{self, LOGIN};
+use crate::text::{self, msg};
+use crate::ui::{Choices, EmptyState, Glyph, Icon, IconButton, Pager, page_of, toast, use_title};
+
+const PAGE_SIZE: usize = 20;
+
+static MODE: GlobalSignal<Mode> = Signal::global(|| Mode::Sprint);
+
+async fn race(entry: Entry) {
+    let mut last = Lookup::Waiting;
+    lookup::look_up(RESULT.id, Some(entry.owner.clone()), entry.name, |lookup| last = lookup).await;
+    match last {
+        Lookup::Found(found) => match blocks::verify(&found.body) {
+            Ok((_, replay)) => session::race(entry.owner, replay),
+            Err(error) => toast::failure(lookup::unreadable(&error)).show(),
+        },
+        Lookup::Failed(failure) => toast::failure(failure).show(),
+        Lookup::Waiting => {}
+    }
+}
+
+#[component]
+pub fn BlocksScores() -> Element {
+    use_title(msg::blocks_scores());
+    use_shelf();
+    let (mode, mut days_ago) = (MODE(), use_signal(|| 0));
+    let day = session::today().saturating_sub(days_ago());
+    let actions = |entry: Entry| {
+        rsx! {
+            Link { class: "icon-button", to: replay_route(Some(&entry.owner), &entry.name), aria_label: msg::replay(), title: msg::replay(), Icon { glyph: Glyph::PLAY } }
+            IconButton { glyph: Glyph::FLAG, label: msg::blocks_race(), onclick: move |()| _ = spawn_forever(race(entry.clone())) }
+        }
+    };
+    let opt = |event: FormEvent| {
+        LEADERBOARDS.choose(if event.checked() { "on" } else { "off" });
+        if event.checked() {
+            shelf::publish_bests(session::today());
+        }
+    };
+    rsx! {
+        div { class: "page blocks",
+            div { class: "page-head",
+                h1 { {msg::blocks_scores()} }
+                Link { class: "button primary", to: Route::Blocks {}, Icon { glyph: Glyph::PLAY } {msg::play()} }
+            }
+            Choices { label: msg::blocks_modes(), labels: Mode::ALL.map(|it| words::mode(it).into()).to_vec(), chosen: mode as usize, onchoose: |index: usize| *MODE.write() = Mode::ALL[index] }
+            if mode != Mode::Zen {
+                div { class: "page-head",
+                    h2 { {msg::leaderboard()} }
+                    if mode == Mode::Daily {
+                        div { class: "inline",
+                            IconButton { glyph: Glyph::BACK, label: msg::blocks_day_before(), onclick: move |()| days_ago += 1 }
+                            b { "data-testid": "day", {text::utc_date(day)} }
+                            IconButton { glyph: Glyph::FORWARD, label: msg::blocks_day_after(), disabled: days_ago() == 0, onclick: move |()| days_ago -= 1 }
+                        }
+                    }
+                }
+                Ranking { kind: RESULT.id, family: mode.id(), board: blocks::board(mode, day), figure: move |figure| words::figure(mode, figure), actions }
+                label { class: "check",
+                    input { r#type: "checkbox", checked: LEADERBOARDS.get() == "on", onchange: opt }
+                    span { {msg::leaderboard_opt_in()} small { if LOGIN.read().is_some() { {msg::leaderboard_opt_in_hint()} } else { {msg::leaderboard_needs_login()} } } }
+                }
+            }
+            h2 { {msg::blocks_history()} }
+            for key in [mode.id()] {
+                History { key: "{key}", mode }
+            }
+        }
+    }
+}
+
+#[component]
+fn History(mode: Mode) -> Element {
+    let (shelf, mut page) = (SHELF.read(), use_signal(|| 0));
+    let Some(shelf) = shelf.as_ref() else { return rsx! { p { class: "loading", {msg::loading()} } } };
+    let games: Vec<_> = shelf.results.iter().filter(|game| game.heading.mode == mode).cloned().collect();
+    let (shown, shown_page) = page_of(&games, page(), PAGE_SIZE);
+    rsx! {
+        if games.is_empty() {
+            EmptyState { title: msg::blocks_no_games(), hint: words::goal(mode) }
+        } else {
+            ul { class: "ranking",
+                for game in shown.iter().cloned() {
+                    li { key: "{game.entry.key.name}", "data-testid": "record-row",
+                        div { class: "who",
+                            span { b { {words::outcome(mode, game.heading.summary)} }
+                                if shelf.best(mode, game.heading.seed) == Some(&game) { span { class: "badge", {msg::blocks_your_best()} } }
+                            }
+                            small { {text::time(game.entry.created)} " · " {msg::blocks_pace(&words::pieces_per_second(game.heading.summary))} }
+                        }
+                        Link { class: "icon-button", to: replay_route(state::username().as_deref(), &game.entry.key.name), aria_label: msg::replay(), title: msg::replay(), Icon { glyph: Glyph::PLAY } }
+                        IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&game.entry) }
+                    }
+                }
+            }
+            Pager { page: shown_page, pages: games.len().div_ceil(PAGE_SIZE), onturn: move |turned| page.set(turned) }
+        }
+    }
+}

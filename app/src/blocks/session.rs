@@ -1,0 +1,332 @@
+//! The game that is being played: its clock, what is held down, and when it is saved.
+//!
+//! Times called `at` are on the page's clock, as events and frames give them.
+
+use std::cell::RefCell;
+
+use dioxus::prelude::*;
+use tessera_app::platform::{now, page, random_bytes, random_id};
+use tessera_engine::blocks::{Ending, Game, Input, Mode, Playback, Recording, Replay, Summary, TSpin, day_of};
+use tessera_engine::record::blocks::Heading;
+
+use super::keys::{self, Action};
+use super::shelf::{self, Played, SHELF};
+use crate::shell::{Route, go};
+use crate::text::msg;
+use crate::ui::sound::{self, Sound};
+use crate::ui::toast;
+
+/// A game against the clock gives this long to get ready, and to charge a direction.
+const READY_MS: f64 = 1000.0;
+const PIECES_BETWEEN_SAVES: u32 = 5;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Ready,
+    Playing,
+    Paused,
+    Over,
+}
+
+/// What the screen around the well shows.
+#[derive(Clone, PartialEq)]
+pub struct Hud {
+    pub mode: Mode,
+    pub phase: Phase,
+    /// Its time is in whole tenths of a second while it runs.
+    pub summary: Summary,
+    pub level: u32,
+    /// Zen's well is full.
+    pub is_stuck: bool,
+    pub rival: Option<(String, Summary)>,
+}
+
+/// A game that has just ended.
+#[derive(Clone, PartialEq)]
+pub struct Finish {
+    /// That of its record, unless nothing was played.
+    pub name: Option<String>,
+    pub replay: Replay,
+    pub summary: Summary,
+    pub ending: Ending,
+    pub is_best: bool,
+    pub best_before: Option<Played>,
+}
+
+pub static HUD: GlobalSignal<Option<Hud>> = Signal::global(|| None);
+pub static FINISH: GlobalSignal<Option<Finish>> = Signal::global(|| None);
+
+/// What holds an action down: a key's code, a finger or a gamepad's button.
+pub type Source = String;
+
+struct Session {
+    id: String,
+    recording: Recording,
+    phase: Phase,
+    /// When the game's time was 0, had there been no pauses.
+    origin: f64,
+    held: Vec<(Source, Action)>,
+    rival: Option<(String, Playback)>,
+    /// The numbers of pieces when the game was last saved, and last heard.
+    saved: u32,
+    heard: u32,
+}
+
+thread_local!(static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) });
+
+fn with(work: impl FnOnce(&mut Session)) {
+    let hud = SESSION.with_borrow_mut(|session| {
+        let session = session.as_mut()?;
+        work(session);
+        session.follow_up();
+        Some(session.hud())
+    });
+    if *HUD.peek() != hud {
+        *HUD.write() = hud;
+    }
+}
+
+impl Session {
+    fn game_ms(&self, at: f64) -> u32 {
+        (at - self.origin).max(0.0) as u32
+    }
+
+    fn hud(&mut self) -> Hud {
+        let (game, is_running) = (self.recording.game(), self.phase == Phase::Playing);
+        let coarse = |summary: Summary| Summary { duration_ms: summary.duration_ms / 100 * 100, ..summary };
+        Hud {
+            mode: game.mode(),
+            phase: self.phase,
+            summary: if is_running { coarse(game.summary()) } else { game.summary() },
+            level: game.level(),
+            is_stuck: game.piece().is_none() && game.ending().is_none(),
+            rival: self
+                .rival
+                .as_mut()
+                .map(|(name, playback)| (name.clone(), coarse(playback.at(game.now_ms()).summary()))),
+        }
+    }
+
+    /// Ends the wait once its time has come. Directions that are held count from there.
+    fn reach(&mut self, at: f64) {
+        if self.phase == Phase::Ready && at >= self.origin {
+            self.phase = Phase::Playing;
+            sound::play(Sound::Go);
+            let held = self.held.iter().filter(|it| it.1.input(false).is_some()).filter_map(|it| it.1.input(true));
+            held.for_each(|input| self.recording.input(0, input));
+        }
+    }
+
+    fn input(&mut self, at: f64, input: Input) {
+        self.reach(at);
+        if self.phase == Phase::Playing {
+            let before = self.recording.game().piece();
+            self.recording.input(self.game_ms(at), input);
+            if matches!(input, Input::Turn(_) | Input::Hold) && self.recording.game().piece() != before {
+                sound::play(Sound::Turn);
+            }
+        }
+    }
+
+    fn pause(&mut self, at: f64) {
+        for (_, action) in std::mem::take(&mut self.held) {
+            action.input(false).into_iter().for_each(|input| self.input(at, input));
+        }
+        if self.phase == Phase::Playing {
+            self.recording.show(self.game_ms(at));
+        }
+        if matches!(self.phase, Phase::Ready | Phase::Playing) && self.recording.game().ending().is_none() {
+            self.phase = Phase::Paused;
+            self.save();
+        }
+    }
+
+    fn resume(&mut self, at: f64) {
+        let (now_ms, handling) = (self.recording.game().now_ms(), keys::handling());
+        (self.phase, self.origin) = (Phase::Playing, at - f64::from(now_ms));
+        if self.recording.game().handling() != handling {
+            self.recording.input(now_ms, Input::Tune(handling));
+        }
+    }
+
+    fn save(&mut self) {
+        self.saved = self.recording.game().summary().pieces;
+        if self.saved > 0 {
+            shelf::keep_progress(&self.id, &self.recording);
+        }
+    }
+
+    /// Sounds, saves and the end, whatever has brought them about.
+    fn follow_up(&mut self) {
+        let game = self.recording.game();
+        let pieces = game.summary().pieces;
+        if let Some(lock) = game.last_lock().filter(|_| std::mem::replace(&mut self.heard, pieces) < pieces) {
+            let is_special = lock.clear.lines == 4 || lock.clear.spin != TSpin::None || lock.clear.is_all_clear;
+            sound::play(if is_special {
+                Sound::Fanfare
+            } else if lock.clear.lines > 0 {
+                Sound::Rows(lock.clear.combo)
+            } else {
+                Sound::Land
+            });
+        }
+        self.heard = pieces;
+        match game.ending() {
+            Some(ending) if self.phase != Phase::Over => self.finish(ending),
+            // A long game's record is large, and is written less often.
+            None if pieces.abs_diff(self.saved) >= PIECES_BETWEEN_SAVES.max(pieces / 100) => self.save(),
+            _ => {}
+        }
+    }
+
+    fn finish(&mut self, ending: Ending) {
+        (self.phase, self.held) = (Phase::Over, Vec::new());
+        let (replay, summary) = (self.recording.replay(), self.recording.game().summary());
+        let best_before = SHELF.peek().as_ref().and_then(|shelf| shelf.best(replay.mode, replay.seed).cloned());
+        let standing = Heading { game: String::new(), mode: replay.mode, seed: replay.seed, summary }
+            .standing()
+            .filter(|it| it.figure > 0);
+        let to_beat = best_before.as_ref().and_then(|best| best.heading.standing());
+        let is_best = standing.is_some_and(|own| to_beat.is_none_or(|best| own.order < best.order));
+        let name = (summary.pieces > 0).then(random_id);
+        match name.clone() {
+            Some(name) => shelf::keep_result(name, self.id.clone(), &self.recording, is_best),
+            None => shelf::retire(self.id.clone()),
+        }
+        sound::play(if ending == Ending::ToppedOut { Sound::Lose } else { Sound::Win });
+        *FINISH.write() = Some(Finish { name, replay, summary, ending, is_best, best_before });
+    }
+}
+
+fn begin(id: String, replay: Replay, rival: Option<(String, Replay)>) {
+    let is_new = replay.inputs.is_empty() && replay.duration_ms == 0;
+    let waits = is_new && (rival.is_some() || matches!(replay.mode, Mode::Sprint | Mode::Ultra | Mode::Daily));
+    let recording = match Recording::new(replay) {
+        Ok(recording) => recording,
+        Err(error) => return toast::failure(msg::record_invalid(&error.to_string())).show(),
+    };
+    let (pieces, rival) =
+        (recording.game().summary().pieces, rival.map(|(name, replay)| (name, Playback::new(replay))));
+    let (phase, origin) = match () {
+        () if waits => (Phase::Ready, page::clock() + READY_MS),
+        () => (if is_new { Phase::Playing } else { Phase::Paused }, page::clock()),
+    };
+    let mut session = Session { id, recording, phase, origin, held: Vec::new(), rival, saved: pieces, heard: pieces };
+    // It was saved in the middle of play, perhaps with keys down.
+    let (now_ms, releases) =
+        (session.recording.game().now_ms(), Action::ALL.into_iter().filter_map(|action| action.input(false)));
+    releases.filter(|_| !is_new).for_each(|input| session.recording.input(now_ms, input));
+    SESSION.set(Some(session));
+    *FINISH.write() = None;
+    with(|_| {});
+}
+
+pub fn today() -> u64 {
+    day_of(now())
+}
+
+pub fn start(mode: Mode) {
+    let seed = if mode == Mode::Daily { today() } else { u32::from_le_bytes(random_bytes()).into() };
+    begin(random_id(), Replay::new(mode, seed, keys::handling()), None);
+}
+
+/// Plays the same pieces beside a replay.
+pub fn race(name: String, rival: Replay) {
+    let is_there = HUD.peek().is_some();
+    begin(random_id(), Replay::new(rival.mode, rival.seed, keys::handling()), Some((name, rival)));
+    if !is_there {
+        go(Route::Blocks {});
+    }
+}
+
+pub async fn carry_on(played: Played) {
+    match shelf::replay_of(&played).await {
+        Some(replay) => begin(played.heading.game, replay, None),
+        None => toast::failure(msg::replay_missing()).show(),
+    }
+}
+
+/// A short game is dropped. A long one stays to be continued, in case the key was a slip.
+pub fn restart() {
+    pause_now();
+    let Some(Session { id, recording, rival, saved, .. }) = SESSION.take() else { return };
+    let mode = recording.game().mode();
+    if saved > 0
+        && (matches!(mode, Mode::Sprint | Mode::Ultra | Mode::Daily) || saved < 4 * PIECES_BETWEEN_SAVES)
+        && recording.game().ending().is_none()
+    {
+        shelf::retire(id);
+    }
+    match rival {
+        Some((name, playback)) => race(name, playback.replay().clone()),
+        None => start(mode),
+    }
+}
+
+/// Saves the game, and goes back to the menu.
+pub fn leave() {
+    pause_now();
+    forget();
+}
+
+pub fn forget() {
+    SESSION.take();
+    (*HUD.write(), *FINISH.write()) = (None, None);
+}
+
+pub fn pause_now() {
+    with(|session| session.pause(page::clock()));
+}
+
+pub fn retire() {
+    with(|session| session.recording.input(session.recording.game().now_ms(), Input::Retire));
+}
+
+/// Something goes down, or up, at the time of its event.
+pub fn act(source: Source, action: Action, is_down: bool, at: f64) {
+    if action == Action::Restart {
+        return if is_down {
+            restart()
+        };
+    }
+    with(|session| match (action.under(session.recording.game().mode()), session.phase) {
+        (Action::Pause, Phase::Paused) if is_down => session.resume(at),
+        (Action::Pause, _) if is_down => session.pause(at),
+        (action, Phase::Ready | Phase::Playing) => {
+            session.reach(at);
+            let was_held = session.held.iter().any(|it| it.1 == action);
+            session.held.retain(|it| it.0 != source);
+            session.held.extend(is_down.then_some((source, action)));
+            // Of two keys for one direction, the last to go up lets go of it.
+            if is_down || was_held && session.held.iter().all(|it| it.1 != action) {
+                action.input(is_down).into_iter().for_each(|input| session.input(at, input));
+            }
+        }
+        _ => {}
+    });
+}
+
+pub fn swipe(inputs: Vec<Input>, at: f64) {
+    with(|session| inputs.into_iter().for_each(|input| session.input(at, input)));
+}
+
+/// Moves on to a frame's time.
+pub fn tick(at: f64) {
+    with(|session| {
+        session.reach(at);
+        if session.phase == Phase::Playing {
+            session.recording.show(session.game_ms(at));
+        }
+    });
+}
+
+/// The game, and the rival's at the same moment.
+pub fn games() -> Option<(Game, Option<Game>)> {
+    SESSION.with_borrow_mut(|session| {
+        let Session { recording, rival, .. } = session.as_mut()?;
+        Some((
+            recording.game().clone(),
+            rival.as_mut().map(|(_, playback)| playback.at(recording.game().now_ms()).clone()),
+        ))
+    })
+}

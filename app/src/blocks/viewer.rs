@@ -1,0 +1,162 @@
+//! Watching a replay: one's own, or anyone's public one.
+
+use std::rc::Rc;
+
+use dioxus::prelude::*;
+use dioxus_web::WebEventExt;
+use tessera_app::address::Segment;
+use tessera_app::platform::canvas::Canvas;
+use tessera_app::platform::files::Download;
+use tessera_app::platform::page;
+use tessera_engine::blocks::{Playback, Replay};
+use tessera_engine::record::Visibility;
+use tessera_engine::record::blocks::{self, Heading, RESULT};
+
+use super::play::Counts;
+use super::{paint, replay_route, result, session, shelf, words};
+use crate::records::lookup::{self, Found, Lookup, use_lookup};
+use crate::shell::{Route, state};
+use crate::text::msg;
+use crate::ui::{Choices, EmptyState, Glyph, Icon, use_title};
+
+const SPEEDS: [(&str, f64); 5] = [("¼×", 0.25), ("½×", 0.5), ("1×", 1.0), ("2×", 2.0), ("4×", 4.0)];
+/// After the page was hidden, the replay goes on from where it was.
+const MAX_FRAME_MS: f64 = 250.0;
+
+#[component]
+pub fn BlocksReplay(user: Segment, name: Segment) -> Element {
+    rsx! {
+        for key in [format!("{user}/{name}")] {
+            Loader { key: "{key}", user: user.0.clone(), name: name.0.clone() }
+        }
+    }
+}
+
+#[component]
+pub fn OwnBlocksReplay(name: Segment) -> Element {
+    rsx! {
+        for key in [&name] {
+            Loader { key: "{key}", name: name.0.clone() }
+        }
+    }
+}
+
+#[component]
+fn Loader(user: Option<String>, name: String) -> Element {
+    use_title(msg::replay());
+    let failure = match use_lookup(RESULT.id, user.clone(), name.clone())() {
+        Lookup::Waiting => return rsx! { p { class: "loading", {msg::loading()} } },
+        Lookup::Failed(failure) => failure,
+        Lookup::Found(found) => match blocks::verify(&found.body) {
+            Ok((heading, replay)) => return rsx! { Viewer { user, name, found, heading, replay } },
+            Err(error) => lookup::unreadable(&error),
+        },
+    };
+    rsx! {
+        div { class: "blocks",
+            EmptyState { title: msg::blocks_replay_failed(), hint: failure, Link { class: "button primary", to: Route::Blocks {}, {msg::blocks()} } }
+        }
+    }
+}
+
+#[component]
+fn Viewer(
+    user: ReadSignal<Option<String>>,
+    name: ReadSignal<String>,
+    found: ReadSignal<Found>,
+    heading: Heading,
+    replay: ReadSignal<Replay>,
+) -> Element {
+    shelf::use_shelf();
+    let (mut at_ms, mut is_playing, mut speed) = (use_signal(|| 0.0), use_signal(|| true), use_signal(|| 2));
+    let (mode, end_ms) = (heading.mode, f64::from(heading.summary.duration_ms));
+    let mut canvas = use_signal(|| None::<Rc<Canvas>>);
+    let mut playback = use_hook(|| CopyValue::new(Playback::new(replay())));
+    use_resource(move || async move {
+        let mut last = page::clock();
+        while is_playing() {
+            let now = page::next_frame().await;
+            let next = (*at_ms.peek()
+                + (now - std::mem::replace(&mut last, now)).clamp(0.0, MAX_FRAME_MS) * SPEEDS[*speed.peek()].1)
+                .min(end_ms);
+            at_ms.set(next);
+            if next >= end_ms {
+                is_playing.set(false);
+            }
+        }
+    });
+    let game = playback.write().at(at_ms() as u32).clone();
+    let (summary, level) = (game.summary(), game.level());
+    canvas().inspect(|canvas| paint::show(canvas, game, None));
+
+    let toggle = move |_| {
+        if at_ms() >= end_ms {
+            at_ms.set(0.0);
+        }
+        is_playing.toggle();
+    };
+    let share = move |_| async move {
+        let own = found().own.map(|own| own.0);
+        // A result is private until it is shared, and this is that.
+        if let Some(key) = own.as_ref().filter(|_| state::username().is_some()) {
+            let _ = state::records().set_visibility(key, found().body.fingerprint(), Visibility::Public).await;
+        }
+        lookup::share(user(), own, move |user| replay_route(Some(user), &name())).await;
+    };
+    let export = move |_| {
+        let mut download = Download::default();
+        download.push(found.read().body.json().as_bytes());
+        download.start(&format!("blocks-{}-{}.json", mode.id(), name()), "application/json");
+    };
+    rsx! {
+        div { class: "blocks blocks-stage viewing",
+            div { class: "blocks-head",
+                h1 { {words::mode(mode)} " " {words::outcome(mode, heading.summary)} if let Some(user) = user() { small { bdi { "{user}" } } } }
+                Counts { mode, summary, level }
+            }
+            div { class: "blocks-view",
+                canvas {
+                    class: "blocks-board",
+                    "data-testid": "blocks-replay",
+                    "data-time": "{summary.duration_ms}",
+                    "data-score": "{summary.score}",
+                    "data-lines": "{summary.lines}",
+                    "data-pieces": "{summary.pieces}",
+                    role: "img",
+                    aria_label: msg::replay(),
+                    onmounted: move |event| canvas.set(Canvas::new(event.as_web_event()).map(Rc::new)),
+                }
+            }
+            div { class: "blocks-transport",
+                div { class: "inline",
+                    button { class: "button primary", aria_label: if is_playing() { msg::pause() } else { msg::play() }, onclick: toggle,
+                        Icon { glyph: if is_playing() { Glyph::PAUSE } else { Glyph::PLAY } }
+                    }
+                    input {
+                        r#type: "range",
+                        aria_label: msg::blocks_position(),
+                        aria_valuetext: words::clock(summary.duration_ms.into(), 1),
+                        max: "{heading.summary.duration_ms}",
+                        value: "{summary.duration_ms}",
+                        oninput: move |event| event.value().parse::<u32>().into_iter().for_each(|ms| at_ms.set(ms.into())),
+                        onkeydown: move |event| {
+                            let seconds = [Key::ArrowLeft, Key::Unidentified, Key::ArrowRight].iter().position(|key| *key == event.key());
+                            if let Some(seconds) = seconds {
+                                event.prevent_default();
+                                at_ms.set((at_ms() + 1000.0 * (seconds as f64 - 1.0)).clamp(0.0, end_ms));
+                            }
+                        },
+                    }
+                }
+                Choices { label: msg::speed(), labels: SPEEDS.map(|it| it.0.into()).to_vec(), chosen: speed(), onchoose: move |index| speed.set(index) }
+                result::Statistics { summary: heading.summary }
+                div { class: "extras",
+                    Link { class: "button quiet", to: Route::BlocksScores {}, Icon { glyph: Glyph::LIST } {msg::blocks_scores()} }
+                    button { class: "button quiet", onclick: move |_| session::race(user().unwrap_or_else(|| msg::you().into()), replay()), Icon { glyph: Glyph::FLAG } {msg::blocks_race()} }
+                    button { class: "button quiet", onclick: share, Icon { glyph: Glyph::LINK } {msg::share()} }
+                    button { class: "button quiet", onclick: export, Icon { glyph: Glyph::DOWNLOAD } {msg::export_this()} }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! A leaderboard of any game: from the server when it answers, and as it was last seen when not.
+
+use dioxus::prelude::*;
+use tessera_engine::account::Username;
+use tessera_engine::record::rank::{Entry, Leaderboard};
+
+use super::public::{Source, get};
+use crate::shell::state::{self, LAST_SYNC, NETWORK_CHANGES};
+use crate::text::{self, msg};
+use crate::ui::{EmptyState, Glyph, Icon};
+
+/// Of the boards of one `family`, such as each day's, the last that was seen is kept. `figure` spells an entry's score
+/// or time, and `actions` gives its buttons.
+#[component]
+pub fn Ranking(
+    kind: &'static str,
+    family: ReadSignal<&'static str>,
+    board: ReadSignal<String>,
+    figure: Callback<u64, String>,
+    actions: Callback<Entry, Element>,
+) -> Element {
+    let mut shown = use_signal(|| (Leaderboard::default(), Source::Waiting));
+    use_resource(move || {
+        let (name, board, _) = (format!("{kind}/{family}"), board(), (NETWORK_CHANGES(), LAST_SYNC()));
+        async move {
+            let records = state::records();
+            let seen = records.seen_leaderboard(&name).await.ok().flatten().filter(|seen| seen.board == board);
+            if shown.peek().0.board != board {
+                shown.set((seen.unwrap_or(Leaderboard { board: board.clone(), entries: Vec::new() }), Source::Waiting));
+            }
+            match get::<Leaderboard>(format!("/leaderboard?kind={kind}&board={board}")).await {
+                Ok(fresh) => {
+                    let _ = records.keep_leaderboard(&name, fresh.clone()).await;
+                    shown.set((fresh, Source::Server));
+                }
+                Err(_) => shown.write().1 = Source::Offline,
+            }
+        }
+    });
+    let ((leaderboard, source), me) = (shown(), state::username());
+    rsx! {
+        if source == Source::Offline {
+            p { class: "note warn", role: "status", Icon { glyph: Glyph::OFFLINE } span { {msg::leaderboard_offline()} } }
+        }
+        if !leaderboard.entries.is_empty() && leaderboard.board == board() {
+            ol { class: "ranking",
+                for (index, entry) in leaderboard.entries.into_iter().enumerate() {
+                    li { key: "{entry.owner}", "data-testid": "leaderboard-row", class: if me.as_ref().is_some_and(|me| Username::same(me, &entry.owner)) { "own" },
+                        span { class: "place", "{index + 1}" }
+                        div { class: "who", bdi { "{entry.owner}" } small { {text::time(entry.created)} } }
+                        b { {figure(entry.figure)} }
+                        {actions(entry.clone())}
+                    }
+                }
+            }
+        } else if source == Source::Server {
+            EmptyState { title: msg::leaderboard_empty(), hint: msg::leaderboard_empty_hint() }
+        } else if source == Source::Waiting {
+            p { class: "loading", {msg::loading()} }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Finding the record that an address names, and sharing that address.
+
+use dioxus::prelude::*;
+use tessera_app::platform::page;
+use tessera_engine::account::Username;
+use tessera_engine::record::{Body, BodyError, Key, Visibility};
+use tessera_engine::sync::client::Delivery;
+
+use super::public;
+use crate::shell::Route;
+use crate::shell::state::{self, LAST_SYNC, NETWORK_CHANGES, SPACE};
+use crate::text::{self, msg};
+use crate::ui::toast;
+
+#[derive(Clone, PartialEq)]
+pub struct Found {
+    pub body: Body,
+    /// Set for one's own record.
+    pub own: Option<(Key, Visibility)>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Lookup {
+    Waiting,
+    Found(Found),
+    Failed(String),
+}
+
+/// One's own records come from the device. Other people's show at once if they were seen before,
+/// and then as the server has them.
+pub async fn look_up(kind: &str, user: Option<String>, name: String, mut tell: impl FnMut(Lookup)) {
+    let Ok(key) = Key::new(kind, &name) else {
+        return tell(Lookup::Failed(msg::replay_missing().into()));
+    };
+    let me = SPACE.peek().login.as_ref().map(|login| login.username.clone());
+    let is_own = user.as_ref().is_none_or(|user| me.as_ref().is_some_and(|me| Username::same(me, user)));
+    if is_own {
+        match state::records().get(&key).await {
+            Ok(record) => match record.content {
+                Some(it) => return tell(Lookup::Found(Found { body: it.body, own: Some((key, it.visibility)) })),
+                None if record.delivery != Delivery::Synced => {
+                    return tell(Lookup::Failed(msg::replay_missing().into()));
+                }
+                None => {}
+            },
+            Err(error) if user.is_none() => return tell(Lookup::Failed(text::client_error(&error))),
+            Err(_) => {}
+        }
+    }
+    let Some(user) = user else { return tell(Lookup::Failed(msg::replay_missing().into())) };
+    let seen = if is_own { None } else { public::seen_body(&key.kind, &user, &key.name).await };
+    if let Some(body) = seen.clone() {
+        tell(Lookup::Found(Found { body, own: None }));
+    }
+    match public::fetch_body(&key.kind, &user, &key.name).await {
+        Ok(Some(body)) => tell(Lookup::Found(Found { body, own: None })),
+        Ok(None) => tell(Lookup::Failed(msg::replay_missing().into())),
+        Err(_) if seen.is_some() => {}
+        Err(error) => tell(Lookup::Failed(format!("{} {}", msg::replay_not_here(), text::api_error(&error)))),
+    }
+}
+
+pub fn use_lookup(kind: &'static str, user: Option<String>, name: String) -> Signal<Lookup> {
+    let mut lookup = use_signal(|| Lookup::Waiting);
+    let wanted = (user, name);
+    // A record that is missing may arrive with the network or with a round of sync. One that is on
+    // screen is left alone.
+    use_resource(move || {
+        let ((user, name), _) = (wanted.clone(), (NETWORK_CHANGES(), LAST_SYNC()));
+        async move {
+            if !matches!(*lookup.peek(), Lookup::Found(_)) {
+                look_up(kind, user, name, |found| lookup.set(found)).await;
+            }
+        }
+    });
+    lookup
+}
+
+/// Why a body that was found cannot be shown.
+pub fn unreadable(error: &BodyError) -> String {
+    if let BodyError::Invalid(detail) = error { msg::record_invalid(detail) } else { msg::record_needs_update().into() }
+}
+
+/// Copies the address, and says if others cannot open it yet.
+pub async fn share(user: Option<String>, own: Option<Key>, route: impl Fn(&str) -> Route) {
+    let Some(user) = user.or_else(state::username) else {
+        return toast::notice(msg::share_needs_login())
+            .offering(msg::log_in_to_sync(), || crate::shell::go(Route::LoginPage {}))
+            .show();
+    };
+    let address = format!("{}{}", page::window().origin(), route(&user));
+    if !page::copy_text(&address).await {
+        return toast::failure(msg::copy_failed()).show();
+    }
+    let record = state::records().get_many(own.as_slice()).await.unwrap_or_default().pop();
+    toast::notice(match record {
+        Some(record) if record.content.as_ref().is_some_and(|it| it.visibility == Visibility::Private) => {
+            msg::link_private()
+        }
+        Some(record) if record.delivery != Delivery::Synced => msg::link_unsent(),
+        _ => msg::link_copied(),
+    })
+    .show();
+}
