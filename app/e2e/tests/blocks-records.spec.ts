@@ -8,6 +8,7 @@ import type { Player } from '../support/player';
 
 const path = '/blocks';
 const results: Result[] = JSON.parse(readFileSync(new URL('../fixtures/v1/blocks-results.json', import.meta.url), 'utf8'));
+const optIn = (player: Player) => player.page.getByLabel('Show me on the leaderboards');
 const places = (player: Player) => player.page.getByTestId('leaderboard-row').locator('bdi');
 
 test('offline, a player races a ghost from the leaderboard, finishes, reconnects and is on it', async ({ device, server, folder }) => {
@@ -19,7 +20,7 @@ test('offline, a player races a ghost from the leaderboard, finishes, reconnects
   await player.visit(path);
   await game.tune(1000);
   await player.press('Scores');
-  await player.field('Show me on the leaderboards').check();
+  await optIn(player).check();
   await player.press('Replay');
   await expect(player.control('Race')).toBeVisible();
   await player.offlineReady();
@@ -31,7 +32,8 @@ test('offline, a player races a ghost from the leaderboard, finishes, reconnects
   await player.press('Race');
   await game.expect('phase', 'playing');
   const keys = keysOf(sprint);
-  await game.keys(...keys.slice(0, -1));
+  // Any faster, and the leaderboard would take it for a program.
+  for (const key of keys.slice(0, -1)) await game.page.keyboard.press(key, { delay: 15 });
   await expect(player.page.getByTestId('rival')).toContainText(/bo\s*[1-9]\d* line/);
   await game.keys('Space');
   await expect(game.result).toContainText(/Finished.*A new best/s);
@@ -43,7 +45,7 @@ test('offline, a player races a ghost from the leaderboard, finishes, reconnects
   await expect(player.page.getByTestId('unfinished')).toHaveCount(0);
   await player.press('Scores');
   await expect.poll(async () => (await places(player).allTextContents()).toSorted()).toEqual(['ada', 'bo']);
-  await player.field('Show me on the leaderboards').uncheck();
+  await optIn(player).uncheck();
   await expect(places(player)).toHaveText(['bo']);
 
   await player.visit(path);
@@ -76,7 +78,9 @@ test('a game goes on after a reload and on another device, and its result retire
   await desk.player.visit('/');
   await desk.player.press('Continue');
   await desk.expect('score', score);
-  await desk.keys('p', 'Space', 'p');
+  await desk.keys('p');
+  await desk.expect('phase', 'playing');
+  await desk.keys('Space', 'p');
   await desk.player.expectSync('synced');
   await expect.poll(async () => (await ada.records('blocks')).length).toBe(2);
   await expect(phone.page.getByTestId('unfinished')).not.toContainText(` ${score} `);
@@ -87,6 +91,15 @@ test('a game goes on after a reload and on another device, and its result retire
   await desk.player.press('End the game');
   await expect(phone.page.getByTestId('unfinished')).toHaveCount(0);
   await expect.poll(async () => (await ada.records('blocks')).map((record) => record.kind)).toEqual(['blocks']);
+});
+
+test('a reload in the middle of play loses no piece, even if the last save does not land', async ({ device }) => {
+  const game = await new Blocks(await device({ path })).start('Zen');
+  await game.keys('Space', 'Space', 'Space');
+  await game.page.evaluate(() => void (IDBTransaction.prototype.commit = IDBObjectStore.prototype.put = function (this: any) { (this.transaction ?? this).abort(); } as never));
+  await game.page.reload();
+  await game.player.press('Continue');
+  await game.expect('pieces', 3);
 });
 
 test('games from two offline devices all count, and Daily deals both the same pieces', async ({ device }) => {
@@ -107,7 +120,7 @@ test('games from two offline devices all count, and Daily deals both the same pi
   await player.field('Daily').check();
   await expect(player.rows).toHaveCount(2);
   await expect(player.rows.filter({ hasText: 'Your best' }).locator('b')).toHaveText(String(played[1].score));
-  await player.field('Show me on the leaderboards').check();
+  await optIn(player).check();
   await expect(player.page.getByTestId('leaderboard-row').locator('b')).toHaveText(String(played[1].score));
   await player.press('The day before');
   await expect(places(player)).toHaveCount(0);
@@ -163,8 +176,8 @@ test('a replay is shared by link, and its export verifies natively', async ({ de
 
 test('a damaged replay gets a clear error, in the viewer and from the command', async ({ device, folder }) => {
   const body = { ...results[2], score: 1 };
-  const player = await device({ serviceWorkers: 'block' });
-  await player.page.route('**/api/v1/record?*', (route) => route.fulfill({ json: { owner: 'bo', kind: 'blocks', name: 'x', created: 1, updated: 1, body } }));
+  const player = await device();
+  await player.page.context().route('**/api/v1/record?*', (route) => route.fulfill({ json: { owner: 'bo', kind: 'blocks', name: 'x', created: 1, updated: 1, body } }));
   await player.visit('/blocks/replay/bo/x');
   await expect(player.page.getByText(`"score" is 1, but playing it gives ${results[2].score}`)).toBeVisible();
 

@@ -35,14 +35,17 @@ test('inputs count at the times of their events, even with no frames at all', as
 
 test('losing the focus lets go of every key and pauses, and R starts anew', async ({ device }) => {
   const game = await new Blocks(await device({ path })).start('Zen');
+  await game.page.keyboard.down('ArrowLeft');
   await game.keys('Space', 'r');
   await game.expect('pieces', 0);
+  for (const _ of ['repeat', 'repeat']) await game.page.keyboard.down('ArrowLeft');
+  await game.page.keyboard.up('ArrowLeft');
   await game.keys('Space', 'Space', 'u');
   await game.expect('pieces', 1);
   await game.page.keyboard.down('ArrowRight');
   await game.page.evaluate(() => dispatchEvent(new Event('blur')));
   await game.expect('phase', 'paused');
-  expect(await names(game)).toEqual(['drop', 'drop', 'undo', 'right', 'right up', 'end']);
+  expect(await names(game)).toEqual(['left', 'left up', 'drop', 'drop', 'undo', 'right', 'right up', 'end']);
 });
 
 test('handling, keys and the palette are settings that reach another device', async ({ device }) => {

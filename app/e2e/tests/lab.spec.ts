@@ -11,7 +11,7 @@ test('a pattern runs, stops, steps both ways, resets and goes past 2^64', async 
   await player.press('Life Lab');
   const lab = await Lab.of(player);
   await player.field('Category').selectOption('Guns');
-  await expect(player.control('Open Gosper glider gun')).toContainText(/Period 30\s*Bill Gosper, 1970/);
+  await expect(lab.page.getByRole('listitem').filter({ hasText: 'Gosper glider gun' })).toContainText(/Period 30\s*Bill Gosper, 1970/);
   await player.press('Open Gosper glider gun');
   await lab.expectAt(0, 36);
   await player.press('Step');
@@ -148,8 +148,9 @@ test('a stamp shows its preview, its RLE and a ghost before it is placed', async
   await lab.page.mouse.move(...(await lab.point([10, 10])));
   await lab.expectColour([12, 10], GHOST);
   await lab.expectAt(0, 0);
-  await lab.player.press('Place');
   await lab.drag([10, 10], [10, 10]);
+  await lab.page.mouse.move(...(await lab.point([0, 0])));
+  await lab.player.press('Place');
   await lab.player.press('Done');
   await lab.expectColour([12, 10], RED);
   await lab.expectAt(0, 18);

@@ -39,7 +39,9 @@ fn key(event: &KeyboardEvent, is_down: bool) {
     // Out of play the other keys work the buttons.
     if let Some(action) = action.filter(|action| is_playing || matches!(action, Action::Pause | Action::Restart)) {
         event.prevent_default();
-        if !event.repeat() {
+        // A key that was down through a pause or a restart is only heard of again as a repeat.
+        let mode = HUD.peek().as_ref().map(|hud| hud.mode);
+        if !event.repeat() || mode.is_some_and(|mode| action.under(mode).can_be_held()) {
             session::act(event.code(), action, is_down, event.time_stamp());
         }
     }

@@ -69,6 +69,10 @@ impl Action {
         if self == Self::SoftDrop && !mode.is_modern() { Self::Anticlockwise } else { self }
     }
 
+    pub fn can_be_held(self) -> bool {
+        self.input(false).is_some()
+    }
+
     pub fn input(self, is_down: bool) -> Option<Input> {
         match self {
             Self::Left => Some(Input::Shift(Side::Left, is_down)),

@@ -4,7 +4,7 @@ use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use tessera_engine::blocks::Mode;
 
-use super::shelf::{self, Played, SHELF, use_shelf};
+use super::shelf::{self, Played, SHELF};
 use super::{session, settings, words};
 use crate::shell::Route;
 use crate::text::{self, msg, number};
@@ -12,7 +12,6 @@ use crate::ui::{FirstRun, Glyph, Icon, IconButton};
 
 #[component]
 pub fn Menu() -> Element {
-    use_shelf();
     let (shelf, mut is_tuning) = (SHELF.read(), use_signal(|| false));
     rsx! {
         div { class: "blocks blocks-menu",
@@ -74,8 +73,8 @@ pub async fn race_best(best: Played) {
 fn ModeCard(mode: Mode, best: Option<Played>) -> Element {
     rsx! {
         li {
-            button { class: "blocks-mode", aria_label: words::mode(mode), aria_describedby: "about-{mode.id()}", onclick: move |_| session::start(mode),
-                b { {words::mode(mode)} }
+            div { class: "blocks-mode",
+                button { class: "covering", aria_describedby: "about-{mode.id()}", onclick: move |_| session::start(mode), {words::mode(mode)} }
                 span { id: "about-{mode.id()}",
                     span { {words::goal(mode)} }
                     if let Some(best) = &best { em { {msg::blocks_best(&words::outcome(mode, best.heading.summary))} } }

@@ -20,6 +20,7 @@ use crate::ui::{Glyph, Icon, IconButton, use_title};
 #[component]
 pub fn Blocks() -> Element {
     use_title(msg::blocks());
+    super::shelf::use_shelf();
     use_drop(session::leave);
     let mode = use_memo(|| HUD.read().as_ref().map(|hud| hud.mode));
     rsx! {

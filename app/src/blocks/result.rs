@@ -72,7 +72,6 @@ pub fn Statistics(summary: Summary) -> Element {
 
 #[component]
 pub fn Outcome(finish: ReadSignal<Finish>) -> Element {
-    shelf::use_shelf();
     let best = use_resource(move || async move { shelf::replay_of(&finish().best_before?).await });
     let Finish { name, replay, summary, ending, is_best, best_before } = finish();
     let title = if ending == Ending::Completed { msg::blocks_finished() } else { msg::blocks_game_over() };

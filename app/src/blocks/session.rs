@@ -16,7 +16,7 @@ use crate::text::msg;
 use crate::ui::sound::{self, Sound};
 use crate::ui::toast;
 
-/// A game against the clock gives this long to get ready, and to charge a direction.
+/// The time to get ready, and to charge a direction, before a game against the clock or after a pause.
 const READY_MS: f64 = 1000.0;
 const PIECES_BETWEEN_SAVES: u32 = 5;
 
@@ -109,11 +109,12 @@ impl Session {
 
     /// Ends the wait once its time has come. Directions that are held count from there.
     fn reach(&mut self, at: f64) {
-        if self.phase == Phase::Ready && at >= self.origin {
+        let now_ms = self.recording.game().now_ms();
+        if self.phase == Phase::Ready && at >= self.origin + f64::from(now_ms) {
             self.phase = Phase::Playing;
             sound::play(Sound::Go);
-            let held = self.held.iter().filter(|it| it.1.input(false).is_some()).filter_map(|it| it.1.input(true));
-            held.for_each(|input| self.recording.input(0, input));
+            let held = self.held.iter().filter(|it| it.1.can_be_held()).filter_map(|it| it.1.input(true));
+            held.for_each(|input| self.recording.input(now_ms, input));
         }
     }
 
@@ -143,7 +144,10 @@ impl Session {
 
     fn resume(&mut self, at: f64) {
         let (now_ms, handling) = (self.recording.game().now_ms(), keys::handling());
-        (self.phase, self.origin) = (Phase::Playing, at - f64::from(now_ms));
+        (self.phase, self.origin) = match self.recording.game().mode() {
+            Mode::Classic | Mode::Zen => (Phase::Playing, at - f64::from(now_ms)),
+            _ => (Phase::Ready, at + READY_MS - f64::from(now_ms)),
+        };
         if self.recording.game().handling() != handling {
             self.recording.input(now_ms, Input::Tune(handling));
         }
@@ -152,7 +156,7 @@ impl Session {
     fn save(&mut self) {
         self.saved = self.recording.game().summary().pieces;
         if self.saved > 0 {
-            shelf::keep_progress(&self.id, &self.recording);
+            shelf::keep_progress(&self.id, &self.recording, self.phase == Phase::Paused);
         }
     }
 
@@ -182,15 +186,19 @@ impl Session {
     fn finish(&mut self, ending: Ending) {
         (self.phase, self.held) = (Phase::Over, Vec::new());
         let (replay, summary) = (self.recording.replay(), self.recording.game().summary());
-        let best_before = SHELF.peek().as_ref().and_then(|shelf| shelf.best(replay.mode, replay.seed).cloned());
+        let best = |is_public: bool| SHELF.peek().as_ref()?.best_among(replay.mode, replay.seed, is_public).cloned();
         let standing = Heading { game: String::new(), mode: replay.mode, seed: replay.seed, summary }
             .standing()
             .filter(|it| it.figure > 0);
-        let to_beat = best_before.as_ref().and_then(|best| best.heading.standing());
-        let is_best = standing.is_some_and(|own| to_beat.is_none_or(|best| own.order < best.order));
+        let beats = |other: Option<Played>| {
+            standing
+                .as_ref()
+                .is_some_and(|own| other.and_then(|it| it.heading.standing()).is_none_or(|it| own.order < it.order))
+        };
+        let (best_before, is_best, is_best_public) = (best(false), beats(best(false)), beats(best(true)));
         let name = (summary.pieces > 0).then(random_id);
         match name.clone() {
-            Some(name) => shelf::keep_result(name, self.id.clone(), &self.recording, is_best),
+            Some(name) => shelf::keep_result(name, self.id.clone(), &self.recording, is_best_public),
             None => shelf::retire(self.id.clone()),
         }
         sound::play(if ending == Ending::ToppedOut { Sound::Lose } else { Sound::Win });
@@ -266,10 +274,16 @@ pub fn restart() {
 /// Saves the game, and goes back to the menu.
 pub fn leave() {
     pause_now();
-    forget();
+    close();
 }
 
+/// For logging out.
 pub fn forget() {
+    shelf::forget_unsaved();
+    close();
+}
+
+fn close() {
     SESSION.take();
     (*HUD.write(), *FINISH.write()) = (None, None);
 }
@@ -292,6 +306,7 @@ pub fn act(source: Source, action: Action, is_down: bool, at: f64) {
     with(|session| match (action.under(session.recording.game().mode()), session.phase) {
         (Action::Pause, Phase::Paused) if is_down => session.resume(at),
         (Action::Pause, _) if is_down => session.pause(at),
+        (action, _) if is_down && action.can_be_held() && session.held.iter().any(|it| it.0 == source) => {}
         (action, Phase::Ready | Phase::Playing) => {
             session.reach(at);
             let was_held = session.held.iter().any(|it| it.1 == action);

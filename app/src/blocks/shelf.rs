@@ -12,8 +12,9 @@ use tessera_app::platform::memo::Memo;
 use tessera_app::platform::random_id;
 use tessera_engine::blocks::{Mode, Recording, Replay};
 use tessera_engine::record::blocks::{self, Heading, IN_PROGRESS, RESULT};
-use tessera_engine::record::{Key, Visibility};
+use tessera_engine::record::{Body, Key, Visibility};
 use tessera_engine::sync::client::Draft;
+use tessera_engine::sync::to_json;
 
 use super::words;
 use crate::records::actions::{self, change};
@@ -24,6 +25,7 @@ use crate::text::msg;
 
 /// A game in progress is named by the game's id, this, and the device's.
 pub const DEVICE_MARK: char = '@';
+const UNSAVED_MEMO: &str = "blocks-unsaved";
 
 #[derive(Clone, PartialEq)]
 pub struct Played {
@@ -44,11 +46,16 @@ pub static SHELF: GlobalSignal<Option<Shelf>> = Signal::global(|| None);
 impl Shelf {
     /// Daily has a best for each seed, which is its day.
     pub fn best(&self, mode: Mode, seed: u64) -> Option<&Played> {
+        self.best_among(mode, seed, false)
+    }
+
+    pub fn best_among(&self, mode: Mode, seed: u64, only_public: bool) -> Option<&Played> {
         let alike = self
             .results
             .iter()
             .filter(|it| it.heading.mode == mode && (mode != Mode::Daily || it.heading.seed == seed));
         alike
+            .filter(|it| !only_public || it.entry.visibility == Visibility::Public)
             .filter_map(|it| Some((it.heading.standing()?.order, it.entry.created, it)))
             .min_by_key(|it| (it.0, it.1))
             .map(|it| it.2)
@@ -74,6 +81,7 @@ async fn heading_of(entry: &Entry) -> Option<Heading> {
 /// Keeps [`SHELF`] up to date for as long as the component is there.
 pub fn use_shelf() {
     let catalogue = use_catalogue();
+    use_hook(|| spawn_forever(recover_unsaved()));
     use_resource(move || async move {
         let is_ours = |entry: &&Rc<Entry>| [RESULT.id, IN_PROGRESS.id].contains(&entry.key.kind.as_str());
         let entries: Option<Vec<_>> =
@@ -86,7 +94,7 @@ pub fn use_shelf() {
         }
         shelf.results.sort_by_key(|it| Reverse(it.entry.created));
         shelf.unfinished.sort_by_key(|it| {
-            (it.heading.game.clone(), Reverse((it.heading.summary.pieces, it.heading.summary.duration_ms)))
+            (it.heading.game.clone(), Reverse((it.heading.summary.duration_ms, it.heading.summary.pieces)))
         });
         shelf.unfinished.dedup_by_key(|it| it.heading.game.clone());
         let has_result =
@@ -106,15 +114,43 @@ fn draft(kind: &str, name: String, game: &str, recording: &Recording, title: Str
     Draft { key: Key { kind: kind.into(), name }, body, visibility: None, title: Some(title), loaded: None }
 }
 
-pub fn keep_progress(game: &str, recording: &Recording) {
+/// `may_be_last` is for when the page may close before IndexedDB has answered. Web storage takes a copy at once.
+pub fn keep_progress(game: &str, recording: &Recording, may_be_last: bool) {
     let device = Memo::Device.get("device").unwrap_or_else(random_id);
     Memo::Device.set("device", Some(&device));
     let title = msg::blocks_in_progress(words::mode(recording.game().mode()));
     let draft = draft(IN_PROGRESS.id, format!("{game}{DEVICE_MARK}{device}"), game, recording, title);
-    spawn_forever(async { _ = actions::store(draft).await });
+    let unsaved = may_be_last.then(|| to_json(&(&state::SPACE.peek().id, &draft.key.name, &draft.title, &draft.body)));
+    Memo::Tab.set(UNSAVED_MEMO, unsaved.as_deref());
+    spawn_forever(async move {
+        if actions::store(draft).await.is_some() && Memo::Tab.get(UNSAVED_MEMO) == unsaved {
+            forget_unsaved();
+        }
+    });
 }
 
-/// Stores a finished game under a name. A best goes on the leaderboard if the player has asked for that.
+pub fn forget_unsaved() {
+    Memo::Tab.set(UNSAVED_MEMO, None);
+}
+
+/// Stores what a reload has kept from being stored.
+async fn recover_unsaved() {
+    let unsaved = Memo::Tab
+        .take(UNSAVED_MEMO)
+        .and_then(|json| serde_json::from_str::<(String, String, Option<String>, Body)>(&json).ok());
+    if let Some((_, name, title, body)) = unsaved.filter(|it| it.0 == state::SPACE.peek().id) {
+        actions::store(Draft {
+            key: Key { kind: IN_PROGRESS.id.into(), name },
+            body,
+            visibility: None,
+            title,
+            loaded: None,
+        })
+        .await;
+    }
+}
+
+/// Stores a finished game under a name. One that beats the player's public ones joins them, if that was asked for.
 pub fn keep_result(name: String, game: String, recording: &Recording, is_best: bool) {
     let mode = recording.game().mode();
     let title = format!("{} {}", words::mode(mode), words::outcome(mode, recording.game().summary()));

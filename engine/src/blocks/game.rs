@@ -13,6 +13,7 @@ use super::well::Well;
 
 const LOCK_DELAY_US: u64 = 500_000;
 const MAX_RESETS: u8 = 15;
+/// Just above the modern well. In Classic's, it leaves a piece room to turn under the ceiling.
 const ENTRY_ROW: i8 = 20;
 const MAX_UNDO: usize = 50;
 
@@ -273,8 +274,7 @@ impl Game {
     }
 
     fn enter(&mut self, shape: Shape, may_hold: bool) {
-        // In Classic a piece's top row is the well's.
-        let piece = Piece::new(shape, ENTRY_ROW + i8::from(!self.mode.is_modern() && shape == Shape::I));
+        let piece = Piece::new(shape, ENTRY_ROW);
         if !self.well().fits(piece) {
             return self.top_out();
         }

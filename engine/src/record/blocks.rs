@@ -27,6 +27,8 @@ pub const IN_PROGRESS: Kind = Kind {
 };
 /// Also the version of the rules: any change to them gets a new one, and the old rules stay for old replays.
 const VERSION: u32 = 1;
+/// A game at over 20 pieces a second, several times what anyone can keep up, is on no leaderboard.
+const QUICKEST_PIECE_MS: u32 = 50;
 const MAX_GAME_ID_BYTES: usize = 64;
 
 #[derive(Serialize, Deserialize)]
@@ -149,5 +151,6 @@ pub(super) fn standing(content: &Content) -> Option<Standing> {
     let is_ranked = |it: &Heading| {
         it.mode != Mode::Zen && (it.mode != Mode::Daily || it.seed.abs_diff(day_of(content.created)) <= 1)
     };
-    heading(&content.body).ok().filter(is_ranked)?.standing()
+    let is_human = |it: &Heading| it.summary.pieces <= 10 + it.summary.duration_ms / QUICKEST_PIECE_MS;
+    heading(&content.body).ok().filter(is_ranked).filter(is_human)?.standing()
 }

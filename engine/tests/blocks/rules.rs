@@ -257,3 +257,12 @@ fn finesse_counts_the_presses_beyond_the_fewest() {
     apply(&mut tucked, &[&FLOOR[..], &tap(Side::Left).repeat(3), &[Input::HardDrop]].concat());
     assert_eq!((tucked.well().cell(0, 0), tucked.summary().faults), (Some(Shape::I), 0));
 }
+
+#[test]
+fn in_classic_a_new_piece_turns_where_it_is() {
+    for (shape, spin) in [Shape::I, Shape::L, Shape::T].into_iter().flat_map(|shape| [(shape, CW), (shape, CCW)]) {
+        let mut game = game_with(Mode::Classic, shape, Handling::default(), "");
+        game.apply(spin);
+        assert!(game.piece().is_some_and(|piece| piece.facing != Facing::Up && (piece.x, piece.y) == (4, 20)));
+    }
+}

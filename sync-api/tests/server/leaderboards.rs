@@ -67,3 +67,15 @@ fn an_edited_score_is_refused_and_a_daily_game_counts_only_on_its_day() {
         assert_eq!(board(&ada, name), []);
     }
 }
+
+#[test]
+fn a_game_that_took_no_time_is_on_no_board() {
+    let server = Server::start(&[]);
+    let mut replay = bot::play(Mode::Sprint, 1).unwrap();
+    replay.inputs.iter_mut().for_each(|input| input.0 = 0);
+    let instant =
+        with(result(2, Mode::Sprint, 1), "body", json!(blocks::encode("id", &replay, &replay.play().unwrap())));
+    assert_eq!((&instant["body"]["completed"], &instant["body"]["duration_ms"]), (&json!(true), &json!(0)));
+    server.api.log_in("ada").push("a", [opt(1, "on"), instant]);
+    assert_eq!(board(&server.api, "sprint"), []);
+}

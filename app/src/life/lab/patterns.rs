@@ -37,10 +37,10 @@ fn Pattern(desk: Desk, entry: Entry) -> Element {
     };
     rsx! {
         li {
-            button { class: "lab-pattern", aria_label: msg::lab_open_named(name), title: msg::lab_open_named(name), onclick: move |_| open(Placing::Board),
+            div { class: "lab-pattern",
                 span { class: "thumbnail", {picture(entry.rle)} }
                 span {
-                    b { "{name}" }
+                    button { class: "covering", aria_label: msg::lab_open_named(name), onclick: move |_| open(Placing::Board), "{name}" }
                     small { {words::label(entry.label)} }
                     small { if entry.credit.is_empty() { {msg::lab_no_credit()} } else { "{entry.credit}" } }
                 }

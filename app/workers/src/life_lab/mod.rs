@@ -18,6 +18,7 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, OffscreenCanvas, Perfo
 /// What computing and drawing may take together, of a frame's 16.7 ms.
 const FRAME_BUDGET_MS: f64 = 13.0;
 const MIN_WORK_MS: f64 = 4.0;
+const FIRST_HEAP_BYTES: usize = 48 << 20;
 const FRAME_PATIENCE_MS: i32 = 50;
 /// While going to a generation, the board is shown this often.
 const GLIMPSE_MS: f64 = 100.0;
@@ -98,8 +99,11 @@ impl Host {
     fn new(max_bytes: usize) -> Result<Self, JsValue> {
         let slices = MessageChannel::new()?;
         ON_SLICE.with(|on_slice| slices.port1().set_onmessage(Some(on_slice)));
+        let lab = Lab::new(max_bytes);
+        // The allocator grows the memory in small steps, each of which is slow once that is large. What is freed stays.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(FIRST_HEAP_BYTES)));
         Ok(Self {
-            lab: Lab::new(max_bytes),
+            lab,
             painter: None,
             clock: scope().performance().ok_or("no clock")?,
             awaits_frame: false,
