@@ -6,7 +6,7 @@ use std::fmt::Write;
 use dioxus::prelude::*;
 use tessera_app::platform::canvas::Canvas;
 use tessera_app::platform::page;
-use tessera_engine::blocks::{Game, Lock, Piece, Shape, WIDTH};
+use tessera_engine::blocks::{Game, Lock, Piece, Shape, TSpin, WIDTH};
 use tessera_engine::record::{Body, blocks};
 use web_sys::CanvasRenderingContext2d as Context;
 
@@ -102,6 +102,9 @@ fn panel(context: &Context, colour: &str, x: f64, y: f64, width: f64, height: f6
 /// Draws cells of one shape, each given by its top left corner.
 fn tiles(context: &Context, look: &Look, shape: Shape, side: f64, corners: &[(f64, f64)]) {
     let gap = (side / 24.0).round().max(f64::from(side > 5.0));
+    if corners.is_empty() {
+        return;
+    }
     context.set_fill_style_str(COLOURS[usize::from(look.has_marks)][shape as usize]);
     context.begin_path();
     corners.iter().for_each(|&(x, y)| rounded(context, x + gap, y + gap, side - gap, side - gap, side / 7.0));
@@ -225,7 +228,9 @@ pub fn paint(context: &Context, size: (f64, f64), look: &Look, game: &Game, riva
             Layout { cell: (layout.cell * scale).floor(), left: layout.corner(column, 0.0).0.round(), ..layout };
         well(context, look, small, rival);
     }
-    if let Some(share) = game.last_lock().and_then(|lock| progress(game, lock, CALLOUT_MS)) {
+    if let Some(share) =
+        game.last_lock().and_then(|lock| progress(game, lock, CALLOUT_MS)).filter(|_| !look.callout.is_empty())
+    {
         font(context, 0.9 * layout.cell);
         context.set_fill_style_str("#ffffff");
         context.set_global_alpha((3.0 * (1.0 - share)).min(0.9));
@@ -252,6 +257,16 @@ pub fn thumbnail(body: &Body) -> Option<Element> {
             }
         }
     })
+}
+
+/// All that a picture shows of a game, so that a frame in which none of it has changed need not be drawn.
+pub fn subject(game: &Game) -> impl PartialEq + use<> {
+    let age_ms = game.last_lock().map(|lock| {
+        let has_callout =
+            lock.clear.lines > 1 || lock.clear.combo > 0 || lock.clear.is_all_clear || lock.clear.spin != TSpin::None;
+        (game.now_ms() - lock.at_ms).min(if has_callout { CALLOUT_MS } else { CLEAR_MS } as u32)
+    });
+    (*game.well(), game.piece(), game.held(), game.next().to_vec(), game.locking() / 50, age_ms)
 }
 
 /// Shows games on a canvas, now and whenever its size changes.

@@ -117,7 +117,14 @@ fn Board(phase: Memo<Phase>) -> Element {
     // Frames are drawn only while something moves.
     use_resource(move || async move {
         let (Some(canvas), is_running) = (canvas(), matches!(phase(), Phase::Ready | Phase::Playing)) else { return };
-        let draw = || session::games().into_iter().for_each(|(game, rival)| paint::show(&canvas, game, rival));
+        let mut drawn = None;
+        let mut draw = || {
+            let Some((game, rival)) = session::games() else { return };
+            let subject = Some((paint::subject(&game), rival.as_ref().map(paint::subject)));
+            if std::mem::replace(&mut drawn, subject) != drawn {
+                paint::show(&canvas, game, rival);
+            }
+        };
         draw();
         if is_running {
             page::focus(canvas.element());

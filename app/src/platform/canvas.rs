@@ -52,8 +52,12 @@ impl Shared {
             self.element.set_width(width as u32);
             self.element.set_height(height as u32);
         }
+        self.paint();
+    }
+
+    fn paint(&self) {
         if let Some(painter) = &*self.painter.borrow() {
-            painter(&self.context, width, height);
+            painter(&self.context, self.element.width().into(), self.element.height().into());
         }
     }
 }
@@ -74,8 +78,11 @@ impl Canvas {
 
     /// Draws now, and again after each change of size.
     pub fn show(&self, painter: impl Fn(&CanvasRenderingContext2d, f64, f64) + 'static) {
-        self.shared.painter.replace(Some(Box::new(painter)));
-        self.shared.repaint();
+        // Measuring makes the browser lay the page out, so after the first time that is left to the watch.
+        match self.shared.painter.replace(Some(Box::new(painter))) {
+            Some(_) => self.shared.paint(),
+            None => self.shared.repaint(),
+        }
     }
 
     /// Where a pointer is, as fractions of the width and the height.

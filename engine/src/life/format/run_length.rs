@@ -15,7 +15,7 @@ pub fn read(store: &mut Store, source: &mut Source) -> Result<Tree, ReadError> {
 
     let centred = header.size.filter(|&(width, height)| source.centres() && width > 0 && height > 0);
     let corner = header.position.or(centred.map(|(width, height)| (-(width as i64 / 2), -(height as i64 / 2))));
-    let ((left, top), mut painter) = (corner.unwrap_or_default(), Painter::default());
+    let ((left, top), mut painter) = (corner.unwrap_or_default(), Painter::for_bytes(source.text.len()));
     let mut dense = [0; DENSE_WORDS];
     loop {
         let (x, y, words) = reader.read_dense(|x| (left + x as i64) as u64 % 16, &mut dense);

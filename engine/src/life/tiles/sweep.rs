@@ -134,7 +134,7 @@ impl Tiles {
             (self.grid.size(), self.awake.0.iter().map(|word| word.count_ones() as usize).sum::<usize>());
         self.wraps_whole
             && (width / 64) * (height / 64) == self.tiles.len() as i64 - 1
-            && awake * 16 >= self.tiles.len() * 15
+            && awake * 8 >= self.tiles.len() * 7
     }
 
     fn step_watching(&mut self, kernel: &mut Kernel, parity: usize) {

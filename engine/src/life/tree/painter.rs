@@ -35,6 +35,14 @@ impl Default for Painter {
 }
 
 impl Painter {
+    /// Makes room for what a file of some length is likely to hold.
+    pub fn for_bytes(bytes: usize) -> Self {
+        let mut painter = Self::default();
+        painter.blocks.reserve(bytes / 128);
+        painter.places.reserve(bytes / 128);
+        painter
+    }
+
     /// Adds the cells of one row of a block: bit `i` is the cell `i` to the right of column `16 * column`.
     #[inline(always)]
     fn add_bits(&mut self, column: i64, y: i64, plane: u8, bits: u16) -> Result<(), PaintError> {
@@ -81,7 +89,12 @@ impl Painter {
     pub fn finish(self, store: &mut Store) -> Result<Tree, Full> {
         let depth = self.places.keys().map(|place| place.2 + 1).max().unwrap_or(0);
         let mut leaves = Vec::with_capacity(self.blocks.len());
+        store.reserve(self.blocks.len() * 3 / 2);
         for (&(x, y, plane), &index) in &self.places {
+            if depth == 1 {
+                leaves.push((x, y, store.leaf(self.blocks[index as usize])?));
+                continue;
+            }
             // A block is made when its lowest plane comes by.
             if (0..plane).any(|lower| self.places.contains_key(&(x, y, lower))) {
                 continue;

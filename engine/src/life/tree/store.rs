@@ -256,11 +256,16 @@ impl Store {
         self.is_bitmap[index / 64] |= u64::from(mark & BITMAP != 0) << (index % 64);
         self.table[place] = mark | index as u32;
         self.used += 1;
-        // The last size that the cap allows may fill further.
-        if self.used * 2 > self.table.len() && self.table.len() * 3 <= self.max_slots * 4 {
+        self.reserve(0);
+        Ok(Id(mark & BITMAP | index as u32))
+    }
+
+    /// Grows the table now for some more slots. The last size that the cap allows may fill further.
+    #[inline]
+    pub(super) fn reserve(&mut self, more: usize) {
+        while (self.used + more) * 2 > self.table.len() && self.table.len() * 3 <= self.max_slots * 4 {
             self.grow();
         }
-        Ok(Id(mark & BITMAP | index as u32))
     }
 
     #[cold]
