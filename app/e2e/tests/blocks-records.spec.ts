@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Blocks, ENGINE, demo, keysOf, type Result } from '../support/blocks';
+import { Blocks, ENGINE, demo, inputsOf, keysOf, type Result } from '../support/blocks';
 import { expect, test } from '../support/fixtures';
 import type { Player } from '../support/player';
 
@@ -100,6 +100,8 @@ test('a reload in the middle of play loses no piece, even if the last save does 
   await game.page.reload();
   await game.player.press('Continue');
   await game.expect('pieces', 3);
+  await game.player.press('Library');
+  await expect(game.player.control('Rename', game.player.row('Zen, in progress'))).toBeDisabled();
 });
 
 test('games from two offline devices all count, and Daily deals both the same pieces', async ({ device }) => {
@@ -145,6 +147,20 @@ test('replays made natively end the same in the browser, and seeking either way 
     for (const figure of ['score', 'lines', 'pieces'] as const) await expect(view).toHaveAttribute(`data-${figure}`, String(body[figure]));
     expect(await seek(9000)).toBe(early);
   }
+
+  // A piece flashes as it locks, and a row as it clears, unless the player has asked for less motion.
+  const drops = inputsOf(results.at(-1)!).filter(([, name]) => name === 'drop');
+  const flashes = new Set<boolean>();
+  for (const [ms] of drops.slice(0, 6)) {
+    await seek(ms - 1);
+    const [lines, still] = [await view.getAttribute('data-lines'), await seek(ms + 40)];
+    await player.page.emulateMedia({ reducedMotion: 'no-preference' });
+    await seek(ms);
+    expect(await seek(ms + 40)).not.toBe(still);
+    await player.page.emulateMedia({ reducedMotion: 'reduce' });
+    flashes.add((await view.getAttribute('data-lines')) === lines);
+  }
+  expect(flashes.size, 'both a lock and a clear were seen').toBe(2);
 
   await player.takeOverTimers();
   await player.press('Pause');

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use dioxus::prelude::*;
 use tessera_app::listing::{Entry, Row};
-use tessera_engine::record::Visibility;
+use tessera_engine::record::{KINDS, Policy, Visibility};
 
 use crate::records::actions::{self, change};
 use crate::records::row::{Badges, Thumbnail, Times};
@@ -45,6 +45,8 @@ pub fn LibraryRow(entry: ReadSignal<Rc<Entry>>) -> Element {
         Visibility::Public => (Glyph::GLOBE, msg::make_private()),
         Visibility::Private => (Glyph::LOCK, msg::make_public()),
     };
+    // A game in progress is found by its name, and is nobody else's to see.
+    let is_fixed = shown.needs_update || KINDS.policy(&shown.key.kind) == Policy::LastWins;
     rsx! {
         li { class: "row", "data-testid": "record-row",
             Thumbnail { row: Row::Own(shown.clone()) }
@@ -57,8 +59,8 @@ pub fn LibraryRow(entry: ReadSignal<Rc<Entry>>) -> Element {
                 div { class: "badges", Badges { entry: shown.clone() } }
             }
             div { class: "row-actions",
-                IconButton { glyph, label: toggle, disabled: shown.needs_update, onclick: move |()| toggle_visibility(&entry()) }
-                IconButton { glyph: Glyph::EDIT, label: msg::rename(), disabled: shown.needs_update, onclick: move |()| renaming.set(true) }
+                IconButton { glyph, label: toggle, disabled: is_fixed, onclick: move |()| toggle_visibility(&entry()) }
+                IconButton { glyph: Glyph::EDIT, label: msg::rename(), disabled: is_fixed, onclick: move |()| renaming.set(true) }
                 IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&entry()) }
             }
             if renaming() {

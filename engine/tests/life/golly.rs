@@ -30,16 +30,15 @@ fn compare(file: &Path, generations: u128, algorithm: Option<Algorithm>) -> Resu
     let ours = universe.run_to(start.generation + generations).unwrap();
 
     let is_macrocell = file.to_string_lossy().contains(".mc") && !file.to_string_lossy().contains(".mcl");
-    let is_quick = !is_macrocell || start.rule.to_string().starts_with('W');
     let name = if start.rule.states() > 2 {
         "Generations"
-    } else if is_quick {
-        "QuickLife"
-    } else {
+    } else if is_macrocell {
         "HashLife"
+    } else {
+        "QuickLife"
     };
     let folder = tempfile::tempdir().unwrap();
-    let out = folder.path().join(if is_quick { "out.rle" } else { "out.mc" });
+    let out = folder.path().join(if is_macrocell { "out.mc" } else { "out.rle" });
     let (end, step) = (ours.generation.to_string(), generations.to_string());
     let bgolly = |more: &[&str]| {
         Command::new("bgolly").args(["-a", name, "-m", &end, "-i", &step]).args(more).arg(file).output().unwrap()
@@ -85,10 +84,6 @@ fn the_collection_runs_to_the_same_cells_or_is_a_listed_refusal() {
     let mut refused = 0;
     for file in &files {
         let name = file.file_name().unwrap().to_str().unwrap();
-        // bgolly can run this rule only in an algorithm that cannot read the file; the next test has the rule.
-        if name == "wolfram22.mc" {
-            continue;
-        }
         if let Err(refusal) = compare(file, 131, None) {
             assert!(
                 refusal.contains("unsupported rule \"") && listed.contains(&format!("`{name}`")),
