@@ -164,7 +164,7 @@ impl Session {
     fn follow_up(&mut self) {
         let game = self.recording.game();
         let pieces = game.summary().pieces;
-        if let Some(lock) = game.last_lock().filter(|_| std::mem::replace(&mut self.heard, pieces) < pieces) {
+        if let Some(lock) = game.last_lock().filter(|_| self.heard < pieces) {
             let is_special = lock.clear.lines == 4 || lock.clear.spin != TSpin::None || lock.clear.is_all_clear;
             sound::play(if is_special {
                 Sound::Fanfare
@@ -195,7 +195,8 @@ impl Session {
                 .as_ref()
                 .is_some_and(|own| other.and_then(|it| it.heading.standing()).is_none_or(|it| own.order < it.order))
         };
-        let (best_before, is_best, is_best_public) = (best(false), beats(best(false)), beats(best(true)));
+        let best_before = best(false);
+        let (is_best, is_best_public) = (beats(best_before.clone()), beats(best(true)));
         let name = (summary.pieces > 0).then(random_id);
         match name.clone() {
             Some(name) => shelf::keep_result(name, self.id.clone(), &self.recording, is_best_public),
@@ -215,9 +216,10 @@ fn begin(id: String, replay: Replay, rival: Option<(String, Replay)>) {
     };
     let (pieces, rival) =
         (recording.game().summary().pieces, rival.map(|(name, replay)| (name, Playback::new(replay))));
-    let (phase, origin) = match () {
-        () if waits => (Phase::Ready, page::clock() + READY_MS),
-        () => (if is_new { Phase::Playing } else { Phase::Paused }, page::clock()),
+    let (phase, origin) = match (waits, is_new) {
+        (true, _) => (Phase::Ready, page::clock() + READY_MS),
+        (false, true) => (Phase::Playing, page::clock()),
+        (false, false) => (Phase::Paused, page::clock()),
     };
     let mut session = Session { id, recording, phase, origin, held: Vec::new(), rival, saved: pieces, heard: pieces };
     // It was saved in the middle of play, perhaps with keys down.

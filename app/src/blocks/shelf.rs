@@ -151,10 +151,10 @@ async fn recover_unsaved() {
 }
 
 /// Stores a finished game under a name. One that beats the player's public ones joins them, if that was asked for.
-pub fn keep_result(name: String, game: String, recording: &Recording, is_best: bool) {
+pub fn keep_result(name: String, game: String, recording: &Recording, is_best_public: bool) {
     let mode = recording.game().mode();
     let title = format!("{} {}", words::mode(mode), words::outcome(mode, recording.game().summary()));
-    let visibility = (is_best && mode != Mode::Zen && LEADERBOARDS.get() == "on").then_some(Visibility::Public);
+    let visibility = (is_best_public && mode != Mode::Zen && LEADERBOARDS.get() == "on").then_some(Visibility::Public);
     let draft = Draft { visibility, ..draft(RESULT.id, name, &game, recording, title) };
     spawn_forever(async move {
         if actions::store(draft).await.is_some() {

@@ -1,6 +1,6 @@
 //! The classic board: a 50 x 50 torus under B3/S23.
 
-use super::{ParseError, rle};
+use super::{ParseError, Point, rle};
 
 pub const SIZE: u8 = 50;
 pub const RULE: &str = "B3/S23:T50,50";
@@ -36,10 +36,8 @@ impl Cell {
 
     /// The unbroken line of cells from this one to `end`, so that a quick drag leaves no gaps.
     pub fn line_to(self, end: Self) -> impl Iterator<Item = Self> {
-        let (dx, dy) = (i64::from(end.x) - i64::from(self.x), i64::from(end.y) - i64::from(self.y));
-        let steps = dx.abs().max(dy.abs()).max(1);
-        let along = move |delta: i64, step: i64| (2 * delta * step + steps).div_euclid(2 * steps);
-        (0..=steps).map(move |step| self.offset(along(dx, step), along(dy, step)))
+        let point = |cell: Self| Point::new(cell.x.into(), cell.y.into());
+        point(self).line_to(point(end)).map(|Point { x, y }| Self::wrapping(x as i64, y as i64))
     }
 }
 

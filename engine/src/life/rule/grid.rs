@@ -10,7 +10,7 @@ const FAR: i128 = 1 << 125;
 
 /// How opposite edges are joined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Topology {
+enum Topology {
     /// Not at all: the cells beyond an edge are dead.
     #[default]
     Plane,
@@ -90,10 +90,6 @@ impl Grid {
     /// Whether a pattern behaves the same wherever it lies.
     pub fn is_plain_torus(self) -> bool {
         self.topology == Topology::Torus && self.shift == (0, 0)
-    }
-
-    pub fn topology(self) -> Topology {
-        self.topology
     }
 
     /// Width and height; 0 is unbounded.

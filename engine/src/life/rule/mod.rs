@@ -9,7 +9,7 @@ pub mod table;
 use std::fmt;
 use std::str::FromStr;
 
-pub use grid::{Grid, Topology};
+pub use grid::Grid;
 pub use names::NAMED_RULES;
 use table::{MOORE, Table};
 

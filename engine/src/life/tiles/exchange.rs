@@ -1,12 +1,12 @@
 //! From a tree to tiles, and back.
 
 use super::{MAX_TREE_LEVEL, Set, TILE_LEVEL, Tiles};
+use crate::life::Point;
 use crate::life::bitmap::Bitmap;
 use crate::life::kernel::decay::{self, MAX_PLANES};
 use crate::life::kernel::tile::{Plane, touched};
 use crate::life::rule::Rule;
 use crate::life::tree::{Full, Id, Store, Tree};
-use crate::life::{Point, Rect};
 
 /// The column and row of a leaf in its tile, from the quarter that it is in and its quarter of that.
 fn leaf_place(outer: usize, inner: usize) -> (usize, usize) {
@@ -59,7 +59,7 @@ impl Tiles {
             busy: count as usize,
         };
         tiles.add_tile((0, 0));
-        store.visit(tree, TILE_LEVEL, Rect { min: tree.corner(), end: -tree.corner() }, &mut |corner, node| {
+        store.visit(tree, TILE_LEVEL, tree.area(), &mut |corner, node| {
             let index = tiles.tile_at(((corner.x >> 6) as i64, (corner.y >> 6) as i64));
             tiles.load_tile(store, node, index);
         });

@@ -130,11 +130,10 @@ impl Tiles {
 
     /// Whether every tile of a torus is there, and so few sleep that watching them costs more than stepping them.
     fn is_busy_torus(&self) -> bool {
-        let ((width, height), awake) =
-            (self.grid.size(), self.awake.0.iter().map(|word| word.count_ones() as usize).sum::<usize>());
+        let (width, height) = self.grid.size();
         self.wraps_whole
             && (width / 64) * (height / 64) == self.tiles.len() as i64 - 1
-            && awake * 8 >= self.tiles.len() * 7
+            && self.awake.count() * 8 >= self.tiles.len() * 7
     }
 
     fn step_watching(&mut self, kernel: &mut Kernel, parity: usize) {
@@ -143,7 +142,7 @@ impl Tiles {
         if let Some(Set(fresh)) = self.fresh.take() {
             self.awake.0[..fresh.len()].copy_from_slice(&fresh);
         }
-        self.busy = self.stepping.0.iter().map(|word| word.count_ones() as usize).sum();
+        self.busy = self.stepping.count();
 
         let mut changes = match &mut kernel.circuits[parity] {
             _ if self.depth > 1 => Vec::new(),

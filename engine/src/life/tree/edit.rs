@@ -158,7 +158,7 @@ impl Store {
         if by == Point::ORIGIN || tree.is_empty() {
             return Ok(tree);
         }
-        let level = level_for(Rect { min: tree.corner(), end: -tree.corner() }.moved(by)).max(tree.level);
+        let level = level_for(tree.area().moved(by)).max(tree.level);
         let outer = self.padded(tree, level + 1)?;
         let start = Tree { level, ..tree }.corner() - outer.corner() - by;
         let root = self.window(self.children(outer.root), level, start, &mut Known::default())?;

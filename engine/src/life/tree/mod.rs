@@ -57,6 +57,11 @@ impl Tree {
         self.root.is_empty()
     }
 
+    /// The square that its root covers.
+    pub fn area(self) -> Rect {
+        square(self.corner(), self.level)
+    }
+
     pub fn corner(self) -> Point {
         -quarter_corner(Point::ORIGIN, self.level, 3)
     }

@@ -104,10 +104,6 @@ impl Store {
         self.max_slots
     }
 
-    pub fn used_bytes(&self) -> usize {
-        self.used * BYTES_PER_SLOT
-    }
-
     /// North-west, north-east, south-west, south-east.
     #[inline(always)]
     pub fn children(&self, node: Id) -> [Id; 4] {
