@@ -6,6 +6,7 @@
 pub mod account;
 pub mod blocks;
 pub mod digest;
+pub mod gomoku;
 pub mod life;
 pub mod random;
 pub mod record;

@@ -30,7 +30,7 @@ pub const GAME: Game = Game {
     title: msg::blocks,
     card: || rsx! { card::Card {} },
     thumbnail: paint::thumbnail,
-    open: |owner, name| if name.contains(shelf::DEVICE_MARK) { Route::Blocks {} } else { replay_route(owner, name) },
+    open: |owner, key| if key.kind == RESULT.id { replay_route(owner, &key.name) } else { Route::Blocks {} },
     stash_draft: session::pause_now,
     forget_draft: session::forget,
 };

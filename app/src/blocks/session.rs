@@ -10,7 +10,7 @@ use tessera_engine::blocks::{Ending, Game, Input, Mode, Playback, Recording, Rep
 use tessera_engine::record::blocks::Heading;
 
 use super::keys::{self, Action};
-use super::shelf::{self, Played, SHELF};
+use super::shelf::{self, Played, SHELF, Shelf};
 use crate::shell::{Route, go};
 use crate::text::msg;
 use crate::ui::sound::{self, Sound};
@@ -200,7 +200,7 @@ impl Session {
         let name = (summary.pieces > 0).then(random_id);
         match name.clone() {
             Some(name) => shelf::keep_result(name, self.id.clone(), &self.recording, is_best_public),
-            None => shelf::retire(self.id.clone()),
+            None => Shelf::retire(self.id.clone()),
         }
         sound::play(if ending == Ending::ToppedOut { Sound::Lose } else { Sound::Win });
         *FINISH.write() = Some(Finish { name, replay, summary, ending, is_best, best_before });
@@ -265,7 +265,7 @@ pub fn restart() {
         && (matches!(mode, Mode::Sprint | Mode::Ultra | Mode::Daily) || saved < 4 * PIECES_BETWEEN_SAVES)
         && recording.game().ending().is_none()
     {
-        shelf::retire(id);
+        Shelf::retire(id);
     }
     match rival {
         Some((name, playback)) => race(name, playback.replay().clone()),
@@ -281,7 +281,7 @@ pub fn leave() {
 
 /// For logging out.
 pub fn forget() {
-    shelf::forget_unsaved();
+    Shelf::forget_unsaved();
     close();
 }
 

@@ -30,7 +30,7 @@ fn toggle_visibility(entry: &Entry) {
 pub fn OpenLink(entry: Rc<Entry>) -> Element {
     rsx! {
         if let Some(game) = game_of(&entry.key.kind).filter(|_| !entry.needs_update) {
-            Link { class: "name", to: (game.open)(state::username().as_deref(), &entry.key.name), bdi { "{entry.label}" } }
+            Link { class: "name", to: (game.open)(state::username().as_deref(), &entry.key), bdi { "{entry.label}" } }
         } else {
             bdi { class: "name", "{entry.label}" }
         }

@@ -26,7 +26,7 @@ pub const GAME: Game = Game {
     title: msg::life,
     card: || rsx! { card::Card {} },
     thumbnail: paint::thumbnail,
-    open: replay_route,
+    open: |owner, key| replay_route(owner, &key.name),
     stash_draft: || {
         free::stash_draft();
         lab::stash_draft();

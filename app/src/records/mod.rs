@@ -4,6 +4,7 @@ pub mod actions;
 pub mod catalogue;
 pub mod leaderboard;
 pub mod lookup;
+pub mod progress;
 pub mod public;
 pub mod row;
 pub mod transfer;

@@ -31,8 +31,10 @@ pub static BLOCKS_SOFT: Preference = Preference { name: "blocks-soft", options: 
 pub static BLOCKS_KEYS: Preference = Preference { name: "blocks-keys", options: &[] };
 pub static BLOCKS_PALETTE: Preference = Preference { name: "blocks-palette", options: &["usual", "marked"] };
 pub static BLOCKS_BUTTONS: Preference = Preference { name: "blocks-buttons", options: &["on", "off"] };
+pub static GOMOKU_NUMBERS: Preference = Preference { name: "gomoku-numbers", options: &["off", "on"] };
+pub static GOMOKU_CONFIRM: Preference = Preference { name: "gomoku-confirm", options: &["auto", "on", "off"] };
 pub static LEADERBOARDS: Preference = Preference { name: rank::OPT_IN_SETTING, options: &["off", "on"] };
-static ALL: [&Preference; 12] = [
+static ALL: [&Preference; 14] = [
     &THEME,
     &LANGUAGE,
     &SOUND,
@@ -44,6 +46,8 @@ static ALL: [&Preference; 12] = [
     &BLOCKS_KEYS,
     &BLOCKS_PALETTE,
     &BLOCKS_BUTTONS,
+    &GOMOKU_NUMBERS,
+    &GOMOKU_CONFIRM,
     &LEADERBOARDS,
 ];
 

@@ -2,7 +2,7 @@
 
 use dioxus::prelude::*;
 use tessera_app::listing::family;
-use tessera_engine::record::Body;
+use tessera_engine::record::{Body, Key};
 
 use super::Route;
 
@@ -13,15 +13,15 @@ pub struct Game {
     /// Its card on the home screen.
     pub card: fn() -> Element,
     pub thumbnail: fn(&Body) -> Option<Element>,
-    /// Where a record opens, given its owner (none for a guest's) and its name.
-    pub open: fn(Option<&str>, &str) -> Route,
+    /// Where a record opens, given its owner (none for a guest's) and its key.
+    pub open: fn(Option<&str>, &Key) -> Route,
     /// Keeps unsaved work for the page load that comes next.
     pub stash_draft: fn(),
     pub forget_draft: fn(),
 }
 
 /// Only games that work are listed.
-pub const GAMES: [Game; 2] = [crate::life::GAME, crate::blocks::GAME];
+pub const GAMES: [Game; 3] = [crate::life::GAME, crate::gomoku::GAME, crate::blocks::GAME];
 
 pub fn game_of(kind: &str) -> Option<&'static Game> {
     GAMES.iter().find(|game| game.kind == family(kind))

@@ -7,6 +7,7 @@ use super::frame::{Frame, NotFound};
 use super::home::Home;
 use crate::account::LoginPage;
 use crate::blocks::{Blocks, BlocksReplay, BlocksScores, OwnBlocksReplay};
+use crate::gomoku::{Gomoku, GomokuGames, GomokuPuzzle, GomokuPuzzles, GomokuReview, OwnGomokuReview};
 use crate::library::Library;
 use crate::life::{FreeMode, LifeLab, LifeRecords, OwnReplay, Replay, UserRecords};
 use crate::settings::Settings;
@@ -43,6 +44,18 @@ pub enum Route {
     BlocksReplay { user: Segment, name: Segment },
     #[route("/blocks/replay/:name")]
     OwnBlocksReplay { name: Segment },
+    #[route("/gomoku")]
+    Gomoku {},
+    #[route("/gomoku/games")]
+    GomokuGames {},
+    #[route("/gomoku/review/:user/:name")]
+    GomokuReview { user: Segment, name: Segment },
+    #[route("/gomoku/review/:name")]
+    OwnGomokuReview { name: Segment },
+    #[route("/gomoku/puzzles")]
+    GomokuPuzzles {},
+    #[route("/gomoku/puzzles/:id")]
+    GomokuPuzzle { id: Segment },
     #[route("/:..path")]
     NotFound { path: Vec<String> },
 }
@@ -52,6 +65,7 @@ impl Route {
     pub fn is_play(&self) -> bool {
         matches!(self, Self::FreeMode {} | Self::LifeLab {} | Self::Replay { .. } | Self::OwnReplay { .. })
             || matches!(self, Self::Blocks {} | Self::BlocksReplay { .. } | Self::OwnBlocksReplay { .. })
+            || matches!(self, Self::Gomoku {} | Self::GomokuReview { .. } | Self::OwnGomokuReview { .. } | Self::GomokuPuzzle { .. })
     }
 }
 

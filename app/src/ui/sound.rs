@@ -13,6 +13,7 @@ pub enum Sound {
     Go,
     Turn,
     Land,
+    Stone,
     /// Higher with each clear in a row.
     Rows(u32),
     Fanfare,
@@ -32,6 +33,7 @@ pub fn play(sound: Sound) {
         Sound::Go => audio::play(&[880.0], 0.1),
         Sound::Turn => audio::play(&[587.3], 0.015),
         Sound::Land => audio::play(&[164.8], 0.035),
+        Sound::Stone => audio::play(&[784.0, 293.7], 0.014),
         Sound::Rows(combo) => audio::play(&[523.3, 659.3].map(|hz| hz * 1.122_f32.powi(combo.min(8) as i32)), 0.05),
         Sound::Fanfare => audio::play(&[523.3, 659.3, 784.0, 1046.5], 0.05),
         Sound::Win => audio::play(&[392.0, 523.3, 659.3, 784.0, 1046.5], 0.09),

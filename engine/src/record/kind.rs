@@ -1,6 +1,6 @@
 //! The table of record kinds. A new game adds its rows here; storage and sync do not change.
 
-use super::{Body, Visibility, blocks, life, setting};
+use super::{Body, Visibility, blocks, gomoku, life, setting};
 use crate::text::excerpt;
 
 /// The largest body a device saves, and a server accepts unless its operator says otherwise.
@@ -46,7 +46,7 @@ pub struct Kind {
 pub struct Kinds(pub &'static [Kind]);
 
 /// Every kind this release knows.
-pub const KINDS: Kinds = Kinds(&[blocks::RESULT, blocks::IN_PROGRESS, life::KIND, setting::KIND]);
+pub const KINDS: Kinds = Kinds(&[blocks::RESULT, blocks::IN_PROGRESS, gomoku::RESULT, gomoku::IN_PROGRESS, gomoku::PUZZLE, life::KIND, setting::KIND]);
 
 impl Kinds {
     pub fn get(self, id: &str) -> Option<&'static Kind> {

@@ -14,8 +14,8 @@ use crate::process::{root, run, target};
 use crate::toolchain::{Toolchain, WASM};
 
 /// Routes that get a copy of the page, for static hosts that serve only files and folders.
-const FIXED_ROUTES: [&str; 8] =
-    ["blocks", "blocks/scores", "login", "library", "settings", "life", "life/lab", "life/records"];
+const FIXED_ROUTES: [&str; 11] =
+    ["blocks", "blocks/scores", "gomoku", "gomoku/games", "gomoku/puzzles", "login", "library", "settings", "life", "life/lab", "life/records"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Profile {
@@ -53,7 +53,11 @@ pub fn build(profile: Profile, out: &Path) -> anyhow::Result<()> {
     let toolchain = Toolchain::set_up()?;
     let compile = |package: &str, release: &str| -> anyhow::Result<PathBuf> {
         let (name, folder) = if profile == Profile::Fast { ("dev", "debug") } else { (release, release) };
-        run(toolchain.cargo("build")?.args(["--package", package, "--bins", "--profile", name]))?;
+        let mut cargo = toolchain.cargo("build")?;
+        if name == "workers" {
+            cargo.arg("--config").arg(format!("target.{WASM}.rustflags = ['-C', 'target-feature=+simd128']"));
+        }
+        run(cargo.args(["--package", package, "--bins", "--profile", name]))?;
         Ok(toolchain.target_folder().join(WASM).join(folder))
     };
     let (built, workers) = (compile("tessera-app", "web")?, compile("tessera-workers", "workers")?);
@@ -62,10 +66,12 @@ pub fn build(profile: Profile, out: &Path) -> anyhow::Result<()> {
     let page = Bindings::generate(&built.join("page.wasm"), Loader::Module, profile)?.add_to(&mut site, "page");
     let background =
         Bindings::generate(&built.join("background.wasm"), Loader::Script, profile)?.add_to(&mut site, "background");
-    let lab =
-        Bindings::generate(&workers.join("life-lab.wasm"), Loader::Script, profile)?.add_to(&mut site, "life-lab");
-    let lab = fill(&source("public/compute.js")?, &[("glue.js", &lab.script), ("bundle.wasm", &lab.wasm)])?;
-    let lab = site.add_hashed("life-lab-worker", "js", lab.into_bytes());
+    let mut add_worker = |name: &str| -> anyhow::Result<String> {
+        let bundle = Bindings::generate(&workers.join(format!("{name}.wasm")), Loader::Script, profile)?.add_to(&mut site, name);
+        let script = fill(&source("public/compute.js")?, &[("glue.js", &bundle.script), ("bundle.wasm", &bundle.wasm)])?;
+        Ok(site.add_hashed(&format!("{name}-worker"), "js", script.into_bytes()))
+    };
+    let (lab, gomoku) = (add_worker("life-lab")?, add_worker("gomoku")?);
     let styles =
         site.add_hashed("app", "css", files_in("public/styles")?.into_iter().flat_map(|file| file.1).collect());
     let boot = fill(&source("public/boot.js")?, &[("page.js", &page.script), ("page.wasm", &page.wasm)])?;
@@ -89,6 +95,7 @@ pub fn build(profile: Profile, out: &Path) -> anyhow::Result<()> {
             ("page.wasm", &page.wasm),
             ("preloads", &preloads),
             ("life-lab", &lab),
+            ("gomoku", &gomoku),
         ],
     )?;
     let worker = fill(

@@ -1,6 +1,7 @@
 //! The `tessera-engine` command: the engine's rules and formats, on files.
 
 mod blocks;
+mod gomoku;
 mod life;
 
 use std::fmt::Display;
@@ -28,6 +29,9 @@ enum Area {
     /// Make and check Blocks replays
     #[command(subcommand)]
     Blocks(blocks::Command),
+    /// Play Gomoku as a Gomocup engine, and convert games
+    #[command(subcommand)]
+    Gomoku(gomoku::Command),
     /// Work with Life patterns
     #[command(subcommand)]
     Life(life::Command),
@@ -73,6 +77,7 @@ fn main() -> ExitCode {
     let result = match Cli::parse().area {
         Area::Export(ExportCommand::List { file }) => list_export(&file),
         Area::Blocks(command) => blocks::run(command),
+        Area::Gomoku(command) => gomoku::run(command),
         Area::Life(command) => life::run(command),
     };
     match result {

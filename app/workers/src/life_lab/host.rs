@@ -3,17 +3,16 @@
 //! A message is an array of some JSON and, for some, bytes or a canvas. The first has the memory cap in MiB. Work
 //! is done in slices between messages, so nothing that the player does waits for a long step.
 
-mod painter;
-
 use std::cell::RefCell;
 
-use js_sys::{Array, Uint8Array};
-use painter::Painter;
+use js_sys::Uint8Array;
 use tessera_engine::life::lab::Lab;
 use tessera_engine::life::lab::protocol::{Figures, Report};
-use tessera_engine::sync::to_json;
+use tessera_workers::{post, scope};
 use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, OffscreenCanvas, Performance};
+use web_sys::{MessageChannel, OffscreenCanvas, Performance};
+
+use crate::painter::Painter;
 
 /// What computing and drawing may take together, of a frame's 16.7 ms.
 const FRAME_BUDGET_MS: f64 = 13.0;
@@ -58,21 +57,11 @@ thread_local! {
     static ON_DRAFT: js_sys::Function = callback(|host, _| host.draft());
 }
 
-fn scope() -> DedicatedWorkerGlobalScope {
-    js_sys::global().unchecked_into()
-}
-
 fn callback(work: fn(&mut Host, f64)) -> js_sys::Function {
     let run = move |time: JsValue| {
         HOST.with_borrow_mut(|host| host.iter_mut().for_each(|it| work(it, time.as_f64().unwrap_or(0.0))))
     };
     Closure::<dyn Fn(JsValue)>::new(run).into_js_value().unchecked_into()
-}
-
-fn post(report: &Report, bytes: &[u8]) {
-    let bytes = Uint8Array::from(bytes);
-    let _ =
-        scope().post_message_with_transfer(&Array::of2(&to_json(report).into(), &bytes), &Array::of1(&bytes.buffer()));
 }
 
 #[wasm_bindgen]

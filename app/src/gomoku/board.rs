@@ -1,0 +1,177 @@
+//! The board on screen, and choosing a point on it with a mouse, a finger or the keyboard.
+
+use std::rc::Rc;
+
+use dioxus::prelude::*;
+use dioxus_web::WebEventExt;
+use gloo_events::{EventListener, EventListenerOptions};
+use tessera_app::platform::canvas::Canvas;
+use tessera_app::platform::page;
+use tessera_engine::gomoku::format::moves;
+use tessera_engine::gomoku::{Point, SIZE};
+use wasm_bindgen::JsCast;
+
+use super::paint::{self, Painter, SIDE, Scene, Touch};
+use super::words;
+use crate::settings::preferences::GOMOKU_CONFIRM;
+use crate::text::msg;
+use crate::ui::{Glyph, Icon};
+
+/// Points that are closer together than this are too easy to miss, so a move there is confirmed.
+const SURE_CELL_PX: f64 = 30.0;
+const LANDING_MS: f64 = 160.0;
+
+/// Hears the keys of a screen, unless they are meant for a dialog, a field or the browser. `hear` is given the key's
+/// name, and tells whether it had a use for it.
+pub fn use_keys(hear: impl FnMut(String) -> bool + 'static) {
+    let hear = use_callback(hear);
+    use_hook(|| {
+        let options = EventListenerOptions::enable_prevent_default();
+        Rc::new(EventListener::new_with_options(&page::window(), "keydown", options, move |event| {
+            let Some(event) = event.dyn_ref::<web_sys::KeyboardEvent>() else { return };
+            let target = event.target().and_then(|it| it.dyn_into::<web_sys::Element>().ok());
+            let owners = if ["Enter", " "].contains(&event.key().as_str()) { "dialog, input, select, button, a" } else { "dialog, input, select" };
+            let is_taken = target.is_some_and(|it| matches!(it.closest(owners), Ok(Some(_))));
+            if !(is_taken || event.ctrl_key() || event.meta_key() || event.alt_key()) && hear(event.key()) {
+                event.prevent_default();
+            }
+        }))
+    });
+}
+
+/// Where a key takes the cursor. A letter is a column, and the digits after it, which `typed` gathers, a row.
+fn steer(cursor: Point, key: &str, typed: &mut String) -> Option<Point> {
+    let before = std::mem::take(typed);
+    let step = |direction| Some(cursor.moved(direction, 1).unwrap_or(cursor));
+    match *key.to_ascii_lowercase().as_bytes() {
+        [letter @ b'a'..=b'o'] => Point::new((letter - b'a').into(), cursor.row()),
+        [b'0'..=b'9'] => {
+            let in_row = |digits: &String| Point::new(cursor.column(), SIZE - digits.parse::<i32>().ok()?);
+            *typed = [before + key, key.into()].into_iter().find(|it| in_row(it).is_some())?;
+            in_row(typed)
+        }
+        _ => step(["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"].iter().position(|it| *it == key).map(|at| [(-1, 0), (1, 0), (0, -1), (0, 1)][at])?),
+    }
+}
+
+fn describe(scene: &Scene, point: Point) -> String {
+    let foul = scene.game.forbidden().into_iter().find(|it| it.0 == point).map(|it| msg::gomoku_forbidden(words::foul(it.1)));
+    let state = scene.game.board().get(point).map(|stone| words::colour(stone).into()).or(foul);
+    format!("{point}: {}", state.unwrap_or_else(|| msg::gomoku_empty().into()))
+}
+
+/// Keeps a canvas drawn. A stone that has just been played comes down in a few frames.
+fn use_drawing(canvas: Signal<Option<Rc<Canvas>>>, scene: ReadSignal<Scene>, touch: Memo<Touch>) {
+    let mut landed = use_hook(|| CopyValue::new((scene.peek().game.moves().len(), f64::MIN)));
+    use_resource(move || async move {
+        let (canvas, scene, touch) = (canvas()?, Rc::new(scene()), touch());
+        let ((before, since), stones) = (landed(), scene.game.moves().len());
+        let is_new = stones == before + 1 && !page::media_matches("(prefers-reduced-motion: reduce)");
+        landed.set((stones, if is_new { page::clock() } else { since }));
+        loop {
+            let (scene, landing) = (scene.clone(), ((page::clock() - landed().1) / LANDING_MS).min(1.0));
+            canvas.show(move |context, width, height| Painter::whole(context, width).paint((width, height), &scene, touch, landing));
+            if landing >= 1.0 {
+                return Some(());
+            }
+            page::next_frame().await;
+        }
+    });
+}
+
+/// Without `onplay` it is only for looking at. `is_open` tells whether a move is awaited now. `aim` is the point that
+/// waits to be confirmed.
+#[component]
+pub fn BoardView(scene: ReadSignal<Scene>, is_open: ReadSignal<bool>, aim: Signal<Option<Point>>, onplay: Option<EventHandler<Point>>) -> Element {
+    let mut canvas = use_signal(|| None::<Rc<Canvas>>);
+    let (mut hover, mut cursor) = (use_signal(|| None), use_signal(|| None::<Point>));
+    // What a press began on, and whether that point was aimed at already.
+    let (mut pressed, mut typed) = use_hook(|| (CopyValue::new(None::<(Point, bool)>), CopyValue::new(String::new())));
+    let is_playable = move |point: &Point| is_open() && scene.read().game.check(*point).is_ok();
+    let touch = use_memo(move || Touch { preview: aim().or(cursor()).or(hover()).filter(is_playable), is_aimed: aim().is_some(), cursor: cursor() });
+    use_drawing(canvas, scene, touch);
+    let game = use_memo(move || scene.read().game.clone());
+    use_effect(move || aim.set(game.with(|_| None)));
+
+    let point_of = move |event: &PointerEvent| paint::point_at(canvas()?.locate(&event.as_web_event())).filter(|_| event.is_primary());
+    let must_confirm = move || match GOMOKU_CONFIRM.get() {
+        "auto" => canvas().is_some_and(|it| f64::from(it.element().client_width()) / SIDE < SURE_CELL_PX),
+        chosen => chosen == "on",
+    };
+    let mut aim_at = move |point: Point| {
+        if must_confirm() && is_playable(&point) {
+            aim.set(Some(point));
+        }
+    };
+    let press = move |event: PointerEvent| {
+        let point = point_of(&event).filter(|_| event.as_web_event().button() == 0);
+        pressed.set(point.map(|point| (point, aim() == Some(point))));
+        cursor.set(None);
+        point.map(&mut aim_at);
+    };
+    let drag = move |event: PointerEvent| match point_of(&event) {
+        Some(point) if pressed().is_some() => aim_at(point),
+        point => hover.set(point.filter(|_| event.pointer_type() == "mouse")),
+    };
+    let release = move |event: PointerEvent| {
+        let Some((point, was_aimed)) = pressed.take().filter(|it| Some(it.0) == point_of(&event)) else { return };
+        // A move that will be refused needs no confirming.
+        if was_aimed || !must_confirm() || !is_playable(&point) {
+            onplay.inspect(|onplay| onplay(point));
+        }
+    };
+    use_keys(move |key| {
+        let Some((onplay, canvas)) = onplay.zip(canvas()) else { return false };
+        let from = cursor().or(aim()).or(game.read().moves().last().copied()).unwrap_or(Point::CENTRE);
+        match (key.as_str(), cursor().or(aim())) {
+            ("Enter" | " ", Some(point)) => onplay(point),
+            ("Enter" | " ", None) => cursor.set(Some(from)),
+            ("Escape", _) => cursor.set(None),
+            _ => match steer(from, &key, &mut typed.write()) {
+                Some(point) => cursor.set(Some(point)),
+                None => return false,
+            },
+        }
+        aim.set(None);
+        page::focus(canvas.element());
+        true
+    });
+
+    let names = |points: &[Point]| moves::write(points);
+    let (shown, forbidden): (_, Vec<Point>) = (scene.read(), game.read().forbidden().into_iter().map(|it| it.0).collect());
+    rsx! {
+        div { class: "stage-board",
+            canvas {
+                class: "gomoku-board",
+                "data-testid": "gomoku-board",
+                "data-moves": names(shown.game.moves()),
+                "data-forbidden": names(&forbidden),
+                "data-advice": names(shown.advice.as_slice()),
+                "data-line": names(&shown.line),
+                "data-open": "{is_open}",
+                role: if onplay.is_some() { "application" } else { "img" },
+                tabindex: onplay.map(|_| "0"),
+                aria_label: msg::gomoku_board(),
+                aria_describedby: "gomoku-keys",
+                onmounted: move |event| canvas.set(Canvas::new(event.as_web_event()).map(Rc::new)),
+                onpointerdown: press,
+                onpointermove: drag,
+                onpointerup: release,
+                onpointerleave: move |_| {
+                    hover.set(None);
+                    pressed.set(None);
+                },
+                onblur: move |_| cursor.set(None),
+            }
+            p { class: "unseen", aria_live: "polite", {cursor().map(|point| describe(&shown, point))} }
+        }
+    }
+}
+
+/// Confirms the point that is aimed at, for a thumb that would rather not find it twice.
+#[component]
+pub fn PlaceButton(point: Point, onplay: EventHandler<Point>) -> Element {
+    rsx! {
+        button { class: "button primary", onclick: move |_| onplay(point), Icon { glyph: Glyph::CHECK } {msg::gomoku_place(&point.to_string())} }
+    }
+}

@@ -1,0 +1,93 @@
+//! Has games reviewed, and keeps the wins that the player missed as puzzles.
+
+use dioxus::core::spawn_forever;
+use dioxus::prelude::*;
+use tessera_engine::gomoku::Game;
+use tessera_engine::gomoku::job::{Report, Task};
+use tessera_engine::gomoku::puzzle::Puzzle;
+use tessera_engine::gomoku::review::Verdict;
+use tessera_engine::record::Key;
+use tessera_engine::record::gomoku::{self, PUZZLE, Player, Sheet};
+use tessera_engine::sync::client::Draft;
+
+use super::engine::Run;
+use crate::records::actions;
+use crate::shell::state::{self, SPACE};
+use crate::text::msg;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    Working,
+    /// With the number of puzzles that came of it.
+    Done(usize),
+    Failed,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Study {
+    pub game: Game,
+    /// From the last position back, as far as it has got.
+    pub verdicts: Vec<Verdict>,
+    pub stage: Stage,
+    /// Tells this study from an earlier one of the same game.
+    serial: u32,
+}
+
+/// Of the game that was last finished or opened.
+pub static STUDY: GlobalSignal<Option<Study>> = Signal::global(|| None);
+static SERIAL: GlobalSignal<u32> = Signal::global(|| 0);
+
+impl Study {
+    pub fn at(&self, ply: usize) -> Option<&Verdict> {
+        self.verdicts.get(self.game.moves().len().checked_sub(ply)?)
+    }
+}
+
+/// Returns whether that study is still the one on show.
+fn update(serial: u32, change: impl FnOnce(&mut Study)) -> bool {
+    STUDY.write().as_mut().filter(|study| study.serial == serial).map(change).is_some()
+}
+
+/// `is_own` is for one of the player's records. If they played in it, its review gives puzzles, and is finished
+/// whatever they do next. Any other stops when it is no longer on show.
+pub fn study(sheet: &Sheet, is_own: bool) {
+    let is_own = is_own && sheet.players.contains(&Player::Person);
+    if STUDY.peek().as_ref().is_some_and(|it| it.game == sheet.game && it.stage != Stage::Failed) {
+        return;
+    }
+    *SERIAL.write() += 1;
+    let (sheet, serial, space) = (sheet.clone(), *SERIAL.peek(), SPACE.peek().id.clone());
+    *STUDY.write() = Some(Study { game: sheet.game.clone(), verdicts: Vec::new(), stage: Stage::Working, serial });
+    spawn_forever(async move {
+        let (mut run, mut verdicts) = (Run::start(sheet.game.clone(), Task::Review), Vec::new());
+        while let Some(Report::Verdict(verdict)) = run.next().await {
+            verdicts.push(verdict.clone());
+            if !update(serial, |study| study.verdicts.push(verdict)) && !is_own {
+                return;
+            }
+        }
+        let is_wanted = is_own && SPACE.peek().id == space;
+        let puzzles = Puzzle::missed(&sheet.game, &verdicts, |stone| is_wanted && *sheet.player(stone) == Player::Person);
+        for puzzle in &puzzles {
+            keep_puzzle(puzzle).await;
+        }
+        update(serial, |study| study.stage = if run.is_done { Stage::Done(puzzles.len()) } else { Stage::Failed });
+    });
+}
+
+/// Returns whether it is among the records now.
+pub async fn keep_puzzle(puzzle: &Puzzle) -> bool {
+    let (key, title) = (Key { kind: PUZZLE.id.into(), name: puzzle.id() }, msg::gomoku_missed_title(puzzle.length.into()));
+    let is_kept = state::records().get(&key).await.is_ok_and(|record| record.content.is_some());
+    let draft = Draft { key, body: gomoku::encode_puzzle(puzzle), visibility: None, title: Some(title), loaded: None };
+    is_kept || actions::store(draft).await.is_some()
+}
+
+/// Stops a review that is only for show.
+pub fn leave() {
+    STUDY.write().take_if(|study| study.stage == Stage::Working);
+}
+
+pub fn forget() {
+    *STUDY.write() = None;
+}

@@ -1,0 +1,91 @@
+//! Games coming in from files or pasted text, and going out.
+
+use dioxus::core::spawn_forever;
+use dioxus::prelude::*;
+use dioxus_web::WebEventExt;
+use tessera_app::platform::files::{self, Download};
+use tessera_app::platform::{page, random_id};
+use tessera_engine::gomoku::format::{self, Format, GameFile, MAX_FILE_BYTES, moves};
+use tessera_engine::gomoku::{Game, Rule};
+use tessera_engine::record::Key;
+use tessera_engine::record::gomoku::{self, Player, RESULT, Sheet};
+use tessera_engine::sync::client::Draft;
+
+use super::options::RuleChoice;
+use super::{review_route, words};
+use crate::records::actions;
+use crate::shell::{go, state};
+use crate::text::msg;
+use crate::ui::{Dialog, Glyph, Icon, Problem, toast, use_task};
+
+/// Returns the record's name, unless saving failed, which has a notice of its own.
+async fn import(bytes: &[u8], rule: Rule) -> Result<Option<String>, String> {
+    let GameFile { game, names } = format::read(bytes, rule).map_err(|error| words::file_error(&error))?;
+    let sheet = Sheet { id: random_id(), game, players: names.map(Player::Named), steps: 0, helped: false };
+    let (key, body) = (Key { kind: RESULT.id.into(), name: random_id() }, gomoku::encode(&sheet));
+    let draft = Draft { key, body, visibility: None, title: Some(words::title(&sheet)), loaded: None };
+    Ok(actions::store(draft).await.map(|(saved, _)| saved.key.name))
+}
+
+#[component]
+pub fn Import(onclose: EventHandler<()>) -> Element {
+    let (task, rule, mut text) = (use_task(), use_signal(Rule::default), use_signal(String::new));
+    let open = |name: Option<String>| name.into_iter().for_each(|name| go(review_route(state::username().as_deref(), &name)));
+    let submit = move |event: FormEvent| {
+        event.prevent_default();
+        let (text, rule) = (text(), rule());
+        task.run(async move { import(text.as_bytes(), rule).await }, open);
+    };
+    let chosen = move |event: FormEvent| {
+        let Some((file, rule)) = event.as_web_event().target().and_then(|input| files::take_chosen(&input)).zip(Some(rule())) else { return };
+        let work = async move { import(&files::read_start(&file, MAX_FILE_BYTES + 1).await.ok_or(msg::file_unreadable())?.to_vec(), rule).await };
+        task.run(work, open);
+    };
+    rsx! {
+        Dialog { title: msg::gomoku_import(), onclose,
+            form { onsubmit: submit,
+                div { class: "field", span { {msg::gomoku_import_rule()} } RuleChoice { rule } }
+                label { class: "field",
+                    span { {msg::gomoku_paste()} }
+                    textarea { rows: "4", placeholder: "h8 i9 g7 …", spellcheck: false, autocapitalize: "none", oninput: move |event| text.set(event.value()) }
+                }
+                Problem { text: task.error() }
+                div { class: "actions",
+                    button { class: "button primary", r#type: "submit", disabled: task.is_busy(), {msg::import()} }
+                    label { class: "button file", input { r#type: "file", onchange: chosen } Icon { glyph: Glyph::UPLOAD } {msg::gomoku_open_file()} }
+                }
+            }
+        }
+    }
+}
+
+fn download(file: &GameFile, format: Format) {
+    let mut download = Download::default();
+    download.push(format.write(file).as_bytes());
+    // With a text type, some browsers would add ".txt" to the name.
+    download.start(&format!("gomoku.{}", format.extension()), "application/octet-stream");
+}
+
+async fn copy(text: String) {
+    if page::copy_text(&text).await { toast::notice(msg::gomoku_copied()) } else { toast::failure(msg::copy_failed()) }.show();
+}
+
+#[component]
+pub fn Export(game: ReadSignal<Game>, names: ReadSignal<[String; 2]>, onshare: EventHandler<()>, onclose: EventHandler<()>) -> Element {
+    let text = move || moves::write(game.read().moves());
+    let then_close = move |work: &dyn Fn()| (work(), onclose(())).1;
+    rsx! {
+        Dialog { title: msg::export_this(), onclose,
+            p { class: "gomoku-moves", {text()} }
+            div { class: "actions",
+                for format in Format::ALL {
+                    button { class: "button", onclick: move |_| download(&GameFile { game: game(), names: names() }, format), Icon { glyph: Glyph::DOWNLOAD } ".{format.extension()}" }
+                }
+            }
+            div { class: "actions",
+                button { class: "button", onclick: move |_| then_close(&|| _ = spawn_forever(copy(text()))), Icon { glyph: Glyph::COPY } {msg::gomoku_copy()} }
+                button { class: "button", onclick: move |_| then_close(&|| onshare(())), Icon { glyph: Glyph::LINK } {msg::share()} }
+            }
+        }
+    }
+}

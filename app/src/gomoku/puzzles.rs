@@ -1,0 +1,119 @@
+//! The puzzles there are, and which have been solved. Each solved one is a setting of its own, so devices cannot clash.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use dioxus::prelude::*;
+use tessera_app::listing::Entry;
+use tessera_app::platform::now;
+use tessera_engine::gomoku::puzzle::Puzzle;
+use tessera_engine::record::gomoku::{self, PUZZLE};
+use tessera_engine::record::{Key, setting};
+use tessera_engine::sync::client::Draft;
+
+use super::paint;
+use crate::records::actions::change;
+use crate::records::catalogue::use_catalogue;
+use crate::records::progress::body_of;
+use crate::shell::Route;
+use crate::shell::state::{self, SPACE};
+use crate::text::{msg, number};
+use crate::ui::{Glyph, Icon, use_title};
+
+#[derive(Clone, PartialEq)]
+pub struct Exercise {
+    pub id: String,
+    pub puzzle: Puzzle,
+    /// Its place among the generated ones, from 1. One from the player's own games has none.
+    pub number: Option<usize>,
+    pub is_solved: bool,
+}
+
+fn solved_key(id: &str) -> Key {
+    Key { kind: setting::KIND.id.into(), name: format!("gomoku-solved-{id}") }
+}
+
+pub fn note_solved(id: &str) {
+    let draft = Draft { key: solved_key(id), body: setting::encode(&true), visibility: None, title: None, loaded: None };
+    change(async move |records| records.save(draft, now()).await, |_, _| {});
+}
+
+/// The player's own, the latest first, and then the generated ones.
+pub fn use_exercises() -> Resource<Option<Vec<Exercise>>> {
+    let catalogue = use_catalogue();
+    use_resource(move || async move {
+        // The space changes with every write, also of the settings, which the catalogue leaves out.
+        SPACE.read();
+        let mut entries: Vec<Rc<Entry>> = catalogue.read().as_ref()?.entries().filter(|it| it.key.kind == PUZZLE.id).cloned().collect();
+        entries.sort_by_key(|entry| Reverse(entry.created));
+        let mut puzzles = Vec::new();
+        for entry in entries {
+            let puzzle = body_of(&entry).await.and_then(|body| gomoku::decode_puzzle(&body).ok());
+            puzzles.extend(puzzle.map(|puzzle| (entry.key.name.clone(), puzzle, None)));
+        }
+        puzzles.extend(Puzzle::built_in().zip(1..).map(|(puzzle, number)| (puzzle.id(), puzzle, Some(number))));
+        let keys: Vec<Key> = puzzles.iter().map(|it| solved_key(&it.0)).collect();
+        let mut marks = state::records().get_many(&keys).await.unwrap_or_default().into_iter();
+        let exercise = |(id, puzzle, number)| Exercise { id, puzzle, number, is_solved: marks.next().is_some_and(|it| it.content.is_some()) };
+        Some(puzzles.into_iter().map(exercise).collect())
+    })
+}
+
+impl Exercise {
+    pub fn route(&self) -> Route {
+        Route::GomokuPuzzle { id: self.id.as_str().into() }
+    }
+
+    pub fn title(&self) -> String {
+        self.number.map_or(msg::gomoku_own_puzzle().into(), |number| msg::gomoku_puzzle_number(number as u64))
+    }
+}
+
+#[component]
+pub fn GomokuPuzzles() -> Element {
+    use_title(msg::gomoku_puzzles());
+    let Some(exercises) = use_exercises()().flatten() else { return rsx! { p { class: "loading", {msg::loading()} } } };
+    let (own, generated) = exercises.split_at(exercises.iter().take_while(|it| it.number.is_none()).count());
+    let solved = exercises.iter().filter(|it| it.is_solved).count();
+    rsx! {
+        div { class: "page gomoku",
+            div { class: "page-head",
+                h1 { {msg::gomoku_puzzles()} }
+                div { class: "actions",
+                    Link { class: "button", to: Route::Gomoku {}, {msg::gomoku()} }
+                    if let Some(next) = exercises.iter().find(|it| !it.is_solved) {
+                        Link { class: "button primary", to: next.route(), Icon { glyph: Glyph::PLAY } {msg::gomoku_solve()} }
+                    }
+                }
+            }
+            p { class: "muted", {msg::gomoku_puzzles_hint()} " " b { {msg::gomoku_solved_of(&number(solved), &number(exercises.len()))} } }
+            Group { title: msg::gomoku_own_puzzles(), exercises: own.to_vec() }
+            for alike in generated.chunk_by(|one, other| one.puzzle.length == other.puzzle.length) {
+                Group { title: msg::gomoku_win_in(alike[0].puzzle.length.into()), exercises: alike.to_vec() }
+            }
+        }
+    }
+}
+
+#[component]
+fn Group(title: String, exercises: Vec<Exercise>) -> Element {
+    rsx! {
+        section { class: "gomoku-puzzles",
+            h2 { "{title}" }
+            if exercises.is_empty() { p { class: "muted small", {msg::gomoku_own_puzzles_hint()} } }
+            ul {
+                for exercise in exercises {
+                    li { key: "{exercise.id}", "data-testid": "puzzle", "data-solved": "{exercise.is_solved}",
+                        Link { to: exercise.route(),
+                            {paint::thumbnail(&exercise.puzzle.game)}
+                            span {
+                                if exercise.is_solved { Icon { glyph: Glyph::CHECK } span { class: "unseen", {msg::gomoku_solved()} " " } }
+                                if exercise.number.is_some() { {exercise.title()} } else { {msg::gomoku_win_in(exercise.puzzle.length.into())} }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

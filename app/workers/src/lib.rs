@@ -1,0 +1,23 @@
+//! What every worker needs. Natively this builds to nothing.
+
+#![cfg(target_arch = "wasm32")]
+
+use js_sys::{Array, Uint8Array};
+use tessera_engine::sync::to_json;
+use wasm_bindgen::JsCast;
+use web_sys::DedicatedWorkerGlobalScope;
+
+pub fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+/// A message to the page is an array of some JSON and some bytes.
+pub fn post(report: &impl serde::Serialize, bytes: &[u8]) {
+    let bytes = Uint8Array::from(bytes);
+    let _ =
+        scope().post_message_with_transfer(&Array::of2(&to_json(report).into(), &bytes), &Array::of1(&bytes.buffer()));
+}
+
+pub fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+}

@@ -1,0 +1,85 @@
+//! `tessera-engine gomoku`.
+
+use std::io::{BufRead, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{OnceLock, mpsc};
+use std::time::{Duration, Instant};
+
+use clap::Subcommand;
+use tessera_engine::gomoku::Rule;
+use tessera_engine::gomoku::brain::{Brain, is_end};
+use tessera_engine::gomoku::format::{self, Format, MAX_FILE_BYTES};
+
+use crate::{about, read};
+
+/// No command is nearly this long. The rest of such a line is dropped.
+const MAX_LINE_BYTES: u64 = 4 << 10;
+/// After `END`, commands that came before it may go on for this long.
+const LAST_WORDS: Duration = Duration::from_millis(600);
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play by the Gomocup protocol on standard input and output
+    Brain,
+    /// Check a .psq, SGF or move-string file, and print it in any of the three
+    Convert {
+        file: PathBuf,
+        /// psq, sgf or txt
+        #[arg(long, default_value = "txt", value_name = "FORMAT", value_parser = parse_format)]
+        to: Format,
+        /// For a file that states none: freestyle, exact or renju
+        #[arg(long, default_value = "freestyle", value_parser = |id: &str| Rule::named(id).ok_or("not one of the three rules"))]
+        rule: Rule,
+    },
+}
+
+fn parse_format(text: &str) -> Result<Format, &'static str> {
+    Format::ALL.into_iter().find(|it| it.extension().eq_ignore_ascii_case(text)).ok_or("not one of the three formats")
+}
+
+fn next_line(input: &mut impl BufRead) -> Option<String> {
+    let mut line = Vec::new();
+    let length = input.take(MAX_LINE_BYTES).read_until(b'\n', &mut line).ok().filter(|&length| length > 0)?;
+    if length as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
+        input.skip_until(b'\n').ok()?;
+    }
+    Some(String::from_utf8_lossy(&line).into())
+}
+
+/// Input has a thread of its own, so that `END` is heard during a search.
+fn brain() {
+    static ENDED: OnceLock<Instant> = OnceLock::new();
+    let (sender, lines) = mpsc::sync_channel(1 << 10);
+    std::thread::spawn(move || {
+        while let Some(line) = next_line(&mut std::io::stdin().lock()) {
+            if is_end(&line) || sender.send(line).is_err() {
+                ENDED.get_or_init(Instant::now);
+                break;
+            }
+        }
+    });
+    let (mut brain, mut output) = (Brain::default(), std::io::stdout().lock());
+    for line in lines {
+        let start = Instant::now();
+        let clock = || match ENDED.get() {
+            Some(ended) if ended.elapsed() > LAST_WORDS => u32::MAX,
+            _ => start.elapsed().as_millis() as u32,
+        };
+        if brain.hear(&line, &clock).is_some_and(|answer| writeln!(output, "{answer}").and_then(|()| output.flush()).is_err()) {
+            break;
+        }
+    }
+}
+
+fn convert(path: &Path, to: Format, rule: Rule) -> Result<(), String> {
+    let file = format::read(&read(path, MAX_FILE_BYTES)?, rule).map_err(about(path))?;
+    std::io::stdout().write_all(to.write(&file).as_bytes()).map_err(|error| error.to_string())
+}
+
+pub fn run(command: Command) -> Result<(), String> {
+    match command {
+        Command::Brain => brain(),
+        Command::Convert { file, to, rule } => convert(&file, to, rule)?,
+    }
+    Ok(())
+}

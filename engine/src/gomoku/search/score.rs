@@ -1,0 +1,23 @@
+//! What a position is worth to the player to move.
+
+/// An estimate is a logarithm of the odds of winning. Beyond the estimates lie wins and losses, nearer ones further out.
+pub type Score = i32;
+
+/// The score at which the odds are e to 1.
+pub(super) const EVEN_ODDS: Score = 200;
+pub(super) const MAX_ESTIMATE: Score = 4_000;
+/// A five on the board. Each ply before it takes one off.
+pub const WIN: Score = 30_000;
+
+pub fn is_win(score: Score) -> bool {
+    score > MAX_ESTIMATE * 2
+}
+
+pub fn is_decided(score: Score) -> bool {
+    is_win(score.abs())
+}
+
+/// The share of the point that the player can expect, from 0 to 1.
+pub fn expectation(score: Score) -> f32 {
+    1.0 / (1.0 + (-score as f32 / EVEN_ODDS as f32).exp())
+}
