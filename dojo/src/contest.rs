@@ -30,13 +30,23 @@ pub struct Conduct {
 impl fmt::Display for Conduct {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { moves, total_ms, longest_ms, late, faults } = self;
-        write!(out, "{faults} illegal or missing moves, {late} late; {:.0} ms a move, {longest_ms:.0} at most", total_ms / f64::from(*moves))
+        write!(
+            out,
+            "{faults} illegal or missing moves, {late} late; {:.0} ms a move, {longest_ms:.0} at most",
+            total_ms / f64::from(*moves)
+        )
     }
 }
 
 /// Each program is started afresh for each game. Only play can add to the first one's score: its own late or
 /// illegal move loses, but the second's late move stands, and after its illegal one the game is void.
-fn play(programs: [&Program; 2], first_has: Stone, mut game: Game, turn_ms: u32, conduct: &mut [Conduct; 2]) -> anyhow::Result<Option<f64>> {
+fn play(
+    programs: [&Program; 2],
+    first_has: Stone,
+    mut game: Game,
+    turn_ms: u32,
+    conduct: &mut [Conduct; 2],
+) -> anyhow::Result<Option<f64>> {
     let mut running = [programs[0].start(game.rule(), turn_ms)?, programs[1].start(game.rule(), turn_ms)?];
     while game.outcome().is_none() {
         std::thread::sleep(BREATH);
@@ -61,7 +71,12 @@ fn play(programs: [&Program; 2], first_has: Stone, mut game: Game, turn_ms: u32,
     Ok(Some(points(game.outcome(), first_has)))
 }
 
-pub fn run(programs: [&Program; 2], openings: &[Game], games: usize, turn_ms: u32) -> anyhow::Result<(Tally, [Conduct; 2])> {
+pub fn run(
+    programs: [&Program; 2],
+    openings: &[Game],
+    games: usize,
+    turn_ms: u32,
+) -> anyhow::Result<(Tally, [Conduct; 2])> {
     let (mut tally, mut conduct) = (Tally(Vec::new()), <[Conduct; 2]>::default());
     for opening in openings.iter().cycle().take(games.div_ceil(2)) {
         let mut with = |stone| {

@@ -32,6 +32,8 @@ pub fn finish(mut game: Game, entrants: &mut [Entrant; 2], first_has: Stone, ran
 /// The score of the first level against the second.
 pub fn run(levels: [Level; 2], openings: &[Game], games: usize) -> Tally {
     let (mut entrants, mut random) = (levels.map(Entrant::new), Random::new(1));
-    let pair = |opening: &Game| Stone::BOTH.map(|own| points(finish(opening.clone(), &mut entrants, own, &mut random).outcome(), own));
+    let pair = |opening: &Game| {
+        Stone::BOTH.map(|own| points(finish(opening.clone(), &mut entrants, own, &mut random).outcome(), own))
+    };
     Tally(openings.iter().cycle().take(games.div_ceil(2)).map(pair).collect())
 }

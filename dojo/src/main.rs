@@ -109,9 +109,11 @@ fn speed() {
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Play { file, games, nodes, seed, weights } => {
-            let weights = weights.map_or(Ok(Weights::built_in()), |path| read(&path, |bytes| Ok(Arc::new(Weights::read(bytes)?))))?;
+            let weights = weights
+                .map_or(Ok(Weights::built_in()), |path| read(&path, |bytes| Ok(Arc::new(Weights::read(bytes)?))))?;
             let (mut player, mut random) = (selfplay::Player::new(weights, nodes), Random::new(seed));
-            let mut out = OpenOptions::new().create(true).append(true).open(&file).with_context(|| file.display().to_string())?;
+            let mut out =
+                OpenOptions::new().create(true).append(true).open(&file).with_context(|| file.display().to_string())?;
             // One write for each game, so that several runs can share the file.
             (0..games).try_for_each(|_| out.write_all((player.play(random.next_u64()) + "\n").as_bytes()))?;
         }
@@ -130,7 +132,8 @@ fn run(command: Command) -> anyhow::Result<()> {
             let own = Program { path: engine, arguments: &["gomoku", "brain"] };
             for path in opponents {
                 println!("Against {}: {}, {turn_ms} ms a move, {} openings", path.display(), rule.id(), openings.len());
-                let (tally, [ours, theirs]) = contest::run([&own, &Program { path, arguments: &[] }], &openings, games.max(1), turn_ms)?;
+                let (tally, [ours, theirs]) =
+                    contest::run([&own, &Program { path, arguments: &[] }], &openings, games.max(1), turn_ms)?;
                 println!("  Score     {tally}\n  Tessera   {ours}\n  Opponent  {theirs}");
             }
         }
@@ -138,7 +141,12 @@ fn run(command: Command) -> anyhow::Result<()> {
             let openings = balanced(Rule::Freestyle, games.div_ceil(2));
             for (lower, upper) in Level::all().zip(Level::all().skip(1)) {
                 let games = if upper == Level::STRONGEST { games / 5 } else { games };
-                println!("Level {} against {}: {}", upper.number(), lower.number(), ladder::run([upper, lower], &openings, games.max(1)));
+                println!(
+                    "Level {} against {}: {}",
+                    upper.number(),
+                    lower.number(),
+                    ladder::run([upper, lower], &openings, games.max(1))
+                );
             }
         }
         Command::Puzzles => print!("{}", puzzles::generate()),

@@ -45,18 +45,35 @@ impl Program {
         let mut command = Command::new(&path);
         // Engines look for their settings and networks beside themselves.
         command.args(self.arguments).current_dir(path.parent().unwrap_or(Path::new(".")));
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().with_context(|| format!("cannot start {}", path.display()))?;
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .with_context(|| format!("cannot start {}", path.display()))?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).context("no pipes")?;
         let (sender, lines) = channel();
         let text = |line: Vec<u8>| String::from_utf8_lossy(&line).trim().to_owned();
-        std::thread::spawn(move || BufReader::new(output).split(b'\n').map_while(Result::ok).try_for_each(|line| sender.send(text(line))));
+        std::thread::spawn(move || {
+            BufReader::new(output).split(b'\n').map_while(Result::ok).try_for_each(|line| sender.send(text(line)))
+        });
 
         let mut running = Running { child, input, lines, turn_ms, has_board: false };
-        let answer = running.ask("START 15\n", |line| line == "OK" || is_refusal(line)).with_context(|| format!("{} does not answer START", path.display()))?;
+        let answer = running
+            .ask("START 15\n", |line| line == "OK" || is_refusal(line))
+            .with_context(|| format!("{} does not answer START", path.display()))?;
         ensure!(answer == "OK", "{} answers START 15 with \"{}\"", path.display(), excerpt(&answer));
-        let settings = [("timeout_turn", turn_ms), ("timeout_match", PLENTY_MS), ("max_memory", MAX_MEMORY_BYTES), ("rule", [0, 1, 4][rule as usize]), ("thread_num", 1)];
+        let settings = [
+            ("timeout_turn", turn_ms),
+            ("timeout_match", PLENTY_MS),
+            ("max_memory", MAX_MEMORY_BYTES),
+            ("rule", [0, 1, 4][rule as usize]),
+            ("thread_num", 1),
+        ];
         // The answer to ABOUT shows that the settings have been taken in, so that this is not timed as a move.
-        running.ask(&(settings.map(|(key, value)| format!("INFO {key} {value}\n")).concat() + "ABOUT\n"), |line| line.contains("name="))?;
+        running.ask(&(settings.map(|(key, value)| format!("INFO {key} {value}\n")).concat() + "ABOUT\n"), |line| {
+            line.contains("name=")
+        })?;
         Ok(running)
     }
 }
@@ -67,7 +84,10 @@ impl Running {
         self.input.write_all(text.as_bytes())?;
         let deadline = Instant::now() + PATIENCE + Duration::from_millis(self.turn_ms.into());
         loop {
-            let line = self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())).context("it has stopped or hangs")?;
+            let line = self
+                .lines
+                .recv_timeout(deadline.saturating_duration_since(Instant::now()))
+                .context("it has stopped or hangs")?;
             if is_answer(&line) {
                 return Ok(line);
             }
@@ -81,7 +101,11 @@ impl Running {
             Some(last) => text += &format!("TURN {},{}\n", last.column(), last.row()),
             None => {
                 let whose = |ply: usize| if Stone::after(ply) == game.turn() { 1 } else { 2 };
-                let stones = game.moves().iter().enumerate().map(|(ply, it)| format!("{},{},{}\n", it.column(), it.row(), whose(ply)));
+                let stones = game
+                    .moves()
+                    .iter()
+                    .enumerate()
+                    .map(|(ply, it)| format!("{},{},{}\n", it.column(), it.row(), whose(ply)));
                 text += &format!("BOARD\n{}DONE\n", stones.collect::<String>());
             }
         }

@@ -35,7 +35,9 @@ pub fn generate() -> String {
         let game = finish(Game::new(Rule::Freestyle), &mut entrants, first_has, &mut random);
         // One puzzle from a game, so that no two look alike.
         for position in STONES.take_while(|&ply| ply < game.moves().len()).map(|ply| game.after(ply)) {
-            if let Some(alike) = length(&position).map(|length| found.entry(length).or_default()).filter(|it| it.len() < OF_EACH_LENGTH) {
+            if let Some(alike) =
+                length(&position).map(|length| found.entry(length).or_default()).filter(|it| it.len() < OF_EACH_LENGTH)
+            {
                 alike.push(moves::write(position.moves()));
                 break;
             }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use tessera_engine::gomoku::search::score::{Score, is_decided};
 use tessera_engine::gomoku::search::weights::Weights;
-use tessera_engine::gomoku::search::{Engine, Limits, Position};
+use tessera_engine::gomoku::search::{Engine, Limits, Position, Threat};
 use tessera_engine::gomoku::{Point, Rule};
 use tessera_engine::random::Random;
 
@@ -38,15 +38,18 @@ impl Player {
 
     pub fn play(&mut self, seed: u64) -> String {
         let mut random = Random::new(seed);
-        let mut game = openings::balanced(Rule::Freestyle, &mut self.engine, self.nodes / 4, OPENING_MARGIN, &mut random);
-        let (mut position, mut line) = (Position::of(&game), game.moves().iter().map(|it| format!("{it} ")).collect::<String>());
+        let mut game =
+            openings::balanced(Rule::Freestyle, &mut self.engine, self.nodes / 4, OPENING_MARGIN, &mut random);
+        let (mut position, mut line) =
+            (Position::of(&game), game.moves().iter().map(|it| format!("{it} ")).collect::<String>());
         while game.outcome().is_none() && game.moves().len() < MAX_MOVES {
             let moves = position.candidates();
-            let is_forced = position.best(!game.turn()) == tessera_engine::gomoku::search::Threat::Five;
+            let is_forced = position.best(!game.turn()) == Threat::Five;
             let limits = Limits::nodes(if is_forced { self.nodes / 8 } else { self.nodes });
             let Some(thought) = self.engine.think(&mut position, limits, &|| 0, &mut |_| {}) else { break };
             let may_stray = position.urgency() < 2 && !is_decided(thought.score) && random.chance(STRAY_PERCENT);
-            let stray = may_stray.then(|| Some(self.engine.instinct(&position, moves).get(random.below(8) as usize)?.0));
+            let stray =
+                may_stray.then(|| Some(self.engine.instinct(&position, moves).get(random.below(8) as usize)?.0));
             let played = stray.flatten().unwrap_or(thought.best);
             let _ = write!(line, "{played}:{}:{} ", thought.best, thought.score);
             if game.play(played).is_err() {
@@ -61,7 +64,9 @@ impl Player {
 pub fn read_game(line: &str) -> anyhow::Result<Vec<Note>> {
     let note = |word: &str| match *word.split(':').collect::<Vec<_>>() {
         [played] => Some(Note { played: Point::named(played)?, thought: None }),
-        [played, best, score] => Some(Note { played: Point::named(played)?, thought: Some((Point::named(best)?, score.parse().ok()?)) }),
+        [played, best, score] => {
+            Some(Note { played: Point::named(played)?, thought: Some((Point::named(best)?, score.parse().ok()?)) })
+        }
         _ => None,
     };
     line.split_whitespace().map(|word| note(word).with_context(|| format!("{word:?} is not a move"))).collect()

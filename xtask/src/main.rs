@@ -3,6 +3,7 @@
 mod bench;
 mod browser;
 mod dist;
+mod dojo;
 mod golly;
 mod process;
 mod simulate;
@@ -62,6 +63,11 @@ enum Task {
     },
     /// Measure beside the peer
     Bench(bench::Options),
+    /// Train and measure Gomoku's engine; `dojo help` lists how
+    Dojo {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Run the sync simulation
     Simulate(simulate::Options),
     /// Draw the PNG icons from the SVG one
@@ -76,6 +82,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Dist { api } => dist::write(api.as_deref()),
         Task::Web { fast, out } => web::build(Profile::new(fast), &out.unwrap_or_else(web::usual_folder)),
         Task::Bench(options) => bench::run(&options),
+        Task::Dojo { arguments } => process::run(dojo::command()?.args(arguments)),
         Task::Simulate(options) => simulate::run(&options),
         Task::Icons => process::run(browser::Browser::set_up()?.node().arg("tools/icons.js")),
     }

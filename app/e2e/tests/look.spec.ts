@@ -1,14 +1,25 @@
 // Themes, languages, sizes, sound and accessibility.
 import axe from 'axe-core';
 import { expect, test } from '../support/fixtures';
+import { Gomoku } from '../support/gomoku';
 import type { Player } from '../support/player';
 
 const ground = (player: Player) => player.page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
 const [PAPER, INK] = ['rgb(246, 241, 231)', 'rgb(18, 20, 28)'];
 
+/** The addresses of a review and of a puzzle. */
+async function gomokuPaths(player: Player): Promise<string[]> {
+  const gomoku = new Gomoku(player);
+  await gomoku.import('h8i9');
+  await gomoku.reviewed();
+  const review = new URL(player.page.url()).pathname;
+  await player.visit('/gomoku/puzzles');
+  return [review, (await player.control('Solve').getAttribute('href'))!];
+}
+
 test('theme and language follow the browser, can be chosen, and reach the other devices', async ({ device }) => {
   const player = await device({ locale: 'zh-CN', colorScheme: 'dark', path: '/' });
-  await expect(player.page.getByRole('heading', { level: 2 })).toHaveText(['生命游戏', '方块']);
+  await expect(player.page.getByRole('heading', { level: 2 })).toHaveText(['生命游戏', '五子棋', '方块']);
   await expect(player.page.locator('html')).toHaveAttribute('lang', 'zh-Hans');
   expect(await ground(player)).toBe(INK);
 
@@ -47,9 +58,11 @@ test('at every size, play fits the window and nothing is too small to touch', as
   const player = await device({ path: '/life/records', user: 'ada' });
   await player.press('Replay');
   const replay = new URL(player.page.url()).pathname;
+  const [review, puzzle] = await gomokuPaths(player);
+  const screens = { '/life': 'Save', '/life/lab': 'Step back', [replay]: 'Reset', '/life/records': 'Replay', '/settings': 'Delete account' };
   for (const [width, height] of [[360, 640], [640, 360], [390, 844], [844, 390], [820, 1180], [1920, 1080]]) {
     await player.page.setViewportSize({ width, height });
-    for (const [path, landmark] of [['/life', 'Save'], ['/life/lab', 'Step back'], [replay, 'Reset'], ['/life/records', 'Replay'], ['/settings', 'Delete account']]) {
+    for (const [path, landmark] of Object.entries({ ...screens, '/gomoku': 'Resign', [review]: 'Take over', [puzzle]: 'Solution' })) {
       await player.visit(path);
       await expect(player.control(landmark)).toBeVisible();
       const faults = await player.page.evaluate(() => {
@@ -85,7 +98,9 @@ test('axe finds nothing on any screen, in either theme', async ({ device, server
   await player.submitLogin('ada');
   await check('Install');
   const screens = { '/life': 'Save', '/life/lab': 'Step back', '/blocks': 'Zen', '/blocks/scores': 'Play', '/life/records': 'Replay', '/life/replay/ada/one': 'Reset', '/library': 'Keep both', '/settings': 'Sign out' };
-  for (const [path, landmark] of Object.entries(screens)) {
+  const [review, puzzle] = await gomokuPaths(player);
+  const gomoku = { '/gomoku': 'Resign', '/gomoku/games': 'Import', '/gomoku/puzzles': 'Solve', [review]: 'Take over', [puzzle]: 'Solution' };
+  for (const [path, landmark] of Object.entries({ ...gomoku, ...screens })) {
     await player.visit(path);
     await check(landmark);
   }

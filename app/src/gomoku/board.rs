@@ -30,7 +30,11 @@ pub fn use_keys(hear: impl FnMut(String) -> bool + 'static) {
         Rc::new(EventListener::new_with_options(&page::window(), "keydown", options, move |event| {
             let Some(event) = event.dyn_ref::<web_sys::KeyboardEvent>() else { return };
             let target = event.target().and_then(|it| it.dyn_into::<web_sys::Element>().ok());
-            let owners = if ["Enter", " "].contains(&event.key().as_str()) { "dialog, input, select, button, a" } else { "dialog, input, select" };
+            let owners = if ["Enter", " "].contains(&event.key().as_str()) {
+                "dialog, input, select, button, a"
+            } else {
+                "dialog, input, select"
+            };
             let is_taken = target.is_some_and(|it| matches!(it.closest(owners), Ok(Some(_))));
             if !(is_taken || event.ctrl_key() || event.meta_key() || event.alt_key()) && hear(event.key()) {
                 event.prevent_default();
@@ -50,12 +54,18 @@ fn steer(cursor: Point, key: &str, typed: &mut String) -> Option<Point> {
             *typed = [before + key, key.into()].into_iter().find(|it| in_row(it).is_some())?;
             in_row(typed)
         }
-        _ => step(["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"].iter().position(|it| *it == key).map(|at| [(-1, 0), (1, 0), (0, -1), (0, 1)][at])?),
+        _ => step(
+            ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"]
+                .iter()
+                .position(|it| *it == key)
+                .map(|at| [(-1, 0), (1, 0), (0, -1), (0, 1)][at])?,
+        ),
     }
 }
 
 fn describe(scene: &Scene, point: Point) -> String {
-    let foul = scene.game.forbidden().into_iter().find(|it| it.0 == point).map(|it| msg::gomoku_forbidden(words::foul(it.1)));
+    let foul =
+        scene.game.forbidden().into_iter().find(|it| it.0 == point).map(|it| msg::gomoku_forbidden(words::foul(it.1)));
     let state = scene.game.board().get(point).map(|stone| words::colour(stone).into()).or(foul);
     format!("{point}: {}", state.unwrap_or_else(|| msg::gomoku_empty().into()))
 }
@@ -70,7 +80,9 @@ fn use_drawing(canvas: Signal<Option<Rc<Canvas>>>, scene: ReadSignal<Scene>, tou
         landed.set((stones, if is_new { page::clock() } else { since }));
         loop {
             let (scene, landing) = (scene.clone(), ((page::clock() - landed().1) / LANDING_MS).min(1.0));
-            canvas.show(move |context, width, height| Painter::whole(context, width).paint((width, height), &scene, touch, landing));
+            canvas.show(move |context, width, height| {
+                Painter::whole(context, width).paint((width, height), &scene, touch, landing)
+            });
             if landing >= 1.0 {
                 return Some(());
             }
@@ -82,26 +94,36 @@ fn use_drawing(canvas: Signal<Option<Rc<Canvas>>>, scene: ReadSignal<Scene>, tou
 /// Without `onplay` it is only for looking at. `is_open` tells whether a move is awaited now. `aim` is the point that
 /// waits to be confirmed.
 #[component]
-pub fn BoardView(scene: ReadSignal<Scene>, is_open: ReadSignal<bool>, aim: Signal<Option<Point>>, onplay: Option<EventHandler<Point>>) -> Element {
+pub fn BoardView(
+    scene: ReadSignal<Scene>,
+    is_open: ReadSignal<bool>,
+    aim: Signal<Option<Point>>,
+    onplay: Option<EventHandler<Point>>,
+) -> Element {
     let mut canvas = use_signal(|| None::<Rc<Canvas>>);
     let (mut hover, mut cursor) = (use_signal(|| None), use_signal(|| None::<Point>));
     // What a press began on, and whether that point was aimed at already.
     let (mut pressed, mut typed) = use_hook(|| (CopyValue::new(None::<(Point, bool)>), CopyValue::new(String::new())));
     let is_playable = move |point: &Point| is_open() && scene.read().game.check(*point).is_ok();
-    let touch = use_memo(move || Touch { preview: aim().or(cursor()).or(hover()).filter(is_playable), is_aimed: aim().is_some(), cursor: cursor() });
+    let touch = use_memo(move || Touch {
+        preview: aim().or(cursor()).or(hover()).filter(is_playable),
+        is_aimed: aim().is_some(),
+        cursor: cursor(),
+    });
     use_drawing(canvas, scene, touch);
     let game = use_memo(move || scene.read().game.clone());
     use_effect(move || aim.set(game.with(|_| None)));
 
-    let point_of = move |event: &PointerEvent| paint::point_at(canvas()?.locate(&event.as_web_event())).filter(|_| event.is_primary());
+    let point_of = move |event: &PointerEvent| {
+        paint::point_at(canvas()?.locate(&event.as_web_event())).filter(|_| event.is_primary())
+    };
     let must_confirm = move || match GOMOKU_CONFIRM.get() {
         "auto" => canvas().is_some_and(|it| f64::from(it.element().client_width()) / SIDE < SURE_CELL_PX),
         chosen => chosen == "on",
     };
+    // A tap on a stone takes the aim away.
     let mut aim_at = move |point: Point| {
-        if must_confirm() && is_playable(&point) {
-            aim.set(Some(point));
-        }
+        aim.set(Some(point).filter(|point| must_confirm() && is_playable(point)));
     };
     let press = move |event: PointerEvent| {
         let point = point_of(&event).filter(|_| event.as_web_event().button() == 0);
@@ -138,7 +160,8 @@ pub fn BoardView(scene: ReadSignal<Scene>, is_open: ReadSignal<bool>, aim: Signa
     });
 
     let names = |points: &[Point]| moves::write(points);
-    let (shown, forbidden): (_, Vec<Point>) = (scene.read(), game.read().forbidden().into_iter().map(|it| it.0).collect());
+    let (shown, forbidden): (_, Vec<Point>) =
+        (scene.read(), game.read().forbidden().into_iter().map(|it| it.0).collect());
     rsx! {
         div { class: "stage-board",
             canvas {

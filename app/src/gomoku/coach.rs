@@ -29,6 +29,7 @@ pub struct Study {
     /// From the last position back, as far as it has got.
     pub verdicts: Vec<Verdict>,
     pub stage: Stage,
+    is_own: bool,
     /// Tells this study from an earlier one of the same game.
     serial: u32,
 }
@@ -48,16 +49,16 @@ fn update(serial: u32, change: impl FnOnce(&mut Study)) -> bool {
     STUDY.write().as_mut().filter(|study| study.serial == serial).map(change).is_some()
 }
 
-/// `is_own` is for one of the player's records. If they played in it, its review gives puzzles, and is finished
-/// whatever they do next. Any other stops when it is no longer on show.
+/// `is_own` is for a game that has just been played here. Its review gives puzzles, and is finished whatever the player
+/// does next. Any other stops when it is no longer on show.
 pub fn study(sheet: &Sheet, is_own: bool) {
-    let is_own = is_own && sheet.players.contains(&Player::Person);
-    if STUDY.peek().as_ref().is_some_and(|it| it.game == sheet.game && it.stage != Stage::Failed) {
+    if !is_own && STUDY.peek().as_ref().is_some_and(|it| it.game == sheet.game && it.stage != Stage::Failed) {
         return;
     }
     *SERIAL.write() += 1;
     let (sheet, serial, space) = (sheet.clone(), *SERIAL.peek(), SPACE.peek().id.clone());
-    *STUDY.write() = Some(Study { game: sheet.game.clone(), verdicts: Vec::new(), stage: Stage::Working, serial });
+    *STUDY.write() =
+        Some(Study { game: sheet.game.clone(), verdicts: Vec::new(), stage: Stage::Working, is_own, serial });
     spawn_forever(async move {
         let (mut run, mut verdicts) = (Run::start(sheet.game.clone(), Task::Review), Vec::new());
         while let Some(Report::Verdict(verdict)) = run.next().await {
@@ -67,7 +68,8 @@ pub fn study(sheet: &Sheet, is_own: bool) {
             }
         }
         let is_wanted = is_own && SPACE.peek().id == space;
-        let puzzles = Puzzle::missed(&sheet.game, &verdicts, |stone| is_wanted && *sheet.player(stone) == Player::Person);
+        let puzzles =
+            Puzzle::missed(&sheet.game, &verdicts, |stone| is_wanted && *sheet.player(stone) == Player::Person);
         for puzzle in &puzzles {
             keep_puzzle(puzzle).await;
         }
@@ -77,7 +79,8 @@ pub fn study(sheet: &Sheet, is_own: bool) {
 
 /// Returns whether it is among the records now.
 pub async fn keep_puzzle(puzzle: &Puzzle) -> bool {
-    let (key, title) = (Key { kind: PUZZLE.id.into(), name: puzzle.id() }, msg::gomoku_missed_title(puzzle.length.into()));
+    let (key, title) =
+        (Key { kind: PUZZLE.id.into(), name: puzzle.id() }, msg::gomoku_missed_title(puzzle.length.into()));
     let is_kept = state::records().get(&key).await.is_ok_and(|record| record.content.is_some());
     let draft = Draft { key, body: gomoku::encode_puzzle(puzzle), visibility: None, title: Some(title), loaded: None };
     is_kept || actions::store(draft).await.is_some()
@@ -85,7 +88,7 @@ pub async fn keep_puzzle(puzzle: &Puzzle) -> bool {
 
 /// Stops a review that is only for show.
 pub fn leave() {
-    STUDY.write().take_if(|study| study.stage == Stage::Working);
+    STUDY.write().take_if(|study| study.stage == Stage::Working && !study.is_own);
 }
 
 pub fn forget() {

@@ -30,15 +30,23 @@ async fn import(bytes: &[u8], rule: Rule) -> Result<Option<String>, String> {
 #[component]
 pub fn Import(onclose: EventHandler<()>) -> Element {
     let (task, rule, mut text) = (use_task(), use_signal(Rule::default), use_signal(String::new));
-    let open = |name: Option<String>| name.into_iter().for_each(|name| go(review_route(state::username().as_deref(), &name)));
+    let open =
+        |name: Option<String>| name.into_iter().for_each(|name| go(review_route(state::username().as_deref(), &name)));
     let submit = move |event: FormEvent| {
         event.prevent_default();
         let (text, rule) = (text(), rule());
         task.run(async move { import(text.as_bytes(), rule).await }, open);
     };
     let chosen = move |event: FormEvent| {
-        let Some((file, rule)) = event.as_web_event().target().and_then(|input| files::take_chosen(&input)).zip(Some(rule())) else { return };
-        let work = async move { import(&files::read_start(&file, MAX_FILE_BYTES + 1).await.ok_or(msg::file_unreadable())?.to_vec(), rule).await };
+        let Some((file, rule)) =
+            event.as_web_event().target().and_then(|input| files::take_chosen(&input)).zip(Some(rule()))
+        else {
+            return;
+        };
+        let work = async move {
+            import(&files::read_start(&file, MAX_FILE_BYTES + 1).await.ok_or(msg::file_unreadable())?.to_vec(), rule)
+                .await
+        };
         task.run(work, open);
     };
     rsx! {
@@ -67,11 +75,17 @@ fn download(file: &GameFile, format: Format) {
 }
 
 async fn copy(text: String) {
-    if page::copy_text(&text).await { toast::notice(msg::gomoku_copied()) } else { toast::failure(msg::copy_failed()) }.show();
+    if page::copy_text(&text).await { toast::notice(msg::gomoku_copied()) } else { toast::failure(msg::copy_failed()) }
+        .show();
 }
 
 #[component]
-pub fn Export(game: ReadSignal<Game>, names: ReadSignal<[String; 2]>, onshare: EventHandler<()>, onclose: EventHandler<()>) -> Element {
+pub fn Export(
+    game: ReadSignal<Game>,
+    names: ReadSignal<[String; 2]>,
+    onshare: EventHandler<()>,
+    onclose: EventHandler<()>,
+) -> Element {
     let text = move || moves::write(game.read().moves());
     let then_close = move |work: &dyn Fn()| (work(), onclose(())).1;
     rsx! {

@@ -2,13 +2,14 @@
 
 use dioxus::prelude::*;
 use tessera_engine::gomoku::Level;
+use tessera_engine::record::gomoku::RESULT;
 
 use super::files::Import;
-use super::session::{self, SESSION};
+use super::session::{self, Origin, SESSION};
 use super::shelf::{Played, SHELF, Shelf, use_shelf};
 use super::{paint, review_route, words};
-use crate::records::actions;
 use crate::records::row::Badges;
+use crate::records::{actions, progress};
 use crate::shell::{Route, go, state};
 use crate::text::{self, msg};
 use crate::ui::place::use_place;
@@ -23,7 +24,10 @@ pub fn GomokuGames() -> Element {
     let (mut place, mut is_importing, shelf) = (use_place(), use_signal(|| false), SHELF.read());
     let games: Vec<&Played> = shelf.iter().flat_map(|shelf| shelf.unfinished.iter().chain(&shelf.results)).collect();
     let (shown, page) = page_of(&games, place.read().page, PAGE_SIZE);
-    let tallies = shelf.iter().flat_map(|shelf: &Shelf| Level::all().map(|level| (level, shelf.tally(level)))).filter(|it| it.1 != [0; 3]);
+    let tallies = shelf
+        .iter()
+        .flat_map(|shelf: &Shelf| Level::all().map(|level| (level, shelf.tally(level))))
+        .filter(|it| it.1 != [0; 3]);
     rsx! {
         div { class: "page gomoku",
             div { class: "page-head",
@@ -60,14 +64,14 @@ pub fn GomokuGames() -> Element {
 #[component]
 fn GameRow(played: ReadSignal<Played>) -> Element {
     let Played { entry, heading: sheet } = played();
-    let is_result = entry.key.kind == tessera_engine::record::gomoku::RESULT.id;
+    let is_result = entry.key.kind == RESULT.id;
     let carry_on = move |_| {
-        session::open(played().heading);
+        session::open(played().heading, Origin::Shelf);
         go(Route::Gomoku {});
     };
     let delete = move |()| {
         SESSION.write().take_if(|it| it.sheet.id == played.read().heading.id);
-        actions::delete(&played.read().entry);
+        if is_result { actions::delete(&played.read().entry) } else { progress::discard(played()) }
     };
     rsx! {
         li { class: "row", "data-testid": "record-row",
@@ -86,7 +90,7 @@ fn GameRow(played: ReadSignal<Played>) -> Element {
                 div { class: "badges", Badges { entry: entry.clone() } }
             }
             div { class: "row-actions",
-                if !is_result { button { class: "button primary", onclick: carry_on, {msg::carry_on()} } }
+                if !is_result { button { class: "button primary", onclick: carry_on, Icon { glyph: Glyph::PLAY } {msg::carry_on()} } }
                 IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: delete }
             }
         }

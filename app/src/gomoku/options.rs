@@ -22,17 +22,20 @@ pub fn RuleChoice(rule: Signal<Rule>) -> Element {
 #[component]
 pub fn NewGame(from: ReadSignal<Option<Game>>, onclose: EventHandler<()>) -> Element {
     let (last_rule, last) = use_hook(session::last_setup);
-    let last_level = last.iter().find_map(|player| if let Player::Engine(level) = player { Some(*level) } else { None });
-    let (rule, mut has_engine) = (use_signal(|| last_rule), use_signal(|| last_level.is_some() || from.read().is_some()));
+    let last_level =
+        last.iter().find_map(|player| if let Player::Engine(level) = player { Some(*level) } else { None });
+    let (rule, mut has_engine) =
+        (use_signal(|| last_rule), use_signal(|| last_level.is_some() || from.read().is_some()));
     let mut level = use_signal(|| usize::from(last_level.map_or(session::FIRST_LEVEL, Level::number)) - 1);
-    let mut own = use_signal(|| from().map_or(Stone::after(usize::from(last[0] != Player::Person)), |game| game.turn()));
+    let mut own =
+        use_signal(|| from().map_or(Stone::after(usize::from(last[0] != Player::Person)), |game| game.turn()));
     let start = move |event: FormEvent| {
         event.prevent_default();
         let mut players = [Player::Person, Player::Person];
         if let Some(level) = Level::all().nth(level()).filter(|_| has_engine()) {
             players[!own() as usize] = Player::Engine(level);
         }
-        session::start(from().unwrap_or_else(|| Game::new(rule())), players);
+        session::start_anew(from().unwrap_or_else(|| Game::new(rule())), players);
         if from.read().is_some() {
             go(Route::Gomoku {});
         }

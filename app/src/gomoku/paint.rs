@@ -43,7 +43,8 @@ pub struct Touch {
 /// The point at some fractions of the board's width and height. The margin counts for the outer lines.
 pub fn point_at((x, y): (f64, f64)) -> Option<Point> {
     let line = |fraction: f64, margin: f64| ((fraction * SIDE - margin).round() as i32).clamp(0, SIZE - 1);
-    Point::new(line(x, WIDE_MARGIN), line(y, NARROW_MARGIN)).filter(|_| [x, y].iter().all(|it| (0.0..=1.0).contains(it)))
+    Point::new(line(x, WIDE_MARGIN), line(y, NARROW_MARGIN))
+        .filter(|_| [x, y].iter().all(|it| (0.0..=1.0).contains(it)))
 }
 
 /// Sizes are in cells.
@@ -118,7 +119,10 @@ impl<'a> Painter<'a> {
             self.context.begin_path();
             self.context.move_to(x, 0.0);
             self.context.bezier_curve_to(x + sway, height * 0.35, x - sway * 0.6, height * 0.6, x + sway * 0.4, height);
-            self.outline(if fraction() < 0.7 { "#8a4f0d0d" } else { "#fff3d414" }, self.cell * (0.02 + 0.16 * fraction().powi(3)));
+            self.outline(
+                if fraction() < 0.7 { "#8a4f0d0d" } else { "#fff3d414" },
+                self.cell * (0.02 + 0.16 * fraction().powi(3)),
+            );
         }
     }
 
@@ -132,11 +136,26 @@ impl<'a> Painter<'a> {
     fn grid(&self, marked: Option<Point>) {
         for line in 0..SIZE {
             let (place, is_edge) = (f64::from(line), line == 0 || line == SIZE - 1);
-            self.cross(place, place, if is_edge { LINE } else { "#6f4c1e" }, self.hair + if is_edge { 2.0 * (self.cell / 70.0).round() } else { 0.0 });
+            self.cross(
+                place,
+                place,
+                if is_edge { LINE } else { "#6f4c1e" },
+                self.hair + if is_edge { 2.0 * (self.cell / 70.0).round() } else { 0.0 },
+            );
             let colour = |is_marked: bool| if is_marked { BLUE } else { LINE };
             let letter = char::from(b'a' + line as u8).to_string();
-            self.text(&letter, self.pixel(place, f64::from(SIZE) - 0.26), 0.42, colour(marked.is_some_and(|it| it.column() == line)));
-            self.text(&(SIZE - line).to_string(), self.pixel(-0.79, place), 0.4, colour(marked.is_some_and(|it| it.row() == line)));
+            self.text(
+                &letter,
+                self.pixel(place, f64::from(SIZE) - 0.26),
+                0.42,
+                colour(marked.is_some_and(|it| it.column() == line)),
+            );
+            self.text(
+                &(SIZE - line).to_string(),
+                self.pixel(-0.79, place),
+                0.4,
+                colour(marked.is_some_and(|it| it.row() == line)),
+            );
         }
         for (column, row) in [(3.0, 3.0), (11.0, 3.0), (7.0, 7.0), (3.0, 11.0), (11.0, 11.0)] {
             self.disc(self.pixel(column, row), 0.1, LINE);
@@ -145,10 +164,13 @@ impl<'a> Painter<'a> {
 
     fn stone(&self, point: Point, stone: Stone, scale: f64, opacity: f64) {
         let ((x, y), radius) = (self.at(point), RADIUS * scale * self.cell);
-        let shades = if stone == Stone::Black { ["#6b6e78", "#26272d", "#0b0b0e"] } else { ["#ffffff", "#f4f1e9", "#cbc5b6"] };
+        let shades =
+            if stone == Stone::Black { ["#6b6e78", "#26272d", "#0b0b0e"] } else { ["#ffffff", "#f4f1e9", "#cbc5b6"] };
         self.context.save();
         self.context.set_global_alpha(opacity);
-        if let Ok(light) = self.context.create_radial_gradient(x - 0.35 * radius, y - 0.4 * radius, 0.0, x, y, 1.1 * radius) {
+        if let Ok(light) =
+            self.context.create_radial_gradient(x - 0.35 * radius, y - 0.4 * radius, 0.0, x, y, 1.1 * radius)
+        {
             [0.0, 0.5, 1.0].into_iter().zip(shades).for_each(|(stop, shade)| drop(light.add_color_stop(stop, shade)));
             self.context.set_fill_style_canvas_gradient(&light);
         }
@@ -167,7 +189,9 @@ impl<'a> Painter<'a> {
 
     fn forbidden(&self, point: Point) {
         let ((x, y), arm) = (self.at(point), 0.19 * self.cell);
-        [arm, -arm].into_iter().for_each(|it| self.segment((x - arm, y - it), (x + arm, y + it), "#b3140a", 0.1 * self.cell));
+        [arm, -arm]
+            .into_iter()
+            .for_each(|it| self.segment((x - arm, y - it), (x + arm, y + it), "#b3140a", 0.1 * self.cell));
     }
 
     /// `landing` goes from 0 to 1 as the last stone comes down.
@@ -183,7 +207,11 @@ impl<'a> Painter<'a> {
             let to = (from.0 + (to.0 - from.0) * landing, from.1 + (to.1 - from.1) * landing);
             self.segment(from, to, RED, self.cell * if has_numbers { 0.07 } else { 0.15 });
         }
-        game.moves().iter().enumerate().filter(|_| has_numbers).for_each(|(ply, &point)| self.number(point, ply + 1, ink(Stone::after(ply))));
+        game.moves()
+            .iter()
+            .enumerate()
+            .filter(|_| has_numbers)
+            .for_each(|(ply, &point)| self.number(point, ply + 1, ink(Stone::after(ply))));
         match game.moves().last() {
             Some(&last) if has_numbers => self.ring(last, RADIUS - 0.03, RED),
             Some(&last) => self.disc(self.at(last), 0.15, RED),

@@ -11,7 +11,7 @@ use super::coach::{STUDY, Stage};
 use super::engine::Run;
 use super::options::{BoardOptions, NewGame};
 use super::paint::Scene;
-use super::session::{self, SESSION, Session};
+use super::session::{self, Origin, SESSION, Session};
 use super::shelf::{SHELF, use_shelf};
 use super::{review_route, words};
 use crate::settings::preferences::GOMOKU_NUMBERS;
@@ -34,7 +34,7 @@ pub fn Gomoku() -> Element {
     use_title(msg::gomoku());
     use_shelf();
     use_effect(|| SHELF.read().iter().for_each(session::follow));
-    match SESSION() {
+    match SESSION().filter(Session::is_current) {
         Some(session) => rsx! { Table { session } },
         None => rsx! { p { class: "loading", {msg::loading()} } },
     }
@@ -42,7 +42,8 @@ pub fn Gomoku() -> Element {
 
 /// The engine's move. `idea` has its best so far, for a player who will not wait.
 async fn think(game: Game, level: Level, mut idea: Signal<Option<Point>>) -> Option<Point> {
-    let (mut run, pause) = (Run::start(game, Task::Move { level, seed: u32::from_le_bytes(random_bytes()) }), sleep(SHORTEST_TURN_MS));
+    let (mut run, pause) =
+        (Run::start(game, Task::Move { level, seed: u32::from_le_bytes(random_bytes()) }), sleep(SHORTEST_TURN_MS));
     while let Some(Report::Move(point)) = run.next().await {
         idea.set(Some(point));
     }
@@ -81,17 +82,24 @@ fn last_move(game: &Game) -> Option<String> {
 
 #[component]
 fn Table(session: ReadSignal<Session>) -> Element {
-    let turn = use_memo(move || session.with(|it| (it.sheet.game.clone(), it.sheet.player(it.sheet.game.turn()).clone())));
+    let turn =
+        use_memo(move || session.with(|it| (it.sheet.game.clone(), it.sheet.player(it.sheet.game.turn()).clone())));
     let (mut ask, aim, mut idea) = (use_signal(|| None), use_signal(|| None), use_signal(|| None));
     // These hold for one position.
-    let (mut remark, mut wants_hint, mut has_failed) = (use_signal(|| None::<String>), use_signal(|| false), use_signal(|| false));
+    let (mut remark, mut wants_hint, mut has_failed) =
+        (use_signal(|| None::<String>), use_signal(|| false), use_signal(|| false));
     let mut advice = use_signal(|| None);
     let mut engine = use_resource(move || async move {
         let (game, mover) = turn();
         [advice, idea].iter_mut().for_each(|it| it.set(None));
         [wants_hint, has_failed].iter_mut().for_each(|it| it.set(false));
         remark.set(None);
+        ask.write().take_if(|ask| *ask == Ask::Resign && game.outcome().is_some());
         if let (Player::Engine(level), None) = (&mover, game.outcome()) {
+            // The engine at the other end is about to answer, and two answers might differ.
+            if session.peek().origin == Origin::Elsewhere {
+                sleep(3 * Level::MAX_THINKING_MS).await;
+            }
             let played = think(game, *level, idea).await.map(|point| session::play(&mover, point));
             has_failed.set(played != Some(Ok(())));
         }
@@ -111,7 +119,7 @@ fn Table(session: ReadSignal<Session>) -> Element {
         }
     });
 
-    let Session { sheet, result } = session();
+    let Session { sheet, result, .. } = session();
     let is_over = sheet.game.outcome().is_some();
     let is_open = !is_over && turn.read().1 == Player::Person;
     let play = move |point| remark.set(session::play(&Player::Person, point).err().map(words::refusal));
@@ -127,7 +135,12 @@ fn Table(session: ReadSignal<Session>) -> Element {
         Stage::Done(puzzles @ 1..) if is_over && study.game == sheet.game => Some(puzzles as u64),
         _ => None,
     });
-    let scene = Scene { game: sheet.game.clone(), has_numbers: GOMOKU_NUMBERS.get() == "on", advice: advice(), ..Scene::default() };
+    let scene = Scene {
+        game: sheet.game.clone(),
+        has_numbers: GOMOKU_NUMBERS.get() == "on",
+        advice: advice(),
+        ..Scene::default()
+    };
     let close = move |()| ask.set(None);
     rsx! {
         div { class: "stage gomoku",
@@ -181,8 +194,8 @@ fn Table(session: ReadSignal<Session>) -> Element {
             match ask() {
                 Some(Ask::NewGame) => rsx! { NewGame { onclose: close } },
                 Some(Ask::Options) => rsx! { BoardOptions { onclose: close } },
-                Some(Ask::Resign) if !is_over => rsx! { Resign { loser: sheet.resigner(), onclose: close } },
-                _ => rsx! {},
+                Some(Ask::Resign) => rsx! { Resign { loser: sheet.resigner(), onclose: close } },
+                None => rsx! {},
             }
         }
     }

@@ -56,7 +56,11 @@ pub fn GomokuPuzzle(id: Segment) -> Element {
             }
         };
     };
-    let next = exercises[index + 1..].iter().chain(&exercises[..index]).find(|it| !it.is_solved).map_or(Route::GomokuPuzzles {}, Exercise::route);
+    let next = exercises[index + 1..]
+        .iter()
+        .chain(&exercises[..index])
+        .find(|it| !it.is_solved)
+        .map_or(Route::GomokuPuzzles {}, Exercise::route);
     rsx! {
         for exercise in [&exercises[index]] {
             Solving { key: "{exercise.id}", exercise: exercise.clone(), next: next.clone() }
@@ -66,7 +70,13 @@ pub fn GomokuPuzzle(id: Segment) -> Element {
 
 impl Attempt {
     fn of(exercise: &Exercise) -> Self {
-        Self { game: exercise.puzzle.game.clone(), left: exercise.puzzle.length, phase: Phase::Solving, help: None, remark: None }
+        Self {
+            game: exercise.puzzle.game.clone(),
+            left: exercise.puzzle.length,
+            phase: Phase::Solving,
+            help: None,
+            remark: None,
+        }
     }
 
     fn play(&mut self, point: Point) {
@@ -98,7 +108,10 @@ impl Attempt {
     fn status(&self) -> (String, Option<String>) {
         let mover = self.game.turn();
         match self.phase {
-            Phase::Solving => (msg::gomoku_to_win_in(words::colour(mover), self.left.into()), self.remark.clone().or(Some(msg::gomoku_keep_threatening().into()))),
+            Phase::Solving => (
+                msg::gomoku_to_win_in(words::colour(mover), self.left.into()),
+                self.remark.clone().or(Some(msg::gomoku_keep_threatening().into())),
+            ),
             Phase::Answering => (msg::gomoku_thinking().into(), None),
             Phase::Escaped => (msg::gomoku_escaped(words::colour(!mover)), Some(msg::gomoku_escaped_hint().into())),
             Phase::Solved => (msg::gomoku_solved().into(), None),
@@ -131,8 +144,14 @@ fn Solving(exercise: ReadSignal<Exercise>, next: Route) -> Element {
 
     let Attempt { game, phase, help, .. } = attempt();
     let ((heading, remark), play) = (attempt.read().status(), move |point| attempt.write().play(point));
-    let line = |wanted: Help| solution.with(|it| if help == Some(wanted) && it.0 == game { it.1.clone() } else { Vec::new() });
-    let scene = Scene { advice: line(Help::Move).first().copied(), line: line(Help::Line), game: game.clone(), has_numbers: false };
+    let line =
+        |wanted: Help| solution.with(|it| if help == Some(wanted) && it.0 == game { it.1.clone() } else { Vec::new() });
+    let scene = Scene {
+        advice: line(Help::Move).first().copied(),
+        line: line(Help::Line),
+        game: game.clone(),
+        has_numbers: false,
+    };
     let remark = scene.advice.map(|point| msg::gomoku_try(&point.to_string())).or(remark);
     let show_solution = move |_| {
         let from = if phase == Phase::Solving { attempt() } else { Attempt::of(&exercise.read()) };

@@ -34,7 +34,8 @@ fn solved_key(id: &str) -> Key {
 }
 
 pub fn note_solved(id: &str) {
-    let draft = Draft { key: solved_key(id), body: setting::encode(&true), visibility: None, title: None, loaded: None };
+    let draft =
+        Draft { key: solved_key(id), body: setting::encode(&true), visibility: None, title: None, loaded: None };
     change(async move |records| records.save(draft, now()).await, |_, _| {});
 }
 
@@ -44,7 +45,8 @@ pub fn use_exercises() -> Resource<Option<Vec<Exercise>>> {
     use_resource(move || async move {
         // The space changes with every write, also of the settings, which the catalogue leaves out.
         SPACE.read();
-        let mut entries: Vec<Rc<Entry>> = catalogue.read().as_ref()?.entries().filter(|it| it.key.kind == PUZZLE.id).cloned().collect();
+        let mut entries: Vec<Rc<Entry>> =
+            catalogue.read().as_ref()?.entries().filter(|it| it.key.kind == PUZZLE.id).cloned().collect();
         entries.sort_by_key(|entry| Reverse(entry.created));
         let mut puzzles = Vec::new();
         for entry in entries {
@@ -54,7 +56,12 @@ pub fn use_exercises() -> Resource<Option<Vec<Exercise>>> {
         puzzles.extend(Puzzle::built_in().zip(1..).map(|(puzzle, number)| (puzzle.id(), puzzle, Some(number))));
         let keys: Vec<Key> = puzzles.iter().map(|it| solved_key(&it.0)).collect();
         let mut marks = state::records().get_many(&keys).await.unwrap_or_default().into_iter();
-        let exercise = |(id, puzzle, number)| Exercise { id, puzzle, number, is_solved: marks.next().is_some_and(|it| it.content.is_some()) };
+        let exercise = |(id, puzzle, number)| Exercise {
+            id,
+            puzzle,
+            number,
+            is_solved: marks.next().is_some_and(|it| it.content.is_some()),
+        };
         Some(puzzles.into_iter().map(exercise).collect())
     })
 }

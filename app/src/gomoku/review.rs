@@ -63,20 +63,30 @@ fn Loader(user: Option<String>, name: String) -> Element {
 /// What happened at a move, and what the coach says to it.
 fn comment(game: &Game, before: Option<&Verdict>, after: Option<&Verdict>) -> (String, String) {
     let Some(last) = game.moves().last() else { return (msg::gomoku_first_position().into(), String::new()) };
-    let played = format!("{}. {}", number(game.moves().len()), msg::gomoku_played(words::colour(!game.turn()), &last.to_string()));
+    let played = format!(
+        "{}. {}",
+        number(game.moves().len()),
+        msg::gomoku_played(words::colour(!game.turn()), &last.to_string())
+    );
     if let Some((verdict, mark, better)) = before.and_then(|it| Some((it, it.mark?, it.line.first()?.to_string()))) {
-        return (played, match mark {
-            Mark::Mistake => msg::gomoku_mistake(&better),
-            Mark::Blunder => msg::gomoku_blunder(&better),
-            Mark::MissedWin => msg::gomoku_missed_win(verdict.win_in.unwrap_or(0).into(), &better),
-        });
+        return (
+            played,
+            match mark {
+                Mark::Mistake => msg::gomoku_mistake(&better),
+                Mark::Blunder => msg::gomoku_blunder(&better),
+                Mark::MissedWin => msg::gomoku_missed_win(verdict.win_in.unwrap_or(0).into(), &better),
+            },
+        );
     }
     let standing = after.map(|verdict| {
         let leader = if verdict.blacks_share() >= 0.5 { Stone::Black } else { Stone::White };
         match verdict.win_in {
             Some(length) => msg::gomoku_wins_in(words::colour(leader), length.into()),
             None if is_decided(verdict.score) => msg::gomoku_forced_win(words::colour(leader)),
-            None => msg::gomoku_chances(words::colour(leader), ((0.5 + (verdict.blacks_share() - 0.5).abs()) * 100.0).min(99.0) as u64),
+            None => msg::gomoku_chances(
+                words::colour(leader),
+                ((0.5 + (verdict.blacks_share() - 0.5).abs()) * 100.0).min(99.0) as u64,
+            ),
         }
     });
     (played, game.outcome().map(|outcome| words::outcome(outcome, None)).or(standing).unwrap_or_default())
@@ -89,8 +99,13 @@ async fn practise(puzzle: Puzzle) {
 }
 
 #[component]
-fn Review(user: ReadSignal<Option<String>>, name: ReadSignal<String>, own: ReadSignal<Option<Key>>, sheet: ReadSignal<Sheet>) -> Element {
-    use_effect(move || coach::study(&sheet.read(), own.read().is_some()));
+fn Review(
+    user: ReadSignal<Option<String>>,
+    name: ReadSignal<String>,
+    own: ReadSignal<Option<Key>>,
+    sheet: ReadSignal<Sheet>,
+) -> Element {
+    use_effect(move || coach::study(&sheet.read(), false));
     use_drop(coach::leave);
     let moves = sheet.read().game.moves().len();
     let (mut ply, mut shows_line, aim) = (use_signal(|| moves), use_signal(|| false), use_signal(|| None));
@@ -115,16 +130,32 @@ fn Review(user: ReadSignal<Option<String>>, name: ReadSignal<String>, own: ReadS
     let (heading, remark) = comment(&here, before, after);
     let scene = match lesson.filter(|_| shows_line()) {
         Some(lesson) => Scene { game: here.after(lesson.ply), line: lesson.line.clone(), ..Scene::default() },
-        None => Scene { game: here.after(ply()), has_numbers: GOMOKU_NUMBERS.get() == "on", advice: error.and_then(|it| it.line.first().copied()), line: Vec::new() },
+        None => Scene {
+            game: here.after(ply()),
+            has_numbers: GOMOKU_NUMBERS.get() == "on",
+            advice: error.and_then(|it| it.line.first().copied()),
+            line: Vec::new(),
+        },
     };
     let from = scene.game.clone();
-    let errors: Vec<usize> = study.iter().flat_map(|it| it.verdicts.iter().rev()).filter(|it| it.mark.is_some()).map(|it| it.ply + 1).collect();
+    let errors: Vec<usize> = study
+        .iter()
+        .flat_map(|it| it.verdicts.iter().rev())
+        .filter(|it| it.mark.is_some())
+        .map(|it| it.ply + 1)
+        .collect();
     let next_error = errors.iter().find(|&&it| it > ply()).or(errors.first()).copied();
     let puzzle = error.and_then(|it| Some(Puzzle { game: here.after(it.ply), length: it.win_in? }));
     let owner = user().or_else(state::username);
     let public_names = Stone::BOTH.map(|stone| words::public_player(&whole, stone, owner.as_deref()));
-    let names = if own.read().is_some() { Stone::BOTH.map(|stone| words::player(&whole, stone)) } else { public_names.clone() };
-    let share = move |()| _ = spawn_forever(lookup::share(user(), own(), { let name = name(); move |user| review_route(Some(user), &name) }));
+    let names =
+        if own.read().is_some() { Stone::BOTH.map(|stone| words::player(&whole, stone)) } else { public_names.clone() };
+    let share = move |()| {
+        _ = spawn_forever(lookup::share(user(), own(), {
+            let name = name();
+            move |user| review_route(Some(user), &name)
+        }))
+    };
     rsx! {
         div { class: "stage gomoku gomoku-review",
             div { class: "stage-head",

@@ -49,7 +49,8 @@ impl Shelf {
 
     /// Wins, draws and losses.
     pub fn tally(&self, level: Level) -> [usize; 3] {
-        [Some(true), None, Some(false)].map(|result| self.against_engine().filter(|it| (it.1, it.2) == (level, result)).count())
+        [Some(true), None, Some(false)]
+            .map(|result| self.against_engine().filter(|it| (it.1, it.2) == (level, result)).count())
     }
 
     /// The game to go on with: the one that was last played, if that is unfinished.

@@ -17,6 +17,7 @@ use tessera_engine::sync::to_json;
 use super::actions::{self, change};
 use super::catalogue::use_catalogue;
 use crate::shell::state;
+use crate::text::msg;
 
 /// A game in progress is named by the game's id, this, and the device's.
 const DEVICE_MARK: char = '@';
@@ -41,6 +42,8 @@ pub struct Played<H> {
 
 #[derive(Clone, PartialEq)]
 pub struct Shelf<H> {
+    /// Whose records these are.
+    pub space: String,
     /// The latest first.
     pub results: Vec<Played<H>>,
     /// For each game that has no result, the record of the device that got furthest.
@@ -63,7 +66,12 @@ pub fn use_shelf<H: GameRecord>(shelf: &'static GlobalSignal<Option<Shelf<H>>>) 
         let is_ours = |entry: &&Rc<Entry>| [H::RESULT, H::IN_PROGRESS].contains(&entry.key.kind.as_str());
         let entries = catalogue.read().as_ref().map(|it| it.entries().filter(is_ours).cloned().collect());
         let Some(entries) = entries else { return *shelf.write() = None };
-        let known = shelf.peek().iter().flat_map(|it| &it.results).map(|it| (it.entry.fingerprint.0, it.heading.clone())).collect();
+        let known = shelf
+            .peek()
+            .iter()
+            .flat_map(|it| &it.results)
+            .map(|it| (it.entry.fingerprint.0, it.heading.clone()))
+            .collect();
         let read = Shelf::read(entries, known).await;
         *shelf.write() = Some(read);
     });
@@ -76,7 +84,7 @@ fn draft(kind: &str, name: String, body: Body, title: Option<String>) -> Draft {
 impl<H: GameRecord> Shelf<H> {
     /// `known` has what was read before, by the bodies' fingerprints.
     async fn read(entries: Vec<Rc<Entry>>, mut known: BTreeMap<u64, H>) -> Self {
-        let (mut results, mut unfinished) = (Vec::new(), Vec::new());
+        let (space, mut results, mut unfinished) = (state::SPACE.peek().id.clone(), Vec::new(), Vec::new());
         for entry in entries {
             let heading = match known.remove(&entry.fingerprint.0) {
                 Some(heading) => Some(heading),
@@ -87,11 +95,14 @@ impl<H: GameRecord> Shelf<H> {
         }
         results.sort_by_key(|it| Reverse(it.entry.created));
         unfinished.sort_by_key(|it| Reverse(it.heading.progress()));
-        let (finished, mut seen): (BTreeSet<_>, _) = (results.iter().map(|it| it.heading.game_id()).collect(), BTreeSet::new());
+        let (finished, mut seen): (BTreeSet<_>, _) =
+            (results.iter().map(|it| it.heading.game_id()).collect(), BTreeSet::new());
         unfinished.retain(|it| seen.insert(it.heading.game_id().to_owned()));
-        unfinished.extract_if(.., |it| finished.contains(it.heading.game_id())).for_each(|it| Self::retire(it.heading.game_id().into()));
+        unfinished
+            .extract_if(.., |it| finished.contains(it.heading.game_id()))
+            .for_each(|it| Self::retire(it.heading.game_id().into()));
         unfinished.sort_by_key(|it| Reverse(it.entry.updated));
-        Self { results, unfinished }
+        Self { space, results, unfinished }
     }
 
     fn unsaved_memo() -> String {
@@ -103,7 +114,8 @@ impl<H: GameRecord> Shelf<H> {
         let device = Memo::Device.get("device").unwrap_or_else(random_id);
         Memo::Device.set("device", Some(&device));
         let draft = draft(H::IN_PROGRESS, format!("{game}{DEVICE_MARK}{device}"), body, Some(title));
-        let unsaved = may_be_last.then(|| to_json(&(&state::SPACE.peek().id, &draft.key.name, &draft.title, &draft.body)));
+        let unsaved =
+            may_be_last.then(|| to_json(&(&state::SPACE.peek().id, &draft.key.name, &draft.title, &draft.body)));
         Memo::Tab.set(&Self::unsaved_memo(), unsaved.as_deref());
         spawn_forever(async move {
             if actions::store(draft).await.is_some() && Memo::Tab.get(&Self::unsaved_memo()) == unsaved {
@@ -119,7 +131,8 @@ impl<H: GameRecord> Shelf<H> {
     /// Stores what a reload has kept from being stored.
     async fn recover_unsaved() {
         let unsaved = Memo::Tab.take(&Self::unsaved_memo());
-        let unsaved = unsaved.and_then(|json| serde_json::from_str::<(String, String, Option<String>, Body)>(&json).ok());
+        let unsaved =
+            unsaved.and_then(|json| serde_json::from_str::<(String, String, Option<String>, Body)>(&json).ok());
         if let Some((_, name, title, body)) = unsaved.filter(|it| it.0 == state::SPACE.peek().id) {
             actions::store(draft(H::IN_PROGRESS, name, body, title)).await;
         }
@@ -138,6 +151,18 @@ impl<H: GameRecord> Shelf<H> {
     pub fn retire(game: String) {
         delete_all(Key { kind: H::IN_PROGRESS.into(), name: format!("{game}{DEVICE_MARK}") });
     }
+}
+
+/// Deletes every device's record of an unfinished game, and offers to put back the one that was shown.
+pub fn discard<H: GameRecord>(Played { entry, heading }: Played<H>) {
+    let key = entry.key.clone();
+    change(
+        async move |records| records.delete(&key, entry.fingerprint).await.map(|content| (entry, content)),
+        move |(entry, content), records| {
+            Shelf::<H>::retire(heading.game_id().into());
+            actions::offer_undo(msg::deleted(&entry.label), records, entry.key.clone(), content);
+        },
+    );
 }
 
 /// Deletes the records whose names begin as this one does.

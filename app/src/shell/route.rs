@@ -65,7 +65,10 @@ impl Route {
     pub fn is_play(&self) -> bool {
         matches!(self, Self::FreeMode {} | Self::LifeLab {} | Self::Replay { .. } | Self::OwnReplay { .. })
             || matches!(self, Self::Blocks {} | Self::BlocksReplay { .. } | Self::OwnBlocksReplay { .. })
-            || matches!(self, Self::Gomoku {} | Self::GomokuReview { .. } | Self::OwnGomokuReview { .. } | Self::GomokuPuzzle { .. })
+            || matches!(
+                self,
+                Self::Gomoku {} | Self::GomokuReview { .. } | Self::OwnGomokuReview { .. } | Self::GomokuPuzzle { .. }
+            )
     }
 }
 

@@ -8,7 +8,8 @@ pub struct Glyph(&'static str);
 impl Glyph {
     pub const ALERT: Self = Self("M12 4 2.8 20h18.4zM12 10v4.5M12 17.4v.1");
     pub const BACK: Self = Self("m14.5 6-6 6 6 6");
-    pub const BULB: Self = Self("M9.5 17.5v-1.2c0-1.8-3.3-3-3.3-7a5.8 5.8 0 0 1 11.6 0c0 4-3.3 5.2-3.3 7v1.2zM10.2 20.7h3.6");
+    pub const BULB: Self =
+        Self("M9.5 17.5v-1.2c0-1.8-3.3-3-3.3-7a5.8 5.8 0 0 1 11.6 0c0 4-3.3 5.2-3.3 7v1.2zM10.2 20.7h3.6");
     pub const CHART: Self = Self("M4 4v16h16M7.5 15l4-5 3 3 5-6.5");
     pub const CHECK: Self = Self("m5 12.5 4.5 4.5L19 7.5");
     pub const CLEAR: Self =
@@ -63,7 +64,8 @@ impl Glyph {
     pub const STEP_BACK: Self = Self("M18 6v12l-9-6zM5.5 6v12");
     pub const SWAP: Self = Self("M4.5 8.5h14l-4-4M19.5 15.5h-14l4 4");
     pub const SYNC: Self = Self("M19.5 4.5v4.5H15M4.5 19.5V15H9M19 9a7.5 7.5 0 0 0-14 .5M5 15a7.5 7.5 0 0 0 14-.5");
-    pub const TARGET: Self = Self("M12 3.5a8.5 8.5 0 1 0 0 17 8.5 8.5 0 0 0 0-17zM12 8a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM12 12v.1");
+    pub const TARGET: Self =
+        Self("M12 3.5a8.5 8.5 0 1 0 0 17 8.5 8.5 0 0 0 0-17zM12 8a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM12 12v.1");
     pub const TRASH: Self = Self("M4.5 7h15M9.5 7V4.5h5V7M6.5 7l1 13h9l1-13M10.5 11v5.5M13.5 11v5.5");
     pub const UNDO: Self = Self("M9 5 4.5 9.5 9 14M4.5 9.5h10a4.75 4.75 0 0 1 0 9.5H11");
     pub const UPLOAD: Self = Self("M12 15.5v-11M7.5 9 12 4.5 16.5 9M5 19.5h14");

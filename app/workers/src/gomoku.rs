@@ -18,7 +18,9 @@ mod host {
     pub fn receive(json: &str, _attachment: JsValue) -> Result<(), JsValue> {
         let clock = scope().performance().ok_or("no clock")?;
         let (start, job) = (clock.now(), serde_json::from_str::<Job>(json).map_err(|error| error.to_string())?);
-        ENGINE.with_borrow_mut(|engine| job.run(engine, &|| (clock.now() - start) as u32, &mut |report| post(&report, &[])));
+        ENGINE.with_borrow_mut(|engine| {
+            job.run(engine, &|| (clock.now() - start) as u32, &mut |report| post(&report, &[]))
+        });
         Ok(())
     }
 }

@@ -16,17 +16,21 @@ use tessera_engine::random::Random;
 use crate::selfplay::Note;
 
 const BATCH: usize = 512;
+const RATE: f32 = 0.004;
+const OWN_DECAY: f32 = 0.3;
+const HEAD_DECAY: f32 = 0.01;
 /// One game in so many is kept back, to measure on.
 const HELD_OUT: usize = 40;
 const SHAPES: usize = Shape::ALL.len();
 const SHARED_PARTS: usize = 2 * SHAPES + SHAPES * SHAPES + 16;
 
-fn env(name: &str, default: f32) -> f32 { std::env::var(name).map_or(default, |it| it.parse().unwrap()) }
-
 /// The parts that add up to a pattern's weights, its own first.
 fn parts_of(pattern: usize) -> Vec<usize> {
     let [own, other] = PATTERN.shapes(pattern).map(|shape| shape as usize);
-    let stones = PATTERN.contents(pattern).filter(|it| it.1 != 0).map(|(distance, content)| (2 + SHAPES) * SHAPES + 4 * distance + content);
+    let stones = PATTERN
+        .contents(pattern)
+        .filter(|it| it.1 != 0)
+        .map(|(distance, content)| (2 + SHAPES) * SHAPES + 4 * distance + content);
     let shared = [own, SHAPES + other, (2 + own) * SHAPES + other].into_iter().chain(stones);
     [pattern].into_iter().chain(shared.map(|part| PATTERNS + part)).collect()
 }
@@ -61,14 +65,16 @@ impl Model {
         let mut noise = |size: f32| size * (random.below(2_001) as f32 / 1_000.0 - 1.0);
         let mut parts = vec![[0.0; WIDTH]; PATTERNS + SHARED_PARTS];
         for (part, weights) in parts[PATTERNS..][..2 * SHAPES].iter_mut().enumerate() {
-            *weights = weights.map(|_| if part % SHAPES > Shape::One as usize { 0.1 + noise(0.4) } else { noise(0.02) - 0.02 });
+            *weights = weights
+                .map(|_| if part % SHAPES > Shape::One as usize { 0.1 + noise(0.4) } else { noise(0.02) - 0.02 });
         }
         let mut heads = Heads::ZERO;
         heads.hidden.as_flattened_mut().iter_mut().chain(&mut heads.value).for_each(|it| *it = noise(0.25));
         heads.move_units.as_flattened_mut().fill(0.1);
         let moments = vec![Moments::default(); parts.len() * WIDTH + heads.numbers().count()];
         let recipes = (0..PATTERNS).map(|pattern| (parts_of(pattern), PATTERN.swapped(pattern))).collect();
-        let mut model = Self { parts, recipes, network: Network { rows: vec![[0.0; LANES]; PATTERNS], heads }, moments };
+        let mut model =
+            Self { parts, recipes, network: Network { rows: vec![[0.0; LANES]; PATTERNS], heads }, moments };
         model.assemble();
         model
     }
@@ -84,7 +90,7 @@ impl Model {
         }
     }
 
-    fn learn(&mut self, slope: &mut Network, rate: f32, own_decay: f32) {
+    fn learn(&mut self, slope: &mut Network, rate: f32) {
         let mut pulls = vec![[0.0; WIDTH]; self.parts.len()];
         for (pattern, (parts, swapped)) in self.recipes.iter().enumerate().skip(1) {
             let pull = std::array::from_fn(|at| slope.rows[pattern][at] + slope.rows[*swapped][WIDTH + at]);
@@ -94,10 +100,12 @@ impl Model {
         let (of_parts, of_heads) = self.moments.split_at_mut(self.parts.len() * WIDTH);
         let numbers = self.parts.as_flattened_mut().iter_mut().zip(pulls.as_flattened_mut());
         for (index, (moments, (number, pull))) in of_parts.iter_mut().zip(numbers).enumerate() {
-            moments.step(number, pull, rate, if index < PATTERNS * WIDTH { own_decay } else { 0.0 });
+            moments.step(number, pull, rate, if index < PATTERNS * WIDTH { OWN_DECAY } else { 0.0 });
         }
-        for (moments, (number, pull)) in of_heads.iter_mut().zip(self.network.heads.numbers().zip(slope.heads.numbers())) {
-            moments.step(number, pull, rate, 0.01);
+        for (moments, (number, pull)) in
+            of_heads.iter_mut().zip(self.network.heads.numbers().zip(slope.heads.numbers()))
+        {
+            moments.step(number, pull, rate, HEAD_DECAY);
         }
         self.assemble();
     }
@@ -110,7 +118,12 @@ impl Model {
 
 fn describe(errors: Errors) -> String {
     let Errors { samples, value, choices, surprise, hits } = errors;
-    format!("value error {:.4}, surprise {:.3}, best move first {:.1} %", (value / samples).sqrt(), surprise / choices, 100.0 * hits / choices)
+    format!(
+        "value error {:.4}, surprise {:.3}, best move first {:.1} %",
+        (value / samples).sqrt(),
+        surprise / choices,
+        100.0 * hits / choices
+    )
 }
 
 /// Returns a file of weights. With no games they are random, which is where self-play starts.
@@ -119,9 +132,9 @@ pub fn fit(games: &[Vec<Note>], epochs: usize) -> Vec<u8> {
     for (index, notes) in games.iter().enumerate() {
         if index % HELD_OUT == HELD_OUT - 1 { &mut held_out } else { &mut studied }.extend(sample::samples(notes));
     }
-    let (mut model, blank) = (Model::new(&mut random), Network { rows: vec![[0.0; LANES]; PATTERNS], heads: Heads::ZERO });
+    let (mut model, blank) =
+        (Model::new(&mut random), Network { rows: vec![[0.0; LANES]; PATTERNS], heads: Heads::ZERO });
     let (mut slope, steps, mut step) = (blank.clone(), epochs * studied.len().div_ceil(BATCH), 0);
-    let (top_rate, own_decay) = (env("RATE", 0.004), env("DECAY", 1.0));
     eprintln!("{} positions of {} games", studied.len(), games.len());
     for epoch in (1..=epochs).filter(|_| steps > 0) {
         (1..studied.len()).for_each(|index| studied.swap(index, random.below(index as u64 + 1) as usize));
@@ -130,7 +143,7 @@ pub fn fit(games: &[Vec<Note>], epochs: usize) -> Vec<u8> {
             batch.iter().for_each(|sample| model.network.study(sample, &mut slope, &mut seen));
             step += 1;
             // The rate rises over the first steps, and then falls to nothing.
-            model.learn(&mut slope, top_rate * (step as f32 / 200.0).min(1.0 - step as f32 / steps as f32), own_decay);
+            model.learn(&mut slope, RATE * (step as f32 / 200.0).min(1.0 - step as f32 / steps as f32));
         }
         held_out.iter().for_each(|sample| model.network.study(sample, &mut unused, &mut unseen));
         eprintln!("epoch {epoch}: {}; held out: {}", describe(seen), describe(unseen));

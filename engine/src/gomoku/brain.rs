@@ -36,7 +36,16 @@ pub struct Brain {
 impl Default for Brain {
     fn default() -> Self {
         let (table_bytes, turn_ms) = (MAX_TABLE_BYTES, Level::MAX_THINKING_MS.into());
-        Self { engine: None, stones: Vec::new(), listing: None, rule: 0, table_bytes, turn_ms, match_ms: 0, left_ms: None }
+        Self {
+            engine: None,
+            stones: Vec::new(),
+            listing: None,
+            rule: 0,
+            table_bytes,
+            turn_ms,
+            match_ms: 0,
+            left_ms: None,
+        }
     }
 }
 
@@ -47,7 +56,9 @@ pub fn is_end(line: &str) -> bool {
 
 fn numbers<const N: usize>(text: &str) -> Result<[i32; N], String> {
     let numbers: Option<Vec<i32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-    numbers.and_then(|it| it.try_into().ok()).ok_or_else(|| format!("expected {N} number(s), not \"{}\"", excerpt(text)))
+    numbers
+        .and_then(|it| it.try_into().ok())
+        .ok_or_else(|| format!("expected {N} number(s), not \"{}\"", excerpt(text)))
 }
 
 fn add(stones: &mut Vec<(Point, bool)>, [x, y]: [i32; 2], is_own: bool) -> Result<(), String> {
@@ -69,8 +80,12 @@ impl Brain {
             (_, Some(listing)) => return self.list(listing, line),
             ("", _) => return None,
             ("INFO", _) => return self.note(rest),
-            (word @ ("BOARD" | "YXBOARD"), _) => return self.list(Listing { must_move: word == "BOARD", stones: Ok(Vec::new()) }, ""),
-            ("ABOUT", _) => Ok(format!(r#"name="Tessera", version="{}", author="The Tessera project""#, env!("CARGO_PKG_VERSION"))),
+            (word @ ("BOARD" | "YXBOARD"), _) => {
+                return self.list(Listing { must_move: word == "BOARD", stones: Ok(Vec::new()) }, "");
+            }
+            ("ABOUT", _) => {
+                Ok(format!(r#"name="Tessera", version="{}", author="The Tessera project""#, env!("CARGO_PKG_VERSION")))
+            }
             ("START", _) => numbers(rest).and_then(|[size]| self.start([size; 2])),
             ("RECTSTART", _) => numbers(rest).and_then(|sides| self.start(sides)),
             ("RESTART", _) => self.start([SIZE; 2]),
@@ -95,7 +110,8 @@ impl Brain {
             "time_left" => self.left_ms = Some(value),
             "rule" => self.rule = value,
             "max_memory" => {
-                let bytes = if value > 0 { (value - OTHER_BYTES).clamp(1 << 16, MAX_TABLE_BYTES) } else { MAX_TABLE_BYTES };
+                let bytes =
+                    if value > 0 { (value - OTHER_BYTES).clamp(1 << 16, MAX_TABLE_BYTES) } else { MAX_TABLE_BYTES };
                 if std::mem::replace(&mut self.table_bytes, bytes) != bytes && self.engine.take().is_some() {
                     self.engine = Some(Engine::new(bytes as usize));
                 }
@@ -142,33 +158,45 @@ impl Brain {
         Ok("OK".into())
     }
 
-    /// The engine is to move in it, and is White if it has fewer stones.
-    fn position(&self, stones: &[(Point, bool)]) -> Result<Position, String> {
+    /// `own` is the engine's colour, and is to move.
+    fn position(&self, stones: &[(Point, bool)], own: Stone) -> Result<Position, String> {
         let rule = match self.rule {
             0 => Rule::Freestyle,
             RULE_EXACT => Rule::Exact,
             bits if bits & !RULE_EXACT == RULE_RENJU => Rule::Renju,
             bits => return Err(format!("rule {bits} is not played: only 0, 1 and 4 are")),
         };
-        let own = if 2 * stones.iter().filter(|stone| stone.1).count() < stones.len() { Stone::White } else { Stone::Black };
-        Ok(Position::arranged(rule, stones.iter().map(|&(point, is_own)| (point, if is_own { own } else { !own })), own))
+        Ok(Position::arranged(
+            rule,
+            stones.iter().map(|&(point, is_own)| (point, if is_own { own } else { !own })),
+            own,
+        ))
     }
 
     fn forbidden(&self) -> Answer {
-        let position = self.position(&self.stones)?;
-        let applies = position.rule().restricts(position.turn()) && self.stones.len().is_multiple_of(2);
-        let points = position.board().fouls().filter(|_| applies).map(|(point, _)| format!("{:02}{:02}", point.column(), point.row()));
+        // Under Renju the stones come in the order of play, so the first is Black's.
+        let own = if self.stones.first().is_some_and(|stone| !stone.1) { Stone::White } else { Stone::Black };
+        let position = self.position(&self.stones, own)?;
+        let applies = position.rule() == Rule::Renju && self.stones.len().is_multiple_of(2);
+        let points = position
+            .board()
+            .fouls()
+            .filter(|_| applies)
+            .map(|(point, _)| format!("{:02}{:02}", point.column(), point.row()));
         Ok(format!("FORBID {}.", points.collect::<String>()))
     }
 
     /// The stones become the position only if a move can be made.
     fn play(&mut self, mut stones: Vec<(Point, bool)>, clock: Clock) -> Answer {
-        let mut position = self.position(&stones)?;
-        let allowed_ms = self.left_ms.map_or(self.turn_ms, |left| self.turn_ms.min(left / MOVES_TO_GO)).clamp(0, i32::MAX.into());
+        let has_fewer = 2 * stones.iter().filter(|stone| stone.1).count() < stones.len();
+        let mut position = self.position(&stones, if has_fewer { Stone::White } else { Stone::Black })?;
+        let allowed_ms =
+            self.left_ms.map_or(self.turn_ms, |left| self.turn_ms.min(left / MOVES_TO_GO)).clamp(0, i32::MAX.into());
         // The answer has yet to cross a pipe, and the process may be kept waiting.
         let ms = (allowed_ms - (6 + allowed_ms / 16).min(100)).max(1) as u32;
         let engine = self.engine.as_mut().ok_or("START must come first")?;
-        let best = engine.think(&mut position, Limits::ms(ms), clock, &mut |_| {}).ok_or("there is no legal move")?.best;
+        let best =
+            engine.think(&mut position, Limits::ms(ms), clock, &mut |_| {}).ok_or("there is no legal move")?.best;
         stones.push((best, true));
         (self.stones, self.left_ms) = (stones, self.left_ms.map(|left| left.saturating_sub(clock().into())));
         Ok(format!("{},{}", best.column(), best.row()))

@@ -19,7 +19,10 @@ pub struct Job {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Task {
-    Move { level: Level, seed: u32 },
+    Move {
+        level: Level,
+        seed: u32,
+    },
     Hint,
     Review,
     /// In a puzzle. Both have the length of the win that the player had.
@@ -36,7 +39,10 @@ pub enum Report {
     Verdict(Verdict),
     Answer(Answer),
     Line(Vec<Point>),
-    Measured { nodes: u64, ms: u32 },
+    Measured {
+        nodes: u64,
+        ms: u32,
+    },
     /// The last report of every job.
     Done,
 }
@@ -50,10 +56,12 @@ impl Job {
                 None
             }
             _ if game.outcome().is_some() => None,
-            Task::Move { level, seed } => {
-                level.choose(engine, position, seed.into(), clock, &mut |idea| tell(Report::Move(idea.best))).map(Report::Move)
+            Task::Move { level, seed } => level
+                .choose(engine, position, seed.into(), clock, &mut |idea| tell(Report::Move(idea.best)))
+                .map(Report::Move),
+            Task::Hint => {
+                engine.think(position, Limits::ms(HINT_MS), clock, &mut |_| {}).map(|it| Report::Move(it.best))
             }
-            Task::Hint => engine.think(position, Limits::ms(HINT_MS), clock, &mut |_| {}).map(|it| Report::Move(it.best)),
             Task::Answer(length) => puzzle::answer(engine, game, length).map(Report::Answer),
             Task::Solve(length) => puzzle::solution(game, length).map(Report::Line),
             Task::Measure(nodes) => {

@@ -58,7 +58,14 @@ impl Level {
     }
 
     /// A legal move, unless there is none. `report` hears of the move that it would make if it were interrupted.
-    pub fn choose(self, engine: &mut Engine, position: &mut Position, seed: u64, clock: Clock, report: &mut dyn FnMut(&Thought)) -> Option<Point> {
+    pub fn choose(
+        self,
+        engine: &mut Engine,
+        position: &mut Position,
+        seed: u64,
+        clock: Clock,
+        report: &mut dyn FnMut(&Thought),
+    ) -> Option<Point> {
         let limits = match MINDS[usize::from(self.0) - 1] {
             Mind::Glance(glance) => match glance.choose(engine, position, &mut Random::new(seed)) {
                 Some(point) => return Some(point),
@@ -96,7 +103,8 @@ impl Glance {
         let hiddenness = |point: Point| {
             let shapes = position.shapes(stone, point);
             let line = (0..4).max_by_key(|&line| shapes[line]).unwrap_or(0);
-            let is_own = |steps| point.moved(DIRECTIONS[line], steps).is_some_and(|it| position.board().get(it) == Some(stone));
+            let is_own =
+                |steps| point.moved(DIRECTIONS[line], steps).is_some_and(|it| position.board().get(it) == Some(stone));
             // Two closed threes that cross are as hard to see as a gap.
             let has_gap = is_own(-1) && is_own(1) || shapes[line] < Shape::OpenFour;
             2 + u64::from(line >= 2) + u64::from(has_gap)
@@ -109,12 +117,16 @@ impl Glance {
     /// The points that come to mind.
     fn focus(self, position: &Position, random: &mut Random) -> Points {
         let [own, other] = position.sides();
-        let is_near = |point: &Point| (0..2).filter_map(|age| position.recent(age)).any(|it| it.distance(*point) <= self.reach);
+        let is_near =
+            |point: &Point| (0..2).filter_map(|age| position.recent(age)).any(|it| it.distance(*point) <= self.reach);
         let near = |points: Points| points.filter(is_near).collect();
-        let (building, has_open_four) = (position.points(own, Threat::ClosedTwo), position.best(own) == Threat::OpenFour);
+        let (building, has_open_four) =
+            (position.points(own, Threat::ClosedTwo), position.best(own) == Threat::OpenFour);
         match position.duty() {
             _ if position.best(own) == Threat::Five => position.points(own, Threat::Five),
-            Duty::Block(_) | Duty::Lost if self.notices(position, other, random) => position.points(other, Threat::Five),
+            Duty::Block(_) | Duty::Lost if self.notices(position, other, random) => {
+                position.points(other, Threat::Five)
+            }
             // Who misses a threat is busy with a line of their own.
             Duty::Block(_) | Duty::Lost => near(building - position.points(other, Threat::Five)),
             _ if has_open_four && self.notices(position, own, random) => position.points(own, Threat::OpenFour),
@@ -127,7 +139,8 @@ impl Glance {
     fn choose(self, engine: &mut Engine, position: &Position, random: &mut Random) -> Option<Point> {
         let moves = engine.instinct(position, self.focus(position, random));
         let chance = |surprise: i32| (-surprise as f32 / NAT as f32 / self.heat).exp();
-        let mut left = moves.iter().map(|it| chance(it.1)).sum::<f32>() * random.below(1 << 20) as f32 / (1 << 20) as f32;
+        let mut left =
+            moves.iter().map(|it| chance(it.1)).sum::<f32>() * random.below(1 << 20) as f32 / (1 << 20) as f32;
         let is_drawn = |it: &&(Point, i32)| {
             left -= chance(it.1);
             left < 0.0

@@ -46,7 +46,8 @@ impl Puzzle {
 
     /// The wins that some colours missed in a reviewed game. One that was missed move after move counts once.
     pub fn missed(game: &Game, verdicts: &[Verdict], is_own: impl Fn(Stone) -> bool) -> Vec<Self> {
-        let mut missed: Vec<&Verdict> = verdicts.iter().filter(|it| it.mark == Some(Mark::MissedWin) && is_own(Stone::after(it.ply))).collect();
+        let mut missed: Vec<&Verdict> =
+            verdicts.iter().filter(|it| it.mark == Some(Mark::MissedWin) && is_own(Stone::after(it.ply))).collect();
         missed.sort_by_key(|it| (it.ply % 2, it.ply));
         missed.dedup_by_key(|it| (it.ply % 2, it.line.first()));
         let puzzles = missed.into_iter().filter_map(|it| Some(Self { game: game.after(it.ply), length: it.win_in? }));

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::search::score::{Score, WIN, expectation, is_win};
-use super::search::{Engine, Limits, MAX_LENGTH, Position, Solver, Threats};
+use super::search::{Engine, GaveUp, Limits, MAX_LENGTH, Position, Solver, Threats};
 use super::{Game, Point, Stone};
 
 /// For each position. Counts and not times, so that every device comes to the same verdicts.
@@ -45,11 +45,13 @@ impl Verdict {
     fn of(engine: &mut Engine, position: &mut Position) -> Self {
         let mut verdict = Self { ply: position.stones(), score: 0, line: Vec::new(), win_in: None, mark: None };
         // Fours alone are searched first, since they reach much further for the same work.
-        let mut solve = |threats, max_length| Solver::new(threats, SOLVER_NODES).solve(position, max_length).ok().flatten();
+        let mut solve =
+            |threats, max_length| Solver::new(threats, SOLVER_NODES).solve(position, max_length).ok().flatten();
         let by_fours = solve(Threats::Fours, MAX_LENGTH);
         let by_threes = solve(Threats::ThreesAndFours, by_fours.as_ref().map_or(MAX_LENGTH, |it| it.length - 1));
         if let Some(proof) = by_threes.or(by_fours) {
-            (verdict.score, verdict.win_in, verdict.line) = (WIN - proof.line.len() as i32, Some(proof.length), proof.line);
+            (verdict.score, verdict.win_in, verdict.line) =
+                (WIN - proof.line.len() as i32, Some(proof.length), proof.line);
         } else if let Some(thought) = engine.think(position, Limits::nodes(SEARCH_NODES), &|| 0, &mut |_| {}) {
             (verdict.score, verdict.line) = (thought.score, [vec![thought.best], thought.then].concat());
         }
@@ -60,13 +62,25 @@ impl Verdict {
         if self.line.first() == Some(&played) || is_win(-next.score) {
             return None;
         } else if self.win_in.is_some() {
-            let defence = position.after(played, |it| Solver::new(Threats::ThreesAndFours, 4 * SOLVER_NODES).best_defence(it, MAX_LENGTH));
-            return (!matches!(defence, Ok(Some(_)))).then_some(Mark::MissedWin);
+            let mut defence = |threats| {
+                position.after(played, |it| Solver::new(threats, 4 * SOLVER_NODES).best_defence(it, MAX_LENGTH))
+            };
+            let is_missed = match [Threats::Fours, Threats::ThreesAndFours].map(&mut defence) {
+                [Ok(Some(_)), _] | [_, Ok(Some(_))] => false,
+                [_, Ok(None)] => true,
+                // Nothing is proved either way, so the search has the say.
+                [_, Err(GaveUp)] => expectation(next.score) >= MISTAKE,
+            };
+            return is_missed.then_some(Mark::MissedWin);
         }
         let drop = expectation(self.score) - expectation(-next.score);
         let is_sudden = next.score >= WIN - SUDDEN_DEATH.0 && self.score > SUDDEN_DEATH.1 - WIN;
         let allows_win = next.win_in.is_some() && !is_win(-self.score);
-        if drop >= BLUNDER || is_sudden || allows_win { Some(Mark::Blunder) } else { (drop >= MISTAKE).then_some(Mark::Mistake) }
+        if drop >= BLUNDER || is_sudden || allows_win {
+            Some(Mark::Blunder)
+        } else {
+            (drop >= MISTAKE).then_some(Mark::Mistake)
+        }
     }
 }
 
@@ -75,7 +89,13 @@ pub fn review(engine: &mut Engine, game: &Game, mut tell: impl FnMut(&Verdict)) 
     engine.forget();
     let mut position = Position::of(game);
     let mut next = match game.outcome().filter(|outcome| outcome.is_on_board()) {
-        Some(outcome) => Verdict { ply: position.stones(), score: outcome.winner().map_or(0, |_| -WIN), line: Vec::new(), win_in: None, mark: None },
+        Some(outcome) => Verdict {
+            ply: position.stones(),
+            score: outcome.winner().map_or(0, |_| -WIN),
+            line: Vec::new(),
+            win_in: None,
+            mark: None,
+        },
         None => Verdict::of(engine, &mut position),
     };
     tell(&next);

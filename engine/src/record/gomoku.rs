@@ -94,7 +94,8 @@ pub fn decode(body: &Body) -> Result<Sheet, BodyError> {
     let sheet: Sheet = body.decode(VERSION)?;
     if sheet.id.len() > MAX_GAME_ID_BYTES {
         Err(BodyError::Invalid(format!("\"id\" is longer than {MAX_GAME_ID_BYTES} bytes")))
-    } else if sheet.players.iter().any(|it| matches!(it, Player::Named(name) if name.chars().count() > MAX_NAME_CHARS)) {
+    } else if sheet.players.iter().any(|it| matches!(it, Player::Named(name) if name.chars().count() > MAX_NAME_CHARS))
+    {
         Err(BodyError::Invalid(format!("a player's name is longer than {MAX_NAME_CHARS} characters")))
     } else {
         Ok(sheet)
@@ -108,7 +109,9 @@ pub fn encode_puzzle(puzzle: &Puzzle) -> Body {
 pub fn decode_puzzle(body: &Body) -> Result<Puzzle, BodyError> {
     let PuzzleBody { game, length, .. } = body.decode(VERSION)?;
     if game.outcome().is_some() || !(1..=MAX_LENGTH).contains(&length) {
-        return Err(BodyError::Invalid(format!("a puzzle is an unfinished game, with a length from 1 to {MAX_LENGTH}")));
+        return Err(BodyError::Invalid(format!(
+            "a puzzle is an unfinished game, with a length from 1 to {MAX_LENGTH}"
+        )));
     }
     Ok(Puzzle { game, length })
 }

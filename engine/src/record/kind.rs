@@ -46,7 +46,15 @@ pub struct Kind {
 pub struct Kinds(pub &'static [Kind]);
 
 /// Every kind this release knows.
-pub const KINDS: Kinds = Kinds(&[blocks::RESULT, blocks::IN_PROGRESS, gomoku::RESULT, gomoku::IN_PROGRESS, gomoku::PUZZLE, life::KIND, setting::KIND]);
+pub const KINDS: Kinds = Kinds(&[
+    blocks::RESULT,
+    blocks::IN_PROGRESS,
+    gomoku::RESULT,
+    gomoku::IN_PROGRESS,
+    gomoku::PUZZLE,
+    life::KIND,
+    setting::KIND,
+]);
 
 impl Kinds {
     pub fn get(self, id: &str) -> Option<&'static Kind> {

@@ -23,7 +23,9 @@ fn talk(lines: &str) -> Vec<String> {
 
 #[test]
 fn the_required_commands_are_answered() {
-    let answers = talk("ABOUT\r\nSTART 15\r\n\r\nINFO folder C:\\a b\r\nINFO evaluate 1,1\r\nBEGIN\r\nTURN 7,8\r\nRESTART\r\nbegin");
+    let answers = talk(
+        "ABOUT\r\nSTART 15\r\n\r\nINFO folder C:\\a b\r\nINFO evaluate 1,1\r\nBEGIN\r\nTURN 7,8\r\nRESTART\r\nbegin",
+    );
     assert!(answers[0].starts_with("name=\"Tessera\", version=\""));
     assert_eq!([&answers[1], &answers[2], &answers[4], &answers[5]], ["OK", "7,7", "OK", "7,7"]);
     assert!(answers[3].split(',').all(|it| (4..11).contains(&it.parse::<u8>().unwrap())) && answers.len() == 6);
@@ -31,7 +33,12 @@ fn the_required_commands_are_answered() {
 
 #[test]
 fn board_tells_own_stones_from_the_opponents_in_any_order() {
-    let board = |own: u8| format!("START 15\nBOARD\n0,0,{own}\n1,0,{own}\n2,0,{own}\n3,0,{own}\n0,9,{0}\n0,8,{0}\n0,7,{0}\n0,5,{0}\nDONE", 3 - own);
+    let board = |own: u8| {
+        format!(
+            "START 15\nBOARD\n0,0,{own}\n1,0,{own}\n2,0,{own}\n3,0,{own}\n0,9,{0}\n0,8,{0}\n0,7,{0}\n0,5,{0}\nDONE",
+            3 - own
+        )
+    };
     assert_eq!(talk(&board(1))[1], "4,0");
     assert_eq!(talk(&board(2))[1], "0,6");
 }
@@ -78,7 +85,11 @@ fn a_move_fits_the_turn_and_what_is_left_of_the_game() {
 fn yxshowforbid_lists_the_forbidden_points() {
     let (mut lines, cases) = ("START 15\nINFO rule 4\n".to_owned(), rules::cases());
     for case in &cases {
-        let stones = case.black.iter().zip(&case.white).map(|(b, w)| format!("{},{},1\n{},{},2\n", b.column(), b.row(), w.column(), w.row()));
+        let stones = case
+            .black
+            .iter()
+            .zip(&case.white)
+            .map(|(b, w)| format!("{},{},1\n{},{},2\n", b.column(), b.row(), w.column(), w.row()));
         lines += &format!("YXBOARD\n{}DONE\nYXSHOWFORBID\n", stones.collect::<String>());
     }
     let answers = talk(&lines);
@@ -90,6 +101,7 @@ fn yxshowforbid_lists_the_forbidden_points() {
     }
     let cross = "YXBOARD\n6,7,2\n0,0,1\n8,7,2\n0,2,1\n7,6,2\n0,4,1\n7,8,2\nDONE\nYXSHOWFORBID";
     assert_eq!(talk(&format!("START 15\nINFO rule 4\n{cross}"))[1], "FORBID .");
+    assert_eq!(talk(&format!("START 15\nINFO rule 4\n{}", cross.replace("DONE", "0,6,1\nDONE")))[1], "FORBID 0707.");
 }
 
 #[cfg(feature = "cli")]
@@ -98,11 +110,24 @@ fn the_command_answers_through_pipes_and_ends_during_a_long_search() {
     use std::io::Write;
     use std::process::{Command, Stdio};
 
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let renamed = folder.path().join("pbrain-tessera.exe");
+    std::fs::hard_link(env!("CARGO_BIN_EXE_tessera-engine"), &renamed).unwrap();
+    assert!(Command::new(renamed).stdin(Stdio::null()).status().unwrap().success());
+
     let mut command = Command::new(env!("CARGO_BIN_EXE_tessera-engine"));
     let mut child = command.args(["gomoku", "brain"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let lines = [b"START 15\r\n\xff\xfe\n", &[b'x'; 100_000][..], b"\nINFO timeout_turn 2000000000\nBOARD\n2,2,1\n4,3,2\nDONE\nEND\n"];
+    let lines = [
+        b"START 15\r\n\xff\xfe\n",
+        &[b'x'; 100_000][..],
+        b"\nINFO timeout_turn 2000000000\nBOARD\n2,2,1\n4,3,2\nDONE\nEND\n",
+    ];
     child.stdin.as_mut().unwrap().write_all(&lines.concat()).unwrap();
     let output = child.wait_with_output().unwrap();
-    let answers: Vec<_> = str::from_utf8(&output.stdout).unwrap().lines().map(|it| it.split([' ', ',']).next().unwrap()).collect();
-    assert!(output.status.success() && answers[..3] == ["OK", "UNKNOWN", "UNKNOWN"] && answers[3].parse::<u8>().is_ok(), "{answers:?}");
+    let answers: Vec<_> =
+        str::from_utf8(&output.stdout).unwrap().lines().map(|it| it.split([' ', ',']).next().unwrap()).collect();
+    assert!(
+        output.status.success() && answers[..3] == ["OK", "UNKNOWN", "UNKNOWN"] && answers[3].parse::<u8>().is_ok(),
+        "{answers:?}"
+    );
 }

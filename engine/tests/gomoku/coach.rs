@@ -21,9 +21,14 @@ fn a_review_finds_the_blunder_and_the_missed_win_and_makes_a_puzzle_of_it() {
     assert_eq!(marks[10..], [None; 4]);
     assert!([point("b3"), point("f3")].contains(&verdicts[5].line[0]));
     assert_eq!((verdicts[6].win_in, verdicts[6].line.len()), (Some(2), 3));
-    assert!(verdicts[5].blacks_share() < 0.9 && verdicts[6].blacks_share() == 1.0 && verdicts[13].blacks_share() == 1.0);
+    assert!(
+        verdicts[5].blacks_share() < 0.9 && verdicts[6].blacks_share() == 1.0 && verdicts[13].blacks_share() == 1.0
+    );
 
-    assert_eq!(Puzzle::missed(&game, &verdicts, |stone| stone == Stone::Black), [Puzzle { game: game.after(6), length: 2 }]);
+    assert_eq!(
+        Puzzle::missed(&game, &verdicts, |stone| stone == Stone::Black),
+        [Puzzle { game: game.after(6), length: 2 }]
+    );
     assert_eq!(Puzzle::missed(&game, &verdicts, |_| false), []);
 }
 
@@ -39,8 +44,13 @@ fn following_the_solution_wins_each_puzzle_and_an_idle_move_does_not() {
     let mut engine = engine();
     for Puzzle { mut game, mut length } in Puzzle::built_in().step_by(5) {
         let (attacker, mut idle) = (game.turn(), game.clone());
-        idle.play(game.legal_moves().max_by_key(|it| game.moves().iter().map(|stone| stone.distance(*it)).min()).unwrap()).unwrap();
-        assert!(matches!(answer(&mut engine, &idle, length), Some(Answer::Escapes(reply)) if idle.check(reply).is_ok()));
+        idle.play(
+            game.legal_moves().max_by_key(|it| game.moves().iter().map(|stone| stone.distance(*it)).min()).unwrap(),
+        )
+        .unwrap();
+        assert!(
+            matches!(answer(&mut engine, &idle, length), Some(Answer::Escapes(reply)) if idle.check(reply).is_ok())
+        );
         while game.play(solution(&game, length).unwrap()[0]).is_ok() && game.outcome().is_none() {
             let Some(Answer::Resists(reply, left)) = answer(&mut engine, &game, length) else { panic!("{game:?}") };
             game.play(reply).unwrap();

@@ -15,7 +15,10 @@ fn each_format_counts_rows_its_own_way() {
     let mut file = GameFile { game: game(Rule::Renju, "h8i9a1"), names: ["Ada".into(), "李]\\".into()] };
     file.game.concede(Outcome::Resignation(Stone::Black)).unwrap();
     assert_eq!(Format::Moves.write(&file), "h8i9a1\n");
-    assert_eq!(Format::Psq.write(&file), "Piskvorky 15x15, 0:0, 0\r\n8,8,0\r\n9,7,0\r\n1,15,0\r\nAda\r\n李]\\\r\n-1\r\n");
+    assert_eq!(
+        Format::Psq.write(&file),
+        "Piskvorky 15x15, 0:0, 0\r\n8,8,0\r\n9,7,0\r\n1,15,0\r\nAda\r\n李]\\\r\n-1\r\n"
+    );
     let sgf = "(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[Renju]PB[Ada]PW[李\\]\\\\]RE[B+R]\n;B[hh];W[ig];B[ao])\n";
     assert_eq!(Format::Sgf.write(&file), sgf);
     assert_eq!(read(sgf.as_bytes(), Rule::Exact), Ok(file));
@@ -59,11 +62,16 @@ fn a_bad_game_names_the_move_that_is_wrong() {
         ("Piskvorky 15x15, 0:0, 0\n8,8,0\n9;7\n1,1,0\n", "move 2 (9;7): that is not a move"),
         ("Piskvorky 15x15, 0:0, 0\n8,8,0\n9,x,0\n-1", "move 2 (9,x,0): that is not a move"),
         ("Piskvorky 15x15, 0:0, 0\n8,8,0\n9,", "move 2 (9,): that is not a move"),
+        ("Piskvorky 15x15, 0:0, 0\n8,8,0\n10,x", "move 2 (10,x): that is not a move"),
+        ("Piskvorky 15x15, 0:0, 0\n8,8,0\n10;7;3\n-1", "move 2 (10;7;3): that is not a move"),
         ("Piskvorky 20x20, 0:0, 0\n8,8,0\n", "the board is 20x20, and only 15x15 is played"),
         ("(;GM[4];B[hh];B[ii])", "move 2 (B[ii]): it is the other player's turn"),
         ("(;GM[4];B[hh];W[])", "move 2 (W[]): passing is not allowed"),
         ("(;GM[4];B[pa])", "move 1 (B[pa]): the point is off the board"),
-        ("(;RU[RIF];B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag];B[hh])", "move 9 (B[hh]): Renju forbids Black this double three"),
+        (
+            "(;RU[RIF];B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag];B[hh])",
+            "move 9 (B[hh]): Renju forbids Black this double three",
+        ),
         ("(;GM[4]\n;B[hh]\n;W[i", "line 3: the SGF is broken or cut short there"),
         ("(;GM[4];B[hh]", "line 1: the SGF is broken or cut short there"),
         ("(;GM[1]SZ[19];B[hh])", "it is an SGF file of another game, GM[1]"),
@@ -77,13 +85,23 @@ fn a_bad_game_names_the_move_that_is_wrong() {
 }
 
 #[test]
+fn a_renju_game_that_was_lost_by_a_foul_ends_before_it() {
+    let file =
+        read(b"(;RU[Renju]RE[W+];B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag];B[hh])", Rule::Freestyle).unwrap();
+    assert_eq!((file.game.moves().len(), file.game.outcome()), (8, Some(Outcome::Forfeit(Stone::White))));
+}
+
+#[test]
 fn any_game_comes_back_from_any_format_and_damage_never_panics() {
     let mut random = Random::new(7);
     for round in 0..300 {
         let (rule, format) = (Rule::ALL[round % 3], Format::ALL[round / 3 % 3]);
         let game = if round < 9 { drawn(rule) } else { crowded(rule, &mut random) };
-        let name = |random: &mut Random| (*random.pick(&["1,1,0", "a\r\n2,2", "];B[aa]", "(;", "x\\", "7"]).unwrap()).to_owned();
-        let mut bytes = format.write(&GameFile { game: game.clone(), names: [name(&mut random), name(&mut random)] }).into_bytes();
+        let name = |random: &mut Random| {
+            (*random.pick(&["1,1,0", "a\r\n2,2", "];B[aa]", "(;", "x\\", "7"]).unwrap()).to_owned()
+        };
+        let mut bytes =
+            format.write(&GameFile { game: game.clone(), names: [name(&mut random), name(&mut random)] }).into_bytes();
         assert_eq!(read(&bytes, rule).unwrap().game, game, "round {round}");
         for _ in 0..20 {
             let at = random.below(bytes.len() as u64) as usize;
@@ -102,11 +120,17 @@ fn version_1_of_the_records_opens_and_only_legal_games_are_valid() {
     let stored = r#"{"v":1,"id":"a1","game":{"rule":"renju","moves":"h8i9","end":{"by":"resignation","winner":"white"}},"players":["person",{"engine":3}],"steps":3,"helped":true}"#;
     let mut game = game(Rule::Renju, "h8i9");
     game.concede(Outcome::Resignation(Stone::White)).unwrap();
-    let sheet = Sheet { id: "a1".into(), game, players: [Player::Person, Player::Engine(Level::try_from(3).unwrap())], steps: 3, helped: true };
+    let sheet = Sheet {
+        id: "a1".into(),
+        game,
+        players: [Player::Person, Player::Engine(Level::try_from(3).unwrap())],
+        steps: 3,
+        helped: true,
+    };
     assert_eq!((gomoku::decode(&body(stored)).as_ref(), gomoku::encode(&sheet).json()), (Ok(&sheet), stored));
 
     let puzzle = r#"{"v":1,"game":{"rule":"freestyle","moves":"c3d4d3e5e3n14"},"length":2}"#;
-    assert_eq!(gomoku::decode_puzzle(&body(puzzle)).unwrap().id(), "PUZZLEID");
+    assert_eq!(gomoku::decode_puzzle(&body(puzzle)).unwrap().id(), "5517da775287adba");
     let cases = [
         ("gomoku", stored.replace("h8i9", "h8h8"), "move 2 (h8)"),
         ("gomoku", stored.replace("resignation", "five"), "not what the moves come to"),

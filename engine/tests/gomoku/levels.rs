@@ -38,7 +38,8 @@ fn every_level_moves_legally_and_takes_a_five() {
 fn each_of_the_quick_levels_beats_the_one_below() {
     for upper in 2..=6 {
         let wins = (0..40).filter(|&seed| {
-            let (own, opening) = (Stone::after(seed), game(Rule::Freestyle, ["c3e4d6", "k14l12j12", "f6d5d2e6"][seed / 2 % 3]));
+            let (own, opening) =
+                (Stone::after(seed), game(Rule::Freestyle, ["c3e4d6", "k14l12j12", "f6d5d2e6"][seed / 2 % 3]));
             let levels = Stone::BOTH.map(|stone| upper - u8::from(stone != own));
             finish(opening, levels, seed as u64).outcome().and_then(|it| it.winner()) == Some(own)
         });
@@ -53,7 +54,11 @@ fn a_weak_level_overlooks_slanting_threes_most_and_builds_its_own_line_meanwhile
     let mut misses = |level, black: &str, blocks: &str| {
         let (game, blocks) = (duel(Rule::Freestyle, black, "j7 k7"), blocks.split(' ').map(point).collect::<Vec<_>>());
         let moves = (0..300).map(|seed| choose(&mut engine, level, &game, seed)).filter(|it| !blocks.contains(it));
-        moves.inspect(|it| assert!(game.moves().iter().any(|stone| stone.distance(*it) <= 2), "{it} is far from the play")).count()
+        moves
+            .inspect(|it| {
+                assert!(game.moves().iter().any(|stone| stone.distance(*it) <= 2), "{it} is far from the play")
+            })
+            .count()
     };
     let (straight, slanting) = (misses(1, "f9 g9 h9", "e9 i9"), misses(1, "f7 g8 h9", "e6 i10"));
     assert!(straight > 60 && slanting > straight + 30 && slanting < 270, "{straight} and {slanting}");

@@ -25,24 +25,25 @@ fn five_wins_in_every_direction_and_at_every_place() {
 
 #[test]
 fn a_line_does_not_wrap_round_the_edge() {
-    assert_eq!(duel(Rule::Freestyle, "m8 n8 o8 a7 b7", "a1 c1 e1 g1").outcome(), None);
+    assert_eq!(duel(Rule::Freestyle, "m8 n8 o8 a7 b7", "a1 c2 e1 g2").outcome(), None);
 }
 
 #[test]
 fn six_in_a_row_depends_on_the_rule_and_the_colour() {
-    let (six, idle) = ("c8 d8 e8 g8 h8", "a1 c1 e1 g1 i1");
+    let (six, idle) = ("c8 d8 e8 g8 h8", "a1 c2 e1 g2 i1");
     let [black_wins, white_wins] = Stone::BOTH.map(|stone| Ok(Some(Outcome::Five(stone))));
-    let expected = [[black_wins, white_wins], [Ok(None), Ok(None)], [Err(Refusal::Forbidden(Foul::Overline)), white_wins]];
+    let expected =
+        [[black_wins, white_wins], [Ok(None), Ok(None)], [Err(Refusal::Forbidden(Foul::Overline)), white_wins]];
     for (rule, expected) in Rule::ALL.into_iter().zip(expected) {
-        let games = [duel(rule, six, idle), duel(rule, &format!("{idle} k1"), six)];
+        let games = [duel(rule, six, idle), duel(rule, &format!("{idle} k2"), six)];
         assert_eq!(games.map(|mut game| game.play(point("f8")).map(|()| game.outcome())), expected, "{rule:?}");
     }
 }
 
 #[test]
 fn a_refused_move_changes_nothing() {
-    let open = duel(Rule::Renju, "g8 i8 h7 h9", "a1 c1 e1 g1");
-    let (won, mut resigned) = (duel(Rule::Renju, "a8 b8 c8 d8 e8", "a1 c1 e1 g1"), open.clone());
+    let open = duel(Rule::Renju, "g8 i8 h7 h9", "a1 c2 e1 g2");
+    let (won, mut resigned) = (duel(Rule::Renju, "a8 b8 c8 d8 e8", "a1 c2 e1 g2"), open.clone());
     resigned.concede(Outcome::Resignation(Stone::White)).unwrap();
     let cases = [
         (&open, Stone::Black, (15, 0), Refusal::OffBoard),
@@ -72,7 +73,7 @@ fn a_full_board_is_a_draw() {
 
 #[test]
 fn going_back_gives_the_earlier_game() {
-    let won = duel(Rule::Exact, "a8 b8 c8 d8 e8", "a1 c1 e1 g1");
+    let won = duel(Rule::Exact, "a8 b8 c8 d8 e8", "a1 c2 e1 g2");
     assert_eq!(won.after(3), game(Rule::Exact, "a8a1b8"));
     assert_eq!(won.after(99), won);
 }
@@ -92,7 +93,7 @@ fn each_foul_has_its_name() {
         stones.split(' ').for_each(|name| board.set(point(name), Some(Stone::Black)));
         assert_eq!(board.foul(point("h8")), foul, "{stones}");
     }
-    let stones = ("g8 i8 h7 h9", "a1 c1 e1 g1");
+    let stones = ("g8 i8 h7 h9", "a1 c2 e1 g2");
     assert_eq!(duel(Rule::Renju, stones.0, stones.1).forbidden(), [(point("h8"), Foul::DoubleThree)]);
     assert_eq!(duel(Rule::Exact, stones.0, stones.1).forbidden(), []);
     assert_eq!(duel(Rule::Renju, stones.0, "a1 c1 e1").forbidden(), []);
@@ -120,7 +121,10 @@ fn forbidden_points_agree_with_rapfi_in_the_rules_and_in_the_search() {
             let position = Position::arranged(Rule::Renju, stones, Stone::Black);
             let expected: BTreeSet<_> = case.forbidden.iter().map(|it| it.mirrored(symmetry)).collect();
             assert_eq!(position.board().fouls().map(|it| it.0).collect::<BTreeSet<_>>(), expected, "line {}", line + 1);
-            assert_eq!(Point::all().filter(|&it| position.is_forbidden(Stone::Black, it)).collect::<BTreeSet<_>>(), expected);
+            assert_eq!(
+                Point::all().filter(|&it| position.is_forbidden(Stone::Black, it)).collect::<BTreeSet<_>>(),
+                expected
+            );
         }
     }
 }

@@ -45,7 +45,8 @@ fn the_defences_to_a_three_are_all_the_moves_that_stop_it() {
         let ([own, other], Duty::Defend(defences)) = (position.sides(), position.duty()) else { continue };
         seen += 1;
         for point in position.empty_points() {
-            let helps = position.threat(own, point) >= Threat::Four || position.after(point, |it| it.best(other) < Threat::OpenFour);
+            let helps = position.threat(own, point) >= Threat::Four
+                || position.after(point, |it| it.best(other) < Threat::OpenFour);
             assert_eq!(defences.contains(point), helps, "round {round}, {point}");
         }
     }
@@ -69,7 +70,7 @@ fn the_evaluation_depends_on_the_position_alone() {
 
 #[test]
 fn it_wins_and_blocks() {
-    let idle = "a1 c1 e1 g1 i1 k1";
+    let idle = "a1 c2 e1 g2 i1 k2";
     let five = think(&duel(Rule::Freestyle, "d8 e8 f8 g8", "c8 a12 b12 c12"), 100);
     assert_eq!((five.best, five.score), (point("h8"), WIN - 1));
     assert_eq!(think(&duel(Rule::Freestyle, "d8 e8 f8 g8", "c8 a1 c1"), 100).best, point("h8"));

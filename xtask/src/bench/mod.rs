@@ -1,6 +1,7 @@
 //! Benchmarks. Each prints our figure, the peer's and their ratio, from one run.
 
 mod client;
+mod gomoku;
 mod life;
 mod server;
 
@@ -18,29 +19,39 @@ pub struct Options {
     /// Run only one part
     #[arg(long)]
     only: Option<Part>,
+    #[command(flatten)]
+    contest: gomoku::Contest,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Area {
     Sync,
     Life,
+    Gomoku,
     Blocks,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Browser,
-    /// Of `life` and `blocks`: without the browser
+    /// Of `life`, `gomoku` and `blocks`: without the browser
     Native,
+    /// Of `gomoku`: the games against `--opponent`
+    Match,
+    /// Of `gomoku`: each level against the one below
+    Levels,
     Commits,
     Scale,
     Memory,
 }
 
 pub fn run(options: &Options) -> anyhow::Result<()> {
+    let wanted = |part| options.only.is_none_or(|only| only == part);
+    if let Area::Gomoku = options.area {
+        return gomoku::run(&options.contest, wanted);
+    }
     let commands = dist::build(Profile::Release)?;
-    let (tessera, wanted) =
-        (process::executable(&commands, "tessera"), |part| options.only.is_none_or(|only| only == part));
+    let tessera = process::executable(&commands, "tessera");
     if let Area::Blocks = options.area {
         if wanted(Part::Browser) {
             process::run(playwright(&Browser::set_up()?, &commands).arg("blocks"))?;

@@ -14,8 +14,19 @@ use crate::process::{root, run, target};
 use crate::toolchain::{Toolchain, WASM};
 
 /// Routes that get a copy of the page, for static hosts that serve only files and folders.
-const FIXED_ROUTES: [&str; 11] =
-    ["blocks", "blocks/scores", "gomoku", "gomoku/games", "gomoku/puzzles", "login", "library", "settings", "life", "life/lab", "life/records"];
+const FIXED_ROUTES: [&str; 11] = [
+    "blocks",
+    "blocks/scores",
+    "gomoku",
+    "gomoku/games",
+    "gomoku/puzzles",
+    "login",
+    "library",
+    "settings",
+    "life",
+    "life/lab",
+    "life/records",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Profile {
@@ -67,8 +78,10 @@ pub fn build(profile: Profile, out: &Path) -> anyhow::Result<()> {
     let background =
         Bindings::generate(&built.join("background.wasm"), Loader::Script, profile)?.add_to(&mut site, "background");
     let mut add_worker = |name: &str| -> anyhow::Result<String> {
-        let bundle = Bindings::generate(&workers.join(format!("{name}.wasm")), Loader::Script, profile)?.add_to(&mut site, name);
-        let script = fill(&source("public/compute.js")?, &[("glue.js", &bundle.script), ("bundle.wasm", &bundle.wasm)])?;
+        let bundle =
+            Bindings::generate(&workers.join(format!("{name}.wasm")), Loader::Script, profile)?.add_to(&mut site, name);
+        let script =
+            fill(&source("public/compute.js")?, &[("glue.js", &bundle.script), ("bundle.wasm", &bundle.wasm)])?;
         Ok(site.add_hashed(&format!("{name}-worker"), "js", script.into_bytes()))
     };
     let (lab, gomoku) = (add_worker("life-lab")?, add_worker("gomoku")?);

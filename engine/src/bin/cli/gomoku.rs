@@ -65,7 +65,10 @@ fn brain() {
             Some(ended) if ended.elapsed() > LAST_WORDS => u32::MAX,
             _ => start.elapsed().as_millis() as u32,
         };
-        if brain.hear(&line, &clock).is_some_and(|answer| writeln!(output, "{answer}").and_then(|()| output.flush()).is_err()) {
+        if brain
+            .hear(&line, &clock)
+            .is_some_and(|answer| writeln!(output, "{answer}").and_then(|()| output.flush()).is_err())
+        {
             break;
         }
     }

@@ -74,7 +74,10 @@ fn list_export(path: &Path) -> Result<(), String> {
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse().area {
+    // Tournament managers give no arguments, and know an engine by the start of its name.
+    let name = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
+    let is_brain = name.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"pbrain-"));
+    let result = match if is_brain { Area::Gomoku(gomoku::Command::Brain) } else { Cli::parse().area } {
         Area::Export(ExportCommand::List { file }) => list_export(&file),
         Area::Blocks(command) => blocks::run(command),
         Area::Gomoku(command) => gomoku::run(command),

@@ -87,13 +87,16 @@ pub fn read(bytes: &[u8], rule: Rule) -> Result<GameFile, FileError> {
         (Some(start), _) => sgf::read(&text, start, rule)?,
         (None, false) => GameFile { game: moves::read(&text, rule)?, ..GameFile::default() },
     };
-    let names = file.names.map(|name| if name.contains(char::REPLACEMENT_CHARACTER) { String::new() } else { clean_name(&name) });
+    let names = file
+        .names
+        .map(|name| if name.contains(char::REPLACEMENT_CHARACTER) { String::new() } else { clean_name(&name) });
     if file.game.moves().is_empty() { Err(FileError::Empty) } else { Ok(GameFile { game: file.game, names }) }
 }
 
 /// On one line, and not too long.
 fn clean_name(name: &str) -> String {
-    let words = name.split(|letter: char| letter.is_whitespace() || letter.is_control()).filter(|word| !word.is_empty());
+    let words =
+        name.split(|letter: char| letter.is_whitespace() || letter.is_control()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ").chars().take(MAX_NAME_CHARS).collect::<String>().trim_end().into()
 }
 

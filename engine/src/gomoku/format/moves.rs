@@ -14,7 +14,8 @@ fn is_separator(letter: char) -> bool {
 /// Also takes capitals, separators and move numbers: `1. H8 I9, 2. G7`.
 pub fn read(text: &str, rule: Rule) -> Result<Game, FileError> {
     let (text, mut game): (String, _) = (text.chars().map(narrow).collect(), Game::new(rule));
-    let after_digits = |text: &str, from: usize| text.len() - text[from..].trim_start_matches(|it: char| it.is_ascii_digit()).len();
+    let after_digits =
+        |text: &str, from: usize| text.len() - text[from..].trim_start_matches(|it: char| it.is_ascii_digit()).len();
     let mut rest = text.trim_start_matches(is_separator);
     while let Some(first) = rest.chars().next() {
         let (word, after) = rest.split_at(after_digits(rest, first.len_utf8()));

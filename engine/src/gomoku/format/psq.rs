@@ -23,6 +23,16 @@ fn place(line: &str) -> Option<Result<Point, Flaw>> {
     Some(on_board(Point::new(x.saturating_sub(1), y.saturating_sub(1))))
 }
 
+/// A name or an end code has no comma or semicolon after a number, but for a line such as `1,Freestyle`.
+fn is_meant_as_move(line: &str) -> bool {
+    let line = line.replace(';', ",");
+    match fields(&line)[..] {
+        [Some(_), None] => line.matches(char::is_alphabetic).count() < 3,
+        [Some(_), _, ..] | [_, Some(_), Some(_)] => true,
+        _ => false,
+    }
+}
+
 pub fn read(text: &str, rule: Rule) -> Result<GameFile, FileError> {
     let lines: Vec<&str> = lines(text).collect();
     let (header, lines) = lines.split_first().ok_or(FileError::Empty)?;
@@ -31,8 +41,8 @@ pub fn read(text: &str, rule: Rule) -> Result<GameFile, FileError> {
         return Err(FileError::Size(excerpt(&size)));
     }
     // Piskvork stops at the first line that is no move. That would drop the rest of a damaged game in silence.
-    let is_meant_as_move = |line: &&str| place(line).is_some() || matches!(fields(line)[..], [Some(_), _, _, ..] | [_, Some(_), Some(_)]) || line.strip_suffix(',').is_some_and(|it| it.parse::<u8>().is_ok());
-    let (moves, rest) = lines.split_at(lines.iter().rposition(is_meant_as_move).map_or(0, |last| last + 1));
+    let (moves, rest) =
+        lines.split_at(lines.iter().rposition(|line| is_meant_as_move(line)).map_or(0, |last| last + 1));
     let mut file = GameFile { game: Game::new(rule), ..GameFile::default() };
     for line in moves {
         play(&mut file.game, line, place(line).unwrap_or(Err(Flaw::Unreadable)))?;
@@ -49,7 +59,10 @@ pub fn read(text: &str, rule: Rule) -> Result<GameFile, FileError> {
 pub fn write(game: &Game, names: &[String; 2]) -> String {
     let moves = game.moves().iter().map(|point| format!("{},{},0", point.column() + 1, point.row() + 1));
     // Without its commas, no name can be taken for a move.
-    let names = names.iter().filter(|_| !names.contains(&String::new())).map(|name| name.replace([',', '，', '、'], " "));
+    let names = names
+        .iter()
+        .filter(|_| !names.contains(&String::new()))
+        .map(|name| name.replace([',', ';', '，', '；', '、'], " "));
     let lines = ["Piskvorky 15x15, 0:0, 0".into()].into_iter().chain(moves).chain(names).chain(["-1".into()]);
     lines.map(|line: String| line + "\r\n").collect()
 }

@@ -32,7 +32,8 @@ fn main_line(text: &str, start: usize) -> Result<Vec<Property>, FileError> {
                 }
                 // Old files write `Black` for `B` and `SiZe` for `SZ`. People type `b`.
                 let capitals = name.replace(|it: char| it.is_ascii_lowercase(), "");
-                properties.extend(is_main.then(|| (if capitals.is_empty() { name.to_uppercase() } else { capitals }, value)));
+                properties
+                    .extend(is_main.then(|| (if capitals.is_empty() { name.to_uppercase() } else { capitals }, value)));
                 has_value = true;
             }
             _ if letter.is_whitespace() => {}
@@ -46,7 +47,8 @@ fn main_line(text: &str, start: usize) -> Result<Vec<Property>, FileError> {
                 }
             }
             '(' | ')' | ';' if has_value || name.is_empty() => {
-                (depth, is_main) = (depth + i32::from(letter == '(') - i32::from(letter == ')'), is_main && letter != ')');
+                (depth, is_main) =
+                    (depth + i32::from(letter == '(') - i32::from(letter == ')'), is_main && letter != ')');
                 name.clear();
                 if depth == 0 {
                     return self::start(&text[at..]).map_or(Ok(properties), |_| Err(FileError::SeveralGames));
@@ -76,7 +78,9 @@ fn rule_of(text: &str) -> Option<Rule> {
 /// An ending away from the board. A win with no reason was most likely resigned.
 fn outcome_of(text: &str) -> Option<Outcome> {
     let text = text.to_uppercase();
-    let Some((winner, reason)) = text.split_once('+') else { return ["0", "DRAW"].contains(&text.as_str()).then_some(Outcome::Agreement) };
+    let Some((winner, reason)) = text.split_once('+') else {
+        return ["0", "DRAW"].contains(&text.as_str()).then_some(Outcome::Agreement);
+    };
     let winner = Stone::BOTH[["B", "W"].iter().position(|letter| *letter == winner)?];
     Some(match reason.chars().next() {
         Some('T') => Outcome::Time(winner),
@@ -91,7 +95,9 @@ pub fn read(text: &str, start: usize, rule: Rule) -> Result<GameFile, FileError>
     let first = |name| all(name).next().filter(|value| !value.is_empty());
     match (first("GM"), first("SZ")) {
         // Programs for Go, which is GM[1], are often used to write down Gomoku.
-        (Some(game), size) if game != "4" && (game, size) != ("1", Some("15")) => return Err(FileError::OtherGame(excerpt(game))),
+        (Some(game), size) if game != "4" && (game, size) != ("1", Some("15")) => {
+            return Err(FileError::OtherGame(excerpt(game)));
+        }
         (_, Some(size)) if size != "15" && size != "15:15" => {
             let (across, down) = size.split_once(':').unwrap_or((size, size));
             return Err(FileError::Size(excerpt(&format!("{across}x{down}"))));
@@ -102,24 +108,40 @@ pub fn read(text: &str, start: usize, rule: Rule) -> Result<GameFile, FileError>
     let mut game = Game::new(first("RU").and_then(rule_of).unwrap_or(rule));
     let (black, white): (Vec<_>, Vec<_>) = (all("AB").collect(), all("AW").collect());
     let mut after_first_move = properties.iter().skip_while(|it| it.0 != "B" && it.0 != "W");
-    if black.len().wrapping_sub(white.len()) > 1 || first("AE").is_some() || after_first_move.any(|it| it.0 == "AB" || it.0 == "AW") {
+    if black.len().wrapping_sub(white.len()) > 1
+        || first("AE").is_some()
+        || after_first_move.any(|it| it.0 == "AB" || it.0 == "AW")
+    {
         return Err(FileError::Setup);
     }
     for value in (0..black.len() + white.len()).map(|ply| [&black, &white][ply % 2][ply / 2]) {
-        play(&mut game, value, point(value))?;
+        play(&mut game, value, point(value)).map_err(|_| FileError::Setup)?;
     }
-    for (name, value) in properties.iter().filter(|it| it.0 == "B" || it.0 == "W") {
+    let (mut moves, mut outcome) =
+        (properties.iter().filter(|it| it.0 == "B" || it.0 == "W").peekable(), first("RE").and_then(outcome_of));
+    while let Some((name, value)) = moves.next() {
+        // Elsewhere a forbidden move can be played, and loses.
+        let is_foul = point(value).is_ok_and(|point| matches!(game.check(point), Err(Refusal::Forbidden(_))));
+        if is_foul && moves.peek().is_none() && outcome.and_then(Outcome::winner) == Some(Stone::White) {
+            outcome = Some(Outcome::Forfeit(Stone::White));
+            break;
+        }
         let is_turn = (name == "B") == (game.turn() == Stone::Black) || game.outcome().is_some();
-        play(&mut game, &format!("{name}[{value}]"), if is_turn { point(value) } else { Err(Refusal::OutOfTurn.into()) })?;
+        play(
+            &mut game,
+            &format!("{name}[{value}]"),
+            if is_turn { point(value) } else { Err(Refusal::OutOfTurn.into()) },
+        )?;
     }
     // What happened on the board comes first.
-    first("RE").and_then(outcome_of).map(|outcome| game.concede(outcome));
+    outcome.map(|outcome| game.concede(outcome));
     Ok(GameFile { game, names: ["PB", "PW"].map(|name| first(name).unwrap_or_default().into()) })
 }
 
 pub fn write(game: &Game, names: &[String; 2]) -> String {
     let letter = |stone: Stone| ["B", "W"][stone as usize];
-    let mut text = format!("(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[{}]", ["Freestyle", "Standard", "Renju"][game.rule() as usize]);
+    let mut text =
+        format!("(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[{}]", ["Freestyle", "Standard", "Renju"][game.rule() as usize]);
     for (stone, name) in Stone::BOTH.into_iter().zip(names).filter(|it| !it.1.is_empty()) {
         let _ = write!(text, "P{}[{}]", letter(stone), name.replace('\\', "\\\\").replace(']', "\\]"));
     }

@@ -1,26 +1,29 @@
 //! Chooses a move: searches deeper and deeper until time or patience runs out.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::alphabeta::{Node, PLY, Search, Stop, win_in};
+use super::alphabeta::{Node, Search, Stop, win_in};
 use super::evaluation::Evaluation;
 use super::memory::Memory;
 use super::order::{Experience, Queue};
 use super::points::Points;
 use super::position::Position;
-use super::score::{Score, WIN, is_decided, is_win};
+use super::pruning::{self, FIRST_WINDOW, PLY};
+use super::score::{MAX_ESTIMATE, Score, WIN, is_decided};
 use super::shape::Threat;
-use super::solver::{MAX_LENGTH, Solver, Threats};
+use super::solver::{MAX_LENGTH, Proof, Solver, Threats};
 use super::tactics::Duty;
-use super::tune::{Tune, t};
 use super::weights::Weights;
 use crate::gomoku::Point;
 use crate::random::mix;
 
 const MAX_DEPTH: u32 = 100;
+/// The solver does not read the clock, so it gets no more than about a millisecond's worth.
+const MAX_SOLVER_NODES: u64 = 6_000;
+/// The score from which the solver is asked.
+const PROMISING: Score = 300;
 const MAX_LINE: usize = 12;
 /// Once the game is decided, so many more depths look for a quicker win or a longer defence.
 const DEPTHS_AFTER_DECISION: u32 = 4;
@@ -65,7 +68,6 @@ pub struct Thought {
 pub struct Engine {
     evaluation: Evaluation,
     memory: Memory,
-    pub tune: Tune,
 }
 
 struct Choice {
@@ -81,7 +83,7 @@ impl Engine {
     }
 
     pub fn with_weights(table_bytes: usize, weights: Arc<Weights>) -> Self {
-        Self { evaluation: Evaluation::new(weights), memory: Memory::new(table_bytes), tune: Tune::default() }
+        Self { evaluation: Evaluation::new(weights), memory: Memory::new(table_bytes) }
     }
 
     pub fn forget(&mut self) {
@@ -91,7 +93,7 @@ impl Engine {
     /// Legal moves with no search, the likeliest first, each with the logarithm of one over its chance.
     pub fn instinct(&mut self, position: &Position, moves: Points) -> Vec<(Point, i32)> {
         let moves = moves.filter(|&point| !position.is_forbidden(position.turn(), point)).collect();
-        Queue::new(position, moves, false, &mut self.evaluation, &Experience::default(), &self.tune).collect()
+        Queue::new(position, moves, false, &mut self.evaluation, &Experience::default()).collect()
     }
 
     /// The moves worth a search. There are none only if none is legal.
@@ -107,34 +109,50 @@ impl Engine {
             Duty::Block(_) | Duty::Lost => Points::default(),
         };
         let blocks = position.points(other, position.best(other).max(Threat::Three));
-        [urgent, blocks, empty].into_iter().map(|moves| self.instinct(position, moves)).find(|it| !it.is_empty()).unwrap_or_default()
+        [urgent, blocks, empty]
+            .into_iter()
+            .map(|moves| self.instinct(position, moves))
+            .find(|it| !it.is_empty())
+            .unwrap_or_default()
     }
 
     /// Always a legal move, unless there is none. `report` hears of each better idea, the first at once.
-    pub fn think(&mut self, position: &mut Position, limits: Limits, clock: Clock, report: &mut dyn FnMut(&Thought)) -> Option<Thought> {
+    pub fn think(
+        &mut self,
+        position: &mut Position,
+        limits: Limits,
+        clock: Clock,
+        report: &mut dyn FnMut(&Thought),
+    ) -> Option<Thought> {
         let whim = |point: Point| (mix(limits.seed ^ mix(point.index() as u64)) % limits.whim.max(1) as u64) as Score;
-        let mut choices: Vec<_> = self.choices(position).into_iter().map(|(point, surprise)| Choice { point, surprise, whim: whim(point) }).collect();
+        let mut choices: Vec<_> = self
+            .choices(position)
+            .into_iter()
+            .map(|(point, surprise)| Choice { point, surprise, whim: whim(point) })
+            .collect();
         let score = self.evaluation.value(position);
         let mut thought = Thought { best: choices.first()?.point, then: Vec::new(), score, depth: 0, nodes: 0 };
         if position.best(position.turn()) == Threat::Five {
             return Some(Thought { score: WIN - 1, ..thought });
         }
         report(&thought);
-        let budget = (limits.nodes / 16).min(u64::from(limits.ms) * t!(self, SOLVE) as u64);
-        if budget > 0 && let Ok(Some(mut proof)) = Solver::new(Threats::ThreesAndFours, budget).solve(position, MAX_LENGTH) {
-            return Some(Thought { score: WIN - proof.line.len() as i32, best: proof.line.remove(0), then: proof.line, ..thought });
-        }
 
         self.memory.begin_search();
         let must_stop = |nodes| nodes >= limits.nodes || clock() >= limits.ms;
         let (evaluation, memory, experience) = (&mut self.evaluation, &mut self.memory, Experience::default());
-        let mut search = Search { evaluation, memory, experience, nodes: 0, next_look: 0, must_stop: &must_stop, tune: self.tune.clone() };
+        let mut search = Search { evaluation, memory, experience, nodes: 0, next_look: 0, must_stop: &must_stop };
         let (mut score, mut decided) = (score, 0);
         for depth in 1..=limits.depth {
             let is_whole = search.deepen(position, &mut choices, &mut score, depth as i32 * PLY).is_ok();
             let (best, stones) = (choices[0].point, if is_decided(score) { position.stones() as i32 } else { 0 });
             let then = position.after(best, |position| line(position, search.memory, MAX_LINE));
-            thought = Thought { best, then, score: score + score.signum() * stones, depth: depth - u32::from(!is_whole), nodes: search.nodes };
+            thought = Thought {
+                best,
+                then,
+                score: score + score.signum() * stones,
+                depth: depth - u32::from(!is_whole),
+                nodes: search.nodes,
+            };
             decided = if is_decided(score) { decided + 1 } else { 0 };
             // With a clock, an only move is made at once. Without, its score is wanted.
             let is_hurried = limits.ms != u32::MAX && choices.len() == 1;
@@ -142,6 +160,20 @@ impl Engine {
                 break;
             }
             report(&thought);
+            // The search leaves out unlikely threats. Where a win seems near, the solver tries them all.
+            if (PROMISING..=MAX_ESTIMATE).contains(&score) && depth % 3 == 0 {
+                let budget = (search.nodes / 8).min(MAX_SOLVER_NODES);
+                if let Ok(Some(Proof { mut line, .. })) =
+                    Solver::new(Threats::ThreesAndFours, budget).solve(position, MAX_LENGTH)
+                {
+                    return Some(Thought {
+                        score: WIN - line.len() as i32,
+                        best: line.remove(0),
+                        then: line,
+                        ..thought
+                    });
+                }
+            }
         }
         Some(thought)
     }
@@ -155,15 +187,22 @@ fn line(position: &mut Position, memory: &Memory, length: usize) -> Vec<Point> {
         Duty::Block(point) => Some(point),
         _ => memory.get(position.key()).and_then(|entry| entry.best),
     };
-    let next = next.filter(|&point| length > 0 && position.board().get(point).is_none() && !position.is_forbidden(own, point));
+    let next =
+        next.filter(|&point| length > 0 && position.board().get(point).is_none() && !position.is_forbidden(own, point));
     next.map_or(Vec::new(), |point| [vec![point], position.after(point, |it| line(it, memory, length - 1))].concat())
 }
 
 impl Search<'_> {
     /// Searches in a window around the last score, which widens until the new one falls inside it. Also when it is
     /// stopped, the best choice so far is first.
-    fn deepen(&mut self, position: &mut Position, choices: &mut [Choice], score: &mut Score, depth: i32) -> Result<(), Stop> {
-        let mut margin = if depth < 4 * PLY || is_decided(*score) { 2 * WIN } else { t!(self, ASP) };
+    fn deepen(
+        &mut self,
+        position: &mut Position,
+        choices: &mut [Choice],
+        score: &mut Score,
+        depth: i32,
+    ) -> Result<(), Stop> {
+        let mut margin = if depth < 4 * PLY || is_decided(*score) { 2 * WIN } else { FIRST_WINDOW };
         let (mut alpha, mut beta) = ((*score - margin).max(-WIN), (*score + margin).min(WIN));
         loop {
             let found = self.choose(position, choices, score, (alpha, beta), depth)?;
@@ -178,7 +217,14 @@ impl Search<'_> {
         }
     }
 
-    fn choose(&mut self, position: &mut Position, choices: &mut [Choice], score: &mut Score, (mut alpha, beta): (Score, Score), depth: i32) -> Result<Score, Stop> {
+    fn choose(
+        &mut self,
+        position: &mut Position,
+        choices: &mut [Choice],
+        score: &mut Score,
+        (mut alpha, beta): (Score, Score),
+        depth: i32,
+    ) -> Result<Score, Stop> {
         let mut best = -WIN;
         for index in 0..choices.len() {
             let Choice { point, surprise, whim } = choices[index];
@@ -188,7 +234,7 @@ impl Search<'_> {
             let found = if index == 0 {
                 self.try_move(position, point, Node::Principal, window, left)?
             } else {
-                let reduction = self.reduction(depth, index as i32, surprise) - t!(self, RPV);
+                let reduction = pruning::reduction(depth, index as i32, surprise, false);
                 self.try_later_move(position, point, Node::Principal, window, left, reduction)?
             };
             let found = shift(found, whim);
@@ -197,11 +243,10 @@ impl Search<'_> {
                 choices[..=index].rotate_right(1);
                 (alpha, *score) = (found, found);
             }
-            if found >= beta || is_win(found) && depth < 0 {
+            if found >= beta {
                 break;
             }
         }
-        let _ = Reverse(0);
         Ok(best)
     }
 }

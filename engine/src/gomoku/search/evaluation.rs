@@ -91,7 +91,10 @@ impl Evaluation {
                 let bit = empty.trailing_zeros();
                 empty &= empty - 1;
                 let index = around[bit as usize / 2 + 1];
-                let (patterns, new) = (&mut self.patterns[usize::from(index)], table.of((span >> (bit + 2 * (SPAN_MIDDLE - 2 * REACH))) as usize));
+                let (patterns, new) = (
+                    &mut self.patterns[usize::from(index)],
+                    table.of((span >> (bit + 2 * (SPAN_MIDDLE - 2 * REACH))) as usize),
+                );
                 self.changes.push((index, *patterns));
                 let [old, b, c, d] = [0, 1, 2, 3].map(|turn| row(rows, patterns[(direction + turn) % 4]));
                 patterns[direction] = new;
@@ -112,8 +115,10 @@ impl Evaluation {
         let (heads, [own, other]) = (&self.weights.heads, position.sides().map(|it| position.best(it) as usize));
         let sums = self.frames[self.frames.len() - 1].sum.map(i16x8::to_array);
         let (sums, turn) = (sums.as_flattened(), position.turn() as usize * WIDTH);
-        let inputs: [f32; LANES] = std::array::from_fn(|lane| f32::from(sums[lane] as u16) * (POOL_SCALE / PATTERN_UNIT));
-        let mut hidden: [f32; HIDDEN] = std::array::from_fn(|at| heads.by_best[0][own][at] + heads.by_best[1][other][at]);
+        let inputs: [f32; LANES] =
+            std::array::from_fn(|lane| f32::from(sums[lane] as u16) * (POOL_SCALE / PATTERN_UNIT));
+        let mut hidden: [f32; HIDDEN] =
+            std::array::from_fn(|at| heads.by_best[0][own][at] + heads.by_best[1][other][at]);
         for (lane, weights) in heads.hidden.iter().enumerate() {
             let input = inputs[(lane + turn) % LANES];
             hidden.iter_mut().zip(weights).for_each(|(unit, weight)| *unit += input * weight);
@@ -135,7 +140,8 @@ impl Evaluation {
         moves.for_each(|point| {
             let units = units(rows, self.patterns[point.index()]);
             let sum = units.iter().zip(weights).fold(i32x4::ZERO, |sum, (units, weights)| sum + units.dot(*weights));
-            let threats = policy.threats[0][position.threat(own, point) as usize] + policy.threats[1][position.threat(other, point) as usize];
+            let threats = policy.threats[0][position.threat(own, point) as usize]
+                + policy.threats[1][position.threat(other, point) as usize];
             let near = policy.nearness[0][nearness(point, last)] + policy.nearness[1][nearness(point, before)];
             tell(point, (sum.reduce_add() >> POLICY_SHIFT) + threats + near);
         });

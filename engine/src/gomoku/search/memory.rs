@@ -1,5 +1,6 @@
 //! The transposition table: what is known of positions that were searched before.
 
+use super::pruning::PLY;
 use super::score::Score;
 use crate::gomoku::Point;
 
@@ -81,7 +82,7 @@ impl Memory {
         let Some(old) = self.buckets[index].0.iter_mut().min_by_key(worth) else { return };
         if old.check != check {
             *old = Entry { check, search, ..new };
-        } else if new.bound == Bound::Exact || old.search != search || new.depth + 3 * super::alphabeta::PLY as i16 > old.depth {
+        } else if new.bound == Bound::Exact || old.search != search || new.depth + 3 * PLY as i16 > old.depth {
             *old = Entry { check, search, best: new.best.or(old.best), ..new };
         }
     }

@@ -9,11 +9,11 @@ mod memory;
 mod order;
 mod points;
 mod position;
+mod pruning;
 pub mod score;
 mod shape;
 mod solver;
 mod tactics;
-pub mod tune;
 pub mod weights;
 
 pub use engine::{Clock, Engine, Limits, Thought};

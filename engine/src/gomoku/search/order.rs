@@ -3,11 +3,14 @@
 use super::evaluation::Evaluation;
 use super::points::Points;
 use super::position::Position;
-use super::tune::{Tune, t};
 use super::weights::NAT;
 use crate::gomoku::Point;
 
 const MAX_HISTORY: i32 = 1 << 12;
+/// What experience adds to a move's weight, at most.
+const KILLER_WEIGHTS: [i32; 2] = [70, 33];
+const COUNTER_WEIGHT: i32 = 74;
+const HISTORY_WEIGHT: i32 = 147;
 
 /// Which moves have refuted others in this search.
 pub(super) struct Experience {
@@ -15,6 +18,7 @@ pub(super) struct Experience {
     killers: [[Option<Point>; 2]; 256],
     /// By colour, by whether it was a defence, and by point.
     history: [[[i16; 256]; 2]; 2],
+    /// By colour, and by the move that it answered.
     counters: [[Option<Point>; 256]; 2],
 }
 
@@ -33,7 +37,8 @@ impl Experience {
         if let Some(last) = position.recent(0) {
             self.counters[position.turn() as usize][last.index()] = Some(best);
         }
-        let (history, step) = (&mut self.history[position.turn() as usize][usize::from(is_defence)], (40 * plies + 20).min(500));
+        let (history, step) =
+            (&mut self.history[position.turn() as usize][usize::from(is_defence)], (40 * plies + 20).min(500));
         let mut nudge = |point: Point, step: i32| {
             let old = i32::from(history[point.index()]);
             history[point.index()] = (old + step - old * step.abs() / MAX_HISTORY) as i16;
@@ -64,22 +69,28 @@ const PER_WEIGHT: i32 = ((1 << 23) as f32 * std::f32::consts::LOG2_E) as i32 / N
 
 impl Queue {
     #[inline]
-    pub fn new(position: &Position, moves: Points, is_defence: bool, evaluation: &mut Evaluation, experience: &Experience, tune: &Tune) -> Self {
-        struct S<'a> { tune: &'a Tune }
-        let s = S { tune };
+    pub fn new(
+        position: &Position,
+        moves: Points,
+        is_defence: bool,
+        evaluation: &mut Evaluation,
+        experience: &Experience,
+    ) -> Self {
         let mut queue = Self { moves: [0; 256], length: 0, total: 0 };
         let history = &experience.history[position.turn() as usize][usize::from(is_defence)];
         let [killer, older] = experience.killers[position.stones()];
         let counter = position.recent(0).and_then(|last| experience.counters[position.turn() as usize][last.index()]);
         evaluation.weigh(position, moves, |point, weight| {
-            let lately = i32::from(killer == Some(point)) * t!(s, KILL) + i32::from(older == Some(point)) * t!(s, KILL2) + i32::from(counter == Some(point)) * t!(s, COUNTER);
-            let weight = weight + lately + i32::from(history[point.index()]) * t!(s, HIST) / MAX_HISTORY;
+            let lately = i32::from(killer == Some(point)) * KILLER_WEIGHTS[0]
+                + i32::from(older == Some(point)) * KILLER_WEIGHTS[1]
+                + i32::from(counter == Some(point)) * COUNTER_WEIGHT;
+            let weight = weight + lately + i32::from(history[point.index()]) * HISTORY_WEIGHT / MAX_HISTORY;
             queue.moves[queue.length % 256] = weight << 8 | point.index() as i32;
             queue.length += 1;
         });
         let moves = &queue.moves[..queue.length];
         let top = moves.iter().fold(i32::MIN, |top, &it| top.max(it)) >> 8;
-        queue.total = top + rough_log(moves.iter().map(|it| rough_exp((it >> 8) - top)).sum());
+        queue.total = top + rough_log(moves.iter().fold(0.0, |sum, it| sum + rough_exp((it >> 8) - top)));
         queue
     }
 }

@@ -76,7 +76,8 @@ impl Position {
         let layer = Layer { shapes: [0; 256], threats: [[0; 256]; 2] };
         let step = Step { point: Point::CENTRE, key: mix(rule as u64 + 1), spans: [0; 4], best: [Threat::None; 2] };
         let (tables, layers, steps) = (Tables::of(rule), vec![layer; POINTS + 1], vec![step; POINTS + 1]);
-        let mut position = Self { rule, tables, board: Board::default(), turn: Stone::Black, lines, layers, steps, stones: 0 };
+        let mut position =
+            Self { rule, tables, board: Board::default(), turn: Stone::Black, lines, layers, steps, stones: 0 };
         for point in Point::all() {
             let both = |direction| spread(tables.shapes[position.window(point, direction, tables.reach)], direction);
             position.layers[0].shapes[point.index()] = (0..4).map(both).sum();
@@ -143,7 +144,8 @@ impl Position {
             4 => layer.update::<4>(self.tables, point, spans),
             _ => layer.update::<5>(self.tables, point, spans),
         }
-        let best = [0, 1].map(|colour| threat(layer.threats[colour].iter().fold(0, |best, &it| best.max(it as u8)) as i8));
+        let best =
+            [0, 1].map(|colour| threat(layer.threats[colour].iter().fold(0, |best, &it| best.max(it as u8)) as i8));
         let key = self.steps[before].key ^ mix(0x100 + 2 * point.index() as u64 + stone as u64);
         self.steps[before + 1] = Step { point, key, spans, best };
         (self.turn, self.stones) = (!stone, before + 1);
@@ -178,7 +180,8 @@ impl Position {
 
     pub(super) fn window(&self, point: Point, direction: usize, reach: u32) -> usize {
         let (line, place) = lines_through(point)[direction];
-        (self.lines[direction][line].rotate_right(2 * place).rotate_left(2 * reach) & ((1 << (4 * reach + 2)) - 1)) as usize
+        (self.lines[direction][line].rotate_right(2 * place).rotate_left(2 * reach) & ((1 << (4 * reach + 2)) - 1))
+            as usize
     }
 
     fn packed_shapes(&self, stone: Stone, point: Point) -> u16 {
@@ -217,21 +220,25 @@ impl Position {
     pub fn is_forbidden(&self, stone: Stone, point: Point) -> bool {
         self.rule.restricts(stone) && {
             let shapes = self.shapes(stone, point);
-            let is_suspect = shapes.contains(&Shape::Foul) || shapes.iter().filter(|&&it| it >= Shape::OpenThree).count() > 1;
+            let is_suspect =
+                shapes.contains(&Shape::Foul) || shapes.iter().filter(|&&it| it >= Shape::OpenThree).count() > 1;
             is_suspect && self.board.foul(point).is_some()
         }
     }
 
     /// The empty points where the other colour stops `point` from making an open four for `attacker`.
     pub(super) fn spoilers(&self, attacker: Stone, point: Point) -> Points {
-        let (reach, shapes, mut spoilers) = (self.tables.reach, self.packed_shapes(attacker, point), Points::only(point));
+        let (reach, shapes, mut spoilers) =
+            (self.tables.reach, self.packed_shapes(attacker, point), Points::only(point));
         for direction in (0..4).filter(|direction| shapes >> (4 * direction) & 15 >= Shape::Four as u16) {
             let window = self.window(point, direction, reach);
             for at in (0..=2 * reach).filter(|at| window >> (2 * at) & 3 == 0) {
                 let both = self.tables.shapes[window | (!attacker as usize + 1) << (2 * at)];
-                let left = shapes & !(15 << (4 * direction)) | u16::from(both >> (4 * attacker as u8) & 15) << (4 * direction);
+                let left =
+                    shapes & !(15 << (4 * direction)) | u16::from(both >> (4 * attacker as u8) & 15) << (4 * direction);
                 if self.tables.threats[attacker as usize][usize::from(left)] < Threat::OpenFour as i8 {
-                    spoilers = spoilers.with(Point::at_index(AROUND[point.index()][direction][(at + 5 - reach) as usize]));
+                    spoilers =
+                        spoilers.with(Point::at_index(AROUND[point.index()][direction][(at + 5 - reach) as usize]));
                 }
             }
         }

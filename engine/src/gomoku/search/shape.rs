@@ -81,7 +81,9 @@ impl Threat {
     fn of(mut shapes: [Shape; 4], is_restricted: bool) -> Self {
         shapes.sort_unstable();
         let (best, second) = (shapes[3], shapes[2]);
-        let by_second = |threats: [Self; 3]| threats[usize::from(second >= Shape::OpenTwo) + usize::from(second >= Shape::OpenThree)];
+        let by_second = |threats: [Self; 3]| {
+            threats[usize::from(second >= Shape::OpenTwo) + usize::from(second >= Shape::OpenThree)]
+        };
         match best {
             Shape::Five => Self::Five,
             _ if is_restricted && (second >= Shape::Four || shapes.contains(&Shape::Foul)) => Self::None,
@@ -150,7 +152,8 @@ impl Classifier {
 
 /// Every way to fill the points on one side of a window, nearest first in the low bits. Past a wall there is only wall.
 pub(super) fn sides(reach: u32) -> Vec<u32> {
-    let is_possible = |side: &u32| (1..reach).all(|at| side >> (2 * at - 2) & 3 != WALL || side >> (2 * at) & 3 == WALL);
+    let is_possible =
+        |side: &u32| (1..reach).all(|at| side >> (2 * at - 2) & 3 != WALL || side >> (2 * at) & 3 == WALL);
     (0..1 << (2 * reach)).filter(is_possible).collect()
 }
 
@@ -180,7 +183,8 @@ impl Tables {
         let (mut shapes, sides) = (vec![0; 1 << (4 * reach + 2)], sides(reach));
         for stone in Stone::BOTH {
             let mut classifier = Classifier::new(rule, stone, reach);
-            for window in sides.iter().flat_map(|&behind| sides.iter().map(move |&ahead| window(reach, behind, ahead))) {
+            for window in sides.iter().flat_map(|&behind| sides.iter().map(move |&ahead| window(reach, behind, ahead)))
+            {
                 shapes[window as usize] |= (classifier.of_window(window) as u8) << (4 * stone as u8);
             }
         }

@@ -55,7 +55,9 @@ impl Solver {
 
     /// The shortest win for the player to move, of those no longer than `max_length`.
     pub fn solve(&mut self, position: &mut Position, max_length: u32) -> Result<Option<Proof>, GaveUp> {
-        let Some(length) = self.shortest(max_length, |solver, length| solver.attack(position, length))? else { return Ok(None) };
+        let Some(length) = self.shortest(max_length, |solver, length| solver.attack(position, length))? else {
+            return Ok(None);
+        };
         // The proof is whole, so what is left is only to read one line out of it.
         let nodes_left = std::mem::replace(&mut self.nodes_left, u64::MAX);
         let line = self.line(position, length);
@@ -70,16 +72,24 @@ impl Solver {
         let (own, mut best) = (position.turn(), None);
         let is_four = |position: &Position, point| position.threat(own, point) >= Threat::Four;
         // Where nothing helps, a player still blocks something.
-        let token = position.points(!own, position.best(!own)).chain(position.empty_points()).find(|&it| !position.is_forbidden(own, it));
+        let token = position
+            .points(!own, position.best(!own))
+            .chain(position.empty_points())
+            .find(|&it| !position.is_forbidden(own, it));
         for point in if replies.is_empty() { token.into_iter().collect() } else { replies } {
-            let shortest = self.shortest(max_length, |solver, length| position.after(point, |it| solver.attack(it, length)))?;
+            let shortest =
+                self.shortest(max_length, |solver, length| position.after(point, |it| solver.attack(it, length)))?;
             let Some(length) = shortest else { return Ok(None) };
             best = best.max(Some((length, !is_four(position, point), point)));
         }
         Ok(best.map(|(length, _, point)| (point, length)))
     }
 
-    fn shortest(&mut self, max_length: u32, mut wins: impl FnMut(&mut Self, u32) -> Verdict) -> Result<Option<u32>, GaveUp> {
+    fn shortest(
+        &mut self,
+        max_length: u32,
+        mut wins: impl FnMut(&mut Self, u32) -> Verdict,
+    ) -> Result<Option<u32>, GaveUp> {
         for length in 1..=max_length {
             if wins(self, length)? {
                 return Ok(Some(length));
@@ -100,7 +110,8 @@ impl Solver {
     }
 
     fn attack(&mut self, position: &mut Position, length: u32) -> Verdict {
-        Ok(length > 0 && position.best(position.turn()) == Threat::Five || self.winning_move(position, length)?.is_some())
+        Ok(length > 0 && position.best(position.turn()) == Threat::Five
+            || self.winning_move(position, length)?.is_some())
     }
 
     fn winning_move(&mut self, position: &mut Position, length: u32) -> Result<Option<Point>, GaveUp> {
@@ -119,7 +130,9 @@ impl Solver {
         let (allowed, left) = match position.duty() {
             Duty::None => (position.points(own, least), length - 1),
             Duty::Defend(points) => (points & position.points(own, least), length - 1),
-            Duty::Block(point) => (Points::only(point), length - u32::from(position.threat(own, point) >= Threat::Four)),
+            Duty::Block(point) => {
+                (Points::only(point), length - u32::from(position.threat(own, point) >= Threat::Four))
+            }
             Duty::Lost => return Ok(None),
         };
         let mut moves: Vec<Point> = allowed.filter(|&point| !position.is_forbidden(own, point)).collect();
@@ -150,7 +163,12 @@ impl Solver {
         Ok(true)
     }
 
-    fn step(&mut self, position: &mut Position, point: Point, go_on: impl FnOnce(&mut Self, &mut Position) -> Verdict) -> Verdict {
+    fn step(
+        &mut self,
+        position: &mut Position,
+        point: Point,
+        go_on: impl FnOnce(&mut Self, &mut Position) -> Verdict,
+    ) -> Verdict {
         self.nodes_left = self.nodes_left.checked_sub(1).ok_or(GaveUp)?;
         position.after(point, |position| go_on(self, position))
     }

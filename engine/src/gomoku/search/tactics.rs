@@ -9,7 +9,9 @@ use crate::gomoku::{DIRECTIONS, Point};
 
 /// The points that can share a five with each point.
 static STARS: LazyLock<Vec<Points>> = LazyLock::new(|| {
-    let star = |point: Point| DIRECTIONS.into_iter().flat_map(move |it| (-4..=4).filter_map(move |steps| point.moved(it, steps)));
+    let star = |point: Point| {
+        DIRECTIONS.into_iter().flat_map(move |it| (-4..=4).filter_map(move |steps| point.moved(it, steps)))
+    };
     (0..=u8::MAX).map(|index| star(Point::at_index(index)).collect()).collect()
 });
 
@@ -53,7 +55,9 @@ impl Position {
         match self.best(own) {
             Threat::Five => Some(1),
             _ if counter == Threat::Five => None,
-            Threat::OpenFour => self.points(own, Threat::OpenFour).any(|point| !self.is_forbidden(own, point)).then_some(3),
+            Threat::OpenFour => {
+                self.points(own, Threat::OpenFour).any(|point| !self.is_forbidden(own, point)).then_some(3)
+            }
             // With a four to play, the opponent might block and counter at once.
             Threat::FourThree | Threat::DoubleThree if counter < Threat::Four && !self.rule().restricts(own) => Some(5),
             _ => None,

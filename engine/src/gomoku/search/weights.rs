@@ -103,7 +103,8 @@ impl Weights {
 
     pub fn read(bytes: &[u8]) -> Result<Self, NotWeights> {
         let parts = bytes.strip_prefix(MAGIC).and_then(|rest| rest.split_at_checked(PATTERNS * WIDTH));
-        let ((patterns, floats), mut heads) = (parts.filter(|it| it.1.len() == size_of::<Heads>()).ok_or(NotWeights)?, Heads::ZERO);
+        let ((patterns, floats), mut heads) =
+            (parts.filter(|it| it.1.len() == size_of::<Heads>()).ok_or(NotWeights)?, Heads::ZERO);
         heads.numbers().zip(floats.as_chunks().0).for_each(|(number, bytes)| *number = f32::from_le_bytes(*bytes));
 
         let mut rows = vec![Row(lanes(|_| 0)); PATTERNS.next_power_of_two()];
@@ -113,7 +114,9 @@ impl Weights {
         }
         let whole = |weight: f32| (weight * NAT as f32).round() as i32;
         let policies = std::array::from_fn(|urgency| {
-            let unit = |lane: usize| whole(heads.move_units[urgency][lane % LANES] * (1 << POLICY_SHIFT) as f32 / PATTERN_UNIT);
+            let unit = |lane: usize| {
+                whole(heads.move_units[urgency][lane % LANES] * (1 << POLICY_SHIFT) as f32 / PATTERN_UNIT)
+            };
             Policy {
                 units: [0, WIDTH].map(|turn| lanes(|lane| unit(lane + turn) as i16)),
                 threats: heads.move_threats[urgency].map(|side| side.map(whole)),

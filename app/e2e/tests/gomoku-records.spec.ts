@@ -1,0 +1,193 @@
+// Gomoku's games as records: continuing, review, puzzles and files.
+import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '../support/fixtures';
+import { FLAWED, Gomoku, names } from '../support/gomoku';
+import { command } from '../support/server';
+
+const path = '/gomoku';
+
+test('a game survives a reload offline, goes on on another device, and its result reaches both', async ({ device }) => {
+  const phone = await device({ path, user: 'ada' });
+  const here = new Gomoku(phone);
+  await phone.offlineReady();
+  await phone.setOffline(true);
+  await here.start({ rule: 'Exactly five' });
+  await here.play('h8a1i8a2j8');
+  await phone.page.reload();
+  await here.expect('moves', 'h8a1i8a2j8');
+  await phone.setOffline(false);
+  await phone.expectSync('synced');
+
+  const laptop = await device({ path: '/', user: 'ada' });
+  const there = new Gomoku(laptop);
+  await laptop.press('Continue', laptop.page.locator('.card.gomoku'));
+  await there.expect('moves', 'h8a1i8a2j8');
+  // An undo is progress too, though it leaves fewer moves.
+  await laptop.press('Undo');
+  await here.expect('moves', 'h8a1i8a2');
+  await there.play('g8a3f8a4e8');
+  await expect(here.status).toContainText('Black wins');
+  await phone.press('Games');
+  await expect(phone.rows).toHaveText([/Black – White.*Black wins.*Exactly five · 9 moves/]);
+  await phone.visit('/library');
+  await expect(phone.rows.filter({ hasText: 'in progress' })).toHaveCount(0);
+});
+
+test('with two tabs open the engine answers once, and deleting an unfinished game deletes it everywhere', async ({ device }) => {
+  const first = await device({ path, user: 'ada' });
+  const here = new Gomoku(first);
+  await here.play('h8');
+  await here.expectStones(2);
+  const [tab, laptop] = [new Gomoku(await first.newTab(path)), new Gomoku(await device({ path: '/', user: 'ada' }))];
+  await laptop.player.visit(path);
+  for (const [gomoku, name, stones] of [[here, 'a1', 4], [tab, 'o1', 6], [laptop, 'a15', 8]] as const) {
+    await gomoku.play(name);
+    await gomoku.expectStones(stones);
+    for (const other of [here, tab, laptop]) await other.expect('moves', await gomoku.data('moves'));
+  }
+  await first.press('Games');
+  await first.press('Delete');
+  await expect(first.rows).toHaveCount(0);
+  await first.press('Undo');
+  await expect(first.rows).toHaveText([/8 moves/]);
+});
+
+test('a guest’s game stays out of an account that was not given it', async ({ device }) => {
+  const player = await device({ path });
+  const gomoku = new Gomoku(player);
+  await gomoku.start();
+  await gomoku.play('h8');
+  await player.press('Log in');
+  await player.page.getByRole('checkbox').uncheck();
+  await player.submitLogin('ada');
+  await gomoku.expect('moves', '');
+});
+
+test('a new game keeps the unfinished one, and a win over the engine counts', async ({ device }) => {
+  const player = await device({ path });
+  const gomoku = new Gomoku(player);
+  await gomoku.start();
+  await gomoku.play('c3');
+  await gomoku.start({ level: 1 });
+  await player.page.reload();
+  await gomoku.expect('moves', '');
+  while (!(await gomoku.status.textContent())!.includes('You win')) {
+    await player.press('Hint');
+    await gomoku.expect('advice', /./);
+    await gomoku.play(await gomoku.data('advice'));
+    await expect(gomoku.status).toContainText(/Your move|You win/);
+  }
+  await player.press('Games');
+  await expect(player.page.locator('.gomoku-tallies')).toHaveText('Level 11 won, 0 drawn, 0 lost');
+  await player.press('Continue');
+  await gomoku.expect('moves', 'c3');
+
+  const win = (level: number, helped: boolean) => {
+    const body = { v: 1, id: `${level}`, game: { rule: 'freestyle', moves: FLAWED }, players: ['person', { engine: level }], steps: 13, helped };
+    return { kind: 'gomoku', name: `${level}`, visibility: 'private', created: 1, updated: 1, body };
+  };
+  await player.import(JSON.stringify({ format: 'tessera-export', v: 1, records: [win(3, false), win(6, true)] }));
+  await expect(player.toast).toContainText('Imported 2');
+  await player.visit('/');
+  await expect(player.page.locator('.card.gomoku')).toContainText('Best win: Level 3');
+});
+
+test('review marks the errors, shows the better line, and hands the game over', async ({ device }) => {
+  const player = await device({ path });
+  const gomoku = new Gomoku(player);
+  await gomoku.import(FLAWED);
+  await gomoku.reviewed();
+  await expect(gomoku.status).toHaveText('13. Black played b3Black wins');
+  const graph = player.page.getByTestId('gomoku-graph');
+  await expect(graph.locator('.missed')).toHaveCount(2);
+  expect((await graph.locator('polygon').getAttribute('points'))!.split(' ')).toHaveLength(16);
+
+  await player.page.keyboard.press('Home');
+  await gomoku.expect('moves', '');
+  await graph.getByRole('slider').fill('5');
+  await player.press('Next move');
+  await expect(gomoku.status).toContainText(/6\. White played n14A blunder\. Better was (b3|f3)\./);
+  await player.press('Next error');
+  await expect(gomoku.status).toContainText('7. Black played a15A win in 2 was missed.');
+  await player.press('Better line');
+  await gomoku.expect('moves', 'c3d4d3e5e3n14');
+  const line = names(await gomoku.data('line'));
+  expect(line).toHaveLength(3);
+
+  await player.press('Take over');
+  await gomoku.setUp({ level: 4 });
+  await gomoku.play(line[0]);
+  await gomoku.expectStones(8);
+  await expect(gomoku.status).toContainText('Your move');
+});
+
+test('a missed win comes back as a puzzle, on other devices too', async ({ device }) => {
+  const player = await device({ path, user: 'ada' });
+  const gomoku = new Gomoku(player);
+  await gomoku.start();
+  await gomoku.play(FLAWED);
+  await player.page.getByRole('link', { name: /You missed a win/ }).click({ timeout: 90_000 });
+  await player.page.getByTestId('puzzle').first().click();
+  await gomoku.expect('moves', 'c3d4d3e5e3n14');
+  await gomoku.play('o15');
+  await expect(gomoku.status).toContainText('White gets away');
+  await player.press('Try again');
+  await gomoku.solve();
+
+  const other = await device({ path: '/gomoku/puzzles', user: 'ada' });
+  await expect(other.page.getByText('1 of 61 solved.')).toBeVisible();
+  await expect(other.page.getByTestId('puzzle').first()).toHaveAttribute('data-solved', 'true');
+});
+
+test('generated puzzles are graded by length, and one can be solved offline from its address', async ({ device }) => {
+  const player = await device({ path: '/gomoku/puzzles' });
+  const gomoku = new Gomoku(player);
+  await expect(player.page.getByTestId('puzzle')).toHaveCount(60);
+  await expect(player.page.getByRole('heading', { level: 2 })).toHaveText(['From your games', ...[2, 3, 4, 5, 6, 7, 8, 9, 10, 11].map((n) => `Win in ${n}`)]);
+  await player.press('Puzzle 19');
+  await player.offlineReady();
+  await player.setOffline(true);
+  await player.page.reload();
+  await expect(gomoku.status).toContainText('to win in 5');
+  await player.press('Solution');
+  await gomoku.expect('line', /^([a-o]\d+){9,}$/);
+  await gomoku.solve();
+  await player.press('Next puzzle');
+  await expect(player.page.getByRole('heading', { name: 'Puzzle 20' })).toBeVisible();
+});
+
+test('games come in and go out as files, and a bad one names its move', async ({ device, folder }) => {
+  const player = await device({ path });
+  const gomoku = new Gomoku(player);
+  await gomoku.import('h8 i9 h8');
+  await expect(player.dialog.getByRole('alert')).toHaveText('Move 3 (h8): That point already has a stone.');
+  await expect(player.field('Moves, SGF or .psq')).toHaveValue('h8 i9 h8');
+
+  const sgf = '(;GM[4]SZ[15]RU[Renju]PB[<b>Ada</b>]PW[李]RE[W+R];B[hh];W[ig];B[ao])';
+  await player.field('Open a file').setInputFiles({ name: 'game.sgf', mimeType: 'text/plain', buffer: Buffer.from(`\ufeff${sgf}`, 'utf16le') });
+  await gomoku.expect('moves', 'h8i9a1');
+  await expect(player.page.locator('.gomoku-seats li')).toHaveText(['<b>Ada</b>', '李']);
+  await player.press('Export');
+  const convert = (...flags: string[]) => spawnSync(command('tessera-engine'), ['gomoku', 'convert', join(folder, 'game'), ...flags], { encoding: 'utf8' });
+  for (const [extension, sample] of [['.sgf', 'RU[Renju]PB[<b>Ada</b>]PW[李]RE[W+R]'], ['.psq', '9,7,0\r\n1,15,0'], ['.txt', 'h8i9a1']]) {
+    const file = await player.download(player.control(extension));
+    expect(file.toString()).toContain(sample);
+    writeFileSync(join(folder, 'game'), file);
+    expect(convert().stdout).toBe('h8i9a1\n');
+  }
+  writeFileSync(join(folder, 'game'), 'h8z9');
+  expect(convert('--to', 'sgf')).toMatchObject({ status: 1, stderr: expect.stringMatching(/^error: .*game: move 2 \(z9\): the point is off the board\n$/) });
+});
+
+test('a public game can be reviewed by anyone, and the server refuses an illegal one', async ({ device, server }) => {
+  const [account, players] = [await server.account('bo'), ['person', { engine: 2 }]];
+  const game = (moves: string) => ({ kind: 'gomoku', visibility: 'public', body: { v: 1, id: 'x', game: { rule: 'freestyle', moves }, players } });
+  await account.add(['good'], game('h8i9'));
+  await expect(account.add(['bad'], game('h8h8'))).rejects.toThrow('move 2 (h8)');
+  const player = await device({ path: '/gomoku/review/bo/good' });
+  await expect(player.page.locator('.gomoku-seats li')).toHaveText(['bo', 'Level 2']);
+  await player.open('/gomoku/review/bo/bad');
+  await expect(player.page.getByText('This game cannot be shown')).toBeVisible();
+});
