@@ -119,14 +119,24 @@ test('the engine thinks in a worker, which Move now and Undo end at once', async
   await gomoku.expectStones(11);
 
   await gomoku.start({ level: 8, colour: 'Black' });
-  for (const [name, control, stones] of [['c3', 'Move now', 2], ['n14', 'Undo', 2]] as const) {
-    await gomoku.play(name);
-    await expect(player.control('Move now')).toBeEnabled();
-    await gomoku.touch('h12');
-    const ended = Promise.race(player.page.workers().map((worker) => new Promise((resolve) => worker.once('close', resolve))));
-    await player.press(control);
-    await ended;
-    await gomoku.expectStones(stones);
+  for (const [name, control] of [['c3', 'Move now'], ['n14', 'Undo']]) {
+    // In the page, so as to be well within the engine's two seconds. The keys try a move out of turn.
+    const interrupted = player.page.evaluate(async (label) => {
+      const button = (text: string) => [...document.querySelectorAll('button')].find((it) => it.textContent === text && !it.disabled);
+      const ended = new Promise<void>((resolve) => {
+        const terminate = Worker.prototype.terminate;
+        Worker.prototype.terminate = function () {
+          resolve(terminate.call(this));
+        };
+      });
+      while (!button('Move now')) await new Promise((resolve) => setTimeout(resolve));
+      for (const key of ['h', '1', '2', 'Enter']) dispatchEvent(new KeyboardEvent('keydown', { key }));
+      button(label)!.click();
+      await ended;
+    }, control);
+    await gomoku.touch(name);
+    await interrupted;
+    await gomoku.expectStones(2);
     expect(names(await gomoku.data('moves'))).not.toContain('h12');
   }
   await gomoku.play('n14');
