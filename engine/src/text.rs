@@ -51,6 +51,30 @@ pub fn excerpt(text: &str) -> String {
     shown
 }
 
+/// Gives ASCII for the full-width letters, digits and punctuation of East Asian keyboards.
+pub fn narrow(letter: char) -> char {
+    match letter {
+        '！'..='～' => char::from((u32::from(letter) - 0xfee0) as u8),
+        '、' => ',',
+        '。' => '.',
+        _ => letter,
+    }
+}
+
+/// Someone else's text for one line. What could move a terminal's cursor, break the line or turn the rest of it round
+/// becomes a space or a replacement character.
+pub fn inert(text: &str) -> String {
+    let harmless = |letter: char| match letter {
+        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            char::REPLACEMENT_CHARACTER
+        }
+        _ if letter.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => letter,
+    };
+    text.chars().map(harmless).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

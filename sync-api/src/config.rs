@@ -9,6 +9,8 @@ use clap::Args;
 use clap::builder::BoolishValueParser;
 use tessera_engine::sync::server::Limits;
 
+pub const USUAL_GOMOKU_ADDRESS: &str = "127.0.0.1:8888";
+
 #[derive(Args, Clone)]
 pub struct DataFolder {
     /// The folder of the database [default: "tessera" in the user's data folder]
@@ -30,9 +32,9 @@ pub struct ServeOptions {
     /// Where to serve the app and the API
     #[arg(long, env = "TESSERA_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
     pub listen: String,
-    /// Reserved for Gomoku's text protocol; this version does not listen there
-    #[arg(long, env = "TESSERA_GOMOKU_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8888")]
-    pub gomoku_listen: String,
+    /// Where to serve Gomoku's text protocol, or "off" [default: 127.0.0.1:8888, if that is free]
+    #[arg(long, env = "TESSERA_GOMOKU_LISTEN", value_name = "ADDR")]
+    pub gomoku_listen: Option<String>,
     /// Serve the site in this folder instead of the embedded one
     #[arg(long, env = "TESSERA_WEB", value_name = "DIR")]
     pub web: Option<PathBuf>,
@@ -91,6 +93,9 @@ pub struct ServeOptions {
     /// How long a client may stall while it sends or receives
     #[arg(long, env = "TESSERA_CLIENT_TIMEOUT", value_name = "TIME", default_value = "30s", value_parser = time)]
     pub client_timeout: Duration,
+    /// How long a Gomoku player whose line drops keeps the seat
+    #[arg(long, env = "TESSERA_GRACE", value_name = "TIME", default_value = "60s", value_parser = time)]
+    pub grace: Duration,
     /// How long requests in progress may take once the server is told to stop
     #[arg(long, env = "TESSERA_SHUTDOWN_TIMEOUT", value_name = "TIME", default_value = "10s", value_parser = time)]
     pub shutdown_timeout: Duration,

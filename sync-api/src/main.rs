@@ -1,11 +1,13 @@
-//! The `tessera` command: the sync API and the web app in one process, and its upkeep.
+//! The `tessera` command: the sync API and the web app in one process, its upkeep, and a terminal's Gomoku client.
 
 mod auth;
 mod commands;
 mod config;
 mod http;
+mod rooms;
 mod store;
 mod system;
+mod terminal;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -24,6 +26,8 @@ struct Cli {
 enum Command {
     /// Serve the app and the sync API
     Serve(Box<ServeOptions>),
+    /// Play Gomoku online, in this terminal
+    Play(terminal::PlayOptions),
     /// Write a consistent copy of the database, also while the server runs
     Backup {
         #[command(flatten)]
@@ -50,6 +54,7 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Serve(options) => commands::serve(*options),
+        Command::Play(options) => terminal::play(options),
         Command::Backup { data, file } => commands::backup(&data, &file),
         Command::Restore { data, file } => commands::restore(&data, &file),
         Command::ResetPassword { data, username, create } => commands::reset_password(&data, &username, create),

@@ -28,9 +28,14 @@ export class Server {
     return `http://127.0.0.1:${this.port}`;
   }
 
+  /** The port of the text protocol. */
+  get gomokuPort(): number {
+    return Number([...this.log.matchAll(/text protocol is at .*:(\d+)/g)].at(-1)?.[1]);
+  }
+
   async start(...flags: string[]): Promise<void> {
     await this.stop();
-    const child = spawn(command('tessera'), ['serve', '--listen', `127.0.0.1:${this.port}`, '--data', this.data, ...flags]);
+    const child = spawn(command('tessera'), ['serve', '--listen', `127.0.0.1:${this.port}`, '--gomoku-listen', '127.0.0.1:0', '--data', this.data, ...flags]);
     child.stderr.on('data', (chunk: Buffer) => (this.log += chunk.toString()));
     const started = once(createInterface(child.stdout), 'line').then(() => true);
     if (await Promise.race([started, once(child, 'close').then(() => false)])) {

@@ -50,6 +50,11 @@ test('the API is as the OpenAPI document says', async ({ server, device }) => {
   await call(400, 'GET', '/sync/pull?cursor=junk', token);
   await call(409, 'GET', '/sync/pull?epoch=another', token);
   await call(400, 'GET', '/sync/live');
+  await call(400, 'GET', '/gomoku/live');
+  await call(200, 'GET', '/gomoku/ratings');
+  await call(200, 'GET', '/gomoku/profile?user=ada');
+  await call(400, 'GET', '/gomoku/profile');
+  await call(404, 'GET', '/gomoku/profile?user=nobody');
   await call(200, 'GET', '/records?kind=life&user=ada&limit=1');
   await call(400, 'GET', '/records');
   await call(200, 'GET', '/leaderboard?kind=blocks&board=sprint&limit=5');
@@ -59,13 +64,15 @@ test('the API is as the OpenAPI document says', async ({ server, device }) => {
   await call(404, 'GET', '/record?kind=life&user=ada&name=gone');
 
   const { page } = await device();
-  const nudge = await page.evaluate((hello) => {
-    const socket = new WebSocket(`ws://${location.host}/api/v1/sync/live`);
-    socket.addEventListener('open', () => socket.send(JSON.stringify(hello)));
-    return new Promise((resolve) => socket.addEventListener('message', (event) => resolve(JSON.parse(event.data))));
-  }, { token });
-  expect(nudge).toEqual({ head });
-  seen.add('GET /sync/live 101');
+  for (const [path, first] of [['/sync/live', { head }], ['/gomoku/live', { type: 'welcome', you: { name: 'ada', standing: { rated: 1500 } }, resume: null }]] as const) {
+    const heard = page.evaluate(([address, hello]) => {
+      const socket = new WebSocket(`ws://${location.host}/api/v1${address}`);
+      socket.addEventListener('open', () => socket.send(hello));
+      return new Promise((resolve) => socket.addEventListener('message', (event) => resolve(JSON.parse(event.data))));
+    }, [path, JSON.stringify({ token })]);
+    expect(await heard).toEqual(first);
+    seen.add(`GET ${path} 101`);
+  }
 
   await server.account('ada');
   const { devices } = await call(200, 'GET', '/account', token);

@@ -54,7 +54,7 @@ pub fn Card() -> Element {
                         if is_under_way { {msg::carry_on()} } else { {msg::play()} }
                     }
                     Link { class: "button", to: Route::GomokuPuzzles {}, Icon { glyph: Glyph::TARGET } {msg::gomoku_puzzles()} }
-                    Link { class: "button", to: Route::GomokuGames {}, Icon { glyph: Glyph::LIST } {msg::gomoku_games()} }
+                    Link { class: "button", to: Route::GomokuOnline {}, Icon { glyph: Glyph::GLOBE } {msg::online_short()} }
                 }
             }
         }

@@ -74,9 +74,8 @@ fn download(file: &GameFile, format: Format) {
     download.start(&format!("gomoku.{}", format.extension()), "application/octet-stream");
 }
 
-async fn copy(text: String) {
-    if page::copy_text(&text).await { toast::notice(msg::gomoku_copied()) } else { toast::failure(msg::copy_failed()) }
-        .show();
+pub async fn copy(text: String, notice: &'static str) {
+    if page::copy_text(&text).await { toast::notice(notice) } else { toast::failure(msg::copy_failed()) }.show();
 }
 
 #[component]
@@ -97,7 +96,7 @@ pub fn Export(
                 }
             }
             div { class: "actions",
-                button { class: "button", onclick: move |_| then_close(&|| _ = spawn_forever(copy(text()))), Icon { glyph: Glyph::COPY } {msg::gomoku_copy()} }
+                button { class: "button", onclick: move |_| then_close(&|| _ = spawn_forever(copy(text(), msg::gomoku_copied()))), Icon { glyph: Glyph::COPY } {msg::gomoku_copy()} }
                 button { class: "button", onclick: move |_| then_close(&|| onshare(())), Icon { glyph: Glyph::LINK } {msg::share()} }
             }
         }

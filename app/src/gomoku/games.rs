@@ -83,7 +83,7 @@ fn GameRow(played: ReadSignal<Played>) -> Element {
                     bdi { class: "name", {words::title(&sheet)} }
                 }
                 div { class: "meta",
-                    if let Some(outcome) = sheet.game.outcome() { b { {words::outcome(outcome, sheet.against_engine().map(|it| it.0))} } }
+                    if let Some(outcome) = sheet.game.outcome() { b { {words::outcome(outcome, sheet.own())} } }
                     span { {words::rule(sheet.game.rule())} " · " {msg::gomoku_move_count(sheet.game.moves().len() as u64)} }
                     span { {text::time(if is_result { entry.created } else { entry.updated })} }
                 }

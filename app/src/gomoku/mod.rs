@@ -1,4 +1,4 @@
-//! Gomoku: play, review and puzzles.
+//! Gomoku: play on the device and online, review and puzzles.
 
 mod board;
 mod card;
@@ -7,6 +7,7 @@ mod engine;
 mod files;
 mod games;
 mod graph;
+mod online;
 mod options;
 mod paint;
 mod play;
@@ -19,6 +20,7 @@ mod words;
 
 use dioxus::prelude::*;
 pub use games::GomokuGames;
+pub use online::{GomokuInvite, GomokuOnline, GomokuPlayer, GomokuRatings};
 pub use play::Gomoku;
 pub use puzzle::GomokuPuzzle;
 pub use puzzles::GomokuPuzzles;
@@ -41,7 +43,10 @@ pub const GAME: Game = Game {
     open,
     // Every move is saved as it is made.
     stash_draft: || {},
-    forget_draft: session::forget,
+    forget_draft: || {
+        session::forget();
+        online::forget();
+    },
 };
 
 fn open(owner: Option<&str>, Key { kind, name }: &Key) -> Route {

@@ -67,7 +67,7 @@ pub fn Seats(names: [String; 2], active: Option<Stone>) -> Element {
 }
 
 fn status(sheet: &Sheet) -> String {
-    let (game, own) = (&sheet.game, sheet.against_engine().map(|it| it.0));
+    let (game, own) = (&sheet.game, sheet.own());
     match (game.outcome(), own) {
         (Some(outcome), _) => words::outcome(outcome, own),
         (None, Some(own)) if own == game.turn() => msg::gomoku_your_move().into(),
@@ -76,7 +76,7 @@ fn status(sheet: &Sheet) -> String {
     }
 }
 
-fn last_move(game: &Game) -> Option<String> {
+pub fn last_move(game: &Game) -> Option<String> {
     Some(msg::gomoku_played(words::colour(!game.turn()), &game.moves().last()?.to_string()))
 }
 
@@ -185,6 +185,7 @@ fn Table(session: ReadSignal<Session>) -> Element {
                 }
                 div { class: "extras",
                     button { class: "button quiet", onclick: move |_| ask.set(Some(Ask::NewGame)), Icon { glyph: Glyph::PLUS } {msg::gomoku_new()} }
+                    Link { class: "button quiet", to: Route::GomokuOnline {}, Icon { glyph: Glyph::GLOBE } {msg::online_short()} }
                     Link { class: "button quiet", to: Route::GomokuGames {}, Icon { glyph: Glyph::LIST } {msg::gomoku_games()} }
                     Link { class: "button quiet", to: Route::GomokuPuzzles {}, Icon { glyph: Glyph::TARGET } {msg::gomoku_puzzles()} }
                     button { class: "button quiet", onclick: move |_| ask.set(Some(Ask::Options)), Icon { glyph: Glyph::SETTINGS } {msg::gomoku_options()} }
@@ -194,7 +195,7 @@ fn Table(session: ReadSignal<Session>) -> Element {
             match ask() {
                 Some(Ask::NewGame) => rsx! { NewGame { onclose: close } },
                 Some(Ask::Options) => rsx! { BoardOptions { onclose: close } },
-                Some(Ask::Resign) => rsx! { Resign { loser: sheet.resigner(), onclose: close } },
+                Some(Ask::Resign) => rsx! { Resign { loser: sheet.resigner(), onresign: |()| session::resign(), onclose: close } },
                 None => rsx! {},
             }
         }
@@ -202,9 +203,9 @@ fn Table(session: ReadSignal<Session>) -> Element {
 }
 
 #[component]
-fn Resign(loser: Stone, onclose: EventHandler<()>) -> Element {
+pub fn Resign(loser: Stone, onresign: EventHandler<()>, onclose: EventHandler<()>) -> Element {
     let resign = move |_| {
-        session::resign();
+        onresign(());
         onclose(());
     };
     rsx! {

@@ -115,7 +115,7 @@ fn keep(mut sheet: Sheet) {
     open(sheet, Origin::Here);
 }
 
-fn sound_of(sheet: &Sheet) -> Sound {
+pub fn sound_of(sheet: &Sheet) -> Sound {
     match sheet.game.outcome().map(Outcome::winner) {
         None => Sound::Stone,
         Some(None) => Sound::Clear,

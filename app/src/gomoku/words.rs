@@ -30,7 +30,7 @@ pub fn level_in_full(chosen: Level) -> String {
 
 pub fn player(sheet: &Sheet, stone: Stone) -> String {
     match sheet.player(stone) {
-        Player::Person if sheet.against_engine().is_some() => msg::you().into(),
+        Player::Person if sheet.own().is_some() => msg::you().into(),
         Player::Engine(chosen) => level(*chosen),
         Player::Named(name) if !name.is_empty() => name.clone(),
         Player::Person | Player::Named(_) => colour(stone).into(),
@@ -39,10 +39,7 @@ pub fn player(sheet: &Sheet, stone: Stone) -> String {
 
 /// The same for someone else's eyes, to whom the player is not "you".
 pub fn public_player(sheet: &Sheet, stone: Stone, owner: Option<&str>) -> String {
-    match sheet.against_engine() {
-        Some((own, _)) if own == stone => owner.unwrap_or(msg::guest()).into(),
-        _ => player(sheet, stone),
-    }
+    if sheet.own() == Some(stone) { owner.unwrap_or(msg::guest()).into() } else { player(sheet, stone) }
 }
 
 /// A record's title, which has at most 100 characters.

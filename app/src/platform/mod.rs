@@ -11,6 +11,7 @@ pub mod net;
 pub mod offline;
 pub mod page;
 pub mod quota;
+pub mod socket;
 pub mod worker;
 
 use futures_util::future::{Either, select};

@@ -17,7 +17,7 @@ use crate::shell::state::{self, NETWORK_CHANGES};
 
 const RETRY_MS: u32 = 5_000;
 
-pub(super) async fn get<T: DeserializeOwned>(path: String) -> Result<T, ApiError> {
+pub async fn get<T: DeserializeOwned>(path: String) -> Result<T, ApiError> {
     Browser.send(Request { method: Method::Get, path, token: None, json: None }).await?.read()
 }
 

@@ -7,7 +7,10 @@ use super::frame::{Frame, NotFound};
 use super::home::Home;
 use crate::account::LoginPage;
 use crate::blocks::{Blocks, BlocksReplay, BlocksScores, OwnBlocksReplay};
-use crate::gomoku::{Gomoku, GomokuGames, GomokuPuzzle, GomokuPuzzles, GomokuReview, OwnGomokuReview};
+use crate::gomoku::{
+    Gomoku, GomokuGames, GomokuInvite, GomokuOnline, GomokuPlayer, GomokuPuzzle, GomokuPuzzles, GomokuRatings,
+    GomokuReview, OwnGomokuReview,
+};
 use crate::library::Library;
 use crate::life::{FreeMode, LifeLab, LifeRecords, OwnReplay, Replay, UserRecords};
 use crate::settings::Settings;
@@ -46,6 +49,14 @@ pub enum Route {
     OwnBlocksReplay { name: Segment },
     #[route("/gomoku")]
     Gomoku {},
+    #[route("/gomoku/online")]
+    GomokuOnline {},
+    #[route("/gomoku/online/:room")]
+    GomokuInvite { room: Segment },
+    #[route("/gomoku/ratings")]
+    GomokuRatings {},
+    #[route("/gomoku/ratings/:user")]
+    GomokuPlayer { user: Segment },
     #[route("/gomoku/games")]
     GomokuGames {},
     #[route("/gomoku/review/:user/:name")]
@@ -67,7 +78,11 @@ impl Route {
             || matches!(self, Self::Blocks {} | Self::BlocksReplay { .. } | Self::OwnBlocksReplay { .. })
             || matches!(
                 self,
-                Self::Gomoku {} | Self::GomokuReview { .. } | Self::OwnGomokuReview { .. } | Self::GomokuPuzzle { .. }
+                Self::Gomoku {}
+                    | Self::GomokuOnline {}
+                    | Self::GomokuReview { .. }
+                    | Self::OwnGomokuReview { .. }
+                    | Self::GomokuPuzzle { .. }
             )
     }
 }

@@ -3,20 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use futures_channel::mpsc::unbounded;
-use futures_util::StreamExt;
 use futures_util::future::{AbortHandle, abortable};
-use gloo_events::EventListener;
+use tessera_engine::sync::Rev;
 use tessera_engine::sync::client::Backoff;
 use tessera_engine::sync::wire::{LiveHello, Nudge};
-use tessera_engine::sync::{Rev, to_json};
-use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{MessageEvent, WebSocket};
 
-use crate::platform::net::api_address;
-use crate::platform::page::window;
-use crate::platform::{random_bytes, sleep, within};
+use crate::platform::socket::Socket;
+use crate::platform::{random_bytes, sleep};
 
 /// Two of the server's heartbeats, and a little more.
 const SILENCE_MS: u32 = 60_000;
@@ -36,14 +30,6 @@ struct Shared {
     report: Box<dyn Fn(LiveEvent)>,
     task: RefCell<Option<(String, AbortHandle)>>,
     open: Cell<bool>,
-}
-
-struct CloseOnDrop(WebSocket);
-
-impl Drop for CloseOnDrop {
-    fn drop(&mut self) {
-        let _ = self.0.close();
-    }
 }
 
 impl Live {
@@ -86,29 +72,15 @@ impl Live {
 
     /// Ends when the socket does.
     async fn listen(&self, token: &str) -> Option<()> {
-        let address = api_address("/sync/live").await.ok()?;
-        let address = web_sys::Url::new_with_base(&address, &window().location().href().ok()?).ok()?.href();
-        let socket = CloseOnDrop(WebSocket::new(&address.replacen("http", "ws", 1)).ok()?);
-        let (sender, mut events) = unbounded();
-        let _listeners = ["open", "message", "close"].map(|name| {
-            let sender = sender.clone();
-            EventListener::new(&socket.0, name, move |event| drop(sender.unbounded_send(event.clone())))
-        });
+        let mut socket = Socket::open("/sync/live", SILENCE_MS).await?;
+        socket.sender().send(&LiveHello { token: token.into() });
         loop {
-            let event = within(SILENCE_MS, events.next()).await??;
-            match event.type_().as_str() {
-                "open" => socket.0.send_with_str(&to_json(&LiveHello { token: token.into() })).ok()?,
-                "message" => {
-                    let text = event.unchecked_into::<MessageEvent>().data().as_string()?;
-                    // A later server may send other things too.
-                    if let Ok(Nudge { head }) = serde_json::from_str(&text) {
-                        if !self.0.open.replace(true) {
-                            (self.0.report)(LiveEvent::Opened);
-                        }
-                        (self.0.report)(LiveEvent::Head(head));
-                    }
+            // A later server may send other things too.
+            if let Ok(Nudge { head }) = serde_json::from_str(&socket.next().await?) {
+                if !self.0.open.replace(true) {
+                    (self.0.report)(LiveEvent::Opened);
                 }
-                _ => return None,
+                (self.0.report)(LiveEvent::Head(head));
             }
         }
     }

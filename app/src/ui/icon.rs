@@ -11,6 +11,7 @@ impl Glyph {
     pub const BULB: Self =
         Self("M9.5 17.5v-1.2c0-1.8-3.3-3-3.3-7a5.8 5.8 0 0 1 11.6 0c0 4-3.3 5.2-3.3 7v1.2zM10.2 20.7h3.6");
     pub const CHART: Self = Self("M4 4v16h16M7.5 15l4-5 3 3 5-6.5");
+    pub const CHAT: Self = Self("M4 5h16v11.5h-9L6.5 20v-3.5H4z");
     pub const CHECK: Self = Self("m5 12.5 4.5 4.5L19 7.5");
     pub const CLEAR: Self =
         Self("m4 15 9-9.5a1.5 1.5 0 0 1 2 0L19.5 10a1.5 1.5 0 0 1 0 2L12 19.5H8.5zM8.5 10.5l6 6M12 19.5h8");

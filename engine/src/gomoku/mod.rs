@@ -6,6 +6,7 @@ pub mod format;
 mod game;
 pub mod job;
 mod level;
+pub mod online;
 mod point;
 pub mod puzzle;
 mod renju;

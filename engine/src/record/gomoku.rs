@@ -28,7 +28,7 @@ pub enum Player {
     /// Whoever has the device.
     Person,
     Engine(Level),
-    /// From a file. The name may be empty.
+    /// From a file, or an opponent online. The name may be empty.
     Named(String),
 }
 
@@ -62,16 +62,20 @@ impl Sheet {
 
     /// The person's colour and the engine's level, in a game between the two.
     pub fn against_engine(&self) -> Option<(Stone, Level)> {
-        match self.players {
-            [Player::Person, Player::Engine(level)] => Some((Stone::Black, level)),
-            [Player::Engine(level), Player::Person] => Some((Stone::White, level)),
-            _ => None,
-        }
+        let own = self.own()?;
+        if let Player::Engine(level) = self.player(!own) { Some((own, *level)) } else { None }
+    }
+
+    /// The person's colour, if there is just one.
+    pub fn own(&self) -> Option<Stone> {
+        Stone::BOTH
+            .into_iter()
+            .find(|&stone| *self.player(stone) == Player::Person && *self.player(!stone) != Player::Person)
     }
 
     /// Who would resign now. Of two people, it is the one whose turn it is.
     pub fn resigner(&self) -> Stone {
-        self.against_engine().map_or(self.game.turn(), |(own, _)| own)
+        self.own().unwrap_or(self.game.turn())
     }
 
     /// How many moves are left if a person's latest is taken back, with whatever the engine replied.

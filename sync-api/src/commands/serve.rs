@@ -6,15 +6,17 @@ use std::sync::Arc;
 use anyhow::Context;
 use tokio::net::TcpListener;
 
-use crate::config::ServeOptions;
+use crate::config::{ServeOptions, USUAL_GOMOKU_ADDRESS};
 use crate::http::{self, App, Site};
+use crate::rooms::{Rooms, tcp};
 use crate::store::{Store, StoreOptions};
+use crate::system;
 
 /// Reads and password hashes run on these. Each has a stack, and may hold a page of a pull.
 const BLOCKING_THREADS: usize = 8;
 
 pub fn serve(options: ServeOptions) -> anyhow::Result<()> {
-    let coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let coloured = std::io::stderr().is_terminal() && system::wants_colour();
     let logs = tracing_subscriber::fmt().with_writer(std::io::stderr).with_ansi(coloured).with_target(false);
     // A full disk, or a closed pipe, must not take the server down by way of its log.
     logs.log_internal_errors(false).with_max_level(options.log).init();
@@ -40,12 +42,19 @@ async fn run(options: ServeOptions) -> anyhow::Result<()> {
     };
     let folder = options.data.path()?;
     let store = Store::open(&folder, StoreOptions { cache_bytes: options.cache, commit_group: options.commit_group })?;
-    let stop = stop_signal()?;
+    let gomoku_listener = bind_gomoku(options.gomoku_listen.as_deref()).await?;
+    let stop = system::stop_signal()?;
 
     if site.is_empty() {
         tracing::warn!("this build has no app embedded, so only the API is served; see --web");
     }
+    let games = store.read(|tables| tables.live_games()).await?;
     let app = Arc::new(App::new(options, store, site));
+    Rooms::start(&app, games);
+    if let Some(listener) = gomoku_listener {
+        tracing::info!("Gomoku's text protocol is at {}", listener.local_addr()?);
+        tokio::spawn(tcp::serve(listener, app.clone()));
+    }
     if let Some(listener) = metrics_listener {
         tracing::info!("metrics are at http://{}/metrics", listener.local_addr()?);
         http::serve_metrics(listener, app.clone());
@@ -55,9 +64,22 @@ async fn run(options: ServeOptions) -> anyhow::Result<()> {
     println!("Tessera is at {}://{}", if tls.is_some() { "https" } else { "http" }, listener.local_addr()?);
 
     http::serve(listener, tls, app.clone(), stop).await;
+    app.rooms.flush().await;
     app.store.close().await;
     tracing::info!("stopped");
     Ok(())
+}
+
+/// The usual port is often another program's, or a second server's. That is no reason not to serve the rest.
+async fn bind_gomoku(chosen: Option<&str>) -> anyhow::Result<Option<TcpListener>> {
+    match chosen {
+        Some("off") => Ok(None),
+        Some(address) => bind(address).await.map(Some),
+        None => Ok(bind(USUAL_GOMOKU_ADDRESS)
+            .await
+            .inspect_err(|error| tracing::warn!("{error}; see --gomoku-listen"))
+            .ok()),
+    }
 }
 
 async fn bind(address: &str) -> anyhow::Result<TcpListener> {
@@ -67,19 +89,4 @@ async fn bind(address: &str) -> anyhow::Result<TcpListener> {
         }
         _ => anyhow::anyhow!("cannot listen on {address}: {error}"),
     })
-}
-
-/// Installs the handlers at once, so that a signal right after start-up is not missed.
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

@@ -81,7 +81,7 @@ impl App {
         self.options.token_lifetime.as_millis() as u64
     }
 
-    pub(super) async fn authenticate(&self, token: Token) -> Result<Caller, Failure> {
+    pub async fn authenticate(&self, token: Token) -> Result<Caller, Failure> {
         let (id, session, now) = (token.account, token.session(), system::now());
         let found = self.store.read(move |tables| Ok(tables.session(id, session)?.zip(tables.account(id)?))).await?;
         let alive = found.filter(|(login, _)| login.is_alive(now, self.token_lifetime_ms()));

@@ -42,6 +42,10 @@ impl Failure {
         )
     }
 
+    pub fn is_unauthorized(&self) -> bool {
+        self.status == StatusCode::UNAUTHORIZED
+    }
+
     pub fn throttled(wait_s: u64) -> Self {
         let message = format!("too many attempts; try again in {wait_s} s");
         Self { retry_after_s: Some(wait_s), ..Self::new(StatusCode::TOO_MANY_REQUESTS, code::THROTTLED, message) }

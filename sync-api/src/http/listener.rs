@@ -47,8 +47,12 @@ pub fn tls_acceptor((chain, key): (&Path, &Path)) -> anyhow::Result<TlsAcceptor>
 
 /// Serves until `stop`, then lets requests in progress finish for `--shutdown-timeout`.
 pub async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, app: Arc<App>, stop: impl Future<Output = ()>) {
+    let filter = routes::filter(app.clone());
+    let converse = |stream, peer| {
+        tokio::spawn(Connection { app: app.clone(), filter: filter.clone(), peer }.open(stream, tls.clone()));
+    };
     tokio::select! {
-        () = accept(listener, tls, &app) => {}
+        () = accept(listener, &app, converse) => {}
         () = stop => {}
     }
     tracing::info!("stopping");
@@ -59,14 +63,14 @@ pub async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, app: Arc<App
     }
 }
 
-async fn accept(listener: TcpListener, tls: Option<TlsAcceptor>, app: &Arc<App>) {
-    let filter = routes::filter(app.clone());
+/// Each connection holds a place under `--max-connections` until its peer is dropped.
+pub async fn accept(listener: TcpListener, app: &App, converse: impl Fn(TcpStream, Peer)) {
     loop {
         match listener.accept().await {
             Ok((stream, address)) => {
                 let Ok(place) = app.connection_room.clone().acquire_owned().await else { return };
-                let peer = Peer { address: address.ip(), place: Arc::new(place) };
-                tokio::spawn(Connection { app: app.clone(), filter: filter.clone(), peer }.open(stream, tls.clone()));
+                let _ = stream.set_nodelay(true);
+                converse(stream, Peer { address: address.ip(), place: Arc::new(place) });
             }
             Err(error) => {
                 // Usually the process is out of file descriptors, and some will be free soon.
@@ -86,7 +90,6 @@ struct Connection {
 impl Connection {
     async fn open(self, stream: TcpStream, tls: Option<TlsAcceptor>) {
         let patience = self.app.options.client_timeout;
-        let _ = stream.set_nodelay(true);
         let mut stream = TimeoutStream::new(stream);
         stream.set_write_timeout(Some(patience));
         let stream = Box::pin(stream);

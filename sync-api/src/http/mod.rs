@@ -3,6 +3,7 @@
 mod account;
 mod call;
 mod error;
+mod gomoku;
 mod headers;
 mod listener;
 mod live;
@@ -12,25 +13,28 @@ mod public;
 mod room;
 mod routes;
 mod site;
+mod socket;
 mod sync;
 mod upload;
 
 use std::sync::Arc;
 
-pub use listener::{serve, tls_acceptor};
+pub use listener::{accept, serve, tls_acceptor};
 pub use metrics::serve_metrics;
 pub use site::Site;
 use tokio::sync::{Semaphore, watch};
 
 use crate::auth::{Hasher, Throttle};
 use crate::config::ServeOptions;
+use crate::rooms::Rooms;
 use crate::store::Store;
 
 /// What every request shares.
 pub struct App {
     pub store: Store,
     pub hub: live::Hub,
-    options: ServeOptions,
+    pub rooms: Arc<Rooms>,
+    pub options: ServeOptions,
     site: Site,
     hasher: Hasher,
     throttle: Throttle,
@@ -47,6 +51,7 @@ impl App {
         Self {
             store,
             hub: live::Hub::default(),
+            rooms: Rooms::new(options.grace),
             site,
             hasher: Hasher::default(),
             throttle: Throttle::default(),
@@ -60,7 +65,7 @@ impl App {
     }
 
     /// Ends when the server begins to shut down.
-    async fn stopped(&self) {
+    pub async fn stopped(&self) {
         let _ = self.stopping.subscribe().wait_for(|stopping| *stopping).await;
     }
 }

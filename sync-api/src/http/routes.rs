@@ -15,7 +15,7 @@ use warp::{Filter, Reply};
 use super::call::{Call, Peer};
 use super::error::{Answer, Failure};
 use super::upload::Upload;
-use super::{App, account, live, login, public, sync};
+use super::{App, account, gomoku, live, login, public, sync};
 
 struct Route {
     method: Method,
@@ -29,13 +29,16 @@ macro_rules! routes {
     };
 }
 
-static ROUTES: [Route; 13] = routes! {
+static ROUTES: [Route; 16] = routes! {
     POST "/api/v1/sync/push" => sync::push,
     GET "/api/v1/sync/pull" => sync::pull,
     GET "/api/v1/sync/live" => live::connect,
     GET "/api/v1/records" => public::list,
     GET "/api/v1/record" => public::record,
     GET "/api/v1/leaderboard" => public::leaderboard,
+    GET "/api/v1/gomoku/live" => gomoku::connect,
+    GET "/api/v1/gomoku/ratings" => gomoku::ratings,
+    GET "/api/v1/gomoku/profile" => gomoku::profile,
     GET "/api/v1/health" => public::health,
     POST "/api/v1/session" => login::log_in,
     DELETE "/api/v1/session" => login::log_out,

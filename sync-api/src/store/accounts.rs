@@ -14,8 +14,8 @@ use super::{SessionId, StoreError, Writing};
 use crate::system;
 
 /// Random, so that a name that is registered again is another account.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct AccountId(pub(super) [u8; 16]);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct AccountId(#[serde(with = "hex")] pub(super) [u8; 16]);
 
 impl AccountId {
     pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, StoreError> {
@@ -103,6 +103,7 @@ impl Writing<'_> {
         self.directory.remove(&name_row(&username)[..])?;
         self.unlist_all(id)?;
         self.show_ranks(id, false)?;
+        self.unlist_rating(id)?;
         self.remove_all(&id.0)
     }
 }

@@ -123,6 +123,7 @@ fn fill(source: &redb::ReadOnlyDatabase, path: &Path, renew: bool) -> Result<Sum
         }
     }
     if renew {
+        tables.forget_live_games()?;
         tables.directory.insert(EPOCH_ROW, new_epoch().as_bytes())?;
     }
     drop(tables);

@@ -6,9 +6,11 @@
 use redb::ReadableTable;
 use serde::{Deserialize, Serialize};
 use tessera_engine::Millis;
-use tessera_engine::record::{KINDS, Key, rank};
+use tessera_engine::record::{Content, KINDS, Key, rank};
 use tessera_engine::sync::Version;
-use tessera_engine::sync::server::{self, CheckedPush, Ledger, Limits, PullError, PushError, Receipt, Server};
+use tessera_engine::sync::server::{
+    self, AccountState, CheckedPush, Ledger, Limits, PullError, PushError, Receipt, Server,
+};
 use tessera_engine::sync::wire::{PullReply, PullRequest, PushReply};
 
 use super::tables::{Bytes, Part, Tables, beyond, decode, number, row};
@@ -88,14 +90,35 @@ impl Writing<'_> {
     pub fn push(
         &mut self,
         id: AccountId,
-        mut account: Account,
+        account: Account,
         push: CheckedPush,
         limits: Limits,
         now: Millis,
-    ) -> Result<Result<PushReply, PushError<StoreError>>, StoreError> {
+    ) -> Written<PushReply> {
+        self.write_records(id, account, limits, now, |server, state, ledger| server::push(server, state, ledger, push))
+    }
+
+    /// Gives an account a record of the server's own making. No device has it, so it fits even in a full account.
+    pub(super) fn grant(&mut self, id: AccountId, key: &Key, content: Content) -> Result<(), StoreError> {
+        let Some(account) = self.account(id)? else { return Ok(()) };
+        let limits = Limits { account_bytes: u64::MAX, account_records: u64::MAX, ..Limits::default() };
+        self.write_records(id, account, limits, content.created, |server, state, ledger| {
+            server::grant(server, state, ledger, key, content)
+        })
+        .map(drop)
+    }
+
+    fn write_records<T>(
+        &mut self,
+        id: AccountId,
+        mut account: Account,
+        limits: Limits,
+        now: Millis,
+        work: impl FnOnce(&Server, &mut AccountState, &mut AccountLedger) -> Result<T, PushError<StoreError>>,
+    ) -> Written<T> {
         let (server, head) = (self.server(id, limits, now), account.state.head());
         let mut ledger = AccountLedger { tables: self, account: id, client: None, last_read: None, has_opted: false };
-        let result = server::push(&server, &mut account.state, &mut ledger, push);
+        let result = work(&server, &mut account.state, &mut ledger);
         if let Err(PushError::Storage(error)) = result {
             return Err(error);
         }
@@ -106,6 +129,8 @@ impl Writing<'_> {
         Ok(result)
     }
 }
+
+type Written<T> = Result<Result<T, PushError<StoreError>>, StoreError>;
 
 struct AccountLedger<'a, 'b> {
     tables: &'a mut Writing<'b>,

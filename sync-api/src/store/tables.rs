@@ -25,6 +25,8 @@ pub(super) enum Part {
     Account = b'a',
     Client = b'c',
     Receipt = b'd',
+    Skill = b'e',
+    Game = b'g',
     Log = b'l',
     Name = b'n',
     Public = b'p',

@@ -66,6 +66,11 @@ impl Server {
         }
     }
 
+    /// The address of the text protocol.
+    pub fn gomoku(&self) -> String {
+        self.log().rsplit("text protocol is at ").next().unwrap().lines().next().unwrap().into()
+    }
+
     pub fn log(&self) -> String {
         std::fs::read_to_string(self.path("log")).unwrap()
     }

@@ -7,5 +7,7 @@ mod durability;
 mod harness;
 mod leaderboards;
 mod records;
+mod rooms;
 mod site;
+mod terminal;
 mod upkeep;

@@ -22,7 +22,10 @@ impl Server {
         let data = target().join("bench-data").join(name);
         let _ = std::fs::remove_dir_all(&data);
         let mut serve = command(tessera);
-        serve.args(["serve", "--listen", "127.0.0.1:0", "--log", "warn", "--data"]).arg(&data).args(flags);
+        serve
+            .args(["serve", "--listen", "127.0.0.1:0", "--gomoku-listen", "off", "--log", "warn", "--data"])
+            .arg(&data)
+            .args(flags);
         let mut process = serve.stdout(Stdio::piped()).spawn()?;
         let line = BufReader::new(process.stdout.take().context("no output")?)
             .lines()
@@ -112,15 +115,43 @@ impl Client {
         Ok(answer)
     }
 
-    /// Turns the connection into a live socket, as an open device has, and waits for its first nudge.
-    pub fn listen(mut self) -> anyhow::Result<Self> {
+    /// Turns the connection into a WebSocket, says hello, and waits for the first message.
+    pub fn into_socket(mut self, path: &str, hello: &Value) -> anyhow::Result<Self> {
         let upgrade = "connection: upgrade\r\nupgrade: websocket\r\nsec-websocket-version: 13\r\nsec-websocket-key: dGVzc2VyYSBiZW5jaCBrZXk=";
-        write!(self.stream.get_mut(), "GET /api/v1/sync/live HTTP/1.1\r\nhost: a\r\n{upgrade}\r\n\r\n")?;
+        self.stream
+            .get_mut()
+            .write_all(format!("GET /api/v1{path} HTTP/1.1\r\nhost: a\r\n{upgrade}\r\n\r\n").as_bytes())?;
         self.read_head(" 101 ")?;
-        // One short text frame, masked with zeros.
-        let hello = json!({ "token": self.token }).to_string();
-        self.stream.get_mut().write_all(&[&[0x81, 0x80 | hello.len() as u8, 0, 0, 0, 0], hello.as_bytes()].concat())?;
-        ensure!(self.stream.fill_buf()?.first() == Some(&0x81), "the live socket was refused");
-        Ok(self)
+        self.send(hello)?;
+        self.receive().context("the socket was refused").map(|_| self)
+    }
+
+    /// As an open device has.
+    pub fn listen(self) -> anyhow::Result<Self> {
+        let hello = json!({ "token": self.token });
+        self.into_socket("/sync/live", &hello)
+    }
+
+    /// One short text frame, masked with zeros.
+    pub fn send(&mut self, message: &Value) -> anyhow::Result<()> {
+        let text = message.to_string();
+        Ok(self
+            .stream
+            .get_mut()
+            .write_all(&[&[0x81, 0x80 | text.len() as u8, 0, 0, 0, 0], text.as_bytes()].concat())?)
+    }
+
+    /// The next text frame of under 64 KiB. Pings are skipped.
+    pub fn receive(&mut self) -> anyhow::Result<String> {
+        let (mut head, mut length) = ([0; 2], [0; 2]);
+        self.stream.read_exact(&mut head)?;
+        if head[1] == 126 {
+            self.stream.read_exact(&mut length)?
+        } else {
+            length[1] = head[1]
+        }
+        let mut text = vec![0; u16::from_be_bytes(length).into()];
+        self.stream.read_exact(&mut text)?;
+        if head[0] == 0x81 { Ok(String::from_utf8(text)?) } else { self.receive() }
     }
 }

@@ -1,10 +1,10 @@
-//! Gomoku's engine: its score against other engines, the steps between its levels, and its speed.
+//! Gomoku's engine: its score against other engines, the steps between its levels, and its speed. Also the rooms.
 
 use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::{Part, playwright};
+use super::{Part, online, playwright};
 use crate::browser::Browser;
 use crate::web::{self, Profile};
 use crate::{dist, dojo, process};
@@ -12,7 +12,7 @@ use crate::{dist, dojo, process};
 #[derive(clap::Args)]
 #[command(next_help_heading = "For gomoku")]
 pub struct Contest {
-    /// An engine that speaks the Gomocup protocol; may be given more than once. Without any, the levels play each other
+    /// An engine that speaks the Gomocup protocol; may be given more than once. Without any, the levels play each other, and the server is put under load
     #[arg(long, value_name = "PATH")]
     opponent: Vec<PathBuf>,
     #[arg(long, default_value = "200")]
@@ -42,6 +42,9 @@ pub fn run(contest: &Contest, wanted: impl Fn(Part) -> bool) -> anyhow::Result<(
         process::run(dojo.args(openings.iter().flat_map(|path| ["--openings".as_ref(), path.as_os_str()])))?;
     } else if wanted(Part::Levels) {
         process::run(dojo::command()?.args(["levels", "--games", games]))?;
+    }
+    if wanted(Part::Online) && opponent.is_empty() {
+        online::run(&process::executable(&dist::build(Profile::Release)?, "tessera"))?;
     }
     if wanted(Part::Browser) {
         web::build(Profile::Release, &web::usual_folder())?;

@@ -3,6 +3,7 @@
 mod client;
 mod gomoku;
 mod life;
+mod online;
 mod server;
 
 use std::path::Path;
@@ -40,6 +41,8 @@ enum Part {
     Match,
     /// Of `gomoku`: each level against the one below
     Levels,
+    /// Of `gomoku`: a thousand games at once on the server
+    Online,
     Commits,
     Scale,
     Memory,

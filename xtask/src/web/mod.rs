@@ -14,11 +14,13 @@ use crate::process::{root, run, target};
 use crate::toolchain::{Toolchain, WASM};
 
 /// Routes that get a copy of the page, for static hosts that serve only files and folders.
-const FIXED_ROUTES: [&str; 11] = [
+const FIXED_ROUTES: [&str; 13] = [
     "blocks",
     "blocks/scores",
     "gomoku",
     "gomoku/games",
+    "gomoku/online",
+    "gomoku/ratings",
     "gomoku/puzzles",
     "login",
     "library",

@@ -109,13 +109,3 @@ fn play(game: &mut Game, text: &str, point: Result<Point, Flaw>) -> Result<(), F
 fn on_board(point: Option<Point>) -> Result<Point, Flaw> {
     point.ok_or(Flaw::Refused(Refusal::OffBoard))
 }
-
-/// Gives ASCII for the full-width letters, digits and punctuation of East Asian keyboards.
-fn narrow(letter: char) -> char {
-    match letter {
-        '！'..='～' => char::from((u32::from(letter) - 0xfee0) as u8),
-        '、' => ',',
-        '。' => '.',
-        _ => letter,
-    }
-}

@@ -1,7 +1,8 @@
 //! Move strings: `h8i9`, with rows counted from the bottom.
 
-use super::{FileError, Flaw, narrow, on_board, play};
+use super::{FileError, Flaw, on_board, play};
 use crate::gomoku::{Game, Point, Rule};
+use crate::text::narrow;
 
 pub fn write(moves: &[Point]) -> String {
     moves.iter().map(Point::to_string).collect()

@@ -1,8 +1,8 @@
 //! Piskvork's `.psq`: a header, a line `x,y,ms` for each move counted from one at the top left, and then names.
 
-use super::{FileError, Flaw, GameFile, narrow, on_board, play};
+use super::{FileError, Flaw, GameFile, on_board, play};
 use crate::gomoku::{Game, Point, Rule};
-use crate::text::excerpt;
+use crate::text::{excerpt, narrow};
 
 const HEADER: &str = "piskvorky";
 

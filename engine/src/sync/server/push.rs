@@ -87,6 +87,17 @@ pub fn push<L: Ledger>(
     Ok(PushReply { epoch: server.epoch.into(), head, cursor: in_step.then_some(head), results })
 }
 
+/// Adds a record that the server itself has made, unless its name is in use.
+pub fn grant<L: Ledger>(
+    server: &Server,
+    account: &mut AccountState,
+    ledger: &mut L,
+    key: &Key,
+    content: Content,
+) -> Result<(), PushError<L::Error>> {
+    Writer { server, account, ledger, client: "", read_bytes: 0 }.edit(0, key, None, true, Some(content)).map(drop)
+}
+
 fn reused(seq: u64) -> Outcome {
     let message = format!("this client has already used the number {seq}");
     Outcome::refused(seq, Status::Rejected, Problem { code: code::SEQUENCE_REUSED.into(), message })

@@ -1,0 +1,173 @@
+// Gomoku online, between browsers and with a terminal.
+import axe from 'axe-core';
+import { expect, test } from '../support/fixtures';
+import { Netcat, Online, byColour } from '../support/online';
+
+const path = '/gomoku/online';
+
+test('a browser and a TCP client play a whole round: enter, play, chat, win, rematch', async ({ device, server }) => {
+  const player = await device({ path });
+  const [web, nc] = [await new Online(player).asGuest('<i>ann</i>'), new Netcat(server, 'bob')];
+  await expect(player.page.getByTestId('online-room')).toHaveCount(10);
+  nc.send('enter room 4');
+  await expect(web.room(4)).toContainText('Waitingbob Guest');
+  await web.sit(4);
+  const isBlack = await web.isBlack();
+  expect(await nc.until(/^you are/)).toBe(isBlack ? 'you are white' : 'you are black');
+
+  nc.send('say <img src=x onerror=alert(1)> \x1b[31m');
+  await expect(player.page.getByRole('log')).toHaveText('bob Guest <img src=x onerror=alert(1)> \ufffd[31m');
+  await player.field('Message').fill('好棋');
+  await player.press('Send');
+  await nc.until(/^chat <i>ann<\/i> \(guest\): 好棋$/);
+  await expect(player.field('Message')).toHaveValue('');
+  await player.field('Mute').check();
+
+  if (!isBlack) nc.send('put 14 14');
+  for (const [index, name] of ['a15', 'b15', 'c15', 'd15', 'e15'].entries()) {
+    await web.play(name);
+    await nc.until(new RegExp(`put 0 ${index}$`));
+    if (index < 4) nc.send(`say unheard\nput 14 ${2 * index}`);
+  }
+  expect(await nc.until(/wins$/)).toBe(isBlack ? 'black wins' : 'white wins');
+  await expect(web.status).toContainText('You win');
+  await expect(player.page.getByRole('log')).not.toContainText('unheard');
+
+  nc.send('start');
+  await expect(web.status).toContainText('bob wants a rematch');
+  await player.press('Rematch');
+  expect(await web.isBlack()).toBe(!isBlack);
+  nc.send('draw');
+  await player.press('Accept');
+  await nc.until(/^draw$/);
+  await player.press('Leave');
+  await nc.until(/^left: /);
+  await player.visit('/gomoku/games');
+  await expect(player.rows).toHaveText([/Draw/, /<i>ann<\/i>.*You win/]);
+});
+
+test('a rated game outlasts a reload, a server crash and a change of device, and lands in both records', async ({ device, server }) => {
+  const [ada, bo] = [new Online(await device({ path, user: 'ada' })), new Online(await device({ path, user: 'bo' }))];
+  await ada.player.press('Quick match');
+  await bo.player.press('Quick match');
+  const [black, white] = await byColour(ada, bo);
+  await expect(black.seats).toHaveText([/1500[45]:\d\d$/, /15005:00$/]);
+  const exchange = async (first: Online, moves: string[]) => {
+    for (const [ply, name] of moves.entries()) await [first, white][ply % 2].play(name);
+  };
+  await exchange(black, ['h8', 'a1']);
+  await black.player.page.reload();
+  await exchange(black, ['i8', 'a2']);
+
+  await server.stop('SIGKILL');
+  await expect(white.status).toContainText('Reconnecting…');
+  await server.start();
+  await exchange(black, ['j8', 'a3']);
+
+  const winner = black === ada ? 'ada' : 'bo';
+  const laptop = new Online(await device({ path, user: winner }));
+  await expect(black.player.page.getByText('You are playing elsewhere')).toBeVisible();
+  await exchange(laptop, ['k8', 'a4', 'l8']);
+  await expect(laptop.status).toHaveText('You winRating 1662 (+162)');
+  await expect(white.status).toHaveText('Black winsRating 1338 (-162)');
+
+  await white.player.press('Review');
+  await white.expect('moves', 'h8a1i8a2j8a3k8a4l8');
+  await white.player.offlineReady();
+  await white.player.setOffline(true);
+  await white.player.page.reload();
+  await white.reviewed();
+  await black.player.visit('/gomoku/games');
+  await expect(black.player.rows).toHaveText([/You win/]);
+
+  await black.player.visit('/gomoku/ratings');
+  await expect(black.player.page.getByTestId('leaderboard-row')).toHaveText([new RegExp(`1${winner}1 won.*1662\\?`), /1 lost1338\?/]);
+  await black.player.press('Your profile');
+  await expect(black.player.page.locator('.online-profile dd')).toHaveText(['1662?', '1', '0', '0', '100 %']);
+  await expect(black.player.page.getByTestId('rating-graph').locator('polyline')).toHaveAttribute('points', '0,1000 1000,0 ');
+});
+
+test('an invitation seats a friend, a third may watch, and moves can be taken back', async ({ device, server }) => {
+  await server.account('ada');
+  const host = await new Online(await device({ path })).asGuest('ADA');
+  await expect(host.player.page.getByRole('alert')).toContainText('That name belongs to an account.');
+  await host.asGuest('ann');
+  await host.player.press('New room');
+  for (const choice of ['Renju', '3 + 2']) await host.player.field(choice).check();
+  await host.player.page.getByRole('checkbox').check();
+  await host.player.press('Open the room');
+  await host.player.press('Invite a friend');
+  const link = new URL((await host.player.page.getByTestId('invitation').textContent())!).pathname;
+  await host.player.press('Close');
+
+  const friend = await new Online(await device({ path: link })).asGuest('bob');
+  const [black, white] = await byColour(host, friend);
+  await expect(friend.player.page.getByRole('heading', { level: 1 })).toHaveText('Private room · Renju · 3 + 2');
+  const third = await new Online(await device({ path: link })).asGuest('cy');
+  await expect(third.player.page.getByTestId('online-room')).toHaveCount(10);
+  await third.player.press('Watch', third.player.dialog);
+
+  await white.touch('h8');
+  await expect(white.status).toContainText('It is the other player’s turn.');
+  await black.play('h8');
+  await third.expect('moves', 'h8');
+  await black.player.press('Take back');
+  await white.player.press('Accept');
+  await third.expect('moves', '');
+  await black.player.page.reload();
+  await black.play('g7');
+  await white.player.press('Resign');
+  await white.player.press('Resign', white.player.dialog);
+  await expect(third.status).toContainText('Black wins by resignation');
+});
+
+test('the opponent of a dropped player sees a countdown, and then wins', async ({ device, server }) => {
+  await server.start('--grace', '6s');
+  const [web, nc] = [await new Online(await device({ path })).asGuest('ann'), new Netcat(server, 'bob')];
+  nc.send('enter 1');
+  await web.sit(1);
+  await web.isBlack();
+  nc.hangUp();
+  await expect(web.seats.filter({ hasText: 'bob' })).toContainText(/Away 0:0[1-4]/);
+  await expect(web.status).toContainText('You win by forfeit');
+});
+
+test('with nobody to pair, the engine is offered; with no network, the offline game', async ({ device }) => {
+  const player = await device({ path });
+  const web = await new Online(player).asGuest('ann');
+  await player.press('Quick match');
+  await player.control('Play Level 3').click({ timeout: 40_000 });
+  await expect(web.seats.filter({ hasText: 'Level 3 Computer' })).toBeVisible();
+  await web.play('a1');
+  await web.expect('moves', /a1[a-o]\d+$/);
+  await player.press('Leave');
+  await player.press('Resign', player.dialog);
+
+  await player.offlineReady();
+  await player.setOffline(true);
+  await player.page.reload();
+  await expect(player.page.getByRole('heading', { name: 'No connection' })).toBeVisible();
+  await player.press('Play offline');
+  await web.play('h8');
+  await player.visit(path);
+  await player.setOffline(false);
+  await expect(player.control('Quick match')).toBeVisible();
+});
+
+test('the lobby and a room fit every size, and axe finds nothing in them', async ({ device, server }) => {
+  const player = await device({ path, user: 'a name of thirty-two characters!' });
+  const [web, nc] = [new Online(player), new Netcat(server, '很长很长很长很长很长很长的昵称')];
+  await player.page.evaluate(axe.source);
+  const violations = () => player.page.evaluate(async () => (await (window as any).axe.run({ preload: false })).violations.map((it: any) => `${it.id}: ${it.nodes[0].html}`));
+  nc.send('create 5+3');
+  await expect(web.room(11)).toBeVisible();
+  expect(await violations()).toEqual([]);
+  await web.sit(11);
+  await web.isBlack();
+  for (const [width, height] of [[360, 640], [640, 360], [390, 844], [1280, 720], [1920, 1080]]) {
+    await player.page.setViewportSize({ width, height });
+    for (const part of await player.page.locator('.stage :is(button, canvas, input, li):visible').all()) await expect(part).toBeInViewport({ ratio: 0.99 });
+    expect((await web.board.boundingBox())!.width).toBeGreaterThan(0.75 * Math.min(width, height));
+  }
+  expect(await violations()).toEqual([]);
+});

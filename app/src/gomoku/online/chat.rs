@@ -1,0 +1,57 @@
+//! A room's chat.
+
+use dioxus::prelude::*;
+use dioxus_web::WebEventExt;
+use tessera_engine::gomoku::online::{MAX_CHAT_CHARS, Request};
+use wasm_bindgen::JsCast;
+
+use super::link::{ONLINE, send};
+use super::words::Who;
+use crate::text::msg;
+use crate::ui::{Glyph, Icon};
+
+#[component]
+pub fn Chat() -> Element {
+    let mut field = use_hook(|| CopyValue::new(None::<web_sys::HtmlInputElement>));
+    let lines = use_memo(|| ONLINE.read().chat.clone());
+    // What was typed stays until the server has taken it, so that a refused line is not lost.
+    use_effect(move || {
+        let said = lines.read().last().map(|line| line.text.clone());
+        field.cloned().filter(|field| Some(field.value().trim()) == said.as_deref()).inspect(|field| field.set_value(""));
+    });
+    let submit = move |event: FormEvent| {
+        event.prevent_default();
+        field.cloned()
+            .map(|field| field.value())
+            .filter(|text| !text.trim().is_empty())
+            .into_iter()
+            .for_each(|text| send(Request::Say { text }));
+    };
+    rsx! {
+        div { class: "online-chat",
+            // The outer box is laid out from its end, which keeps the latest line in view.
+            div { class: "online-log", role: "log", aria_label: msg::online_chat(), tabindex: "0",
+                div {
+                    for line in lines() {
+                        p { Who { person: line.from } " " bdi { "{line.text}" } }
+                    }
+                }
+            }
+            form { onsubmit: submit,
+                input {
+                    r#type: "text",
+                    aria_label: msg::online_message(),
+                    placeholder: msg::online_message(),
+                    autocomplete: "off",
+                    maxlength: "{MAX_CHAT_CHARS}",
+                    onmounted: move |event| field.set(event.as_web_event().dyn_into().ok()),
+                }
+                button { class: "icon-button", r#type: "submit", aria_label: msg::online_send(), Icon { glyph: Glyph::FORWARD } }
+                label { class: "check",
+                    input { r#type: "checkbox", checked: ONLINE.read().is_muted, onchange: |event| send(Request::Mute { on: event.checked() }) }
+                    {msg::online_mute()}
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! A room: two seats, the watchers, and the game between the seats.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use tessera_engine::gomoku::online::{self, Cause, Event, Line, Listing, Person, Problem, Setup, Sight};
+use tessera_engine::gomoku::{Outcome, Stone};
+use tessera_engine::random::Random;
+
+use super::round::Round;
+use super::{MemberId, Moment};
+use crate::store::AccountId;
+
+pub const MAX_WATCHERS: usize = 200;
+
+pub struct Seat {
+    pub member: MemberId,
+    pub person: Person,
+    pub account: Option<AccountId>,
+    /// In the room's round. Who has come since it began has none.
+    pub colour: Option<Stone>,
+    pub is_ready: bool,
+    /// While the connection is down: when the seat is lost.
+    pub away_until: Option<Moment>,
+}
+
+pub struct Room {
+    pub setup: Setup,
+    pub seats: [Option<Seat>; 2],
+    pub watchers: Vec<MemberId>,
+    pub round: Option<Round>,
+    /// The latest lines, for who comes in or comes back.
+    pub chat: VecDeque<(MemberId, Line)>,
+}
+
+impl Room {
+    pub fn new(setup: Setup) -> Self {
+        Self { setup, seats: [None, None], watchers: Vec::new(), round: None, chat: VecDeque::new() }
+    }
+
+    pub fn seated(&self) -> impl Iterator<Item = &Seat> {
+        self.seats.iter().flatten()
+    }
+
+    pub fn seat_of(&mut self, member: MemberId) -> Option<&mut Seat> {
+        self.seats.iter_mut().flatten().find(|seat| seat.member == member)
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = MemberId> {
+        self.seated().map(|seat| seat.member).chain(self.watchers.iter().copied())
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.round.as_ref().is_some_and(Round::is_running)
+    }
+
+    /// The game in progress, for one of its players.
+    pub fn game_of(&mut self, member: MemberId) -> Result<(&mut Round, Stone), Problem> {
+        let colour = self.seat_of(member).ok_or(Problem::NotSeated)?.colour;
+        self.round.as_mut().filter(|round| round.is_running()).zip(colour).ok_or(Problem::NotPlaying)
+    }
+
+    pub fn get_ready(&mut self, member: MemberId) -> Result<Cause, Problem> {
+        let (is_playing, is_alone) = (self.is_playing(), self.seated().count() < 2);
+        let seat = self.seat_of(member).ok_or(Problem::NotSeated)?;
+        if is_playing || is_alone {
+            return Err(if is_playing { Problem::Playing } else { Problem::NoOpponent });
+        }
+        seat.is_ready = true;
+        Ok(Cause::Ready(seat.person.clone()))
+    }
+
+    /// Begins a game if one is due. Two who have not played each other yet need not ask, and draw for colours.
+    pub fn start_if_due(&mut self, random: &mut Random, id: impl FnOnce() -> String, now: Moment) -> bool {
+        let is_playing = self.is_playing();
+        let [Some(first), Some(second)] = &mut self.seats else { return false };
+        let last = first.colour.filter(|_| second.colour.is_some());
+        let are_here = first.away_until.is_none() && second.away_until.is_none();
+        if is_playing || !are_here || last.is_some() && !(first.is_ready && second.is_ready) {
+            return false;
+        }
+        let colour = last.map_or_else(|| Stone::after(random.below(2) as usize), |last| !last);
+        (first.colour, second.colour, first.is_ready, second.is_ready) = (Some(colour), Some(!colour), false, false);
+        let players = if colour == Stone::Black { [first, second] } else { [second, first] };
+        self.round = Some(Round::new(id(), self.setup, players.map(|seat| (seat.person.clone(), seat.account)), now));
+        true
+    }
+
+    /// Ends the game in progress against a player who goes. Returns whether there was one.
+    pub fn forfeit(&mut self, member: MemberId, now: Moment) -> bool {
+        self.game_of(member).map(|(round, own)| round.end(Outcome::Forfeit(!own), now)).is_ok()
+    }
+
+    pub fn remove(&mut self, member: MemberId) -> Cause {
+        self.watchers.retain(|watcher| *watcher != member);
+        let Some(gone) = self.seats.iter_mut().find_map(|seat| seat.take_if(|seat| seat.member == member)) else {
+            return Cause::Other;
+        };
+        self.seats.iter_mut().flatten().for_each(|seat| seat.is_ready = false);
+        if self.seated().all(|seat| seat.colour.is_none()) {
+            self.round = None;
+        }
+        Cause::Left(gone.person)
+    }
+
+    pub fn listing(&self, id: &str) -> Listing {
+        let players = self.seated().map(|seat| seat.person.clone()).collect();
+        Listing { id: id.into(), setup: self.setup, players, watchers: self.watchers.len(), playing: self.is_playing() }
+    }
+
+    /// Makes the event for any member, from one view that all of them share.
+    pub fn sights(&self, id: &str, now: Moment) -> impl Fn(MemberId, Cause) -> Event {
+        let seat = |seat: &Seat| online::Seat {
+            person: seat.person.clone(),
+            colour: seat.colour,
+            ready: seat.is_ready,
+            away_ms: seat.away_until.map(|until| until.saturating_sub(now)),
+        };
+        let (seats, round) =
+            (self.seats.each_ref().map(|it| it.as_ref().map(seat)), self.round.as_ref().map(|round| round.view(now)));
+        let room =
+            Arc::new(online::Room { id: id.into(), setup: self.setup, seats, watchers: self.watchers.len(), round });
+        move |member, cause| {
+            let seat = self.seats.iter().position(|seat| seat.as_ref().is_some_and(|seat| seat.member == member));
+            Event::Room(Sight { room: room.clone(), seat, cause })
+        }
+    }
+}

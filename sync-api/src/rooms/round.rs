@@ -1,0 +1,143 @@
+//! One game in a room: its moves, its clocks and its offers.
+
+use tessera_engine::gomoku::online::{self, Cause, Event, Offer, Person, Problem, Setup};
+use tessera_engine::gomoku::{Game, Outcome, Stone};
+
+use super::Moment;
+use crate::store::{AccountId, LiveGame};
+
+/// Without a clock, this keeps a player from holding the other for ever.
+pub const LONGEST_TURN_MS: u64 = 10 * 60_000;
+
+pub struct Round {
+    /// Its clocks are as they were at `since`.
+    state: online::Round,
+    setup: Setup,
+    /// Black's and White's.
+    accounts: [Option<AccountId>; 2],
+    /// When the running time was last counted. After a restart it stands still for a while.
+    since: Option<Moment>,
+    /// What has been offered since the last move.
+    offered: Vec<(Stone, Offer)>,
+}
+
+impl Round {
+    pub fn new(id: String, setup: Setup, players: [(Person, Option<AccountId>); 2], now: Moment) -> Self {
+        let ([(black, black_account), (white, white_account)], game) = (players, Game::new(setup.rule));
+        let clocks_ms = setup.clock.map(|clock| [1_000 * u64::from(clock.base_s); 2]);
+        let state = online::Round {
+            id,
+            game,
+            players: [black, white],
+            clocks_ms,
+            ticking: true,
+            offer: None,
+            taken_back: false,
+        };
+        Self { state, setup, accounts: [black_account, white_account], since: Some(now), offered: Vec::new() }
+    }
+
+    pub fn restored(LiveGame { setup, round, accounts, .. }: LiveGame) -> Self {
+        Self { state: round, setup, accounts, since: None, offered: Vec::new() }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.state.game.outcome().is_none()
+    }
+
+    pub fn start_clock(&mut self, now: Moment) {
+        self.since.get_or_insert(now);
+    }
+
+    fn spent_ms(&self, now: Moment) -> u64 {
+        self.since.filter(|_| self.is_running()).map_or(0, |since| now - since)
+    }
+
+    fn clocks_ms(&self, now: Moment) -> Option<[u64; 2]> {
+        let (mut clocks, turn) = (self.state.clocks_ms?, self.state.game.turn() as usize);
+        clocks[turn] = clocks[turn].saturating_sub(self.spent_ms(now));
+        Some(clocks)
+    }
+
+    pub fn view(&self, now: Moment) -> online::Round {
+        online::Round {
+            clocks_ms: self.clocks_ms(now),
+            ticking: self.since.is_some() && self.is_running(),
+            ..self.state.clone()
+        }
+    }
+
+    /// For the store, if an account plays in it.
+    pub fn to_keep(&self, room: &str, now: Moment) -> Option<LiveGame> {
+        let game = || LiveGame { room: room.into(), setup: self.setup, round: self.view(now), accounts: self.accounts };
+        self.accounts.iter().any(Option::is_some).then(game)
+    }
+
+    /// The colour whose time has run out.
+    pub fn flagged(&self, now: Moment) -> Option<Stone> {
+        let turn = self.state.game.turn();
+        let allowed_ms = self.state.clocks_ms.map_or(LONGEST_TURN_MS, |clocks| clocks[turn as usize]);
+        (self.is_running() && self.spent_ms(now) >= allowed_ms).then_some(turn)
+    }
+
+    /// Changes the game, with the time until now counted against whoever was to move.
+    fn change<T, E>(&mut self, now: Moment, work: impl FnOnce(&mut Game) -> Result<T, E>) -> Result<T, E> {
+        let clocks_ms = self.clocks_ms(now);
+        let done = work(&mut self.state.game)?;
+        (self.state.clocks_ms, self.state.offer, self.since) = (clocks_ms, None, Some(now));
+        self.offered.clear();
+        Ok(done)
+    }
+
+    pub fn end(&mut self, outcome: Outcome, now: Moment) -> Cause {
+        let _ = self.change(now, |game| game.concede(outcome));
+        Cause::Ended
+    }
+
+    pub fn put(&mut self, own: Stone, row: i32, column: i32, now: Moment) -> Result<Cause, Event> {
+        let refused = |refusal: tessera_engine::gomoku::Refusal| Event::Error {
+            code: Problem::IllegalMove,
+            message: refusal.to_string(),
+        };
+        self.change(now, |game| game.place(own, column, row)).map_err(refused)?;
+        if let Some((clocks, clock)) = self.state.clocks_ms.as_mut().zip(self.setup.clock) {
+            clocks[own as usize] += 1_000 * u64::from(clock.increment_s);
+        }
+        Ok(if self.is_running() { Cause::Moved } else { Cause::Ended })
+    }
+
+    /// How many moves there were before a colour's latest.
+    fn before_last_move_of(&self, stone: Stone) -> Result<usize, Problem> {
+        (0..self.state.game.moves().len()).rfind(|&ply| Stone::after(ply) == stone).ok_or(Problem::NoMove)
+    }
+
+    pub fn offer(&mut self, own: Stone, offer: Offer, now: Moment) -> Result<Cause, Problem> {
+        if self.state.offer == Some((!own, offer)) {
+            return self.accept(own, now);
+        } else if offer == Offer::TakeBack {
+            self.before_last_move_of(own)?;
+        }
+        if self.offered.contains(&(own, offer)) {
+            return Err(Problem::Repeated);
+        }
+        self.offered.push((own, offer));
+        self.state.offer = Some((own, offer));
+        Ok(Cause::Offered)
+    }
+
+    pub fn accept(&mut self, own: Stone, now: Moment) -> Result<Cause, Problem> {
+        if self.state.offer.filter(|offer| offer.0 != own).ok_or(Problem::NoOffer)?.1 == Offer::Draw {
+            return Ok(self.end(Outcome::Agreement, now));
+        }
+        let earlier = self.state.game.after(self.before_last_move_of(!own)?);
+        self.state.taken_back = true;
+        self.change(now, |game| {
+            *game = earlier;
+            Ok(Cause::TookBack)
+        })
+    }
+
+    pub fn decline(&mut self, own: Stone) -> Result<Cause, Problem> {
+        self.state.offer.take_if(|offer| offer.0 != own).map(|_| Cause::Declined).ok_or(Problem::NoOffer)
+    }
+}

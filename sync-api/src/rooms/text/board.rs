@@ -1,0 +1,37 @@
+//! The board as lines of text.
+
+use crossterm::style::{Color, Stylize};
+use tessera_engine::gomoku::{Game, Point, SIZE, Stone};
+
+const WOOD: Color = Color::AnsiValue(179);
+const GRID: Color = Color::AnsiValue(94);
+const RED: Color = Color::AnsiValue(160);
+const STONES: [Color; 2] = [Color::AnsiValue(16), Color::AnsiValue(231)];
+
+/// Every point is three columns wide. The last move is on red, or without colour in brackets.
+pub fn board(game: &Game, has_colour: bool) -> Vec<String> {
+    let forbidden = game.forbidden();
+    let cell = |point: Point| {
+        let (stone, is_last) = (game.board().get(point), game.moves().last() == Some(&point));
+        let sign = match stone {
+            Some(Stone::Black) => '●',
+            Some(Stone::White) => '○',
+            None if forbidden.iter().any(|it| it.0 == point) => 'x',
+            None => '┼',
+        };
+        let line = |is_edge: bool| if is_edge || stone.is_some() { ' ' } else { '─' };
+        let (left, right) = if is_last && !has_colour {
+            ('[', ']')
+        } else {
+            (line(point.column() == 0), line(point.column() == SIZE - 1))
+        };
+        let text = format!("{left}{sign}{right}");
+        let ink = stone.map_or(if sign == 'x' { RED } else { GRID }, |stone| STONES[stone as usize]);
+        if has_colour { text.with(ink).on(if is_last { RED } else { WOOD }).to_string() } else { text }
+    };
+    let header = format!("   {}", (0..SIZE).map(|column| format!("{column:>2} ")).collect::<String>());
+    let row = |row: i32| {
+        format!("{row:>2} {}", (0..SIZE).filter_map(|column| Point::new(column, row)).map(cell).collect::<String>())
+    };
+    [header].into_iter().chain((0..SIZE).map(row)).collect()
+}

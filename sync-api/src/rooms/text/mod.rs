@@ -1,0 +1,11 @@
+//! The text protocol: typed lines to requests, and events to lines. The TCP port and `tessera play` share it.
+
+mod board;
+mod parse;
+mod render;
+
+pub use board::board;
+pub use parse::{HELP, command, hello};
+pub use render::{clock, describe, name, transcript};
+
+pub const GREETING: &str = "Tessera Gomoku. Type your nickname.\n";

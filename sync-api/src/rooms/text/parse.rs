@@ -1,0 +1,88 @@
+//! Reads what people type.
+
+use tessera_engine::gomoku::online::{Hello, Offer, Request, Setup, TimeControl};
+use tessera_engine::gomoku::{Point, Rule};
+use tessera_engine::text::{excerpt, narrow};
+
+pub const HELP: &str = "\
+commands:
+  ls rooms        list the rooms
+  enter room ID   take a seat; watch ID only looks on
+  create [freestyle|exact|renju] [MIN+SEC] [invite]
+  match           find an opponent; engine plays the computer
+  put ROW COL     0-14 from the top left; also put h8
+  board           show the room again
+  start           ready for the next game
+  resign, offer, takeback   give up; offer a tie; ask for your move back
+  accept, decline           answer an offer
+  say TEXT        chat; mute and unmute
+  leave, help, quit";
+
+/// The first word in lower case, and the rest.
+fn split(line: &str) -> (String, &str) {
+    let line = line.trim_start_matches('\u{feff}').trim();
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    (word.chars().map(narrow).collect::<String>().to_lowercase(), rest.trim())
+}
+
+/// The first line.
+pub fn hello(line: &str) -> Hello {
+    match split(line) {
+        (word, code) if word == "resume" && !code.is_empty() => Hello::Resume(code.into()),
+        _ => Hello::Nickname(line.trim_start_matches('\u{feff}').trim().into()),
+    }
+}
+
+fn time_control(word: &str) -> Option<TimeControl> {
+    let (minutes, increment) = word.split_once('+').unwrap_or((word, "0"));
+    let minutes = minutes.parse::<f32>().ok().filter(|minutes| *minutes >= 0.0)?;
+    Some(TimeControl { base_s: (minutes * 60.0).round() as u32, increment_s: increment.parse().ok()? })
+}
+
+fn setup(words: &[&str]) -> Result<Setup, String> {
+    words.iter().try_fold(Setup::default(), |setup, &word| match (Rule::named(word), time_control(word)) {
+        (Some(rule), _) => Ok(Setup { rule, ..setup }),
+        (_, clock @ Some(_)) => Ok(Setup { clock, ..setup }),
+        _ if word == "invite" => Ok(Setup { invite: true, ..setup }),
+        _ => Err(format!("\"{}\" is not a rule, a clock such as 5+3, or invite", excerpt(word))),
+    })
+}
+
+fn place(words: &[&str]) -> Option<Request> {
+    match words {
+        [name] => Point::named(name).map(|point| Request::Put { row: point.row(), column: point.column() }),
+        [row, column] => Some(Request::Put { row: row.parse().ok()?, column: column.parse().ok()? }),
+        _ => None,
+    }
+}
+
+/// Any later line.
+pub fn command(line: &str) -> Result<Request, String> {
+    let (verb, rest) = split(line);
+    let plain = rest.chars().map(narrow).collect::<String>().to_lowercase().replace(',', " ");
+    let words: Vec<&str> = plain.split_whitespace().collect();
+    let after_room = words.strip_prefix(&["room"]).unwrap_or(&words);
+    Ok(match (verb.as_str(), after_room) {
+        ("say", _) => Request::Say { text: rest.into() },
+        ("put", _) => place(&words).ok_or("put takes a row and a column, each from 0 to 14")?,
+        ("ls", [] | ["rooms"]) => Request::List { follow: false },
+        ("enter", [room]) => Request::Enter { room: (*room).into() },
+        ("watch", [room]) => Request::Watch { room: (*room).into() },
+        ("enter" | "watch", _) => return Err(format!("{verb} takes the id of one room")),
+        ("create", words) => Request::Create(setup(words)?),
+        ("board", []) => Request::Look,
+        ("leave", []) => Request::Leave,
+        ("start" | "rematch", []) => Request::Start,
+        ("resign", []) => Request::Resign,
+        ("draw", []) | ("offer", [] | ["draw"]) => Request::Offer { offer: Offer::Draw },
+        ("takeback" | "undo", []) => Request::Offer { offer: Offer::TakeBack },
+        ("accept", []) => Request::Accept,
+        ("decline", []) => Request::Decline,
+        ("mute" | "unmute", []) => Request::Mute { on: verb == "mute" },
+        ("match", []) => Request::Match,
+        ("engine", []) => Request::Engine,
+        ("help" | "?", _) => Request::Help,
+        ("quit" | "exit", []) => Request::Quit,
+        _ => return Err(format!("\"{}\" is not a command; type help", excerpt(line.trim()))),
+    })
+}

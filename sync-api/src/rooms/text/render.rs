@@ -1,0 +1,175 @@
+//! Events as lines of English. Every line begins with words of the protocol, never with someone's own.
+
+use tessera_engine::gomoku::online::{Cause, Event, Listing, Offer, Person, Round, Setup, Sight, Standing};
+use tessera_engine::gomoku::{Outcome, Stone};
+use tessera_engine::text::inert;
+
+use super::board;
+
+/// What follows a name tells a guest from an account, whatever the name is.
+pub fn name(person: &Person) -> String {
+    match person.standing {
+        Standing::Guest => format!("{} (guest)", person.name),
+        Standing::Rated(rating) => format!("{} ({rating})", person.name),
+        Standing::Engine(_) => format!("{} (computer)", person.name),
+    }
+}
+
+fn colour(stone: Stone) -> &'static str {
+    ["black", "white"][stone as usize]
+}
+
+pub fn clock(ms: u64) -> String {
+    format!("{}:{:02}", ms.div_ceil(1_000) / 60, ms.div_ceil(1_000) % 60)
+}
+
+fn setup(setup: Setup) -> String {
+    let clock = setup.clock.map(|it| format!(" {}+{}", it.base_s as f32 / 60.0, it.increment_s));
+    format!("{}{}", setup.rule.id(), clock.unwrap_or_default())
+}
+
+fn listing(room: &Listing) -> String {
+    let state = if room.playing { "playing" } else { ["empty", "waiting", "between games"][room.players.len().min(2)] };
+    let watchers = (room.watchers > 0).then(|| format!("{} watching", room.watchers));
+    let parts = [format!("{}/2", room.players.len()), state.into(), setup(room.setup)]
+        .into_iter()
+        .chain(room.players.iter().map(name));
+    format!("room {}: {}", room.id, parts.chain(watchers).collect::<Vec<_>>().join(", "))
+}
+
+fn last_move(round: &Round) -> Option<String> {
+    let point = round.game.moves().last()?;
+    Some(format!("{} put {} {}", colour(!round.game.turn()), point.row(), point.column()))
+}
+
+/// Whose turn it is, or how it ended.
+fn standing(round: &Round, own: Option<Stone>) -> Vec<String> {
+    let Some(outcome) = round.game.outcome() else {
+        let clocks =
+            round.clocks_ms.map(|[black, white]| format!("; clocks: black {}, white {}", clock(black), clock(white)));
+        let turn = if own == Some(round.game.turn()) {
+            "your move".into()
+        } else {
+            format!("{} to move", colour(round.game.turn()))
+        };
+        return vec![turn + &clocks.unwrap_or_default()];
+    };
+    let reason = match outcome {
+        Outcome::Five(_) => "five in a row".into(),
+        Outcome::Full => "no point is left".into(),
+        Outcome::Resignation(winner) => format!("{} resigned", colour(!winner)),
+        Outcome::Time(winner) => format!("{} ran out of time", colour(!winner)),
+        Outcome::Forfeit(winner) => format!("{} left the game", colour(!winner)),
+        Outcome::Agreement => "both agreed".into(),
+    };
+    vec![
+        format!("game over: {reason}"),
+        outcome.winner().map_or("draw".into(), |winner| format!("{} wins", colour(winner))),
+    ]
+}
+
+fn offer(round: &Round, own: Option<Stone>) -> Option<String> {
+    let (from, offer) = round.offer?;
+    let what = if offer == Offer::Draw { "offers a tie" } else { "asks to take a move back" };
+    Some(format!("{} {what}{}", colour(from), if own == Some(!from) { "; type accept or decline" } else { "" }))
+}
+
+fn room(sight: &Sight) -> Vec<String> {
+    let (room, own, round) = (&sight.room, sight.colour(), sight.room.round.as_ref());
+    let is_other = |person: &Person| sight.own_seat().is_none_or(|seat| seat.person != *person);
+    let opening = |round: &Round| {
+        let players = format!("game: black is {}, white is {}", name(&round.players[0]), name(&round.players[1]));
+        [players]
+            .into_iter()
+            .chain(own.map(|own| format!("you are {}", colour(own))))
+            .chain(standing(round, own))
+            .chain(offer(round, own))
+    };
+    let away = room.seats.iter().flatten().filter_map(|seat| {
+        Some(format!("away: {} has {} seconds to come back", name(&seat.person), seat.away_ms?.div_ceil(1_000)))
+    });
+    match (&sight.cause, round) {
+        (Cause::Looked, _) => {
+            let place = format!(
+                "{} room {}: {}",
+                if sight.seat.is_some() { "seated in" } else { "watching" },
+                room.id,
+                setup(room.setup)
+            );
+            let alone = (room.seats.iter().flatten().count() < 2).then(|| "waiting for a second player".into());
+            [place].into_iter().chain(sight.running().into_iter().flat_map(opening)).chain(alone).chain(away).collect()
+        }
+        (Cause::Sat(person), _) if is_other(person) => vec![format!("joined: {}", name(person))],
+        (Cause::Returned(person), _) if is_other(person) => vec![format!("back: {}", name(person))],
+        (Cause::Left(person), _) => vec![format!("left: {}", name(person))],
+        (Cause::Dropped(_), _) => away.collect(),
+        (Cause::Ready(person), _) => vec![format!(
+            "ready: {}{}",
+            name(person),
+            if own.is_some() && !sight.own_seat().is_some_and(|it| it.ready) {
+                "; type start to play again"
+            } else {
+                ""
+            }
+        )],
+        (Cause::Started, Some(round)) => opening(round).collect(),
+        (Cause::Moved, Some(round)) => last_move(round).into_iter().chain(standing(round, own)).collect(),
+        (Cause::Ended, Some(round)) => {
+            let by_move = last_move(round).filter(|_| round.game.outcome().is_some_and(Outcome::is_on_board));
+            by_move.into_iter().chain(standing(round, own)).collect()
+        }
+        (Cause::TookBack, Some(round)) => {
+            ["the move was taken back".into()].into_iter().chain(standing(round, own)).collect()
+        }
+        (Cause::Offered, Some(round)) => offer(round, own).into_iter().collect(),
+        (Cause::Declined, _) => vec!["the offer was declined".into()],
+        _ => Vec::new(),
+    }
+}
+
+/// Without the board. Whatever a server sent, the lines hold nothing that a terminal would obey.
+pub fn describe(event: &Event) -> Vec<String> {
+    let lines = match event {
+        Event::Welcome { you, resume } => {
+            let code = resume.as_ref().map(|code| format!("if your line drops, connect again and type: resume {code}"));
+            [format!("welcome, {}; type help for the commands", name(you))].into_iter().chain(code).collect()
+        }
+        Event::Lobby { rooms, more } => {
+            rooms.iter().map(listing).chain((*more > 0).then(|| format!("and {more} more"))).collect()
+        }
+        Event::Room(sight) => room(sight),
+        Event::Outside => vec!["in the lobby".into()],
+        Event::Searching { engine: None } => vec!["looking for an opponent; type leave to stop".into()],
+        Event::Searching { engine: Some(level) } => {
+            vec![format!("nobody yet; type engine to play the computer at level {}, or wait on", level.number())]
+        }
+        Event::Chat(line) => vec![format!("chat {}: {}", name(&line.from), line.text)],
+        Event::Muted { on } => vec![format!("chat is {}", if *on { "muted" } else { "on" })],
+        Event::Rated { before, after } => {
+            vec![format!("rating: {after} ({:+})", i64::from(*after) - i64::from(*before))]
+        }
+        Event::Error { message, .. } => vec![format!("error: {message}")],
+        Event::Bye { replaced } => {
+            vec![if *replaced { "bye: you have connected from elsewhere" } else { "bye" }.into()]
+        }
+        Event::Help { lines } => lines.clone(),
+        Event::Pulse | Event::Unknown => Vec::new(),
+    };
+    lines.iter().map(|line| inert(line)).collect()
+}
+
+/// With the board before it, whenever that has changed.
+pub fn transcript(event: &Event) -> Vec<String> {
+    let changed = match event {
+        Event::Room(sight)
+            if matches!(
+                sight.cause,
+                Cause::Looked | Cause::Started | Cause::Moved | Cause::TookBack | Cause::Ended
+            ) =>
+        {
+            sight.room.round.as_ref()
+        }
+        _ => None,
+    };
+    changed.into_iter().flat_map(|round| board(&round.game, false)).chain(describe(event)).collect()
+}

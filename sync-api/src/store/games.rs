@@ -1,0 +1,82 @@
+//! Online games: those in progress between accounts, and what a finished one leaves behind.
+
+use redb::ReadableTable;
+use serde::{Deserialize, Serialize};
+use tessera_engine::Millis;
+use tessera_engine::gomoku::Stone;
+use tessera_engine::gomoku::online::{Round, Setup};
+use tessera_engine::record::{Content, Key, Visibility, gomoku};
+use tessera_engine::sync::to_json;
+
+use super::tables::{beyond, decode};
+use super::{AccountId, Reading, StoreError, Writing};
+
+const LIVE: &[u8] = b"l";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LiveGame {
+    pub room: String,
+    pub setup: Setup,
+    pub round: Round,
+    /// Black's and White's. A guest has none.
+    pub accounts: [Option<AccountId>; 2],
+}
+
+/// An account that has got the game's record, with its rating before and after if it was rated.
+pub type Settled = (AccountId, Option<(i32, i32)>);
+
+fn live_row(game: &LiveGame) -> Vec<u8> {
+    [LIVE, game.round.id.as_bytes()].concat()
+}
+
+impl Reading<'_> {
+    pub fn live_games(&self) -> Result<Vec<LiveGame>, StoreError> {
+        self.directory.range(LIVE..&beyond(LIVE)[..])?.map(|row| decode(row?.1.value())).collect()
+    }
+}
+
+impl Writing<'_> {
+    pub fn keep_game(&mut self, game: &LiveGame) -> Result<(), StoreError> {
+        self.directory.insert(&live_row(game)[..], to_json(game).as_bytes())?;
+        Ok(())
+    }
+
+    /// The games in progress in a backup have long since gone on.
+    pub(super) fn forget_live_games(&mut self) -> Result<(), StoreError> {
+        Ok(self.directory.retain_in(LIVE..&beyond(LIVE)[..], |_, _| false)?)
+    }
+
+    /// Ends a game, rates it and gives its players their records, all in one transaction. Doing so again changes nothing.
+    pub fn settle_game(&mut self, game: &LiveGame, ended: Millis) -> Result<Vec<Settled>, StoreError> {
+        self.directory.remove(&live_row(game)[..])?;
+        let ratings = match (game.accounts, game.round.game.outcome()) {
+            ([Some(black), Some(white)], Some(outcome)) => {
+                self.rate([black, white], &game.round.id, outcome.winner(), ended)?
+            }
+            _ => None,
+        };
+        let players = Stone::BOTH.into_iter().zip(game.accounts).filter_map(|(own, account)| Some((own, account?)));
+        let mut settled = Vec::new();
+        for (own, account) in players {
+            let (key, body) = (
+                Key { kind: gomoku::RESULT.id.into(), name: game.round.record_name(own) },
+                gomoku::encode(&game.round.sheet(own)),
+            );
+            let title = Some(game.round.title());
+            self.grant(
+                account,
+                &key,
+                Content {
+                    body,
+                    visibility: Visibility::Private,
+                    title,
+                    conflict_of: None,
+                    created: ended,
+                    updated: ended,
+                },
+            )?;
+            settled.push((account, ratings.map(|ratings| ratings[own as usize])));
+        }
+        Ok(settled)
+    }
+}

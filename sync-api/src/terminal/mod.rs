@@ -1,0 +1,239 @@
+//! `tessera play`: the terminal's Gomoku client. The keyboard and the server are read independently.
+
+mod editor;
+mod line;
+mod screen;
+
+use std::io::{IsTerminal, Write};
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use line::{Line, Server};
+use screen::Screen;
+use tessera_engine::gomoku::online::{Event, Hello, Problem, Request};
+use tokio::sync::mpsc;
+use tokio::time::sleep;
+
+use crate::config::USUAL_GOMOKU_ADDRESS;
+use crate::rooms::text;
+use crate::system;
+
+/// After a line drops it is tried again so many times, so far apart.
+const RETRIES: (u32, Duration) = (150, Duration::from_secs(2));
+
+#[derive(clap::Args)]
+pub struct PlayOptions {
+    /// The TCP port, or the web address, such as https://play.example.org [default: 127.0.0.1:8888, or with --user http://127.0.0.1:8080]
+    #[arg(value_name = "ADDR")]
+    address: Option<String>,
+    /// Play as a guest under this nickname [default: the first line typed]
+    #[arg(long, conflicts_with = "user")]
+    name: Option<String>,
+    /// Log in to this account, at a web address. The password is asked for, or is the first line of a pipe
+    #[arg(long)]
+    user: Option<String>,
+}
+
+/// What the player did.
+enum Input {
+    Line(String),
+    Key(crossterm::event::Event),
+    End,
+}
+
+/// A whole screen on a terminal, and plain lines anywhere else.
+enum Face {
+    Screen(Box<Screen>),
+    Lines,
+}
+
+pub fn play(options: PlayOptions) -> anyhow::Result<()> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(run(options))
+}
+
+fn read_password() -> anyhow::Result<String> {
+    if std::io::stdin().is_terminal() {
+        return Ok(rpassword::prompt_password("Password: ")?);
+    }
+    Ok(std::io::stdin().lines().next().context("no password was given")??.trim_start_matches('\u{feff}').into())
+}
+
+async fn run(PlayOptions { address, name, user }: PlayOptions) -> anyhow::Result<()> {
+    let usual = if user.is_some() { "http://127.0.0.1:8080" } else { USUAL_GOMOKU_ADDRESS };
+    let server = Server::at(address.as_deref().unwrap_or(usual))?;
+    let session = match user {
+        Some(_) if !server.is_web() => bail!(
+            "a password is never sent to the plain TCP port; give the web address, such as https://play.example.org"
+        ),
+        Some(username) => Some(server.log_in(username, read_password()?).await?),
+        None => None,
+    };
+    let outcome = async {
+        let (line, stop) = (server.connect().await?, system::stop_signal()?);
+        let (face, inputs) = Face::open()?;
+        let hello = session.as_ref().map(|it| Hello::Token(it.token.clone())).or(name.map(Hello::Nickname));
+        let mut client = Client { server: &server, line, face, inputs, hello, is_welcome: false };
+        if session.as_ref().is_some_and(|session| session.created) {
+            client.face.note("that name was free, so it is now your account")?;
+        }
+        tokio::select! {
+            outcome = client.run() => outcome,
+            () = stop => Ok(()),
+        }
+    };
+    let outcome = outcome.await;
+    if let Some(session) = session {
+        server.log_out(&session.token).await;
+    }
+    outcome
+}
+
+impl Face {
+    fn open() -> anyhow::Result<(Self, mpsc::Receiver<Input>)> {
+        let (sender, inputs) = mpsc::channel(64);
+        let is_able = std::io::stdin().is_terminal()
+            && std::io::stdout().is_terminal()
+            && std::env::var_os("TERM").is_none_or(|it| it != "dumb");
+        let face = if is_able { Self::Screen(Box::new(Screen::open()?)) } else { Self::Lines };
+        std::thread::spawn(move || {
+            let inputs: Box<dyn Iterator<Item = Input>> = if is_able {
+                Box::new(std::iter::from_fn(|| crossterm::event::read().ok().map(Input::Key)))
+            } else {
+                let lines = std::io::BufRead::split(std::io::stdin().lock(), b'\n').map_while(Result::ok);
+                Box::new(lines.map(|line| Input::Line(String::from_utf8_lossy(&line).into())))
+            };
+            inputs.chain([Input::End]).try_for_each(|input| sender.blocking_send(input))
+        });
+        Ok((face, inputs))
+    }
+
+    fn show(&mut self, event: &Event) -> std::io::Result<()> {
+        match self {
+            Self::Screen(screen) => screen.hear(event),
+            Self::Lines => text::transcript(event).iter().try_for_each(|line| writeln!(std::io::stdout(), "{line}")),
+        }
+    }
+
+    fn note(&mut self, text: &str) -> std::io::Result<()> {
+        self.show(&Event::Help { lines: vec![text.into()] })
+    }
+
+    /// A key may only edit the line.
+    fn take(&mut self, input: Option<Input>) -> std::io::Result<Option<Input>> {
+        match (input, self) {
+            (Some(Input::Key(key)), Self::Screen(screen)) => screen.press(&key),
+            (input, _) => Ok(input.or(Some(Input::End))),
+        }
+    }
+
+    /// Clocks and countdowns move between events.
+    fn refresh(&mut self) -> std::io::Result<()> {
+        if let Self::Screen(screen) = self { screen.draw() } else { Ok(()) }
+    }
+}
+
+struct Client<'a> {
+    server: &'a Server,
+    line: Line,
+    face: Face,
+    inputs: mpsc::Receiver<Input>,
+    /// What to say on a new line. There is none until a nickname has been typed.
+    hello: Option<Hello>,
+    is_welcome: bool,
+}
+
+impl Client<'_> {
+    async fn run(&mut self) -> anyhow::Result<()> {
+        match &self.hello {
+            Some(hello) => self.line.send(hello).await,
+            None => self.face.note(text::GREETING.trim())?,
+        }
+        let (mut frames, mut has_ended) = (tokio::time::interval(Duration::from_millis(250)), false);
+        loop {
+            // While a hello awaits its answer, it is not known whether the next line is a command or another try.
+            let may_read = !has_ended && (self.is_welcome || self.hello.is_none());
+            tokio::select! {
+                event = self.line.next() => match event {
+                    Some(event @ Event::Bye { .. }) => return self.say_goodbye(&event),
+                    Some(event) => self.hear(&event)?,
+                    None if has_ended => return Ok(()),
+                    None => if !self.reconnect().await? {
+                        return Ok(());
+                    },
+                },
+                input = self.inputs.recv(), if may_read => match self.face.take(input)? {
+                    Some(Input::Line(typed)) => self.obey(&typed).await?,
+                    Some(Input::End) if self.is_welcome => {
+                        has_ended = true;
+                        self.line.send(&Request::Quit).await;
+                    }
+                    Some(Input::End) => return Ok(()),
+                    _ => {}
+                },
+                _ = frames.tick() => self.face.refresh()?,
+            }
+        }
+    }
+
+    /// On the ordinary screen, where it stays.
+    fn say_goodbye(&mut self, event: &Event) -> anyhow::Result<()> {
+        self.face = Face::Lines;
+        Ok(self.face.show(event)?)
+    }
+
+    fn hear(&mut self, event: &Event) -> anyhow::Result<()> {
+        self.face.show(event)?;
+        match event {
+            Event::Welcome { resume, .. } => {
+                (self.is_welcome, self.hello) = (true, resume.clone().map(Hello::Resume).or(self.hello.take()))
+            }
+            Event::Error { code: code @ Problem::Unauthorized, .. } => bail!(*code),
+            Event::Error { .. } if !self.is_welcome => {
+                self.hello = None;
+                self.face.note(text::GREETING.trim())?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    async fn obey(&mut self, typed: &str) -> std::io::Result<()> {
+        match text::command(typed) {
+            _ if typed.trim().is_empty() => {}
+            _ if !self.is_welcome => self.line.send(self.hello.insert(text::hello(typed))).await,
+            Ok(request) => self.line.send(&request).await,
+            Err(cause) => self.face.note(&format!("error: {cause}"))?,
+        }
+        Ok(())
+    }
+
+    /// False if the player gives up first.
+    async fn reconnect(&mut self) -> anyhow::Result<bool> {
+        self.face.note("the line has dropped; trying again")?;
+        let again = async {
+            for _ in 1..RETRIES.0 {
+                sleep(RETRIES.1).await;
+                if let Ok(line) = self.server.connect().await {
+                    return Ok(line);
+                }
+            }
+            self.server.connect().await
+        };
+        let mut again = std::pin::pin!(again);
+        self.line = loop {
+            tokio::select! {
+                line = &mut again => break line?,
+                input = self.inputs.recv() => match self.face.take(input)? {
+                    Some(Input::Line(typed)) if text::command(&typed) != Ok(Request::Quit) => self.face.note("error: not connected")?,
+                    Some(Input::Line(_) | Input::End) => return Ok(false),
+                    _ => {}
+                },
+            }
+        };
+        self.is_welcome = false;
+        if let Some(hello) = &self.hello {
+            self.line.send(hello).await;
+        }
+        Ok(true)
+    }
+}

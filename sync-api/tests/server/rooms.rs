@@ -1,0 +1,318 @@
+//! Online Gomoku through real sockets. The rules of the rooms are tested beside their code.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+
+use crate::harness::{Api, PASSWORD, PATIENCE, Server};
+
+/// Someone at `nc`.
+pub struct Text(BufReader<TcpStream>);
+
+impl Text {
+    pub fn connect(server: &Server) -> Self {
+        let stream = TcpStream::connect(server.gomoku()).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_nodelay(true).unwrap();
+        Self(BufReader::new(stream))
+    }
+
+    pub fn guest(server: &Server, name: &str) -> Self {
+        let mut guest = Self::connect(server);
+        guest.ask(name, "in the lobby");
+        guest
+    }
+
+    pub fn send(&mut self, line: impl AsRef<[u8]>) {
+        self.0.get_mut().write_all(&[line.as_ref(), b"\r\n"].concat()).unwrap();
+    }
+
+    /// The next line that starts in one of some ways, which `|` separates.
+    pub fn until(&mut self, starts: &str) -> String {
+        let mut lines = (&mut self.0).lines().map(|line| line.unwrap_or_else(|_| panic!("no {starts}")));
+        lines
+            .find(|line| starts.split('|').any(|start| line.starts_with(start)))
+            .unwrap_or_else(|| panic!("closed before {starts}"))
+    }
+
+    pub fn ask(&mut self, line: impl AsRef<[u8]>, starts: &str) -> String {
+        self.send(line);
+        self.until(starts)
+    }
+}
+
+/// Black and White.
+fn seated(server: &Server) -> [Text; 2] {
+    let mut players = ["ann", "bob"].map(|name| Text::guest(server, name));
+    players.iter_mut().for_each(|player| player.send("enter room 1"));
+    if players.each_mut().map(|player| player.until("you are"))[0] == "you are white" {
+        players.reverse();
+    }
+    players
+}
+
+struct Web(WebSocket<TcpStream>);
+
+impl Web {
+    fn open(server: &Server, hello: Value) -> Self {
+        let mut web = Self(
+            tungstenite::client(format!("ws://{}/api/v1/gomoku/live", server.api.address), server.api.connect())
+                .unwrap()
+                .0,
+        );
+        web.send(hello);
+        web
+    }
+
+    fn send(&mut self, message: Value) {
+        self.0.send(Message::text(message.to_string())).unwrap();
+    }
+
+    /// The next event of a type, or the next sight with such a cause.
+    fn until(&mut self, kind: &str) -> Value {
+        loop {
+            let event: Value = serde_json::from_slice(&self.0.read().unwrap().into_data()).unwrap_or_default();
+            if event["type"] == kind || event["cause"]["type"] == kind {
+                return event;
+            }
+        }
+    }
+}
+
+/// Black and White, each with their token and name.
+fn rated_game(server: &Server) -> [(Web, Value, &'static str); 2] {
+    let mut players = ["ada", "bo"].map(|name| {
+        let token = server.api.session(name, PASSWORD).1["token"].take();
+        let mut web = Web::open(server, json!({ "token": token }));
+        web.send(json!({"type": "enter", "room": "2"}));
+        (web, token, name)
+    });
+    if players.each_mut().map(|player| player.0.until("started"))[0]["room"]["round"]["players"][0]["name"] != "ada" {
+        players.reverse();
+    }
+    players
+}
+
+fn put(players: [&mut Web; 2], ply: usize) {
+    players[ply % 2].send(json!({"type": "put", "row": ply % 2, "column": ply / 2}));
+    players.into_iter().for_each(|player| drop(player.until(if ply == 8 { "ended" } else { "moved" })));
+}
+
+fn profile(api: &Api, name: &str) -> Value {
+    api.get(&format!("/gomoku/profile?user={name}")).1
+}
+
+#[test]
+fn wrong_lines_get_errors_and_disturb_nothing() {
+    let server = Server::start(&[]);
+    let [mut black, mut white] = seated(&server);
+    let endless = vec![b'x'; 3 << 20];
+    let cases: [(&[u8], &str); 5] = [
+        (b"put abc", "put takes"),
+        (b"put -1 0", "off the board"),
+        (&endless, "at most 4096"),
+        (b"say \xff\xfe", "not UTF-8"),
+        (b"dance", "type help"),
+    ];
+    for (line, cause) in cases {
+        assert!(black.ask(line, "error: ").contains(cause));
+    }
+    assert!(black.ask("help", "  put").contains("ROW COL"));
+    assert_eq!(black.ask("  PUT  0   14 ", "error| 0 "), format!(" 0  ┼─{}[●]", "─┼─".repeat(13)));
+    assert_eq!(white.until("black put|error|chat"), "black put 0 14");
+    black.ask("quit", "bye");
+    assert_eq!(white.until("white wins|black wins"), "white wins");
+}
+
+#[test]
+fn a_guest_cannot_take_an_accounts_name_or_send_a_token_in_the_plain() {
+    let server = Server::start(&[]);
+    let token = server.api.session("Ada", PASSWORD).1["token"].take();
+    let mut guest = Text::connect(&server);
+    assert!(guest.ask(" aDA ", "error|welcome").contains("belongs to an account"));
+    assert!(guest.ask("a\u{1b}[31m", "error|welcome").contains("no control"));
+    assert!(guest.ask("аda", "error|welcome").starts_with("welcome, аda (guest);"));
+    assert!(Text::connect(&server).ask(json!({ "token": token }).to_string(), "{").contains("unauthorized"));
+    assert_eq!(Web::open(&server, json!({"token": "x"})).until("error")["code"], "unauthorized");
+    assert_eq!(Text::connect(&server).ask("POST / HTTP/1.1", "error|welcome"), "error: this port is not HTTP");
+}
+
+#[test]
+fn of_many_who_join_at_once_two_sit_and_of_many_moves_at_once_one_counts() {
+    let server = Server::start(&[]);
+    let (guests, start) = (
+        (0..16).map(|number| Text::guest(&server, &format!("g{number}"))).collect::<Vec<_>>(),
+        std::sync::Barrier::new(16),
+    );
+    let rush = |mut guest: Text| {
+        start.wait();
+        (guest.ask("enter 5", "you are|error"), guest)
+    };
+    let mut answers: Vec<_> = std::thread::scope(|scope| {
+        Vec::from_iter(guests.into_iter().map(|it| scope.spawn(|| rush(it))))
+            .into_iter()
+            .map(|it| it.join().unwrap())
+            .collect()
+    });
+    answers.sort_by(|one, other| other.0.cmp(&one.0));
+    assert!(
+        answers
+            .iter()
+            .map(|it| &it.0)
+            .eq(["you are white", "you are black"].into_iter().chain(["error: the room is full; you may watch"; 14]))
+    );
+
+    // Both go for the same five points, as fast as they can.
+    let burst = (0..5).map(|column| format!("put 0 {column}\n")).collect::<String>() + "say done";
+    std::thread::scope(|scope| {
+        answers[..2].iter_mut().for_each(|(_, player)| drop(scope.spawn(|| player.send(&burst))))
+    });
+    let heard = answers[..2].iter_mut().map(|(_, player)| {
+        let mut lines: Vec<_> = std::iter::repeat_with(|| player.until("black put|white put|chat"))
+            .scan(0, |chats, line| {
+                *chats += usize::from(line.starts_with("chat"));
+                (*chats < 2).then_some(line)
+            })
+            .collect();
+        lines.retain(|line| !line.starts_with("chat"));
+        lines
+    });
+    let heard: Vec<_> = heard.collect();
+    assert!(!heard[0].is_empty() && heard[0] == heard[1], "{heard:?}");
+    assert!(heard[0].iter().enumerate().all(|(ply, line)| line.starts_with(["black", "white"][ply % 2])), "{heard:?}");
+}
+
+#[test]
+fn a_terminal_guest_resumes_by_code_and_the_old_line_is_closed() {
+    let server = Server::start(&["--grace", "300ms"]);
+    let mut first = Text::connect(&server);
+    let resume = first.ask("ann", "if your line").split_once("type: ").unwrap().1.to_owned();
+    first.ask("create", "waiting");
+    let mut bob = Text::guest(&server, "bob");
+    let colour = bob.ask("enter 11", "you are");
+    let mut second = Text::connect(&server);
+    assert_ne!(second.ask(resume.to_uppercase(), "you are|error"), colour);
+    assert!(first.until("bye").contains("elsewhere"));
+    drop((first, second));
+    bob.until("away: ann");
+    assert_eq!(bob.until("black wins|white wins")[..5], colour[8..]);
+    bob.ask("leave", "in the lobby");
+    assert!(
+        server.log().contains("created a room room=\"11\"") && server.log().contains("removed a room room=\"11\""),
+        "{}",
+        server.log()
+    );
+}
+
+#[test]
+fn a_client_that_never_reads_is_dropped_and_holds_nobody_up() {
+    let server = Server::start(&["--client-timeout", "1h"]);
+    let [mut black, mut deaf] = seated(&server);
+    socket2::SockRef::from(deaf.0.get_ref()).set_recv_buffer_size(1 << 10).unwrap();
+    // Their answers fill what the two systems buffer, and then the server's own queue for it fills.
+    deaf.send("board\n".repeat(400));
+    let mut visitors: Vec<_> = (0..4).map(|_| Text::guest(&server, "cy")).collect();
+    assert_eq!(black.ask("put 7 7", "black put"), "black put 7 7");
+    for round in 0.. {
+        for _ in 0..40 {
+            visitors[round % 4].ask("watch 1", "watching");
+            visitors[round % 4].ask("leave", "in the lobby");
+        }
+        if black.ask("board\nls", "away|room 10").starts_with("away") {
+            break;
+        }
+        assert!(round < 60, "it was never dropped");
+    }
+}
+
+#[test]
+fn a_game_between_accounts_survives_a_crash_and_is_rated_and_recorded_once() {
+    let mut server = Server::start(&["--max-records", "1"]);
+    let [(mut black, black_token, winner), (mut white, white_token, loser)] = rated_game(&server);
+    (0..5).for_each(|ply| put([&mut black, &mut white], ply));
+    server.restart(&["--max-records", "1"]);
+    let api = server.api.with_token(&white_token);
+    api.push("filler", [crate::harness::upsert(1, "full", "o!")]);
+    let [mut black, mut white] =
+        [&black_token, &white_token].map(|token| Web::open(&server, json!({ "token": token })));
+    assert_eq!(
+        [&mut black, &mut white].map(|it| it.until("looked")["room"]["round"]["game"]["moves"].take()),
+        ["a15a14b15b14c15"; 2]
+    );
+    (5..9).for_each(|ply| put([&mut black, &mut white], ply));
+    // Glicko-2 for two new players.
+    assert_eq!(black.until("rated"), json!({"type": "rated", "before": 1500, "after": 1662}));
+
+    server.restart(&[]);
+    let api = api.at(&server);
+    assert_eq!(Web::open(&server, json!({ "token": white_token })).until("welcome")["you"]["standing"]["rated"], 1338);
+    assert_eq!(
+        profile(&api, winner)["player"],
+        json!({"username": winner, "rating": 1662, "deviation": 290, "wins": 1, "losses": 0, "draws": 0})
+    );
+    assert_eq!(profile(&api, loser)["history"].as_array().unwrap().len(), 1);
+    assert_eq!(crate::harness::texts(&api.get("/gomoku/ratings").1["players"], "username"), [winner, loser]);
+    let record = api.get("/sync/pull").1["changes"][1].take();
+    assert_eq!(
+        (&record["kind"], &record["body"]["players"]),
+        (&json!("gomoku"), &json!([{"named": winner}, "person"]))
+    );
+    assert_eq!(
+        (&record["body"]["game"]["end"], server.api.with_token(&black_token).names().len()),
+        (&json!({"by": "five", "winner": "black"}), 1)
+    );
+
+    // A pushed win is a record like any other.
+    let mut claim = record["body"].clone();
+    (claim["players"], claim["rated"]) = (json!(["person", {"named": winner}]), json!(true));
+    assert_eq!(
+        api.push("cheat", [json!({"seq": 1, "op": "upsert", "kind": "gomoku", "name": "mine", "body": claim})])[0]["status"],
+        "applied"
+    );
+    assert_eq!(profile(&api, loser)["player"]["rating"], 1338);
+    api.post("/account/delete", json!({ "password": PASSWORD }));
+    assert_eq!(crate::harness::texts(&api.get("/gomoku/ratings").1["players"], "username"), [winner]);
+}
+
+#[test]
+fn a_restore_does_not_bring_back_a_game_that_has_ended() {
+    let mut server = Server::start(&[]);
+    let [(mut black, token, _), (mut white, ..)] = rated_game(&server);
+    put([&mut black, &mut white], 0);
+    server.succeed(&["backup", "copy"], "");
+    server.kill();
+    server.succeed(&["restore", "copy"], "");
+    server.restart(&[]);
+    let mut web = Web::open(&server, json!({ "token": token }));
+    web.send(json!({"type": "list"}));
+    assert_eq!(web.until("lobby")["rooms"][1]["players"], json!([]));
+}
+
+#[test]
+fn the_engine_takes_a_seat_plays_and_goes_with_its_opponent() {
+    let server = Server::start(&[]);
+    let mut ann = Text::guest(&server, "ann");
+    assert!(ann.ask("engine", "game:").contains("Level 3 (computer)"));
+    ann.until("your move");
+    ann.ask("put 0 0", "your move");
+    ann.ask("draw", "the offer was declined");
+    ann.ask("takeback", "the move was taken back");
+    ann.ask("resign", "game over");
+    ann.ask("start", "you are");
+    ann.ask("leave", "in the lobby");
+    while !server.log().contains("removed a room") {
+        ann.ask("ls", "room 10");
+    }
+}
+
+#[test]
+fn a_bad_websocket_message_is_answered() {
+    let server = Server::start(&[]);
+    let mut web = Web::open(&server, json!({"nickname": "ann"}));
+    web.send(json!({"type": "put", "row": "x"}));
+    assert_eq!(web.until("error")["code"], "invalid");
+    web.send(json!({"type": "say", "text": "x".repeat(5_000)}));
+    assert!(web.until("error")["message"].as_str().unwrap().contains("4096"));
+}

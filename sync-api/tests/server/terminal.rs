@@ -1,0 +1,145 @@
+//! `tessera play`, through pipes and on a terminal.
+
+use std::io::{Read, Write};
+use std::sync::mpsc::{Receiver, channel};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use crate::harness::{PASSWORD, PATIENCE, Server, TESSERA};
+use crate::rooms::Text;
+
+struct Terminal {
+    pty: Box<dyn MasterPty + Send>,
+    child: Box<dyn Child + Send + Sync>,
+    keys: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    emulator: vt100::Parser,
+}
+
+impl Terminal {
+    fn run(arguments: &[&str], no_color: &str) -> Self {
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(TESSERA);
+        command.args([&["play"], arguments].concat());
+        command.env("TERM", "xterm-256color");
+        command.env("NO_COLOR", no_color);
+        let (child, mut reader, (sender, output)) =
+            (pair.slave.spawn_command(command).unwrap(), pair.master.try_clone_reader().unwrap(), channel());
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while reader
+                .read(&mut bytes)
+                .is_ok_and(|length| length > 0 && sender.send(bytes[..length].to_vec()).is_ok())
+            {}
+        });
+        Self {
+            keys: pair.master.take_writer().unwrap(),
+            pty: pair.master,
+            child,
+            output,
+            emulator: vt100::Parser::new(24, 80, 0),
+        }
+    }
+
+    fn until(&mut self, is_so: impl Fn(&vt100::Screen) -> bool) -> vt100::Screen {
+        while !is_so(self.emulator.screen()) {
+            let bytes =
+                self.output.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("{}", self.emulator.screen().contents()));
+            self.emulator.process(&bytes);
+        }
+        self.emulator.screen().clone()
+    }
+
+    fn press(&mut self, keys: &str, expected: &str) -> vt100::Screen {
+        self.keys.write_all(keys.as_bytes()).unwrap();
+        self.until(|screen| screen.contents().contains(expected))
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_screen_keeps_half_typed_input_marks_the_last_move_and_is_restored() {
+    for no_color in ["", "1"] {
+        let server = Server::start(&[]);
+        let mut terminal = Terminal::run(&[&server.gomoku()], no_color);
+        terminal.press("", "Type your nickname");
+        terminal.press("ann\r", "in the lobby");
+        terminal.press("enter room 1\r", "waiting for a second player");
+        terminal.press("help\r", "ls rooms");
+        let mut bob = Text::guest(&server, "bob");
+        let is_bob_black = bob.ask("enter 1", "you are") == "you are black";
+        if !is_bob_black {
+            terminal.press("put 0 0\r", "black put 0 0");
+        }
+        terminal.press("say 你好 x\x7f", "> say 你好");
+        bob.send("put 12 3");
+        let screen =
+            terminal.until(|screen| screen.contents().contains("put 12 3") && screen.cursor_position() == (23, 11));
+        let rows: Vec<String> = screen.rows(0, 80).collect();
+        assert!(rows[0].starts_with("    0  1  2  3") && rows[23].starts_with("> say 你好"), "{rows:?}");
+        let (last, empty) = (screen.cell(13, 13).unwrap(), screen.cell(15, 46).unwrap());
+        assert_eq!((last.contents(), empty.contents()), (if is_bob_black { "●" } else { "○" }, "┼"));
+        let expected = if no_color.is_empty() { [160, 179].map(vt100::Color::Idx) } else { [vt100::Color::Default; 2] };
+        assert_eq!(([last.bgcolor(), empty.bgcolor()], rows[13].contains('[')), (expected, !no_color.is_empty()));
+
+        terminal.press("there\r", "chat ann (guest): 你好 there");
+        let is_raw =
+            |terminal: &Terminal| !format!("{:?}", terminal.pty.get_termios().unwrap().local_flags).contains("ICANON");
+        assert!(screen.alternate_screen() && is_raw(&terminal));
+        assert!(!terminal.press("\x03", "bye").alternate_screen());
+        assert!(terminal.child.wait().unwrap().success() && !is_raw(&terminal));
+        bob.until("left: ann");
+    }
+}
+
+#[test]
+fn through_pipes_it_prints_plain_lines_and_ends_with_its_input() {
+    let server = Server::start(&[]);
+    let output = server.succeed(&["play", &server.gomoku()], "\u{1b}\nann\r\n\nput abc\nENTER  3\nls\n");
+    for line in [
+        "error: a nickname has",
+        "welcome, ann (guest)",
+        "error: put takes",
+        "room 3: 1/2, waiting, freestyle, ann (guest)",
+        "bye",
+    ] {
+        assert!(output.lines().any(|it| it.starts_with(line)), "{line}: {output}");
+    }
+    assert!(!output.contains('\u{1b}'));
+}
+
+#[test]
+fn it_logs_in_at_the_web_address_and_never_at_the_plain_port() {
+    let server = Server::start(&[]);
+    let (api, web, input) =
+        (server.api.log_in("ada"), format!("http://{}/", server.api.address), format!("{PASSWORD}\ncreate\n"));
+    let output = server.succeed(&["play", &web, "--user", "Ada"], &input);
+    assert!(output.contains("welcome, ada (1500)") && output.contains("seated in room 11"), "{output}");
+    assert_eq!(api.get("/account").1["devices"].as_array().unwrap().len(), 1);
+    server.fail(&["play", &web, "--user", "ada"], "wrong horse\n", "the password is wrong");
+    server.fail(&["play", &server.gomoku(), "--user", "ada"], &input, "never sent to the plain TCP port");
+    server.fail(&["play", "not an address"], "", "neither HOST:PORT");
+}
+
+#[test]
+fn it_checks_the_certificate_of_an_https_server() {
+    let mut server = Server::stopped();
+    let made = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
+    std::fs::write(server.path("cert.pem"), made.cert.pem()).unwrap();
+    std::fs::write(server.path("key.pem"), made.signing_key.serialize_pem()).unwrap();
+    server.restart(&["--tls-cert", "cert.pem", "--tls-key", "key.pem"]);
+    let arguments = ["play", &format!("https://{}", server.api.address), "--name", "ann"];
+    server.fail(&arguments, "", "certificate");
+    let trusting = std::process::Command::new(TESSERA)
+        .args(arguments)
+        .env("SSL_CERT_FILE", server.path("cert.pem"))
+        .output()
+        .unwrap();
+    assert!(String::from_utf8_lossy(&trusting.stdout).contains("welcome, ann"), "{trusting:?}");
+}
