@@ -19,7 +19,7 @@ test('a browser and a TCP client play a whole round: enter, play, chat, win, rem
   await expect(player.page.getByRole('log')).toHaveText('bob Guest <img src=x onerror=alert(1)> \ufffd[31m');
   await player.field('Message').fill('好棋');
   await player.press('Send');
-  await nc.until(/^chat <i>ann<\/i> \(guest\): 好棋$/);
+  await nc.until(/^chat \[guest] <i>ann<\/i>: 好棋$/);
   await expect(player.field('Message')).toHaveValue('');
   await player.field('Mute').check();
 
@@ -114,7 +114,8 @@ test('an invitation seats a friend, a third may watch, and moves can be taken ba
   await black.player.press('Take back');
   await white.player.press('Accept');
   await third.expect('moves', '');
-  await black.player.page.reload();
+  await black.player.open('/settings');
+  await black.player.press('Play', black.player.toast);
   await black.play('g7');
   await white.player.press('Resign');
   await white.player.press('Resign', white.player.dialog);

@@ -31,6 +31,7 @@ pub const GAME: Game = Game {
     card: || rsx! { card::Card {} },
     thumbnail: paint::thumbnail,
     open: |owner, key| if key.kind == RESULT.id { replay_route(owner, &key.name) } else { Route::Blocks {} },
+    resume: || {},
     stash_draft: session::pause_now,
     forget_draft: session::forget,
 };

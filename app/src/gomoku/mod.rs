@@ -41,6 +41,7 @@ pub const GAME: Game = Game {
         Some(paint::thumbnail(&game.ok()?))
     },
     open,
+    resume: online::resume,
     // Every move is saved as it is made.
     stash_draft: || {},
     forget_draft: || {

@@ -27,6 +27,7 @@ pub const GAME: Game = Game {
     card: || rsx! { card::Card {} },
     thumbnail: paint::thumbnail,
     open: |owner, key| replay_route(owner, &key.name),
+    resume: || {},
     stash_draft: || {
         free::stash_draft();
         lab::stash_draft();

@@ -15,6 +15,8 @@ pub struct Game {
     pub thumbnail: fn(&Body) -> Option<Element>,
     /// Where a record opens, given its owner (none for a guest's) and its key.
     pub open: fn(Option<&str>, &Key) -> Route,
+    /// Takes up what must go on whichever screen is open, once the page knows who is logged in.
+    pub resume: fn(),
     /// Keeps unsaved work for the page load that comes next.
     pub stash_draft: fn(),
     pub forget_draft: fn(),

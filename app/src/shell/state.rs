@@ -102,6 +102,7 @@ pub(super) fn start() {
         if !in_time {
             first_read.await;
         }
+        super::games::GAMES.iter().for_each(|game| (game.resume)());
         while let Some(event) = events.next().await {
             handle(event).await;
         }

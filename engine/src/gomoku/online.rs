@@ -175,7 +175,7 @@ pub enum Problem {
     IllegalMove,
     #[error("you have no move to take back")]
     NoMove,
-    #[error("you have made that offer already; wait for the next move")]
+    #[error("you have made an offer already; wait for the next move")]
     Repeated,
     #[error("nothing has been offered to you")]
     NoOffer,
@@ -296,10 +296,26 @@ impl Sight {
         self.own_seat()?.colour
     }
 
+    pub fn is_to_move(&self, seat: &Seat) -> bool {
+        self.running().is_some_and(|round| Some(round.game.turn()) == seat.colour)
+    }
+
+    /// What a seat's clock shows some time after this was heard.
+    pub fn clock_ms(&self, seat: &Seat, age_ms: u64) -> Option<u64> {
+        let round = self.room.round.as_ref()?;
+        let spent_ms = if round.ticking && self.is_to_move(seat) { age_ms } else { 0 };
+        Some(round.clocks_ms?[seat.colour? as usize].saturating_sub(spent_ms))
+    }
+
     /// The round, while it is in progress.
     pub fn running(&self) -> Option<&Round> {
         self.room.round.as_ref().filter(|round| round.game.outcome().is_none())
     }
+}
+
+/// Minutes and seconds, rounded up so that a clock shows zero only when it has run out.
+pub fn clock_face(ms: u64) -> String {
+    format!("{}:{:02}", ms.div_ceil(1_000) / 60, ms.div_ceil(1_000) % 60)
 }
 
 impl Round {

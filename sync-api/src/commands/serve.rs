@@ -64,7 +64,7 @@ async fn run(options: ServeOptions) -> anyhow::Result<()> {
     println!("Tessera is at {}://{}", if tls.is_some() { "https" } else { "http" }, listener.local_addr()?);
 
     http::serve(listener, tls, app.clone(), stop).await;
-    app.rooms.flush().await;
+    app.rooms.close().await;
     app.store.close().await;
     tracing::info!("stopped");
     Ok(())

@@ -15,8 +15,9 @@ use super::service::Link;
 use crate::auth::Token;
 use crate::http::App;
 
-/// So many requests at once, and then one in so many milliseconds. A faster sender is slowed, not refused.
-const REQUESTS: (u64, u64) = (200, 25);
+/// So many requests at once, and then one in so many milliseconds. A faster sender is slowed, not refused. What a burst
+/// makes others hear must fit in their queues.
+const REQUESTS: (u64, u64) = (64, 25);
 /// A person may be typing the first line, so they get this many times `--client-timeout`.
 const HELLO_PATIENCE: u32 = 10;
 /// A login is checked again at every so many pulses, so that signing a device out ends its play.

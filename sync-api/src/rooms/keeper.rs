@@ -39,6 +39,13 @@ pub struct Keeper {
     reached: watch::Sender<Ticket>,
 }
 
+impl Waiting {
+    fn next_ticket(&mut self) -> Ticket {
+        self.latest.0 += 1;
+        self.latest
+    }
+}
+
 impl Keeper {
     fn waiting(&self) -> MutexGuard<'_, Waiting> {
         self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
@@ -46,15 +53,20 @@ impl Keeper {
 
     pub fn submit(&self, game: LiveGame, is_over: bool) -> Ticket {
         let mut waiting = self.waiting();
-        waiting.latest.0 += 1;
-        let job = Job { order: waiting.latest, game, ended: is_over.then(system::now) };
+        let job = Job { order: waiting.next_ticket(), game, ended: is_over.then(system::now) };
         waiting.jobs.insert(job.game.round.id.clone(), job);
         self.has_work.notify_one();
         waiting.latest
     }
 
-    pub fn latest(&self) -> Ticket {
-        self.waiting().latest
+    /// Makes one more attempt at all that waits.
+    pub async fn flush(&self) {
+        let ticket = self.waiting().next_ticket();
+        self.has_work.notify_one();
+        self.written(ticket).await;
+        if let games @ 1.. = self.waiting().jobs.len() {
+            tracing::error!(games, "some online games could not be written");
+        }
     }
 
     pub async fn written(&self, ticket: Ticket) {
@@ -71,6 +83,7 @@ impl Keeper {
                 (waiting.jobs.drain().map(|(_, job)| job).collect::<Vec<_>>(), waiting.latest)
             };
             if jobs.is_empty() {
+                keeper.reached.send_replace(ticket);
                 continue;
             }
             jobs.sort_by_key(|job| job.order);

@@ -28,6 +28,8 @@ pub struct Room {
     pub setup: Setup,
     pub seats: [Option<Seat>; 2],
     pub watchers: Vec<MemberId>,
+    /// Watchers come and go freely, so the others hear of it at the next tick and not each time.
+    pub has_new_audience: bool,
     pub round: Option<Round>,
     /// The latest lines, for who comes in or comes back.
     pub chat: VecDeque<(MemberId, Line)>,
@@ -35,7 +37,14 @@ pub struct Room {
 
 impl Room {
     pub fn new(setup: Setup) -> Self {
-        Self { setup, seats: [None, None], watchers: Vec::new(), round: None, chat: VecDeque::new() }
+        Self {
+            setup,
+            seats: [None, None],
+            watchers: Vec::new(),
+            has_new_audience: false,
+            round: None,
+            chat: VecDeque::new(),
+        }
     }
 
     pub fn seated(&self) -> impl Iterator<Item = &Seat> {
@@ -91,16 +100,15 @@ impl Room {
         self.game_of(member).map(|(round, own)| round.end(Outcome::Forfeit(!own), now)).is_ok()
     }
 
-    pub fn remove(&mut self, member: MemberId) -> Cause {
-        self.watchers.retain(|watcher| *watcher != member);
-        let Some(gone) = self.seats.iter_mut().find_map(|seat| seat.take_if(|seat| seat.member == member)) else {
-            return Cause::Other;
-        };
+    /// Gives the person, if they had a seat.
+    pub fn remove(&mut self, member: MemberId) -> Option<Person> {
+        self.has_new_audience |= self.watchers.extract_if(.., |watcher| *watcher == member).count() > 0;
+        let gone = self.seats.iter_mut().find_map(|seat| seat.take_if(|seat| seat.member == member))?;
         self.seats.iter_mut().flatten().for_each(|seat| seat.is_ready = false);
         if self.seated().all(|seat| seat.colour.is_none()) {
             self.round = None;
         }
-        Cause::Left(gone.person)
+        Some(gone.person)
     }
 
     pub fn listing(&self, id: &str) -> Listing {

@@ -117,7 +117,8 @@ impl Round {
         } else if offer == Offer::TakeBack {
             self.before_last_move_of(own)?;
         }
-        if self.offered.contains(&(own, offer)) {
+        // An open offer is not replaced, or an acceptance on its way could be for the other kind.
+        if self.offered.contains(&(own, offer)) || self.state.offer.is_some_and(|open| open.0 == own) {
             return Err(Problem::Repeated);
         }
         self.offered.push((own, offer));

@@ -60,9 +60,10 @@ impl Rooms {
         });
     }
 
-    /// Ends when all that has happened so far has been written, or has failed to be.
-    pub async fn flush(&self) {
-        self.keeper.written(self.keeper.latest()).await;
+    /// For when the server stops, and all connections have gone.
+    pub async fn close(self: &Arc<Self>) {
+        self.act(|state, now| state.hall.close(now));
+        self.keeper.flush().await;
     }
 
     pub(super) fn now(&self) -> Moment {

@@ -137,7 +137,7 @@ fn a_third_is_told_the_room_is_full_and_watches_every_move() {
     has(club.ask(cy, "watch 1"), "watching room 1");
     has(
         club.ask(cy, "ls"),
-        "room 1: 2/2, playing, freestyle, ann (guest), bob (guest), 1 watching\nroom 2: 0/2, empty",
+        "room 1: 2/2, playing, freestyle, [guest] ann, [guest] bob, 1 watching\nroom 2: 0/2, empty",
     );
     assert_eq!(club.ask(cy, "put 0 0"), "error: you are only watching");
     club.play(players, FIVE);
@@ -188,6 +188,7 @@ fn a_draw_and_a_take_back_need_the_opponents_consent_and_lapse_with_a_move() {
     has(club.ask(white, "takeback"), "error: you have no move");
     club.play([black, white], "h8 i9");
     club.ask(black, "takeback");
+    has(club.ask(black, "draw"), "error: you have made an offer already");
     has(club.ask(black, "accept"), "error: nothing");
     has(club.ask(white, "accept"), "the move was taken back\nblack to move");
     club.play([black, white], "i9");
@@ -195,7 +196,7 @@ fn a_draw_and_a_take_back_need_the_opponents_consent_and_lapse_with_a_move() {
     club.ask(black, "draw");
     has(club.news(white), "black offers a tie; type accept or decline");
     club.ask(white, "decline");
-    has(club.ask(black, "draw"), "error: you have made that offer already");
+    has(club.ask(black, "draw"), "error: you have made an offer already");
     club.ask(white, "draw");
     club.ask(white, "put h8");
     has(club.ask(black, "accept"), "error: nothing");
@@ -234,20 +235,23 @@ fn a_dropped_guest_resumes_by_code_or_loses_when_the_countdown_ends() {
     club.play(players, "h8 i9");
     club.ask(bob, "say hello");
     club.hall.disconnect(ann, club.now);
-    assert_eq!(club.news(bob), "away: ann (guest) has 60 seconds to come back");
+    assert_eq!(club.news(bob), "away: [guest] ann has 60 seconds to come back");
     club.wait(GRACE_MS - 1);
     club.news(ann);
     assert_eq!(club.connect(Identity::Resume(code.clone())), ann);
     let news = club.news(ann);
     assert!(
-        news.contains("seated in room 11") && news.contains("you are") && news.ends_with("chat bob (guest): hello"),
+        news.contains("seated in room 11") && news.contains("you are") && news.ends_with("chat [guest] bob: hello"),
         "{news}"
     );
-    assert_eq!(club.news(bob), "back: ann (guest)");
+    assert_eq!(club.news(bob), "back: [guest] ann");
 
     club.hall.disconnect(ann, club.now);
     club.wait(GRACE_MS);
-    has(club.news(bob), if players[0] == bob { "black wins\nleft: ann" } else { "white wins\nleft: ann" });
+    has(
+        club.news(bob),
+        if players[0] == bob { "black wins\nleft: [guest] ann" } else { "white wins\nleft: [guest] ann" },
+    );
     assert_eq!(club.hall.identify(Identity::Resume(code)), Err(Problem::BadResume));
 }
 
@@ -287,14 +291,14 @@ fn an_invitation_room_is_not_listed_and_the_lobby_follows_the_rest() {
     assert_eq!(club.news(cy).matches("\nroom ").count(), 10);
     club.ask(di, "create renju 5+3");
     club.wait(1_000);
-    has(club.news(cy), "room 11: 1/2, waiting, renju 5+3, cy 2 (guest)");
+    has(club.news(cy), "room 11: 1/2, waiting, renju 5+3, [guest] cy #2");
 }
 
 #[test]
 fn chat_is_inert_limited_and_can_be_muted() {
     let (mut club, [black, white]) = Club::game("enter 1");
     club.ask(black, "say <b>\u{1b}[2J\u{9b}\u{202e}x\u{2028}error: y");
-    assert!(club.news(white).ends_with(" (guest): <b>\u{fffd}[2J\u{fffd}\u{fffd}x error: y"));
+    assert!(club.news(white).ends_with(": <b>\u{fffd}[2J\u{fffd}\u{fffd}x error: y"));
     has(club.ask(black, &format!("say {}", "棋".repeat(501))), "error: a chat line has 1 to 500");
     assert_eq!((0..9).filter(|_| !club.ask(black, "say hi").contains("too fast")).count(), 4);
     club.wait(2_000);
@@ -312,7 +316,7 @@ fn a_quick_match_pairs_near_ratings_first_and_far_ones_after_a_wait() {
     for member in [low, high, middle] {
         has(club.ask(member, "match"), "looking for");
     }
-    has(club.ask(near, "match"), "user3 (1500)");
+    has(club.ask(near, "match"), "[1500] user3");
     club.wait(14_999);
     assert_eq!(club.news(high), "");
     club.wait(1);
@@ -320,7 +324,7 @@ fn a_quick_match_pairs_near_ratings_first_and_far_ones_after_a_wait() {
     club.wait(11_000);
     assert!(!club.news(low).contains("you are"));
     club.wait(1_000);
-    has(club.news(low), "user2 (2100)");
+    has(club.news(low), "[2100] user2");
 
     let cy = club.guest("cy");
     club.ask(cy, "engine");
@@ -363,10 +367,39 @@ fn after_a_restart_the_clocks_wait_for_both_and_nobody_loses_if_neither_comes() 
     let cy = both.guest("cy");
     has(both.ask(cy, "create"), "room 12");
 
-    one.account(1, 1_500);
+    // The one who came back and went again still wins.
+    let returned = one.account(1, 1_500);
+    let own = if one.news(returned).contains("you are black") { Stone::Black } else { Stone::White };
+    one.hall.disconnect(returned, 0);
+    one.wait(2 * GRACE_MS);
     [&mut one, &mut neither].into_iter().for_each(|club| club.wait(5 * GRACE_MS));
-    assert!(matches!(one.settled()[..], [Some(Outcome::Forfeit(_))]));
+    assert_eq!(one.settled(), [Some(Outcome::Forfeit(own))]);
     assert_eq!(neither.settled(), [None]);
+}
+
+#[test]
+fn a_restless_watcher_costs_the_players_one_event_a_tick() {
+    let (mut club, [black, _]) = Club::game("enter 1");
+    let cy = club.guest("cy");
+    (0..50).for_each(|_| {
+        ["watch 1", "watch 1", "leave"]
+            .into_iter()
+            .for_each(|line| club.hall.handle(cy, text::command(line).unwrap(), 0))
+    });
+    club.wait(50);
+    assert_eq!(
+        club.hall.take_effects().iter().filter(|it| matches!(it, Effect::Tell(to, _) if *to == black)).count(),
+        1
+    );
+}
+
+#[test]
+fn closing_keeps_a_rated_games_clocks_and_gives_an_account_its_game_with_a_guest() {
+    let (mut club, _) = Club::rated_game("create 1+0");
+    let mixed = [club.account(3, 1_500), club.guest("cy")];
+    club.seat(mixed, "enter 1");
+    club.hall.close(7_000);
+    assert_eq!((club.kept().unwrap().round.clocks_ms, club.settled()), (Some([53_000, 60_000]), vec![None]));
 }
 
 #[test]
@@ -396,7 +429,7 @@ fn any_commands_in_any_order_are_answered_and_leave_nothing_behind() {
             }
         }
         members.into_iter().for_each(|member| club.hall.disconnect(member, club.now));
-        club.wait(GRACE_MS);
+        club.wait(2 * GRACE_MS);
         let last = club.guest("last");
         assert!(
             club.ask(last, "ls")

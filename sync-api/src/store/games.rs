@@ -80,3 +80,41 @@ impl Writing<'_> {
         Ok(settled)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tessera_engine::account::Username;
+    use tessera_engine::gomoku::Outcome;
+
+    use super::*;
+    use crate::store::{Store, StoreOptions};
+
+    /// A row as version 1 stores it, which must open in every later release.
+    const STORED: &str = r#"{"room":"11","setup":{"rule":"renju","clock":{"base_s":300,"increment_s":5},"invite":false},
+        "round":{"id":"5f0c","game":{"rule":"renju","moves":"h8"},"clocks_ms":[303200,300000],"ticking":true,"offer":["black","draw"],
+            "players":[{"name":"ada","standing":{"rated":1500}},{"name":"bo","standing":{"rated":1500}}],"taken_back":false},
+        "accounts":["00000000000000000000000000000001","00000000000000000000000000000002"]}"#;
+
+    #[tokio::test]
+    async fn settling_a_game_again_changes_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path(), StoreOptions::default()).unwrap();
+        let (settled, records) = store
+            .write(|tables| {
+                let mut game: LiveGame = decode(STORED.as_bytes())?;
+                game.accounts = ["ada", "bo"]
+                    .map(|name| tables.create_account(&Username::new(name).unwrap(), String::new(), 0).unwrap());
+                tables.keep_game(&game)?;
+                game.round.game.concede(Outcome::Resignation(Stone::White)).unwrap();
+                let settled = [tables.settle_game(&game, 7)?, tables.settle_game(&game, 7)?];
+                Ok((settled, tables.account(game.accounts[0].unwrap())?.unwrap().state.records))
+            })
+            .await
+            .unwrap();
+        let ratings = settled.map(|accounts| accounts.into_iter().map(|it| it.1).collect::<Vec<_>>());
+        assert_eq!((ratings, records), ([vec![Some((1500, 1338)), Some((1500, 1662))], vec![None, None]], 1));
+        let (live, listed) =
+            store.read(|tables| Ok((tables.live_games()?, tables.ratings(9, 7)?.players))).await.unwrap();
+        assert!(live.is_empty() && listed.iter().map(|it| (it.rating, it.games())).eq([(1662, 1), (1338, 1)]));
+    }
+}

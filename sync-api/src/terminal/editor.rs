@@ -15,6 +15,10 @@ pub struct Editor {
 }
 
 impl Editor {
+    pub fn is_empty(&self) -> bool {
+        self.before.is_empty() && self.after.is_empty()
+    }
+
     /// Gives the line when it is entered.
     pub fn press(&mut self, key: &KeyEvent) -> Option<String> {
         let Self { before, after, last } = self;
@@ -31,7 +35,7 @@ impl Editor {
                 before.push(letter)
             }
             (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => drop(before.pop()),
-            (KeyCode::Delete, _) => drop(first_after(after)),
+            (KeyCode::Delete, _) | (KeyCode::Char('d'), true) => drop(first_after(after)),
             (KeyCode::Left, _) => before.pop().into_iter().for_each(|letter| after.insert(0, letter)),
             (KeyCode::Right, _) => before.extend(first_after(after)),
             (KeyCode::Home, _) | (KeyCode::Char('a'), true) => *after = std::mem::take(before) + after,

@@ -49,8 +49,9 @@ enum Carrier {
 
 pub struct Line {
     carrier: Carrier,
-    /// Pulses begin with the welcome, so before the first event silence means nothing.
-    last_heard: Option<Instant>,
+    /// When silence means that the line is dead. Pulses begin with the welcome; before it, only an answer is awaited.
+    deadline: Option<Instant>,
+    is_welcome: bool,
 }
 
 impl Server {
@@ -107,7 +108,7 @@ impl Server {
             ensure!(greeting.starts_with(&GREETING.as_bytes()[..7]), "that is not Tessera's Gomoku port");
             Ok(Carrier::Tcp(stream, Vec::new()))
         };
-        Ok(Line { carrier: self.patiently("connect to", connect).await?, last_heard: None })
+        Ok(Line { carrier: self.patiently("connect to", connect).await?, deadline: None, is_welcome: false })
     }
 
     async fn call_session(&self, method: Method, token: &str, body: String) -> anyhow::Result<Bytes> {
@@ -153,8 +154,13 @@ impl Carrier {
 }
 
 impl Line {
+    pub fn expect_more(&mut self) {
+        self.deadline.get_or_insert(Instant::now() + PATIENCE);
+    }
+
     /// A failure shows at the next read.
     pub async fn send(&mut self, message: &impl Serialize) {
+        self.expect_more();
         match &mut self.carrier {
             Carrier::Tcp(stream, _) => drop(stream.write_all((to_json(message) + "\n").as_bytes()).await),
             Carrier::Web(socket) => drop(socket.send(Message::text(to_json(message))).await),
@@ -163,14 +169,13 @@ impl Line {
 
     /// `None` once the line is closed or dead. Nothing is lost if the wait is cancelled.
     pub async fn next(&mut self) -> Option<Event> {
-        let bytes = match self.last_heard {
-            Some(heard) => timeout_at(heard + SILENCE, self.carrier.next()).await.ok()??,
+        let bytes = match self.deadline {
+            Some(deadline) => timeout_at(deadline, self.carrier.next()).await.ok()??,
             None => self.carrier.next().await?,
         };
         let event = serde_json::from_slice(&bytes).unwrap_or(Event::Unknown);
-        if self.last_heard.is_some() || matches!(event, Event::Welcome { .. }) {
-            self.last_heard = Some(Instant::now());
-        }
+        self.is_welcome |= matches!(event, Event::Welcome { .. });
+        self.deadline = self.is_welcome.then(|| Instant::now() + SILENCE);
         Some(event)
     }
 }

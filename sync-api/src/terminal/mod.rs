@@ -4,13 +4,14 @@ mod editor;
 mod line;
 mod screen;
 
-use std::io::{IsTerminal, Write};
+use std::io::{BufRead, IsTerminal, Read, Write};
 use std::time::Duration;
 
 use anyhow::{Context, bail};
 use line::{Line, Server};
 use screen::Screen;
-use tessera_engine::gomoku::online::{Event, Hello, Problem, Request};
+use tessera_engine::gomoku::online::{Event, Hello, MAX_MESSAGE_BYTES, Problem, Request};
+use tessera_engine::text::inert;
 use tokio::sync::mpsc;
 use tokio::time::sleep;
 
@@ -37,6 +38,8 @@ pub struct PlayOptions {
 /// What the player did.
 enum Input {
     Line(String),
+    /// Why a line cannot be sent.
+    Unfit(&'static str),
     Key(crossterm::event::Event),
     End,
 }
@@ -72,7 +75,16 @@ async fn run(PlayOptions { address, name, user }: PlayOptions) -> anyhow::Result
         let (line, stop) = (server.connect().await?, system::stop_signal()?);
         let (face, inputs) = Face::open()?;
         let hello = session.as_ref().map(|it| Hello::Token(it.token.clone())).or(name.map(Hello::Nickname));
-        let mut client = Client { server: &server, line, face, inputs, hello, is_welcome: false };
+        let mut client = Client {
+            server: &server,
+            line,
+            face,
+            inputs,
+            is_given: hello.is_some(),
+            nickname: None,
+            hello,
+            is_welcome: false,
+        };
         if session.as_ref().is_some_and(|session| session.created) {
             client.face.note("that name was free, so it is now your account")?;
         }
@@ -88,6 +100,17 @@ async fn run(PlayOptions { address, name, user }: PlayOptions) -> anyhow::Result
     outcome
 }
 
+/// A line of a pipe. The limit leaves room for JSON's escapes within one message.
+fn read_line() -> Option<Input> {
+    const MAX_BYTES: usize = MAX_MESSAGE_BYTES / 2 - 64;
+    let (mut input, mut line) = (std::io::stdin().lock(), Vec::new());
+    (&mut input).take(MAX_BYTES as u64).read_until(b'\n', &mut line).ok().filter(|&length| length > 0)?;
+    if line.len() == MAX_BYTES && !line.ends_with(b"\n") {
+        return input.skip_until(b'\n').ok().map(|_| Input::Unfit("that line is too long"));
+    }
+    Some(String::from_utf8(line).map_or(Input::Unfit("that line is not UTF-8 text"), |line| Input::Line(inert(&line))))
+}
+
 impl Face {
     fn open() -> anyhow::Result<(Self, mpsc::Receiver<Input>)> {
         let (sender, inputs) = mpsc::channel(64);
@@ -99,8 +122,7 @@ impl Face {
             let inputs: Box<dyn Iterator<Item = Input>> = if is_able {
                 Box::new(std::iter::from_fn(|| crossterm::event::read().ok().map(Input::Key)))
             } else {
-                let lines = std::io::BufRead::split(std::io::stdin().lock(), b'\n').map_while(Result::ok);
-                Box::new(lines.map(|line| Input::Line(String::from_utf8_lossy(&line).into())))
+                Box::new(std::iter::from_fn(read_line))
             };
             inputs.chain([Input::End]).try_for_each(|input| sender.blocking_send(input))
         });
@@ -139,6 +161,10 @@ struct Client<'a> {
     inputs: mpsc::Receiver<Input>,
     /// What to say on a new line. There is none until a nickname has been typed.
     hello: Option<Hello>,
+    /// Whether the first hello came from a flag. If that is refused, no line is taken for another.
+    is_given: bool,
+    /// What a guest was welcomed with, for when their resume code has run out.
+    nickname: Option<Hello>,
     is_welcome: bool,
 }
 
@@ -151,11 +177,13 @@ impl Client<'_> {
         let (mut frames, mut has_ended) = (tokio::time::interval(Duration::from_millis(250)), false);
         loop {
             // While a hello awaits its answer, it is not known whether the next line is a command or another try.
-            let may_read = !has_ended && (self.is_welcome || self.hello.is_none());
+            // A pipe can wait for that. A keyboard is always heard.
+            let may_read =
+                !has_ended && (self.is_welcome || self.hello.is_none() || matches!(self.face, Face::Screen(_)));
             tokio::select! {
                 event = self.line.next() => match event {
                     Some(event @ Event::Bye { .. }) => return self.say_goodbye(&event),
-                    Some(event) => self.hear(&event)?,
+                    Some(event) => self.hear(&event).await?,
                     None if has_ended => return Ok(()),
                     None => if !self.reconnect().await? {
                         return Ok(());
@@ -163,6 +191,7 @@ impl Client<'_> {
                 },
                 input = self.inputs.recv(), if may_read => match self.face.take(input)? {
                     Some(Input::Line(typed)) => self.obey(&typed).await?,
+                    Some(Input::Unfit(cause)) => self.face.note(&format!("error: {cause}"))?,
                     Some(Input::End) if self.is_welcome => {
                         has_ended = true;
                         self.line.send(&Request::Quit).await;
@@ -181,16 +210,25 @@ impl Client<'_> {
         Ok(self.face.show(event)?)
     }
 
-    fn hear(&mut self, event: &Event) -> anyhow::Result<()> {
+    async fn hear(&mut self, event: &Event) -> anyhow::Result<()> {
         self.face.show(event)?;
         match event {
             Event::Welcome { resume, .. } => {
-                (self.is_welcome, self.hello) = (true, resume.clone().map(Hello::Resume).or(self.hello.take()))
+                self.nickname =
+                    self.hello.clone().filter(|hello| matches!(hello, Hello::Nickname(_))).or(self.nickname.take());
+                (self.is_welcome, self.hello) = (true, resume.clone().map(Hello::Resume).or(self.hello.take()));
             }
             Event::Error { code: code @ Problem::Unauthorized, .. } => bail!(*code),
-            Event::Error { .. } if !self.is_welcome => {
-                self.hello = None;
-                self.face.note(text::GREETING.trim())?;
+            Event::Error { .. } if self.is_welcome => {}
+            // The line will be found silent, and tried again.
+            Event::Error { code: Problem::Crowded, .. } => self.line.expect_more(),
+            Event::Error { code, .. } => {
+                self.hello = self.nickname.take().filter(|_| *code == Problem::BadResume);
+                match &self.hello {
+                    Some(hello) => self.line.send(hello).await,
+                    None if self.is_given => bail!(*code),
+                    None => self.face.note(text::GREETING.trim())?,
+                }
             }
             _ => {}
         }
@@ -200,6 +238,7 @@ impl Client<'_> {
     async fn obey(&mut self, typed: &str) -> std::io::Result<()> {
         match text::command(typed) {
             _ if typed.trim().is_empty() => {}
+            _ if !self.is_welcome && self.hello.is_some() => self.face.note("error: not connected")?,
             _ if !self.is_welcome => self.line.send(self.hello.insert(text::hello(typed))).await,
             Ok(request) => self.line.send(&request).await,
             Err(cause) => self.face.note(&format!("error: {cause}"))?,

@@ -8,7 +8,7 @@ use crossterm::event::{Event as Key, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
-use tessera_engine::gomoku::online::{Event, Sight};
+use tessera_engine::gomoku::online::{Event, Problem, Sight, clock_face};
 use tessera_engine::gomoku::{Game, Stone};
 use tessera_engine::text::inert;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -50,21 +50,24 @@ fn wrap(line: &str, columns: usize) -> Vec<String> {
     pieces
 }
 
+/// Wraps with an indent, so that someone's text cannot pass for a line of its own.
+fn hang(line: &str, columns: usize) -> impl Iterator<Item = String> {
+    wrap(line, columns - 2)
+        .into_iter()
+        .enumerate()
+        .map(|(index, piece)| if index == 0 { piece } else { format!("  {piece}") })
+}
+
 /// Beside the board: the room, and each seat with its clock.
 fn panel(sight: &Sight, age_ms: u64) -> Vec<String> {
     let (room, mut lines) = (&sight.room, Vec::new());
     lines.extend([String::new(), format!("room {}, {}", room.id, room.setup.rule.id())]);
     for (index, seat) in room.seats.iter().enumerate().filter_map(|(index, seat)| Some((index, seat.as_ref()?))) {
-        let round = room.round.as_ref().zip(seat.colour);
-        let is_to_move = sight.running().is_some_and(|round| Some(round.game.turn()) == seat.colour);
-        let clock = round.and_then(|(round, own)| {
-            Some(round.clocks_ms?[own as usize].saturating_sub(if is_to_move && round.ticking { age_ms } else { 0 }))
-        });
         let notes = [
             (sight.seat == Some(index)).then(|| "you".into()),
-            clock.map(text::clock),
-            is_to_move.then(|| "to move".into()),
-            seat.away_ms.map(|left| format!("away, {} left", text::clock(left.saturating_sub(age_ms)))),
+            sight.clock_ms(seat, age_ms).map(clock_face),
+            sight.is_to_move(seat).then(|| "to move".into()),
+            seat.away_ms.map(|left| format!("away, {} left", clock_face(left.saturating_sub(age_ms)))),
         ];
         let sign = seat.colour.map_or(' ', |own| if own == Stone::Black { '●' } else { '○' });
         let notes = notes.into_iter().flatten().collect::<Vec<String>>().join(", ");
@@ -97,7 +100,9 @@ impl Screen {
     pub fn hear(&mut self, event: &Event) -> std::io::Result<()> {
         match event {
             Event::Room(sight) => self.sight = Some((sight.clone(), Instant::now())),
-            Event::Outside | Event::Searching { .. } => self.sight = None,
+            Event::Outside | Event::Searching { .. } | Event::Error { code: Problem::BadResume, .. } => {
+                self.sight = None
+            }
             Event::Pulse | Event::Unknown => return Ok(()),
             _ => {}
         }
@@ -108,7 +113,10 @@ impl Screen {
     pub fn press(&mut self, key: &Key) -> std::io::Result<Option<Input>> {
         let entered = match key {
             Key::Key(key) if key.kind == KeyEventKind::Release => None,
-            Key::Key(key) if key.modifiers == KeyModifiers::CONTROL && matches!(key.code, KeyCode::Char('c' | 'd')) => {
+            Key::Key(key)
+                if key.modifiers == KeyModifiers::CONTROL
+                    && (key.code == KeyCode::Char('c') || key.code == KeyCode::Char('d') && self.editor.is_empty()) =>
+            {
                 return Ok(Some(Input::End));
             }
             Key::Key(key) => self.editor.press(key),
@@ -142,8 +150,12 @@ impl Screen {
             lines.clear();
         }
         lines.truncate(rows - 1);
-        let log: Vec<String> = self.log.iter().flat_map(|line| wrap(line, columns)).collect();
-        lines.extend_from_slice(&log[log.len().saturating_sub(rows - 1 - lines.len())..]);
+        let (room, skipped) = (rows - 1 - lines.len(), self.latest.min(self.log.len()).saturating_sub(rows - 2));
+        // Of an answer that is longer than the screen, the start is shown.
+        let cut = (skipped > 0).then(|| format!("and {skipped} more"));
+        let log: Vec<String> =
+            self.log.range(..self.log.len() - skipped).chain(&cut).flat_map(|line| hang(line, columns)).collect();
+        lines.extend_from_slice(&log[log.len().saturating_sub(room)..]);
         lines.resize(rows - 1, String::new());
 
         // The typed line scrolls sideways, a piece at a time.

@@ -133,7 +133,7 @@ fn a_guest_cannot_take_an_accounts_name_or_send_a_token_in_the_plain() {
     let mut guest = Text::connect(&server);
     assert!(guest.ask(" aDA ", "error|welcome").contains("belongs to an account"));
     assert!(guest.ask("a\u{1b}[31m", "error|welcome").contains("no control"));
-    assert!(guest.ask("аda", "error|welcome").starts_with("welcome, аda (guest);"));
+    assert!(guest.ask("аda", "error|welcome").starts_with("welcome, [guest] аda;"));
     assert!(Text::connect(&server).ask(json!({ "token": token }).to_string(), "{").contains("unauthorized"));
     assert_eq!(Web::open(&server, json!({"token": "x"})).until("error")["code"], "unauthorized");
     assert_eq!(Text::connect(&server).ask("POST / HTTP/1.1", "error|welcome"), "error: this port is not HTTP");
@@ -196,7 +196,7 @@ fn a_terminal_guest_resumes_by_code_and_the_old_line_is_closed() {
     assert_ne!(second.ask(resume.to_uppercase(), "you are|error"), colour);
     assert!(first.until("bye").contains("elsewhere"));
     drop((first, second));
-    bob.until("away: ann");
+    bob.until("away: [guest] ann");
     assert_eq!(bob.until("black wins|white wins")[..5], colour[8..]);
     bob.ask("leave", "in the lobby");
     assert!(
@@ -213,17 +213,16 @@ fn a_client_that_never_reads_is_dropped_and_holds_nobody_up() {
     socket2::SockRef::from(deaf.0.get_ref()).set_recv_buffer_size(1 << 10).unwrap();
     // Their answers fill what the two systems buffer, and then the server's own queue for it fills.
     deaf.send("board\n".repeat(400));
-    let mut visitors: Vec<_> = (0..4).map(|_| Text::guest(&server, "cy")).collect();
     assert_eq!(black.ask("put 7 7", "black put"), "black put 7 7");
     for round in 0.. {
-        for _ in 0..40 {
-            visitors[round % 4].ask("watch 1", "watching");
-            visitors[round % 4].ask("leave", "in the lobby");
+        for mut visitor in (0..4).map(|_| Text::guest(&server, "cy")) {
+            visitor.ask("watch 1", "watching");
+            visitor.ask(format!("say {}\n", "棋".repeat(500)).repeat(5) + "quit", "bye");
         }
         if black.ask("board\nls", "away|room 10").starts_with("away") {
             break;
         }
-        assert!(round < 60, "it was never dropped");
+        assert!(round < 200, "it was never dropped");
     }
 }
 
@@ -294,7 +293,7 @@ fn a_restore_does_not_bring_back_a_game_that_has_ended() {
 fn the_engine_takes_a_seat_plays_and_goes_with_its_opponent() {
     let server = Server::start(&[]);
     let mut ann = Text::guest(&server, "ann");
-    assert!(ann.ask("engine", "game:").contains("Level 3 (computer)"));
+    assert!(ann.ask("engine", "game:").contains("[computer] Level 3"));
     ann.until("your move");
     ann.ask("put 0 0", "your move");
     ann.ask("draw", "the offer was declined");

@@ -77,7 +77,7 @@ fn the_screen_keeps_half_typed_input_marks_the_last_move_and_is_restored() {
         if !is_bob_black {
             terminal.press("put 0 0\r", "black put 0 0");
         }
-        terminal.press("say 你好 x\x7f", "> say 你好");
+        terminal.press("say 你好 xy\x1b[D\x04\x7f", "> say 你好");
         bob.send("put 12 3");
         let screen =
             terminal.until(|screen| screen.contents().contains("put 12 3") && screen.cursor_position() == (23, 11));
@@ -88,25 +88,29 @@ fn the_screen_keeps_half_typed_input_marks_the_last_move_and_is_restored() {
         let expected = if no_color.is_empty() { [160, 179].map(vt100::Color::Idx) } else { [vt100::Color::Default; 2] };
         assert_eq!(([last.bgcolor(), empty.bgcolor()], rows[13].contains('[')), (expected, !no_color.is_empty()));
 
-        terminal.press("there\r", "chat ann (guest): 你好 there");
+        terminal.press("there\r", "chat [guest] ann: 你好 there");
         let is_raw =
             |terminal: &Terminal| !format!("{:?}", terminal.pty.get_termios().unwrap().local_flags).contains("ICANON");
         assert!(screen.alternate_screen() && is_raw(&terminal));
         assert!(!terminal.press("\x03", "bye").alternate_screen());
         assert!(terminal.child.wait().unwrap().success() && !is_raw(&terminal));
-        bob.until("left: ann");
+        bob.until("left: [guest] ann");
     }
 }
 
 #[test]
 fn through_pipes_it_prints_plain_lines_and_ends_with_its_input() {
     let server = Server::start(&[]);
-    let output = server.succeed(&["play", &server.gomoku()], "\u{1b}\nann\r\n\nput abc\nENTER  3\nls\n");
+    let output = server.succeed(
+        &["play", &server.gomoku()],
+        &format!("{}\nann\r\n\nput abc\nENTER  3\nsay {}\nls\n", "n".repeat(33), "x".repeat(5_000)),
+    );
     for line in [
         "error: a nickname has",
-        "welcome, ann (guest)",
+        "welcome, [guest] ann",
         "error: put takes",
-        "room 3: 1/2, waiting, freestyle, ann (guest)",
+        "error: that line is too long",
+        "room 3: 1/2, waiting, freestyle, [guest] ann",
         "bye",
     ] {
         assert!(output.lines().any(|it| it.starts_with(line)), "{line}: {output}");
@@ -120,10 +124,11 @@ fn it_logs_in_at_the_web_address_and_never_at_the_plain_port() {
     let (api, web, input) =
         (server.api.log_in("ada"), format!("http://{}/", server.api.address), format!("{PASSWORD}\ncreate\n"));
     let output = server.succeed(&["play", &web, "--user", "Ada"], &input);
-    assert!(output.contains("welcome, ada (1500)") && output.contains("seated in room 11"), "{output}");
+    assert!(output.contains("welcome, [1500] ada") && output.contains("seated in room 11"), "{output}");
     assert_eq!(api.get("/account").1["devices"].as_array().unwrap().len(), 1);
     server.fail(&["play", &web, "--user", "ada"], "wrong horse\n", "the password is wrong");
     server.fail(&["play", &server.gomoku(), "--user", "ada"], &input, "never sent to the plain TCP port");
+    server.fail(&["play", &web, "--name", "ada"], "enter 7\n", "belongs to an account");
     server.fail(&["play", "not an address"], "", "neither HOST:PORT");
 }
 
@@ -141,5 +146,5 @@ fn it_checks_the_certificate_of_an_https_server() {
         .env("SSL_CERT_FILE", server.path("cert.pem"))
         .output()
         .unwrap();
-    assert!(String::from_utf8_lossy(&trusting.stdout).contains("welcome, ann"), "{trusting:?}");
+    assert!(String::from_utf8_lossy(&trusting.stdout).contains("welcome, [guest] ann"), "{trusting:?}");
 }

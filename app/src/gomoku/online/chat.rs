@@ -15,17 +15,20 @@ pub fn Chat() -> Element {
     let mut field = use_hook(|| CopyValue::new(None::<web_sys::HtmlInputElement>));
     let lines = use_memo(|| ONLINE.read().chat.clone());
     // What was typed stays until the server has taken it, so that a refused line is not lost.
+    let mut sent = use_hook(|| CopyValue::new(String::new()));
     use_effect(move || {
-        let said = lines.read().last().map(|line| line.text.clone());
-        field.cloned().filter(|field| Some(field.value().trim()) == said.as_deref()).inspect(|field| field.set_value(""));
+        let is_own = lines.read().last().zip(ONLINE.peek().you.as_ref()).is_some_and(|(line, you)| line.from == *you);
+        field
+            .cloned()
+            .filter(|field| is_own && field.value() == std::mem::take(&mut *sent.write()))
+            .inspect(|field| field.set_value(""));
     });
     let submit = move |event: FormEvent| {
         event.prevent_default();
-        field.cloned()
-            .map(|field| field.value())
-            .filter(|text| !text.trim().is_empty())
-            .into_iter()
-            .for_each(|text| send(Request::Say { text }));
+        if let Some(text) = field.cloned().map(|field| field.value()).filter(|text| !text.trim().is_empty()) {
+            sent.set(text.clone());
+            send(Request::Say { text });
+        }
     };
     rsx! {
         div { class: "online-chat",

@@ -28,6 +28,8 @@ use crate::ui::toast;
 
 /// For this tab, so that a reload goes on as the same guest, and another tab can be another.
 const RESUME_MEMO: &str = "online-resume";
+/// Set while the player is in a room.
+const SEATED_MEMO: &str = "online-seated";
 const INVITE_MEMO: &str = "online-invite";
 /// The last game whose end was dealt with.
 const ENDED_MEMO: &str = "online-ended";
@@ -82,6 +84,7 @@ struct Connection {
     /// What it was opened with: the login, and the count of network changes.
     basis: (Option<Login>, u32),
     nickname: Option<String>,
+    is_code_typed: bool,
     wanted_room: Option<String>,
     is_watched: bool,
 }
@@ -114,7 +117,8 @@ pub fn last_nickname() -> String {
 pub fn introduce(typed: &str) {
     let code = typed.trim().strip_prefix("resume ");
     Memo::Tab.set(RESUME_MEMO, code);
-    CONNECTION.with_borrow_mut(|it| it.nickname = code.is_none().then(|| typed.into()));
+    CONNECTION
+        .with_borrow_mut(|it| (it.nickname, it.is_code_typed) = (code.is_none().then(|| typed.into()), code.is_some()));
     restart();
 }
 
@@ -146,6 +150,14 @@ pub fn attend(basis: (Option<Login>, u32)) {
     }
 }
 
+/// After a reload, on whatever screen, a player who was in a room goes back to it.
+pub fn resume() {
+    if Memo::Tab.get(SEATED_MEMO).is_some() && CONNECTION.with_borrow(|it| it.task.is_none()) {
+        CONNECTION.with_borrow_mut(|it| it.basis.0 = LOGIN.peek().clone());
+        restart();
+    }
+}
+
 pub fn look_away() {
     CONNECTION.with_borrow_mut(|it| it.is_watched = false);
     if ONLINE.peek().place == Place::Lobby {
@@ -157,7 +169,7 @@ pub fn look_away() {
 pub fn forget() {
     stop();
     CONNECTION.with_borrow_mut(|it| (it.basis.0, it.nickname) = (None, None));
-    [ENDED_MEMO, INVITE_MEMO, RESUME_MEMO].into_iter().for_each(|name| Memo::Tab.set(name, None));
+    [ENDED_MEMO, INVITE_MEMO, RESUME_MEMO, SEATED_MEMO].into_iter().for_each(|name| Memo::Tab.set(name, None));
     *ONLINE.write() = Online::default();
 }
 
@@ -173,18 +185,20 @@ fn hello() -> Option<Hello> {
 }
 
 async fn stay_connected() {
-    for failures in 0_u32.. {
+    let mut failures = 0;
+    loop {
         let socket = if page::is_online() { Socket::open("/gomoku/live", 5 * PULSE_MS / 2).await } else { None };
         let end = match socket {
             Some(socket) => converse(socket).await,
             None => Status::Lost,
         };
         CONNECTION.with_borrow_mut(|it| it.sender = None);
-        ONLINE.write().status = end.clone();
+        let before = std::mem::replace(&mut ONLINE.write().status, end.clone());
+        failures = if before == Status::Connected { 0 } else { 5.min(failures + 1) };
         match end {
             Status::Connecting => {}
             // A seat is waiting, so the pauses stay short.
-            Status::Lost => sleep(500 * failures.min(5) + u32::from(random_bytes::<1>()[0])).await,
+            Status::Lost => sleep(500 * failures + u32::from(random_bytes::<1>()[0])).await,
             _ => return,
         }
     }
@@ -202,16 +216,21 @@ async fn converse(mut socket: Socket) -> Status {
                     Memo::Device.set(NICKNAME_MEMO, Some(name));
                 }
                 Memo::Tab.set(RESUME_MEMO, resume.as_deref());
-                CONNECTION.with_borrow_mut(|it| it.sender = Some(socket.sender()));
+                CONNECTION.with_borrow_mut(|it| (it.sender, it.is_code_typed) = (Some(socket.sender()), false));
                 ONLINE.with_mut(|it| (it.status, it.you, it.is_muted) = (Status::Connected, Some(you), false));
                 send(Request::List { follow: true });
+                if matches!(ONLINE.peek().place, Place::Queue(_)) {
+                    send(Request::Match);
+                }
                 take_invitation();
             }
             Event::Error { code: Problem::BadResume, .. } => {
-                // The seat is gone. The guest goes on under the name that they had, and keeps the game as far as it got.
                 Memo::Tab.set(RESUME_MEMO, None);
+                if CONNECTION.with_borrow(|it| it.is_code_typed) {
+                    return Status::Nameless(Some(msg::online_bad_resume().into()));
+                }
+                // The guest goes on under the name that they had. If they had a seat, it is gone.
                 CONNECTION.with_borrow_mut(|it| it.nickname = Memo::Device.get(NICKNAME_MEMO));
-                move_to(Place::Lobby);
                 return Status::Connecting;
             }
             Event::Error { code: Problem::Crowded, .. } if !is_welcome => break,
@@ -248,12 +267,20 @@ fn hear(event: Event) {
         Event::Error { code: Problem::RoomFull, .. } => {
             ONLINE.write().full_room = CONNECTION.with_borrow(|it| it.wanted_room.clone())
         }
-        Event::Error { code, message } => toast::failure(words::problem(code, message)).show(),
+        Event::Error { code, message } => {
+            toast::failure(words::problem(code, message)).show();
+            // A stone that was shown at once must go again.
+            if code == Problem::IllegalMove {
+                send(Request::Look);
+            }
+        }
         _ => {}
     }
 }
 
+/// A guest whose seat has gone keeps the game as far as it got.
 fn move_to(place: Place) {
+    Memo::Tab.set(SEATED_MEMO, matches!(place, Place::Room(..)).then_some("1"));
     let before = std::mem::replace(&mut ONLINE.write().place, place.clone());
     if let (Place::Room(sight, _), Place::Lobby) = (before, place)
         && sight.running().is_some()
@@ -271,12 +298,14 @@ fn react(sight: &Sight) {
         Cause::Started => {
             ONLINE.write().rated = None;
             sound::play(Sound::Go);
-            if own_sheet.is_some() && !CONNECTION.with_borrow(|it| it.is_watched) {
-                toast::notice(msg::online_started()).offering(msg::play(), || go(Route::GomokuOnline {})).show();
-            }
         }
         Cause::Moved | Cause::Ended => sound::play(own_sheet.as_ref().map_or(Sound::Stone, session::sound_of)),
         _ => {}
+    }
+    let is_called =
+        matches!(sight.cause, Cause::Looked | Cause::Started) && own_sheet.is_some() && sight.running().is_some();
+    if is_called && !CONNECTION.with_borrow(|it| it.is_watched) {
+        toast::notice(msg::online_started()).offering(msg::play(), || go(Route::GomokuOnline {})).show();
     }
     if let Some(sheet) = own_sheet.filter(|sheet| sheet.game.outcome().is_some())
         && keep(sight)

@@ -59,10 +59,17 @@ pub fn Lobby(search: Option<Option<Level>>) -> Element {
             if is_creating() {
                 Create { onclose: move |()| is_creating.set(false) }
             }
-            if let Some(room) = online.full_room.clone() {
-                Dialog { title: msg::online_full(), onclose: |()| ONLINE.write().full_room = None,
-                    button { class: "button primary", onclick: move |_| send(Request::Watch { room: room.clone() }), {msg::online_watch()} }
-                }
+        }
+    }
+}
+
+/// Offers to watch a room that was asked for and is full.
+#[component]
+pub fn FullRoom() -> Element {
+    rsx! {
+        if let Some(room) = ONLINE.read().full_room.clone() {
+            Dialog { title: msg::online_full(), onclose: |()| ONLINE.write().full_room = None,
+                button { class: "button primary", onclick: move |_| send(Request::Watch { room: room.clone() }), {msg::online_watch()} }
             }
         }
     }

@@ -9,8 +9,8 @@ mod seats;
 mod words;
 
 use dioxus::prelude::*;
-pub use link::forget;
 use link::{ONLINE, Place, Status};
+pub use link::{forget, resume};
 pub use ratings::{GomokuPlayer, GomokuRatings};
 use tessera_app::address::Segment;
 
@@ -35,7 +35,7 @@ pub fn GomokuOnline() -> Element {
     use_effect(|| link::attend((LOGIN(), NETWORK_CHANGES())));
     use_drop(link::look_away);
     let (status, place) = ONLINE.with(|online| (online.status.clone(), online.place.clone()));
-    match (status, place) {
+    let screen = match (status, place) {
         (Status::Nameless(problem), _) => rsx! { Introduction { problem } },
         (Status::Replaced, _) => rsx! {
             Notice { title: msg::online_replaced(), hint: msg::online_replaced_hint(), retry: msg::online_play_here() }
@@ -48,7 +48,8 @@ pub fn GomokuOnline() -> Element {
         (Status::Lost, _) => {
             rsx! { Notice { title: msg::online_offline(), hint: msg::online_offline_hint(), retry: msg::try_again() } }
         }
-    }
+    };
+    rsx! { {screen} lobby::FullRoom {} }
 }
 
 #[component]

@@ -62,12 +62,12 @@ fn remark(sight: &Sight, rated: Option<(i32, i32)>) -> Option<String> {
 }
 
 #[component]
-pub fn RoomView(sight: ReadSignal<Sight>, heard_at: f64) -> Element {
+pub fn RoomView(sight: ReadSignal<Sight>, heard_at: ReadSignal<f64>) -> Element {
     let (mut ask, aim) = (use_signal(|| None), use_signal(|| None));
     // Both hold until the server next speaks: a move on its way, and why one was not sent.
     let (mut sent, mut refused) = (use_signal(|| None::<Point>), use_signal(|| None));
     use_effect(move || {
-        let is_over = sight.read().running().is_none();
+        let (is_over, _) = (sight.read().running().is_none(), heard_at());
         ask.write().take_if(|ask| is_over && matches!(ask, Ask::Resign | Ask::Leave));
         sent.set(None);
         refused.set(None);

@@ -2,9 +2,9 @@
 
 use dioxus::prelude::*;
 use tessera_app::platform::{page, sleep};
-use tessera_engine::gomoku::online::Sight;
+use tessera_engine::gomoku::online::{Sight, clock_face};
 
-use super::words::{self, Who};
+use super::words::Who;
 use crate::gomoku::words::colour;
 use crate::text::msg;
 
@@ -14,11 +14,13 @@ const HURRY_MS: u64 = 20_000;
 fn use_age(sight: ReadSignal<Sight>, heard_at: ReadSignal<f64>) -> u64 {
     let mut now = use_signal(page::clock);
     use_resource(move || async move {
-        let counts = sight.with(|it| {
-            it.running().is_some_and(|round| round.clocks_ms.is_some())
-                || it.room.seats.iter().flatten().any(|seat| seat.away_ms.is_some())
-        });
-        while counts {
+        let counts = || {
+            sight.with(|it| {
+                it.running().is_some_and(|round| round.clocks_ms.is_some())
+                    || it.room.seats.iter().flatten().any(|seat| seat.away_ms.is_some())
+            })
+        };
+        while counts() {
             sleep(200).await;
             now.set(page::clock());
         }
@@ -32,27 +34,16 @@ pub fn Seats(sight: ReadSignal<Sight>, heard_at: ReadSignal<f64>) -> Element {
     let mut seats: Vec<_> = sight.room.seats.iter().flatten().collect();
     seats.sort_by_key(|seat| seat.colour.map(|stone| stone as usize));
     let is_alone = seats.len() < 2;
-    let seats = seats.into_iter().map(|seat| {
-        let running = sight.running().filter(|round| Some(round.game.turn()) == seat.colour);
-        let spent_ms = if running.is_some_and(|round| round.ticking) { age_ms } else { 0 };
-        let clock = sight
-            .room
-            .round
-            .as_ref()
-            .zip(seat.colour)
-            .and_then(|(round, own)| Some(round.clocks_ms?[own as usize].saturating_sub(spent_ms)));
-        (seat, running.is_some(), clock)
-    });
     rsx! {
         ul { class: "gomoku-seats online-seats",
-            for (seat, is_to_move, clock) in seats {
-                li { aria_current: "{is_to_move}", "data-testid": "online-seat",
+            for seat in seats {
+                li { aria_current: "{sight.is_to_move(seat)}", "data-testid": "online-seat",
                     if let Some(stone) = seat.colour { i { class: ["stone black", "stone white"][stone as usize], role: "img", aria_label: colour(stone) } }
                     Who { person: seat.person.clone() }
                     if let Some(left_ms) = seat.away_ms {
-                        time { class: "hurry", {msg::online_away(&words::clock(left_ms.saturating_sub(age_ms)))} }
-                    } else if let Some(left_ms) = clock {
-                        time { class: if left_ms < HURRY_MS { "hurry" }, {words::clock(left_ms)} }
+                        time { class: "hurry", {msg::online_away(&clock_face(left_ms.saturating_sub(age_ms)))} }
+                    } else if let Some(left_ms) = sight.clock_ms(seat, age_ms) {
+                        time { class: if left_ms < HURRY_MS { "hurry" }, {clock_face(left_ms)} }
                     }
                 }
             }

@@ -1,7 +1,7 @@
 //! The server's terms in the player's language.
 
 use dioxus::prelude::*;
-use tessera_engine::gomoku::online::{MAX_CHAT_CHARS, Person, Problem, Setup, Standing, TimeControl};
+use tessera_engine::gomoku::online::{MAX_CHAT_CHARS, Person, Problem, Setup, Standing, TimeControl, clock_face};
 
 use crate::gomoku::words;
 use crate::text::msg;
@@ -26,17 +26,13 @@ pub fn problem(code: Problem, message: String) -> String {
 
 pub fn time_control(clock: Option<TimeControl>) -> String {
     let minutes = |seconds: u32| {
-        if seconds.is_multiple_of(60) { (seconds / 60).to_string() } else { self::clock(1_000 * u64::from(seconds)) }
+        if seconds.is_multiple_of(60) { (seconds / 60).to_string() } else { clock_face(1_000 * u64::from(seconds)) }
     };
     clock.map_or(msg::online_no_clock().into(), |it| format!("{} + {}", minutes(it.base_s), it.increment_s))
 }
 
 pub fn setup(setup: Setup) -> String {
     format!("{} · {}", words::rule(setup.rule), time_control(setup.clock))
-}
-
-pub fn clock(ms: u64) -> String {
-    format!("{}:{:02}", ms.div_ceil(1_000) / 60, ms.div_ceil(1_000) % 60)
 }
 
 pub fn name(person: &Person) -> String {

@@ -13,7 +13,7 @@ use super::position::Position;
 use super::pruning::{self, FIRST_WINDOW, PLY};
 use super::score::{MAX_ESTIMATE, Score, WIN, is_decided};
 use super::shape::Threat;
-use super::solver::{MAX_LENGTH, Proof, Solver, Threats};
+use super::solver::{Solver, Threats};
 use super::tactics::Duty;
 use super::weights::Weights;
 use crate::gomoku::Point;
@@ -163,15 +163,8 @@ impl Engine {
             // The search leaves out unlikely threats. Where a win seems near, the solver tries them all.
             if (PROMISING..=MAX_ESTIMATE).contains(&score) && depth % 3 == 0 {
                 let budget = (search.nodes / 8).min(MAX_SOLVER_NODES);
-                if let Ok(Some(Proof { mut line, .. })) =
-                    Solver::new(Threats::ThreesAndFours, budget).solve(position, MAX_LENGTH)
-                {
-                    return Some(Thought {
-                        score: WIN - line.len() as i32,
-                        best: line.remove(0),
-                        then: line,
-                        ..thought
-                    });
+                if let Some((length, best)) = Solver::new(Threats::ThreesAndFours, budget).first_move(position) {
+                    return Some(Thought { best, then: Vec::new(), score: WIN + 1 - 2 * length as i32, ..thought });
                 }
             }
         }

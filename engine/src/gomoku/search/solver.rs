@@ -65,6 +65,12 @@ impl Solver {
         Ok(Some(Proof { length, line: line? }))
     }
 
+    /// Only the length and the first move. Unlike reading out a line, this stays within the solver's positions.
+    pub fn first_move(&mut self, position: &mut Position) -> Option<(u32, Point)> {
+        let length = self.shortest(MAX_LENGTH, |solver, length| solver.attack(position, length)).ok()??;
+        Some((length, self.winning_move(position, length).ok()??))
+    }
+
     /// With the defender to move: the reply that holds out longest, and the attacker's moves that are needed after it.
     /// `None` if some reply holds out for more than `max_length`.
     pub fn best_defence(&mut self, position: &mut Position, max_length: u32) -> Result<Option<(Point, u32)>, GaveUp> {

@@ -121,13 +121,17 @@ impl Hall {
     /// Lets time pass: clocks run out, kept seats are lost, and those who wait are paired.
     pub fn tick(&mut self, now: Moment) {
         let is_due = |room: &Room| {
-            room.round.as_ref().is_some_and(|round| round.flagged(now).is_some())
+            room.has_new_audience
+                || room.round.as_ref().is_some_and(|round| round.flagged(now).is_some())
                 || room.seated().any(|seat| seat.away_until.is_some_and(|until| until <= now))
         };
         let due: Vec<String> = self.rooms.iter().filter(|(_, room)| is_due(room)).map(|(id, _)| id.clone()).collect();
         for id in due {
             self.check_clock(&id, now);
             self.expire_seats(&id, now);
+            if self.rooms.get_mut(&id).is_some_and(|room| std::mem::take(&mut room.has_new_audience)) {
+                self.announce(&id, Cause::Other, now);
+            }
         }
         self.pair(now);
         for (member, level) in self.queue.newly_lonely(now) {
@@ -139,6 +143,16 @@ impl Hall {
             self.effects.extend(readers.map(|(&member, _)| Effect::Tell(member, lobby.clone())));
             self.lobby = (now, false);
         }
+    }
+
+    /// The server is stopping. Rated games are kept with their clocks as they stand, and others end with no result.
+    pub fn close(&mut self, now: Moment) {
+        let running = self
+            .rooms
+            .iter_mut()
+            .filter_map(|(id, room)| room.round.take_if(|round| round.is_running())?.to_keep(id, now));
+        self.effects
+            .extend(running.map(|game| if game.round.is_rated() { Effect::Keep(game) } else { Effect::Settle(game) }));
     }
 
     /// An account has a new rating.

@@ -40,7 +40,7 @@ impl Hall {
             }
             Identity::Guest(wanted) => {
                 let mut names =
-                    (1..).map(|number| if number == 1 { wanted.clone() } else { format!("{wanted} {number}") });
+                    (1..).map(|number| if number == 1 { wanted.clone() } else { format!("{wanted} #{number}") });
                 Person {
                     name: names.find(|name| self.guest_names.insert(name.clone())).unwrap_or_default(),
                     standing: Standing::Guest,
@@ -83,14 +83,14 @@ impl Hall {
     pub fn disconnect(&mut self, id: MemberId, now: Moment) {
         let Some(member) = self.members.get_mut(&id) else { return };
         (member.is_connected, member.follows_lobby) = (false, false);
-        match member.room.clone().and_then(|room| Some((self.rooms.get_mut(&room)?.seat_of(id)?, room))) {
-            Some((seat, room)) => {
-                seat.away_until = Some(now + self.grace_ms);
-                let cause = Cause::Dropped(seat.person.clone());
-                self.announce(&room, cause, now);
-            }
-            None => self.leave(id, now),
-        }
+        let until = now + self.grace_ms;
+        let Ok((room_id, room)) = self.room_of(id) else { return self.leave(id, now) };
+        // Who goes second never loses first, not even to someone who has the longer time of a restart.
+        let other_until = room.seated().filter_map(|seat| seat.away_until).max();
+        let Some(seat) = room.seat_of(id) else { return self.leave(id, now) };
+        seat.away_until = Some(until).max(other_until.map(|it| it + 1));
+        let cause = Cause::Dropped(seat.person.clone());
+        self.announce(&room_id, cause, now);
     }
 
     /// Forgets a member who is in no room and has no connection.

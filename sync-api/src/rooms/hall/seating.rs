@@ -33,9 +33,9 @@ impl Hall {
             self.announce(&id, Cause::Ended, now);
         }
         let Some(room) = self.rooms.get_mut(&id) else { return };
-        let cause = room.remove(member);
+        let gone = room.remove(member);
         let is_empty = room.members().next().is_none() && stay != Some(&id);
-        self.announce(&id, cause, now);
+        gone.into_iter().for_each(|person| self.announce(&id, Cause::Left(person), now));
         if is_empty && is_fixed(&id) {
             self.rooms.insert(id, Room::new(Setup::default()));
         } else if is_empty {
@@ -102,9 +102,12 @@ impl Hall {
             }
             None => room.watchers.push(member),
         }
+        room.has_new_audience |= !wants_seat;
         self.show_room(member, id, now);
-        self.announce(id, if wants_seat { Cause::Sat(person) } else { Cause::Other }, now);
-        self.start_if_due(id, now);
+        if wants_seat {
+            self.announce(id, Cause::Sat(person), now);
+            self.start_if_due(id, now);
+        }
         Ok(())
     }
 

@@ -6,6 +6,6 @@ mod render;
 
 pub use board::board;
 pub use parse::{HELP, command, hello};
-pub use render::{clock, describe, name, transcript};
+pub use render::{describe, name, transcript};
 
 pub const GREETING: &str = "Tessera Gomoku. Type your nickname.\n";

@@ -1,26 +1,22 @@
 //! Events as lines of English. Every line begins with words of the protocol, never with someone's own.
 
-use tessera_engine::gomoku::online::{Cause, Event, Listing, Offer, Person, Round, Setup, Sight, Standing};
+use tessera_engine::gomoku::online::{Cause, Event, Listing, Offer, Person, Round, Setup, Sight, Standing, clock_face};
 use tessera_engine::gomoku::{Outcome, Stone};
 use tessera_engine::text::inert;
 
 use super::board;
 
-/// What follows a name tells a guest from an account, whatever the name is.
+/// The standing comes first, where no name can fake it or push it out of sight.
 pub fn name(person: &Person) -> String {
     match person.standing {
-        Standing::Guest => format!("{} (guest)", person.name),
-        Standing::Rated(rating) => format!("{} ({rating})", person.name),
-        Standing::Engine(_) => format!("{} (computer)", person.name),
+        Standing::Guest => format!("[guest] {}", person.name),
+        Standing::Rated(rating) => format!("[{rating}] {}", person.name),
+        Standing::Engine(_) => format!("[computer] {}", person.name),
     }
 }
 
 fn colour(stone: Stone) -> &'static str {
     ["black", "white"][stone as usize]
-}
-
-pub fn clock(ms: u64) -> String {
-    format!("{}:{:02}", ms.div_ceil(1_000) / 60, ms.div_ceil(1_000) % 60)
 }
 
 fn setup(setup: Setup) -> String {
@@ -45,8 +41,9 @@ fn last_move(round: &Round) -> Option<String> {
 /// Whose turn it is, or how it ended.
 fn standing(round: &Round, own: Option<Stone>) -> Vec<String> {
     let Some(outcome) = round.game.outcome() else {
-        let clocks =
-            round.clocks_ms.map(|[black, white]| format!("; clocks: black {}, white {}", clock(black), clock(white)));
+        let clocks = round
+            .clocks_ms
+            .map(|[black, white]| format!("; clocks: black {}, white {}", clock_face(black), clock_face(white)));
         let turn = if own == Some(round.game.turn()) {
             "your move".into()
         } else {
