@@ -28,11 +28,12 @@ test('nodes a second and memory in wasm', async ({ server, folder }) => {
   const player = new Player(browser.page, server.url);
   await player.open('/settings');
   await player.offlineReady();
-  const { result } = await browser.measure(inWorker, [...timed, ...heavy]);
-  const bytes = await browser.page.workers()[0].evaluate<number>('started.then((wasm) => wasm.memory.buffer.byteLength)');
+  const { result } = await browser.measure(inWorker, timed);
+  await browser.page.evaluate(inWorker, [timed[0], ...heavy]);
+  const bytes = await browser.page.workers().at(-1)!.evaluate<number>('started.then((wasm) => wasm.memory.buffer.byteLength)');
   await browser.stop();
 
-  const measured = result.slice(0, searches.length).map((report) => report.Measured);
+  const measured = result.map((report) => report.Measured);
   expect(measured.map(({ nodes }) => nodes), 'both builds search the very same positions').toEqual(searches.map(([, nodes]) => Number(nodes)));
   const sum = (values: unknown[]) => values.reduce((total: number, value) => total + Number(value), 0);
   const [nodes, ms, nativeMs] = [sum(measured.map((it) => it.nodes)), sum(measured.map((it) => it.ms)), sum(searches.map((it) => it[2]))];

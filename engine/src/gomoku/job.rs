@@ -7,7 +7,7 @@ use super::review::{Verdict, review};
 use super::search::{Clock, Engine, Limits, Position};
 use super::{Game, Level, Point};
 
-/// The transposition table of a worker. The top level fills about half of it in a move.
+/// The transposition table of a worker.
 pub const TABLE_BYTES: usize = 32 << 20;
 const HINT_MS: u32 = 700;
 

@@ -1,12 +1,14 @@
 //! Argon2id, with the crate's defaults (19 MiB, two passes), on a bounded pool.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use argon2::Argon2;
-use argon2::password_hash::phc::PasswordHash;
-use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+use argon2::password_hash::Error;
+use argon2::password_hash::phc::{Output, ParamsString, PasswordHash, Salt};
+use argon2::{Algorithm, Argon2, Block, Params, Version};
 use tessera_engine::account::Password;
 use tokio::sync::Semaphore;
+
+use crate::system;
 
 const MAX_RUNNING: usize = 4;
 const MAX_WAITING: usize = 512;
@@ -19,9 +21,40 @@ pub enum HashError {
     Failed(String),
 }
 
+fn failed(error: impl ToString) -> HashError {
+    HashError::Failed(error.to_string())
+}
+
+/// The working memory is used again. Left to the allocator, a run of logins strands hundreds of MiB.
+fn derive(password: &Password, salt: &Salt, params: Params) -> Result<Output, Error> {
+    static SPARE: Mutex<Vec<Vec<Block>>> = Mutex::new(Vec::new());
+    let spare = || SPARE.lock().unwrap_or_else(PoisonError::into_inner);
+    let (mut blocks, mut output) = (spare().pop().unwrap_or_default(), [0; Params::DEFAULT_OUTPUT_LEN]);
+    blocks.resize(params.block_count(), Block::new());
+    let derived =
+        Argon2::from(params).hash_password_into_with_memory(password.as_bytes(), salt, &mut output, &mut blocks);
+    blocks.fill(Block::new());
+    spare().push(blocks);
+    derived?;
+    Ok(Output::new(&output)?)
+}
+
+/// In PHC form.
 pub fn hash_password(password: &Password) -> Result<String, HashError> {
-    let hash = Argon2::default().hash_password(password.as_bytes());
-    hash.map(|hash| hash.to_string()).map_err(|error| HashError::Failed(error.to_string()))
+    let hash = || -> Result<PasswordHash, Error> {
+        let (salt, params) = (Salt::new(&system::random::<16>())?, ParamsString::try_from(&Params::DEFAULT)?);
+        let (hash, version) = (Some(derive(password, &salt, Params::DEFAULT)?), Some(Version::default().into()));
+        Ok(PasswordHash { algorithm: Algorithm::default().ident(), version, params, salt: Some(salt), hash })
+    };
+    hash().map(|hash| hash.to_string()).map_err(failed)
+}
+
+fn is_match(password: &Password, stored: &str) -> Result<bool, HashError> {
+    let stored = PasswordHash::new(stored).map_err(failed)?;
+    let (salt, params) =
+        (stored.salt.as_ref().ok_or_else(|| failed("no salt"))?, Params::try_from(&stored).map_err(failed)?);
+    // Outputs are compared in constant time.
+    Ok(Some(derive(password, salt, params).map_err(failed)?) == stored.hash)
 }
 
 pub struct Hasher {
@@ -42,11 +75,7 @@ impl Hasher {
     }
 
     pub async fn verify(&self, password: Password, hash: String) -> Result<bool, HashError> {
-        self.run(move || {
-            let hash = PasswordHash::new(&hash).map_err(|error| HashError::Failed(error.to_string()))?;
-            Ok(Argon2::default().verify_password(password.as_bytes(), &hash).is_ok())
-        })
-        .await
+        self.run(move || is_match(&password, &hash)).await
     }
 
     async fn run<T: Send + 'static>(
@@ -57,6 +86,21 @@ impl Hasher {
         // The turn moves into the job, which runs on even if its client hangs up.
         let turn = self.running.clone().acquire_owned().await.map_err(|_| HashError::Busy)?;
         let job = tokio::task::spawn_blocking(move || (work(), turn).0);
-        job.await.map_err(|error| HashError::Failed(error.to_string()))?
+        job.await.map_err(failed)?
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+
+    use super::*;
+
+    #[test]
+    fn hashes_are_those_of_the_crates_own_interface() {
+        let [right, wrong] = ["correct horse", "wrong horse"].map(|typed| Password::new(typed).unwrap());
+        let theirs = Argon2::default().hash_password(right.as_bytes()).unwrap().to_string();
+        assert_eq!([&right, &wrong].map(|password| is_match(password, &theirs).unwrap()), [true, false]);
+        assert!(Argon2::default().verify_password(right.as_bytes(), hash_password(&right).unwrap().as_str()).is_ok());
     }
 }
