@@ -40,7 +40,7 @@ pub fn Card() -> Element {
         Some(session) => session.result.is_none() && session.sheet.undo_to().is_some(),
         None => shelf.as_ref().is_some_and(|shelf| shelf.latest_unfinished().is_some()),
     };
-    // "Play" is not for looking at the last game's end again.
+    // The card is not for looking at the last game's end again.
     let clear = |_| drop(SESSION.write().take_if(|session| session.result.is_some()));
     rsx! {
         article { class: "card gomoku",
@@ -51,7 +51,7 @@ pub fn Card() -> Element {
                 div { class: "actions",
                     Link { class: "button primary", to: Route::Gomoku {}, onclick: clear,
                         Icon { glyph: Glyph::PLAY }
-                        if is_under_way { {msg::carry_on()} } else { {msg::play()} }
+                        if is_under_way { {msg::carry_on()} } else { {msg::gomoku_new()} }
                     }
                     Link { class: "button", to: Route::GomokuPuzzles {}, Icon { glyph: Glyph::TARGET } {msg::gomoku_puzzles()} }
                     Link { class: "button", to: Route::GomokuOnline {}, Icon { glyph: Glyph::GLOBE } {msg::online_short()} }
