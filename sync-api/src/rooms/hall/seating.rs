@@ -25,7 +25,7 @@ impl Hall {
         Ok(id)
     }
 
-    /// Takes a member out of the queue and out of any room but `stay`, which goes if that leaves it empty.
+    /// Takes a member out of the queue and out of their room. A room that this leaves empty goes, unless it is `stay`.
     pub(super) fn step_out(&mut self, member: MemberId, stay: Option<&str>, now: Moment) {
         self.queue.leave(member);
         let Some(id) = self.members.get_mut(&member).and_then(|it| it.room.take()) else { return };
