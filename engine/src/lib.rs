@@ -8,10 +8,12 @@ pub mod blocks;
 pub mod digest;
 pub mod gomoku;
 pub mod life;
+pub mod piano;
 pub mod random;
 pub mod record;
 pub mod sync;
 pub mod text;
+mod varint;
 
 /// A moment as milliseconds since 1970-01-01 UTC. Shown to people; never used to decide anything.
 pub type Millis = u64;

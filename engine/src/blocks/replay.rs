@@ -7,6 +7,7 @@ use super::game::{Game, Summary};
 use super::input::{Handling, Input, Side};
 use super::mode::Mode;
 use super::piece::Spin;
+use crate::varint;
 
 /// A game ends by itself at either limit, which bounds the work of checking it.
 pub const MAX_DURATION_MS: u32 = 6 * 60 * 60 * 1000;
@@ -62,20 +63,6 @@ pub struct Replay {
     pub duration_ms: u32,
 }
 
-fn write_number(bytes: &mut Vec<u8>, mut number: u32) {
-    while number >= 0x80 {
-        bytes.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    bytes.push(number as u8);
-}
-
-fn read_number(bytes: &mut &[u8]) -> Option<u32> {
-    let length = bytes.iter().take(5).position(|&byte| byte < 0x80)? + 1;
-    let digits = bytes.split_off(..length)?;
-    digits.iter().rev().fold(0u64, |number, &byte| number << 7 | u64::from(byte & 0x7f)).try_into().ok()
-}
-
 impl Replay {
     pub fn new(mode: Mode, seed: u64, handling: Handling) -> Self {
         Self { mode, seed, handling, inputs: Vec::new(), duration_ms: 0 }
@@ -85,9 +72,9 @@ impl Replay {
         let (mut bytes, mut last_ms) = (Vec::with_capacity(2 * self.inputs.len()), 0);
         for &(at_ms, input) in &self.inputs {
             let code = INPUTS.iter().position(|&known| known == input).unwrap_or(INPUTS.len());
-            write_number(&mut bytes, (at_ms - std::mem::replace(&mut last_ms, at_ms)) * 32 + code as u32);
+            varint::write(&mut bytes, (at_ms - std::mem::replace(&mut last_ms, at_ms)) * 32 + code as u32);
             if let Input::Tune(Handling { das, arr, soft }) = input {
-                [das, arr, soft].into_iter().for_each(|ms| write_number(&mut bytes, ms.into()));
+                [das, arr, soft].into_iter().for_each(|ms| varint::write(&mut bytes, ms.into()));
             }
         }
         bytes
@@ -98,7 +85,7 @@ impl Replay {
         let (mut inputs, mut at_ms) = (Vec::with_capacity(bytes.len().min(MAX_INPUTS)), 0);
         while !bytes.is_empty() {
             let place = inputs.len() + 1;
-            let mut number = || read_number(&mut bytes).ok_or(ReplayError::Garbled(place));
+            let mut number = || varint::read(&mut bytes).ok_or(ReplayError::Garbled(place));
             let first = number()?;
             let mut ms =
                 || u16::try_from(number()?).ok().filter(|ms| Handling::RANGE.contains(ms)).ok_or(ReplayError::Handling);

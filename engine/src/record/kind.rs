@@ -1,6 +1,6 @@
 //! The table of record kinds. A new game adds its rows here; storage and sync do not change.
 
-use super::{Body, Visibility, blocks, gomoku, life, setting};
+use super::{Body, Visibility, blocks, gomoku, life, piano, setting};
 use crate::text::excerpt;
 
 /// The largest body a device saves, and a server accepts unless its operator says otherwise.
@@ -53,6 +53,8 @@ pub const KINDS: Kinds = Kinds(&[
     gomoku::IN_PROGRESS,
     gomoku::PUZZLE,
     life::KIND,
+    piano::RESULT,
+    piano::SONG,
     setting::KIND,
 ]);
 

@@ -7,6 +7,7 @@ pub mod gomoku;
 mod key;
 mod kind;
 pub mod life;
+pub mod piano;
 pub mod rank;
 pub mod setting;
 

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Content, Key, Visibility, blocks, setting};
+use super::{Content, Key, Visibility, blocks, piano, setting};
 use crate::Millis;
 
 pub const OPT_IN_SETTING: &str = "leaderboards";
@@ -12,13 +12,13 @@ pub const OPT_IN_SETTING: &str = "leaderboards";
 /// A kind, and where a valid result of it stands.
 type Ranking = (&'static str, fn(&Content) -> Option<Standing>);
 
-const RANKED: [Ranking; 1] = [(blocks::RESULT.id, blocks::standing)];
+const RANKED: [Ranking; 2] = [(blocks::RESULT.id, blocks::standing), (piano::RESULT.id, piano::standing)];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Standing {
     /// Lower-case letters, digits and hyphens.
     pub board: String,
-    /// What is shown: a score, or a time in milliseconds.
+    /// What is shown: a score, a time in milliseconds, or an accuracy in hundredths of a percent.
     pub figure: u64,
     /// Lower is better.
     pub order: u64,

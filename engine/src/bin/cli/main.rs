@@ -3,6 +3,7 @@
 mod blocks;
 mod gomoku;
 mod life;
+mod piano;
 
 use std::fmt::Display;
 use std::fs::File;
@@ -35,6 +36,9 @@ enum Area {
     /// Work with Life patterns
     #[command(subcommand)]
     Life(life::Command),
+    /// Read Piano Runner's scores
+    #[command(subcommand)]
+    Piano(piano::Command),
 }
 
 #[derive(Subcommand)]
@@ -82,6 +86,7 @@ fn main() -> ExitCode {
         Area::Blocks(command) => blocks::run(command),
         Area::Gomoku(command) => gomoku::run(command),
         Area::Life(command) => life::run(command),
+        Area::Piano(command) => piano::run(command),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,0 +1,113 @@
+//! A score set up for playing: all that is drawn and heard, worked out once.
+
+use std::rc::Rc;
+
+use super::accompany::accompany;
+use super::chart::{Chart, Setup, with_bass_for_hazards};
+use super::manual::Manual;
+use super::pitch::Pitch;
+use super::score::{Hand, Hands, Hazard, Note, Score};
+use super::staff::{Symbol, engrave};
+use super::terrain::{self, Block};
+use super::time::{Ms, Tick};
+
+/// How hard notes are struck, out of 127.
+pub const MELODY_FORCE: u8 = 100;
+pub const BASS_FORCE: u8 = 72;
+const ACCOMPANIMENT_FORCE: u8 = 56;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Voice {
+    Piano { pitch: Pitch, force: u8, length: Ms },
+    Click { is_strong: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sound {
+    pub at: Ms,
+    pub voice: Voice,
+}
+
+/// A block or an obstacle in time, with its cue unless it plays itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placed<T> {
+    pub at: Ms,
+    pub end: Ms,
+    pub cue: Option<usize>,
+    pub what: T,
+}
+
+#[derive(Debug)]
+pub struct Level {
+    pub score: Score,
+    pub chart: Rc<Chart>,
+    pub blocks: Vec<Placed<Block>>,
+    /// There are none unless the player has the left hand.
+    pub hazards: Vec<Placed<Hazard>>,
+    /// For each hand of the player's, the right one first.
+    pub staves: Vec<(Hand, Vec<Symbol>)>,
+    pub manuals: Vec<Manual>,
+    /// What plays itself, in order.
+    pub backing: Vec<Sound>,
+}
+
+impl Level {
+    pub fn new(written: &Score, setup: Setup) -> Self {
+        let (score, chart) = (with_bass_for_hazards(written), Rc::new(Chart::new(written, setup)));
+        let (ticks, hands) = (chart.ticks.clone(), chart.setup.hands);
+        let ms = |at: Tick| score.timeline.ms(at.min(ticks.end), chart.setup.tempo);
+        let is_within = |note: &Note| ticks.contains(&note.start);
+        let place = |note: Note| (ms(note.start), ms(note.end()), chart.cue_of(&note));
+        let blocks = terrain::blocks(&score).into_iter().filter(|block| is_within(&block.note));
+        let hazards = terrain::hazards(&score).into_iter().filter(|it| is_within(&it.0) && hands != Hands::Right);
+
+        let has_bass = written.notes.iter().any(|note| note.hand == Hand::Left);
+        let added = if has_bass { Vec::new() } else { accompany(written) };
+        let sound = |note: &Note, force| {
+            let length = ms(note.end()) - ms(note.start);
+            Sound { at: ms(note.start), voice: Voice::Piano { pitch: note.pitch, force, length } }
+        };
+        let own = chart.others.iter().map(|note| sound(note, [MELODY_FORCE, BASS_FORCE][note.hand as usize]));
+        let mut backing: Vec<Sound> =
+            own.chain(added.iter().filter(|it| is_within(it)).map(|it| sound(it, ACCOMPANIMENT_FORCE))).collect();
+        backing.sort_by_key(|sound| sound.at);
+
+        let played = || Hand::BOTH.into_iter().filter(|&hand| hands.has(hand));
+        // Keys stay where they are when only some bars are played.
+        let pitches = |hand| score.notes.iter().filter(move |note| note.hand == hand).map(|note| note.pitch);
+        let staff = |hand| engrave(&score, hand).into_iter().filter(|symbol| ticks.contains(&symbol.start)).collect();
+        Self {
+            blocks: blocks.map(|block| Placed::new(place(block.note), block)).collect(),
+            hazards: hazards.map(|(note, hazard)| Placed::new(place(note), hazard)).collect(),
+            staves: played().map(|hand| (hand, staff(hand))).collect(),
+            manuals: played().map(|hand| Manual::fit(hand, pitches(hand))).collect(),
+            backing,
+            chart: chart.clone(),
+            score: score.clone(),
+        }
+    }
+
+    pub fn ms(&self, at: Tick) -> Ms {
+        self.score.timeline.ms(at, self.chart.setup.tempo)
+    }
+
+    pub fn tick(&self, ms: Ms) -> Tick {
+        self.score.timeline.tick(ms, self.chart.setup.tempo)
+    }
+
+    pub fn manual(&self, hand: Hand) -> Option<&Manual> {
+        self.manuals.iter().find(|manual| manual.hand == hand)
+    }
+}
+
+impl<T> Placed<T> {
+    fn new((at, end, cue): (Ms, Ms, Option<usize>), what: T) -> Self {
+        Self { at, end, cue, what }
+    }
+
+    /// Those of a row that overlap a time.
+    pub fn during(row: &[Self], from: Ms, to: Ms) -> &[Self] {
+        let first = row.partition_point(|it| it.end < from);
+        &row[first..row.partition_point(|it| it.at <= to).max(first)]
+    }
+}

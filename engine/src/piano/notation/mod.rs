@@ -1,0 +1,60 @@
+//! Scores as text, in the compact form and in numbered notation. `docs/piano-notation.md` describes both.
+
+mod compact;
+mod error;
+mod header;
+mod items;
+mod jianpu;
+mod scan;
+mod write;
+
+use error::Fault;
+pub use error::{Cause, ScoreError};
+pub use write::write;
+
+use super::score::{MAX_MS, Score};
+use super::time::Tick;
+use crate::text;
+
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// Where notes stand in a text: byte offsets, with their ticks.
+pub type Places = Vec<(usize, Tick)>;
+
+/// The text of a file. `legacy` decodes bytes by a WHATWG encoding's label, which a browser does without tables of ours.
+pub fn decode(bytes: &[u8], legacy: impl Fn(&str, &[u8]) -> Option<String>) -> Result<String, Cause> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(Cause::TooLarge);
+    }
+    // A Chinese character is two high bytes, where a Western accent is one among plain letters.
+    let is_chinese = || bytes.windows(2).any(|pair| pair[0] >= 0x80 && pair[1] >= 0x80);
+    let older = || legacy(if is_chinese() { "gbk" } else { "windows-1252" }, bytes);
+    let text = text::decode(bytes).ok().map(String::from).or_else(older);
+    text.filter(|text| !text.contains('\0')).ok_or(Cause::NotText)
+}
+
+fn check_length(score: Score, end: usize) -> Result<Score, Fault> {
+    if score.timeline.ms(score.length, 100) > MAX_MS { Err((end, Cause::TooLong)) } else { Ok(score) }
+}
+
+/// Reads a score that may have no notes yet, and tells where they stand.
+pub fn read_draft(text: &str) -> Result<(Score, Places), ScoreError> {
+    let mut places = Places::new();
+    let read = if header::has_key(scan::lines(text)) { jianpu::read } else { compact::read };
+    let score = if text.len() > MAX_FILE_BYTES { Err((0, Cause::TooLarge)) } else { read(text, &mut places) };
+    Ok((score.map_err(|fault| ScoreError::new(text, fault))?, places))
+}
+
+/// Reads either form.
+///
+/// ```
+/// use tessera_engine::piano::notation::read;
+///
+/// let (compact, numbered) = (read("2\n30304050")?, read("1=C 4/4 tempo=120\n3 3 4 5")?);
+/// assert_eq!(compact.notes, numbered.notes);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn read(text: &str) -> Result<Score, ScoreError> {
+    let score = Some(read_draft(text)?.0).filter(|score| !score.notes.is_empty());
+    score.ok_or_else(|| ScoreError::new(text, (text.trim_end().len(), Cause::NoNotes)))
+}

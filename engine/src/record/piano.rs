@@ -1,0 +1,144 @@
+//! The record kinds of Piano Runner: `piano`, a performance, and `piano-song`, a score.
+//!
+//! A performance holds the score that was played, so it can be judged and watched whatever becomes of the song. It also
+//! states what it came to, so that lists need not play it; a body whose figures differ from the replay's is invalid.
+
+use std::rc::Rc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::{Deserialize, Serialize};
+
+use super::rank::Standing;
+use super::{Body, BodyError, Content, Kind, Policy, Visibility};
+use crate::piano::{Chart, Hands, Input, Judge, Run, Score, Setup, Summary, TEMPOS, notation, replay};
+
+pub const RESULT: Kind = Kind {
+    id: "piano",
+    version: VERSION,
+    policy: Policy::Result,
+    visibility: Visibility::Private,
+    validate: |body| verify(body).map(drop),
+};
+/// Any text is a song, so that one with a slip in it is saved too.
+pub const SONG: Kind = Kind {
+    id: "piano-song",
+    version: VERSION,
+    policy: Policy::Document,
+    visibility: Visibility::Private,
+    validate: |body| song_text(body).map(drop),
+};
+/// Also the version of the rules and the notation: a change to what a replay comes to gets a new one.
+const VERSION: u32 = 1;
+const MAX_SONG_BYTES: usize = 1024;
+
+#[derive(Serialize, Deserialize)]
+struct SongBody {
+    v: u32,
+    text: String,
+}
+
+pub fn encode_song(text: &str) -> Body {
+    Body::encode(&SongBody { v: VERSION, text: text.into() })
+}
+
+pub fn song_text(body: &Body) -> Result<String, BodyError> {
+    Ok(body.decode::<SongBody>(VERSION)?.text)
+}
+
+#[derive(Serialize, Deserialize)]
+struct ResultBody {
+    v: u32,
+    song: String,
+    board: String,
+    hands: Hands,
+    tempo: u8,
+    no_fail: bool,
+    accuracy: u32,
+    combo: u32,
+    stars: u32,
+    spread: u32,
+    score: String,
+    inputs: String,
+}
+
+/// What a body says of its performance.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Heading {
+    /// The id of a song of the campaign, or `song/` and the name of the player's own.
+    pub song: String,
+    pub board: String,
+    pub setup: Setup,
+    pub summary: Summary,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recording {
+    pub heading: Heading,
+    pub text: String,
+    pub score: Score,
+    pub inputs: Vec<Input>,
+}
+
+fn invalid(cause: impl std::fmt::Display) -> BodyError {
+    BodyError::Invalid(format!("performance: {cause}"))
+}
+
+impl ResultBody {
+    fn heading(&self) -> Heading {
+        let &Self { hands, tempo, no_fail, accuracy, combo, stars, spread, .. } = self;
+        let (setup, summary) = (Setup { hands, tempo, bars: None, no_fail }, Summary { accuracy, combo, stars, spread });
+        Heading { song: self.song.clone(), board: self.board.clone(), setup, summary }
+    }
+}
+
+/// `judge` has come to its end with these inputs, on the whole score that `text` has.
+pub fn encode(song: &str, text: &str, judge: &Judge, inputs: &[Input]) -> Body {
+    let (Setup { hands, tempo, no_fail, .. }, Summary { accuracy, combo, stars, spread }) =
+        (judge.chart.setup.clone(), judge.summary());
+    let (v, song, board, score) = (VERSION, song.into(), judge.chart.board(), text.into());
+    let inputs = STANDARD.encode(replay::to_bytes(inputs));
+    Body::encode(&ResultBody { v, song, board, hands, tempo, no_fail, accuracy, combo, stars, spread, score, inputs })
+}
+
+pub fn heading(body: &Body) -> Result<Heading, BodyError> {
+    Ok(body.decode::<ResultBody>(VERSION)?.heading())
+}
+
+/// The text of a song, or of what a performance played.
+pub fn text(body: &Body) -> Option<String> {
+    song_text(body).or_else(|_| body.decode(VERSION).map(|it: ResultBody| it.score)).ok()
+}
+
+/// Plays a result, and holds its figures to what that gives.
+pub fn verify(body: &Body) -> Result<Recording, BodyError> {
+    let body: ResultBody = body.decode(VERSION)?;
+    let heading = body.heading();
+    if !TEMPOS.contains(&body.tempo) {
+        return Err(invalid("\"tempo\" is not from 50 to 100"));
+    } else if body.song.len() > MAX_SONG_BYTES {
+        return Err(invalid("\"song\" is longer than 1024 bytes"));
+    }
+    let score = notation::read(&body.score).map_err(|error| invalid(format!("score: {error}")))?;
+    let bytes = STANDARD.decode(&body.inputs).map_err(|_| invalid("\"inputs\" is not base 64"))?;
+    let (inputs, chart) = (replay::from_bytes(&bytes).map_err(invalid)?, Rc::new(Chart::new(&score, heading.setup.clone())));
+    let figures = |it: Summary| [("accuracy", it.accuracy), ("combo", it.combo), ("stars", it.stars), ("spread", it.spread)];
+    let mut pairs = figures(heading.summary).into_iter().zip(figures(Run::of(chart.clone(), &inputs).judge().summary()));
+    match pairs.find(|(claimed, played)| claimed != played) {
+        Some(((name, claimed), (_, played))) => Err(invalid(format!("\"{name}\" is {claimed}, but playing it gives {played}"))),
+        None if heading.board != chart.board() => Err(invalid("\"board\" is not that of the score")),
+        None => Ok(Recording { heading, text: body.score, score, inputs }),
+    }
+}
+
+impl Heading {
+    /// Only a song that was cleared at its full tempo is ranked.
+    pub fn standing(&self) -> Option<Standing> {
+        let (board, figure, order) = (self.board.clone(), self.summary.accuracy.into(), self.summary.order());
+        (self.summary.stars > 0 && self.setup.tempo == 100).then_some(Standing { board, figure, order })
+    }
+}
+
+pub(super) fn standing(content: &Content) -> Option<Standing> {
+    heading(&content.body).ok()?.standing()
+}
