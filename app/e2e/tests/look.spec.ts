@@ -7,6 +7,8 @@ import type { Player } from '../support/player';
 const ground = (player: Player) => player.page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
 const [PAPER, INK] = ['rgb(246, 241, 231)', 'rgb(18, 20, 28)'];
 
+const PIANO_SCREENS = { '/piano/play/fur-elise': 'Practise', '/piano/editor': 'Try' };
+
 /** The addresses of a review and of a puzzle. */
 async function gomokuPaths(player: Player): Promise<string[]> {
   const gomoku = new Gomoku(player);
@@ -19,7 +21,7 @@ async function gomokuPaths(player: Player): Promise<string[]> {
 
 test('theme and language follow the browser, can be chosen, and reach the other devices', async ({ device }) => {
   const player = await device({ locale: 'zh-CN', colorScheme: 'dark', path: '/' });
-  await expect(player.page.getByRole('heading', { level: 2 })).toHaveText(['生命游戏', '五子棋', '方块']);
+  await expect(player.page.getByRole('heading', { level: 2 })).toHaveText(['生命游戏', '五子棋', '方块', '钢琴跑酷']);
   await expect(player.page.locator('html')).toHaveAttribute('lang', 'zh-Hans');
   expect(await ground(player)).toBe(INK);
 
@@ -62,7 +64,7 @@ test('at every size, play fits the window and nothing is too small to touch', as
   const screens = { '/life': 'Save', '/life/lab': 'Step back', [replay]: 'Reset', '/life/records': 'Replay', '/settings': 'Delete account' };
   for (const [width, height] of [[360, 640], [640, 360], [390, 844], [844, 390], [820, 1180], [1920, 1080]]) {
     await player.page.setViewportSize({ width, height });
-    for (const [path, landmark] of Object.entries({ ...screens, '/gomoku': 'Resign', [review]: 'Take over', [puzzle]: 'Solution' })) {
+    for (const [path, landmark] of Object.entries({ ...screens, '/gomoku': 'Resign', [review]: 'Take over', [puzzle]: 'Solution', ...PIANO_SCREENS })) {
       await player.visit(path);
       await expect(player.control(landmark)).toBeVisible();
       const faults = await player.page.evaluate(() => {
@@ -72,7 +74,7 @@ test('at every size, play fits the window and nothing is too small to touch', as
           const { left, right, top, bottom, ...size } = control.getBoundingClientRect().toJSON();
           return Math.min(size.width, size.height) < 44 || left < 0 || right > innerWidth || (board && (top < 0 || bottom > innerHeight));
         });
-        const smallBoard = board && ((board.width !== board.height && !location.pathname.endsWith('lab')) || board.width < 0.75 * Math.min(innerWidth, innerHeight));
+        const smallBoard = board && ((board.width !== board.height && !/lab|piano/.test(location.pathname)) || board.width < 0.75 * Math.min(innerWidth, innerHeight));
         const scrolls = document.documentElement.scrollWidth > innerWidth;
         return [...found.map((control) => control.outerHTML.slice(0, 90)), smallBoard && 'board', scrolls && 'scroll'].filter(Boolean);
       });
@@ -100,7 +102,7 @@ test('axe finds nothing on any screen, in either theme', async ({ device, server
   const screens = { '/life': 'Save', '/life/lab': 'Step back', '/blocks': 'Zen', '/blocks/scores': 'Play', '/life/records': 'Replay', '/life/replay/ada/one': 'Reset', '/library': 'Keep both', '/settings': 'Sign out' };
   const [review, puzzle] = await gomokuPaths(player);
   const gomoku = { '/gomoku': 'Resign', '/gomoku/games': 'Import', '/gomoku/puzzles': 'Solve', [review]: 'Take over', [puzzle]: 'Solution' };
-  for (const [path, landmark] of Object.entries({ ...gomoku, ...screens })) {
+  for (const [path, landmark] of Object.entries({ ...gomoku, ...PIANO_SCREENS, '/piano': 'How to play', '/piano/scores/saints': 'Play', ...screens })) {
     await player.visit(path);
     await check(landmark);
   }

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use dioxus::prelude::*;
-use gloo_events::{EventListener, EventListenerOptions};
 use tessera_app::platform::{gamepad, page, sleep};
 use wasm_bindgen::JsCast;
 use web_sys::{Event, KeyboardEvent};
@@ -34,8 +33,7 @@ const BUTTONS: [(usize, Action); 13] = [
 fn key(event: &KeyboardEvent, is_down: bool) {
     let is_playing = HUD.peek().as_ref().is_some_and(|hud| matches!(hud.phase, Phase::Ready | Phase::Playing));
     let is_for_browser = is_down && (event.meta_key() || event.ctrl_key() && keys::action_of("ControlLeft").is_none());
-    let is_in_dialog = page::document().query_selector("dialog[open]").is_ok_and(|open| open.is_some());
-    let action = keys::action_of(&event.code()).filter(|_| !is_for_browser && !is_in_dialog);
+    let action = keys::action_of(&event.code()).filter(|_| !is_for_browser && !page::has_open_dialog());
     // Out of play the other keys work the buttons.
     if let Some(action) = action.filter(|action| is_playing || matches!(action, Action::Pause | Action::Restart)) {
         event.prevent_default();
@@ -54,17 +52,10 @@ pub fn use_controls() {
         _ => session::pause_now(),
     });
     use_hook(|| {
-        let listen = |target: &web_sys::EventTarget, name: &'static str| {
-            EventListener::new_with_options(
-                target,
-                name,
-                EventListenerOptions::enable_prevent_default(),
-                move |event| on_event(event.clone()),
-            )
-        };
+        let handle = move |event: &Event| on_event(event.clone());
         let on_window =
-            ["keydown", "keyup", "blur", "pagehide", "gamepaddisconnected"].map(|name| listen(&page::window(), name));
-        Rc::new((on_window, listen(&page::document(), "visibilitychange")))
+            page::listen_to(&page::window(), ["keydown", "keyup", "blur", "pagehide", "gamepaddisconnected"], handle);
+        Rc::new((on_window, page::listen_to(&page::document(), ["visibilitychange"], handle)))
     });
     use_future(|| async {
         let mut before = gamepad::poll().map_or(0, |polled| polled.0);

@@ -9,11 +9,10 @@ use tessera_engine::record::rank::Entry;
 use super::shelf::{self, SHELF, use_shelf};
 use super::{replay_route, session, words};
 use crate::records::actions;
-use crate::records::leaderboard::Ranking;
+use crate::records::leaderboard::{OptIn, Ranking};
 use crate::records::lookup::{self, Lookup};
-use crate::settings::preferences::LEADERBOARDS;
 use crate::shell::Route;
-use crate::shell::state::{self, LOGIN};
+use crate::shell::state;
 use crate::text::{self, msg};
 use crate::ui::{Choices, EmptyState, Glyph, Icon, IconButton, Pager, page_of, toast, use_title};
 
@@ -46,12 +45,6 @@ pub fn BlocksScores() -> Element {
             IconButton { glyph: Glyph::FLAG, label: msg::blocks_race(), onclick: move |()| _ = spawn_forever(race(entry.clone())) }
         }
     };
-    let opt = |event: FormEvent| {
-        LEADERBOARDS.choose(if event.checked() { "on" } else { "off" });
-        if event.checked() {
-            shelf::publish_bests(session::today());
-        }
-    };
     rsx! {
         div { class: "page blocks",
             div { class: "page-head",
@@ -70,11 +63,8 @@ pub fn BlocksScores() -> Element {
                         }
                     }
                 }
-                Ranking { kind: RESULT.id, family: mode.id(), board: blocks::board(mode, day), figure: move |figure| words::figure(mode, figure), actions }
-                label { class: "check",
-                    input { r#type: "checkbox", checked: LEADERBOARDS.get() == "on", onchange: opt }
-                    span { {msg::leaderboard_opt_in()} small { if LOGIN.read().is_some() { {msg::leaderboard_opt_in_hint()} } else { {msg::leaderboard_needs_login()} } } }
-                }
+                Ranking { kind: RESULT.id, family: mode.id().to_owned(), board: blocks::board(mode, day), figure: move |figure| words::figure(mode, figure), actions }
+                OptIn { onjoin: |()| shelf::publish_bests(session::today()) }
             }
             h2 { {msg::blocks_history()} }
             for key in [mode.id()] {

@@ -6,7 +6,7 @@ use tessera_engine::record::blocks::{self, Heading, IN_PROGRESS, RESULT};
 use tessera_engine::record::{Body, Visibility};
 
 use super::words;
-use crate::records::actions::change;
+use crate::records::actions;
 use crate::records::progress::{self, GameRecord};
 use crate::settings::preferences::LEADERBOARDS;
 use crate::shell::state;
@@ -82,14 +82,5 @@ pub fn keep_result(name: String, game: String, recording: &Recording, is_best_pu
 pub fn publish_bests(today: u64) {
     let shelf = SHELF.peek();
     let modes = Mode::ALL.into_iter().filter(|&mode| mode != Mode::Zen);
-    for best in modes
-        .filter_map(|mode| shelf.as_ref()?.best(mode, today))
-        .filter(|it| it.entry.visibility == Visibility::Private)
-    {
-        let entry = best.entry.clone();
-        change(
-            async move |records| records.set_visibility(&entry.key, entry.fingerprint, Visibility::Public).await,
-            |(), _| {},
-        );
-    }
+    modes.filter_map(|mode| shelf.as_ref()?.best(mode, today)).for_each(|best| actions::publish(&best.entry));
 }

@@ -9,13 +9,12 @@ use tessera_app::platform::canvas::Canvas;
 use tessera_app::platform::files::Download;
 use tessera_app::platform::page;
 use tessera_engine::blocks::{Playback, Replay};
-use tessera_engine::record::Visibility;
 use tessera_engine::record::blocks::{self, Heading, RESULT};
 
 use super::play::Counts;
 use super::{paint, replay_route, result, session, shelf, words};
-use crate::records::lookup::{self, Found, Lookup, use_lookup};
-use crate::shell::{Route, state};
+use crate::records::lookup::{self, Found, Opened};
+use crate::shell::Route;
 use crate::text::msg;
 use crate::ui::{Choices, EmptyState, Glyph, Icon, use_title};
 
@@ -25,38 +24,29 @@ const MAX_FRAME_MS: f64 = 250.0;
 
 #[component]
 pub fn BlocksReplay(user: Segment, name: Segment) -> Element {
-    rsx! {
-        for key in [format!("{user}/{name}")] {
-            Loader { key: "{key}", user: user.0.clone(), name: name.0.clone() }
-        }
-    }
+    opened(Some(user.0), name.0)
 }
 
 #[component]
 pub fn OwnBlocksReplay(name: Segment) -> Element {
-    rsx! {
-        for key in [&name] {
-            Loader { key: "{key}", name: name.0.clone() }
-        }
-    }
+    opened(None, name.0)
 }
 
-#[component]
-fn Loader(user: Option<String>, name: String) -> Element {
+fn opened(user: Option<String>, name: String) -> Element {
     use_title(msg::replay());
-    let failure = match use_lookup(RESULT.id, user.clone(), name.clone())() {
-        Lookup::Waiting => return rsx! { p { class: "loading", {msg::loading()} } },
-        Lookup::Failed(failure) => failure,
-        Lookup::Found(found) => match blocks::verify(&found.body) {
-            Ok((heading, replay)) => return rsx! { Viewer { user, name, found, heading, replay } },
-            Err(error) => lookup::unreadable(&error),
-        },
+    let address = (user.clone(), name.clone());
+    let show = move |found: Found| {
+        let ((heading, replay), (user, name)) = (blocks::verify(&found.body)?, address.clone());
+        Ok(rsx! { Viewer { user, name, found, heading, replay } })
     };
-    rsx! {
-        div { class: "blocks",
-            EmptyState { title: msg::blocks_replay_failed(), hint: failure, Link { class: "button primary", to: Route::Blocks {}, {msg::blocks()} } }
+    let failed = |hint| {
+        rsx! {
+            div { class: "blocks",
+                EmptyState { title: msg::blocks_replay_failed(), hint, Link { class: "button primary", to: Route::Blocks {}, {msg::blocks()} } }
+            }
         }
-    }
+    };
+    rsx! { Opened { kind: RESULT.id, user, name, show, failed } }
 }
 
 #[component]
@@ -95,14 +85,7 @@ fn Viewer(
         }
         is_playing.toggle();
     };
-    let share = move |_| async move {
-        let own = found().own.map(|own| own.0);
-        // A result is private until it is shared, and this is that.
-        if let Some(key) = own.as_ref().filter(|_| state::username().is_some()) {
-            let _ = state::records().set_visibility(key, found().body.fingerprint(), Visibility::Public).await;
-        }
-        lookup::share(user(), own, move |user| replay_route(Some(user), &name())).await;
-    };
+    let share = move |_| lookup::share_result(user(), found(), move |user| replay_route(Some(user), &name()));
     let export = move |_| {
         let mut download = Download::default();
         download.push(found.read().body.json().as_bytes());

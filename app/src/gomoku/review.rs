@@ -18,7 +18,7 @@ use super::options::NewGame;
 use super::paint::Scene;
 use super::play::Seats;
 use super::{review_route, words};
-use crate::records::lookup::{self, Lookup, use_lookup};
+use crate::records::lookup::{self, Found, Opened};
 use crate::settings::preferences::GOMOKU_NUMBERS;
 use crate::shell::{Route, go, state};
 use crate::text::{msg, number};
@@ -26,38 +26,29 @@ use crate::ui::{EmptyState, Glyph, Icon, use_title};
 
 #[component]
 pub fn GomokuReview(user: Segment, name: Segment) -> Element {
-    rsx! {
-        for key in [format!("{user}/{name}")] {
-            Loader { key: "{key}", user: user.0.clone(), name: name.0.clone() }
-        }
-    }
+    opened(Some(user.0), name.0)
 }
 
 #[component]
 pub fn OwnGomokuReview(name: Segment) -> Element {
-    rsx! {
-        for key in [&name] {
-            Loader { key: "{key}", name: name.0.clone() }
-        }
-    }
+    opened(None, name.0)
 }
 
-#[component]
-fn Loader(user: Option<String>, name: String) -> Element {
+fn opened(user: Option<String>, name: String) -> Element {
     use_title(msg::gomoku_review());
-    let failure = match use_lookup(RESULT.id, user.clone(), name.clone())() {
-        Lookup::Waiting => return rsx! { p { class: "loading", {msg::loading()} } },
-        Lookup::Failed(failure) => failure,
-        Lookup::Found(found) => match gomoku::decode(&found.body) {
-            Ok(sheet) => return rsx! { Review { user, name, own: found.own.map(|it| it.0), sheet } },
-            Err(error) => lookup::unreadable(&error),
-        },
+    let address = (user.clone(), name.clone());
+    let show = move |found: Found| {
+        let (sheet, (user, name)) = (gomoku::decode(&found.body)?, address.clone());
+        Ok(rsx! { Review { user, name, own: found.own.map(|it| it.0), sheet } })
     };
-    rsx! {
-        div { class: "gomoku",
-            EmptyState { title: msg::gomoku_review_failed(), hint: failure, Link { class: "button primary", to: Route::GomokuGames {}, {msg::gomoku_games()} } }
+    let failed = |hint| {
+        rsx! {
+            div { class: "gomoku",
+                EmptyState { title: msg::gomoku_review_failed(), hint, Link { class: "button primary", to: Route::GomokuGames {}, {msg::gomoku_games()} } }
+            }
         }
-    }
+    };
+    rsx! { Opened { kind: RESULT.id, user, name, show, failed } }
 }
 
 /// What happened at a move, and what the coach says to it.

@@ -7,8 +7,8 @@ use tessera_engine::life::classic::Board;
 use tessera_engine::record::life;
 use tessera_engine::sync::to_json;
 
-use super::save::{Label, SaveForm, save};
 use super::table::{Position, Stage, use_table};
+use crate::records::save::{Label, SaveForm, save};
 use crate::shell::{Route, go};
 use crate::text::msg;
 use crate::ui::{Glyph, Icon, toast, use_title};
@@ -30,8 +30,12 @@ thread_local! {
     });
 }
 
-pub static POSITION: GlobalSignal<Position> = Signal::global(|| STASHED.with(Clone::clone).unwrap_or_default().0);
-static LABEL: GlobalSignal<Label> = Signal::global(|| STASHED.with(Clone::clone).unwrap_or_default().1);
+pub static POSITION: GlobalSignal<Position> = Signal::global(|| STASHED.with(Clone::clone).unwrap_or_else(blank).0);
+static LABEL: GlobalSignal<Label> = Signal::global(|| STASHED.with(Clone::clone).unwrap_or_else(blank).1);
+
+fn blank() -> (Position, Label) {
+    (Position::default(), Label::new(&life::KIND))
+}
 
 pub fn stash_draft() {
     let Position { board, generation } = *POSITION.peek();
@@ -40,7 +44,7 @@ pub fn stash_draft() {
 }
 
 pub fn forget_draft() {
-    (*POSITION.write(), *LABEL.write()) = Default::default();
+    (*POSITION.write(), *LABEL.write()) = blank();
 }
 
 /// Goes to Free Mode with this board. The one that was there can be had back with Undo.
@@ -67,6 +71,6 @@ pub fn FreeMode() -> Element {
         Link { class: "button quiet", to: Route::LifeRecords {}, Icon { glyph: Glyph::LIST } {msg::records()} }
     };
     rsx! {
-        Stage { table, heading, SaveForm { label: LABEL.signal(), disabled: table.is_playing(), onsave } }
+        Stage { table, heading, SaveForm { kind: life::KIND.id, hint: msg::record_name_hint(), label: LABEL.signal(), disabled: table.is_playing(), onsave } }
     }
 }

@@ -7,7 +7,6 @@ mod lab;
 mod list;
 mod paint;
 mod replay;
-mod save;
 mod table;
 
 use dioxus::prelude::*;

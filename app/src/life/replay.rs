@@ -8,54 +8,36 @@ use tessera_engine::record::{Body, BodyError};
 
 use super::free;
 use super::lab::{self, LabReplay};
-use super::save::Label;
 use super::table::{Position, Stage, use_table};
-use crate::records::lookup::{self, Found, Lookup, use_lookup};
+use crate::records::lookup::{self, Found, Opened};
+use crate::records::save::Label;
 use crate::shell::Route;
 use crate::text::msg;
 use crate::ui::{EmptyState, Glyph, Icon, use_title};
 
 #[component]
 pub fn Replay(user: Segment, name: Segment) -> Element {
-    rsx! {
-        for key in [format!("{user}/{name}")] {
-            Loader { key: "{key}", user: user.0.clone(), name: name.0.clone() }
-        }
-    }
+    opened(Some(user.0), name.0)
 }
 
 #[component]
 pub fn OwnReplay(name: Segment) -> Element {
-    rsx! {
-        for key in [&name] {
-            Loader { key: "{key}", name: name.0.clone() }
-        }
-    }
+    opened(None, name.0)
 }
 
-#[component]
-fn Loader(user: Option<String>, name: String) -> Element {
+fn opened(user: Option<String>, name: String) -> Element {
     use_title(&name);
-    let lookup = use_lookup(life::KIND.id, user.clone(), name.clone());
-    let failure = match lookup() {
-        Lookup::Waiting => return rsx! { p { class: "loading", {msg::loading()} } },
-        Lookup::Failed(failure) => failure,
-        Lookup::Found(found) => match classic_board(&found.body) {
-            Ok(saved) => {
-                return rsx! {
-                    for key in [found.body.fingerprint().0] {
-                        Player { key: "{key}", user: user.clone(), name: name.clone(), saved, found: found.clone() }
-                    }
-                };
+    let (address, title) = ((user.clone(), name.clone()), msg::replay_failed(&name));
+    let show = move |found: Found| {
+        let saved = classic_board(&found.body)?;
+        Ok(rsx! {
+            for key in [found.body.fingerprint().0] {
+                Player { key: "{key}", user: address.0.clone(), name: address.1.clone(), saved, found: found.clone() }
             }
-            Err(error) => lookup::unreadable(&error),
-        },
+        })
     };
-    rsx! {
-        div { class: "life",
-            EmptyState { title: msg::replay_failed(&name), hint: failure, div { class: "actions", Links {} } }
-        }
-    }
+    let failed = move |hint| rsx! { div { class: "life", EmptyState { title: title.clone(), hint, div { class: "actions", Links {} } } } };
+    rsx! { Opened { kind: life::KIND.id, user, name, show, failed } }
 }
 
 /// `None` for a board that only the Lab can show.
@@ -88,7 +70,7 @@ fn Player(
             Some((key, visibility)) => {
                 Label { name: name(), visibility, chosen: false, loaded: Some((key, body.fingerprint())) }
             }
-            None => Label::default(),
+            None => Label::new(&life::KIND),
         };
         match saved {
             Some(_) => free::open(table.position(), label),

@@ -1,9 +1,11 @@
-//! Short synthesised sounds.
+//! The page's audio context, its clock, and short synthesised sounds.
 
 use std::cell::LazyCell;
 
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
 use web_sys::{AudioContext, AudioContextState, OscillatorType};
+
+use super::{page, property};
 
 const VOLUME: f32 = 0.07;
 
@@ -12,15 +14,41 @@ thread_local! {
     static CONTEXT: LazyCell<Option<AudioContext>> = LazyCell::new(|| AudioContext::new().ok());
 }
 
+/// Wakes it too, which browsers allow after a tap or a key.
+pub fn context() -> Option<AudioContext> {
+    let context = CONTEXT.with(|context| Option::clone(context))?;
+    if context.state() != AudioContextState::Running {
+        let _ = context.resume();
+    }
+    Some(context)
+}
+
+/// A moment on the page's clock, and the time on the context's of the sound that left the speaker then, in
+/// milliseconds. `None` while no sound is running.
+pub fn output_time(context: &AudioContext) -> Option<(f64, f64)> {
+    let number = |object: &JsValue, name| property(object, name)?.as_f64();
+    let rendered =
+        Some(context.current_time()).filter(|&it| it > 0.0 && context.state() == AudioContextState::Running)?;
+    let stamped = || {
+        let stamp =
+            property(context, "getOutputTimestamp")?.unchecked_into::<js_sys::Function>().call0(context).ok()?;
+        Some((number(&stamp, "performanceTime")?, number(&stamp, "contextTime")?))
+    };
+    let latency = || ["baseLatency", "outputLatency"].into_iter().filter_map(|name| number(context, name)).sum::<f64>();
+    // A stamp is empty until sound has come out, and some browsers give one that cannot be right.
+    let (page_ms, heard) = match stamped() {
+        Some(stamp) if stamp.0 > 0.0 && (0.0..1.0).contains(&(rendered - stamp.1)) => stamp,
+        _ => (page::clock(), rendered - latency()),
+    };
+    Some((page_ms, 1000.0 * heard))
+}
+
 /// Plays pitches one after another, each for `note_s` seconds with a soft tail.
 pub fn play(pitches_hz: &[f32], note_s: f64) {
-    CONTEXT.with(|context| context.as_ref().map(|context| schedule(context, pitches_hz, note_s)));
+    context().map(|context| schedule(&context, pitches_hz, note_s));
 }
 
 fn schedule(context: &AudioContext, pitches_hz: &[f32], note_s: f64) -> Result<(), JsValue> {
-    if context.state() == AudioContextState::Suspended {
-        let _ = context.resume();
-    }
     for (index, &pitch_hz) in pitches_hz.iter().enumerate() {
         let start = context.current_time() + index as f64 * note_s;
         let (tone, envelope, end) = (context.create_oscillator()?, context.create_gain()?, start + 2.0 * note_s);

@@ -7,6 +7,7 @@ pub mod gamepad;
 pub mod install;
 pub mod lock;
 pub mod memo;
+pub mod midi;
 pub mod net;
 pub mod offline;
 pub mod page;

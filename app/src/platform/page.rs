@@ -61,6 +61,20 @@ pub fn listen(target: &web_sys::EventTarget, event: &'static str, handle: impl F
     EventListener::new(target, event, handle).forget();
 }
 
+/// Listens to some events until the result is dropped. The handler may prevent what they usually do.
+pub fn listen_to<const N: usize>(
+    target: &web_sys::EventTarget,
+    events: [&'static str; N],
+    handle: impl Fn(&web_sys::Event) + Clone + 'static,
+) -> [EventListener; N] {
+    let options = gloo_events::EventListenerOptions::enable_prevent_default();
+    events.map(|name| EventListener::new_with_options(target, name, options, handle.clone()))
+}
+
+pub fn has_open_dialog() -> bool {
+    document().query_selector("dialog[open]").is_ok_and(|open| open.is_some())
+}
+
 /// Makes the browser ask before the page is closed, until the result is dropped.
 pub fn hold_open() -> EventListener {
     let options = gloo_events::EventListenerOptions::enable_prevent_default();

@@ -8,7 +8,7 @@ use tessera_app::listing::Entry;
 use tessera_app::platform::memo::Memo;
 use tessera_app::platform::{now, page, quota};
 use tessera_app::storage::Records;
-use tessera_engine::record::{Content, Key};
+use tessera_engine::record::{Content, Key, Visibility};
 use tessera_engine::sync::client::{ClientError, Draft, SaveKind, Saved};
 
 use super::transfer;
@@ -98,6 +98,13 @@ fn ask_to_keep_storage() {
     if Memo::Device.get("asked-to-persist").is_none() {
         Memo::Device.set("asked-to-persist", Some("1"));
         spawn_forever(quota::request_persistence().map(drop));
+    }
+}
+
+pub fn publish(entry: &Entry) {
+    let (key, shown) = (entry.key.clone(), entry.fingerprint);
+    if entry.visibility == Visibility::Private {
+        change(async move |records| records.set_visibility(&key, shown, Visibility::Public).await, |(), _| {});
     }
 }
 

@@ -5,7 +5,8 @@ use tessera_engine::account::Username;
 use tessera_engine::record::rank::{Entry, Leaderboard};
 
 use super::public::{Source, get};
-use crate::shell::state::{self, LAST_SYNC, NETWORK_CHANGES};
+use crate::settings::preferences::LEADERBOARDS;
+use crate::shell::state::{self, LAST_SYNC, LOGIN, NETWORK_CHANGES};
 use crate::text::{self, msg};
 use crate::ui::{EmptyState, Glyph, Icon};
 
@@ -14,7 +15,7 @@ use crate::ui::{EmptyState, Glyph, Icon};
 #[component]
 pub fn Ranking(
     kind: &'static str,
-    family: ReadSignal<&'static str>,
+    family: ReadSignal<String>,
     board: ReadSignal<String>,
     figure: Callback<u64, String>,
     actions: Callback<Entry, Element>,
@@ -57,6 +58,23 @@ pub fn Ranking(
             EmptyState { title: msg::leaderboard_empty(), hint: msg::leaderboard_empty_hint() }
         } else if source == Source::Waiting {
             p { class: "loading", {msg::loading()} }
+        }
+    }
+}
+
+/// The box that puts the player on all leaderboards. `onjoin` makes the game's bests so far public.
+#[component]
+pub fn OptIn(onjoin: EventHandler<()>) -> Element {
+    let opt = move |event: FormEvent| {
+        LEADERBOARDS.choose(if event.checked() { "on" } else { "off" });
+        if event.checked() {
+            onjoin(());
+        }
+    };
+    rsx! {
+        label { class: "check",
+            input { r#type: "checkbox", checked: LEADERBOARDS.get() == "on", onchange: opt }
+            span { {msg::leaderboard_opt_in()} small { if LOGIN.read().is_some() { {msg::leaderboard_opt_in_hint()} } else { {msg::leaderboard_needs_login()} } } }
         }
     }
 }

@@ -60,7 +60,7 @@ pub async fn look_up(kind: &str, user: Option<String>, name: String, mut tell: i
     }
 }
 
-pub fn use_lookup(kind: &'static str, user: Option<String>, name: String) -> Signal<Lookup> {
+fn use_lookup(kind: &'static str, user: Option<String>, name: String) -> Signal<Lookup> {
     let mut lookup = use_signal(|| Lookup::Waiting);
     let wanted = (user, name);
     // A record that is missing may arrive with the network or with a round of sync. One that is on
@@ -76,9 +76,50 @@ pub fn use_lookup(kind: &'static str, user: Option<String>, name: String) -> Sig
     lookup
 }
 
+/// The record that an address names. `show` makes its screen, and `failed` says why there is none.
+#[component]
+pub fn Opened(
+    kind: &'static str,
+    user: Option<String>,
+    name: String,
+    show: Callback<Found, Result<Element, BodyError>>,
+    failed: Callback<String, Element>,
+) -> Element {
+    rsx! {
+        // Another address starts afresh.
+        for key in [format!("{user:?}/{name}")] {
+            Loader { key: "{key}", kind, user: user.clone(), name: name.clone(), show, failed }
+        }
+    }
+}
+
+#[component]
+fn Loader(
+    kind: &'static str,
+    user: Option<String>,
+    name: String,
+    show: Callback<Found, Result<Element, BodyError>>,
+    failed: Callback<String, Element>,
+) -> Element {
+    match use_lookup(kind, user, name)() {
+        Lookup::Waiting => rsx! { p { class: "loading", {msg::loading()} } },
+        Lookup::Failed(failure) => failed(failure),
+        Lookup::Found(found) => show(found).unwrap_or_else(|error| failed(unreadable(&error))),
+    }
+}
+
 /// Why a body that was found cannot be shown.
 pub fn unreadable(error: &BodyError) -> String {
     if let BodyError::Invalid(detail) = error { msg::record_invalid(detail) } else { msg::record_needs_update().into() }
+}
+
+/// A result is private until it is shared, so this makes one's own public first.
+pub async fn share_result(user: Option<String>, found: Found, route: impl Fn(&str) -> Route) {
+    let own = found.own.map(|own| own.0);
+    if let Some(key) = own.as_ref().filter(|_| state::username().is_some()) {
+        let _ = state::records().set_visibility(key, found.body.fingerprint(), Visibility::Public).await;
+    }
+    share(user, own, route).await;
 }
 
 /// Copies the address, and says if others cannot open it yet.

@@ -7,4 +7,5 @@ pub mod lookup;
 pub mod progress;
 pub mod public;
 pub mod row;
+pub mod save;
 pub mod transfer;

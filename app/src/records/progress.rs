@@ -24,14 +24,20 @@ const DEVICE_MARK: char = '@';
 
 /// What a body says of its game.
 pub trait GameRecord: Clone + 'static {
-    /// The two kinds.
     const RESULT: &str;
-    const IN_PROGRESS: &str;
+    /// A game that is too short to be left unfinished has no such kind, and needs only `read`.
+    const IN_PROGRESS: &str = "";
 
     fn read(body: &Body) -> Option<Self>;
-    fn game_id(&self) -> &str;
+
+    fn game_id(&self) -> &str {
+        ""
+    }
+
     /// Of two records of one game, the one with more is continued.
-    fn progress(&self) -> (u32, u32);
+    fn progress(&self) -> (u32, u32) {
+        (0, 0)
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -141,7 +147,8 @@ impl<H: GameRecord> Shelf<H> {
     /// Stores a finished game under a name. Only then do its records in progress go.
     pub fn keep_result(name: String, game: String, body: Body, title: String, visibility: Option<Visibility>) {
         spawn_forever(async move {
-            if actions::store(Draft { visibility, ..draft(H::RESULT, name, body, Some(title)) }).await.is_some() {
+            let stored = actions::store(Draft { visibility, ..draft(H::RESULT, name, body, Some(title)) }).await;
+            if stored.is_some() && !H::IN_PROGRESS.is_empty() {
                 Self::retire(game);
             }
         });

@@ -13,6 +13,8 @@ use crate::records::actions::change;
 use crate::shell::state;
 use crate::text::{self, Language};
 
+const DARK_QUERY: &str = "(prefers-color-scheme: dark)";
+
 pub struct Preference {
     name: &'static str,
     /// The first is the default. Without any, the value is free text.
@@ -33,8 +35,17 @@ pub static BLOCKS_PALETTE: Preference = Preference { name: "blocks-palette", opt
 pub static BLOCKS_BUTTONS: Preference = Preference { name: "blocks-buttons", options: &["on", "off"] };
 pub static GOMOKU_NUMBERS: Preference = Preference { name: "gomoku-numbers", options: &["off", "on"] };
 pub static GOMOKU_CONFIRM: Preference = Preference { name: "gomoku-confirm", options: &["auto", "on", "off"] };
+pub static PIANO_LINE: Preference = Preference { name: "piano-line", options: &[] };
+pub static PIANO_SPEED: Preference = Preference { name: "piano-speed", options: &[] };
+pub static PIANO_FAR: Preference = Preference { name: "piano-far", options: &[] };
+pub static PIANO_MIDDLE: Preference = Preference { name: "piano-middle", options: &[] };
+pub static PIANO_NEAR: Preference = Preference { name: "piano-near", options: &[] };
+pub static PIANO_DELAY: Preference = Preference { name: "piano-delay", options: &[] };
+pub static PIANO_KEYS: Preference = Preference { name: "piano-keys", options: &[] };
+pub static PIANO_LABELS: Preference =
+    Preference { name: "piano-labels", options: &["auto", "keys", "names", "numbers", "none"] };
 pub static LEADERBOARDS: Preference = Preference { name: rank::OPT_IN_SETTING, options: &["off", "on"] };
-static ALL: [&Preference; 14] = [
+static ALL: [&Preference; 22] = [
     &THEME,
     &LANGUAGE,
     &SOUND,
@@ -48,9 +59,18 @@ static ALL: [&Preference; 14] = [
     &BLOCKS_BUTTONS,
     &GOMOKU_NUMBERS,
     &GOMOKU_CONFIRM,
+    &PIANO_LINE,
+    &PIANO_SPEED,
+    &PIANO_FAR,
+    &PIANO_MIDDLE,
+    &PIANO_NEAR,
+    &PIANO_DELAY,
+    &PIANO_KEYS,
+    &PIANO_LABELS,
     &LEADERBOARDS,
 ];
 
+static IS_SYSTEM_DARK: GlobalSignal<bool> = Signal::global(|| page::media_matches(DARK_QUERY));
 static CHOSEN: GlobalSignal<BTreeMap<&'static str, String>> = Signal::global(BTreeMap::new);
 
 impl Preference {
@@ -100,6 +120,11 @@ fn dress_page() {
     tint_browser();
 }
 
+/// For canvases, which no stylesheet reaches.
+pub fn is_dark() -> bool {
+    THEME.get() == "dark" || THEME.get() == "system" && IS_SYSTEM_DARK()
+}
+
 /// Gives the browser's own bars the colour of the page.
 fn tint_browser() {
     let document = page::document();
@@ -113,8 +138,12 @@ pub fn start() {
     let remembered = ALL.map(|preference| Memo::Device.get(preference.name));
     ALL.iter().zip(remembered).for_each(|(preference, value)| preference.apply(value.as_deref()));
     dress_page();
-    if let Some(scheme) = page::media("(prefers-color-scheme: dark)") {
-        page::listen(&scheme, "change", |_| tint_browser());
+    if let Some(scheme) = page::media(DARK_QUERY) {
+        let follow = Callback::new(|()| {
+            *IS_SYSTEM_DARK.write() = page::media_matches(DARK_QUERY);
+            tint_browser();
+        });
+        page::listen(&scheme, "change", move |_| follow(()));
     }
 }
 

@@ -23,7 +23,7 @@ pub struct Game {
 }
 
 /// Only games that work are listed.
-pub const GAMES: [Game; 3] = [crate::life::GAME, crate::gomoku::GAME, crate::blocks::GAME];
+pub const GAMES: [Game; 4] = [crate::life::GAME, crate::gomoku::GAME, crate::blocks::GAME, crate::piano::GAME];
 
 pub fn game_of(kind: &str) -> Option<&'static Game> {
     GAMES.iter().find(|game| game.kind == family(kind))

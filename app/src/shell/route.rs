@@ -13,6 +13,7 @@ use crate::gomoku::{
 };
 use crate::library::Library;
 use crate::life::{FreeMode, LifeLab, LifeRecords, OwnReplay, Replay, UserRecords};
+use crate::piano::{OwnPianoReplay, Piano, PianoEdit, PianoEditor, PianoReplay, PianoScores, PianoSong};
 use crate::settings::Settings;
 
 #[derive(Clone, Debug, PartialEq, Routable)]
@@ -67,6 +68,21 @@ pub enum Route {
     GomokuPuzzles {},
     #[route("/gomoku/puzzles/:id")]
     GomokuPuzzle { id: Segment },
+    #[route("/piano")]
+    Piano {},
+    #[route("/piano/play/:song")]
+    PianoSong { song: Segment },
+    #[route("/piano/scores/:song")]
+    PianoScores { song: Segment },
+    #[route("/piano/replay/:user/:name")]
+    PianoReplay { user: Segment, name: Segment },
+    #[route("/piano/replay/:name")]
+    OwnPianoReplay { name: Segment },
+    #[route("/piano/editor")]
+    PianoEditor {},
+    /// Puts a song into the editor, and goes there.
+    #[route("/piano/editor/:song")]
+    PianoEdit { song: Segment },
     #[route("/:..path")]
     NotFound { path: Vec<String> },
 }
@@ -76,6 +92,8 @@ impl Route {
     pub fn is_play(&self) -> bool {
         matches!(self, Self::FreeMode {} | Self::LifeLab {} | Self::Replay { .. } | Self::OwnReplay { .. })
             || matches!(self, Self::Blocks {} | Self::BlocksReplay { .. } | Self::OwnBlocksReplay { .. })
+            || matches!(self, Self::PianoSong { .. } | Self::PianoEditor {})
+            || matches!(self, Self::PianoReplay { .. } | Self::OwnPianoReplay { .. })
             || matches!(
                 self,
                 Self::Gomoku {}

@@ -69,6 +69,41 @@ pub fn Choices(label: String, labels: Vec<String>, chosen: Option<usize>, onchoo
     }
 }
 
+#[component]
+pub fn Check(label: String, checked: bool, onchange: EventHandler<bool>) -> Element {
+    rsx! {
+        label { class: "check",
+            input { r#type: "checkbox", checked, onchange: move |event| onchange(event.checked()) }
+            "{label}"
+        }
+    }
+}
+
+/// A labelled range. Its figure follows the thumb, and `onchange` comes when that is let go.
+#[component]
+pub fn Slider(
+    label: String,
+    value: i32,
+    range: std::ops::RangeInclusive<i32>,
+    step: i32,
+    unit: &'static str,
+    onchange: EventHandler<i32>,
+) -> Element {
+    let mut dragged = use_signal(|| None);
+    let (shown, (min, max)) = (dragged().unwrap_or(value), range.into_inner());
+    let settle = move |event: FormEvent| {
+        dragged.set(None);
+        event.value().parse().into_iter().for_each(|value| onchange.call(value));
+    };
+    rsx! {
+        label { class: "slider",
+            span { "{label}" }
+            input { r#type: "range", aria_label: "{label}", min, max, step, value: shown, oninput: move |event| dragged.set(event.value().parse().ok()), onchange: settle }
+            b { "{shown}{unit}" }
+        }
+    }
+}
+
 /// A labelled drop-down list. `chosen` is an index into `labels`.
 #[component]
 pub fn Menu(label: String, labels: Vec<String>, chosen: Option<usize>, onchoose: EventHandler<usize>) -> Element {

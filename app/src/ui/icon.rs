@@ -36,6 +36,8 @@ impl Glyph {
         "M12 3.5a8.5 8.5 0 1 0 0 17 8.5 8.5 0 0 0 0-17zM3.5 12h17M12 3.5c-4.5 4.5-4.5 12.5 0 17 4.5-4.5 4.5-12.5 0-17",
     );
     pub const GRID: Self = Self("M4 4h16v16H4zM9.3 4v16M14.7 4v16M4 9.3h16M4 14.7h16");
+    pub const HEART: Self =
+        Self("M12 19.5C6 15.5 3.5 12.5 3.5 9.3A4.4 4.4 0 0 1 12 7.6a4.4 4.4 0 0 1 8.5 1.7c0 3.2-2.5 6.2-8.5 10.2z");
     pub const LIBRARY: Self = Self("M4 4h6.5v6.5H4zM13.5 4H20v6.5h-6.5zM4 13.5h6.5V20H4zM13.5 13.5H20V20h-6.5z");
     pub const LINK: Self =
         Self("m9.5 14.5 5-5M11 7l1.5-1.5a4.2 4.2 0 0 1 6 6L17 13M13 17l-1.5 1.5a4.2 4.2 0 0 1-6-6L7 11");
@@ -44,6 +46,9 @@ impl Glyph {
     pub const MINUS: Self = Self("M5.5 12h13");
     pub const MOVE: Self = Self(
         "M12 3.5v17M3.5 12h17M9.5 6 12 3.5 14.5 6M9.5 18l2.5 2.5 2.5-2.5M6 9.5 3.5 12 6 14.5M18 9.5l2.5 2.5-2.5 2.5",
+    );
+    pub const NOTE: Self = Self(
+        "M9 17.5V6l10-2v11.5M6.5 15a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5zM16.5 13a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5z",
     );
     pub const OFFLINE: Self =
         Self("M17 18.5H7a4.2 4.2 0 0 1-.5-8.4M9.5 6.2a5.7 5.7 0 0 1 8.2 4.1 4.2 4.2 0 0 1 3 5.7M4 4l16 16");
@@ -61,6 +66,7 @@ impl Glyph {
     pub const SETTINGS: Self = Self("M4 7.5h8m4 0h4M4 16.5h4m4 0h8M12 5h4v5h-4zM8 14h4v5H8z");
     pub const SHEET: Self = Self("M5 6.5h14M5 12h14M5 17.5h14");
     pub const STAMP: Self = Self("M5 20.5h14M5 17v-3.5h5l-1-6.5a3 3 0 1 1 6 0l-1 6.5h5V17z");
+    pub const STAR: Self = Self("m12 3.5 2.6 5.5 5.9.8-4.3 4.2 1.1 6-5.3-2.9L6.7 20l1.1-6-4.3-4.2 5.9-.8z");
     pub const STEP: Self = Self("M6 6v12l9-6zM18.5 6v12");
     pub const STEP_BACK: Self = Self("M18 6v12l-9-6zM5.5 6v12");
     pub const SWAP: Self = Self("M4.5 8.5h14l-4-4M19.5 15.5h-14l4 4");

@@ -12,8 +12,10 @@ const LOWEST: [i32; 2] = [41, 50];
 /// The root of the triad that has most of a stretch of melody. Its first note counts double.
 fn best_root(score: &Score, melody: &[Note], from: Tick, to: Tick) -> i32 {
     let fit = |&root: &i32| {
-        let is_in_chord = |note: &&Note| [0, 2, 4].iter().any(|up| (score.key.number(root + up) - note.pitch.number()) % 12 == 0);
-        let weight = |note: &Note| u64::from(note.end().min(to) - note.start.max(from)) * (1 + u64::from(note.start <= from));
+        let is_in_chord =
+            |note: &&Note| [0, 2, 4].iter().any(|up| (score.key.number(root + up) - note.pitch.number()) % 12 == 0);
+        let weight =
+            |note: &Note| u64::from(note.end().min(to) - note.start.max(from)) * (1 + u64::from(note.start <= from));
         melody.iter().filter(|note| note.end() > from).filter(is_in_chord).map(weight).sum::<u64>()
     };
     // A tune that ends on 6 is in the minor.

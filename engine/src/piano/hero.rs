@@ -62,7 +62,9 @@ fn during(action: Action, since: f64, length: f64) -> Option<(Action, f64)> {
 
 /// The hero's height, and what the melody makes the legs do.
 fn footing(level: &Level, judge: &Judge, now: f64) -> (f64, Option<(Action, f64)>) {
-    let Some((index, since, is_hit)) = last_met(&level.blocks, judge, now) else { return (ground(level, Ms::MIN), None) };
+    let Some((index, since, is_hit)) = last_met(&level.blocks, judge, now) else {
+        return (ground(level, Ms::MIN), None);
+    };
     let block = level.blocks[index];
     let [from, to] = [index.saturating_sub(1), index].map(|index| f64::from(level.blocks[index].what.height));
     let air = if is_hit { (0.7 * f64::from(block.end - block.at)).clamp(AIR_MS[0], AIR_MS[1]) } else { AIR_MS[0] };
@@ -107,6 +109,7 @@ pub fn stance(level: &Level, judge: &Judge, now: f64) -> Stance {
         true => during(Action::Attack, since, ATTACK_MS),
         false => during(Action::Stumble, since, STUMBLE_MS),
     });
-    let (action, progress) = finale.or(blow).or(against_hazard(level, judge, now)).or(legs).unwrap_or((Action::Run, 0.0));
+    let (action, progress) =
+        finale.or(blow).or(against_hazard(level, judge, now)).or(legs).unwrap_or((Action::Run, 0.0));
     Stance { height, action, progress }
 }

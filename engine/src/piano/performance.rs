@@ -57,7 +57,8 @@ fn voices(level: &Level, inputs: &[Input]) -> Vec<Sound> {
     let mut lifted = [level.chart.span.end; Pitch::COUNT];
     let voice = |&Input { at, pitch, is_down }: &Input| {
         let length = (std::mem::replace(&mut lifted[pitch.index()], at) - at).max(1);
-        let is_bass = level.chart.cues_near(pitch, at, GOOD_MS).any(|cue| level.chart.cues[cue].note.hand == Hand::Left);
+        let is_bass =
+            level.chart.cues_near(pitch, at, GOOD_MS).any(|cue| level.chart.cues[cue].note.hand == Hand::Left);
         let force = if is_bass { BASS_FORCE } else { MELODY_FORCE };
         is_down.then_some(Sound { at, voice: Voice::Piano { pitch, force, length } })
     };
@@ -74,7 +75,20 @@ impl Performance {
             from = from.min(inputs.first().map_or(from, |first| first.at));
         }
         let (run, count_in, has_metronome) = (Run::new(level.chart.clone()), Vec::new(), false);
-        Self { level, offsets, has_metronome, mode, run, sounds, count_in, origin: None, from, now: from, sounded: from, fed: 0 }
+        Self {
+            level,
+            offsets,
+            has_metronome,
+            mode,
+            run,
+            sounds,
+            count_in,
+            origin: None,
+            from,
+            now: from,
+            sounded: from,
+            fed: 0,
+        }
     }
 
     pub fn mode(&self) -> &Mode {
@@ -108,7 +122,7 @@ impl Performance {
     }
 
     pub fn is_waiting(&self) -> bool {
-        self.now >= self.gate()
+        self.is_running() && self.now >= self.gate()
     }
 
     /// A bar of clicks on the beat, or two bars if they are short.
@@ -117,7 +131,8 @@ impl Performance {
         let (meter, first) = (timeline.meter_at(tick), timeline.pulses(tick.saturating_sub(BEAT / 16)).next());
         let micros = u64::from(timeline.tempo_at(tick).micros()) * u64::from(meter.pulse()) / u64::from(BEAT);
         let pulse = ((micros / 10 / u64::from(self.level.chart.setup.tempo.max(1))) as Ms).clamp(200, 2000);
-        let (on_beat, count) = (self.level.ms(first.unwrap_or(tick)), if meter.bar() == 3 * meter.pulse() { 3 } else { 4 });
+        let (on_beat, count) =
+            (self.level.ms(first.unwrap_or(tick)), if meter.bar() == 3 * meter.pulse() { 3 } else { 4 });
         let last = on_beat - pulse * ((on_beat - at).max(0) / pulse + 1);
         let click = |left: Ms| Sound { at: last - left * pulse, voice: Voice::Click { is_strong: left + 1 == count } };
         (0..count).rev().map(click).collect()
@@ -181,7 +196,8 @@ impl Performance {
         let first = self.sounds.partition_point(|sound| sound.at < music.start);
         let notes = self.sounds[first..].iter().copied().take_while(|sound| sound.at < music.end);
         let timeline = &self.level.score.timeline;
-        let click = |tick| Sound { at: self.level.ms(tick), voice: Voice::Click { is_strong: timeline.within_bar(tick) == 0 } };
+        let click =
+            |tick| Sound { at: self.level.ms(tick), voice: Voice::Click { is_strong: timeline.within_bar(tick) == 0 } };
         let beats = timeline.pulses(self.level.tick(music.start - 1)).map(click);
         let beats = beats.take_while(|it| self.has_metronome && it.at < music.end).filter(|it| it.at >= music.start);
         let count_in = self.count_in.iter().copied().filter(|click| (from..to).contains(&click.at));
@@ -193,7 +209,9 @@ impl Performance {
         let Some(at) = self.time(clock).map(|time| time as Ms) else { return key };
         let (chart, marks) = (&self.level.chart, &self.run.judge().marks);
         let open = chart.cues_in(at - NEAR_MS..at + NEAR_MS).filter(|&cue| marks[cue].grade.is_none());
-        let on_key = open.map(|cue| chart.cues[cue]).filter(|it| it.note.hand == manual.hand && manual.fold(it.note.pitch) == key);
+        let on_key = open
+            .map(|cue| chart.cues[cue])
+            .filter(|it| it.note.hand == manual.hand && manual.fold(it.note.pitch) == key);
         on_key.min_by_key(|cue| cue.at.abs_diff(at)).map_or(key, |cue| cue.note.pitch)
     }
 
@@ -202,7 +220,8 @@ impl Performance {
         let Some(at) = self.time(clock).filter(|_| !matches!(self.mode, Mode::Watch(_))) else { return };
         let (at, is_fresh) = (at.round() as Ms, self.from == self.level.chart.span.start);
         // A count-in after a pause is free to play along to, but for a note that comes just after it.
-        let is_due = || self.level.chart.cues_near(pitch, at, GOOD_MS).any(|cue| self.judge().marks[cue].grade.is_none());
+        let is_due =
+            || self.level.chart.cues_near(pitch, at, GOOD_MS).any(|cue| self.judge().marks[cue].grade.is_none());
         if at >= self.from || is_fresh || is_down && is_due() {
             self.run.input(Input { at: if is_fresh { at } else { at.max(self.from) }, pitch, is_down });
         }

@@ -17,7 +17,13 @@ pub struct Value {
 impl Value {
     pub fn length(self) -> Tick {
         let plain = WHOLE >> self.halvings;
-        if self.is_dotted { plain * 3 / 2 } else if self.is_triplet { plain * 2 / 3 } else { plain }
+        if self.is_dotted {
+            plain * 3 / 2
+        } else if self.is_triplet {
+            plain * 2 / 3
+        } else {
+            plain
+        }
     }
 
     /// Those that are not triplets, the longest first.

@@ -68,11 +68,13 @@ fn set_stems(group: &mut [Symbol]) {
     let Some(is_up) = heights().min().zip(heights().max()).map(|(low, high)| low + high < 0) else { return };
     // Heights are measured along the stems here.
     let sign = if is_up { 1.0 } else { -1.0 };
-    let outer = |symbol: &Symbol| symbol.heads.iter().map(|head| sign * f64::from(head.height)).fold(f64::MIN, f64::max);
+    let outer =
+        |symbol: &Symbol| symbol.heads.iter().map(|head| sign * f64::from(head.height)).fold(f64::MIN, f64::max);
     let (first, last) = (group[0].start, group[group.len() - 1].start);
     let rise = ((outer(&group[group.len() - 1]) - outer(&group[0])) / 2.0).clamp(-2.0, 2.0);
     let slope = |symbol: &Symbol| rise * f64::from(symbol.start - first) / f64::from((last - first).max(1));
-    let needed = |symbol: &Symbol| outer(symbol) + STEM + f64::from(symbol.value.halvings.saturating_sub(4)) - slope(symbol);
+    let needed =
+        |symbol: &Symbol| outer(symbol) + STEM + f64::from(symbol.value.halvings.saturating_sub(4)) - slope(symbol);
     let (base, count) = (group.iter().map(needed).fold(0.0, f64::max), group.len());
     for (index, symbol) in group.iter_mut().enumerate() {
         (symbol.is_stem_up, symbol.tip) = (is_up, sign * (base + slope(symbol)));

@@ -43,7 +43,8 @@ impl Block {
 /// At each moment that a hand strikes, the note that leads: the right hand's highest, or the left's lowest.
 fn line(score: &Score, hand: Hand) -> Vec<Note> {
     let moments = score.notes.chunk_by(|a, b| (a.start, a.hand) == (b.start, b.hand)).filter(|it| it[0].hand == hand);
-    let mut line: Vec<Note> = moments.map(|chord| chord[if hand == Hand::Right { chord.len() - 1 } else { 0 }]).collect();
+    let mut line: Vec<Note> =
+        moments.map(|chord| chord[if hand == Hand::Right { chord.len() - 1 } else { 0 }]).collect();
     let mut next = Tick::MAX;
     for note in line.iter_mut().rev() {
         note.length = note.length.min(std::mem::replace(&mut next, note.start) - note.start);

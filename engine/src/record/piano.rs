@@ -87,7 +87,8 @@ fn invalid(cause: impl std::fmt::Display) -> BodyError {
 impl ResultBody {
     fn heading(&self) -> Heading {
         let &Self { hands, tempo, no_fail, accuracy, combo, stars, spread, .. } = self;
-        let (setup, summary) = (Setup { hands, tempo, bars: None, no_fail }, Summary { accuracy, combo, stars, spread });
+        let (setup, summary) =
+            (Setup { hands, tempo, bars: None, no_fail }, Summary { accuracy, combo, stars, spread });
         Heading { song: self.song.clone(), board: self.board.clone(), setup, summary }
     }
 }
@@ -121,11 +122,16 @@ pub fn verify(body: &Body) -> Result<Recording, BodyError> {
     }
     let score = notation::read(&body.score).map_err(|error| invalid(format!("score: {error}")))?;
     let bytes = STANDARD.decode(&body.inputs).map_err(|_| invalid("\"inputs\" is not base 64"))?;
-    let (inputs, chart) = (replay::from_bytes(&bytes).map_err(invalid)?, Rc::new(Chart::new(&score, heading.setup.clone())));
-    let figures = |it: Summary| [("accuracy", it.accuracy), ("combo", it.combo), ("stars", it.stars), ("spread", it.spread)];
-    let mut pairs = figures(heading.summary).into_iter().zip(figures(Run::of(chart.clone(), &inputs).judge().summary()));
+    let (inputs, chart) =
+        (replay::from_bytes(&bytes).map_err(invalid)?, Rc::new(Chart::new(&score, heading.setup.clone())));
+    let figures =
+        |it: Summary| [("accuracy", it.accuracy), ("combo", it.combo), ("stars", it.stars), ("spread", it.spread)];
+    let mut pairs =
+        figures(heading.summary).into_iter().zip(figures(Run::of(chart.clone(), &inputs).judge().summary()));
     match pairs.find(|(claimed, played)| claimed != played) {
-        Some(((name, claimed), (_, played))) => Err(invalid(format!("\"{name}\" is {claimed}, but playing it gives {played}"))),
+        Some(((name, claimed), (_, played))) => {
+            Err(invalid(format!("\"{name}\" is {claimed}, but playing it gives {played}")))
+        }
         None if heading.board != chart.board() => Err(invalid("\"board\" is not that of the score")),
         None => Ok(Recording { heading, text: body.score, score, inputs }),
     }

@@ -20,12 +20,17 @@ fn a_score_is_printed_the_same_from_every_encoding() {
         assert_eq!(import(bytes), (Some(0), format!("{{\"title\":\"茉莉花\",\"notes\":{notes}}}\n")));
     }
     assert!(import(b"F\xfcr Elise\n1=C\n3").1.contains("Für Elise"));
-    assert!(import(b"2\n3030405050403020").1.contains(r#"{"start_ms":3500,"duration_ms":500,"pitch":62,"hand":"right"}]"#));
+    assert!(
+        import(b"2\n3030405050403020").1.contains(r#"{"start_ms":3500,"duration_ms":500,"pitch":62,"hand":"right"}]"#)
+    );
 }
 
 #[test]
 fn bad_input_is_one_line_with_its_place() {
     assert_eq!(import(b"2\n30x0"), (Some(1), "error: score: line 2, column 3: \"x\" is not a digit\n".into()));
-    assert_eq!(import(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR").1, "error: score: the file is not text in UTF-8, UTF-16 or GBK\n");
+    assert_eq!(
+        import(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR").1,
+        "error: score: the file is not text in UTF-8, UTF-16 or GBK\n"
+    );
     assert!(import(&vec![b'1'; (64 << 20) + 1]).1.contains("limit of 64 MiB"));
 }

@@ -49,7 +49,8 @@ fn mashing_scores_badly_even_with_only_the_songs_keys_on_its_beats() {
 #[test]
 fn a_press_is_graded_by_its_distance() {
     use Grade::*;
-    let cases = [(0, Perfect), (-45, Perfect), (46, Great), (-90, Great), (91, Good), (-140, Good), (140, Good), (141, Miss)];
+    let cases =
+        [(0, Perfect), (-45, Perfect), (46, Great), (-90, Great), (91, Good), (-140, Good), (140, Good), (141, Miss)];
     for (error, grade) in cases {
         let judge = judged("0 3 0 1", &[(500 + error, 64, 50)]);
         assert_eq!((judge.marks[0].grade, judge.marks[0].error, judge.tally.strays), (Some(grade), Some(error), 0));
@@ -58,7 +59,8 @@ fn a_press_is_graded_by_its_distance() {
 
 #[test]
 fn a_wrong_key_or_octave_is_a_stray_and_warming_up_is_not() {
-    let judge = judged("0 3 3 3 3", &[(0, 61, 9), (500, 64, 9), (1000, 76, 9), (1500, 64, 9), (2000, 64, 9), (2300, 61, 9)]);
+    let judge =
+        judged("0 3 3 3 3", &[(0, 61, 9), (500, 64, 9), (1000, 76, 9), (1500, 64, 9), (2000, 64, 9), (2300, 61, 9)]);
     assert_eq!((judge.tally.grades, judge.tally.strays, judge.tally.best_combo), ([3, 0, 0, 1], 1, 2));
     assert_eq!(judge.summary().accuracy, 300 * 10_000 / 450);
 }
@@ -83,7 +85,8 @@ fn a_boss_trades_blows_by_phrases_and_must_fall() {
         let played = chart.cues.iter().filter(|cue| cue.bar < 4 || bars.contains(&cue.bar));
         let played: Vec<_> = played.map(|cue| (cue.at, cue.note.pitch.number(), 50)).collect();
         let judge = Run::of(chart.clone(), &strokes(&played)).judge().clone();
-        let won = judge.events.iter().filter_map(|it| if let Event::Exchange(_, won) = it.1 { Some(won) } else { None });
+        let won =
+            judge.events.iter().filter_map(|it| if let Event::Exchange(_, won) = it.1 { Some(won) } else { None });
         (won.collect::<Vec<_>>(), judge.bosses[0].health, judge.health, judge.ending.unwrap().1)
     };
     assert_eq!(fought(&[4, 5, 6, 7]), (vec![true; 4], 0, FULL_HEALTH, Ending::Cleared));
@@ -95,7 +98,9 @@ fn a_boss_trades_blows_by_phrases_and_must_fall() {
 fn stars_need_accuracy_and_the_full_tempo() {
     let stars = |tempo, error: Ms| {
         let chart = Rc::new(Chart::new(&score("1 2 3 4"), Setup { tempo, ..Setup::new(Hands::Right) }));
-        let late = |(index, cue): (usize, &tessera_engine::piano::Cue)| (cue.at + error * index as Ms, cue.note.pitch.number(), 9);
+        let late = |(index, cue): (usize, &tessera_engine::piano::Cue)| {
+            (cue.at + error * index as Ms, cue.note.pitch.number(), 9)
+        };
         let played: Vec<_> = chart.cues.iter().enumerate().map(late).collect();
         Run::of(chart, &strokes(&played)).judge().summary().stars
     };
@@ -131,7 +136,11 @@ fn keys_that_are_heard_of_late_and_out_of_order_change_nothing() {
             live.input(input);
         }
         live.advance(Ms::MAX);
-        assert_eq!((live.judge().summary(), &live.judge().events), (whole.judge().summary(), &whole.judge().events), "{name}");
+        assert_eq!(
+            (live.judge().summary(), &live.judge().events),
+            (whole.judge().summary(), &whole.judge().events),
+            "{name}"
+        );
         assert_eq!(Run::of(level.chart.clone(), live.inputs()).judge().summary(), whole.judge().summary(), "{name}");
     }
 }

@@ -12,7 +12,10 @@ use crate::{built_in, level, score, strokes};
 fn heights_go_by_the_number_from_the_tonic_without_wrapping() {
     for key in ["C", "G", "Eb"] {
         let blocks = terrain::blocks(&read(&format!("1={key}\n7,, 7, 1 2 #2 3 4 5 6 7 1' 3'' [1 5]")).unwrap());
-        assert_eq!(blocks.iter().map(|block| block.height).collect::<Vec<_>>(), [0, 0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 3, 2]);
+        assert_eq!(
+            blocks.iter().map(|block| block.height).collect::<Vec<_>>(),
+            [0, 0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 3, 2]
+        );
     }
 }
 
@@ -20,7 +23,8 @@ fn heights_go_by_the_number_from_the_tonic_without_wrapping() {
 fn lengths_make_the_six_kinds_of_block() {
     use Tile::*;
     let blocks = terrain::blocks(&read("2\n10 123 100 10000 12").unwrap());
-    let tiles: Vec<Tile> = blocks.iter().flat_map(|block| (0..block.tile_count()).map(|index| block.tile(index))).collect();
+    let tiles: Vec<Tile> =
+        blocks.iter().flat_map(|block| (0..block.tile_count()).map(|index| block.tile(index))).collect();
     let platforms = [LeftCap, Middle, RightCap, LeftCap, Middle, Middle, Middle, RightCap];
     assert_eq!(tiles, [&[Single, StoneA, StoneB, StoneA][..], &platforms, &[StoneA, StoneB]].concat());
 }
@@ -30,7 +34,10 @@ fn the_bass_line_places_obstacles_unless_the_score_does() {
     use Hazard::*;
     let kinds = |level: &Level| level.hazards.iter().map(|it| (it.at, it.what)).collect::<Vec<_>>();
     let both = level("R: 1 2 3 4 5 6 {volley} 7\nL: 1, 5, 3, {monster} 1, 5, -");
-    assert_eq!(kinds(&both), [(0, Monster), (500, Monster), (1000, Beam), (1500, Monster), (2000, Volley), (3000, Volley)]);
+    assert_eq!(
+        kinds(&both),
+        [(0, Monster), (500, Monster), (1000, Beam), (1500, Monster), (2000, Volley), (3000, Volley)]
+    );
     assert_eq!(both.chart.cues[both.hazards[5].cue.unwrap()].note.pitch.number(), 48);
     assert_eq!(kinds(&level("L: 5, - 1,")), [(0, Volley), (1000, Beam)]);
     assert_eq!(kinds(&Level::new(&both.score, Setup::new(Hands::Right))), []);
@@ -44,7 +51,10 @@ fn a_lone_melody_is_accompanied_with_its_chords() {
         Voice::Click { .. } => unreachable!(),
     };
     let heard: Vec<_> = level.backing.iter().map(pitch).collect();
-    assert_eq!(heard[..9], [(500, 0), (1000, 4), (1000, 7), (1500, 7), (2000, 11), (2000, 2), (2500, 5), (3000, 9), (3000, 0)]);
+    assert_eq!(
+        heard[..9],
+        [(500, 0), (1000, 4), (1000, 7), (1500, 7), (2000, 11), (2000, 2), (2500, 5), (3000, 9), (3000, 0)]
+    );
     assert_eq!(level.chart.cues.len(), 8);
 }
 
@@ -56,9 +66,16 @@ fn engraved(text: &str, hand: Hand) -> String {
             format!("{sign}{}{}", head.height, if head.is_displaced { ">" } else { "" })
         };
         let heads = symbol.heads.iter().map(head).collect::<Vec<_>>().join(",");
-        let stem = if heads.is_empty() { "r" } else if symbol.is_stem_up { "u" } else { "d" };
+        let stem = if heads.is_empty() {
+            "r"
+        } else if symbol.is_stem_up {
+            "u"
+        } else {
+            "d"
+        };
         let is_tied = symbol.heads.iter().any(|head| head.note.end() > symbol.end);
-        let signs = [(symbol.value.is_dotted, "."), (symbol.value.is_triplet, "t"), (is_tied, "~"), (symbol.beamed[1], "=")];
+        let signs =
+            [(symbol.value.is_dotted, "."), (symbol.value.is_triplet, "t"), (is_tied, "~"), (symbol.beamed[1], "=")];
         format!("{heads}{stem}{}{}", 1 << symbol.value.halvings, signs.map(|it| if it.0 { it.1 } else { "" }).concat())
     };
     staff::engrave(&read(text).unwrap(), hand).iter().map(shown).collect::<Vec<_>>().join(" ")
@@ -75,7 +92,8 @@ fn the_staff_has_the_right_heads_stems_and_accidentals() {
     ];
     cases.into_iter().for_each(|(text, symbols)| assert_eq!(engraved(text, Hand::Right), symbols, "{text}"));
     assert_eq!(engraved("1=C\nL: 1 2, 5,, -", Hand::Left), "6d4 0d4 -4u2");
-    let signature = |letter, alter, hand| staff::signature(Key::new(letter, alter, 4).unwrap(), hand).collect::<Vec<_>>();
+    let signature =
+        |letter, alter, hand| staff::signature(Key::new(letter, alter, 4).unwrap(), hand).collect::<Vec<_>>();
     assert_eq!(signature('D', 0, Hand::Right), [(4, 1), (1, 1)]);
     assert_eq!(signature('B', -1, Hand::Left), [(-2, -1), (1, -1)]);
 }
@@ -109,7 +127,12 @@ fn every_built_in_note_has_a_key_of_its_own() {
     for (name, level) in built_in() {
         for cue in &level.chart.cues {
             let manual = level.manual(cue.note.hand).unwrap();
-            assert!(manual.slot(cue.note.pitch).is_some_and(|slot| manual.is_used(slot) && slot < 2 * manual.shown as usize), "{name}");
+            assert!(
+                manual
+                    .slot(cue.note.pitch)
+                    .is_some_and(|slot| manual.is_used(slot) && slot < 2 * manual.shown as usize),
+                "{name}"
+            );
         }
     }
 }

@@ -38,7 +38,8 @@ fn the_result_is_the_same_at_30_60_and_144_frames_a_second_and_with_frames_dropp
         let mut keys: Vec<Input> = replay::perfect(&level.chart).into_iter().map(sloppy).collect();
         keys.sort_by_key(|key| key.at);
         let outcome = |frame_ms: f64| {
-            let ((mut performance, origin), mut keys) = (begun(level.clone(), Mode::Play, Offsets::default()), keys.iter().peekable());
+            let ((mut performance, origin), mut keys) =
+                (begun(level.clone(), Mode::Play, Offsets::default()), keys.iter().peekable());
             let mut clock = START;
             while clock < origin + f64::from(level.chart.span.end) + 2000.0 {
                 // The frame comes first, and then the keys that were struck during it.
@@ -52,7 +53,9 @@ fn the_result_is_the_same_at_30_60_and_144_frames_a_second_and_with_frames_dropp
         };
         let usual = outcome(1000.0 / 60.0);
         assert!((1000..9000).contains(&usual.0.accuracy), "{name}: {:?}", usual.0);
-        [1000.0 / 30.0, 1000.0 / 144.0, 700.0].into_iter().for_each(|ms| assert_eq!(outcome(ms), usual, "{name} at {ms}"));
+        [1000.0 / 30.0, 1000.0 / 144.0, 700.0]
+            .into_iter()
+            .for_each(|ms| assert_eq!(outcome(ms), usual, "{name} at {ms}"));
     }
 }
 
@@ -69,7 +72,8 @@ fn a_count_in_leads_to_the_other_hand_and_the_metronome() {
 fn listening_plays_a_section_at_a_slower_tempo_and_ignores_the_player() {
     let setup = Setup { tempo: 50, bars: Some(1..2), ..Setup::new(Hands::Both) };
     let level = Rc::new(Level::new(&score("R: 1 - - - | 2 - 3 - | 4\nL: 0 0 0 0 | 0 5, - - | 1,"), setup));
-    let (mut performance, origin) = begun(level.clone(), Mode::Watch(replay::perfect(&level.chart).into()), Offsets::default());
+    let (mut performance, origin) =
+        begun(level.clone(), Mode::Watch(replay::perfect(&level.chart).into()), Offsets::default());
     performance.key(origin + 4500.0, pitch(70), true);
     assert_eq!(sounds(&mut performance, origin, START, origin + 9000.0), "62@4000 55@5000 64@6000");
     assert_eq!(performance.judge().summary().accuracy, 10_000);
@@ -99,7 +103,10 @@ fn a_pause_stops_time_and_resuming_counts_in() {
     assert_eq!((performance.advance(origin + 60_000.0), performance.now()), (vec![], 600));
     performance.resume(origin + 60_000.0, 0);
     let later = origin + 60_000.0 - f64::from(performance.now());
-    assert_eq!(sounds(&mut performance, later, origin + 60_000.0, later + 100.0), "CLICK@-1000 click@-500 click@0 click@500");
+    assert_eq!(
+        sounds(&mut performance, later, origin + 60_000.0, later + 100.0),
+        "CLICK@-1000 click@-500 click@0 click@500"
+    );
     assert_eq!(performance.count(), Some(2));
     performance.key(later + 200.0, pitch(70), true);
     performance.key(later + 1000.0, pitch(62), true);
@@ -111,13 +118,17 @@ fn the_audio_offset_moves_the_judgement_and_the_display_offset_the_picture() {
     let (mut performance, origin) = begun(level("0 1"), Mode::Play, Offsets { audio: 200, display: 30 });
     assert_eq!(performance.picture(origin + 670.0), 500.0);
     performance.key(origin + 700.0, pitch(60), true);
-    assert_eq!((performance.judge().marks[0].grade, performance.judge().marks[0].error), (Some(Grade::Perfect), Some(0)));
+    assert_eq!(
+        (performance.judge().marks[0].grade, performance.judge().marks[0].error),
+        (Some(Grade::Perfect), Some(0))
+    );
 }
 
 #[test]
 fn a_note_outside_the_keyboard_is_played_on_the_key_of_its_name() {
     let level = level("1 2 3 4 5 6 7 1' 2''");
-    let ((mut performance, origin), manual) = (begun(level.clone(), Mode::Play, Offsets::default()), level.manual(Hand::Right).unwrap());
+    let ((mut performance, origin), manual) =
+        (begun(level.clone(), Mode::Play, Offsets::default()), level.manual(Hand::Right).unwrap());
     assert_eq!(manual.fold(pitch(86)), pitch(74));
     assert_eq!([3000.0, 4000.0].map(|at| performance.meaning(origin + at, manual, pitch(74))), [pitch(74), pitch(86)]);
 }
@@ -130,7 +141,11 @@ fn the_audio_clock_is_followed_through_drift_and_coarse_steps() {
             let page = f64::from(frame) * 16.67 + random.below(4000) as f64 / 1000.0;
             let audio = 5000.0 + page * 1.0002;
             assert_eq!(clock.read(page, (audio / step).round() * step), frame == 0);
-            assert!(frame < 120 || (clock.audio(page) - audio).abs() < tolerance, "{step}: {}", clock.audio(page) - audio);
+            assert!(
+                frame < 120 || (clock.audio(page) - audio).abs() < tolerance,
+                "{step}: {}",
+                clock.audio(page) - audio
+            );
         }
         assert!(clock.read(400_000.0, 1000.0));
         assert_eq!(clock.audio(400_010.0), 1010.0);
@@ -139,7 +154,8 @@ fn the_audio_clock_is_followed_through_drift_and_coarse_steps() {
 
 #[test]
 fn calibration_is_a_trimmed_mean_of_steady_taps() {
-    let taps = |errors: &[i32]| errors.iter().zip(1..).map(|(error, beat)| f64::from(750 * beat + error)).collect::<Vec<_>>();
+    let taps =
+        |errors: &[i32]| errors.iter().zip(1..).map(|(error, beat)| f64::from(750 * beat + error)).collect::<Vec<_>>();
     assert_eq!(calibrate(&taps(&[190, 210, 200, 200, -100, 195, 205, 480]), 750.0), Some(200));
     assert_eq!(calibrate(&taps(&[-30, -20, 10, -10, -20, -25, -15, -20]), 750.0), Some(-19));
     assert_eq!(calibrate(&taps(&[0, 0, 0]), 750.0), None);

@@ -9,7 +9,8 @@ use crate::pitch;
 fn strength(samples: &[f32], hertz: f64) -> f64 {
     let window = |index: usize| 1.0 - (TAU * index as f64 / samples.len() as f64).cos();
     let part = |wave: fn(f64) -> f64| {
-        let term = |(index, &sample)| f64::from(sample) * window(index) * wave(TAU * hertz * index as f64 / f64::from(RATE));
+        let term =
+            |(index, &sample)| f64::from(sample) * window(index) * wave(TAU * hertz * index as f64 / f64::from(RATE));
         samples.iter().enumerate().map(term).sum::<f64>()
     };
     part(f64::sin).hypot(part(f64::cos))
@@ -28,13 +29,22 @@ fn every_note_is_in_tune_starts_at_once_and_dies_away() {
         assert!(cents.abs() <= 3 && near(0) > 10.0 * near(-700), "{number} is {cents} cents out");
         let onset = samples.iter().position(|sample| sample.abs() > 0.1).unwrap();
         assert!(onset < RATE as usize / 500, "{number} starts at sample {onset}");
-        assert!(samples[0] == 0.0 && loudness(&samples) <= 1.0 && loudness(&samples[samples.len() - 100..]) < 0.01, "{number}");
+        assert!(
+            samples[0] == 0.0 && loudness(&samples) <= 1.0 && loudness(&samples[samples.len() - 100..]) < 0.01,
+            "{number}"
+        );
     }
 }
 
 #[test]
 fn a_note_has_overtones_that_fade_before_it_does() {
     let (samples, hertz) = (synth::note(pitch(60)), pitch(60).hertz());
-    let brightness = |from: usize| strength(&samples[from..][..3200], 5.02 * hertz) / strength(&samples[from..][..3200], hertz);
-    assert!(brightness(0) > 0.03 && brightness(64_000) < brightness(0) / 1.3, "{} {}", brightness(0), brightness(64_000));
+    let brightness =
+        |from: usize| strength(&samples[from..][..3200], 5.02 * hertz) / strength(&samples[from..][..3200], hertz);
+    assert!(
+        brightness(0) > 0.03 && brightness(64_000) < brightness(0) / 1.3,
+        "{} {}",
+        brightness(0),
+        brightness(64_000)
+    );
 }

@@ -30,6 +30,7 @@ enum Area {
     Life,
     Gomoku,
     Blocks,
+    Piano,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -55,7 +56,9 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
     }
     let commands = dist::build(Profile::Release)?;
     let tessera = process::executable(&commands, "tessera");
-    if let Area::Blocks = options.area {
+    if let Area::Piano = options.area {
+        return process::run(playwright(&Browser::set_up()?, &commands).arg("piano"));
+    } else if let Area::Blocks = options.area {
         if wanted(Part::Browser) {
             process::run(playwright(&Browser::set_up()?, &commands).arg("blocks"))?;
         }

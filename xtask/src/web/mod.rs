@@ -14,7 +14,7 @@ use crate::process::{root, run, target};
 use crate::toolchain::{Toolchain, WASM};
 
 /// Routes that get a copy of the page, for static hosts that serve only files and folders.
-const FIXED_ROUTES: [&str; 13] = [
+const FIXED_ROUTES: [&str; 15] = [
     "blocks",
     "blocks/scores",
     "gomoku",
@@ -28,6 +28,8 @@ const FIXED_ROUTES: [&str; 13] = [
     "life",
     "life/lab",
     "life/records",
+    "piano",
+    "piano/editor",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]

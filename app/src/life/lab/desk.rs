@@ -15,11 +15,12 @@ use tessera_engine::life::format::Format;
 use tessera_engine::life::identify::Identity;
 use tessera_engine::life::lab::protocol::{Command, Controls, Figures, Placing, Problem, Report};
 use tessera_engine::record::Body;
+use tessera_engine::record::life;
 use tessera_engine::sync::to_json;
 use wasm_bindgen::JsValue;
 
 use super::words;
-use crate::life::save::Label;
+use crate::records::save::Label;
 use crate::text::msg;
 use crate::ui::sound::{self, Sound};
 use crate::ui::toast;
@@ -46,7 +47,7 @@ pub struct Notes {
     pub starts: u32,
 }
 
-pub static LABEL: GlobalSignal<Label> = Signal::global(Label::default);
+pub static LABEL: GlobalSignal<Label> = Signal::global(|| Label::new(&life::KIND));
 static CONTROLS: [GlobalSignal<Controls>; 2] = [Signal::global(Controls::default), Signal::global(Controls::default)];
 static FIGURES: [GlobalSignal<Figures>; 2] = [Signal::global(Figures::default), Signal::global(Figures::default)];
 static NOTES: [GlobalSignal<Notes>; 2] = [Signal::global(Notes::default), Signal::global(Notes::default)];
@@ -191,7 +192,7 @@ impl Desk {
             Report::Figures(figures) => self.figures().set(figures),
             Report::Problem(problem) => self.complain(&problem),
             Report::Opened(name) if self == Self::Own => {
-                *LABEL.write() = Label { name: name.unwrap_or_default(), ..Label::default() }
+                *LABEL.write() = Label { name: name.unwrap_or_default(), ..Label::new(&life::KIND) }
             }
             Report::Opened(_) => {}
             Report::Placed => sound::play(Sound::Place),
@@ -204,7 +205,7 @@ impl Desk {
             Report::Exported(format) => self.download(format, bytes),
             Report::Saved(body) => drop(self.line(|line| line.saving.take().map(|sender| sender.send(body)))),
             Report::Draft => keep(bytes.clone()),
-            Report::Restored(note) => *LABEL.write() = serde_json::from_str(&note).unwrap_or_default(),
+            Report::Restored(note) => *LABEL.write() = serde_json::from_str(&note).unwrap_or(Label::new(&life::KIND)),
         }
     }
 

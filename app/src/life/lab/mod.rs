@@ -15,10 +15,10 @@ use desk::{Desk, LABEL};
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use tessera_engine::life::lab::protocol::Command;
-use tessera_engine::record::Body;
+use tessera_engine::record::{Body, life};
 use tessera_engine::sync::to_json;
 
-use super::save::{Label, SaveForm, save};
+use crate::records::save::{Label, SaveForm, save};
 use crate::shell::{Route, go};
 use crate::text::msg;
 use crate::ui::{Dialog, EmptyState, Glyph, Icon, use_title};
@@ -32,7 +32,7 @@ pub fn stash_draft() {
 
 pub fn forget_draft() {
     Desk::Own.close();
-    *LABEL.write() = Label::default();
+    *LABEL.write() = Label::new(&life::KIND);
     spawn_forever(async { _ = tessera_app::storage::drafts::erase().await });
 }
 
@@ -69,7 +69,7 @@ pub fn LifeLab() -> Element {
         Link { class: "button quiet", to: Route::LifeRecords {}, Icon { glyph: Glyph::LIST } {msg::records()} }
     };
     rsx! {
-        Screen { desk: Desk::Own, heading, onstart: |()| {}, SaveForm { label: LABEL.signal(), disabled: false, onsave } }
+        Screen { desk: Desk::Own, heading, onstart: |()| {}, SaveForm { kind: life::KIND.id, hint: msg::record_name_hint(), label: LABEL.signal(), disabled: false, onsave } }
     }
 }
 

@@ -49,5 +49,6 @@ pub fn run(Command::Import { file }: Command) -> Result<(), String> {
     let json = serde_json::to_string(&listing).map_err(about(&file))?;
     // A reader that has seen enough, as `head` has, is no error.
     let written = writeln!(std::io::stdout(), "{json}");
-    written.or_else(|error| if error.kind() == std::io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error.to_string()) })
+    written
+        .or_else(|error| if error.kind() == std::io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error.to_string()) })
 }

@@ -36,7 +36,8 @@ fn key_name(scan: &mut Scan) -> Option<Key> {
 
 fn key(scan: &mut Scan) -> Option<Result<Key, Fault>> {
     let is_named = scan.label(&["key", "调号", "调"]).is_some();
-    let is_numbered = scan.attempt(|scan| scan.label(&["1"]).filter(|_| scan.peek().is_none_or(|it| !it.is_ascii_digit())));
+    let is_numbered =
+        scan.attempt(|scan| scan.label(&["1"]).filter(|_| scan.peek().is_none_or(|it| !it.is_ascii_digit())));
     let offset = scan.offset;
     (is_named || is_numbered.is_some()).then(|| key_name(scan).ok_or((offset, Cause::Key)))
 }
@@ -135,7 +136,8 @@ impl Header {
         let is_music = line.letters().take(2).eq(['4', '=']) && {
             let mut number = *line;
             number.label(&["4"]);
-            number.millionths().is_none_or(|number| number < 20_000_000) || number.peek().is_some_and(|next| next != ' ')
+            number.millionths().is_none_or(|number| number < 20_000_000)
+                || number.peek().is_some_and(|next| next != ' ')
         };
         if is_music { None } else { line.tempo() }
     }

@@ -58,7 +58,8 @@ fn tone(line: &mut Scan) -> Result<Tone, Fault> {
     let signs = std::iter::from_fn(|| line.take_if(|it| matches!(it, '#' | 'b' | 'n'))).take(2);
     let alter = signs.map(|sign| i32::from(sign == '#') - i32::from(sign == 'b')).sum();
     let digit = line.take_if(|it| matches!(it, '1'..='7')).and_then(|it| it.to_digit(10));
-    let digit = digit.ok_or_else(|| if line.peek().is_some_and(|it| it != ' ') { *line } else { start }.unexpected())?;
+    let digit =
+        digit.ok_or_else(|| if line.peek().is_some_and(|it| it != ' ') { *line } else { start }.unexpected())?;
     Ok(Tone { degree: digit as i32 - 1 + 7 * octaves(line), alter, is_tied: false })
 }
 

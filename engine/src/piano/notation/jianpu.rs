@@ -65,7 +65,13 @@ impl Walk<'_> {
             }
             sounding.push((tied.unwrap_or(notes.len()), tone.is_tied));
             is_continued |= tied.is_some();
-            self.score.notes.extend(tied.is_none().then_some(Note { start: self.now, hand: self.hand, pitch, stair, length: 0 }));
+            self.score.notes.extend(tied.is_none().then_some(Note {
+                start: self.now,
+                hand: self.hand,
+                pitch,
+                stair,
+                length: 0,
+            }));
         }
         if !is_continued && self.tied().next().is_some() {
             return Err((self.tie_offset, Cause::Tie));

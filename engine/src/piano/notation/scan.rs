@@ -122,7 +122,8 @@ impl<'a> Scan<'a> {
             };
             std::iter::from_fn(|| scan.digit()).map(place).reduce(|sum, part| sum + part)
         });
-        (whole.is_some() || fraction.is_some()).then(|| u64::from(whole.unwrap_or(0)) * 1_000_000 + fraction.unwrap_or(0))
+        (whole.is_some() || fraction.is_some())
+            .then(|| u64::from(whole.unwrap_or(0)) * 1_000_000 + fraction.unwrap_or(0))
     }
 
     /// The comment that comes next, which takes the rest of the line.

@@ -44,7 +44,9 @@ fn length(figure: &Figure) -> String {
     let (halvings, is_dotted) = (figure.value.halvings as usize, figure.value.is_dotted);
     match halvings.checked_sub(2) {
         Some(lines) => "_".repeat(lines) + if is_dotted { "." } else { "" },
-        None => if figure.notes.is_empty() { " 0" } else { " -" }.repeat(((4 + 2 * usize::from(is_dotted)) >> halvings) - 1),
+        None => {
+            if figure.notes.is_empty() { " 0" } else { " -" }.repeat(((4 + 2 * usize::from(is_dotted)) >> halvings) - 1)
+        }
     }
 }
 

@@ -1,14 +1,14 @@
-//! The form that saves a board as a record, on the classic board and in the Lab.
+//! The form that saves a document, such as a board or a song, as a record.
 
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use serde::{Deserialize, Serialize};
 use tessera_app::platform::page;
-use tessera_engine::record::{Body, Fingerprint, Key, Visibility, life};
+use tessera_engine::record::{Body, Fingerprint, Key, Kind, Visibility};
 use tessera_engine::sync::client::Draft;
 
-use crate::records::actions;
+use super::actions;
 use crate::shell::state;
 use crate::text::{self, msg};
 use crate::ui::{Glyph, Icon, toast};
@@ -22,13 +22,13 @@ pub struct Label {
     pub visibility: Visibility,
     /// Whether the player has set the visibility since the last save.
     pub chosen: bool,
-    /// The record that this board was last saved as or opened from.
+    /// The record that this document was last saved as or opened from.
     pub loaded: Option<(Key, Fingerprint)>,
 }
 
-impl Default for Label {
-    fn default() -> Self {
-        Self { name: String::new(), visibility: life::KIND.visibility, chosen: false, loaded: None }
+impl Label {
+    pub fn new(kind: &Kind) -> Self {
+        Self { name: String::new(), visibility: kind.visibility, chosen: false, loaded: None }
     }
 }
 
@@ -58,7 +58,13 @@ pub fn save(mut label: Signal<Label>, key: Key, body: impl Future<Output = Optio
 }
 
 #[component]
-pub fn SaveForm(label: Signal<Label>, disabled: bool, onsave: EventHandler<Key>) -> Element {
+pub fn SaveForm(
+    kind: &'static str,
+    hint: &'static str,
+    label: Signal<Label>,
+    disabled: bool,
+    onsave: EventHandler<Key>,
+) -> Element {
     use wasm_bindgen::JsCast;
     let mut field = use_signal(|| None::<web_sys::HtmlInputElement>);
     // The field is written to only when the name changes by itself, which keeps input methods working.
@@ -68,7 +74,7 @@ pub fn SaveForm(label: Signal<Label>, disabled: bool, onsave: EventHandler<Key>)
     });
     // Unless the player says otherwise, a private record of this name stays private.
     let stored = use_resource(move || async move {
-        let key = Key::new(life::KIND.id, &label.read().name).ok()?;
+        let key = Key::new(kind, &label.read().name).ok()?;
         Some(state::records().get(&key).await.ok()?.content?.visibility)
     });
     let is_private = label.read().visibility == Visibility::Private
@@ -79,7 +85,7 @@ pub fn SaveForm(label: Signal<Label>, disabled: bool, onsave: EventHandler<Key>)
     };
     let submit = move |event: FormEvent| {
         event.prevent_default();
-        let key = Key::new(life::KIND.id, &label.peek().name);
+        let key = Key::new(kind, &label.peek().name);
         match key {
             Ok(key) => onsave(key),
             Err(error) => {
@@ -93,7 +99,7 @@ pub fn SaveForm(label: Signal<Label>, disabled: bool, onsave: EventHandler<Key>)
             input {
                 r#type: "text",
                 aria_label: msg::record_name(),
-                placeholder: msg::record_name_hint(),
+                placeholder: hint,
                 autocomplete: "off",
                 enterkeyhint: "done",
                 disabled,

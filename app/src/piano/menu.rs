@@ -1,0 +1,105 @@
+//! The welcome screen: the campaign's worlds, and the player's own songs.
+
+use dioxus::prelude::*;
+use tessera_app::listing::{Filter, Row};
+use tessera_engine::piano::campaign::{self, Song};
+use tessera_engine::record::piano::SONG;
+
+use super::card::Picture;
+use super::paint::Banner;
+use super::result::Stars;
+use super::shelf::{SHELF, use_shelf};
+use super::{play, song_route, tune, words};
+use crate::records::actions;
+use crate::records::catalogue::use_catalogue;
+use crate::records::row::{Badges, Thumbnail};
+use crate::shell::Route;
+use crate::text::msg;
+use crate::ui::{Glyph, Icon, IconButton, Pager, page_of, use_title};
+
+const PAGE_SIZE: usize = 12;
+
+#[component]
+pub fn Piano() -> Element {
+    use_title(msg::piano());
+    use_shelf();
+    let shelf = SHELF.read();
+    let (next, is_new) =
+        shelf.as_ref().map_or((campaign::SONGS[0], true), |shelf| (shelf.next(), shelf.results.is_empty()));
+    rsx! {
+        div { class: "page piano piano-menu",
+            section { class: "piano-welcome",
+                Picture { song: next }
+                div {
+                    h1 { {msg::piano()} }
+                    p { class: "muted", {msg::piano_welcome()} }
+                    div { class: "actions",
+                        button { class: "button", class: if is_new { "primary" }, onclick: |_| play::start(campaign::LESSON.id, 0), Icon { glyph: Glyph::BULB } {msg::piano_how_to_play()} }
+                        button { class: "button", class: if !is_new { "primary" }, onclick: move |_| play::start(next.id, 0), Icon { glyph: Glyph::PLAY } if is_new { {msg::piano_start()} } else { {msg::carry_on()} } }
+                        Link { class: "button", to: Route::PianoEditor {}, Icon { glyph: Glyph::EDIT } {msg::piano_editor()} }
+                    }
+                }
+            }
+            for (world, songs) in campaign::worlds().enumerate() {
+                section { class: "piano-world",
+                    Banner { world }
+                    div { class: "page-head",
+                        h2 { {words::world(world)} }
+                        span { class: "muted small", {msg::piano_stars_of(&songs.iter().map(|song| shelf.as_ref().map_or(0, |it| it.stars(song.id))).sum::<u32>().to_string(), &(3 * songs.len()).to_string())} }
+                    }
+                    ol {
+                        for (index, &song) in songs.iter().enumerate() {
+                            Stop { song, place: world * songs.len() + index + 1, is_boss: index + 1 == songs.len(), is_next: song == next }
+                        }
+                    }
+                }
+            }
+            OwnSongs {}
+        }
+    }
+}
+
+#[component]
+fn Stop(song: Song, place: usize, is_boss: bool, is_next: bool) -> Element {
+    let (title, credit) = words::song(song.id).unwrap_or_default();
+    let best = SHELF.read().as_ref().and_then(|shelf| shelf.best(song.id, None).map(|best| best.heading.summary));
+    rsx! {
+        li { class: if is_next { "next" }, "data-testid": "piano-song",
+            i { aria_hidden: "true", "{place}" }
+            div {
+                Link { class: "covering", to: song_route(song.id), "{title}" }
+                small { "{credit}" if is_boss { " " span { class: "badge bad", {msg::piano_boss()} } } }
+            }
+            span { class: "piano-standing", Stars { count: best.map_or(0, |best| best.stars) } small { {best.map(|best| words::percent(best.accuracy))} } }
+        }
+    }
+}
+
+#[component]
+fn OwnSongs() -> Element {
+    let (catalogue, mut page) = (use_catalogue(), use_signal(|| 0));
+    let mut songs =
+        catalogue.read().as_ref().map(|it| it.search("", Filter::Kind(super::GAME.kind))).unwrap_or_default();
+    songs.retain(|entry| entry.key.kind == SONG.id);
+    let (shown, shown_page) = page_of(&songs, page(), PAGE_SIZE);
+    rsx! {
+        section { class: "piano-world",
+            div { class: "page-head", h2 { {msg::piano_your_songs()} } }
+            if songs.is_empty() { p { class: "muted", {msg::piano_no_songs()} } }
+            ul {
+                for (entry, id) in shown.iter().map(|entry| (entry.clone(), tune::own_id(&entry.key.name))) {
+                    li { key: "{id}", "data-testid": "record-row",
+                        Thumbnail { row: Row::Own(entry.clone()) }
+                        div {
+                            Link { class: "covering", to: song_route(&id), bdi { "{entry.label}" } }
+                            small { Stars { count: SHELF.read().as_ref().map_or(0, |shelf| shelf.stars(&id)) } Badges { entry: entry.clone() } }
+                        }
+                        Link { class: "icon-button", to: Route::PianoEdit { song: id.as_str().into() }, aria_label: msg::edit(), title: msg::edit(), Icon { glyph: Glyph::EDIT } }
+                        IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&entry) }
+                    }
+                }
+            }
+            Pager { page: shown_page, pages: songs.len().div_ceil(PAGE_SIZE), onturn: move |turned| page.set(turned) }
+        }
+    }
+}

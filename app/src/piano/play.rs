@@ -1,0 +1,233 @@
+//! The screen of a song: its card, the game, the pause and the result.
+
+use dioxus::prelude::*;
+use dioxus_web::WebEventExt;
+use tessera_app::address::Segment;
+use tessera_app::platform::page;
+use tessera_engine::piano::{Ending, Hands, campaign};
+
+use super::board::{Figures, Keyboard, Scene};
+use super::input::use_input;
+use super::practice::{HandChoices, Plan, Practice, Way};
+use super::result::{Finish, Outcome, Stars};
+use super::shelf::{self, SHELF};
+use super::show::{Phase, Show, use_show};
+use super::tune::{self, Tune};
+use super::{instrument, look, settings, song_route, words};
+use crate::settings::preferences::SOUND;
+use crate::shell::{Route, go};
+use crate::text::msg;
+use crate::ui::sound::{self, Sound};
+use crate::ui::{EmptyState, Glyph, Icon, IconButton, use_title};
+
+/// The song that starts as soon as its screen is there, and the bar to start from.
+static EAGER: GlobalSignal<Option<(String, u32)>> = Signal::global(|| None);
+
+/// Goes to a song and plays it.
+pub fn start(id: &str, bar: u32) {
+    instrument::wake();
+    *EAGER.write() = Some((id.into(), bar));
+    go(song_route(id));
+}
+
+/// A song's screen once the song has been read, or else why it cannot be.
+#[component]
+pub fn WithTune(id: ReadSignal<String>, show: Callback<Tune, Element>) -> Element {
+    let found = use_resource(move || async move { tune::find(&id()).await });
+    match found().filter(|found| found.as_ref().is_ok_and(|tune| tune.id == id()) || found.is_err()) {
+        None => rsx! { p { class: "loading", {msg::loading()} } },
+        Some(Ok(tune)) => rsx! { for key in [&tune.id] { Fragment { key: "{key}", {show(tune.clone())} } } },
+        Some(Err(hint)) => rsx! {
+            div { class: "piano",
+                EmptyState { title: msg::piano_song_failed(), hint: hint.clone(),
+                    div { class: "actions",
+                        if hint != msg::piano_no_such_song() { Link { class: "button primary", to: Route::PianoEdit { song: id().as_str().into() }, {msg::edit()} } }
+                        Link { class: "button", to: Route::Piano {}, {msg::piano_songs()} }
+                    }
+                }
+            }
+        },
+    }
+}
+
+#[component]
+pub fn PianoSong(song: Segment) -> Element {
+    shelf::use_shelf();
+    rsx! { WithTune { id: song.0, show: |tune| rsx! { Stage { tune } } } }
+}
+
+/// A song, and how it is being played.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Session {
+    pub tune: ReadSignal<Tune>,
+    pub plan: Signal<Plan>,
+    show: Show,
+}
+
+impl Session {
+    fn is_lesson(self) -> bool {
+        self.tune.peek().id == campaign::LESSON.id
+    }
+
+    /// The song as it is meant to be played, with these hands.
+    pub fn plain(self, hands: Hands) -> Plan {
+        Plan { way: if self.is_lesson() { Way::Wait } else { Way::InTime }, ..Plan::new(hands) }
+    }
+
+    pub fn arrange(mut self, plan: Plan) {
+        let tune = self.tune.peek().clone();
+        self.show.load(plan.performance(&tune.score), tune.world());
+        self.show.use_level_keys();
+        self.plan.set(plan);
+    }
+
+    pub fn begin(self, plan: Plan) {
+        self.arrange(plan);
+        self.show.play(1000 * look::DELAY.get());
+    }
+
+    pub fn exit(self) -> Route {
+        if self.tune.read().id == tune::DRAFT { Route::PianoEditor {} } else { Route::Piano {} }
+    }
+}
+
+#[component]
+fn Stage(tune: ReadSignal<Tune>) -> Element {
+    use_title(&tune.read().title());
+    let plan = use_signal(|| Plan::new(tune.peek().score.ways()[0]));
+    let (mut finish, mut last_lap) = (use_signal(|| None::<Finish>), use_signal(|| None));
+    let show = use_show(move |show, is_cut_short| {
+        let (session, plan) = (Session { tune, plan, show }, plan.peek().clone());
+        let Some(ended) = show.with(|performance| Finish::new(&tune.peek(), &plan, performance)) else { return };
+        if plan.is_loop && (ended.ending == Ending::Cleared || plan.setup.no_fail || plan.way != Way::InTime) {
+            last_lap.set((plan.way != Way::Listen).then_some(ended.summary.accuracy));
+            session.arrange(plan);
+            (!is_cut_short).then(|| show.play(0));
+        } else if plan.way == Way::Listen {
+            session.arrange(session.plain(plan.setup.hands));
+        } else {
+            sound::play(if ended.ending == Ending::Cleared { Sound::Win } else { Sound::Lose });
+            finish.set(Some(ended));
+        }
+    });
+    let session = Session { tune, plan, show };
+    use_effect(move || {
+        let (id, bars, mut plan) =
+            tune.with(|tune| (tune.id.clone(), tune.score.bars(), session.plain(tune.score.ways()[0])));
+        let eager = EAGER.write().take().filter(|eager| eager.0 == id);
+        plan.setup.bars = eager.as_ref().map(|eager| eager.1.min(bars - 1)..bars).filter(|bars| bars.start > 0);
+        session.arrange(plan);
+        eager.inspect(|_| show.play(0));
+    });
+    let phase = use_memo(move || show.hud.read().phase);
+    let onstroke = use_callback(move |stroke| _ = show.stroke(stroke));
+    let onkey = use_callback(move |event: web_sys::KeyboardEvent| match show.phase() {
+        _ if event.code() != "Escape" || event.repeat() || page::has_open_dialog() => {}
+        Phase::Paused => show.play(0),
+        _ => show.pause(),
+    });
+    use_input(onstroke, onkey, use_callback(move |()| show.pause()));
+    rsx! {
+        div { class: "piano piano-stage",
+            div { class: "piano-head",
+                Link { class: "icon-button", to: session.exit(), aria_label: msg::piano_back(), title: msg::piano_back(), Icon { glyph: Glyph::BACK } }
+                div { class: "piano-title",
+                    h1 { bdi { {tune.read().title()} } }
+                    small { {plan.read().remarks()} if let Some(lap) = last_lap().filter(|_| plan.read().is_loop) { " · " {msg::piano_last_lap(&words::percent(lap))} } }
+                }
+                Figures { show }
+                IconButton { glyph: Glyph::PAUSE, label: msg::pause(), disabled: phase() != Phase::Playing, onclick: move |()| show.pause() }
+            }
+            div { class: "piano-view",
+                Scene { show }
+                Course { session }
+            }
+            Keyboard { show, onstroke }
+            match (phase(), finish()) {
+                (Phase::Playing, _) => rsx! {},
+                (Phase::Over, Some(finish)) => rsx! { Outcome { session, finish } },
+                (phase, _) => rsx! { SongCard { session, is_paused: phase == Phase::Paused } },
+            }
+        }
+    }
+}
+
+/// How far the song has come, and what the lesson has to say there.
+#[component]
+fn Course(session: Session) -> Element {
+    let hud = session.show.hud.cloned();
+    let place = session
+        .show
+        .with(|it| (it.level.chart.span.clone(), it.level.score.timeline.bar_at(it.level.tick(hud.now + 900))));
+    let (span, bar) = place.unwrap_or((0..1, 0));
+    let tips = [
+        msg::piano_tip_notes,
+        msg::piano_tip_holds,
+        msg::piano_tip_attack,
+        msg::piano_tip_slide,
+        msg::piano_tip_shield,
+        msg::piano_tip_boss,
+    ];
+    rsx! {
+        progress { class: "piano-course", "data-testid": "piano-course", "data-waiting": "{hud.is_waiting}", aria_label: msg::piano_position(), max: "{(span.end - span.start).max(1)}", value: "{(hud.now - span.start).max(0)}" }
+        if session.is_lesson() && hud.phase == Phase::Playing {
+            p { class: "piano-tip", role: "status", {tips[campaign::LESSON_BARS.partition_point(|&first| first <= bar)]()} }
+        }
+    }
+}
+
+/// Before the song, and in a pause.
+#[component]
+fn SongCard(session: Session, is_paused: bool) -> Element {
+    let (mut is_practising, mut is_tuning) = (use_signal(|| false), use_signal(|| false));
+    let (tune, plan) = (session.tune.cloned(), session.plan.cloned());
+    let (hands, song) = (plan.setup.hands, Segment::from(&*tune.id));
+    let best =
+        SHELF.read().as_ref().and_then(|shelf| shelf.best(&tune.id, Some(hands)).map(|best| best.heading.summary));
+    let focus = |event: MountedEvent| page::focus(&event.as_web_event());
+    let title = if is_paused { msg::piano_paused().into() } else { tune.title() };
+    rsx! {
+        section { class: "piano-card", aria_label: "{title}",
+            div {
+                h2 { bdi { "{title}" } }
+                if !is_paused {
+                    p { class: "muted small", bdi { {tune.credit()} } if !tune.credit().is_empty() { " · " } {words::minutes(tune.score.timeline.ms(tune.score.length, 100))} }
+                    if let Some(best) = best { p { class: "piano-best", Stars { count: best.stars } {words::percent(best.accuracy)} } }
+                }
+            }
+            if is_paused {
+                button { class: "button primary", onmounted: focus, onclick: move |_| session.show.play(0), Icon { glyph: Glyph::PLAY } {msg::piano_resume()} }
+            } else {
+                if !session.is_lesson() {
+                    HandChoices { ways: tune.score.ways(), chosen: hands, onchoose: move |hands| session.arrange(session.plain(hands)) }
+                }
+                button { class: "button primary", onmounted: focus, onclick: move |_| session.begin(session.plain(hands)), Icon { glyph: Glyph::PLAY } {msg::play()} }
+            }
+            div { class: "piano-choices",
+                if is_paused {
+                    button { class: "button", onclick: move |_| session.begin(session.plan.cloned()), Icon { glyph: Glyph::RESET } {msg::piano_restart()} }
+                    button { class: "button", onclick: move |_| session.arrange(session.plain(hands)), Icon { glyph: Glyph::CLOSE } {msg::piano_stop()} }
+                } else {
+                    button { class: "button", onclick: move |_| session.begin(Plan { way: Way::Listen, ..Plan::new(hands) }), Icon { glyph: Glyph::NOTE } {msg::piano_listen()} }
+                }
+                button { class: "button", onclick: move |_| is_practising.set(true), Icon { glyph: Glyph::TARGET } {msg::piano_practise()} }
+            }
+            if SOUND.get() == "off" {
+                button { class: "button quiet", onclick: |_| SOUND.choose("on"), {msg::piano_unmute()} }
+            }
+            div { class: "piano-choices",
+                button { class: "button quiet", onclick: move |_| is_tuning.set(true), Icon { glyph: Glyph::SETTINGS } {msg::piano_options()} }
+                if !is_paused && tune.id != tune::DRAFT && !session.is_lesson() {
+                    Link { class: "button quiet", to: Route::PianoScores { song: song.clone() }, Icon { glyph: Glyph::LIST } {msg::piano_scores()} }
+                    Link { class: "button quiet", to: Route::PianoEdit { song }, Icon { glyph: Glyph::EDIT } {msg::edit()} }
+                }
+            }
+        }
+        if is_practising() {
+            Practice { plan, bars: tune.score.bars(), onstart: move |plan| session.begin(plan), onclose: move |()| is_practising.set(false) }
+        }
+        if is_tuning() {
+            settings::Options { onclose: move |()| is_tuning.set(false) }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! A song's leaderboard, and the player's own performances of it.
+
+use dioxus::prelude::*;
+use tessera_app::address::Segment;
+use tessera_engine::piano::{Chart, Hands, Setup};
+use tessera_engine::record::piano::RESULT;
+use tessera_engine::record::rank::Entry;
+
+use super::play::WithTune;
+use super::practice::HandChoices;
+use super::result::Stars;
+use super::shelf::{self, SHELF, use_shelf};
+use super::tune::Tune;
+use super::{replay_route, song_route, words};
+use crate::records::actions;
+use crate::records::leaderboard::{OptIn, Ranking};
+use crate::shell::state;
+use crate::text::{self, msg};
+use crate::ui::{EmptyState, Glyph, Icon, IconButton, Pager, page_of, use_title};
+
+const PAGE_SIZE: usize = 20;
+
+#[component]
+pub fn PianoScores(song: Segment) -> Element {
+    use_shelf();
+    rsx! { WithTune { id: song.0, show: |tune| rsx! { Scores { tune } } } }
+}
+
+#[component]
+fn Watch(owner: Option<String>, name: String) -> Element {
+    rsx! {
+        Link { class: "icon-button", to: replay_route(owner.as_deref(), &name), aria_label: msg::replay(), title: msg::replay(), Icon { glyph: Glyph::PLAY } }
+    }
+}
+
+#[component]
+fn Scores(tune: ReadSignal<Tune>) -> Element {
+    use_title(&tune.read().title());
+    let mut hands = use_signal(|| tune.peek().score.ways()[0]);
+    let board = use_memo(move || Chart::new(&tune.read().score, Setup::new(hands())).board());
+    rsx! {
+        div { class: "page piano",
+            div { class: "page-head",
+                h1 { bdi { {tune.read().title()} } }
+                Link { class: "button primary", to: song_route(&tune.read().id), Icon { glyph: Glyph::PLAY } {msg::play()} }
+            }
+            HandChoices { ways: tune.read().score.ways(), chosen: hands(), onchoose: move |chosen| hands.set(chosen) }
+            h2 { {msg::leaderboard()} }
+            Ranking { kind: RESULT.id, family: board(), board: board(), figure: words::percent::<u64>, actions: |entry: Entry| rsx! { Watch { owner: entry.owner, name: entry.name } } }
+            OptIn { onjoin: |()| shelf::publish_bests() }
+            h2 { {msg::piano_history()} }
+            History { song: tune.read().id.clone(), hands: hands() }
+        }
+    }
+}
+
+#[component]
+fn History(song: String, hands: Hands) -> Element {
+    let (shelf, mut page) = (SHELF.read(), use_signal(|| 0));
+    let Some(shelf) = shelf.as_ref() else { return rsx! { p { class: "loading", {msg::loading()} } } };
+    let runs: Vec<_> =
+        shelf.results.iter().filter(|it| it.heading.song == song && it.heading.setup.hands == hands).cloned().collect();
+    let ((shown, shown_page), best) = (page_of(&runs, page(), PAGE_SIZE), shelf.best(&song, Some(hands)));
+    rsx! {
+        if runs.is_empty() { EmptyState { title: msg::piano_no_runs(), hint: msg::piano_no_runs_hint() } }
+        ul { class: "ranking",
+            for run in shown.iter().cloned() {
+                li { key: "{run.entry.key.name}", "data-testid": "record-row",
+                    Stars { count: run.heading.summary.stars }
+                    div { class: "who",
+                        span { b { {words::percent(run.heading.summary.accuracy)} } if best == Some(&run) { span { class: "badge", {msg::piano_your_best()} } } }
+                        small { {text::time(run.entry.created)} if run.heading.setup.tempo < 100 { " · " {msg::piano_at_tempo(&run.heading.setup.tempo.to_string())} } }
+                    }
+                    Watch { owner: state::username(), name: run.entry.key.name.clone() }
+                    IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&run.entry) }
+                }
+            }
+        }
+        Pager { page: shown_page, pages: runs.len().div_ceil(PAGE_SIZE), onturn: move |turned| page.set(turned) }
+    }
+}

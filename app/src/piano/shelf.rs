@@ -1,0 +1,88 @@
+//! The player's performances as records. Stars, bests and what comes next are worked out from them, and never stored.
+
+use dioxus::prelude::*;
+use tessera_app::platform::random_id;
+use tessera_engine::piano::campaign::{self, Song};
+use tessera_engine::piano::{Hands, Performance};
+use tessera_engine::record::piano::{self, Heading, RESULT};
+use tessera_engine::record::{Body, MAX_NAME_CHARS, Visibility};
+
+use super::tune::Tune;
+use super::words;
+use crate::records::actions;
+use crate::records::progress::{self, GameRecord};
+use crate::settings::preferences::LEADERBOARDS;
+
+pub type Played = progress::Played<Heading>;
+pub type Shelf = progress::Shelf<Heading>;
+
+impl GameRecord for Heading {
+    const RESULT: &str = RESULT.id;
+
+    fn read(body: &Body) -> Option<Self> {
+        piano::heading(body).ok()
+    }
+}
+
+pub static SHELF: GlobalSignal<Option<Shelf>> = Signal::global(|| None);
+
+pub fn use_shelf() {
+    progress::use_shelf(&SHELF);
+}
+
+/// Lower is better. What is ranked comes before what was slowed down, and that before a failure.
+fn merit(heading: &Heading) -> (bool, bool, u64) {
+    (heading.standing().is_none(), heading.summary.stars == 0, heading.summary.order())
+}
+
+impl Shelf {
+    fn best_of(&self, is_wanted: impl Fn(&Played) -> bool) -> Option<&Played> {
+        self.results.iter().filter(|it| is_wanted(it)).min_by_key(|it| (merit(&it.heading), it.entry.created))
+    }
+
+    /// Among the clears of a song, with these hands or with any.
+    pub fn best(&self, song: &str, hands: Option<Hands>) -> Option<&Played> {
+        let is_played_so = |it: &Heading| hands.is_none_or(|hands| it.setup.hands == hands);
+        self.best_of(|it| it.heading.song == song && it.heading.summary.stars > 0 && is_played_so(&it.heading))
+    }
+
+    pub fn stars(&self, song: &str) -> u32 {
+        self.best(song, None).map_or(0, |best| best.heading.summary.stars)
+    }
+
+    /// The first song of the campaign that has not been cleared, or else the first that lacks a star.
+    pub fn next(&self) -> Song {
+        let below = |stars| campaign::SONGS.into_iter().find(|song| self.stars(song.id) < stars);
+        below(1).or_else(|| below(3)).unwrap_or(campaign::SONGS[0])
+    }
+}
+
+/// A result holds its score, so only those of songs that everyone has are made public unasked.
+fn may_be_ranked(heading: &Heading) -> bool {
+    heading.standing().is_some() && campaign::find(&heading.song).is_some()
+}
+
+/// Stores a performance that has ended. Returns the name of its record, and whether it is the best so far.
+pub fn keep(tune: &Tune, performance: &Performance) -> Option<(String, bool)> {
+    let body = piano::encode(&tune.id, &tune.text, performance.judge(), performance.inputs());
+    let (heading, name, shelf) = (piano::heading(&body).ok()?, random_id(), SHELF.peek());
+    let beats = |other: Option<&Played>| other.is_none_or(|other| merit(&heading) < merit(&other.heading));
+    let is_best = heading.summary.stars > 0
+        && shelf.as_ref().is_some_and(|it| beats(it.best(&tune.id, Some(heading.setup.hands))));
+    let is_rival = |it: &Played| it.heading.board == heading.board && it.entry.visibility == Visibility::Public;
+    let is_public = LEADERBOARDS.get() == "on"
+        && may_be_ranked(&heading)
+        && beats(shelf.as_ref().and_then(|it| it.best_of(is_rival)));
+    let title: String = tune.title().chars().take(MAX_NAME_CHARS - 10).collect();
+    let title = format!("{title} {}", words::percent(heading.summary.accuracy));
+    Shelf::keep_result(name.clone(), String::new(), body, title, is_public.then_some(Visibility::Public));
+    Some((name, is_best))
+}
+
+/// Makes the best result on each board public, for a player who has just opted in.
+pub fn publish_bests() {
+    let Some(shelf) = &*SHELF.peek() else { return };
+    let boards: std::collections::BTreeSet<&str> = shelf.results.iter().map(|it| &*it.heading.board).collect();
+    let best = |board| shelf.best_of(|it| it.heading.board == board && may_be_ranked(&it.heading));
+    boards.into_iter().filter_map(best).for_each(|best| actions::publish(&best.entry));
+}

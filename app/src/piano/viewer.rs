@@ -1,0 +1,113 @@
+//! Watching a performance again: one's own, or anyone's public one.
+
+use std::rc::Rc;
+
+use dioxus::prelude::*;
+use tessera_app::address::Segment;
+use tessera_engine::piano::{Level, Mode, Ms, Performance, campaign};
+use tessera_engine::record::piano::{self, RESULT, Recording};
+
+use super::board::{Figures, Scene};
+use super::input::use_input;
+use super::practice::Plan;
+use super::show::{Phase, Show, use_show};
+use super::tune::Tune;
+use super::{look, replay_route, words};
+use crate::records::lookup::{self, Found, Opened};
+use crate::shell::Route;
+use crate::text::msg;
+use crate::ui::{EmptyState, Glyph, Icon, IconButton, use_title};
+
+#[component]
+pub fn PianoReplay(user: Segment, name: Segment) -> Element {
+    opened(Some(user.0), name.0)
+}
+
+#[component]
+pub fn OwnPianoReplay(name: Segment) -> Element {
+    opened(None, name.0)
+}
+
+fn opened(user: Option<String>, name: String) -> Element {
+    use_title(msg::replay());
+    let address = (user.clone(), name.clone());
+    let show = move |found: Found| {
+        Ok(
+            rsx! { Viewer { user: address.0.clone(), name: address.1.clone(), recording: piano::verify(&found.body)?, found } },
+        )
+    };
+    let failed = |hint| rsx! { div { class: "piano", EmptyState { title: msg::piano_replay_failed(), hint, Link { class: "button primary", to: Route::Piano {}, {msg::piano_songs()} } } } };
+    rsx! { Opened { kind: RESULT.id, user, name, show, failed } }
+}
+
+#[component]
+fn Viewer(
+    user: ReadSignal<Option<String>>,
+    name: ReadSignal<String>,
+    found: ReadSignal<Found>,
+    recording: ReadSignal<Recording>,
+) -> Element {
+    let tune = use_memo(move || {
+        recording.with(|it| Tune {
+            id: it.heading.song.clone(),
+            text: it.text.as_str().into(),
+            score: Rc::new(it.score.clone()),
+        })
+    });
+    let show = use_show(|_, _| {});
+    use_effect(move || {
+        let Recording { heading, score, inputs, .. } = &*recording.read();
+        let level = Rc::new(Level::new(score, heading.setup.clone()));
+        show.load(Performance::new(level, Mode::Watch(inputs.as_slice().into()), look::offsets()), tune.read().world());
+    });
+    use_input(use_callback(|_| {}), use_callback(|_| {}), use_callback(move |()| show.pause()));
+    let heading = recording.read().heading.clone();
+    let exit =
+        campaign::find(&heading.song).map_or(Route::Piano {}, |song| Route::PianoScores { song: song.id.into() });
+    let remarks = Plan { setup: heading.setup.clone(), ..Plan::new(heading.setup.hands) }.remarks();
+    let share =
+        move |()| _ = spawn(lookup::share_result(user(), found(), move |user| replay_route(Some(user), &name())));
+    rsx! {
+        div { class: "piano piano-stage",
+            div { class: "piano-head",
+                Link { class: "icon-button", to: exit, aria_label: msg::piano_back(), title: msg::piano_back(), Icon { glyph: Glyph::BACK } }
+                div { class: "piano-title",
+                    h1 { bdi { {tune.read().title()} } }
+                    small { if let Some(user) = user() { bdi { "{user}" } " · " } {words::percent(heading.summary.accuracy)} " · {remarks}" }
+                }
+                Figures { show }
+                IconButton { glyph: Glyph::LINK, label: msg::share(), onclick: share }
+            }
+            div { class: "piano-view", Scene { show } }
+            Transport { show }
+        }
+    }
+}
+
+#[component]
+fn Transport(show: Show) -> Element {
+    let hud = show.hud.cloned();
+    let (end, is_playing) = (show.with(|it| it.level.chart.span.end).unwrap_or(1), hud.phase == Phase::Playing);
+    let toggle = move |_| {
+        if is_playing {
+            return show.pause();
+        } else if show.with(|it| it.judge().ending.is_some()) == Some(true) {
+            show.seek(0);
+        }
+        show.play(0);
+    };
+    rsx! {
+        div { class: "piano-transport",
+            button { class: "button primary", aria_label: if is_playing { msg::pause() } else { msg::play() }, onclick: toggle, Icon { glyph: if is_playing { Glyph::PAUSE } else { Glyph::PLAY } } }
+            input {
+                r#type: "range",
+                aria_label: msg::piano_position(),
+                aria_valuetext: words::minutes(hud.now),
+                max: "{(end + 999) / 1000}",
+                value: "{hud.now.max(0) / 1000}",
+                oninput: move |event| event.value().parse::<Ms>().into_iter().for_each(|seconds| show.seek(1000 * seconds)),
+            }
+            span { class: "muted small", {words::minutes(hud.now.min(end))} " / " {words::minutes(end)} }
+        }
+    }
+}
