@@ -30,6 +30,7 @@ test('notes are entered by clicking, dragging and playing, with obstacles, a bos
   for (const type of ['down', 'up'] as const) for (const key of ['KeyQ', 'Digit5']) await keyboard[type](key);
   await expect(piano.text).toHaveValue(`${HEAD}3 5 [1 #4] 0 |\n`);
   await keyboard.press('Backspace');
+  for (const key of ['ArrowLeft', 'KeyZ', 'Backspace']) await keyboard.press(key);
   await drag([1.3, 67], [2.3, 69]);
   await drag([0.95, 64], [1.45, 64]);
   await expect(piano.text).toHaveValue(`${HEAD}3. 0_ 6 0 |\n`);
@@ -93,6 +94,7 @@ test('files open in GBK and UTF-16, what they replace can be had back, and 50,00
   await piano.expectPhase('playing');
   await expect(piano.figures).not.toHaveAttribute('data-health', '1000');
   await player.press('Back');
+  await player.page.reload();
   await player.page.getByRole('main').getByRole('button', { name: 'Undo' }).click();
   await player.press('More');
   expect(String(await player.download(player.control('Export as text')))).toBe('茉莉花\n１＝Ｃ\n３ ５');

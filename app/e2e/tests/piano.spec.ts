@@ -110,7 +110,8 @@ test('a MIDI keyboard plays, and a note-on without velocity lets go', async ({ d
   await player.page.reload();
   await practise(piano, () => player.dialog.getByLabel('Wait for me').check());
   await expectWaiting(piano);
-  await send(0x91, 64, 90);
+  for (const channel of [0x90, 0x91]) await send(channel, 64, 90);
+  await expect(piano.figures).toHaveAttribute('data-accuracy', '10000');
   await expect(piano.key(64)).toHaveAttribute('data-state', 'down');
   await send(0x91, 64, 0);
   await expect(piano.result).toContainText(/66\.6%.*Perfect1/);

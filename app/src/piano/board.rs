@@ -111,7 +111,7 @@ pub fn Keyboard(show: Show, onstroke: Callback<Stroke>) -> Element {
             onpointercancel: lift,
             oncontextmenu: |event| event.prevent_default(),
             for manual in manuals {
-                Row { manual, tonic, look, lit: show.lit.read()[manual.hand as usize] }
+                Row { key: "{manual:?}", manual, tonic, look, show }
             }
         }
     }
@@ -119,13 +119,26 @@ pub fn Keyboard(show: Show, onstroke: Callback<Stroke>) -> Element {
 
 /// A black key lies in the white key to its left. One that the song does not need lets a touch through.
 #[component]
-fn Row(manual: Manual, tonic: Key, look: Memo<Look>, lit: Lit) -> Element {
+fn Row(manual: Manual, tonic: Key, look: Memo<Look>, show: Show) -> Element {
+    // Keys light up many times a second, which is too often to draw the row anew.
+    let (mut element, mut shown) =
+        (use_signal(|| None::<web_sys::Element>), use_hook(|| CopyValue::new(Lit::default())));
+    use_effect(move || {
+        let (Some(row), lit) = (element(), show.lit.read()[manual.hand as usize]) else { return };
+        let state = |lit: Lit, slot: usize| {
+            [(lit.down, "down"), (lit.due, "due")].into_iter().find(|it| it.0 >> slot & 1 == 1).map(|it| it.1)
+        };
+        let before = shown.replace(lit);
+        for slot in (0..manual.slots()).filter(|&slot| state(lit, slot) != state(before, slot)) {
+            let key = row.query_selector(&format!("[data-slot='{slot}']")).ok().flatten();
+            key.map(|key| key.set_attribute("data-state", state(lit, slot).unwrap_or_default()));
+        }
+    });
     let key = |slot: usize, inside: Element| {
         let Some(pitch) = manual.pitch(slot).filter(|_| slot + 1 < 2 * manual.shown as usize) else { return inside };
         let stair = if pitch.is_black() { tonic.spell(pitch) } else { pitch.white_key() };
         let label =
             if manual.is_used(slot) { look.read().label(tonic, Some(&manual), stair, pitch) } else { String::new() };
-        let state = [(lit.down, "down"), (lit.due, "due")].into_iter().find(|it| it.0 >> slot & 1 == 1).map(|it| it.1);
         rsx! {
             div {
                 class: if pitch.is_black() { "black" } else { "white" },
@@ -133,7 +146,6 @@ fn Row(manual: Manual, tonic: Key, look: Memo<Look>, lit: Lit) -> Element {
                 "data-hand": "{manual.hand as usize}",
                 "data-slot": "{slot}",
                 "data-pitch": "{pitch.number()}",
-                "data-state": state,
                 b { "{label}" }
                 if !pitch.is_black() && (look.read().labels == "keys" || stair.letter() == 'C') {
                     small { "{stair.letter()}" if stair.letter() == 'C' { "{stair.octave()}" } }
@@ -143,7 +155,7 @@ fn Row(manual: Manual, tonic: Key, look: Memo<Look>, lit: Lit) -> Element {
         }
     };
     rsx! {
-        div { class: "piano-manual", class: if manual.hand == Hand::Left { "left" },
+        div { class: "piano-manual", class: if manual.hand == Hand::Left { "left" }, onmounted: move |event| element.set(Some(event.as_web_event())),
             for white in 0..manual.shown as usize { {key(2 * white, key(2 * white + 1, rsx! {}))} }
         }
     }

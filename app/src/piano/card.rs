@@ -43,7 +43,7 @@ pub fn Picture(song: ReadSignal<Song>) -> Element {
 pub fn Card() -> Element {
     use_shelf();
     let shelf = SHELF.read();
-    let begun = shelf.as_ref().filter(|shelf| !shelf.results.is_empty());
+    let begun = shelf.as_ref().filter(|shelf| !shelf.results.is_empty() || play::has_had_lesson());
     let stars = begun.map(|shelf| campaign::SONGS.iter().map(|song| shelf.stars(song.id)).sum::<u32>().to_string());
     let next = begun.map_or(campaign::LESSON, |shelf| shelf.next());
     rsx! {

@@ -71,6 +71,11 @@ fn use_midi(onstroke: Callback<Stroke>) {
             Some((Message::Up(key), at)) => (key, Touch::Lift, at),
             Some((Message::Pedal(is_down), _)) => return instrument::pedal(is_down),
             None => {
+                // A keyboard that is unplugged lets go of nothing by itself.
+                (0..128).for_each(|key| {
+                    onstroke(Stroke { source: Source::Midi(key), touch: Touch::Lift, at: page::clock() })
+                });
+                instrument::pedal(false);
                 return *MIDI.write() = ports.peek().as_ref().map_or(Midi::Refused, |ports| Midi::Ports(ports.names()));
             }
         };

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use tessera_app::platform::{audio, sleep};
+use tessera_app::platform::{audio, page, property, sleep};
 use tessera_engine::piano::clock::AudioClock;
 use tessera_engine::piano::{Pitch, Voice, synth};
 use wasm_bindgen::JsValue;
@@ -38,6 +38,7 @@ struct Instrument {
     clicks: [AudioBuffer; 2],
     sounding: Vec<Sounding>,
     has_pedal: bool,
+    was_running: bool,
 }
 
 thread_local! {
@@ -85,7 +86,15 @@ impl Instrument {
         input.connect_with_audio_node(&room)?.connect_with_audio_node(&echo)?.connect_with_audio_node(&limiter)?;
         let click = |is_strong| buffer(&context, synth::RATE as f32, &[synth::click(is_strong)]);
         let clicks = [click(false)?, click(true)?];
-        Ok(Self { context, input, notes: BTreeMap::new(), clicks, sounding: Vec::new(), has_pedal: false })
+        Ok(Self {
+            context,
+            input,
+            notes: BTreeMap::new(),
+            clicks,
+            sounding: Vec::new(),
+            has_pedal: false,
+            was_running: false,
+        })
     }
 
     fn note(&mut self, pitch: Pitch) -> Result<AudioBuffer, JsValue> {
@@ -136,6 +145,11 @@ impl Instrument {
         }
     }
 
+    /// A context that is not running saves up all that it is given.
+    fn is_running(&self) -> bool {
+        self.context.state() == web_sys::AudioContextState::Running
+    }
+
     fn damp_lifted(&mut self) {
         let now = self.context.current_time();
         for lifted in self.sounding.iter_mut().filter(|it| !self.has_pedal && it.key.is_some_and(|key| !key.1)) {
@@ -151,6 +165,9 @@ fn with<T>(work: impl FnOnce(&mut Instrument) -> T) -> Option<T> {
 
 /// Must be called in the handler of a tap or a key, or the browser keeps it silent.
 pub fn wake() {
+    // An iPhone's silent switch is for rings and beeps, and this is music.
+    property(&page::window().navigator(), "audioSession")
+        .map(|it| js_sys::Reflect::set(&it, &"type".into(), &"playback".into()));
     let context = audio::context();
     INSTRUMENT.with_borrow_mut(|instrument| *instrument = instrument.take().or_else(|| Instrument::new(context?).ok()));
 }
@@ -182,24 +199,35 @@ pub fn follow_clock() -> bool {
     has_jumped
 }
 
+/// Whether the sound has stopped since the last call, as it does for a telephone call.
+pub fn was_interrupted() -> bool {
+    with(|it| {
+        let is_running = it.is_running();
+        std::mem::replace(&mut it.was_running, is_running) && !is_running
+    }) == Some(true)
+}
+
 /// The audio clock at the time of an event or a frame.
 pub fn clock(page_ms: f64) -> f64 {
     CLOCK.get().audio(page_ms)
 }
 
 pub fn schedule(clock_ms: f64, voice: Voice) {
-    // A context that is not running would save it all up.
-    with(|it| {
-        (it.context.state() == web_sys::AudioContextState::Running).then(|| it.play(clock_ms / 1000.0, voice, None))
-    });
+    with(|it| it.is_running().then(|| it.play(clock_ms / 1000.0, voice, None)));
 }
 
 pub fn strike(pitch: Pitch, force: u8) {
     wake();
-    with(|it| it.play(0.0, Voice::Piano { pitch, force, length: 0 }, Some(pitch)));
+    with(|it| {
+        let saved_up = if it.is_running() { Vec::new() } else { std::mem::take(&mut it.sounding) };
+        saved_up.iter().for_each(|sounding| drop(sounding.gain.disconnect()));
+        it.play(0.0, Voice::Piano { pitch, force, length: 0 }, Some(pitch));
+    });
 }
 
 pub fn lift(pitch: Pitch) {
+    // A finger that comes down does not count as a tap yet.
+    wake();
     with(|it| {
         it.sounding.iter_mut().filter(|it| it.key == Some((pitch, true))).for_each(|it| it.key = Some((pitch, false)));
         it.damp_lifted();

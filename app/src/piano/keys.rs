@@ -12,7 +12,7 @@ use crate::settings::preferences::PIANO_KEYS;
 const USUAL_KEYS: &str = "KeyQ Digit2 KeyW Digit3 KeyE Digit4 KeyR Digit5 KeyT Digit6 KeyY Digit7 KeyU Digit8 KeyI Digit9 KeyO \
     Digit0 KeyP Minus BracketLeft Equal BracketRight,KeyZ KeyS KeyX KeyD KeyC KeyF KeyV KeyG KeyB KeyH KeyN KeyJ KeyM KeyK \
     Comma KeyL Period Semicolon Slash";
-const SIGNS: [(&str, &str); 12] = [
+const SIGNS: [(&str, &str); 11] = [
     ("Minus", "-"),
     ("Equal", "="),
     ("BracketLeft", "["),
@@ -24,7 +24,6 @@ const SIGNS: [(&str, &str); 12] = [
     ("Quote", "'"),
     ("Backslash", "\\"),
     ("Backquote", "`"),
-    ("Space", "␣"),
 ];
 
 /// What this keyboard has printed on its keys, where the browser tells.

@@ -24,8 +24,9 @@ pub fn Piano() -> Element {
     use_title(msg::piano());
     use_shelf();
     let shelf = SHELF.read();
-    let (next, is_new) =
-        shelf.as_ref().map_or((campaign::SONGS[0], true), |shelf| (shelf.next(), shelf.results.is_empty()));
+    let (next, is_new) = shelf.as_ref().map_or((campaign::SONGS[0], true), |shelf| {
+        (shelf.next(), shelf.results.is_empty() && !play::has_had_lesson())
+    });
     rsx! {
         div { class: "page piano piano-menu",
             section { class: "piano-welcome",
@@ -62,7 +63,7 @@ pub fn Piano() -> Element {
 #[component]
 fn Stop(song: Song, place: usize, is_boss: bool, is_next: bool) -> Element {
     let (title, credit) = words::song(song.id).unwrap_or_default();
-    let best = SHELF.read().as_ref().and_then(|shelf| shelf.best(song.id, None).map(|best| best.heading.summary));
+    let best = SHELF.read().as_ref().and_then(|shelf| shelf.best(song.id).map(|best| best.heading.summary));
     rsx! {
         li { class: if is_next { "next" }, "data-testid": "piano-song",
             i { aria_hidden: "true", "{place}" }
@@ -73,6 +74,18 @@ fn Stop(song: Song, place: usize, is_boss: bool, is_next: bool) -> Element {
             span { class: "piano-standing", Stars { count: best.map_or(0, |best| best.stars) } small { {best.map(|best| words::percent(best.accuracy))} } }
         }
     }
+}
+
+/// Those won on the song as it is now.
+#[component]
+fn OwnStars(id: ReadSignal<String>, version: ReadSignal<u64>) -> Element {
+    let tune = use_resource(move || {
+        let (id, _) = (id(), version());
+        async move { tune::find(&id).await.ok() }
+    });
+    let best =
+        tune.read().iter().flatten().find_map(|tune| Some(SHELF.read().as_ref()?.best_at(tune, None)?.heading.summary));
+    rsx! { Stars { count: best.map_or(0, |best| best.stars) } }
 }
 
 #[component]
@@ -92,7 +105,7 @@ fn OwnSongs() -> Element {
                         Thumbnail { row: Row::Own(entry.clone()) }
                         div {
                             Link { class: "covering", to: song_route(&id), bdi { "{entry.label}" } }
-                            small { Stars { count: SHELF.read().as_ref().map_or(0, |shelf| shelf.stars(&id)) } Badges { entry: entry.clone() } }
+                            small { OwnStars { id: id.clone(), version: entry.fingerprint.0 } Badges { entry: entry.clone() } }
                         }
                         Link { class: "icon-button", to: Route::PianoEdit { song: id.as_str().into() }, aria_label: msg::edit(), title: msg::edit(), Icon { glyph: Glyph::EDIT } }
                         IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&entry) }

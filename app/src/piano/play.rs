@@ -3,6 +3,7 @@
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use tessera_app::address::Segment;
+use tessera_app::platform::memo::Memo;
 use tessera_app::platform::page;
 use tessera_engine::piano::{Ending, Hands, campaign};
 
@@ -11,7 +12,7 @@ use super::input::use_input;
 use super::practice::{HandChoices, Plan, Practice, Way};
 use super::result::{Finish, Outcome, Stars};
 use super::shelf::{self, SHELF};
-use super::show::{Phase, Show, use_show};
+use super::show::{Hud, Phase, Show, use_show};
 use super::tune::{self, Tune};
 use super::{instrument, look, settings, song_route, words};
 use crate::settings::preferences::SOUND;
@@ -22,6 +23,12 @@ use crate::ui::{EmptyState, Glyph, Icon, IconButton, use_title};
 
 /// The song that starts as soon as its screen is there, and the bar to start from.
 static EAGER: GlobalSignal<Option<(String, u32)>> = Signal::global(|| None);
+
+const LESSON_MEMO: &str = "explained.piano";
+
+pub fn has_had_lesson() -> bool {
+    Memo::Device.get(LESSON_MEMO).is_some()
+}
 
 /// Goes to a song and plays it.
 pub fn start(id: &str, bar: u32) {
@@ -100,13 +107,14 @@ fn Stage(tune: ReadSignal<Tune>) -> Element {
         let (session, plan) = (Session { tune, plan, show }, plan.peek().clone());
         let Some(ended) = show.with(|performance| Finish::new(&tune.peek(), &plan, performance)) else { return };
         if plan.is_loop && (ended.ending == Ending::Cleared || plan.setup.no_fail || plan.way != Way::InTime) {
-            last_lap.set((plan.way != Way::Listen).then_some(ended.summary.accuracy));
+            last_lap.set((plan.way != Way::Listen).then(|| (plan.clone(), ended.summary.accuracy)));
             session.arrange(plan);
-            (!is_cut_short).then(|| show.play(0));
+            if is_cut_short { show.hold() } else { show.play(0) }
         } else if plan.way == Way::Listen {
             session.arrange(session.plain(plan.setup.hands));
         } else {
             sound::play(if ended.ending == Ending::Cleared { Sound::Win } else { Sound::Lose });
+            session.is_lesson().then(|| Memo::Device.set(LESSON_MEMO, Some("1")));
             finish.set(Some(ended));
         }
     });
@@ -117,13 +125,14 @@ fn Stage(tune: ReadSignal<Tune>) -> Element {
         let eager = EAGER.write().take().filter(|eager| eager.0 == id);
         plan.setup.bars = eager.as_ref().map(|eager| eager.1.min(bars - 1)..bars).filter(|bars| bars.start > 0);
         session.arrange(plan);
-        eager.inspect(|_| show.play(0));
+        eager.inspect(|_| show.play(1000 * look::DELAY.get()));
     });
     let phase = use_memo(move || show.hud.read().phase);
     let onstroke = use_callback(move |stroke| _ = show.stroke(stroke));
     let onkey = use_callback(move |event: web_sys::KeyboardEvent| match show.phase() {
         _ if event.code() != "Escape" || event.repeat() || page::has_open_dialog() => {}
         Phase::Paused => show.play(0),
+        Phase::Over => session.arrange(session.plain(plan.cloned().setup.hands)),
         _ => show.pause(),
     });
     use_input(onstroke, onkey, use_callback(move |()| show.pause()));
@@ -133,7 +142,7 @@ fn Stage(tune: ReadSignal<Tune>) -> Element {
                 Link { class: "icon-button", to: session.exit(), aria_label: msg::piano_back(), title: msg::piano_back(), Icon { glyph: Glyph::BACK } }
                 div { class: "piano-title",
                     h1 { bdi { {tune.read().title()} } }
-                    small { {plan.read().remarks()} if let Some(lap) = last_lap().filter(|_| plan.read().is_loop) { " · " {msg::piano_last_lap(&words::percent(lap))} } }
+                    small { {plan.read().remarks()} if let Some((_, lap)) = last_lap().filter(|lap| lap.0 == plan()) { " · " {msg::piano_last_lap(&words::percent(lap))} } }
                 }
                 Figures { show }
                 IconButton { glyph: Glyph::PAUSE, label: msg::pause(), disabled: phase() != Phase::Playing, onclick: move |()| show.pause() }
@@ -155,7 +164,7 @@ fn Stage(tune: ReadSignal<Tune>) -> Element {
 /// How far the song has come, and what the lesson has to say there.
 #[component]
 fn Course(session: Session) -> Element {
-    let hud = session.show.hud.cloned();
+    let hud = use_memo(move || Hud { health: 0, accuracy: 0, combo: 0, ..session.show.hud.cloned() })();
     let place = session
         .show
         .with(|it| (it.level.chart.span.clone(), it.level.score.timeline.bar_at(it.level.tick(hud.now + 900))));
@@ -183,7 +192,7 @@ fn SongCard(session: Session, is_paused: bool) -> Element {
     let (tune, plan) = (session.tune.cloned(), session.plan.cloned());
     let (hands, song) = (plan.setup.hands, Segment::from(&*tune.id));
     let best =
-        SHELF.read().as_ref().and_then(|shelf| shelf.best(&tune.id, Some(hands)).map(|best| best.heading.summary));
+        SHELF.read().as_ref().and_then(|shelf| shelf.best_at(&tune, Some(hands)).map(|best| best.heading.summary));
     let focus = |event: MountedEvent| page::focus(&event.as_web_event());
     let title = if is_paused { msg::piano_paused().into() } else { tune.title() };
     rsx! {

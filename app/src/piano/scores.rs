@@ -2,7 +2,7 @@
 
 use dioxus::prelude::*;
 use tessera_app::address::Segment;
-use tessera_engine::piano::{Chart, Hands, Setup};
+use tessera_engine::piano::Hands;
 use tessera_engine::record::piano::RESULT;
 use tessera_engine::record::rank::Entry;
 
@@ -37,7 +37,7 @@ fn Watch(owner: Option<String>, name: String) -> Element {
 fn Scores(tune: ReadSignal<Tune>) -> Element {
     use_title(&tune.read().title());
     let mut hands = use_signal(|| tune.peek().score.ways()[0]);
-    let board = use_memo(move || Chart::new(&tune.read().score, Setup::new(hands())).board());
+    let board = use_memo(move || tune.read().board(hands(), 100));
     rsx! {
         div { class: "page piano",
             div { class: "page-head",
@@ -49,18 +49,22 @@ fn Scores(tune: ReadSignal<Tune>) -> Element {
             Ranking { kind: RESULT.id, family: board(), board: board(), figure: words::percent::<u64>, actions: |entry: Entry| rsx! { Watch { owner: entry.owner, name: entry.name } } }
             OptIn { onjoin: |()| shelf::publish_bests() }
             h2 { {msg::piano_history()} }
-            History { song: tune.read().id.clone(), hands: hands() }
+            History { tune: tune(), hands: hands() }
         }
     }
 }
 
 #[component]
-fn History(song: String, hands: Hands) -> Element {
+fn History(tune: Tune, hands: Hands) -> Element {
     let (shelf, mut page) = (SHELF.read(), use_signal(|| 0));
     let Some(shelf) = shelf.as_ref() else { return rsx! { p { class: "loading", {msg::loading()} } } };
-    let runs: Vec<_> =
-        shelf.results.iter().filter(|it| it.heading.song == song && it.heading.setup.hands == hands).cloned().collect();
-    let ((shown, shown_page), best) = (page_of(&runs, page(), PAGE_SIZE), shelf.best(&song, Some(hands)));
+    let runs: Vec<_> = shelf
+        .results
+        .iter()
+        .filter(|it| it.heading.song == tune.id && it.heading.setup.hands == hands)
+        .cloned()
+        .collect();
+    let ((shown, shown_page), best) = (page_of(&runs, page(), PAGE_SIZE), shelf.best_at(&tune, Some(hands)));
     rsx! {
         if runs.is_empty() { EmptyState { title: msg::piano_no_runs(), hint: msg::piano_no_runs_hint() } }
         ul { class: "ranking",

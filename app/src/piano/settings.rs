@@ -11,7 +11,7 @@ use super::calibrate::Calibration;
 use super::input::{self, MIDI, Midi};
 use super::look::{self, DELAY, LAYERS, LINE, OFFSETS, SPEED};
 use super::{instrument, keys, words};
-use crate::settings::preferences::{PIANO_KEYS, PIANO_LABELS};
+use crate::settings::preferences::{PIANO_KEYS, PIANO_LABELS, SOUND};
 use crate::text::msg;
 use crate::ui::{Check, Choices, Dialog, Menu, Slider};
 
@@ -69,6 +69,7 @@ fn Timing() -> Element {
                 measuring.set(None);
             } }
         } else {
+            Check { label: msg::sound(), checked: SOUND.get() == "on", onchange: |is_on| SOUND.choose(if is_on { "on" } else { "off" }) }
             p { class: "muted small", {msg::piano_timing_hint()} }
             for (index, (label, invitation)) in rows.into_iter().enumerate() {
                 Slider { label, value: OFFSETS()[index], range: OFFSETS_MS, step: 1, unit: " ms", onchange: move |ms| look::set_offset(index, ms) }
@@ -89,7 +90,11 @@ fn Keys() -> Element {
         if let Some((hand, slot)) = listening().filter(|_| !["Tab", ""].contains(&code.as_str())) {
             event.prevent_default();
             listening.set(None);
-            (code != "Escape").then(|| keys::bind(hand, slot, &code));
+            // These work the screen, or make other keys the browser's.
+            let is_taken = ["Escape", "Enter", "NumpadEnter", "Space", "Control", "Alt", "Meta", "Shift"]
+                .iter()
+                .any(|it| code.starts_with(it));
+            (!is_taken).then(|| keys::bind(hand, slot, &code));
         }
     };
     let midi_state = match MIDI() {

@@ -40,14 +40,19 @@ impl Shelf {
         self.results.iter().filter(|it| is_wanted(it)).min_by_key(|it| (merit(&it.heading), it.entry.created))
     }
 
-    /// Among the clears of a song, with these hands or with any.
-    pub fn best(&self, song: &str, hands: Option<Hands>) -> Option<&Played> {
-        let is_played_so = |it: &Heading| hands.is_none_or(|hands| it.setup.hands == hands);
-        self.best_of(|it| it.heading.song == song && it.heading.summary.stars > 0 && is_played_so(&it.heading))
+    /// Among the clears of a song of the campaign.
+    pub fn best(&self, song: &str) -> Option<&Played> {
+        self.best_of(|it| it.heading.song == song && it.heading.summary.stars > 0)
+    }
+
+    /// Among the clears of a tune, with these hands or with any.
+    pub fn best_at(&self, tune: &Tune, hands: Option<Hands>) -> Option<&Played> {
+        let is_played_so = |it: &Heading| it.summary.stars > 0 && hands.is_none_or(|hands| it.setup.hands == hands);
+        self.best_of(|it| is_played_so(&it.heading) && tune.was_played_in(&it.heading))
     }
 
     pub fn stars(&self, song: &str) -> u32 {
-        self.best(song, None).map_or(0, |best| best.heading.summary.stars)
+        self.best(song).map_or(0, |best| best.heading.summary.stars)
     }
 
     /// The first song of the campaign that has not been cleared, or else the first that lacks a star.
@@ -68,7 +73,7 @@ pub fn keep(tune: &Tune, performance: &Performance) -> Option<(String, bool)> {
     let (heading, name, shelf) = (piano::heading(&body).ok()?, random_id(), SHELF.peek());
     let beats = |other: Option<&Played>| other.is_none_or(|other| merit(&heading) < merit(&other.heading));
     let is_best = heading.summary.stars > 0
-        && shelf.as_ref().is_some_and(|it| beats(it.best(&tune.id, Some(heading.setup.hands))));
+        && shelf.as_ref().is_some_and(|it| beats(it.best_at(tune, Some(heading.setup.hands))));
     let is_rival = |it: &Played| it.heading.board == heading.board && it.entry.visibility == Visibility::Public;
     let is_public = LEADERBOARDS.get() == "on"
         && may_be_ranked(&heading)

@@ -78,7 +78,10 @@ pub fn use_show(onend: impl FnMut(Show, bool) + 'static) -> Show {
         onend: use_callback(move |is_cut_short| itself.cloned().into_iter().for_each(|show| onend(show, is_cut_short))),
     };
     itself.set(Some(show));
-    use_drop(move || show.pause());
+    use_drop(move || {
+        show.pause();
+        show.cancel_start();
+    });
     show
 }
 
@@ -111,8 +114,17 @@ impl Show {
             .for_each(|keys| update(self.manuals, keys));
     }
 
-    fn stop_sound(mut self) {
+    fn cancel_start(mut self) {
         self.starting.take().inspect(|task| task.cancel());
+    }
+
+    /// Has it stand as if the player had paused.
+    pub fn hold(self) {
+        self.tell(Phase::Paused);
+    }
+
+    fn stop_sound(self) {
+        self.cancel_start();
         instrument::hush();
     }
 
@@ -159,6 +171,7 @@ impl Show {
     }
 
     fn end(self, is_cut_short: bool) {
+        self.cancel_start();
         self.tell(Phase::Over);
         self.onend.call(is_cut_short);
     }
@@ -206,6 +219,10 @@ impl Show {
 
     /// Sounds a note or stops one, and has it judged. Returns the note that was struck, and its manual's hand.
     pub fn stroke(mut self, Stroke { source, touch, at }: Stroke) -> Option<(Pitch, Option<Hand>)> {
+        // A piano that layers two sounds sends each note twice.
+        if matches!(touch, Touch::Pitch(..)) && self.fingers.peek().iter().any(|finger| finger.0 == source) {
+            return None;
+        }
         let clock = instrument::clock(at);
         let lifted = self.fingers.write().extract_if(.., |finger| finger.0 == source).next();
         if let Some((_, pitch, _)) =
@@ -243,6 +260,9 @@ impl Show {
 
     /// Does what is due at a frame's time.
     pub fn advance(self, at: f64) {
+        if instrument::was_interrupted() {
+            return self.pause();
+        }
         let (before, has_jumped) = (instrument::clock(at), instrument::follow_clock());
         let is_over = self.with(|performance| {
             // The sound stopped for a while, or moved to another device, so the player is counted in again.

@@ -1,10 +1,11 @@
 //! A song by its id: one of the campaign, one of the player's own, or what is in the editor.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use tessera_engine::piano::{Score, campaign, notation};
+use tessera_engine::piano::{Chart, Hands, Score, Setup, campaign, notation};
 use tessera_engine::record::Key;
-use tessera_engine::record::piano::{self, SONG};
+use tessera_engine::record::piano::{self, Heading, SONG};
 
 use super::editor::draft;
 use super::words;
@@ -29,6 +30,8 @@ pub struct Tune {
     pub id: String,
     pub text: Rc<str>,
     pub score: Rc<Score>,
+    /// The names of its leaderboards, for the hands and tempos that have been asked about.
+    boards: Rc<RefCell<Vec<(Setup, String)>>>,
 }
 
 impl PartialEq for Tune {
@@ -40,7 +43,22 @@ impl PartialEq for Tune {
 impl Tune {
     pub fn new(id: &str, text: &str) -> Result<Self, String> {
         let score = notation::read(text).map_err(|error| words::score_error(&error))?;
-        Ok(Self { id: id.into(), text: text.into(), score: Rc::new(score) })
+        Ok(Self::of(id, text, score))
+    }
+
+    pub fn of(id: &str, text: &str, score: Score) -> Self {
+        Self { id: id.into(), text: text.into(), score: Rc::new(score), boards: Rc::default() }
+    }
+
+    pub fn board(&self, hands: Hands, tempo: u8) -> String {
+        let (setup, mut boards) = (Setup { tempo, ..Setup::new(hands) }, self.boards.borrow_mut());
+        let known = boards.iter().find(|it| it.0 == setup).map(|it| it.1.clone());
+        known.unwrap_or_else(|| boards.push_mut((setup.clone(), Chart::new(&self.score, setup).board())).1.clone())
+    }
+
+    /// A song of the campaign keeps its stars if its arrangement is mended. Any other is a new one once its notes change.
+    pub fn was_played_in(&self, Heading { song, board, setup, .. }: &Heading) -> bool {
+        *song == self.id && (campaign::find(song).is_some() || *board == self.board(setup.hands, setup.tempo))
     }
 
     pub fn title(&self) -> String {

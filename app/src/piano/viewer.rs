@@ -47,20 +47,15 @@ fn Viewer(
     found: ReadSignal<Found>,
     recording: ReadSignal<Recording>,
 ) -> Element {
-    let tune = use_memo(move || {
-        recording.with(|it| Tune {
-            id: it.heading.song.clone(),
-            text: it.text.as_str().into(),
-            score: Rc::new(it.score.clone()),
-        })
-    });
+    let tune = use_memo(move || recording.with(|it| Tune::of(&it.heading.song, &it.text, it.score.clone())));
     let show = use_show(|_, _| {});
     use_effect(move || {
         let Recording { heading, score, inputs, .. } = &*recording.read();
         let level = Rc::new(Level::new(score, heading.setup.clone()));
         show.load(Performance::new(level, Mode::Watch(inputs.as_slice().into()), look::offsets()), tune.read().world());
     });
-    use_input(use_callback(|_| {}), use_callback(|_| {}), use_callback(move |()| show.pause()));
+    let onkey = use_callback(move |event: web_sys::KeyboardEvent| _ = (event.code() == "Escape").then(|| show.pause()));
+    use_input(use_callback(|_| {}), onkey, use_callback(move |()| show.pause()));
     let heading = recording.read().heading.clone();
     let exit =
         campaign::find(&heading.song).map_or(Route::Piano {}, |song| Route::PianoScores { song: song.id.into() });

@@ -16,7 +16,7 @@ fn best_root(score: &Score, melody: &[Note], from: Tick, to: Tick) -> i32 {
             |note: &&Note| [0, 2, 4].iter().any(|up| (score.key.number(root + up) - note.pitch.number()) % 12 == 0);
         let weight =
             |note: &Note| u64::from(note.end().min(to) - note.start.max(from)) * (1 + u64::from(note.start <= from));
-        melody.iter().filter(|note| note.end() > from).filter(is_in_chord).map(weight).sum::<u64>()
+        melody.iter().filter(is_in_chord).map(weight).sum::<u64>()
     };
     // A tune that ends on 6 is in the minor.
     let is_minor = score.notes.last().is_some_and(|last| score.key.degree(last.stair).rem_euclid(7) == 5);
@@ -24,17 +24,18 @@ fn best_root(score: &Score, melody: &[Note], from: Tick, to: Tick) -> i32 {
 }
 
 pub fn accompany(score: &Score) -> Vec<Note> {
-    let (timeline, mut notes, mut first, mut from) = (&score.timeline, Vec::new(), 0, 0);
+    let (timeline, mut notes, mut from) = (&score.timeline, Vec::new(), 0);
+    let (mut coming, mut melody) = (score.notes.iter().copied().peekable(), Vec::new());
     let pitch = |degree: i32, lowest: i32| Pitch::nearest(lowest + (score.key.number(degree) - lowest).rem_euclid(12));
     while from < score.length {
         let (meter, within) = (timeline.meter_at(from), timeline.within_bar(from));
         let stretch = if meter.bar() == 4 * meter.pulse() { meter.bar() / 2 } else { meter.bar() };
         let to = (from + stretch - within % stretch).min(score.length);
-        first += score.notes[first..].iter().take_while(|note| note.end() <= from).count();
-        let melody = &score.notes[first..score.notes.partition_point(|note| note.start < to).max(first)];
+        melody.retain(|note: &Note| note.end() > from);
+        melody.extend(std::iter::from_fn(|| coming.next_if(|note| note.start < to)));
         // A pickup is left alone.
         if !melody.is_empty() && within.is_multiple_of(stretch) {
-            let root = best_root(score, melody, from, to);
+            let root = best_root(score, &melody, from, to);
             notes.push(score.note(from, to - from, pitch(root, LOWEST[0]), Hand::Left));
             for at in timeline.pulses(from + 1).take_while(|&at| at < to) {
                 notes.extend([2, 4].map(|up| score.note(at, meter.pulse(), pitch(root + up, LOWEST[1]), Hand::Left)));

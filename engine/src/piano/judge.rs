@@ -145,19 +145,22 @@ impl Judge {
             let held = self.holds.iter().position(|hold| chart.cues[hold.1].note.pitch == pitch);
             return held.into_iter().for_each(|index| self.drop_hold(index));
         }
-        let nearest = |reach, is_free: fn(&Mark) -> bool| {
-            let free = chart.cues_near(pitch, at, reach).filter(|&cue| is_free(&self.marks[cue]));
-            free.map(|cue| (cue, at - chart.cues[cue].at)).min_by_key(|found| found.1.abs())
-        };
-        if let Some((cue, error)) = nearest(GOOD_MS, |mark| mark.grade.is_none()) {
+        let near = |reach| chart.cues_near(pitch, at, reach).map(|cue| (cue, at - chart.cues[cue].at));
+        // Of repeated notes, a late player means the earliest, and one who has left a note out is exact on the next.
+        let open = near(GOOD_MS).filter(|it| self.marks[it.0].grade.is_none());
+        let hit = open.min_by_key(|&(cue, error)| (Grade::of(error) != Grade::Perfect, cue));
+        let miss = near(NEAR_MS).filter(|it| self.marks[it.0].error.is_none()).min_by_key(|it| it.1.abs());
+        // After a pause, a long note is taken up again.
+        let is_held = self.holds.iter().any(|hold| chart.cues[hold.1].note.pitch == pitch);
+        if let Some((cue, error)) = hit {
             self.marks[cue].error = Some(error);
             self.tally.total_error_ms += u64::from(error.unsigned_abs());
             self.holds.extend(chart.cues[cue].held_until().map(|until| (until, cue)));
             self.grade(cue, Grade::of(error));
-        } else if let Some((cue, error)) = nearest(NEAR_MS, |mark| mark.error.is_none()) {
+        } else if let Some((cue, error)) = miss {
             self.marks[cue].error = Some(error);
             self.events.push((at, Event::NearMiss(cue)));
-        } else if chart.cues.first().is_some_and(|first| at >= first.at) && self.next_due().is_some() {
+        } else if chart.cues.first().is_some_and(|first| at >= first.at) && self.next_due().is_some() && !is_held {
             self.tally.strays += 1;
             self.slip(Event::Stray, STRAY_DAMAGE);
         }

@@ -158,12 +158,13 @@ impl Performance {
         self.play_to(to);
     }
 
-    /// The score's time as the player hears it. While the music waits, its start moves.
-    fn time(&mut self, clock: f64) -> Option<f64> {
-        let (gate, origin) = (f64::from(self.gate()), self.origin.as_mut()?);
-        let time = clock - *origin - f64::from(self.offsets.audio);
-        *origin += (time - gate).max(0.0);
-        Some(time.min(gate))
+    /// The score's time as the player hears it, had the music not waited.
+    fn unhindered(&self, clock: f64) -> Option<f64> {
+        Some(clock - self.origin? - f64::from(self.offsets.audio))
+    }
+
+    fn time(&self, clock: f64) -> Option<f64> {
+        Some(self.unhindered(clock)?.min(self.gate().into()))
     }
 
     fn reach(&mut self, clock: f64) {
@@ -205,10 +206,10 @@ impl Performance {
     }
 
     /// The note that a key of a manual means now: its own, unless one from outside the manual is due on it.
-    pub fn meaning(&mut self, clock: f64, manual: &Manual, key: Pitch) -> Pitch {
+    pub fn meaning(&self, clock: f64, manual: &Manual, key: Pitch) -> Pitch {
         let Some(at) = self.time(clock).map(|time| time as Ms) else { return key };
         let (chart, marks) = (&self.level.chart, &self.run.judge().marks);
-        let open = chart.cues_in(at - NEAR_MS..at + NEAR_MS).filter(|&cue| marks[cue].grade.is_none());
+        let open = chart.cues_in(at - NEAR_MS..at + NEAR_MS).filter(|&cue| marks[cue].error.is_none());
         let on_key = open
             .map(|cue| chart.cues[cue])
             .filter(|it| it.note.hand == manual.hand && manual.fold(it.note.pitch) == key);
@@ -221,9 +222,13 @@ impl Performance {
         let (at, is_fresh) = (at.round() as Ms, self.from == self.level.chart.span.start);
         // A count-in after a pause is free to play along to, but for a note that comes just after it.
         let is_due =
-            || self.level.chart.cues_near(pitch, at, GOOD_MS).any(|cue| self.judge().marks[cue].grade.is_none());
+            || self.level.chart.cues_near(pitch, at, GOOD_MS).any(|cue| self.judge().marks[cue].error.is_none());
         if at >= self.from || is_fresh || is_down && is_due() {
+            let (gate, unhindered) = (self.gate(), self.unhindered(clock).unwrap_or_default());
             self.run.input(Input { at: if is_fresh { at } else { at.max(self.from) }, pitch, is_down });
+            // The key that the music has waited for moves its start by that wait.
+            let waited = if self.gate() == gate { 0.0 } else { (unhindered - f64::from(gate)).max(0.0) };
+            self.origin = self.origin.map(|origin| origin + waited);
         }
     }
 }

@@ -78,6 +78,12 @@ pub fn figures(score: &Score, hand: Hand, cuts: &[Tick]) -> Vec<Figure> {
         if now < pulse && pulse < end && (sounding.is_empty() || end - now > BEAT * 3 / 2) {
             end = pulse;
         }
+        // A tuplet's share of a longer note is written apart from its whole pulses.
+        let (value, length) = Value::first_of(end - now);
+        if length == end - now && (value.length() != length || value.is_triplet && length > BEAT) {
+            let mut inside = timeline.pulses(now + 1).take_while(|&pulse| pulse < end);
+            end = if pulse == now { inside.last() } else { inside.next() }.unwrap_or(end);
+        }
         let (value, length) = Value::first_of(end - now);
         figures.push(Figure { start: now, length, value, notes: sounding.clone() });
         now += length;

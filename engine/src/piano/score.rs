@@ -175,8 +175,13 @@ impl Score {
         self.edited();
     }
 
+    /// Bars that are left empty at the end go too.
     pub fn remove(&mut self, note: &Note) {
         self.notes.retain(|other| other != note);
+        if self.notes.iter().all(|other| other.end() < note.end()) {
+            self.length = 0;
+            self.edited();
+        }
     }
 
     /// Puts an obstacle at a tick, or takes it away if it is there.

@@ -58,6 +58,13 @@ fn a_press_is_graded_by_its_distance() {
 }
 
 #[test]
+fn quick_repeats_are_matched_in_order_unless_one_is_left_out() {
+    let grades =
+        |times: &[Ms]| judged("(5 5 5 5)__", &times.iter().map(|&at| (at, 67, 9)).collect::<Vec<_>>()).tally.grades;
+    assert_eq!((grades(&[70, 195, 320, 445]), grades(&[125, 250, 375])), ([0, 4, 0, 0], [3, 0, 0, 1]));
+}
+
+#[test]
 fn a_wrong_key_or_octave_is_a_stray_and_warming_up_is_not() {
     let judge =
         judged("0 3 3 3 3", &[(0, 61, 9), (500, 64, 9), (1000, 76, 9), (1500, 64, 9), (2000, 64, 9), (2300, 61, 9)]);

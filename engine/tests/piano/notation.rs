@@ -40,6 +40,10 @@ fn numbered_notation_gives_its_notes() {
         ("R: 1 -\nL: 1, 5,\n3,\nR: 2", "60@0+1000 L48@0+500 L55@500+500 62@1000+500 L52@1000+500"),
         ("|: 1 {1.} 2 :| {2.} 3", "60@0+500 62@500+500 60@1000+500 64@1500+500"),
         ("1 {tempo 60} 2 {♩.=40} 3", "60@0+500 62@500+1000 64@1500+1000"),
+        ("b7 -\n----------\nwords: la la\ni . 1_", "70@0+1000 72@1000+750 60@1750+250"),
+        ("Melody: 1 // one\n# two\nBass: 1,", "60@0+500 L48@0+500"),
+        ("2/4 55 66 |", "67@0+500 67@500+500 69@1000+500 69@1500+500"),
+        ("|: 1 {tempo 60} 2 :|", "60@0+500 62@500+1000 60@1500+500 62@2000+1000"),
         ("4= 5=", "65@0+125 67@125+125"),
         ("右手：１’　♯２，＿　【３５】　—　｜", "72@0+500 51@500+250 64@750+1000 67@750+1000"),
         ("1\u{307} 2\u{323}\u{332}", "72@0+500 50@500+250"),
@@ -56,6 +60,9 @@ fn a_header_is_read_however_it_is_laid_out() {
         "1=A# 3/4 92.5 Spring 2",
         "《Spring 2》 １＝♭Ｂ ３／４ 速度：９２．５",
         "1=Bb\ntime: 3/4\n92.5 bpm\nSpring 2",
+        "Spring 2\n1=bB大调 3/4 中速 ♩=92.5",
+        "Spring 2\n降B调 Andante (♩=92.5-100) 3/4",
+        "1=Bb title: Spring 2 3/4 每分钟92.5拍",
         "key: Bb4\nmeter=3/4\n4=92.5\nTITLE = Spring 2",
     ];
     for header in headers {
@@ -65,6 +72,9 @@ fn a_header_is_read_however_it_is_laid_out() {
     }
     assert_eq!(listed(&read("1=G3 1 2").unwrap()), "55@0+500 57@500+500");
     assert_eq!(read("1=C\n123\n456").unwrap().notes.len(), 6);
+    for title in ["Lesson 1: Scales", "练习1：小星星", "曲调：欢快", "Monkey: a tale"] {
+        assert_eq!(read(&format!("{title}\n1=C\n1")).map(|it| (it.title, it.key)), Ok((title.into(), Key::C)));
+    }
     assert_eq!(read("1812\n1=C\n1").unwrap().title, "1812");
     assert_eq!(read("title: 1=D or <b>100%</b>\n1=C\n1").unwrap().title, "1=D or <b>100%</b>");
 }
@@ -90,6 +100,11 @@ fn an_error_has_its_line_column_and_cause() {
         ("2\r\n\r\n１２x3", "line 3, column 3: \"x\" is not a digit"),
         ("2\n12\u{1b}", "line 2, column 3: \"\\u{1b}\" is not a digit"),
         ("1=H\n1", "line 1, column 3: a key is"),
+        ("Key: A minor\n1", "line 1, column 6: a key is"),
+        ("1=C\n1 2 4# 5 6", "line 2, column 6: \"#\" does not belong"),
+        ("1=C\n1// 2", "line 2, column 2: \"/\" does not belong"),
+        ("1=C\nIntro: 1 2", "line 2, column 1: \"I\" does not belong"),
+        ("1=C 1/32 tempo=2400\n[1 2]*400000", "line 2, column 13: the score is past the limit"),
         ("1=C 3/5\n1", "line 1, column 5: a time signature is"),
         ("1=C tempo=0\n1", "line 1, column 5: a tempo is"),
         ("1=C\nhands: three\n1", "line 2, column 1: hands are"),

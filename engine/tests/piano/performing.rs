@@ -89,6 +89,7 @@ fn wait_for_me_holds_the_music_until_the_note_is_played() {
     assert_eq!(sounds(&mut performance, origin, origin, origin + 9000.0), "");
     performance.key(origin + 9000.0, pitch(61), true);
     assert_eq!((performance.is_waiting(), performance.picture(origin + 9500.0)), (true, 500.0));
+    performance.advance(origin + 10_300.0);
     performance.key(origin + 10_000.0, pitch(62), true);
     assert_eq!(sounds(&mut performance, origin, origin + 10_001.0, origin + 12_000.0), "55@10000");
     assert_eq!(performance.judge().tally.grades, [2, 0, 0, 0]);
@@ -109,6 +110,7 @@ fn a_pause_stops_time_and_resuming_counts_in() {
     );
     assert_eq!(performance.count(), Some(2));
     performance.key(later + 200.0, pitch(70), true);
+    performance.key(later + 610.0, pitch(60), true);
     performance.key(later + 1000.0, pitch(62), true);
     assert_eq!((performance.judge().tally.accuracy(), performance.judge().tally.hits()), (10_000, 2));
 }
@@ -127,7 +129,7 @@ fn the_audio_offset_moves_the_judgement_and_the_display_offset_the_picture() {
 #[test]
 fn a_note_outside_the_keyboard_is_played_on_the_key_of_its_name() {
     let level = level("1 2 3 4 5 6 7 1' 2''");
-    let ((mut performance, origin), manual) =
+    let ((performance, origin), manual) =
         (begun(level.clone(), Mode::Play, Offsets::default()), level.manual(Hand::Right).unwrap());
     assert_eq!(manual.fold(pitch(86)), pitch(74));
     assert_eq!([3000.0, 4000.0].map(|at| performance.meaning(origin + at, manual, pitch(74))), [pitch(74), pitch(86)]);

@@ -7,7 +7,7 @@ use tessera_app::platform::sleep;
 use tessera_engine::piano::notation::{self, Places, ScoreError};
 use tessera_engine::piano::{BEAT, Hand, Hazard, MAX_TICKS, Pitch, Score, Tick};
 
-use super::draft::{self, TEXT};
+use super::draft::{self, OPENINGS, TEXT};
 use crate::piano::words;
 use crate::ui::toast;
 
@@ -38,16 +38,29 @@ pub struct Desk {
     pub cursor: Signal<Tick>,
     pub tool: Signal<Tool>,
     pub length: Signal<Tick>,
+    /// That of the last note that was entered, or of the tool that was chosen since.
+    last_hand: CopyValue<Hand>,
 }
 
 pub fn use_desk() -> Desk {
-    let desk = Desk {
+    let mut desk = Desk {
         reading: use_signal(Reading::default),
         error: use_signal(|| None),
         cursor: use_signal(|| 0),
         tool: use_signal(|| Tool::Notes(Hand::Right)),
         length: use_signal(|| BEAT),
+        last_hand: use_hook(|| CopyValue::new(Hand::Right)),
     };
+    use_effect(move || desk.last_hand.set(desk.tool.with(|_| desk.hand())));
+    // Nothing of one song stays on screen with another.
+    let mut openings = use_hook(|| CopyValue::new(*OPENINGS.peek()));
+    use_effect(move || {
+        if openings.replace(OPENINGS()) != OPENINGS() {
+            desk.cursor.set(0);
+            desk.reading.set(Reading::default());
+            desk.read();
+        }
+    });
     use_resource(move || async move {
         if TEXT.read().len() > QUICK_BYTES {
             sleep(PAUSE_MS).await;
@@ -105,16 +118,22 @@ impl Desk {
         if let Tool::Notes(hand) = *self.tool.peek() { hand } else { Hand::Right }
     }
 
-    pub fn add_note(self, at: Tick, pitch: Pitch, hand: Hand) {
+    pub fn add_note(mut self, at: Tick, pitch: Pitch, hand: Hand) {
+        self.last_hand.set(hand);
         self.edit(|score| score.add(score.note(at, *self.length.peek(), pitch, hand)));
     }
 
-    /// Takes away the last notes before the cursor, and goes back to where they began.
+    /// Takes away one hand's last notes before the cursor, and goes back to where they began.
     pub fn delete_back(mut self) {
-        let cursor = *self.cursor.peek();
-        let last = self.reading.peek().score.notes.iter().map(|note| note.start).rfind(|&start| start < cursor);
-        self.edit(|score| score.notes.retain(|note| Some(note.start) != last));
-        self.cursor.set(last.unwrap_or(0));
+        let (cursor, hand) = (*self.cursor.peek(), self.last_hand.cloned());
+        let mut last = None;
+        self.edit(|score| {
+            let before: Vec<_> =
+                score.notes.iter().copied().filter(|note| note.hand == hand && note.start < cursor).collect();
+            last = before.last().map(|note| note.start);
+            before.iter().filter(|note| Some(note.start) == last).for_each(|note| score.remove(note));
+        });
+        last.inspect(|&start| self.cursor.set(start));
     }
 
     /// Puts the chosen obstacle or a boss at a tick, or takes it away.

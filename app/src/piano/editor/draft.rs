@@ -30,6 +30,7 @@ struct Stash {
     v: u32,
     text: Rc<str>,
     label: Label,
+    replaced: Option<Step>,
 }
 
 /// A text, with its label if the step after it opened another song.
@@ -45,6 +46,10 @@ pub struct History {
 pub static TEXT: GlobalSignal<Rc<str>> = Signal::global(|| BLANK.into());
 pub static LABEL: GlobalSignal<Label> = Signal::global(|| Label::new(&SONG));
 pub static HISTORY: GlobalSignal<History> = Signal::global(History::default);
+/// Counts the times that another song has been put in.
+pub static OPENINGS: GlobalSignal<u32> = Signal::global(|| 0);
+/// The last unsaved song that another has replaced. After a reload, Undo still leads to it.
+static REPLACED: GlobalSignal<Option<Step>> = Signal::global(|| None);
 static IS_RESTORED: GlobalSignal<bool> = Signal::global(|| false);
 /// Counts the changes, and has the count at the last stash.
 static CHANGES: GlobalSignal<[u32; 2]> = Signal::global(|| [0; 2]);
@@ -54,10 +59,11 @@ pub async fn restored() -> Rc<str> {
     if !*IS_RESTORED.peek() {
         let stored = drafts::load(STORE).await.map(|bytes| js_sys::Uint8Array::new(&bytes).to_vec());
         let json = Memo::Tab.get(UNSAVED_MEMO).map(String::into_bytes).or(stored).unwrap_or_default();
-        if let (false, Ok(Stash { text, label, .. })) =
+        if let (false, Ok(Stash { text, label, replaced, .. })) =
             (IS_RESTORED.signal().replace(true), serde_json::from_slice(&json))
         {
-            (*TEXT.write(), *LABEL.write()) = (text, label);
+            HISTORY.write().past.extend(replaced.clone());
+            (*TEXT.write(), *LABEL.write(), *REPLACED.write()) = (text, label, replaced);
         }
     }
     TEXT.peek().clone()
@@ -68,7 +74,12 @@ pub fn stash() {
     if changes == stashed {
         return;
     }
-    let json = to_json(&Stash { v: 1, text: TEXT.peek().clone(), label: LABEL.peek().clone() });
+    let json = to_json(&Stash {
+        v: 1,
+        text: TEXT.peek().clone(),
+        label: LABEL.peek().clone(),
+        replaced: REPLACED.peek().clone(),
+    });
     CHANGES.write()[1] = changes;
     // An older copy must not stay if this one is too large.
     [None, Some(&*json)].into_iter().for_each(|copy| Memo::Tab.set(UNSAVED_MEMO, copy));
@@ -96,12 +107,14 @@ pub fn stash_soon() {
 pub fn forget() {
     (*TEXT.write(), *LABEL.write(), *HISTORY.write(), *CHANGES.write()) =
         (BLANK.into(), Label::new(&SONG), History::default(), [0; 2]);
+    *REPLACED.write() = None;
     Memo::Tab.set(UNSAVED_MEMO, None);
 }
 
 /// Puts a step in place, and gives the one that would put back what was there.
 fn swap((text, label): Step) -> Step {
     stash_soon();
+    label.is_some().then(|| *OPENINGS.write() += 1);
     (TEXT.signal().replace(text), label.map(|label| LABEL.signal().replace(label)))
 }
 
@@ -127,10 +140,14 @@ pub fn type_in(text: &str) {
 
 /// Replaces the song. One that was not saved can be had back with Undo.
 pub fn open(text: &str, label: Label) {
-    let (before, saved) = (TEXT.peek().clone(), LABEL.peek().loaded.as_ref().map(|loaded| loaded.1));
+    let (before, old_label) = (TEXT.peek().clone(), LABEL.peek().clone());
+    let is_saved =
+        old_label.loaded.as_ref().is_some_and(|loaded| loaded.1 == piano::encode_song(&before).fingerprint());
     push((text.into(), Some(label)), None);
-    if ![BLANK, text].contains(&&*before) && saved != Some(piano::encode_song(&before).fingerprint()) {
-        toast::notice(msg::piano_draft_replaced()).offering(msg::undo(), || travel(true)).precious().show();
+    if ![BLANK, text].contains(&&*before) && !is_saved {
+        *REPLACED.write() = Some((before.clone(), Some(old_label.clone())));
+        let undo = move || push((before.clone(), Some(old_label.clone())), None);
+        toast::notice(msg::piano_draft_replaced()).offering(msg::undo(), undo).precious().show();
     }
 }
 

@@ -73,11 +73,20 @@ fn use_preview(desk: Desk) -> Show {
     show
 }
 
+fn roll() -> Option<web_sys::Element> {
+    page::document().query_selector(".piano-roll canvas").ok()?
+}
+
+fn is_roll_in_use() -> bool {
+    roll().is_some_and(|roll| roll.client_width() > 0) && !page::has_open_dialog()
+}
+
 /// Notes that are played go in at the cursor, and those that overlap make a chord.
 fn use_entry(desk: Desk, show: Show) -> Callback<Stroke> {
     let mut has_entered = use_hook(|| CopyValue::new(false));
     let onstroke = use_callback(move |stroke| {
-        if let Some((pitch, hand)) = show.stroke(stroke).filter(|_| show.phase() != Phase::Playing) {
+        if let Some((pitch, hand)) = show.stroke(stroke).filter(|_| show.phase() != Phase::Playing && is_roll_in_use())
+        {
             let at = *desk.cursor.peek();
             desk.add_note(at, pitch, hand.unwrap_or(desk.hand()));
             has_entered.set(desk.error.peek().is_none());
@@ -125,10 +134,9 @@ fn Editor() -> Element {
             desk.reading.read().score.key,
         ))
     });
-    use_effect(|| {
-        LABEL.read();
-        draft::stash_soon();
-    });
+    // Only a change is stashed, or a tab that was left open would make its old draft the newest.
+    let mut label = use_hook(|| CopyValue::new(LABEL.peek().clone()));
+    use_effect(move || _ = (label.replace(LABEL()) != LABEL()).then(draft::stash_soon));
     let is_playing = use_memo(move || show.hud.read().phase == Phase::Playing);
     let head = use_memo(move || {
         if is_playing() {

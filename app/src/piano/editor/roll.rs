@@ -14,7 +14,7 @@ use crate::piano::instrument;
 use crate::piano::look::Look;
 use crate::piano::paint::pen::{Pen, Point};
 use crate::text::msg;
-use crate::ui::{Choices, Glyph, IconButton};
+use crate::ui::{Choices, Glyph, IconButton, Menu};
 
 /// A pointer that has moved less than this has tapped.
 const SLOP: f64 = 6.0;
@@ -193,17 +193,20 @@ pub fn Roll(desk: Desk, head: Memo<Tick>) -> Element {
 fn Tools(mut desk: Desk) -> Element {
     let tools: Vec<Tool> =
         Hand::BOTH.map(Tool::Notes).into_iter().chain(Hazard::ALL.map(Tool::Hazard)).chain([Tool::Boss]).collect();
-    let labels = [msg::piano_right(), msg::piano_left()]
+    let labels: Vec<String> = [msg::piano_right(), msg::piano_left()]
         .into_iter()
         .chain(hazard_names())
         .chain([msg::piano_boss()])
         .map(String::from)
         .collect();
     let chosen = tools.iter().position(|&tool| tool == (desk.tool)());
+    let choose = use_callback(move |index: usize| desk.tool.set(tools[index]));
     let lengths = ["4", "3", "2", "1½", "1", "½", "⅓", "¼"];
     rsx! {
-        div { class: "piano-tools",
-            Choices { label: msg::piano_tool(), labels, chosen, onchoose: move |index: usize| desk.tool.set(tools[index]) }
+        // A list that kept the focus would take the letters that are notes.
+        div { class: "piano-tools", onchange: |_| _ = (!page::document().active_element().is_some_and(|it| it.matches("input:focus-visible") == Ok(true))).then(|| super::roll().inspect(page::focus)),
+            Choices { label: msg::piano_tool(), labels: labels.clone(), chosen, onchoose: choose }
+            Menu { label: msg::piano_tool(), labels, chosen, onchoose: choose }
             select { aria_label: msg::piano_length(), title: msg::piano_length(), onchange: move |event| event.value().parse().into_iter().for_each(|length| desk.length.set(length)),
                 for (length, name) in LENGTHS.into_iter().zip(lengths) { option { value: "{length}", selected: length == (desk.length)(), "{name} ♩" } }
             }

@@ -26,7 +26,29 @@ pub fn TextView(desk: Desk) -> Element {
     // The field is written to only when the text changes by itself, which keeps input methods working.
     use_effect(move || {
         let text = TEXT();
-        field().filter(|field| field.value() != *text).inspect(|field| field.set_value(&text));
+        let Some((field, old)) = field().map(|field| (field.clone(), field.value())).filter(|it| it.1 != *text) else {
+            return;
+        };
+        // The caret goes to the end of what has changed.
+        let same_start = old
+            .chars()
+            .zip(text.chars())
+            .take_while(|pair| pair.0 == pair.1)
+            .map(|pair| pair.0.len_utf16())
+            .sum::<usize>();
+        let same_end = old
+            .chars()
+            .rev()
+            .zip(text.chars().rev())
+            .take_while(|pair| pair.0 == pair.1)
+            .map(|pair| pair.0.len_utf16());
+        let (caret, top) =
+            ((text.encode_utf16().count() - same_end.sum::<usize>()).max(same_start) as u32, field.scroll_top());
+        field.set_value(&text);
+        if page::document().active_element().is_some_and(|active| active == **field) {
+            let _ = field.set_selection_range(caret, caret);
+        }
+        field.set_scroll_top(top);
     });
     let follow_caret = move || {
         let Some(caret) = field().and_then(|field| field.selection_start().ok()?) else { return };
@@ -55,7 +77,6 @@ pub fn TextView(desk: Desk) -> Element {
                 spellcheck: false,
                 autocapitalize: "none",
                 "autocorrect": "off",
-                wrap: "off",
                 onmounted: move |event| field.set(Some(event.as_web_event().unchecked_into())),
                 oninput: move |event| draft::type_in(&event.value()),
                 onkeyup: move |_| follow_caret(),

@@ -57,7 +57,7 @@ pub fn current<'a>(frame: &Frame<'a>) -> Option<(usize, &'a Fight)> {
     (frame.scroll < f64::from(fights[index].span.end) + EXIT_MS).then(|| (index, &fights[index]))
 }
 
-fn health_bar(frame: &Frame, left: f64, width: f64, health: i32, colour: &str, name: &str) {
+fn health_bar(frame: &Frame, left: f64, width: f64, health: i32, colour: &'static str, name: &str) {
     let (top, height) = (frame.land_top + 8.0, (0.5 * frame.unit).clamp(14.0, 20.0));
     let filled = (width - 4.0) * f64::from(health) / f64::from(FULL_HEALTH);
     let pen = frame.pen.ink("#1d1936b3").slab((left, top), (width, height), [height; 2]);
@@ -89,7 +89,7 @@ fn prompt(frame: &Frame, fight: &Fight) {
     }
 }
 
-fn blow(frame: &Frame, from: Point, to: Point, share: f64, colour: &str) {
+fn blow(frame: &Frame, from: Point, to: Point, share: f64, colour: &'static str) {
     let flown = 2.5 * share;
     if flown < 1.0 {
         let at = |flown: f64| (from.0 + (to.0 - from.0) * flown, from.1 + (to.1 - from.1) * flown);

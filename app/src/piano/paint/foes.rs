@@ -12,7 +12,7 @@ const HORNS: &str = "M-5-9-6.5-15-2-11ZM5-9 6.5-15 2-11Z";
 const FLAME: &str = "M0-3.2Q5-4 11-2L6-.7 12 1 6 1.5 9 3Q4 4 0 3.2A3.2 3.2 0 0 1 0-3.2Z";
 
 /// Sparks that fly from a point, for a share of their time.
-pub fn burst(frame: &Frame, centre: Point, size: f64, share: f64, colour: &str) {
+pub fn burst(frame: &Frame, centre: Point, size: f64, share: f64, colour: &'static str) {
     if !(0.0..1.0).contains(&share) || frame.look.is_calm {
         return;
     }
@@ -24,7 +24,7 @@ pub fn burst(frame: &Frame, centre: Point, size: f64, share: f64, colour: &str) 
     frame.pen.alpha(1.0);
 }
 
-fn monster(pen: Pen, [body, shadow]: [&str; 2]) {
+fn monster(pen: Pen, [body, shadow]: [&'static str; 2]) {
     pen.ink("#fff3d6").shape(HORNS).ink(body).shape(BODY).ink(shadow).oval((-1.0, -3.6), (3.0, 1.4), 0.0);
     pen.ink("#ffffff")
         .disc((-3.2, -7.4), 1.8)

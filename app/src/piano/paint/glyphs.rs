@@ -48,7 +48,7 @@ const HEADS: [Glyph; 3] = [
 
 impl Glyph {
     /// `space` is the distance of two lines, and negative to turn the sign upside down.
-    pub fn draw(&self, pen: Pen, at: Point, space: f64, colour: &str) {
+    pub fn draw(&self, pen: Pen, at: Point, space: f64, colour: &'static str) {
         pen.at(at, space.abs() / 10.0, 0.0, |pen| {
             let _ = pen.0.scale(1.0, space.signum());
             pen.ink(colour).shape(self.1);
@@ -62,7 +62,7 @@ pub fn head(halvings: u32) -> &'static Glyph {
 }
 
 /// The sign for some semitones from the white key.
-pub fn accidental(pen: Pen, (x, y): Point, space: f64, colour: &str, alter: i32) {
+pub fn accidental(pen: Pen, (x, y): Point, space: f64, colour: &'static str, alter: i32) {
     let (glyph, count) = match alter {
         ..0 => (&FLAT, -alter),
         0 => (&NATURAL, 1),
@@ -72,7 +72,7 @@ pub fn accidental(pen: Pen, (x, y): Point, space: f64, colour: &str, alter: i32)
     (0..count).for_each(|index| glyph.draw(pen, (x - 0.7 * space * f64::from(index), y), space, colour));
 }
 
-pub fn rest(pen: Pen, (x, y): Point, space: f64, colour: &str, halvings: u32) {
+pub fn rest(pen: Pen, (x, y): Point, space: f64, colour: &'static str, halvings: u32) {
     match RESTS.get(halvings as usize) {
         Some(glyph) => glyph.draw(pen, (x, y), space, colour),
         None => (0..halvings - 2)

@@ -82,7 +82,7 @@ fn along((x, y): Point, angle: f64, length: f64) -> Point {
 }
 
 /// Returns its end.
-fn limb(pen: Pen, from: Point, [upper, lower]: [f64; 2], length: f64, colour: &str) -> Point {
+fn limb(pen: Pen, from: Point, [upper, lower]: [f64; 2], length: f64, colour: &'static str) -> Point {
     let joint = along(from, upper, length);
     pen.nib(colour, 1.05).line(&[from, joint, along(joint, lower, length)]);
     along(joint, lower, length)

@@ -18,7 +18,7 @@ pub fn sunk(frame: &Frame, x: f64) -> f64 {
 }
 
 /// `top` is the colour of its surface.
-fn tile(frame: &Frame, tile: Tile, (x, y): Point, width: f64, top: &str) {
+fn tile(frame: &Frame, tile: Tile, (x, y): Point, width: f64, top: &'static str) {
     let (pen, unit, world) = (frame.pen, frame.unit, frame.world());
     let ([_, face, shadow], depth, round) = (world.ground, frame.size.1 - y + unit, 0.28 * unit);
     match tile {

@@ -4,20 +4,44 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
+use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, Path2d};
 
 pub type Point = (f64, f64);
 
+/// A text that is in the program, by its address.
+type Constant = (usize, usize);
+
+#[wasm_bindgen]
+extern "C" {
+    /// The same context, given strings that JavaScript already has. Decoding them anew was a sixth of a frame's work.
+    type Styles;
+    #[wasm_bindgen(method, setter = fillStyle)]
+    fn set_fill(this: &Styles, colour: &JsValue);
+    #[wasm_bindgen(method, setter = strokeStyle)]
+    fn set_stroke(this: &Styles, colour: &JsValue);
+    #[wasm_bindgen(method, setter = font)]
+    fn set_font(this: &Styles, font: &JsValue);
+}
+
 thread_local! {
-    /// By the address of their text.
-    static PATHS: RefCell<BTreeMap<(usize, usize), Option<Path2d>>> = const { RefCell::new(BTreeMap::new()) };
+    static PATHS: RefCell<BTreeMap<Constant, Option<Path2d>>> = const { RefCell::new(BTreeMap::new()) };
+    static COLOURS: RefCell<BTreeMap<Constant, JsValue>> = const { RefCell::new(BTreeMap::new()) };
+    static FONTS: RefCell<BTreeMap<u32, JsValue>> = const { RefCell::new(BTreeMap::new()) };
+}
+
+fn constant(text: &'static str) -> Constant {
+    (text.as_ptr().addr(), text.len())
 }
 
 fn with_path(text: &'static str, draw: impl FnOnce(&Path2d)) {
-    let make = || Path2d::new_with_path_string(text).ok();
     PATHS.with_borrow_mut(|paths| {
-        paths.entry((text.as_ptr().addr(), text.len())).or_insert_with(make).as_ref().map(draw)
+        paths.entry(constant(text)).or_insert_with(|| Path2d::new_with_path_string(text).ok()).as_ref().map(draw)
     });
+}
+
+fn with_colour(colour: &'static str, set: impl FnOnce(&JsValue)) {
+    COLOURS.with_borrow_mut(|colours| set(colours.entry(constant(colour)).or_insert_with(|| colour.into())));
 }
 
 #[derive(Clone, Copy)]
@@ -37,13 +61,13 @@ impl<'a> Pen<'a> {
         (Self(context), (width / ratio, height / ratio))
     }
 
-    pub fn ink(self, colour: &str) -> Self {
-        self.0.set_fill_style_str(colour);
+    pub fn ink(self, colour: &'static str) -> Self {
+        with_colour(colour, |colour| self.0.unchecked_ref::<Styles>().set_fill(colour));
         self
     }
 
-    pub fn nib(self, colour: &str, width: f64) -> Self {
-        self.0.set_stroke_style_str(colour);
+    pub fn nib(self, colour: &'static str, width: f64) -> Self {
+        with_colour(colour, |colour| self.0.unchecked_ref::<Styles>().set_stroke(colour));
         self.0.set_line_width(width);
         self
     }
@@ -152,7 +176,10 @@ impl<'a> Pen<'a> {
 
     /// Whole sizes only, so that the browser can keep its glyphs.
     pub fn font(self, size: f64) -> Self {
-        self.0.set_font(&format!("700 {}px system-ui, sans-serif", size.round() as u32));
+        let font = |size: &u32| format!("700 {size}px system-ui, sans-serif").into();
+        FONTS.with_borrow_mut(|fonts| {
+            self.0.unchecked_ref::<Styles>().set_font(fonts.entry(size.round() as u32).or_insert_with_key(font))
+        });
         self
     }
 

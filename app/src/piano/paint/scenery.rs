@@ -130,7 +130,7 @@ pub fn draw(frame: &Frame) {
     world.sky.iter().zip([0.0, 1.0]).for_each(|(colour, at)| drop(sky.add_color_stop(at, colour)));
     pen.0.set_fill_style_canvas_gradient(&sky);
     pen.rect((0.0, top), (width, height));
-    let (sun, scale) = ((0.72 * width, top + 0.24 * height), (height / LAYER.1).min(width / 130.0));
+    let (sun, scale) = ((0.72 * width, top + 0.24 * height), (height / LAYER.1).min(width / 100.0));
     pen.ink(world.sun).alpha(0.25).disc(sun, 12.0 * scale).alpha(1.0).disc(sun, 8.0 * scale);
     // Whole pixels, so that no seam shows where a layer starts again.
     let period = (LAYER.0 * scale).floor().max(1.0);

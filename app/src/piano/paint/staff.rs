@@ -149,7 +149,7 @@ impl Staff<'_> {
                 (None, None, None) => glyphs::FLAG.draw(pen, (tip.0, tip.1 + drop), side * space, colour),
             }
         }
-        if symbol.value.is_triplet && symbol.beamed[0] == symbol.beamed[1] {
+        if symbol.value.is_triplet && symbol.start / symbol.value.length() % 3 == 1 {
             pen.font(1.3 * space).text("3", (x, tip.1 - side * 0.8 * space));
         }
     }

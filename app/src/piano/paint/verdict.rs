@@ -34,7 +34,13 @@ pub fn draw(frame: &Frame, top: f64, count: Option<usize>) {
     let mut recent = frame.judge.events.iter().rev().take_while(|event| frame.now - f64::from(event.0) < SHOWN_MS);
     if let Some((at, (word, colour, error))) = recent.find_map(|&(at, event)| Some((at, wording(frame, event)?))) {
         let age = ((frame.now - f64::from(at)) / SHOWN_MS).max(0.0);
-        let y = (frame.hero().1 - 2.6 * frame.unit - size).min(frame.ground(1.0) - 4.2 * frame.unit).max(top + size);
+        let above = (frame.hero().1 - 2.6 * frame.unit - size).min(frame.ground(1.0) - 4.2 * frame.unit);
+        // Where the phrase of a fight takes the sky, the word goes under the hero.
+        let y = if top > frame.land_top && frame.ground(3.0) - 2.6 * frame.unit < top + 2.0 * size {
+            frame.size.1 - 1.6 * size
+        } else {
+            above.max(top + size)
+        };
         let (x, y) = (frame.line.max(2.6 * size), y - if frame.look.is_calm { 0.0 } else { 0.3 * size * age.sqrt() });
         pen.alpha(3.0 * (1.0 - age)).font(size).ink(colour).edged_text(word, (x, y));
         if let Some(error) = error {

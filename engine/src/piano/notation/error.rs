@@ -14,7 +14,7 @@ pub enum Cause {
     NoHeader,
     #[error("eight characters take from 0.1 to 60 seconds")]
     Seconds,
-    #[error("a key is a letter from A to G, as in 1=C, 1=F# or 1=Bb3")]
+    #[error("a key is a letter from A to G, as in 1=C, 1=F# or 1=Bb3; a minor tune has the key of its relative major")]
     Key,
     #[error("a time signature is like 3/4 or 6/8")]
     Meter,
@@ -42,7 +42,7 @@ pub enum Cause {
     Bar { bar: u32, found: String, wanted: u32 },
     #[error("a time signature can change only at a bar line")]
     MeterInBar,
-    #[error("the score is past the limit of 200,000 notes, 400,000 beats or 100 hours")]
+    #[error("the score is past the limit of 200,000 notes or bars, 400,000 beats or 100 hours")]
     TooLong,
 }
 

@@ -1,13 +1,16 @@
 //! The lines of numbered notation that come before the music.
 
 use super::error::{Cause, Fault};
-use super::items::hand;
+use super::items::{Part, hand};
 use super::scan::Scan;
 use crate::piano::pitch::Key;
 use crate::piano::score::{Hands, Score};
 use crate::piano::time::{Meter, Tempo};
 use crate::text::inert;
 
+const TITLES: [&str; 3] = ["title", "标题", "曲名"];
+const CREDITS: [&str; 3] = ["by", "composer", "作曲"];
+const PACES: &str = "largo lento adagio andante andantino moderato allegretto allegro vivace presto 慢速 稍慢 中速 稍快 快速 慢板 行板 中板 快板";
 const MAX_TITLE_CHARS: usize = 200;
 /// A key is looked for this far into a line, and in this many lines.
 const SEARCHED: usize = 400;
@@ -29,84 +32,145 @@ fn key_name(scan: &mut Scan) -> Option<Key> {
     let before = scan.attempt(|scan| alter(scan).filter(|_| scan.peek().is_some_and(|it| is_letter(it) && it != 'b')));
     let letter = scan.take_if(is_letter)?;
     let alter = before.or_else(|| alter(scan)).unwrap_or(0);
-    let octave = scan.attempt(|scan| scan.digit().filter(|_| scan.peek().is_none_or(|next| matches!(next, ' ' | ','))));
-    scan.eat('调');
-    Key::new(letter, alter, octave.unwrap_or(4) as i32).filter(|_| !scan.peek().is_some_and(is_letter))
+    let is_apart = |scan: &Scan| scan.peek().is_none_or(|next| matches!(next, ' ' | ','));
+    let octave = scan.attempt(|scan| scan.digit().filter(|_| is_apart(scan)));
+    let key = Key::new(letter, alter, octave.unwrap_or(4) as i32).filter(|_| !scan.peek().is_some_and(is_letter));
+    let mode = scan.attempt(|scan| {
+        scan.skip_spaces();
+        scan.word(&["minor", "小调", "major", "大调", "调"])
+    });
+    // A minor tune is numbered from its relative major, and guessing which was meant would shift every note.
+    key.filter(|_| mode.is_none_or(|mode| mode >= 2))
 }
 
 fn key(scan: &mut Scan) -> Option<Result<Key, Fault>> {
-    let is_named = scan.label(&["key", "调号", "调"]).is_some();
-    let is_numbered =
-        scan.attempt(|scan| scan.label(&["1"]).filter(|_| scan.peek().is_none_or(|it| !it.is_ascii_digit())));
-    let offset = scan.offset;
-    (is_named || is_numbered.is_some()).then(|| key_name(scan).ok_or((offset, Cause::Key)))
+    let is_named = scan.label(&["key", "调号"]).is_some();
+    let numbered = |scan: &mut Scan| {
+        scan.eat('1').then(|| scan.skip_spaces())?;
+        scan.eat('=').then(|| scan.skip_spaces())?;
+        scan.peek().is_none_or(|it| !it.is_ascii_digit()).then_some(())
+    };
+    let is_labelled = scan.attempt(numbered).is_some() || is_named;
+    let (offset, is_chinese) = (scan.offset, scan.rest.chars().take(4).any(|it| it == '调'));
+    if is_labelled {
+        Some(key_name(scan).ok_or((offset, Cause::Key)))
+    } else {
+        scan.attempt(|it| key_name(it).filter(|_| is_chinese)).map(Ok)
+    }
 }
 
-/// A line from where its key stands, if it has one.
-fn from_key(mut line: Scan) -> Option<Scan> {
-    for _ in 0..SEARCHED {
-        if line.comment().is_some() {
-            break;
-        } else if key(&mut { line }).is_some() {
-            return Some(line);
-        }
-        line.take()?;
-    }
-    None
+/// A line from the first place after its start at which `is_there` holds.
+fn search<'a>(mut line: Scan<'a>, is_there: impl Fn(Scan<'a>) -> bool) -> Option<Scan<'a>> {
+    let places = std::iter::from_fn(|| line.take().map(|_| line)).take(SEARCHED);
+    places.take_while(|place| { *place }.comment().is_none()).find(|&place| place.is_at_boundary() && is_there(place))
+}
+
+fn is_key(mut scan: Scan) -> bool {
+    key(&mut scan).is_some_and(|key| key.is_ok())
 }
 
 pub fn has_key<'a>(lines: impl Iterator<Item = Scan<'a>>) -> bool {
-    lines.filter(|line| { *line }.comment().is_none()).take(SEARCHED).any(|line| from_key(line).is_some())
+    let is_words =
+        |mut line: Scan| line.comment().is_some() || line.label(&TITLES).or_else(|| line.label(&CREDITS)).is_some();
+    lines
+        .filter(|&line| !is_words(line))
+        .take(SEARCHED)
+        .any(|line| key(&mut { line }).is_some() || search(line, is_key).is_some())
 }
 
 /// A line with a slip in it must be an error, and never a title.
 fn is_music(mut line: Scan) -> bool {
     let count = |is_counted: fn(&char) -> bool| line.letters().take(SEARCHED).filter(is_counted).count();
     let (digits, letters) = (count(char::is_ascii_digit), count(|it| it.is_alphabetic()));
-    let starts_with_note = line.peek().is_some_and(|it| it.is_ascii_digit());
-    starts_with_note || count(|it| matches!(it, '|' | '{')) > 0 || digits > letters || hand(&mut line).is_some()
+    let is_readable = |mut line: Scan| line.peek().is_some() && Part::default().read(&mut line, &mut 0).is_ok();
+    let after_label = search(line, |place| line.rest[..place.offset - line.offset].ends_with([':', '：']));
+    let has_signs = count(|it| matches!(it, '|' | '{')) > 0 || line.peek().is_some_and(|it| it.is_ascii_digit());
+    has_signs
+        || digits > letters
+        || is_readable(line)
+        || after_label.is_some_and(is_readable)
+        || hand(&mut line).is_some()
 }
 
 fn words(text: &str) -> String {
     inert(text.trim()).chars().take(MAX_TITLE_CHARS).collect::<String>().trim().into()
 }
 
-/// Text without a label is the title, and after that the credit.
+/// Text without a label is the title, and after that the credit, unless it names a pace.
 fn caption(score: &mut Score, text: &str) {
-    let text = words(text.trim_matches(|it: char| it.is_whitespace() || "\"“”《》,，".contains(it)));
-    match [&mut score.title, &mut score.credit].into_iter().find(|field| field.is_empty()) {
+    let text = words(
+        text.trim_matches(|it: char| it.is_whitespace() || "\"“”《》,，".contains(it)).trim_end_matches(['(', '（']),
+    );
+    let is_pace = PACES.split(' ').any(|pace| pace.eq_ignore_ascii_case(&text));
+    match [&mut score.title, &mut score.credit].into_iter().find(|field| field.is_empty() && !is_pace) {
         Some(field) => *field = text,
         None => score.remarks.extend(Some(text).filter(|text| !text.is_empty())),
     }
 }
 
 impl Header {
-    /// A bare number is a tempo if it is the last on a line of settings, or alone and unlike the music that follows.
+    /// A number could be notes too. It is a tempo if no music follows on its line, and it is one of a metronome's.
     fn bare_tempo(&self, line: &mut Scan, is_alone: bool, next: Option<Scan>) -> Option<Tempo> {
         line.attempt(|scan| {
             let number = scan.millionths().filter(|number| (20..=400).contains(&(number / 1_000_000)))?;
-            scan.peek().is_none_or(|it| matches!(it, ' ' | ',' | ';')).then_some(())?;
-            scan.skip_spaces();
-            let is_set_apart = next.is_some_and(|next| next.letters().any(|it| !it.is_ascii_digit()));
-            let is_tempo = !is_alone || scan.peek().is_none() && is_set_apart;
-            Tempo::per_minute(number).filter(|_| is_tempo && self.tempo.is_none())
+            scan.peek().is_none_or(|it| matches!(it, ' ' | ',' | ';')).then(|| scan.skip_spaces())?;
+            let (whole, is_last) = (number / 1_000_000, scan.peek().is_none());
+            let cannot_be_notes = whole.to_string().contains(['8', '9']);
+            let is_usual = (whole.is_multiple_of(2) || whole.is_multiple_of(5))
+                && next.is_some_and(|next| next.letters().any(|it| !it.is_ascii_digit()));
+            let is_tempo = if is_alone {
+                is_last && is_usual
+            } else if is_last {
+                next.is_some()
+            } else {
+                !is_music(*scan)
+            };
+            Tempo::per_minute(number)
+                .filter(|_| (is_tempo || cannot_be_notes && self.key.is_some()) && self.tempo.is_none())
         })
+    }
+
+    /// `4=90` is a tempo, but `4= 5=` are two sixteenth notes.
+    fn named_tempo(&self, line: &mut Scan) -> Option<Result<Tempo, Fault>> {
+        let mut number = *line;
+        let is_music = number.label(&["4"]).is_some()
+            && (number.millionths().is_none_or(|it| it < 20_000_000) || number.peek().is_some_and(|next| next != ' '));
+        if is_music || self.tempo.is_some() { None } else { line.tempo() }
+    }
+
+    fn is_setting(&self, scan: Scan) -> bool {
+        let is_meter = || self.meter.is_none() && { scan }.meter().is_some_and(|it| it.is_ok());
+        self.key.is_none() && is_key(scan) || is_meter() || self.named_tempo(&mut { scan }).is_some_and(|it| it.is_ok())
+    }
+
+    /// Words go up to the next setting on their line.
+    fn take_words<'a>(&self, line: &mut Scan<'a>) -> &'a str {
+        let (start, next) = (*line, search(*line, |place| self.is_setting(place)));
+        *line = next.unwrap_or(*line);
+        next.map_or_else(|| std::mem::take(&mut line.rest), |next| &start.rest[..next.offset - start.offset])
     }
 
     /// Takes what is the header's from a line. Returns whether the rest is music.
     pub fn read(&mut self, line: &mut Scan, next: Option<Scan>, score: &mut Score) -> Result<bool, Fault> {
         let start = line.offset;
         loop {
-            while line.offset > start && line.take_if(|it| matches!(it, ' ' | ',' | ';')).is_some() {}
+            while line.offset > start && line.take_if(|it| matches!(it, ' ' | ',' | ';' | ')')).is_some() {}
+            line.attempt(|scan| (scan.eat('(') && self.is_setting(*scan)).then_some(()));
             let offset = line.offset;
-            if line.peek().is_none() {
+            // A label that starts a line has all of it, so any title can be written.
+            let mut labelled = |labels: &[&str]| {
+                line.label(labels).map(|_| {
+                    words(if offset == start { std::mem::take(&mut line.rest) } else { self.take_words(line) })
+                })
+            };
+            if let Some(title) = labelled(&TITLES) {
+                score.title = title;
+            } else if let Some(credit) = labelled(&CREDITS) {
+                score.credit = credit;
+            } else if line.peek().is_none() {
                 return Ok(false);
             } else if let Some(remark) = line.comment() {
                 score.remarks.push(remark.into());
-            } else if line.label(&["title", "标题", "曲名"]).is_some() {
-                score.title = words(std::mem::take(&mut line.rest));
-            } else if line.label(&["by", "composer", "作曲"]).is_some() {
-                score.credit = words(std::mem::take(&mut line.rest));
             } else if line.label(&["hands"]).is_some() {
                 score.hands = Some(Hands::ALL[line.word(&Hands::ALL.map(Hands::id)).ok_or((offset, Cause::Hands))?]);
             } else if let Some(key) = self.key.is_none().then(|| key(line)).flatten() {
@@ -116,38 +180,25 @@ impl Header {
             } else if let Some(meter) = line.meter() {
                 self.meter = Some(meter?);
                 line.eat('拍');
-            } else if let Some(tempo) = (self.tempo.is_none()).then(|| self.named_tempo(line)).flatten() {
+            } else if let Some(tempo) = self.named_tempo(line) {
                 self.tempo = Some(tempo?);
             } else if let Some(tempo) = self.bare_tempo(line, offset == start, next) {
                 self.tempo = Some(tempo);
-            } else if let Some(settings) = from_key(*line).filter(|_| self.key.is_none()) {
-                caption(score, &line.rest[..settings.offset - offset]);
-                *line = settings;
-            } else if is_music(*line) {
-                return if self.key.is_some() { Ok(true) } else { self.before_key(line, score) };
             } else {
-                caption(score, std::mem::take(&mut line.rest));
+                let mut rest = *line;
+                let text = self.take_words(&mut rest);
+                let is_prose = rest.peek().is_some()
+                    && line.peek().is_some_and(char::is_alphabetic)
+                    && hand(&mut { *line }).is_none();
+                if self.key.is_some() && !is_prose && is_music(*line) {
+                    return Ok(true);
+                } else if self.key.is_none() && (text.contains('|') || text.matches(char::is_numeric).count() > 4) {
+                    // Above the key, a title may be a number, such as 1812. Music may not stand there.
+                    return Err((offset, Cause::NoHeader));
+                }
+                caption(score, text);
+                *line = rest;
             }
         }
-    }
-
-    /// `4=90` is a tempo, but `4= 5=` are two sixteenth notes.
-    fn named_tempo(&self, line: &mut Scan) -> Option<Result<Tempo, Fault>> {
-        let is_music = line.letters().take(2).eq(['4', '=']) && {
-            let mut number = *line;
-            number.label(&["4"]);
-            number.millionths().is_none_or(|number| number < 20_000_000)
-                || number.peek().is_some_and(|next| next != ' ')
-        };
-        if is_music { None } else { line.tempo() }
-    }
-
-    /// Above the key, a title may be a number, such as 1812. Music may not stand there.
-    fn before_key(&self, line: &mut Scan, score: &mut Score) -> Result<bool, Fault> {
-        if line.letters().filter(char::is_ascii_digit).nth(4).is_some() || line.letters().any(|it| it == '|') {
-            return Err((line.offset, Cause::NoHeader));
-        }
-        caption(score, std::mem::take(&mut line.rest));
-        Ok(false)
     }
 }

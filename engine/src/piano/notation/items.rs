@@ -5,8 +5,8 @@ use super::scan::Scan;
 use crate::piano::score::{Hand, Hazard, MAX_NOTES, MAX_TICKS};
 use crate::piano::time::{BEAT, Meter, Tempo, Tick};
 
-/// Ties, rests and bar lines count too.
-const MAX_WRITTEN: usize = 10 * MAX_NOTES;
+/// Of both hands. Ties, rests and bar lines count too.
+const MAX_WRITTEN: usize = 3 * MAX_NOTES;
 const MAX_DEPTH: usize = 4;
 
 #[derive(Clone, Copy)]
@@ -39,12 +39,26 @@ pub struct Part {
     /// Each with its offset.
     pub items: Vec<(usize, Item)>,
     groups: Vec<Group>,
-    written: usize,
 }
 
 /// The `R:` or `L:` that starts a line.
 pub fn hand(line: &mut Scan) -> Option<Hand> {
-    let words = ["r", "l", "rh", "lh", "right", "left", "右手", "左手", "右", "左"];
+    let words = [
+        "r",
+        "l",
+        "rh",
+        "lh",
+        "right",
+        "left",
+        "右手",
+        "左手",
+        "右",
+        "左",
+        "right hand",
+        "left hand",
+        "melody",
+        "bass",
+    ];
     line.label(&words).map(|index| Hand::BOTH[index % 2])
 }
 
@@ -57,7 +71,8 @@ fn tone(line: &mut Scan) -> Result<Tone, Fault> {
     let start = *line;
     let signs = std::iter::from_fn(|| line.take_if(|it| matches!(it, '#' | 'b' | 'n'))).take(2);
     let alter = signs.map(|sign| i32::from(sign == '#') - i32::from(sign == 'b')).sum();
-    let digit = line.take_if(|it| matches!(it, '1'..='7')).and_then(|it| it.to_digit(10));
+    // The dot of an i makes it a high 1.
+    let digit = line.take_if(|it| matches!(it, '1'..='7' | 'i')).map(|it| it.to_digit(10).unwrap_or(8));
     let digit =
         digit.ok_or_else(|| if line.peek().is_some_and(|it| it != ' ') { *line } else { start }.unexpected())?;
     Ok(Tone { degree: digit as i32 - 1 + 7 * octaves(line), alter, is_tied: false })
@@ -119,6 +134,7 @@ impl Part {
         let (mut dots, mut shift) = (0, 0);
         for _ in 0..16 {
             shift += 7 * octaves(line);
+            line.attempt(|scan| (scan.eat(' ') && scan.peek() == Some('.')).then_some(()));
             let offset = line.offset;
             let factor = match line.take_if(|it| matches!(it, '_' | '=' | '.' | '*')) {
                 Some('_') => (1, 2),
@@ -180,8 +196,8 @@ impl Part {
         }))
     }
 
-    /// Reads a line up to its end or its comment.
-    pub fn read(&mut self, line: &mut Scan) -> Result<(), Fault> {
+    /// Reads a line up to its end or its comment, and counts what is written.
+    pub fn read(&mut self, line: &mut Scan, written: &mut usize) -> Result<(), Fault> {
         loop {
             line.skip_spaces();
             let (offset, first) = (line.offset, self.items.len());
@@ -190,10 +206,10 @@ impl Part {
             } else if line.peek() == Some(')') {
                 self.close_group(line)?;
             } else if let Some(item) = self.item(line)? {
-                self.written += if let Item::Sound(tones, _) = &item { tones.len().max(1) } else { 1 };
+                *written += if let Item::Sound(tones, _) = &item { tones.len().max(1) } else { 1 };
                 let has_length = matches!(item, Item::Sound(..) | Item::Dash(_));
                 self.items.push((offset, item));
-                if self.written > MAX_WRITTEN {
+                if *written > MAX_WRITTEN {
                     return Err((offset, Cause::TooLong));
                 } else if has_length {
                     self.suffixes(line, first)?;

@@ -27,6 +27,27 @@ fn unfold(items: &[(usize, Item)]) -> Vec<usize> {
     order
 }
 
+/// A hand's meters or tempos so far, by the items that set them.
+struct Changes<T>(Vec<(Option<usize>, T)>);
+
+impl<T: Copy> Changes<T> {
+    fn new(first: T) -> Self {
+        Self(vec![(None, first)])
+    }
+
+    fn note(&mut self, index: usize, value: T) -> T {
+        self.0.push((Some(index), value));
+        value
+    }
+
+    /// What a repeat to an item puts back in force, if there has been a change since.
+    fn go_back(&mut self, index: usize) -> Option<T> {
+        let kept = self.0.partition_point(|change| change.0 < Some(index));
+        let has_changed = self.0.drain(kept..).count() > 0;
+        self.0.last().filter(|_| has_changed).map(|last| last.1)
+    }
+}
+
 /// What both hands say about time, with ticks, and with offsets for what can be wrong.
 #[derive(Default)]
 struct Timing {
@@ -84,17 +105,33 @@ impl Walk<'_> {
         let last = self.last.as_ref().ok_or((offset, Cause::NothingBefore('-')))?;
         last.iter().for_each(|it| self.score.notes[it.0].length += length);
         self.now += length;
-        if self.now > MAX_TICKS || self.score.notes.len() > MAX_NOTES { Err((offset, Cause::TooLong)) } else { Ok(()) }
+        if self.now > MAX_TICKS || self.score.notes.len() + self.score.hazards.len() > MAX_NOTES {
+            Err((offset, Cause::TooLong))
+        } else {
+            Ok(())
+        }
     }
 
     /// Returns where the hand ends.
-    fn play(mut self, items: &[(usize, Item)], timing: &mut Timing, places: &mut Places) -> Result<Tick, Fault> {
-        let mut bar_lines = Vec::new();
+    fn play(
+        mut self,
+        items: &[(usize, Item)],
+        header: &Header,
+        timing: &mut Timing,
+        places: &mut Places,
+    ) -> Result<Tick, Fault> {
+        let (mut bar_lines, mut before) = (Vec::new(), 0);
+        let (mut meters, mut tempos) =
+            (Changes::new(header.meter.unwrap_or(Meter::COMMON)), Changes::new(header.tempo.unwrap_or(Tempo::USUAL)));
         for index in unfold(items) {
             let (offset, now) = (items[index].0, self.now);
+            if index < std::mem::replace(&mut before, index) {
+                timing.meters.extend(meters.go_back(index).map(|meter| (now, offset, meter)));
+                timing.tempos.extend(tempos.go_back(index).map(|tempo| (now, tempo)));
+            }
             match &items[index].1 {
                 Item::Sound(tones, length) => {
-                    places.push((offset, now));
+                    places.extend((!tones.is_empty() || places.len() < MAX_NOTES).then_some((offset, now)));
                     self.sound(tones, offset)?;
                     self.lengthen(*length, offset)?;
                 }
@@ -110,8 +147,8 @@ impl Walk<'_> {
                 Item::Boss(true) => self.boss = self.boss.or(Some(now)),
                 Item::Boss(false) => self.score.bosses.extend(self.boss.take().map(|start| start..now)),
                 Item::Hazard(hazard) => self.score.hazards.push((now, *hazard)),
-                Item::Meter(meter) => timing.meters.push((now, offset, *meter)),
-                Item::Tempo(tempo) => timing.tempos.push((now, *tempo)),
+                Item::Meter(meter) => timing.meters.push((now, offset, meters.note(index, *meter))),
+                Item::Tempo(tempo) => timing.tempos.push((now, tempos.note(index, *tempo))),
             }
         }
         if self.tied().next().is_some() {
@@ -165,17 +202,24 @@ impl Timing {
 
 pub fn read(text: &str, places: &mut Places) -> Result<Score, Fault> {
     let (mut score, mut header, mut parts) = (Score::default(), Header::default(), <[Part; 2]>::default());
-    let (mut lines, mut hand, mut is_music) = (lines(text).peekable(), Hand::Right, false);
+    let (mut lines, mut hand, mut is_music, mut written) = (lines(text).peekable(), Hand::Right, false, 0);
     while let Some(mut line) = lines.next() {
+        // A row of dashes rules the page, and words to be sung are kept as a remark.
+        if line.rest.chars().count() > 4 && line.letters().all(|it| matches!(it, '-' | '=')) {
+            continue;
+        } else if line.label(&["w", "words", "lyrics", "词", "歌词"]).is_some() {
+            score.remarks.push(line.rest.trim().into());
+            continue;
+        }
         is_music = is_music || header.read(&mut line, lines.peek().copied(), &mut score)?;
         hand = items::hand(&mut line).unwrap_or(hand);
-        parts[hand as usize].read(&mut line)?;
+        parts[hand as usize].read(&mut line, &mut written)?;
         score.remarks.extend(line.comment().map(String::from));
     }
     let (mut timing, mut ends) = (Timing::default(), [0; 2]);
     for (part, hand) in parts.into_iter().zip(Hand::BOTH) {
         let walk = Walk { score: &mut score, hand, now: 0, last: None, tie_offset: 0, boss: None };
-        ends[hand as usize] = walk.play(&part.finish()?, &mut timing, places)?;
+        ends[hand as usize] = walk.play(&part.finish()?, &header, &mut timing, places)?;
     }
     score.timeline = timing.timeline(&header)?;
     timing.check(&score.timeline, ends)?;

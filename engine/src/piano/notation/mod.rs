@@ -12,7 +12,7 @@ use error::Fault;
 pub use error::{Cause, ScoreError};
 pub use write::write;
 
-use super::score::{MAX_MS, Score};
+use super::score::{MAX_MS, MAX_NOTES, Note, Score};
 use super::time::Tick;
 use crate::text;
 
@@ -27,14 +27,18 @@ pub fn decode(bytes: &[u8], legacy: impl Fn(&str, &[u8]) -> Option<String>) -> R
         return Err(Cause::TooLarge);
     }
     // A Chinese character is two high bytes, where a Western accent is one among plain letters.
-    let is_chinese = || bytes.windows(2).any(|pair| pair[0] >= 0x80 && pair[1] >= 0x80);
+    let is_chinese = || bytes.windows(2).any(|pair| pair[0] > 0xa0 && pair[1] > 0xa0);
     let older = || legacy(if is_chinese() { "gbk" } else { "windows-1252" }, bytes);
     let text = text::decode(bytes).ok().map(String::from).or_else(older);
     text.filter(|text| !text.contains('\0')).ok_or(Cause::NotText)
 }
 
+/// Engraving writes a note again in each bar that it lasts into, so those are bounded too.
 fn check_length(score: Score, end: usize) -> Result<Score, Fault> {
-    if score.timeline.ms(score.length, 100) > MAX_MS { Err((end, Cause::TooLong)) } else { Ok(score) }
+    let bars = |note: &Note| u64::from(score.timeline.bar_at(note.end() - 1) - score.timeline.bar_at(note.start));
+    let most_bars = score.notes.iter().map(bars).sum::<u64>().max(score.bars().into());
+    let is_too_long = score.timeline.ms(score.length, 100) > MAX_MS || most_bars > MAX_NOTES as u64;
+    if is_too_long { Err((end, Cause::TooLong)) } else { Ok(score) }
 }
 
 /// Reads a score that may have no notes yet, and tells where they stand.

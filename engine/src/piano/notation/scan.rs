@@ -34,15 +34,17 @@ pub struct Scan<'a> {
     pub rest: &'a str,
     /// Of `rest`, in the whole text.
     pub offset: usize,
+    /// The letter before it, or a line feed.
+    last: char,
 }
 
 /// The lines that are not blank, from their first letter.
 pub fn lines(text: &str) -> impl Iterator<Item = Scan<'_>> + Clone {
     let line = |offset: &mut usize, rest| {
-        let mut scan = Scan { rest, offset: *offset };
+        let mut scan = Scan { rest, offset: *offset, last: '\n' };
         *offset += rest.len() + 1;
         scan.skip_spaces();
-        Some(scan)
+        Some(Scan { last: '\n', ..scan })
     };
     text.split(['\n', '\r']).scan(0, line).filter(|scan| !scan.rest.is_empty())
 }
@@ -59,7 +61,8 @@ impl<'a> Scan<'a> {
     pub fn take(&mut self) -> Option<char> {
         let letter = self.rest.chars().next()?;
         (self.rest, self.offset) = (&self.rest[letter.len_utf8()..], self.offset + letter.len_utf8());
-        Some(plain(letter))
+        self.last = plain(letter);
+        Some(self.last)
     }
 
     pub fn take_if(&mut self, is_wanted: impl Fn(char) -> bool) -> Option<char> {
@@ -68,6 +71,11 @@ impl<'a> Scan<'a> {
 
     pub fn eat(&mut self, wanted: char) -> bool {
         self.take_if(|letter| letter == wanted).is_some()
+    }
+
+    /// Whether a word or a number could start here.
+    pub fn is_at_boundary(&self) -> bool {
+        !self.last.is_ascii_alphanumeric()
     }
 
     pub fn skip_spaces(&mut self) {
@@ -128,10 +136,11 @@ impl<'a> Scan<'a> {
 
     /// The comment that comes next, which takes the rest of the line.
     pub fn comment(&mut self) -> Option<&'a str> {
+        let (last, is_sharp) = (self.last, self.rest.starts_with('♯'));
         let opener = |scan: &mut Self| match scan.take()? {
             '%' => Some(()),
-            '/' => scan.eat('/').then_some(()),
-            '#' => scan.peek().is_none_or(|next| next == ' ').then_some(()),
+            '/' if matches!(last, ' ' | '\n') => scan.eat('/').then_some(()),
+            '#' if last == '\n' && !is_sharp => scan.peek().is_none_or(|next| next == ' ').then_some(()),
             _ => None,
         };
         self.attempt(opener).map(|()| std::mem::take(&mut self.rest).trim())
@@ -147,7 +156,7 @@ impl<'a> Scan<'a> {
 
     /// As `tempo 90`, `♩=90`, `♩.=60` or `90 bpm`.
     pub fn tempo(&mut self) -> Option<Result<Tempo, Fault>> {
-        const WORDS: [&str; 3] = ["tempo", "bpm", "速度"];
+        const WORDS: [&str; 4] = ["tempo", "bpm", "速度", "每分钟"];
         let offset = self.offset;
         let named = |scan: &mut Self| {
             let eighths = match scan.label(&["♪", "♩.", "♩", "4", "q", "j"]) {
@@ -168,6 +177,9 @@ impl<'a> Scan<'a> {
             scan.word(&["bpm"]).map(|_| number)
         };
         let number = number.or(self.attempt(with_unit))?;
+        // Of a range, the slower end.
+        self.attempt(|scan| scan.take_if(|it| matches!(it, '-' | '~')).and_then(|_| scan.whole_number()));
+        self.eat('拍');
         Some(number.and_then(Tempo::per_minute).ok_or((offset, Cause::Tempo)))
     }
 
