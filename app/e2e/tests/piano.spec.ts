@@ -95,7 +95,7 @@ test('a phone plays a chord of two hands with three fingers', async ({ device })
 
 test('a MIDI keyboard plays, and a note-on without velocity lets go', async ({ device }) => {
   const prepare = () => {
-    const port = { name: 'Stage 88', onmidimessage: (_: Event) => {} };
+    const port = { name: 'Stage 88', onmidimessage: (_event: Event) => {} };
     const access = Object.assign(new EventTarget(), { inputs: new Map([['1', port]]) });
     Object.assign(navigator, { requestMIDIAccess: async () => access });
     Object.assign(window, { midi: (data: number[]) => port.onmidimessage(new MessageEvent('midimessage', { data: new Uint8Array(data) })) });
