@@ -41,7 +41,7 @@ pub fn Scene(show: Show) -> Element {
             "data-phase": phase_name,
             role: "img",
             aria_label: msg::piano_scene(),
-            onmounted: move |event| canvas.set(Canvas::new(event.as_web_event()).map(Rc::new)),
+            onmounted: move |event| canvas.set(Canvas::opaque(event.as_web_event()).map(Rc::new)),
         }
     }
 }

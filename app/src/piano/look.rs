@@ -69,6 +69,7 @@ pub fn set_offset(index: usize, ms: i32) {
 /// The colours of the staff.
 #[derive(PartialEq)]
 pub struct Paper {
+    pub sheet: &'static str,
     pub ink: &'static str,
     pub faint: &'static str,
     pub rule: &'static str,
@@ -79,6 +80,7 @@ pub struct Paper {
 }
 
 static LIGHT: Paper = Paper {
+    sheet: "#fffdf8",
     ink: "#22232b",
     faint: "#615e58",
     rule: "#a9a294",
@@ -88,6 +90,7 @@ static LIGHT: Paper = Paper {
     on_key: "#ffffff",
 };
 static DARK: Paper = Paper {
+    sheet: "#1c1f2b",
     ink: "#eeece6",
     faint: "#a9adbd",
     rule: "#5b6178",

@@ -65,8 +65,18 @@ impl Shared {
 impl Canvas {
     /// The stylesheet must give the element its size.
     pub fn new(element: web_sys::Element) -> Option<Self> {
-        let element: HtmlCanvasElement = element.dyn_into().ok()?;
-        let context = element.get_context("2d").ok()??.unchecked_into();
+        Self::with_alpha(element, true)
+    }
+
+    /// For a picture that covers every pixel. The browser then has much less to do for each frame.
+    pub fn opaque(element: web_sys::Element) -> Option<Self> {
+        Self::with_alpha(element, false)
+    }
+
+    fn with_alpha(element: web_sys::Element, has_alpha: bool) -> Option<Self> {
+        let (element, options) =
+            (element.dyn_into::<HtmlCanvasElement>().ok()?, super::object(&[("alpha", has_alpha.into())]));
+        let context = element.get_context_with_context_options("2d", &options).ok()??.unchecked_into();
         let shared = Rc::new(Shared { element, context, painter: RefCell::new(None) });
         let resized = shared.clone();
         Some(Self { _watch: SizeWatch::new(&shared.element, move || resized.repaint())?, shared })

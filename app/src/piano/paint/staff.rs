@@ -199,6 +199,7 @@ impl Staff<'_> {
 }
 
 pub fn draw(frame: &Frame) {
+    frame.pen.ink(frame.look.paper.sheet).rect((0.0, 0.0), (frame.size.0, frame.land_top));
     for (index, ((hand, symbols), &place)) in frame.level.staves.iter().zip(&frame.scene.places).enumerate() {
         let staff = Staff { frame, space: frame.space, place };
         staff.heading(*hand);
