@@ -2,6 +2,7 @@
 
 pub mod audio;
 pub mod canvas;
+pub mod decode;
 pub mod files;
 pub mod gamepad;
 pub mod install;

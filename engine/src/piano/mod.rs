@@ -1,15 +1,18 @@
 //! Piano Runner: scores, the levels that they make, and the judging of a performance.
 
 mod accompany;
+pub mod arrange;
 pub mod campaign;
 mod chart;
 pub mod clock;
 pub mod hero;
+pub mod import;
 mod judge;
 mod level;
 pub mod manual;
 pub mod notation;
 mod performance;
+mod piece;
 mod pitch;
 pub mod replay;
 pub mod report;
@@ -21,15 +24,17 @@ pub mod synth;
 mod tally;
 pub mod terrain;
 mod time;
+pub mod transcribe;
 
 pub use chart::{Chart, Cue, Fight, Phrase, Setup, TEMPOS};
 pub use judge::{Boss, Ending, Event, Judge, Mark};
 pub use level::{BASS_FORCE, Level, MELODY_FORCE, Placed, Sound, Voice};
 pub use performance::{Mode, Performance};
+pub use piece::{Piece, Tone, Track};
 pub use pitch::{Key, Pitch, Stair};
 pub use replay::Input;
 pub use rhythm::Value;
 pub use run::Run;
-pub use score::{Hand, Hands, Hazard, MAX_NOTES, MAX_TICKS, Note, Score};
+pub use score::{Hand, Hands, Hazard, MAX_MS, MAX_NOTES, MAX_TICKS, Note, Score};
 pub use tally::{FULL_ACCURACY, FULL_HEALTH, GOOD_MS, Grade, Summary, Tally, WINDOWS_MS};
 pub use time::{BEAT, Meter, Ms, STEP, Tempo, Tick, Timeline};

@@ -5,7 +5,7 @@ use warp::http::{HeaderMap, HeaderValue, header};
 use crate::config::ServeOptions;
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
-    img-src 'self'; connect-src 'self'; manifest-src 'self'; worker-src 'self'; base-uri 'none'; \
+    img-src 'self'; media-src blob:; connect-src 'self'; manifest-src 'self'; worker-src 'self'; base-uri 'none'; \
     form-action 'self'; frame-ancestors 'none'";
 
 pub fn add(headers: &mut HeaderMap, is_api: bool, origin: Option<HeaderValue>, options: &ServeOptions) {

@@ -1,0 +1,4 @@
+//! MIDI and MusicXML files.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Warning {}

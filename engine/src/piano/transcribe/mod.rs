@@ -1,0 +1,1 @@
+//! Finds the music in a recording.
