@@ -49,6 +49,13 @@ enum Command {
         #[arg(long)]
         create: bool,
     },
+    /// Take a record out of public view, also while the server runs; its owner keeps it
+    Unpublish {
+        #[command(flatten)]
+        data: DataFolder,
+        #[command(flatten)]
+        target: commands::Target,
+    },
 }
 
 fn main() -> ExitCode {
@@ -58,6 +65,7 @@ fn main() -> ExitCode {
         Command::Backup { data, file } => commands::backup(&data, &file),
         Command::Restore { data, file } => commands::restore(&data, &file),
         Command::ResetPassword { data, username, create } => commands::reset_password(&data, &username, create),
+        Command::Unpublish { data, target } => commands::unpublish(&data, target),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

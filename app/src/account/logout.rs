@@ -7,6 +7,7 @@ use tessera_app::storage;
 use tessera_engine::sync::client::{ClientError, Pace, Space, Standing};
 
 use super::api;
+use crate::records::recordings::{CHANGES, Recordings};
 use crate::records::transfer::ExportButton;
 use crate::shell::Route;
 use crate::shell::state::{self, LOGIN, SPACE};
@@ -35,6 +36,7 @@ pub fn AccountBar() -> Element {
 /// Erases the account from this browser, unless more is at stake than there was in `agreed`.
 pub async fn erase(agreed: &Space) -> Result<(), ClientError> {
     storage::records(&agreed.id).log_out(agreed).await?;
+    storage::recordings::erase().await;
     // With no network the token stays valid until it expires, or is signed out from another device.
     if let Some(token) = agreed.login.as_ref().map(|login| login.token.clone()) {
         spawn_forever(async move { drop(api::revoke(&token).await) });
@@ -45,7 +47,7 @@ pub async fn erase(agreed: &Space) -> Result<(), ClientError> {
 /// Returns false, and erases nothing, if something exists only on this device.
 async fn erase_if_all_is_synced() -> Result<bool, ClientError> {
     let space = state::records().space().await?;
-    if space.only_here() > 0 {
+    if space.only_here() > 0 || !storage::recordings::all().await.is_empty() {
         return Ok(false);
     }
     match erase(&space).await {
@@ -79,11 +81,13 @@ fn Warning(onclose: EventHandler<()>) -> Element {
     let (task, space) = (use_task(), SPACE());
     let at_stake = space.only_here();
     let can_sync = space.login.as_ref().is_some_and(|login| login.standing == Standing::Active);
+    let has_recordings =
+        use_resource(|| async { (CHANGES(), !storage::recordings::all().await.is_empty()).1 })() == Some(true);
     let sync = move |_| {
-        let work = async {
+        let work = async move {
             tessera_app::sync::round(&mut Pace::default()).await.map_err(|trouble| text::trouble(&trouble))?;
             let erased = erase_if_all_is_synced().await.map_err(|error| text::client_error(&error))?;
-            erased.then_some(()).ok_or_else(|| msg::refused_remain().into())
+            (erased || has_recordings).then_some(()).ok_or_else(|| msg::refused_remain().into())
         };
         task.run(work, |()| {});
     };
@@ -95,12 +99,13 @@ fn Warning(onclose: EventHandler<()>) -> Element {
         Dialog { title: msg::log_out_title(), onclose,
             p { if at_stake > 0 { {msg::log_out_warning(at_stake)} } else { {msg::nothing_waiting()} } }
             Problem { text: task.error().filter(|_| at_stake > 0 || !can_sync) }
+            Recordings { hint: msg::log_out_recordings() }
             div { class: "actions stacked",
-                if can_sync {
-                    button { class: "button primary", disabled: task.is_busy(), onclick: sync, {msg::sync_and_log_out()} }
+                if can_sync && (at_stake > 0 || !has_recordings) {
+                    button { class: "button primary", disabled: task.is_busy(), onclick: sync, if has_recordings { {msg::sync_now()} } else { {msg::sync_and_log_out()} } }
                 }
                 ExportButton {}
-                if at_stake > 0 || !can_sync {
+                if at_stake > 0 || !can_sync || has_recordings {
                     button { class: "button danger", disabled: task.is_busy(), onclick: discard, {msg::discard_and_log_out()} }
                 }
             }

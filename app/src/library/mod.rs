@@ -16,7 +16,7 @@ use crate::shell::games::GAMES;
 use crate::shell::state::{LOGIN, SPACE};
 use crate::text::msg;
 use crate::ui::place::{Place, use_place};
-use crate::ui::{Choices, EmptyState, Glyph, Icon, Pager, page_of, use_title};
+use crate::ui::{Choices, EmptyState, Pager, SearchField, page_of, use_title};
 
 const PAGE_SIZE: usize = 30;
 
@@ -35,7 +35,6 @@ pub fn Library() -> Element {
     use_title(msg::library());
     let catalogue = use_catalogue();
     let mut place = use_place();
-    let first_words = use_hook(|| place.peek().words.clone());
     let query = use_memo(move || (place.read().words.clone(), place.read().filter));
     let found =
         use_memo(move || catalogue.read().as_ref().map(|catalogue| catalogue.search(&query.read().0, query.read().1)));
@@ -55,16 +54,7 @@ pub fn Library() -> Element {
             }
             Attention {}
             div { class: "filters",
-                label { class: "search",
-                    Icon { glyph: Glyph::SEARCH }
-                    input {
-                        r#type: "search",
-                        aria_label: msg::search(),
-                        placeholder: msg::search(),
-                        initial_value: first_words,
-                        oninput: move |event| place.set(Place { page: 0, words: event.value(), ..place() }),
-                    }
-                }
+                SearchField { place }
                 Choices {
                     label: msg::show(),
                     labels: filters().into_iter().map(|(_, label)| label.into()).collect::<Vec<String>>(),

@@ -8,7 +8,7 @@ use tessera_engine::record::life::KIND;
 
 use crate::records::actions;
 use crate::records::catalogue::use_catalogue;
-use crate::records::public::{Feed, Source, use_feed};
+use crate::records::public::{Feed, Source, Topic, use_feed};
 use crate::records::row::{Badges, Thumbnail, Times};
 use crate::shell::{Route, state};
 use crate::text::msg;
@@ -72,7 +72,7 @@ fn List(user: Option<String>) -> Element {
     });
     let wants_more =
         use_memo(move || rows.read().as_ref().is_some_and(|rows| rows.len() <= (place.read().page + 1) * PAGE_SIZE));
-    use_feed(KIND.id, user.clone(), feed, wants_more);
+    use_feed(Topic { kind: KIND.id, user: user.clone(), search: Default::default() }, feed, wants_more);
 
     let (rows, feed) = (rows.read(), feed.read());
     let (shown, page) = page_of(rows.as_deref().unwrap_or_default(), place.read().page, PAGE_SIZE);

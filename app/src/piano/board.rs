@@ -13,14 +13,17 @@ use wasm_bindgen::JsCast;
 use super::input::{self, Source, Stroke, Touch};
 use super::look::Look;
 use super::show::{Lit, Phase, Show};
+use super::skin::{Dress, use_worn};
 use super::words;
 use crate::text::{msg, number};
 use crate::ui::{Glyph, Icon};
 
 #[component]
-pub fn Scene(show: Show) -> Element {
+pub fn Scene(show: Show, #[props(default)] dress: ReadSignal<Option<Rc<Dress>>>) -> Element {
+    use_worn();
     let mut canvas = use_signal(|| None::<Rc<Canvas>>);
-    let (phase, look) = (use_memo(move || show.hud.read().phase), use_memo(|| Rc::new(Look::current())));
+    let (phase, look) =
+        (use_memo(move || show.hud.read().phase), use_memo(move || Rc::new(Look::current().dressed(dress()))));
     // Frames are drawn only while something moves.
     use_resource(move || async move {
         let Some(canvas) = canvas() else { return };

@@ -21,6 +21,7 @@ use crate::ui::{Glyph, Icon};
 /// The hero in the air, a few notes into a song.
 #[component]
 pub fn Picture(song: ReadSignal<Song>) -> Element {
+    super::skin::use_worn();
     let mut canvas = use_signal(|| None::<Rc<Canvas>>);
     use_effect(move || {
         let (Some(canvas), Ok(tune), look) = (canvas(), Tune::new(song().id, song().text), Look::current()) else {

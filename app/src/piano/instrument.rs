@@ -18,6 +18,8 @@ const ECHO_GAIN: f32 = 0.22;
 /// How quickly a damper stops a string.
 const DAMPING_S: f64 = 0.07;
 const MAX_VOICES: usize = 192;
+/// A sound that is to start sooner than this may start late, and then stays out of step.
+const LEAD_MS: f64 = 60.0;
 const WAKE_TRIES: u32 = 25;
 
 struct Sounding {
@@ -37,6 +39,7 @@ struct Instrument {
     notes: BTreeMap<Pitch, AudioBuffer>,
     clicks: [AudioBuffer; 2],
     sounding: Vec<Sounding>,
+    recording: Option<Sounding>,
     has_pedal: bool,
     was_running: bool,
 }
@@ -92,6 +95,7 @@ impl Instrument {
             notes: BTreeMap::new(),
             clicks,
             sounding: Vec::new(),
+            recording: None,
             has_pedal: false,
             was_running: false,
         })
@@ -241,8 +245,31 @@ pub fn pedal(is_down: bool) {
     });
 }
 
+/// Plays a recording from `from_ms` into it, at a time on the clock. It goes past the room and the limiter.
+pub fn play_recording(sound: &AudioBuffer, clock_ms: f64, from_ms: f64, loudness: f32) -> bool {
+    fade_recording();
+    let start = |it: &mut Instrument| -> Result<(), JsValue> {
+        let (source, gain) = (it.context.create_buffer_source()?, it.context.create_gain()?);
+        // What is already past, or before the recording's start, is skipped.
+        let skipped_ms = (1000.0 * it.context.current_time() + LEAD_MS - clock_ms).max(-from_ms).max(0.0);
+        let start = (clock_ms + skipped_ms) / 1000.0;
+        source.set_buffer(Some(sound));
+        gain.gain().set_value(loudness);
+        source.connect_with_audio_node(&gain)?.connect_with_audio_node(&it.context.destination())?;
+        source.start_with_when_and_grain_offset(start, (from_ms + skipped_ms) / 1000.0)?;
+        it.recording = Some(Sounding { source, gain, start, end: f64::MAX, key: None });
+        Ok(())
+    };
+    SOUND.get() == "on" && with(|it| it.is_running() && start(it).is_ok()) == Some(true)
+}
+
+pub fn fade_recording() {
+    with(|it| it.recording.take().map(|mut recording| recording.damp(it.context.current_time())));
+}
+
 /// Stops all that was scheduled.
 pub fn hush() {
+    fade_recording();
     with(|it| {
         let now = it.context.current_time();
         for mut sounding in it.sounding.extract_if(.., |it| it.key.is_none()) {

@@ -1,6 +1,7 @@
 //! The player's settings and language, gathered for a canvas that is drawn outside Dioxus.
 
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 
 use dioxus::prelude::*;
 use tessera_app::platform::memo::Memo;
@@ -9,9 +10,11 @@ use tessera_engine::piano::clock::{OFFSETS_MS, Offsets};
 use tessera_engine::piano::manual::Manual;
 use tessera_engine::piano::{Grade, Key, Pitch, Stair};
 
+use super::skin::{self, Dress};
 use super::{keys, words};
 use crate::settings::preferences::{
-    self, PIANO_DELAY, PIANO_FAR, PIANO_LABELS, PIANO_LINE, PIANO_MIDDLE, PIANO_NEAR, PIANO_SPEED, Preference,
+    self, PIANO_DELAY, PIANO_FAR, PIANO_LABELS, PIANO_LINE, PIANO_MIDDLE, PIANO_NEAR, PIANO_RECORDING, PIANO_SPEED,
+    Preference,
 };
 use crate::text::msg;
 
@@ -32,6 +35,7 @@ pub static LINE: Dial = percent(&PIANO_LINE, 10..=60, 25);
 pub static SPEED: Dial = percent(&PIANO_SPEED, 50..=250, 100);
 pub static LAYERS: [Dial; 3] =
     [percent(&PIANO_FAR, 0..=100, 5), percent(&PIANO_MIDDLE, 0..=100, 20), percent(&PIANO_NEAR, 0..=100, 45)];
+pub static RECORDING: Dial = percent(&PIANO_RECORDING, 0..=100, 60);
 /// Before the count-in.
 pub static DELAY: Dial = Dial { preference: &PIANO_DELAY, range: 0..=10, step: 1, unit: " s", usual: 0 };
 
@@ -40,7 +44,7 @@ impl Dial {
         self.preference.text().parse().ok().filter(|value| self.range.contains(value)).unwrap_or(self.usual)
     }
 
-    fn share(&self) -> f64 {
+    pub fn share(&self) -> f64 {
         f64::from(self.get()) / 100.0
     }
 }
@@ -121,6 +125,7 @@ pub struct Look {
     /// Nothing moves that need not.
     pub is_calm: bool,
     pub paper: &'static Paper,
+    pub dress: Rc<Dress>,
     pub words: Words,
     /// One of the options of its setting, but not `auto`.
     pub labels: &'static str,
@@ -137,6 +142,7 @@ impl Look {
             layer_speeds: LAYERS.each_ref().map(layer_speed),
             is_calm,
             paper: if preferences::is_dark() { &DARK } else { &LIGHT },
+            dress: skin::worn(),
             words: Words {
                 grades: Grade::ALL.map(words::grade),
                 sides: [msg::piano_early(), msg::piano_late()],
@@ -153,6 +159,11 @@ impl Look {
             },
             caps: keys::caps(),
         }
+    }
+
+    /// In another skin than the one that is worn, if there is one.
+    pub fn dressed(self, dress: Option<Rc<Dress>>) -> Self {
+        Self { dress: dress.unwrap_or(self.dress), ..self }
     }
 
     /// What stands with a note, and on its key.

@@ -37,7 +37,11 @@ pub fn Piano() -> Element {
                     div { class: "actions",
                         button { class: "button", class: if is_new { "primary" }, onclick: |_| play::start(campaign::LESSON.id, 0), Icon { glyph: Glyph::BULB } {msg::piano_how_to_play()} }
                         button { class: "button", class: if !is_new { "primary" }, onclick: move |_| play::start(next.id, 0), Icon { glyph: Glyph::PLAY } if is_new { {msg::piano_start()} } else { {msg::carry_on()} } }
+                    }
+                    div { class: "piano-doors",
                         Link { class: "button", to: Route::PianoEditor {}, Icon { glyph: Glyph::EDIT } {msg::piano_editor()} }
+                        Link { class: "button", to: Route::PianoGallery {}, Icon { glyph: Glyph::GLOBE } {msg::piano_gallery()} }
+                        Link { class: "button", to: Route::PianoSkins {}, Icon { glyph: Glyph::STAMP } {msg::piano_skins()} }
                     }
                 }
             }

@@ -1,9 +1,11 @@
 //! Piano Runner: its songs, play, practice, replays, scores and editor.
 
+mod backing;
 mod board;
 mod calibrate;
 mod card;
 mod editor;
+mod gallery;
 mod input;
 mod instrument;
 mod keys;
@@ -13,20 +15,26 @@ mod paint;
 mod play;
 mod practice;
 mod result;
+mod rival;
 mod scores;
 mod settings;
 mod shelf;
 mod show;
+mod skin;
+mod songcard;
 mod tune;
 mod viewer;
 mod words;
 
 use dioxus::prelude::*;
 pub use editor::{PianoEdit, PianoEditor};
+pub use gallery::{PianoAuthor, PianoGallery, PianoSkinGallery};
 pub use menu::Piano;
-pub use play::PianoSong;
+pub use play::{PianoShared, PianoSong};
 pub use scores::PianoScores;
-use tessera_engine::record::piano::RESULT;
+pub use skin::{PianoSharedSkin, PianoSkinEdit, PianoSkinEditor, PianoSkins};
+use tessera_engine::record::gallery::Origin;
+use tessera_engine::record::piano::{RESULT, SKIN, SONG};
 pub use viewer::{OwnPianoReplay, PianoReplay};
 
 use crate::shell::Route;
@@ -37,17 +45,26 @@ pub const GAME: Game = Game {
     kind: RESULT.id,
     title: msg::piano,
     card: || rsx! { card::Card {} },
-    thumbnail: paint::thumbnail,
-    open: |owner, key| {
-        if key.kind == RESULT.id { replay_route(owner, &key.name) } else { song_route(&tune::own_id(&key.name)) }
+    thumbnail: |body| paint::song_thumbnail(body).or_else(|| skin::thumbnail(body)),
+    open: |owner, key| match &*key.kind {
+        kind if kind == SONG.id => song_route(&tune::own_id(&key.name)),
+        kind if kind == SKIN.id => Route::PianoSkinEdit { name: key.name.as_str().into() },
+        _ => replay_route(owner, &key.name),
     },
     resume: || {},
     stash_draft: editor::draft::stash,
-    forget_draft: editor::draft::forget,
+    forget_draft: || {
+        editor::draft::forget();
+        skin::forget();
+    },
 };
 
 fn song_route(id: &str) -> Route {
-    Route::PianoSong { song: id.into() }
+    tune::origin(id).map_or_else(|| Route::PianoSong { song: id.into() }, shared_route)
+}
+
+fn shared_route(Origin { owner, name }: Origin) -> Route {
+    Route::PianoShared { user: owner.as_str().into(), name: name.as_str().into() }
 }
 
 fn replay_route(owner: Option<&str>, name: &str) -> Route {

@@ -1,7 +1,6 @@
 //! The screen of a song: its card, the game, the pause and the result.
 
 use dioxus::prelude::*;
-use dioxus_web::WebEventExt;
 use tessera_app::address::Segment;
 use tessera_app::platform::memo::Memo;
 use tessera_app::platform::page;
@@ -9,20 +8,22 @@ use tessera_engine::piano::{Ending, Hands, campaign};
 
 use super::board::{Figures, Keyboard, Scene};
 use super::input::use_input;
-use super::practice::{HandChoices, Plan, Practice, Way};
-use super::result::{Finish, Outcome, Stars};
-use super::shelf::{self, SHELF};
+use super::practice::{Plan, Way};
+use super::result::{Finish, Outcome};
+use super::rival::Rival;
 use super::show::{Hud, Phase, Show, use_show};
+use super::songcard::SongCard;
 use super::tune::{self, Tune};
-use super::{instrument, look, settings, song_route, words};
-use crate::settings::preferences::SOUND;
+use super::{instrument, look, shelf, song_route, words};
+use crate::records::publishing;
+use crate::shell::state::{LAST_SYNC, NETWORK_CHANGES};
 use crate::shell::{Route, go};
 use crate::text::msg;
 use crate::ui::sound::{self, Sound};
 use crate::ui::{EmptyState, Glyph, Icon, IconButton, use_title};
 
-/// The song that starts as soon as its screen is there, and the bar to start from.
-static EAGER: GlobalSignal<Option<(String, u32)>> = Signal::global(|| None);
+/// The song that starts as soon as its screen is there, the bar to start from, and whom to race.
+static EAGER: GlobalSignal<Option<(String, u32, Option<Rival>)>> = Signal::global(|| None);
 
 const LESSON_MEMO: &str = "explained.piano";
 
@@ -33,14 +34,24 @@ pub fn has_had_lesson() -> bool {
 /// Goes to a song and plays it.
 pub fn start(id: &str, bar: u32) {
     instrument::wake();
-    *EAGER.write() = Some((id.into(), bar));
+    *EAGER.write() = Some((id.into(), bar, None));
+    go(song_route(id));
+}
+
+pub fn race(id: &str, rival: Rival) {
+    *EAGER.write() = Some((id.into(), 0, Some(rival)));
     go(song_route(id));
 }
 
 /// A song's screen once the song has been read, or else why it cannot be.
 #[component]
 pub fn WithTune(id: ReadSignal<String>, show: Callback<Tune, Element>) -> Element {
-    let found = use_resource(move || async move { tune::find(&id()).await });
+    let mut found = use_resource(move || (publishing::CHANGES(), async move { tune::find(&id()).await }).1);
+    // A song that is missing may arrive with the network or with a round of sync.
+    use_effect(move || {
+        let (_, is_missing) = ((NETWORK_CHANGES(), LAST_SYNC()), matches!(*found.peek(), Some(Err(_))));
+        is_missing.then(|| found.restart());
+    });
     match found().filter(|found| found.as_ref().is_ok_and(|tune| tune.id == id()) || found.is_err()) {
         None => rsx! { p { class: "loading", {msg::loading()} } },
         Some(Ok(tune)) => rsx! { for key in [&tune.id] { Fragment { key: "{key}", {show(tune.clone())} } } },
@@ -48,7 +59,7 @@ pub fn WithTune(id: ReadSignal<String>, show: Callback<Tune, Element>) -> Elemen
             div { class: "piano",
                 EmptyState { title: msg::piano_song_failed(), hint: hint.clone(),
                     div { class: "actions",
-                        if hint != msg::piano_no_such_song() { Link { class: "button primary", to: Route::PianoEdit { song: id().as_str().into() }, {msg::edit()} } }
+                        if hint != msg::piano_no_such_song() && tune::origin(&id()).is_none() { Link { class: "button primary", to: Route::PianoEdit { song: id().as_str().into() }, {msg::edit()} } }
                         Link { class: "button", to: Route::Piano {}, {msg::piano_songs()} }
                     }
                 }
@@ -63,16 +74,21 @@ pub fn PianoSong(song: Segment) -> Element {
     rsx! { WithTune { id: song.0, show: |tune| rsx! { Stage { tune } } } }
 }
 
+#[component]
+pub fn PianoShared(user: Segment, name: Segment) -> Element {
+    rsx! { PianoSong { song: Segment::from(&*tune::shared_id(&user.0, &name.0)) } }
+}
+
 /// A song, and how it is being played.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Session {
     pub tune: ReadSignal<Tune>,
     pub plan: Signal<Plan>,
-    show: Show,
+    pub show: Show,
 }
 
 impl Session {
-    fn is_lesson(self) -> bool {
+    pub fn is_lesson(self) -> bool {
         self.tune.peek().id == campaign::LESSON.id
     }
 
@@ -85,6 +101,7 @@ impl Session {
         let tune = self.tune.peek().clone();
         self.show.load(plan.performance(&tune.score), tune.world());
         self.show.use_level_keys();
+        self.show.back_with(tune.links.recording);
         self.plan.set(plan);
     }
 
@@ -94,7 +111,11 @@ impl Session {
     }
 
     pub fn exit(self) -> Route {
-        if self.tune.read().id == tune::DRAFT { Route::PianoEditor {} } else { Route::Piano {} }
+        match &*self.tune.read().id {
+            tune::DRAFT => Route::PianoEditor {},
+            id if tune::origin(id).is_some() => Route::PianoGallery {},
+            _ => Route::Piano {},
+        }
     }
 }
 
@@ -124,6 +145,9 @@ fn Stage(tune: ReadSignal<Tune>) -> Element {
             tune.with(|tune| (tune.id.clone(), tune.score.bars(), session.plain(tune.score.ways()[0])));
         let eager = EAGER.write().take().filter(|eager| eager.0 == id);
         plan.setup.bars = eager.as_ref().map(|eager| eager.1.min(bars - 1)..bars).filter(|bars| bars.start > 0);
+        if let Some(rival) = eager.as_ref().and_then(|eager| eager.2.clone()) {
+            plan = Plan { rival: Some(rival.clone()), ..Plan::new(rival.hands) };
+        }
         session.arrange(plan);
         eager.inspect(|_| show.play(1000 * look::DELAY.get()));
     });
@@ -169,6 +193,7 @@ fn Course(session: Session) -> Element {
         .show
         .with(|it| (it.level.chart.span.clone(), it.level.score.timeline.bar_at(it.level.tick(hud.now + 900))));
     let (span, bar) = place.unwrap_or((0..1, 0));
+    let step = campaign::LESSON_BARS.partition_point(|&first| first <= bar);
     let tips = [
         msg::piano_tip_notes,
         msg::piano_tip_holds,
@@ -180,63 +205,8 @@ fn Course(session: Session) -> Element {
     rsx! {
         progress { class: "piano-course", "data-testid": "piano-course", "data-waiting": "{hud.is_waiting}", aria_label: msg::piano_position(), max: "{(span.end - span.start).max(1)}", value: "{(hud.now - span.start).max(0)}" }
         if session.is_lesson() && hud.phase == Phase::Playing {
-            p { class: "piano-tip", role: "status", {tips[campaign::LESSON_BARS.partition_point(|&first| first <= bar)]()} }
-        }
-    }
-}
-
-/// Before the song, and in a pause.
-#[component]
-fn SongCard(session: Session, is_paused: bool) -> Element {
-    let (mut is_practising, mut is_tuning) = (use_signal(|| false), use_signal(|| false));
-    let (tune, plan) = (session.tune.cloned(), session.plan.cloned());
-    let (hands, song) = (plan.setup.hands, Segment::from(&*tune.id));
-    let best =
-        SHELF.read().as_ref().and_then(|shelf| shelf.best_at(&tune, Some(hands)).map(|best| best.heading.summary));
-    let focus = |event: MountedEvent| page::focus(&event.as_web_event());
-    let title = if is_paused { msg::piano_paused().into() } else { tune.title() };
-    rsx! {
-        section { class: "piano-card", aria_label: "{title}",
-            div {
-                h2 { bdi { "{title}" } }
-                if !is_paused {
-                    p { class: "muted small", bdi { {tune.credit()} } if !tune.credit().is_empty() { " · " } {words::minutes(tune.score.timeline.ms(tune.score.length, 100))} }
-                    if let Some(best) = best { p { class: "piano-best", Stars { count: best.stars } {words::percent(best.accuracy)} } }
-                }
-            }
-            if is_paused {
-                button { class: "button primary", onmounted: focus, onclick: move |_| session.show.play(0), Icon { glyph: Glyph::PLAY } {msg::piano_resume()} }
-            } else {
-                if !session.is_lesson() {
-                    HandChoices { ways: tune.score.ways(), chosen: hands, onchoose: move |hands| session.arrange(session.plain(hands)) }
-                }
-                button { class: "button primary", onmounted: focus, onclick: move |_| session.begin(session.plain(hands)), Icon { glyph: Glyph::PLAY } {msg::play()} }
-            }
-            div { class: "piano-choices",
-                if is_paused {
-                    button { class: "button", onclick: move |_| session.begin(session.plan.cloned()), Icon { glyph: Glyph::RESET } {msg::piano_restart()} }
-                    button { class: "button", onclick: move |_| session.arrange(session.plain(hands)), Icon { glyph: Glyph::CLOSE } {msg::piano_stop()} }
-                } else {
-                    button { class: "button", onclick: move |_| session.begin(Plan { way: Way::Listen, ..Plan::new(hands) }), Icon { glyph: Glyph::NOTE } {msg::piano_listen()} }
-                }
-                button { class: "button", onclick: move |_| is_practising.set(true), Icon { glyph: Glyph::TARGET } {msg::piano_practise()} }
-            }
-            if SOUND.get() == "off" {
-                button { class: "button quiet", onclick: |_| SOUND.choose("on"), {msg::piano_unmute()} }
-            }
-            div { class: "piano-choices",
-                button { class: "button quiet", onclick: move |_| is_tuning.set(true), Icon { glyph: Glyph::SETTINGS } {msg::piano_options()} }
-                if !is_paused && tune.id != tune::DRAFT && !session.is_lesson() {
-                    Link { class: "button quiet", to: Route::PianoScores { song: song.clone() }, Icon { glyph: Glyph::LIST } {msg::piano_scores()} }
-                    Link { class: "button quiet", to: Route::PianoEdit { song }, Icon { glyph: Glyph::EDIT } {msg::edit()} }
-                }
-            }
-        }
-        if is_practising() {
-            Practice { plan, bars: tune.score.bars(), onstart: move |plan| session.begin(plan), onclose: move |()| is_practising.set(false) }
-        }
-        if is_tuning() {
-            settings::Options { onclose: move |()| is_tuning.set(false) }
+            // A fight has the sky.
+            p { class: "piano-tip", class: if step + 1 == tips.len() { "low" }, role: "status", {tips[step]()} }
         }
     }
 }

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use dioxus::prelude::*;
-use tessera_engine::piano::{Hands, Level, Mode, Performance, Score, Setup, TEMPOS, replay};
+use tessera_engine::piano::{Hands, Level, Mode, Performance, Rerun, Score, Setup, TEMPOS, replay};
 
+use super::rival::Rival;
 use super::{look, words};
 use crate::text::msg;
 use crate::ui::{Check, Choices, Dialog, Glyph, Icon, Slider};
@@ -26,11 +27,12 @@ pub struct Plan {
     pub way: Way,
     pub is_loop: bool,
     pub has_metronome: bool,
+    pub rival: Option<Rival>,
 }
 
 impl Plan {
     pub fn new(hands: Hands) -> Self {
-        Self { setup: Setup::new(hands), way: Way::InTime, is_loop: false, has_metronome: false }
+        Self { setup: Setup::new(hands), way: Way::InTime, is_loop: false, has_metronome: false, rival: None }
     }
 
     /// Loops a bar, with the one before it as a run-up.
@@ -44,6 +46,11 @@ impl Plan {
         self.way == Way::InTime && self.setup.bars.is_none()
     }
 
+    /// A ghost runs the whole song at its full tempo, or not at all.
+    pub fn raced(&self) -> Option<&Rival> {
+        self.rival.as_ref().filter(|_| self.counts() && self.setup.tempo == 100)
+    }
+
     pub fn performance(&self, score: &Score) -> Performance {
         let no_fail = self.setup.no_fail || self.way != Way::InTime;
         let level = Rc::new(Level::new(score, Setup { no_fail, ..self.setup.clone() }));
@@ -52,7 +59,9 @@ impl Plan {
             Way::Wait => Mode::Wait,
             Way::Listen => Mode::Watch(replay::perfect(&level.chart).into()),
         };
+        let ghost = self.raced().map(|rival| Rerun::new(level.chart.clone(), rival.inputs.clone()));
         let mut performance = Performance::new(level, mode, look::offsets());
+        performance.ghost = ghost;
         performance.has_metronome = self.has_metronome;
         performance
     }
@@ -63,7 +72,7 @@ impl Plan {
             self.setup.bars.as_ref().map(|bars| msg::piano_bars(&(bars.start + 1).to_string(), &bars.end.to_string()));
         let way = [None, Some(msg::piano_wait()), Some(msg::piano_listen())][self.way as usize].map(String::from);
         let tempo = (self.setup.tempo < 100).then(|| msg::piano_at_tempo(&self.setup.tempo.to_string()));
-        [Some(words::hands(self.setup.hands).into()), way, bars, tempo]
+        [Some(words::hands(self.setup.hands).into()), way, bars, tempo, self.raced().map(Rival::title)]
             .into_iter()
             .flatten()
             .collect::<Vec<_>>()
@@ -107,7 +116,7 @@ pub fn BarField(label: String, bar: u32, bars: u32, onchange: EventHandler<u32>)
 #[component]
 pub fn Practice(plan: Plan, bars: u32, onstart: EventHandler<Plan>, onclose: EventHandler<()>) -> Element {
     let mut plan = use_signal(|| plan);
-    let Plan { setup, way, is_loop, has_metronome } = plan();
+    let Plan { setup, way, is_loop, has_metronome, .. } = plan();
     let Range { start, end } = setup.bars.unwrap_or(0..bars);
     let mut choose_bars =
         move |chosen: Range<u32>| plan.write().setup.bars = Some(chosen).filter(|chosen| *chosen != (0..bars));

@@ -84,6 +84,7 @@ pub fn Outcome(session: Session, finish: Finish) -> Element {
                 h2 { {words::ending(ending)} }
                 p { class: "piano-figure", if plan.counts() { Stars { count: summary.stars } } {words::percent(summary.accuracy)} }
                 if kept.as_ref().is_some_and(|kept| kept.1) { p { class: "piano-best", {msg::piano_new_best()} } }
+                if let Some(rival) = plan.raced() { p { class: "muted small", {rival.verdict(summary.accuracy)} } }
             }
             dl { class: "piano-counts",
                 for (name, count) in counts.into_iter().chain([(msg::piano_stray(), tally.strays), (msg::piano_combo(), summary.combo)]) {

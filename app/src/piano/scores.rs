@@ -6,17 +6,18 @@ use tessera_engine::piano::Hands;
 use tessera_engine::record::piano::RESULT;
 use tessera_engine::record::rank::Entry;
 
-use super::play::WithTune;
+use super::play::{self, WithTune};
 use super::practice::HandChoices;
 use super::result::Stars;
+use super::rival::Rival;
 use super::shelf::{self, SHELF, use_shelf};
 use super::tune::Tune;
-use super::{replay_route, song_route, words};
+use super::{instrument, replay_route, song_route, words};
 use crate::records::actions;
 use crate::records::leaderboard::{OptIn, Ranking};
 use crate::shell::state;
 use crate::text::{self, msg};
-use crate::ui::{EmptyState, Glyph, Icon, IconButton, Pager, page_of, use_title};
+use crate::ui::{EmptyState, Glyph, Icon, IconButton, Pager, page_of, toast, use_title};
 
 const PAGE_SIZE: usize = 20;
 
@@ -34,6 +35,21 @@ fn Watch(owner: Option<String>, name: String) -> Element {
 }
 
 #[component]
+fn Race(tune: ReadSignal<Tune>, owner: Option<String>, name: String) -> Element {
+    let race = move |()| {
+        instrument::wake();
+        let (owner, name) = (owner.clone(), name.clone());
+        spawn(async move {
+            match Rival::find(&tune(), owner, name).await {
+                Ok(rival) => play::race(&tune.peek().id, rival),
+                Err(problem) => toast::failure(problem).show(),
+            }
+        });
+    };
+    rsx! { IconButton { glyph: Glyph::FLAG, label: msg::piano_race(), onclick: race } }
+}
+
+#[component]
 fn Scores(tune: ReadSignal<Tune>) -> Element {
     use_title(&tune.read().title());
     let mut hands = use_signal(|| tune.peek().score.ways()[0]);
@@ -46,8 +62,9 @@ fn Scores(tune: ReadSignal<Tune>) -> Element {
             }
             HandChoices { ways: tune.read().score.ways(), chosen: hands(), onchoose: move |chosen| hands.set(chosen) }
             h2 { {msg::leaderboard()} }
-            Ranking { kind: RESULT.id, family: board(), board: board(), figure: words::percent::<u64>, actions: |entry: Entry| rsx! { Watch { owner: entry.owner, name: entry.name } } }
-            OptIn { onjoin: |()| shelf::publish_bests() }
+            Ranking { kind: RESULT.id, family: board(), board: board(), figure: words::percent::<u64>, actions: move |entry: Entry| rsx! { Race { tune, owner: entry.owner.clone(), name: entry.name.clone() } Watch { owner: entry.owner, name: entry.name } } }
+            if !tune.read().is_public { p { class: "muted small", {msg::piano_board_private()} } }
+            OptIn { onjoin: move |()| shelf::publish_bests(&tune.peek()) }
             h2 { {msg::piano_history()} }
             History { tune: tune(), hands: hands() }
         }
@@ -61,7 +78,7 @@ fn History(tune: Tune, hands: Hands) -> Element {
     let runs: Vec<_> = shelf
         .results
         .iter()
-        .filter(|it| it.heading.song == tune.id && it.heading.setup.hands == hands)
+        .filter(|it| (it.heading.song == tune.id || tune.was_played_in(&it.heading)) && it.heading.setup.hands == hands)
         .cloned()
         .collect();
     let ((shown, shown_page), best) = (page_of(&runs, page(), PAGE_SIZE), shelf.best_at(&tune, Some(hands)));
@@ -75,6 +92,7 @@ fn History(tune: Tune, hands: Hands) -> Element {
                         span { b { {words::percent(run.heading.summary.accuracy)} } if best == Some(&run) { span { class: "badge", {msg::piano_your_best()} } } }
                         small { {text::time(run.entry.created)} if run.heading.setup.tempo < 100 { " · " {msg::piano_at_tempo(&run.heading.setup.tempo.to_string())} } }
                     }
+                    if run.heading.setup.tempo == 100 && run.heading.board == tune.board(hands, 100) { Race { tune: tune.clone(), owner: None, name: run.entry.key.name.clone() } }
                     Watch { owner: state::username(), name: run.entry.key.name.clone() }
                     IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&run.entry) }
                 }

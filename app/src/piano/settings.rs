@@ -9,7 +9,7 @@ use wasm_bindgen::JsCast;
 
 use super::calibrate::Calibration;
 use super::input::{self, MIDI, Midi};
-use super::look::{self, DELAY, LAYERS, LINE, OFFSETS, SPEED};
+use super::look::{self, DELAY, LAYERS, LINE, OFFSETS, RECORDING, SPEED};
 use super::{instrument, keys, words};
 use crate::settings::preferences::{PIANO_KEYS, PIANO_LABELS, SOUND};
 use crate::text::msg;
@@ -51,6 +51,7 @@ fn Picture() -> Element {
                 Slider { label, value: dial.get(), range: dial.range.clone(), step: dial.step, unit: dial.unit, onchange: move |value: i32| dial.preference.choose(&value.to_string()) }
             }
         }
+        super::skin::SkinMenu {}
         Menu { label: msg::piano_labels(), labels: labels.map(String::from).to_vec(), chosen: PIANO_LABELS.index(), onchoose: |index: usize| PIANO_LABELS.choose(PIANO_LABELS.options[index]) }
     }
 }
@@ -70,6 +71,7 @@ fn Timing() -> Element {
             } }
         } else {
             Check { label: msg::sound(), checked: SOUND.get() == "on", onchange: |is_on| SOUND.choose(if is_on { "on" } else { "off" }) }
+            Slider { label: msg::piano_recording_volume(), value: RECORDING.get(), range: RECORDING.range.clone(), step: RECORDING.step, unit: RECORDING.unit, onchange: |value: i32| RECORDING.preference.choose(&value.to_string()) }
             p { class: "muted small", {msg::piano_timing_hint()} }
             for (index, (label, invitation)) in rows.into_iter().enumerate() {
                 Slider { label, value: OFFSETS()[index], range: OFFSETS_MS, step: 1, unit: " ms", onchange: move |ms| look::set_offset(index, ms) }

@@ -63,8 +63,9 @@ impl Shelf {
 }
 
 /// A result holds its score, so only those of songs that everyone has are made public unasked.
-fn may_be_ranked(heading: &Heading) -> bool {
-    heading.standing().is_some() && campaign::find(&heading.song).is_some()
+fn may_be_ranked(heading: &Heading, tune: &Tune) -> bool {
+    heading.standing().is_some()
+        && (campaign::find(&heading.song).is_some() || tune.is_public && tune.was_played_in(heading))
 }
 
 /// Stores a performance that has ended. Returns the name of its record, and whether it is the best so far.
@@ -76,7 +77,7 @@ pub fn keep(tune: &Tune, performance: &Performance) -> Option<(String, bool)> {
         && shelf.as_ref().is_some_and(|it| beats(it.best_at(tune, Some(heading.setup.hands))));
     let is_rival = |it: &Played| it.heading.board == heading.board && it.entry.visibility == Visibility::Public;
     let is_public = LEADERBOARDS.get() == "on"
-        && may_be_ranked(&heading)
+        && may_be_ranked(&heading, tune)
         && beats(shelf.as_ref().and_then(|it| it.best_of(is_rival)));
     let title: String = tune.title().chars().take(MAX_NAME_CHARS - 10).collect();
     let title = format!("{title} {}", words::percent(heading.summary.accuracy));
@@ -84,10 +85,10 @@ pub fn keep(tune: &Tune, performance: &Performance) -> Option<(String, bool)> {
     Some((name, is_best))
 }
 
-/// Makes the best result on each board public, for a player who has just opted in.
-pub fn publish_bests() {
+/// Makes the best results on the campaign's boards and on this tune's public, for a player who has opted in.
+pub fn publish_bests(tune: &Tune) {
     let Some(shelf) = &*SHELF.peek() else { return };
     let boards: std::collections::BTreeSet<&str> = shelf.results.iter().map(|it| &*it.heading.board).collect();
-    let best = |board| shelf.best_of(|it| it.heading.board == board && may_be_ranked(&it.heading));
+    let best = |board| shelf.best_of(|it| it.heading.board == board && may_be_ranked(&it.heading, tune));
     boards.into_iter().filter_map(best).for_each(|best| actions::publish(&best.entry));
 }

@@ -7,13 +7,16 @@ use dioxus::prelude::*;
 use tessera_app::platform::canvas::Canvas;
 use tessera_app::platform::page;
 use tessera_engine::piano::manual::Manual;
-use tessera_engine::piano::{BASS_FORCE, Hand, Key, MELODY_FORCE, Ms, Performance, Pitch, Voice};
+use tessera_engine::piano::{BASS_FORCE, Hand, Hands, Key, MELODY_FORCE, Ms, Performance, Pitch, Score, Voice};
+use tessera_engine::record::piano::Backing;
 
+use super::backing::Track;
 use super::input::{Source, Stroke, Touch};
-use super::instrument;
 use super::look::{self, Look};
 use super::paint::pen::Pen;
 use super::paint::{self, Scene};
+use super::practice::{Plan, Way};
+use super::{instrument, tune};
 
 /// The hero's fall or cheer.
 const FINALE_MS: Ms = 1100;
@@ -61,6 +64,7 @@ pub struct Show {
     /// What is down: each with its note, and the hand of its manual unless it is a MIDI key.
     fingers: CopyValue<Vec<(Source, Pitch, Option<Hand>)>>,
     starting: CopyValue<Option<dioxus::core::Task>>,
+    recording: CopyValue<Option<Track>>,
     onend: Callback<bool>,
 }
 
@@ -75,6 +79,7 @@ pub fn use_show(onend: impl FnMut(Show, bool) + 'static) -> Show {
         lit: use_signal(Default::default),
         fingers: use_hook(|| CopyValue::new(Vec::new())),
         starting: use_hook(|| CopyValue::new(None)),
+        recording: use_hook(|| CopyValue::new(None)),
         onend: use_callback(move |is_cut_short| itself.cloned().into_iter().for_each(|show| onend(show, is_cut_short))),
     };
     itself.set(Some(show));
@@ -108,6 +113,24 @@ impl Show {
         self.tell(Phase::Ready);
     }
 
+    /// Shows a score that plays itself, with all the hands that it has.
+    pub fn listen_to(self, score: &Score) {
+        let hands = score.ways().into_iter().max_by_key(|&hands| hands as u8).unwrap_or(Hands::Right);
+        self.load(Plan { way: Way::Listen, ..Plan::new(hands) }.performance(score), tune::world_of(score));
+    }
+
+    /// Has a recording go with whatever is played from now on, if it is on this device.
+    pub fn back_with(mut self, backing: Option<Backing>) {
+        let before = self.recording.take();
+        self.recording.set(backing.map(|backing| Track::new(backing, before)));
+    }
+
+    /// Goes on, and the recording with it.
+    fn resume(self, performance: &mut Performance, clock: f64, delay: Ms) {
+        performance.resume(clock, delay);
+        performance.has_recording = self.recording.peek().as_ref().is_some_and(|track| track.start(performance));
+    }
+
     pub fn use_level_keys(self) {
         self.with(|it| (it.level.manuals.clone(), it.level.score.key))
             .into_iter()
@@ -134,6 +157,8 @@ impl Show {
         instrument::wake();
         self.tell(Phase::Playing);
         self.starting.set(Some(dioxus::core::spawn_forever(async move {
+            let recording = self.recording.peek().clone().filter(|_| self.with(|it| it.keeps_time()) == Some(true));
+            futures_util::future::OptionFuture::from(recording.as_ref().map(Track::decoded)).await;
             let backing = level
                 .backing
                 .iter()
@@ -141,7 +166,7 @@ impl Show {
             instrument::prepare(level.score.notes.iter().map(|note| note.pitch).chain(backing)).await;
             self.with(|performance| {
                 performance.offsets = look::offsets();
-                performance.resume(instrument::clock(page::clock()), delay);
+                self.resume(performance, instrument::clock(page::clock()), delay);
             });
         })));
     }
@@ -172,6 +197,7 @@ impl Show {
 
     fn end(self, is_cut_short: bool) {
         self.cancel_start();
+        instrument::fade_recording();
         self.tell(Phase::Over);
         self.onend.call(is_cut_short);
     }
@@ -269,7 +295,7 @@ impl Show {
             if has_jumped && performance.is_running() && performance.judge().ending.is_none() {
                 instrument::hush();
                 performance.pause(before);
-                performance.resume(instrument::clock(at), 0);
+                self.resume(performance, instrument::clock(at), 0);
             }
             performance
                 .advance(instrument::clock(at))

@@ -1,21 +1,24 @@
-//! A song by its id: one of the campaign, one of the player's own, or what is in the editor.
+//! A song by its id: one of the campaign, one of the player's own, someone's public one, or what is in the editor.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use tessera_engine::account::Username;
 use tessera_engine::piano::{Chart, Hands, Score, Setup, campaign, notation};
-use tessera_engine::record::Key;
-use tessera_engine::record::piano::{self, Heading, SONG};
+use tessera_engine::record::gallery::Origin;
+use tessera_engine::record::piano::{Heading, Links, SONG, Song};
+use tessera_engine::record::{Body, Key, Visibility};
 
 use super::editor::draft;
 use super::words;
-use crate::records::lookup;
+use crate::records::{lookup, public};
 use crate::shell::state;
 use crate::text::{self, msg};
 
 /// The id of what is in the editor.
 pub const DRAFT: &str = "draft";
 const OWN: &str = "song/";
+const SHARED: &str = "shared/";
 
 pub fn own_id(name: &str) -> String {
     format!("{OWN}{name}")
@@ -25,18 +28,32 @@ pub fn own_name(id: &str) -> Option<&str> {
     id.strip_prefix(OWN)
 }
 
+/// One's own public song is simply one's own.
+pub fn shared_id(owner: &str, name: &str) -> String {
+    let is_own = state::username().is_some_and(|me| Username::same(&me, owner));
+    if is_own { own_id(name) } else { format!("{SHARED}{}/{name}", owner.replace('%', "%25").replace('/', "%2F")) }
+}
+
+pub fn origin(id: &str) -> Option<Origin> {
+    let (owner, name) = id.strip_prefix(SHARED)?.split_once('/')?;
+    Some(Origin { owner: owner.replace("%2F", "/").replace("%25", "%"), name: name.into() })
+}
+
 #[derive(Clone)]
 pub struct Tune {
     pub id: String,
     pub text: Rc<str>,
     pub score: Rc<Score>,
+    pub links: Links,
+    /// Whether anyone can have this score, so that a result, which holds it, gives nothing away.
+    pub is_public: bool,
     /// The names of its leaderboards, for the hands and tempos that have been asked about.
     boards: Rc<RefCell<Vec<(Setup, String)>>>,
 }
 
 impl PartialEq for Tune {
     fn eq(&self, other: &Self) -> bool {
-        self.id == other.id && self.text == other.text
+        (&self.id, &self.text, &self.links, self.is_public) == (&other.id, &other.text, &other.links, other.is_public)
     }
 }
 
@@ -47,7 +64,8 @@ impl Tune {
     }
 
     pub fn of(id: &str, text: &str, score: Score) -> Self {
-        Self { id: id.into(), text: text.into(), score: Rc::new(score), boards: Rc::default() }
+        let (links, is_public, boards) = Default::default();
+        Self { id: id.into(), text: text.into(), score: Rc::new(score), links, is_public, boards }
     }
 
     pub fn board(&self, hands: Hands, tempo: u8) -> String {
@@ -56,13 +74,18 @@ impl Tune {
         known.unwrap_or_else(|| boards.push_mut((setup.clone(), Chart::new(&self.score, setup).board())).1.clone())
     }
 
-    /// A song of the campaign keeps its stars if its arrangement is mended. Any other is a new one once its notes change.
+    /// A song of the campaign keeps its stars if its arrangement is mended. Any other is known by its notes.
     pub fn was_played_in(&self, Heading { song, board, setup, .. }: &Heading) -> bool {
-        *song == self.id && (campaign::find(song).is_some() || *board == self.board(setup.hands, setup.tempo))
+        if campaign::find(&self.id).is_some() {
+            *song == self.id
+        } else {
+            *board == self.board(setup.hands, setup.tempo)
+        }
     }
 
     pub fn title(&self) -> String {
-        let named = [&*self.score.title, own_name(&self.id).unwrap_or_default()].into_iter().find(|it| !it.is_empty());
+        let shared = origin(&self.id).map(|origin| origin.name).unwrap_or_default();
+        let named = [&*self.score.title, own_name(&self.id).unwrap_or(&shared)].into_iter().find(|it| !it.is_empty());
         words::song(&self.id).map(|song| song.0).or(named).unwrap_or(msg::piano_untitled()).into()
     }
 
@@ -80,18 +103,41 @@ pub fn world_of(score: &Score) -> usize {
     score.key.sharps().rem_euclid(campaign::WORLDS as i32) as usize
 }
 
-pub async fn text_of(id: &str) -> Result<String, String> {
+/// Whether a copy is still as its author last published it, as far as this device has seen.
+async fn is_as_published(song: &Song) -> Option<bool> {
+    let Origin { owner, name } = song.links.origins.first()?;
+    Some(Song::decode(&public::seen_body(SONG.id, owner, name).await?).ok()?.text == song.text)
+}
+
+/// With whether it is public.
+pub async fn song_of(id: &str) -> Result<(Song, bool), String> {
+    let decode = |body: &Body| Song::decode(body).map_err(|error| lookup::unreadable(&error));
     if id == DRAFT {
-        return Ok(draft::restored().await.to_string());
+        draft::restored().await;
+        return Ok((draft::song(), false));
+    } else if let Some(Origin { owner, name }) = origin(id) {
+        return Ok((decode(&lookup::find(SONG.id, Some(owner), name).await?.body)?, true));
     }
     let Some(name) = own_name(id) else {
-        return campaign::find(id).map(|song| song.text.into()).ok_or(msg::piano_no_such_song().into());
+        return campaign::find(id).map(|song| (Song::new(song.text), true)).ok_or(msg::piano_no_such_song().into());
     };
     let key = Key::new(SONG.id, name).map_err(|_| msg::piano_no_such_song())?;
     let record = state::records().get(&key).await.map_err(|error| text::client_error(&error))?;
-    piano::song_text(&record.content.ok_or(msg::piano_no_such_song())?.body).map_err(|error| lookup::unreadable(&error))
+    let content = record.content.ok_or(msg::piano_no_such_song())?;
+    let song = decode(&content.body)?;
+    let is_public = content.visibility == Visibility::Public || is_as_published(&song).await == Some(true);
+    Ok((song, is_public))
 }
 
 pub async fn find(id: &str) -> Result<Tune, String> {
-    Tune::new(id, &text_of(id).await?)
+    let (Song { text, links }, is_public) = song_of(id).await?;
+    Ok(Tune { links, is_public, ..Tune::new(id, &text)? })
+}
+
+/// A song as a copy of it is saved: with credit to its author, if it is someone else's.
+pub fn copy_of(id: &str, mut song: Song) -> Song {
+    if let Some(origin) = origin(id) {
+        song.links.origins = origin.before(&song.links.origins);
+    }
+    song
 }

@@ -4,13 +4,15 @@ use std::rc::Rc;
 
 use dioxus::prelude::*;
 use tessera_app::address::Segment;
-use tessera_engine::piano::{Level, Mode, Ms, Performance, campaign};
+use tessera_app::platform::page;
+use tessera_engine::piano::{Level, Mode, Ms, Performance, Score, campaign};
 use tessera_engine::record::piano::{self, RESULT, Recording};
+use wasm_bindgen::JsCast;
 
 use super::board::{Figures, Scene};
-use super::input::use_input;
 use super::practice::Plan;
 use super::show::{Phase, Show, use_show};
+use super::skin::Dress;
 use super::tune::Tune;
 use super::{look, replay_route, words};
 use crate::records::lookup::{self, Found, Opened};
@@ -48,14 +50,12 @@ fn Viewer(
     recording: ReadSignal<Recording>,
 ) -> Element {
     let tune = use_memo(move || recording.with(|it| Tune::of(&it.heading.song, &it.text, it.score.clone())));
-    let show = use_show(|_, _| {});
+    let show = use_watched_show();
     use_effect(move || {
         let Recording { heading, score, inputs, .. } = &*recording.read();
         let level = Rc::new(Level::new(score, heading.setup.clone()));
         show.load(Performance::new(level, Mode::Watch(inputs.as_slice().into()), look::offsets()), tune.read().world());
     });
-    let onkey = use_callback(move |event: web_sys::KeyboardEvent| _ = (event.code() == "Escape").then(|| show.pause()));
-    use_input(use_callback(|_| {}), onkey, use_callback(move |()| show.pause()));
     let heading = recording.read().heading.clone();
     let exit =
         campaign::find(&heading.song).map_or(Route::Piano {}, |song| Route::PianoScores { song: song.id.into() });
@@ -77,6 +77,38 @@ fn Viewer(
             Transport { show }
         }
     }
+}
+
+/// A score that plays itself at once.
+#[component]
+pub fn Audition(score: ReadSignal<Rc<Score>>) -> Element {
+    let show = use_watched_show();
+    use_effect(move || {
+        show.listen_to(&score.read());
+        show.play(0);
+    });
+    rsx! { Screen { show } }
+}
+
+/// A show that takes no keys, and pauses when the player leaves.
+pub fn use_watched_show() -> Show {
+    let show = use_show(|_, _| {});
+    let on_event = use_callback(move |event: web_sys::Event| match event.dyn_ref::<web_sys::KeyboardEvent>() {
+        Some(key) => _ = (key.code() == "Escape").then(|| show.pause()),
+        None => _ = (!page::is_visible()).then(|| show.pause()),
+    });
+    use_hook(|| {
+        Rc::new(page::listen_to(&page::document(), ["keydown", "visibilitychange"], move |event| {
+            on_event(event.clone())
+        }))
+    });
+    show
+}
+
+/// A small picture of a show, with its controls.
+#[component]
+pub fn Screen(show: Show, dress: Option<Rc<Dress>>) -> Element {
+    rsx! { div { class: "piano-screen", div { class: "piano-view", Scene { show, dress } } Transport { show } } }
 }
 
 #[component]

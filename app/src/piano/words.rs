@@ -1,7 +1,8 @@
 //! The engine's things in the player's language.
 
+use tessera_app::platform::decode::DecodeError;
 use tessera_engine::piano::notation::{Cause, ScoreError};
-use tessera_engine::piano::{Ending, Grade, Hands, Ms, campaign};
+use tessera_engine::piano::{Difficulty, Ending, Grade, Hands, Ms, campaign};
 use tessera_engine::text::excerpt;
 
 use crate::text::{msg, number};
@@ -18,6 +19,10 @@ pub fn hands(hands: Hands) -> &'static str {
 
 pub fn ending(ending: Ending) -> &'static str {
     [msg::piano_cleared, msg::piano_out_of_health, msg::piano_boss_survived][ending as usize]()
+}
+
+pub fn difficulty(difficulty: Difficulty) -> &'static str {
+    [msg::piano_easy, msg::piano_medium, msg::piano_hard, msg::piano_expert][difficulty as usize]()
 }
 
 pub fn world(world: usize) -> &'static str {
@@ -86,6 +91,13 @@ pub fn cause(cause: &Cause) -> String {
         Cause::TooLong => msg::score_too_long,
     };
     plain().into()
+}
+
+pub fn decode_error(error: DecodeError) -> &'static str {
+    match error {
+        DecodeError::Undecodable => msg::sound_undecodable(),
+        DecodeError::TooLong => msg::sound_too_long(),
+    }
 }
 
 pub fn score_error(error: &ScoreError) -> String {

@@ -22,6 +22,10 @@ impl Download {
         self.pieces.push(bytes);
     }
 
+    pub fn push_blob(&mut self, blob: &Blob) {
+        self.pieces.push(blob);
+    }
+
     pub fn start(self, file_name: &str, media_type: &str) -> Option<()> {
         let options = BlobPropertyBag::new();
         options.set_type(media_type);
@@ -42,11 +46,27 @@ impl Download {
 
 /// The file chosen in an input, which is then cleared so that the same file can be chosen again.
 pub fn take_chosen(input: &web_sys::EventTarget) -> Option<web_sys::File> {
-    let input: &web_sys::HtmlInputElement = input.dyn_ref()?;
-    input.files()?.get(0).inspect(|_| input.set_value(""))
+    take_all_chosen(input).into_iter().next()
 }
 
-pub async fn read(file: &web_sys::File) -> Option<Vec<u8>> {
+pub fn take_all_chosen(input: &web_sys::EventTarget) -> Vec<web_sys::File> {
+    let input: &web_sys::HtmlInputElement = input.unchecked_ref();
+    let files = listed(input.files());
+    input.set_value("");
+    files
+}
+
+pub fn listed(files: Option<web_sys::FileList>) -> Vec<web_sys::File> {
+    files.map_or(Vec::new(), |files| (0..).map_while(|index| files.get(index)).collect())
+}
+
+/// A file's name without its ending.
+pub fn stem(file: &web_sys::File) -> String {
+    let name = file.name();
+    name.rsplit_once('.').map(|parts| parts.0).filter(|stem| !stem.is_empty()).unwrap_or(&name).into()
+}
+
+pub async fn read(file: &Blob) -> Option<Vec<u8>> {
     Some(js_sys::Uint8Array::new(&JsFuture::from(file.array_buffer()).await.ok()?).to_vec())
 }
 

@@ -12,6 +12,7 @@ pub mod midi;
 pub mod net;
 pub mod offline;
 pub mod page;
+pub mod picture;
 pub mod quota;
 pub mod socket;
 pub mod worker;

@@ -60,6 +60,17 @@ pub async fn look_up(kind: &str, user: Option<String>, name: String, mut tell: i
     }
 }
 
+/// The last word of [`look_up`].
+pub async fn find(kind: &str, user: Option<String>, name: String) -> Result<Found, String> {
+    let mut last = Lookup::Waiting;
+    look_up(kind, user, name, |lookup| last = lookup).await;
+    match last {
+        Lookup::Found(found) => Ok(found),
+        Lookup::Failed(failure) => Err(failure),
+        Lookup::Waiting => Err(msg::replay_missing().into()),
+    }
+}
+
 fn use_lookup(kind: &'static str, user: Option<String>, name: String) -> Signal<Lookup> {
     let mut lookup = use_signal(|| Lookup::Waiting);
     let wanted = (user, name);

@@ -6,6 +6,8 @@ pub mod leaderboard;
 pub mod lookup;
 pub mod progress;
 pub mod public;
+pub mod publishing;
+pub mod recordings;
 pub mod row;
 pub mod save;
 pub mod transfer;

@@ -10,7 +10,8 @@ use tessera_app::platform::sleep;
 use tessera_engine::Millis;
 use tessera_engine::account::Username;
 use tessera_engine::record::Body;
-use tessera_engine::sync::client::{ApiError, Host, Method, Request};
+use tessera_engine::record::gallery::Search;
+use tessera_engine::sync::client::{ApiError, Host, Method, Request, Seen};
 use tessera_engine::sync::wire::{PublicPage, PublicRecord, code};
 
 use crate::shell::state::{self, NETWORK_CHANGES};
@@ -63,57 +64,78 @@ pub enum Source {
 }
 
 impl Feed {
+    pub fn has_more(&self) -> bool {
+        self.cursor.is_some()
+    }
+
     /// The time from which further pages go on, if there are any.
     pub fn horizon(&self) -> Option<Millis> {
         self.cursor.as_ref().and(self.records.last()).map(|record| record.created)
     }
 }
 
+/// Which public records a feed has.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Topic {
+    pub kind: &'static str,
+    pub user: Option<String>,
+    pub search: Search,
+}
+
 /// Follows a list, fetching further pages for as long as `wants_more` is true.
-pub fn use_feed(kind: &'static str, user: Option<String>, mut feed: Signal<Feed>, wants_more: Memo<bool>) {
+pub fn use_feed(topic: Topic, mut feed: Signal<Feed>, wants_more: Memo<bool>) {
     let mut attempt = use_signal(|| 0_u32);
-    let first_user = user.clone();
+    let first_topic = topic.clone();
     use_resource(move || {
-        let (user, _) = (first_user.clone(), (NETWORK_CHANGES(), attempt()));
+        let (topic, _) = (first_topic.clone(), (NETWORK_CHANGES(), attempt()));
         async move {
             if feed.peek().source == Source::Waiting {
-                feed.set(seen_before(kind, user.as_deref(), Source::Waiting).await);
+                feed.set(seen_before(&topic, Source::Waiting).await);
             }
-            feed.set(extend(kind, user.as_deref(), Feed::default()).await);
+            feed.set(extend(&topic, Feed::default()).await);
         }
     });
     use_resource(move || {
-        let (user, current, wants_more) = (user.clone(), feed(), wants_more());
+        let (topic, current, wants_more) = (topic.clone(), feed(), wants_more());
         async move {
             if current.source == Source::Offline {
                 sleep(RETRY_MS).await;
                 attempt += 1;
             } else if current.cursor.is_some() && wants_more {
-                feed.set(extend(kind, user.as_deref(), current).await);
+                feed.set(extend(&topic, current).await);
             }
         }
     });
 }
 
-async fn seen_before(kind: &str, user: Option<&str>, source: Source) -> Feed {
+async fn seen_before(Topic { kind, user, search }: &Topic, source: Source) -> Feed {
     let seen = state::records().seen(kind).await.unwrap_or_default().records.into_iter();
-    let records = seen.filter(|record| user.is_none_or(|user| Username::same(user, &record.owner)));
+    let records = seen.filter(|record| user.as_ref().is_none_or(|user| Username::same(user, &record.owner)));
+    let records = records.filter(|record| search.finds(&record.owner, &record.name, record.card.as_ref()));
     Feed { records: records.map(Rc::new).collect(), source, cursor: None }
 }
 
 /// The feed with its next page, or the records seen before if that cannot be had.
-async fn extend(kind: &str, user: Option<&str>, mut feed: Feed) -> Feed {
-    let records = state::records();
+async fn extend(topic: &Topic, mut feed: Feed) -> Feed {
+    let (records, kind, user, search) = (state::records(), topic.kind, topic.user.as_deref(), &topic.search);
     let field =
         |name, value: Option<&str>| value.map(|value| format!("&{name}={}", Segment::from(value))).unwrap_or_default();
-    let path = format!("/records?kind={kind}{}{}", field("user", user), field("cursor", feed.cursor.as_deref()));
+    let (words, difficulty) = (Some(search.words()).filter(|it| !it.is_empty()), search.difficulty.map(|it| it.id()));
+    let fields =
+        [("user", user), ("cursor", feed.cursor.as_deref()), ("q", words.as_deref()), ("difficulty", difficulty)];
+    let path = format!("/records?kind={kind}{}", fields.map(|(name, value)| field(name, value)).concat());
     let page: PublicPage = match get(path).await {
         Ok(page) => page,
         // No user can have that name, so they have no records.
         Err(error) if error.code() == Some(code::INVALID) => PublicPage { records: Vec::new(), cursor: None },
-        Err(_) => return seen_before(kind, user, Source::Offline).await,
+        Err(_) => return seen_before(topic, Source::Offline).await,
     };
-    let _ = records.update_seen(kind, |seen| seen.note_page(user, feed.horizon(), &page)).await;
+    // What a search leaves out may still be there.
+    let note = |seen: &mut Seen| match *search == Search::default() {
+        true => seen.note_page(user, feed.horizon(), &page),
+        false => page.records.iter().for_each(|record| seen.note(record.clone())),
+    };
+    let _ = records.update_seen(kind, note).await;
     feed.records.extend(page.records.into_iter().map(Rc::new));
     Feed { records: feed.records, source: Source::Server, cursor: page.cursor }
 }

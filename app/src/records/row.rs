@@ -28,10 +28,11 @@ pub fn Thumbnail(row: ReadSignal<Row>) -> Element {
     });
     let (kind, body) = match &*row.read() {
         Row::Own(entry) => (entry.key.kind.clone(), entry.body.clone()),
-        Row::Other(record) => (record.kind.clone(), record.body.clone()),
+        Row::Other(record) => {
+            (record.kind.clone(), record.card.as_ref().map(|card| card.sketch.clone()).or(record.body.clone()))
+        }
     };
-    let picture =
-        game_of(&kind).zip(body.or_else(|| fetched().flatten())).and_then(|(game, body)| (game.thumbnail)(&body));
+    let picture = game_of(&kind).zip(fetched().flatten().or(body)).and_then(|(game, body)| (game.thumbnail)(&body));
     rsx! {
         div { class: "thumbnail", {picture.unwrap_or_else(|| rsx! { Icon { glyph: Glyph::LIBRARY } })} }
     }

@@ -30,6 +30,18 @@ impl Label {
     pub fn new(kind: &Kind) -> Self {
         Self { name: String::new(), visibility: kind.visibility, chosen: false, loaded: None }
     }
+
+    /// For editing a record as it is stored now.
+    pub async fn of(kind: &Kind, key: Key) -> Self {
+        let stored = state::records().get(&key).await.ok().and_then(|record| record.content);
+        let visibility = stored.as_ref().map_or(kind.visibility, |it| it.visibility);
+        Self {
+            name: key.name.clone(),
+            visibility,
+            chosen: false,
+            loaded: stored.map(|it| (key, it.body.fingerprint())),
+        }
+    }
 }
 
 /// `label` must outlive the screen. Without a body nothing is saved.

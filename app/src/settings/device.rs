@@ -4,6 +4,7 @@ use dioxus::prelude::*;
 use tessera_app::platform::install::Install;
 use tessera_app::platform::{offline, page, quota};
 
+use crate::records::recordings::Recordings;
 use crate::records::transfer::{ExportButton, ImportButton};
 use crate::shell::install::InstallButton;
 use crate::shell::state::{INSTALL, LOGIN, OFFLINE_READY, SPACE, UPDATE_READY};
@@ -56,6 +57,7 @@ pub fn StorageSection() -> Element {
                 ImportButton {}
                 ExportButton {}
             }
+            Recordings { hint: msg::recordings_hint() }
         }
     }
 }

@@ -42,10 +42,12 @@ pub static PIANO_MIDDLE: Preference = Preference { name: "piano-middle", options
 pub static PIANO_NEAR: Preference = Preference { name: "piano-near", options: &[] };
 pub static PIANO_DELAY: Preference = Preference { name: "piano-delay", options: &[] };
 pub static PIANO_KEYS: Preference = Preference { name: "piano-keys", options: &[] };
+pub static PIANO_SKIN: Preference = Preference { name: "piano-skin", options: &[] };
+pub static PIANO_RECORDING: Preference = Preference { name: "piano-recording", options: &[] };
 pub static PIANO_LABELS: Preference =
     Preference { name: "piano-labels", options: &["auto", "keys", "names", "numbers", "none"] };
 pub static LEADERBOARDS: Preference = Preference { name: rank::OPT_IN_SETTING, options: &["off", "on"] };
-static ALL: [&Preference; 22] = [
+static ALL: [&Preference; 24] = [
     &THEME,
     &LANGUAGE,
     &SOUND,
@@ -66,6 +68,8 @@ static ALL: [&Preference; 22] = [
     &PIANO_NEAR,
     &PIANO_DELAY,
     &PIANO_KEYS,
+    &PIANO_SKIN,
+    &PIANO_RECORDING,
     &PIANO_LABELS,
     &LEADERBOARDS,
 ];

@@ -13,7 +13,10 @@ use crate::gomoku::{
 };
 use crate::library::Library;
 use crate::life::{FreeMode, LifeLab, LifeRecords, OwnReplay, Replay, UserRecords};
-use crate::piano::{OwnPianoReplay, Piano, PianoEdit, PianoEditor, PianoReplay, PianoScores, PianoSong};
+use crate::piano::{
+    OwnPianoReplay, Piano, PianoAuthor, PianoEdit, PianoEditor, PianoGallery, PianoReplay, PianoScores, PianoShared,
+    PianoSharedSkin, PianoSkinEdit, PianoSkinEditor, PianoSkinGallery, PianoSkins, PianoSong,
+};
 use crate::settings::Settings;
 
 #[derive(Clone, Debug, PartialEq, Routable)]
@@ -83,6 +86,23 @@ pub enum Route {
     /// Puts a song into the editor, and goes there.
     #[route("/piano/editor/:song")]
     PianoEdit { song: Segment },
+    #[route("/piano/gallery")]
+    PianoGallery {},
+    #[route("/piano/gallery/skins")]
+    PianoSkinGallery {},
+    #[route("/piano/songs/:user")]
+    PianoAuthor { user: Segment },
+    #[route("/piano/songs/:user/:name")]
+    PianoShared { user: Segment, name: Segment },
+    #[route("/piano/skins")]
+    PianoSkins {},
+    #[route("/piano/skins/:user/:name")]
+    PianoSharedSkin { user: Segment, name: Segment },
+    #[route("/piano/skin")]
+    PianoSkinEditor {},
+    /// Puts one's own skin into its editor, and goes there.
+    #[route("/piano/skin/:name")]
+    PianoSkinEdit { name: Segment },
     #[route("/:..path")]
     NotFound { path: Vec<String> },
 }
@@ -92,7 +112,7 @@ impl Route {
     pub fn is_play(&self) -> bool {
         matches!(self, Self::FreeMode {} | Self::LifeLab {} | Self::Replay { .. } | Self::OwnReplay { .. })
             || matches!(self, Self::Blocks {} | Self::BlocksReplay { .. } | Self::OwnBlocksReplay { .. })
-            || matches!(self, Self::PianoSong { .. } | Self::PianoEditor {})
+            || matches!(self, Self::PianoSong { .. } | Self::PianoShared { .. } | Self::PianoEditor {})
             || matches!(self, Self::PianoReplay { .. } | Self::OwnPianoReplay { .. })
             || matches!(
                 self,

@@ -1,36 +1,20 @@
-//! Unsaved work that is too large for web storage. Drafts are not records: they stay on this device, in a database
-//! of their own, so that they can never hold up a save.
+//! Unsaved work that is too large for web storage. Drafts are not records: they stay on this device.
 //!
 //! A key is `game/time/tab`. Each tab keeps its own draft, and a new tab starts from the latest of any.
 
-use indexed_db_futures::database::Database;
 use indexed_db_futures::internals::SystemRepr;
 use indexed_db_futures::prelude::*;
 use indexed_db_futures::transaction::TransactionMode;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
+use super::aside::Aside;
 use crate::platform::memo::Memo;
 use crate::platform::{now, random_id};
 
-const NAME: &str = "tessera-drafts";
-const SCHEMA_VERSION: u32 = 1;
 const STORE: &str = "drafts";
+const DRAFTS: Aside = Aside { database: "tessera-drafts", store: STORE };
 const MAX_TABS: usize = 8;
-
-/// Closes when it is dropped, so it never blocks a later version.
-struct Connection(Database);
-
-impl Drop for Connection {
-    fn drop(&mut self) {
-        self.0.as_sys().close();
-    }
-}
-
-async fn open() -> Option<Connection> {
-    let create = |_, database: Database| database.create_object_store(STORE).build().map(drop);
-    Database::open(NAME).with_version(SCHEMA_VERSION).with_on_upgrade_needed(create).await.ok().map(Connection)
-}
 
 fn tab() -> String {
     Memo::Tab.get("tab").unwrap_or_else(|| {
@@ -54,7 +38,7 @@ async fn keys(store: &indexed_db_futures::object_store::ObjectStore<'_>, game: &
 }
 
 pub async fn load(game: &str) -> Option<JsValue> {
-    let connection = open().await?;
+    let connection = DRAFTS.open().await?;
     let transaction = connection.0.transaction(STORE).build().ok()?;
     let (store, tab) = (transaction.object_store(STORE).ok()?, tab());
     let keys = keys(&store, game).await?;
@@ -64,7 +48,7 @@ pub async fn load(game: &str) -> Option<JsValue> {
 
 /// `None` if storage is full or switched off.
 pub async fn save(game: &str, draft: &Uint8Array) -> Option<()> {
-    let connection = open().await?;
+    let connection = DRAFTS.open().await?;
     let transaction = connection.0.transaction(STORE).with_mode(TransactionMode::Readwrite).build().ok()?;
     let (store, tab) = (transaction.object_store(STORE).ok()?, tab());
     let (own, others): (Vec<_>, Vec<_>) = keys(&store, game).await?.into_iter().partition(|key| key.ends_with(&tab));
@@ -76,5 +60,5 @@ pub async fn save(game: &str, draft: &Uint8Array) -> Option<()> {
 }
 
 pub async fn erase() -> Option<()> {
-    Database::delete_by_name(NAME).ok()?.await.ok()
+    DRAFTS.erase().await
 }

@@ -1,8 +1,10 @@
 //! The engine's [`Disk`] on IndexedDB. No other module touches IndexedDB.
 
+mod aside;
 mod connection;
 pub mod drafts;
 mod news;
+pub mod recordings;
 
 use futures_util::future::LocalBoxFuture;
 use indexed_db_futures::KeyRange;

@@ -3,8 +3,9 @@
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use tessera_app::platform::memo::Memo;
-use tessera_app::platform::page;
+use tessera_app::platform::{files, page};
 
+use super::place::Place;
 use super::{Glyph, Icon};
 use crate::text::msg;
 
@@ -52,6 +53,49 @@ pub fn Field(
             }
         }
     }
+}
+
+/// The words that a list is searched for.
+#[component]
+pub fn SearchField(place: Signal<Place>) -> Element {
+    let first_words = use_hook(|| place.peek().words.clone());
+    rsx! {
+        label { class: "search",
+            Icon { glyph: Glyph::SEARCH }
+            input {
+                r#type: "search",
+                aria_label: msg::search(),
+                placeholder: msg::search(),
+                initial_value: first_words,
+                oninput: move |event| place.set(Place { page: 0, words: event.value(), ..place() }),
+            }
+        }
+    }
+}
+
+/// A button that opens the file picker. `accept` may be empty.
+#[component]
+pub fn FileButton(
+    label: String,
+    accept: &'static str,
+    #[props(default)] multiple: bool,
+    #[props(default)] class: &'static str,
+    onchoose: EventHandler<Vec<web_sys::File>>,
+    children: Element,
+) -> Element {
+    let choose = move |event: FormEvent| {
+        let files = event.as_web_event().target().map(|input| files::take_all_chosen(&input));
+        files.filter(|files| !files.is_empty()).map(|files| onchoose.call(files));
+    };
+    rsx! {
+        label { class: "button file {class}", input { r#type: "file", aria_label: "{label}", accept, multiple, onchange: choose } {children} }
+    }
+}
+
+/// The files of a drop, which the browser would otherwise open in place of the app.
+pub fn dropped(event: &DragEvent) -> Vec<web_sys::File> {
+    event.prevent_default();
+    files::listed(event.as_web_event().data_transfer().and_then(|data| data.files()))
 }
 
 /// A row of radio buttons. `chosen` is an index into `labels`.

@@ -9,7 +9,10 @@ pub mod sound;
 mod task;
 pub mod toast;
 
-pub use controls::{Check, Choices, EmptyState, Field, FirstRun, IconButton, Menu, Problem, Slider, use_title};
+pub use controls::{
+    Check, Choices, EmptyState, Field, FileButton, FirstRun, IconButton, Menu, Problem, SearchField, Slider, dropped,
+    use_title,
+};
 pub use dialog::Dialog;
 pub use icon::{Glyph, Icon};
 pub use pager::{Pager, page_of};

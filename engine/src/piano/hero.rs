@@ -13,7 +13,7 @@ const ATTACK_MS: f64 = 260.0;
 const SLIDE_MS: f64 = 420.0;
 const FINALE_MS: f64 = 700.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Action {
     Stand,
     Run,
@@ -25,6 +25,13 @@ pub enum Action {
     Shield,
     Fall,
     Cheer,
+}
+
+impl Action {
+    pub const ALL: [Self; 10] = {
+        use Action::*;
+        [Stand, Run, Jump, Land, Stumble, Attack, Slide, Shield, Fall, Cheer]
+    };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -10,7 +10,7 @@ use super::level::{BASS_FORCE, Level, MELODY_FORCE, Sound, Voice};
 use super::manual::Manual;
 use super::pitch::Pitch;
 use super::replay::Input;
-use super::run::Run;
+use super::run::{Rerun, Run};
 use super::score::Hand;
 use super::tally::GOOD_MS;
 use super::time::{BEAT, Ms};
@@ -36,10 +36,14 @@ pub struct Performance {
     pub level: Rc<Level>,
     pub offsets: Offsets,
     pub has_metronome: bool,
+    /// An earlier performance that runs beside this one, and makes no sound.
+    pub ghost: Option<Rerun>,
+    /// Whether a recording is heard in place of the notes that play themselves.
+    pub has_recording: bool,
     mode: Mode,
     run: Run,
-    /// What plays by itself, in order.
-    sounds: Vec<Sound>,
+    /// The notes of the keys that are watched, in order.
+    watched: Vec<Sound>,
     count_in: Vec<Sound>,
     /// The clock at the score's time 0. `None` while paused.
     origin: Option<f64>,
@@ -68,10 +72,10 @@ fn voices(level: &Level, inputs: &[Input]) -> Vec<Sound> {
 impl Performance {
     /// It is paused at its start.
     pub fn new(level: Rc<Level>, mode: Mode, offsets: Offsets) -> Self {
-        let (mut sounds, mut from) = (level.backing.clone(), level.chart.span.start);
+        let (mut watched, mut from) = (Vec::new(), level.chart.span.start);
         if let Mode::Watch(inputs) = &mode {
-            sounds.extend(voices(&level, inputs));
-            sounds.sort_by_key(|sound| sound.at);
+            watched = voices(&level, inputs);
+            watched.reverse();
             from = from.min(inputs.first().map_or(from, |first| first.at));
         }
         let (run, count_in, has_metronome) = (Run::new(level.chart.clone()), Vec::new(), false);
@@ -79,9 +83,11 @@ impl Performance {
             level,
             offsets,
             has_metronome,
+            ghost: None,
+            has_recording: false,
             mode,
             run,
-            sounds,
+            watched,
             count_in,
             origin: None,
             from,
@@ -109,6 +115,16 @@ impl Performance {
 
     pub fn now(&self) -> Ms {
         self.now
+    }
+
+    /// The clock at the score's time 0, while it runs.
+    pub fn origin(&self) -> Option<f64> {
+        self.origin
+    }
+
+    /// A recording cannot wait, or slow down.
+    pub fn keeps_time(&self) -> bool {
+        self.mode != Mode::Wait && self.level.chart.setup.tempo == 100
     }
 
     /// How many clicks of the count-in are left, with the one last heard.
@@ -172,12 +188,10 @@ impl Performance {
     }
 
     fn play_to(&mut self, now: Ms) {
-        if let Mode::Watch(inputs) = &self.mode {
-            let due = inputs.partition_point(|input| input.at <= now).max(self.fed);
-            inputs[std::mem::replace(&mut self.fed, due)..due].iter().for_each(|&input| self.run.input(input));
-        }
+        let watched = if let Mode::Watch(inputs) = &self.mode { &**inputs } else { &[] };
         self.now = now;
-        self.run.advance(now);
+        self.run.feed(watched, &mut self.fed, now);
+        self.ghost.iter_mut().for_each(|ghost| ghost.advance(now));
     }
 
     /// The score's time to draw, which may lie between milliseconds.
@@ -194,8 +208,11 @@ impl Performance {
         let to = (self.now + LOOKAHEAD_MS).min(self.gate()).max(self.sounded);
         let from = std::mem::replace(&mut self.sounded, to).max(self.now - STALE_MS);
         let music = from.max(self.from)..to.min(self.level.chart.span.end);
-        let first = self.sounds.partition_point(|sound| sound.at < music.start);
-        let notes = self.sounds[first..].iter().copied().take_while(|sound| sound.at < music.end);
+        let backing = if self.has_recording { &[] } else { &self.level.backing[..] };
+        let notes = [backing, &self.watched].into_iter().flat_map(|sounds| {
+            let first = sounds.partition_point(|sound| sound.at < music.start);
+            sounds[first..].iter().copied().take_while(|sound| sound.at < music.end)
+        });
         let timeline = &self.level.score.timeline;
         let click =
             |tick| Sound { at: self.level.ms(tick), voice: Voice::Click { is_strong: timeline.within_bar(tick) == 0 } };

@@ -7,6 +7,25 @@ use super::judge::Judge;
 use super::replay::{EARLIEST_MS, Input, MAX_INPUTS};
 use super::time::Ms;
 
+/// Keys that were played before, judged again as time goes by.
+#[derive(Clone, Debug)]
+pub struct Rerun {
+    pub run: Run,
+    inputs: Rc<[Input]>,
+    /// How many of them have been played.
+    fed: usize,
+}
+
+impl Rerun {
+    pub fn new(chart: Rc<Chart>, inputs: Rc<[Input]>) -> Self {
+        Self { run: Run::new(chart), inputs, fed: 0 }
+    }
+
+    pub fn advance(&mut self, to: Ms) {
+        self.run.feed(&self.inputs, &mut self.fed, to);
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Run {
     judge: Judge,
@@ -40,6 +59,13 @@ impl Run {
     pub fn advance(&mut self, to: Ms) {
         self.now = self.now.max(to);
         self.judge.advance(self.now);
+    }
+
+    /// Advances, with the keys that are due from those after the first `fed`.
+    pub(super) fn feed(&mut self, inputs: &[Input], fed: &mut usize, to: Ms) {
+        let due = inputs.partition_point(|input| input.at <= to).max(*fed);
+        inputs[std::mem::replace(fed, due)..due].iter().for_each(|&input| self.input(input));
+        self.advance(to);
     }
 
     /// A key that is older than something already judged, as after a long frame, has everything judged again.

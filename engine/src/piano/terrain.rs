@@ -5,7 +5,7 @@ use super::time::{BEAT, STEP, Tick};
 
 pub const HEIGHTS: u8 = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tile {
     Single,
     LeftCap,
@@ -13,6 +13,10 @@ pub enum Tile {
     RightCap,
     StoneA,
     StoneB,
+}
+
+impl Tile {
+    pub const ALL: [Self; 6] = [Self::Single, Self::LeftCap, Self::Middle, Self::RightCap, Self::StoneA, Self::StoneB];
 }
 
 /// The ground of one note of the melody.

@@ -54,6 +54,7 @@ pub const KINDS: Kinds = Kinds(&[
     gomoku::PUZZLE,
     life::KIND,
     piano::RESULT,
+    piano::SKIN,
     piano::SONG,
     setting::KIND,
 ]);

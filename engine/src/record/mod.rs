@@ -3,6 +3,7 @@
 pub mod blocks;
 mod content;
 pub mod export;
+pub mod gallery;
 pub mod gomoku;
 mod key;
 mod kind;

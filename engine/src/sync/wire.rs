@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Rev, Version, is_default};
 use crate::Millis;
+use crate::record::gallery::Card;
 use crate::record::{Body, Content, Key, Visibility};
 
 /// The error and refusal codes that a client acts on.
@@ -273,6 +274,9 @@ pub struct PublicRecord {
     pub updated: Millis,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
+    /// In a list, for the kinds that have a gallery.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub card: Option<Card>,
     /// A list leaves large bodies out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub body: Option<Body>,

@@ -3,11 +3,13 @@
 
 #[cfg(feature = "cli")]
 mod command;
+mod gallery;
 mod judging;
 mod levels;
 mod notation;
 mod performing;
 mod records;
+mod skins;
 mod sound;
 
 use std::rc::Rc;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use tessera_engine::piano::clock::{AudioClock, Offsets, calibrate};
-use tessera_engine::piano::{Grade, Hand, Hands, Input, Level, Mode, Ms, Performance, Setup, Voice, replay};
+use tessera_engine::piano::{Grade, Hand, Hands, Input, Level, Mode, Ms, Performance, Rerun, Setup, Voice, replay};
 use tessera_engine::random::Random;
 
 use crate::{built_in, level, pitch, score};
@@ -163,4 +163,32 @@ fn calibration_is_a_trimmed_mean_of_steady_taps() {
     assert_eq!(calibrate(&taps(&[0, 0, 0]), 750.0), None);
     assert_eq!(calibrate(&taps(&[0, 400, 100, 300, -150, 200, 50, 350]), 750.0), None);
     assert_eq!(calibrate(&[], 750.0), None);
+}
+
+#[test]
+fn a_ghost_is_judged_on_its_own_keys_in_silence() {
+    let level = level("R: 1 2 3 4 |\nL: 1, - - - |");
+    let (mut performance, origin) = begun(level.clone(), Mode::Play, Offsets::default());
+    performance.ghost = Some(Rerun::new(level.chart.clone(), replay::perfect(&level.chart).into()));
+    assert!(
+        sounds(&mut performance, origin, START, origin + 1200.0)
+            .split(' ')
+            .all(|it| it.to_lowercase().starts_with("click"))
+    );
+    assert_eq!((performance.ghost.as_ref().unwrap().run.judge().tally.combo, performance.judge().tally.combo), (4, 0));
+}
+
+#[test]
+fn a_recording_takes_the_place_of_the_notes_that_play_themselves() {
+    let with = |setup| Rc::new(Level::new(&score("R: 1 2 3 4 |\nL: 1, - - - |"), setup));
+    let has_bass = |has_recording| {
+        let (mut performance, origin) = begun(with(Setup::new(Hands::Right)), Mode::Play, Offsets::default());
+        performance.has_recording = has_recording;
+        sounds(&mut performance, origin, START, origin + 500.0).contains("48@0")
+    };
+    assert_eq!([false, true].map(has_bass), [true, false]);
+    let keeps_time = |(tempo, mode)| {
+        begun(with(Setup { tempo, ..Setup::new(Hands::Right) }), mode, Offsets::default()).0.keeps_time()
+    };
+    assert_eq!([(100, Mode::Play), (90, Mode::Play), (100, Mode::Wait)].map(keeps_time), [true, false, false]);
 }

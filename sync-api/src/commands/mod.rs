@@ -1,12 +1,15 @@
 //! What each subcommand does.
 
+mod errand;
 mod password;
 mod serve;
+mod unpublish;
 
 use std::path::Path;
 
 pub use password::reset_password;
 pub use serve::serve;
+pub use unpublish::{Target, unpublish};
 
 use crate::config::DataFolder;
 use crate::store;

@@ -59,7 +59,7 @@ async fn run(options: ServeOptions) -> anyhow::Result<()> {
         tracing::info!("metrics are at http://{}/metrics", listener.local_addr()?);
         http::serve_metrics(listener, app.clone());
     }
-    tokio::spawn(super::password::answer_requests(folder.clone(), app.clone()));
+    tokio::spawn(super::errand::answer_requests(folder.clone(), app.clone()));
     tracing::info!(version = env!("CARGO_PKG_VERSION"), data = ?folder, "started");
     println!("Tessera is at {}://{}", if tls.is_some() { "https" } else { "http" }, listener.local_addr()?);
 

@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 use tessera_engine::account::Username;
+use tessera_engine::piano::Difficulty;
+use tessera_engine::record::gallery::Search;
 use tessera_engine::record::{KINDS, Key, rank};
 use tessera_engine::text::excerpt;
 
@@ -28,9 +30,13 @@ pub async fn list(call: Call) -> Answer {
         user: String,
         #[serde(default)]
         cursor: String,
+        #[serde(default)]
+        q: String,
+        difficulty: Option<Difficulty>,
         limit: Option<usize>,
     }
-    let Query { kind, user, cursor, limit } = call.query()?;
+    let Query { kind, user, cursor, q, difficulty, limit } = call.query()?;
+    let search = Search::new(&q, difficulty);
     if KINDS.get(&kind).is_none() {
         return Err(Failure::invalid(format!("there is no kind of record named \"{}\"", excerpt(&kind))));
     }
@@ -39,7 +45,8 @@ pub async fn list(call: Call) -> Answer {
     let cursor = (!cursor.is_empty()).then(|| cursor.parse::<ListCursor>()).transpose();
     let cursor = cursor.map_err(|_| Failure::invalid("the cursor is not one that a server gave out"))?;
     let limit = limit.unwrap_or(DEFAULT_PAGE).clamp(1, MAX_PAGE);
-    let page = call.app.store.read(move |tables| tables.public_page(&kind, user.as_ref(), cursor, limit)).await?;
+    let page =
+        call.app.store.read(move |tables| tables.public_page(&kind, user.as_ref(), cursor, &search, limit)).await?;
     call.app.download_room.json(&page)
 }
 

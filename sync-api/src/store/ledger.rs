@@ -101,11 +101,17 @@ impl Writing<'_> {
     /// Gives an account a record of the server's own making. No device has it, so it fits even in a full account.
     pub(super) fn grant(&mut self, id: AccountId, key: &Key, content: Content) -> Result<(), StoreError> {
         let Some(account) = self.account(id)? else { return Ok(()) };
-        let limits = Limits { account_bytes: u64::MAX, account_records: u64::MAX, ..Limits::default() };
-        self.write_records(id, account, limits, content.created, |server, state, ledger| {
+        self.write_records(id, account, unlimited(), content.created, |server, state, ledger| {
             server::grant(server, state, ledger, key, content)
         })
         .map(drop)
+    }
+
+    /// Returns whether the record was public.
+    pub fn unpublish(&mut self, id: AccountId, account: Account, key: &Key, now: Millis) -> Result<bool, StoreError> {
+        let work =
+            |server: &Server, state: &mut _, ledger: &mut AccountLedger| server::unpublish(server, state, ledger, key);
+        Ok(self.write_records(id, account, unlimited(), now, work)?.unwrap_or(false))
     }
 
     fn write_records<T>(
@@ -128,6 +134,10 @@ impl Writing<'_> {
         }
         Ok(result)
     }
+}
+
+fn unlimited() -> Limits {
+    Limits { account_bytes: u64::MAX, account_records: u64::MAX, ..Limits::default() }
 }
 
 type Written<T> = Result<Result<T, PushError<StoreError>>, StoreError>;

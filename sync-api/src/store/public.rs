@@ -7,6 +7,7 @@ use redb::ReadableTable;
 use serde::{Deserialize, Serialize};
 use tessera_engine::Millis;
 use tessera_engine::account::Username;
+use tessera_engine::record::gallery::{self, Card, Search};
 use tessera_engine::record::{Content, Key, Visibility};
 use tessera_engine::sync::wire::{PublicPage, PublicRecord};
 use tessera_engine::sync::{Version, to_json};
@@ -16,6 +17,8 @@ use super::{AccountId, Reading, StoreError, Writing};
 
 /// A list carries the bodies that are small enough to draw thumbnails from.
 const MAX_LISTED_BODY_BYTES: usize = 8 << 10;
+/// A search looks at no more rows than this for one page, which may then be short or empty.
+const MAX_SEARCHED: usize = 5_000;
 const ORDER_BYTES: usize = 16;
 
 /// The last record of a page: its place in the order, and its account.
@@ -42,6 +45,8 @@ struct Listed {
     /// A large record's times and title, so that a list never has to read it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     large: Option<(Millis, Millis, Option<String>)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    card: Option<Card>,
 }
 
 fn public(version: &Version) -> Option<&Content> {
@@ -67,24 +72,17 @@ impl Writing<'_> {
         old: Option<&Version>,
         new: &Version,
     ) -> Result<(), StoreError> {
-        let listing = |version| {
-            let content = public(version)?;
-            let is_large = content.body.json().len() > MAX_LISTED_BODY_BYTES;
-            let large = is_large.then(|| (content.created, content.updated, content.title.clone()));
-            Some((
-                listing(account, &key.kind, content.created, born),
-                to_json(&Listed { name: key.name.clone(), large }),
-            ))
-        };
-        let (old, new) = (old.and_then(listing), listing(new));
-        if old == new {
-            return Ok(());
-        }
-        if let Some((old, _)) = old {
+        let listing = |content: &Content| listing(account, &key.kind, content.created, born);
+        let (old, new) = (old.and_then(public).map(listing), public(new));
+        if let Some(old) = old.filter(|old| new.is_none_or(|new| listing(new) != *old)) {
             self.accounts.remove(&row(account, Part::Public, &[&old])[..])?;
             self.directory.remove(&everyones(&old)[..])?;
         }
-        if let Some((new, listed)) = new {
+        if let Some(content) = new {
+            let is_large = content.body.json().len() > MAX_LISTED_BODY_BYTES;
+            let large = is_large.then(|| (content.created, content.updated, content.title.clone()));
+            let (name, card) = (key.name.clone(), gallery::card(&key.kind, &content.body));
+            let (new, listed) = (listing(content), to_json(&Listed { name, large, card }));
             self.accounts.insert(&row(account, Part::Public, &[&new])[..], listed.as_bytes())?;
             self.directory.insert(&everyones(&new)[..], listed.as_bytes())?;
         }
@@ -117,6 +115,7 @@ impl Reading<'_> {
             created,
             updated,
             title,
+            card: None,
             body: Some(body),
         }))
     }
@@ -126,6 +125,7 @@ impl Reading<'_> {
         kind: &str,
         user: Option<&Username>,
         after: Option<ListCursor>,
+        search: &Search,
         limit: usize,
     ) -> Result<PublicPage, StoreError> {
         let mut page = PublicPage { records: Vec::new(), cursor: None };
@@ -137,8 +137,8 @@ impl Reading<'_> {
         };
         let first = after.map_or(prefix.clone(), |cursor| [&prefix[..], &cursor.0, &[0]].concat());
         let mut last = None;
-        for listed in table.range(&first[..]..&beyond(&prefix)[..])? {
-            if page.records.len() == limit {
+        for (searched, listed) in table.range(&first[..]..&beyond(&prefix)[..])?.enumerate() {
+            if page.records.len() == limit || searched == MAX_SEARCHED {
                 page.cursor = last.map(|cursor: ListCursor| cursor.to_string());
                 break;
             }
@@ -146,15 +146,18 @@ impl Reading<'_> {
             let damaged = || StoreError::damaged("the list of public records");
             let cursor = ListCursor(listing.value()[prefix.len()..].try_into().map_err(|_| damaged())?);
             let id = AccountId::from_bytes(&cursor.0[ORDER_BYTES..])?;
-            let (Listed { name, large }, kind) = (decode(listed.value())?, kind.to_owned());
+            let (Listed { name, large, card }, kind) = (decode(listed.value())?, kind.to_owned());
             let owner = self.account(id)?.ok_or_else(damaged)?.username;
+            last = Some(cursor);
+            if !search.finds(&owner, &name, card.as_ref()) {
+                continue;
+            }
             page.records.push(match large {
                 Some((created, updated, title)) => {
-                    PublicRecord { owner, kind, name, created, updated, title, body: None }
+                    PublicRecord { owner, kind, name, created, updated, title, card, body: None }
                 }
-                None => self.read_public(id, owner, &Key { kind, name })?.ok_or_else(damaged)?,
+                None => PublicRecord { card, ..self.read_public(id, owner, &Key { kind, name })?.ok_or_else(damaged)? },
             });
-            last = Some(cursor);
         }
         Ok(page)
     }

@@ -4,6 +4,7 @@
 mod accounts;
 mod connections;
 mod durability;
+mod gallery;
 mod harness;
 mod leaderboards;
 mod records;

@@ -14,7 +14,7 @@ use crate::process::{root, run, target};
 use crate::toolchain::{Toolchain, WASM};
 
 /// Routes that get a copy of the page, for static hosts that serve only files and folders.
-const FIXED_ROUTES: [&str; 15] = [
+const FIXED_ROUTES: [&str; 20] = [
     "blocks",
     "blocks/scores",
     "gomoku",
@@ -30,6 +30,11 @@ const FIXED_ROUTES: [&str; 15] = [
     "life/records",
     "piano",
     "piano/editor",
+    "piano/gallery",
+    "piano/gallery/skins",
+    "piano/import",
+    "piano/skin",
+    "piano/skins",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]

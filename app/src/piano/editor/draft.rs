@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tessera_app::platform::memo::Memo;
 use tessera_app::platform::{page, sleep};
 use tessera_app::storage::drafts;
-use tessera_engine::record::piano::{self, SONG};
+use tessera_engine::record::piano::{Links, SONG, Song};
 use tessera_engine::sync::to_json;
 
 use crate::records::save::Label;
@@ -30,11 +30,12 @@ struct Stash {
     v: u32,
     text: Rc<str>,
     label: Label,
+    links: Links,
     replaced: Option<Step>,
 }
 
-/// A text, with its label if the step after it opened another song.
-type Step = (Rc<str>, Option<Label>);
+/// A text, with its label and its links if the step after it opened another song.
+type Step = (Rc<str>, Option<(Label, Links)>);
 
 #[derive(Default)]
 pub struct History {
@@ -45,6 +46,7 @@ pub struct History {
 
 pub static TEXT: GlobalSignal<Rc<str>> = Signal::global(|| BLANK.into());
 pub static LABEL: GlobalSignal<Label> = Signal::global(|| Label::new(&SONG));
+pub static LINKS: GlobalSignal<Links> = Signal::global(Links::default);
 pub static HISTORY: GlobalSignal<History> = Signal::global(History::default);
 /// Counts the times that another song has been put in.
 pub static OPENINGS: GlobalSignal<u32> = Signal::global(|| 0);
@@ -54,19 +56,22 @@ static IS_RESTORED: GlobalSignal<bool> = Signal::global(|| false);
 /// Counts the changes, and has the count at the last stash.
 static CHANGES: GlobalSignal<[u32; 2]> = Signal::global(|| [0; 2]);
 
-/// The text, once what an earlier visit left has been read.
-pub async fn restored() -> Rc<str> {
+pub fn song() -> Song {
+    Song { text: TEXT.peek().to_string(), links: LINKS.peek().clone() }
+}
+
+/// Reads what an earlier visit left.
+pub async fn restored() {
     if !*IS_RESTORED.peek() {
         let stored = drafts::load(STORE).await.map(|bytes| js_sys::Uint8Array::new(&bytes).to_vec());
         let json = Memo::Tab.get(UNSAVED_MEMO).map(String::into_bytes).or(stored).unwrap_or_default();
-        if let (false, Ok(Stash { text, label, replaced, .. })) =
+        if let (false, Ok(Stash { text, label, links, replaced, .. })) =
             (IS_RESTORED.signal().replace(true), serde_json::from_slice(&json))
         {
             HISTORY.write().past.extend(replaced.clone());
-            (*TEXT.write(), *LABEL.write(), *REPLACED.write()) = (text, label, replaced);
+            (*TEXT.write(), *LABEL.write(), *LINKS.write(), *REPLACED.write()) = (text, label, links, replaced);
         }
     }
-    TEXT.peek().clone()
 }
 
 pub fn stash() {
@@ -78,6 +83,7 @@ pub fn stash() {
         v: 1,
         text: TEXT.peek().clone(),
         label: LABEL.peek().clone(),
+        links: LINKS.peek().clone(),
         replaced: REPLACED.peek().clone(),
     });
     CHANGES.write()[1] = changes;
@@ -107,7 +113,7 @@ pub fn stash_soon() {
 pub fn forget() {
     (*TEXT.write(), *LABEL.write(), *HISTORY.write(), *CHANGES.write()) =
         (BLANK.into(), Label::new(&SONG), History::default(), [0; 2]);
-    *REPLACED.write() = None;
+    (*REPLACED.write(), *LINKS.write()) = Default::default();
     Memo::Tab.set(UNSAVED_MEMO, None);
 }
 
@@ -115,7 +121,10 @@ pub fn forget() {
 fn swap((text, label): Step) -> Step {
     stash_soon();
     label.is_some().then(|| *OPENINGS.write() += 1);
-    (TEXT.signal().replace(text), label.map(|label| LABEL.signal().replace(label)))
+    (
+        TEXT.signal().replace(text),
+        label.map(|(label, links)| (LABEL.signal().replace(label), LINKS.signal().replace(links))),
+    )
 }
 
 fn push(step: Step, typed_at: Option<f64>) {
@@ -139,15 +148,16 @@ pub fn type_in(text: &str) {
 }
 
 /// Replaces the song. One that was not saved can be had back with Undo.
-pub fn open(text: &str, label: Label) {
-    let (before, old_label) = (TEXT.peek().clone(), LABEL.peek().clone());
-    let is_saved =
-        old_label.loaded.as_ref().is_some_and(|loaded| loaded.1 == piano::encode_song(&before).fingerprint());
-    push((text.into(), Some(label)), None);
-    if ![BLANK, text].contains(&&*before) && !is_saved {
-        *REPLACED.write() = Some((before.clone(), Some(old_label.clone())));
-        let undo = move || push((before.clone(), Some(old_label.clone())), None);
-        toast::notice(msg::piano_draft_replaced()).offering(msg::undo(), undo).precious().show();
+pub fn open(Song { text, links }: Song, label: Label) {
+    let before: Step = (TEXT.peek().clone(), Some((LABEL.peek().clone(), LINKS.peek().clone())));
+    let is_saved = LABEL.peek().loaded.as_ref().is_some_and(|loaded| loaded.1 == song().encode().fingerprint());
+    push((text.as_str().into(), Some((label, links))), None);
+    if ![BLANK, &text].contains(&&*before.0) && !is_saved {
+        *REPLACED.write() = Some(before.clone());
+        toast::notice(msg::piano_draft_replaced())
+            .offering(msg::undo(), move || push(before.clone(), None))
+            .precious()
+            .show();
     }
 }
 

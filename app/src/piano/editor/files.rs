@@ -4,34 +4,44 @@ use dioxus::prelude::*;
 use tessera_app::address::Segment;
 use tessera_app::platform::files::{self, Download};
 use tessera_engine::piano::notation::{self, Cause, MAX_FILE_BYTES};
-use tessera_engine::record::piano::{self, SONG};
+use tessera_engine::record::piano::{SONG, Song};
 use tessera_engine::record::{Key, MAX_BODY_BYTES, MAX_NAME_CHARS};
 
 use super::draft::{self, LABEL, TEXT};
 use crate::piano::{tune, words};
+use crate::records::publishing;
 use crate::records::save::Label;
-use crate::shell::{Route, state};
+use crate::shell::Route;
 use crate::text::msg;
 use crate::ui::toast;
+use tessera_engine::text::inert;
 
 /// A text field has only this kind of line break, and places in the text must be the field's.
 fn with_plain_breaks(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// Opens a song that is not saved yet, with a name that is free.
+pub async fn open_new(mut song: Song, name: &str) {
+    draft::restored().await;
+    let name: String = inert(name).chars().take(MAX_NAME_CHARS).collect();
+    let name = publishing::free_key(SONG.id, &name, None).await.map(|key| key.name).unwrap_or_default();
+    song.text = with_plain_breaks(&song.text);
+    draft::open(song, Label { name, ..Label::new(&SONG) });
+}
+
 /// One's own song is edited in place. Any other is a new one.
 async fn open_song(id: &str) -> Result<(), String> {
     draft::restored().await;
-    let (text, mut label) = (tune::text_of(id).await?, Label::new(&SONG));
+    let song = tune::song_of(id).await?.0;
     if let Some(key) = tune::own_name(id).and_then(|name| Key::new(SONG.id, name).ok()) {
-        let stored = state::records().get(&key).await.ok().and_then(|record| record.content);
-        (label.name, label.visibility) =
-            (key.name.clone(), stored.as_ref().map_or(label.visibility, |it| it.visibility));
-        label.loaded = stored.map(|stored| (key, stored.body.fingerprint()));
-    }
-    // Changes to this very version that are not saved yet stay.
-    if id != tune::DRAFT && (label.loaded.is_none() || label.loaded != LABEL.peek().loaded) {
-        draft::open(&with_plain_breaks(&text), label);
+        let label = Label::of(&SONG, key).await;
+        // Changes to this very version that are not saved yet stay.
+        if label.loaded.is_none() || label.loaded != LABEL.peek().loaded {
+            draft::open(Song { text: with_plain_breaks(&song.text), ..song }, label);
+        }
+    } else if id != tune::DRAFT {
+        open_new(tune::copy_of(id, song), &tune::origin(id).map(|origin| origin.name).unwrap_or_default()).await;
     }
     Ok(())
 }
@@ -51,7 +61,7 @@ async fn read_text(file: &web_sys::File) -> Result<String, String> {
     }
     let text = notation::decode(&files::read(file).await.ok_or(msg::file_unreadable())?, files::decode)
         .map_err(|cause| words::cause(&cause))?;
-    if piano::encode_song(&text).json().len() > MAX_BODY_BYTES {
+    if Song::new(&text).encode().json().len() > MAX_BODY_BYTES {
         Err(msg::piano_too_large_to_edit().into())
     } else {
         Ok(text)
@@ -60,12 +70,14 @@ async fn read_text(file: &web_sys::File) -> Result<String, String> {
 
 /// A text with a slip in it opens too, so that it can be mended.
 pub async fn open_file(file: web_sys::File) {
-    let name = file.name();
-    let stem: String = name.rsplit_once('.').map_or(&*name, |parts| parts.0).chars().take(MAX_NAME_CHARS).collect();
     match read_text(&file).await {
-        Ok(text) => draft::open(&with_plain_breaks(&text), Label { name: stem, ..Label::new(&SONG) }),
-        Err(problem) => toast::failure(msg::piano_open_failed(&name, &problem)).show(),
+        Ok(text) => open_new(Song::new(&text), &files::stem(&file)).await,
+        Err(problem) => toast::failure(msg::piano_open_failed(&file.name(), &problem)).show(),
     }
+}
+
+pub fn open_first(files: Vec<web_sys::File>) {
+    files.into_iter().next().map(|file| dioxus::core::spawn_forever(open_file(file)));
 }
 
 pub fn export_text() {

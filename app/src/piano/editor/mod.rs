@@ -4,31 +4,30 @@ mod desk;
 pub mod draft;
 mod files;
 mod grid;
+mod recording;
 mod roll;
 mod text;
 
 use desk::{Desk, use_desk};
-use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
-use dioxus_web::WebEventExt;
-use draft::{HISTORY, LABEL, TEXT};
+use draft::{HISTORY, LABEL, LINKS};
 pub use files::PianoEdit;
-use tessera_app::platform::files::take_chosen;
 use tessera_app::platform::page;
 use tessera_engine::piano::manual::Manual;
 use tessera_engine::piano::{Hand, Ms};
-use tessera_engine::record::piano::{self, SONG};
+use tessera_engine::record::piano::{SONG, Song};
 use wasm_bindgen::JsCast;
 
 use super::board::{Keyboard, Scene};
 use super::input::{self, Stroke, use_input};
-use super::practice::{BarField, Plan, Way};
+use super::practice::BarField;
 use super::show::{Phase, Show, use_show};
 use super::{play, tune};
+use crate::records::publishing::Credits;
 use crate::records::save::{self, Label, SaveForm};
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{Choices, Dialog, Glyph, Icon, IconButton, use_title};
+use crate::ui::{Choices, Dialog, FileButton, Glyph, Icon, IconButton, dropped, use_title};
 
 #[component]
 pub fn PianoEditor() -> Element {
@@ -60,11 +59,13 @@ fn listen(desk: Desk, show: Show) {
 fn use_preview(desk: Desk) -> Show {
     let show = use_show(move |show, _| show.seek(ms_at_cursor(desk)));
     use_effect(move || {
-        let score = &desk.reading.read().score;
-        let hands =
-            score.ways().into_iter().max_by_key(|&hands| hands as u8).unwrap_or(tessera_engine::piano::Hands::Right);
-        show.load(Plan { way: Way::Listen, ..Plan::new(hands) }.performance(score), tune::world_of(score));
+        show.listen_to(&desk.reading.read().score);
         show.seek(ms_at_cursor(desk));
+    });
+    use_effect(move || {
+        show.back_with(LINKS.read().recording.clone());
+        // A new offset is heard at once.
+        show.with(|it| it.now()).filter(|_| show.phase() == Phase::Playing).inspect(|&now| show.seek(now));
     });
     use_effect(move || {
         desk.cursor.read();
@@ -152,17 +153,10 @@ fn Editor() -> Element {
         let start = desk.reading.peek().score.timeline.bar_start(bar);
         desk.move_cursor(start.into());
     };
-    let onsave = |key| save::save(LABEL.signal(), key, std::future::ready(Some(piano::encode_song(&TEXT.peek()))));
-    let drop_file = move |event: DragEvent| {
-        event.prevent_default();
-        event
-            .as_web_event()
-            .data_transfer()
-            .and_then(|data| data.files()?.get(0))
-            .map(|file| spawn_forever(files::open_file(file)));
-    };
+    let onsave = |key| save::save(LABEL.signal(), key, std::future::ready(Some(draft::song().encode())));
+    let mut has_recording = use_signal(|| false);
     rsx! {
-        div { class: "piano piano-editor", "data-tab": ["text", "roll"][tab()], ondragover: |event| event.prevent_default(), ondrop: drop_file,
+        div { class: "piano piano-editor", "data-tab": ["text", "roll"][tab()], ondragover: |event| event.prevent_default(), ondrop: |event| files::open_first(dropped(&event)),
             div { class: "piano-head",
                 Link { class: "icon-button", to: Route::Piano {}, aria_label: msg::piano_back(), title: msg::piano_back(), Icon { glyph: Glyph::BACK } }
                 h1 { {msg::piano_editor()} }
@@ -193,7 +187,10 @@ fn Editor() -> Element {
             }
             SaveForm { kind: SONG.id, hint: msg::piano_name_hint(), label: LABEL.signal(), disabled: false, onsave }
             if has_menu() {
-                More { onhelp: move |()| has_help.set(true), onclose: move |()| has_menu.set(false) }
+                More { desk, onrecording: move |()| has_recording.set(true), onhelp: move |()| has_help.set(true), onclose: move |()| has_menu.set(false) }
+            }
+            if has_recording() {
+                recording::RecordingDialog { is_playing: is_playing(), onlisten: move |()| listen(desk, show), onclose: move |()| has_recording.set(false) }
             }
             if has_help() { text::Help { onclose: move |()| has_help.set(false) } }
         }
@@ -201,13 +198,9 @@ fn Editor() -> Element {
 }
 
 #[component]
-fn More(onhelp: EventHandler<()>, onclose: EventHandler<()>) -> Element {
-    let choose = move |event: FormEvent| {
-        event
-            .as_web_event()
-            .target()
-            .and_then(|input| take_chosen(&input))
-            .map(|file| spawn_forever(files::open_file(file)));
+fn More(desk: Desk, onrecording: EventHandler<()>, onhelp: EventHandler<()>, onclose: EventHandler<()>) -> Element {
+    let choose = move |chosen| {
+        files::open_first(chosen);
         onclose(());
     };
     let then_close = move |action: fn()| {
@@ -222,9 +215,11 @@ fn More(onhelp: EventHandler<()>, onclose: EventHandler<()>) -> Element {
             super::settings::Options { onclose }
         } else {
             Dialog { title: msg::piano_more(), onclose,
+                Credits { origins: LINKS.read().origins.clone(), route: super::shared_route }
                 div { class: "actions stacked",
-                    button { class: "button", onclick: then_close(|| draft::open(draft::BLANK, Label::new(&SONG))), Icon { glyph: Glyph::PLUS } {msg::piano_new_song()} }
-                    label { class: "button file", Icon { glyph: Glyph::UPLOAD } {msg::piano_open_file()} input { r#type: "file", aria_label: msg::piano_open_file(), onchange: choose } }
+                    button { class: "button", onclick: then_close(|| draft::open(Song::new(draft::BLANK), Label::new(&SONG))), Icon { glyph: Glyph::PLUS } {msg::piano_new_song()} }
+                    FileButton { label: msg::piano_open_file(), accept: "", onchoose: choose, Icon { glyph: Glyph::UPLOAD } {msg::piano_open_file()} }
+                    button { class: "button", onclick: move |_| { onclose(()); onrecording(()); }, Icon { glyph: Glyph::NOTE } {msg::piano_recording()} }
                     button { class: "button", onclick: then_close(files::export_text), Icon { glyph: Glyph::DOWNLOAD } {msg::piano_export_text()} }
                     button { class: "button", onclick: move |_| is_tuning.set(true), Icon { glyph: Glyph::SETTINGS } {msg::piano_options()} }
                     button { class: "button", onclick: move |_| { onclose(()); onhelp(()); }, Icon { glyph: Glyph::BULB } {msg::piano_help()} }

@@ -1,5 +1,6 @@
 //! A boss fight: the boss, the phrase to play, the blows, and the health of both sides.
 
+use tessera_engine::piano::skin::Sprite;
 use tessera_engine::piano::{FULL_HEALTH, Fight, GOOD_MS, hero};
 
 use super::pen::Point;
@@ -119,7 +120,11 @@ pub fn draw(frame: &Frame, (index, fight): (usize, &Fight)) {
         0.075 * size,
         0.3 * recoil + 2.0 * fallen,
         |pen| {
-            frame.picture(pen.alpha(1.0 - fallen), BOSSES[frame.scene.world]);
+            pen.alpha(1.0 - fallen);
+            match frame.image(Sprite::Boss) {
+                Some(image) => pen.figure(image, (0.0, 24.0), 56.0),
+                None => BOSSES[frame.scene.world].iter().for_each(|&(path, colour)| _ = pen.ink(colour).shape(path)),
+            }
         },
     );
     if let Some((_, since, is_won)) = exchange {
@@ -127,7 +132,7 @@ pub fn draw(frame: &Frame, (index, fight): (usize, &Fight)) {
         let (from, to, colour) = if is_won { (chest, centre, "#ffd95e") } else { (centre, chest, "#ff4d5e") };
         blow(frame, from, to, since / BLOW_MS, colour);
     }
-    let bar = (0.42 * width).min(320.0);
+    let (frame, bar) = (&frame.plain(), (0.42 * width).min(320.0));
     health_bar(frame, 10.0, bar, frame.judge.health, "#3fbf7a", frame.look.words.hero);
     health_bar(frame, width - 10.0 - bar, bar, health, "#e8503f", frame.look.words.bosses[frame.scene.world]);
     prompt(frame, fight);

@@ -1,8 +1,9 @@
 //! What the left hand meets: monsters, beams and volleys. Each is drawn in tenths of a unit, from the ground.
 
+use tessera_engine::piano::skin::{Colour, Sprite, Tint};
 use tessera_engine::piano::{Hazard, Ms, Placed, hero};
 
-use super::pen::{Pen, Point};
+use super::pen::{Ink, Pen, Point};
 use super::{Frame, land};
 
 const BURST_MS: f64 = 380.0;
@@ -12,7 +13,7 @@ const HORNS: &str = "M-5-9-6.5-15-2-11ZM5-9 6.5-15 2-11Z";
 const FLAME: &str = "M0-3.2Q5-4 11-2L6-.7 12 1 6 1.5 9 3Q4 4 0 3.2A3.2 3.2 0 0 1 0-3.2Z";
 
 /// Sparks that fly from a point, for a share of their time.
-pub fn burst(frame: &Frame, centre: Point, size: f64, share: f64, colour: &'static str) {
+pub fn burst(frame: &Frame, centre: Point, size: f64, share: f64, colour: impl Ink) {
     if !(0.0..1.0).contains(&share) || frame.look.is_calm {
         return;
     }
@@ -24,7 +25,13 @@ pub fn burst(frame: &Frame, centre: Point, size: f64, share: f64, colour: &'stat
     frame.pen.alpha(1.0);
 }
 
-fn monster(pen: Pen, [body, shadow]: [&'static str; 2]) {
+/// Draws the skin's image of an obstacle in a square with its foot at a height, or else what `usual` draws.
+fn foe(frame: &Frame, hazard: Hazard, (foot, side): (f64, f64), usual: impl FnOnce(Pen)) -> impl FnOnce(Pen) {
+    let image = frame.image(Sprite::Foe(hazard));
+    move |pen| image.map_or_else(|| usual(pen), |image| pen.figure(image, (0.0, foot), side))
+}
+
+fn monster(pen: Pen, [body, shadow]: [Colour; 2]) {
     pen.ink("#fff3d6").shape(HORNS).ink(body).shape(BODY).ink(shadow).oval((-1.0, -3.6), (3.0, 1.4), 0.0);
     pen.ink("#ffffff")
         .disc((-3.2, -7.4), 1.8)
@@ -62,9 +69,8 @@ fn volley(frame: &Frame, placed: &Placed<Hazard>, shielded_until: Option<Ms>) {
         if x < shield && shielded_until.is_some_and(|until| at <= until) {
             burst(frame, (shield, y), 0.7 * frame.unit, (shield - x) / frame.speed / 220.0, "#ffb347");
         } else {
-            frame.pen.at((x, y), 0.075 * frame.unit, 0.0, |pen| {
-                _ = pen.ink("#ff7133").shape(FLAME).ink("#ffe27a").disc((0.0, 0.0), 2.1)
-            });
+            let flame = |pen: Pen| _ = pen.ink("#ff7133").shape(FLAME).ink("#ffe27a").disc((0.0, 0.0), 2.1);
+            frame.pen.at((x, y), 0.075 * frame.unit, 0.0, foe(frame, Hazard::Volley, (5.0, 10.0), flame));
         }
     }
 }
@@ -81,14 +87,26 @@ pub fn draw(frame: &Frame) {
                     (at.0, at.1 - 0.6 * unit),
                     1.3 * unit,
                     (frame.now - f64::from(when)) / BURST_MS,
-                    frame.world().fiend[0],
+                    frame.colour(Tint::Monster),
                 );
             }
             (Hazard::Monster, None) => {
                 let hop = 0.15 * unit * frame.wave(600.0).abs();
-                frame.pen.at((at.0, at.1 - hop), 0.085 * unit, 0.0, |pen| monster(pen, frame.world().fiend));
+                frame.pen.at(
+                    (at.0, at.1 - hop),
+                    0.085 * unit,
+                    0.0,
+                    foe(frame, Hazard::Monster, (0.0, 16.0), |pen| {
+                        monster(pen, frame.world().fiend.map(|it| frame.shade(Tint::Monster, it)))
+                    }),
+                );
             }
-            (Hazard::Beam, _) => frame.pen.at((at.0, at.1 - 2.0 * land::sunk(frame, at.0)), 0.1 * unit, 0.0, beam),
+            (Hazard::Beam, _) => frame.pen.at(
+                (at.0, at.1 - 2.0 * land::sunk(frame, at.0)),
+                0.1 * unit,
+                0.0,
+                foe(frame, Hazard::Beam, (-9.5, 16.0), beam),
+            ),
             (Hazard::Volley, _) => {
                 let dropped = placed.cue.and_then(|cue| frame.judge.marks[cue].dropped_at);
                 volley(frame, placed, beaten.map(|_| dropped.unwrap_or(Ms::MAX)));

@@ -50,7 +50,7 @@ impl Glyph {
     /// `space` is the distance of two lines, and negative to turn the sign upside down.
     pub fn draw(&self, pen: Pen, at: Point, space: f64, colour: &'static str) {
         pen.at(at, space.abs() / 10.0, 0.0, |pen| {
-            let _ = pen.0.scale(1.0, space.signum());
+            let _ = pen.context.scale(1.0, space.signum());
             pen.ink(colour).shape(self.1);
             self.0.iter().for_each(|&(path, width)| _ = pen.nib(colour, width).outline(path));
         });

@@ -2,16 +2,21 @@
 
 use std::f64::consts::{PI, TAU};
 
+use tessera_engine::piano::Judge;
 use tessera_engine::piano::hero::{Action, Stance};
+use tessera_engine::piano::skin::{Colour, Sprite, Tint};
 
 use super::Frame;
-use super::pen::{Pen, Point};
+use super::pen::{Ink, Pen, Point};
+use crate::piano::words;
 
-const COAT: [&str; 2] = ["#7b53e6", "#5433b0"];
+pub const COAT: [&str; 2] = ["#7b53e6", "#5433b0"];
 const TROUSERS: [&str; 2] = ["#2d2750", "#1d1936"];
-const SKIN: &str = "#ffd9b3";
-const SCARF: &str = "#ff8a3d";
+pub const SKIN: &str = "#ffd9b3";
+pub const SCARF: &str = "#ff8a3d";
 const GLOW: &str = "#fff2a8";
+/// A ghost that leads by this much is well ahead.
+const LEAD_POINTS: f64 = 600.0;
 const STRIDE_MS: f64 = 380.0;
 const BODY: &str = "M-1.3-3.3H1.3Q1.8-1.5 1.4 .4H-.6L-2.5 1.6Q-1.9-1-1.3-3.3Z";
 const HAIR: &str = "M-2.1 .9Q-3.3-.4-2.2-1.5L-2.9-2.2-1.4-2.1-1.5-3-.1-2.4Q2.3-2.7 2.3-.6 1-.6 .4-1.3 0-.2-.8-.1L-1 1Z";
@@ -82,14 +87,14 @@ fn along((x, y): Point, angle: f64, length: f64) -> Point {
 }
 
 /// Returns its end.
-fn limb(pen: Pen, from: Point, [upper, lower]: [f64; 2], length: f64, colour: &'static str) -> Point {
+fn limb(pen: Pen, from: Point, [upper, lower]: [f64; 2], length: f64, colour: impl Ink) -> Point {
     let joint = along(from, upper, length);
     pen.nib(colour, 1.05).line(&[from, joint, along(joint, lower, length)]);
     along(joint, lower, length)
 }
 
-fn face(pen: Pen, action: Action) {
-    pen.ink(SKIN).disc((0.0, 0.0), 2.1).ink("#ff9d8a").disc((0.5, 0.9), 0.4).ink("#3a2a24").shape(HAIR);
+fn face(pen: Pen, action: Action, skin: Colour) {
+    pen.ink(skin).disc((0.0, 0.0), 2.1).ink("#ff9d8a").disc((0.5, 0.9), 0.4).ink("#3a2a24").shape(HAIR);
     if matches!(action, Action::Stumble | Action::Fall) {
         pen.nib("#3a2a24", 0.25).outline("M.7-.3l.8.8M1.5-.3l-.8.8").disc((1.3, 1.3), 0.3);
     } else {
@@ -97,7 +102,35 @@ fn face(pen: Pen, action: Action) {
     }
 }
 
-fn figure(pen: Pen, stance: Stance, now: f64) {
+/// The skin's frames for an action. Without any, those for running or standing serve.
+fn frames(frame: &Frame, pen: Pen) -> Option<()> {
+    let Stance { action, progress, .. } = frame.stance;
+    let (shown, image) =
+        [action, Action::Run, Action::Stand].into_iter().find_map(|it| Some((it, frame.image(Sprite::Hero(it))?)))?;
+    let count = (image.width() / image.height()).max(1);
+    let share = match shown {
+        Action::Run if action == Action::Stand => 0.0,
+        Action::Run => (frame.now / STRIDE_MS).rem_euclid(1.0),
+        Action::Stand => (frame.now / 1000.0).rem_euclid(1.0),
+        _ => progress,
+    };
+    // A borrowed image is turned, so that a slide or a fall still shows.
+    let lean = if shown == action {
+        0.0
+    } else {
+        pose(frame.stance, frame.now).lean - if action == Action::Fall { 1.2 * progress } else { 0.0 }
+    };
+    let index = ((share * f64::from(count)) as u32).min(count - 1);
+    pen.at((0.0, 0.0), 1.0, lean, |pen| pen.image(image, (index, count), (-6.0, -12.0), (12.0, 12.0)));
+    Some(())
+}
+
+fn figure(frame: &Frame, pen: Pen) {
+    if frames(frame, pen).is_some() {
+        return;
+    }
+    let (stance, now, coat) = (frame.stance, frame.now, COAT.map(|shade| frame.shade(Tint::Coat, shade)));
+    let [skin, scarf] = [Tint::Face, Tint::Scarf].map(|tint| frame.colour(tint));
     let Pose { hip, lean, legs, arms } = pose(stance, now);
     let (hip, flutter) = ((0.0, -hip), 0.5 * (now / 70.0).sin());
     let [shoulder, neck, head] = [2.7, 3.3, 5.0].map(|length| along(hip, PI - lean, length));
@@ -106,17 +139,17 @@ fn figure(pen: Pen, stance: Stance, now: f64) {
     } else {
         (-4.0, flutter)
     };
-    pen.nib(SCARF, 0.8).curve(neck, (neck.0 - 2.0, neck.1 - flutter), (neck.0 + trail.0, neck.1 + trail.1));
-    pen.ink(SKIN).disc(limb(pen, shoulder, arms[0], 1.25, COAT[1]), 0.55);
+    pen.nib(scarf, 0.8).curve(neck, (neck.0 - 2.0, neck.1 - flutter), (neck.0 + trail.0, neck.1 + trail.1));
+    pen.ink(skin).disc(limb(pen, shoulder, arms[0], 1.25, coat[1]), 0.55);
     for (leg, colour) in legs.into_iter().zip([TROUSERS[1], TROUSERS[0]]) {
         let foot = limb(pen, hip, leg, 1.5, colour);
         pen.ink("#f6f1e7").oval((foot.0 + 0.3, foot.1), (0.85, 0.5), -0.5 * leg[1]);
     }
-    pen.at(hip, 1.0, lean, |pen| _ = pen.ink(COAT[0]).shape(BODY).ink(SCARF).oval((0.0, -3.2), (1.6, 0.6), 0.0));
-    pen.at(head, 1.0, 0.5 * lean, |pen| face(pen, stance.action));
-    let hand = limb(pen, shoulder, arms[1], 1.25, COAT[0]);
+    pen.at(hip, 1.0, lean, |pen| _ = pen.ink(coat[0]).shape(BODY).ink(scarf).oval((0.0, -3.2), (1.6, 0.6), 0.0));
+    pen.at(head, 1.0, 0.5 * lean, |pen| face(pen, stance.action, skin));
+    let hand = limb(pen, shoulder, arms[1], 1.25, coat[0]);
     let tip = along(hand, arms[1][1] + 0.4, 3.0);
-    pen.nib("#fffdf8", 0.35).line(&[hand, tip]).ink(SKIN).disc(hand, 0.55).ink(GLOW).disc(tip, 0.4);
+    pen.nib("#fffdf8", 0.35).line(&[hand, tip]).ink(skin).disc(hand, 0.55).ink(GLOW).disc(tip, 0.4);
 }
 
 fn effects(pen: Pen, Stance { action, progress, .. }: Stance) {
@@ -143,7 +176,17 @@ fn effects(pen: Pen, Stance { action, progress, .. }: Stance) {
 
 pub fn draw(frame: &Frame) {
     frame.pen.at(frame.hero(), 0.21 * frame.unit, 0.0, |pen| {
-        figure(pen, frame.stance, frame.now);
+        figure(frame, pen);
         effects(pen, frame.stance);
     });
+}
+
+/// A ghost runs the same land at the same time, so it is drawn ahead or behind by its lead in points.
+pub fn draw_ghost(frame: &Frame, ghost: &Judge) {
+    let lead = (ghost.tally.points as f64 - frame.judge.tally.points as f64) / LEAD_POINTS;
+    let ((x, y), unit) = (frame.hero(), frame.unit);
+    let x = (x + unit * (2.2 * lead.tanh() - 0.5)).max(0.8 * unit);
+    frame.pen.at((x, y), 0.21 * unit, 0.0, |pen| figure(frame, pen.alpha(0.42)));
+    let pen = frame.pen.plain().font((0.42 * unit).max(11.0)).ink("#ffffff").nib("#1d1936", 3.0);
+    pen.edged_text(&words::percent(ghost.tally.accuracy()), (x, y - 2.55 * unit));
 }

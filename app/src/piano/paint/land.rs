@@ -1,10 +1,11 @@
 //! The terrain: the melody's blocks, and bridges over its rests.
 
+use tessera_engine::piano::skin::{Sprite, Tint};
 use tessera_engine::piano::terrain::{Block, Tile};
 use tessera_engine::piano::{Placed, STEP, hero};
 
 use super::Frame;
-use super::pen::Point;
+use super::pen::{Ink, Point};
 
 const WOOD: [&str; 2] = ["#d8b078", "#7d5730"];
 const LIT: &str = "#ffd95e";
@@ -17,10 +18,18 @@ pub fn sunk(frame: &Frame, x: f64) -> f64 {
     left * left * 6.0 * frame.unit
 }
 
-/// `top` is the colour of its surface.
-fn tile(frame: &Frame, tile: Tile, (x, y): Point, width: f64, top: &'static str) {
+fn tile(frame: &Frame, tile: Tile, (x, y): Point, width: f64, is_lit: bool) {
     let (pen, unit, world) = (frame.pen, frame.unit, frame.world());
-    let ([_, face, shadow], depth, round) = (world.ground, frame.size.1 - y + unit, 0.28 * unit);
+    if let Some(image) = frame.image(Sprite::Block(tile)) {
+        pen.image(image, (0, 1), (x, y), (width + 0.5, 1.5 * unit));
+        if is_lit {
+            pen.plain().ink(LIT).rect((x, y), (width, 0.14 * unit));
+        }
+        return;
+    }
+    let top = if is_lit { LIT.colour(pen.style) } else { frame.colour(Tint::Surface) };
+    let [face, shadow] = [1, 2].map(|index| frame.shade(Tint::Block, world.ground[index]));
+    let (depth, round) = (frame.size.1 - y + unit, 0.28 * unit);
     match tile {
         Tile::Single => {
             pen.ink(shadow).rect((x + 0.14 * width, y + unit), (0.72 * width, depth));
@@ -42,7 +51,7 @@ fn tile(frame: &Frame, tile: Tile, (x, y): Point, width: f64, top: &'static str)
         }
         Tile::StoneA | Tile::StoneB => {
             let (half, middle) = ((0.46 * width).min(1.1 * unit), x + width / 2.0);
-            pen.ink(world.stones[usize::from(tile == Tile::StoneB)]);
+            pen.ink(frame.shade(Tint::Stone, world.stones[usize::from(tile == Tile::StoneB)]));
             if tile == Tile::StoneA {
                 pen.slab((middle - half, y), (2.0 * half, 1.25 * unit), [0.55 * unit; 2]);
             } else {
@@ -63,7 +72,6 @@ fn tile(frame: &Frame, tile: Tile, (x, y): Point, width: f64, top: &'static str)
 fn block(frame: &Frame, placed: &Placed<Block>) {
     let (block, left) = (placed.what, frame.x(placed.at));
     let met = hero::meeting(placed, frame.judge).filter(|met| f64::from(met.0) <= frame.now);
-    let top = if met.is_some_and(|met| met.1) { LIT } else { frame.world().ground[0] };
     // It gives a little under the hero's landing.
     let landed =
         met.filter(|met| met.1).map_or(1.0, |met| ((frame.now - f64::from(met.0) - 180.0) / 200.0).clamp(0.0, 1.0));
@@ -72,12 +80,13 @@ fn block(frame: &Frame, placed: &Placed<Block>) {
     let width = (right - left) / f64::from(count);
     let tiles = ((-left / width) as u32..count).map(|index| (index, left + width * f64::from(index)));
     for (index, x) in tiles.take_while(|tile| tile.1 < frame.size.0) {
-        tile(frame, block.tile(index), (x, y + sunk(frame, x)), width, top);
+        tile(frame, block.tile(index), (x, y + sunk(frame, x)), width, met.is_some_and(|met| met.1));
     }
     let middle = left + (width / 2.0).min(frame.speed * f64::from(frame.level.ms(block.note.start + STEP) - placed.at));
     if let Some(label) = placed.cue.filter(|_| met.is_none() && width > 0.5 * frame.unit).map(|cue| frame.label(cue)) {
         frame
             .pen
+            .plain()
             .ink("#ffffff")
             .nib("#00000073", 3.0)
             .edged_text(&label, (middle, y + 0.82 * frame.unit + sunk(frame, left)));

@@ -11,11 +11,13 @@ mod staff;
 mod thumbnail;
 mod verdict;
 
-use pen::{Pen, Point};
-use scenery::{Picture, WORLDS, World};
+use pen::{Ink, Pen, Point};
+pub use scenery::usual_colour;
+use scenery::{WORLDS, World};
 use tessera_engine::piano::hero::{Action, Stance, stance};
+use tessera_engine::piano::skin::{Colour, Sprite, Tint};
 use tessera_engine::piano::{GOOD_MS, Grade, Judge, Level, Ms, Performance};
-pub use thumbnail::{Banner, thumbnail};
+pub use thumbnail::{Banner, song_thumbnail};
 
 use super::look::Look;
 
@@ -36,6 +38,11 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// For a small picture.
+    pub fn without_staff(self) -> Self {
+        Self { staff_height: 0.0, ..self }
+    }
+
     pub fn new(level: &Level, world: usize) -> Self {
         let symbols = level.staves.iter().flat_map(|staff| &staff.1).take(2000).filter(|it| !it.heads.is_empty());
         let mut gaps: Vec<Ms> = symbols.map(|symbol| level.ms(symbol.end) - level.ms(symbol.start)).collect();
@@ -51,6 +58,7 @@ impl Scene {
 }
 
 /// One picture's measures, in CSS pixels.
+#[derive(Clone, Copy)]
 struct Frame<'a> {
     pen: Pen<'a>,
     size: Point,
@@ -75,6 +83,26 @@ struct Frame<'a> {
 impl Frame<'_> {
     fn world(&self) -> &'static World {
         &WORLDS[self.scene.world]
+    }
+
+    /// For words and keys.
+    fn plain(&self) -> Self {
+        Self { pen: self.pen.plain(), ..*self }
+    }
+
+    /// A shade of a part whose colour the skin may have chosen.
+    fn shade(&self, tint: Tint, shade: &str) -> Colour {
+        let (skin, plain) = (&self.look.dress.skin, self.pen.plain().style);
+        let chosen = |chosen: &Colour| chosen.shaded_like(shade.colour(plain), self.world().colour(tint).colour(plain));
+        skin.colours.get(&tint).map_or_else(|| shade.colour(skin.style), chosen)
+    }
+
+    fn colour(&self, tint: Tint) -> Colour {
+        self.shade(tint, self.world().colour(tint))
+    }
+
+    fn image(&self, sprite: Sprite) -> Option<&web_sys::ImageBitmap> {
+        self.look.dress.image(sprite)
     }
 
     fn x(&self, at: Ms) -> f64 {
@@ -102,10 +130,6 @@ impl Frame<'_> {
         if self.look.is_calm { 0.0 } else { (self.now / period_ms * std::f64::consts::TAU).sin() }
     }
 
-    fn picture(&self, pen: Pen, picture: Picture) {
-        picture.iter().for_each(|&(path, colour)| _ = pen.ink(colour).shape(path));
-    }
-
     fn label(&self, cue: usize) -> String {
         let note = &self.level.chart.cues[cue].note;
         self.look.label(self.level.score.key, self.level.manual(note.hand), note.stair, note.pitch)
@@ -121,19 +145,15 @@ impl Frame<'_> {
 
     /// The keys of some cues, side by side. A missed one is struck through.
     fn key_cap(&self, cues: &[usize], (x, y): Point, height: f64) {
-        let labels: Vec<String> = cues.iter().map(|&cue| self.label(cue)).collect();
+        let (pen, labels) = (self.pen.plain(), cues.iter().map(|&cue| self.label(cue)).collect::<Vec<_>>());
         let width = |label: &String| height * (0.55 + 0.36 * label.chars().count().max(1) as f64);
         let mut left = x - labels.iter().map(width).sum::<f64>() / 2.0;
         for (&cue, label) in cues.iter().zip(&labels) {
             let (top, width) = (y - height / 2.0, width(label));
-            self.pen.ink(self.key_colour(cue)).slab((left, top), (width, height), [0.26 * height; 2]);
-            self.pen
-                .ink(self.look.paper.on_key)
-                .font(0.66 * height)
-                .text(label, (left + width / 2.0, y + 0.04 * height));
+            pen.ink(self.key_colour(cue)).slab((left, top), (width, height), [0.26 * height; 2]);
+            pen.ink(self.look.paper.on_key).font(0.66 * height).text(label, (left + width / 2.0, y + 0.04 * height));
             if self.judge.marks[cue].grade == Some(Grade::Miss) {
-                self.pen
-                    .nib(self.look.paper.on_key, 1.5)
+                pen.nib(self.look.paper.on_key, 1.5)
                     .line(&[(left + 3.0, top + height - 3.0), (left + width - 3.0, top + 3.0)]);
             }
             left += width;
@@ -153,23 +173,30 @@ pub fn draw((pen, size): (Pen, Point), performance: &Performance, scene: &Scene,
     let speed = (size.0 / SEEN_MS[0]).max(0.13).max(2.5 * space / scene.quick_ms).min(size.0 / SEEN_MS[1]) * look.speed;
     let line = (size.0 * look.line).max((staff::heading_width(level) + 2.5) * space);
     let scroll = judge.ending.map_or(now, |ending| now.min(f64::from(ending.0)));
-    let mut stance = stance(level, judge, now);
-    if stance.action == Action::Run && (performance.is_waiting() || !performance.is_running()) {
-        stance.action = Action::Stand;
-    }
+    let stance_of = |judge| match stance(level, judge, now) {
+        running @ Stance { action: Action::Run, .. } if performance.is_waiting() || !performance.is_running() => {
+            Stance { action: Action::Stand, ..running }
+        }
+        other => other,
+    };
+    let stance = stance_of(judge);
     let unit = ((size.1 - land_top) / LAND_UNITS).min(size.0 / 11.5);
     let frame = Frame { pen, size, look, scene, level, judge, stance, now, scroll, line, speed, space, land_top, unit };
     pen.within((0.0, 0.0), (size.0, land_top), |_| staff::draw(&frame));
     pen.within((0.0, land_top), size, |pen| {
+        let frame = Frame { pen: pen.styled(look.dress.skin.style), ..frame };
         scenery::draw(&frame);
         let fight = boss::current(&frame);
         fight.map(|_| pen.ink("#2a0f3d40").rect((0.0, land_top), size));
         land::draw(&frame);
         foes::draw(&frame);
+        if let Some(ghost) = performance.ghost.as_ref().map(|ghost| ghost.run.judge()) {
+            hero::draw_ghost(&Frame { stance: stance_of(ghost), ..frame }, ghost);
+        }
         hero::draw(&frame);
         fight.into_iter().for_each(|fight| boss::draw(&frame, fight));
         if performance.is_running() {
-            verdict::draw(&frame, land_top + fight.map_or(0.0, |_| 30.0 + 1.6 * unit), performance.count());
+            verdict::draw(&frame.plain(), land_top + fight.map_or(0.0, |_| 30.0 + 1.6 * unit), performance.count());
         }
     });
 }

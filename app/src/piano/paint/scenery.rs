@@ -1,6 +1,9 @@
 //! The worlds' colours, and their backgrounds: layers that loop at their own speeds.
 
-use super::Frame;
+use tessera_engine::piano::skin::{Colour, Sprite, Style, Tint};
+
+use super::pen::Ink;
+use super::{Frame, hero};
 
 /// A layer is drawn in a box of this size, with its foot at the bottom of the screen.
 const LAYER: (f64, f64) = (400.0, 100.0);
@@ -19,6 +22,32 @@ pub struct World {
     pub stones: [&'static str; 2],
     /// A monster's body, and its shadow.
     pub fiend: [&'static str; 2],
+}
+
+impl World {
+    /// The main colour of a part.
+    pub fn colour(&self, tint: Tint) -> &'static str {
+        let ground = |layer: usize, shape: usize| self.layers[layer][shape.min(self.layers[layer].len() - 1)].1;
+        match tint {
+            Tint::Sky => self.sky[0],
+            Tint::Horizon => self.sky[1],
+            Tint::Far => ground(0, 1),
+            Tint::Middle => ground(1, 0),
+            Tint::Near => ground(2, 0),
+            Tint::Surface => self.ground[0],
+            Tint::Block => self.ground[1],
+            Tint::Stone => self.stones[0],
+            Tint::Monster => self.fiend[0],
+            Tint::Coat => hero::COAT[0],
+            Tint::Scarf => hero::SCARF,
+            Tint::Face => hero::SKIN,
+        }
+    }
+}
+
+/// What a part looks like while no colour is chosen for it.
+pub fn usual_colour(world: usize, style: Style, tint: Tint) -> Colour {
+    WORLDS[world].colour(tint).colour(style)
 }
 
 const CLOUDS: &str = "M22 26a7 7 0 0 1 10-6 10 10 0 0 1 19-2 8 8 0 0 1 13 8zM150 15a5 5 0 0 1 7-5 8 8 0 0 1 15-1 6 6 0 0 1 9 6z\
@@ -123,22 +152,49 @@ pub const WORLDS: [World; 3] = [
     },
 ];
 
-pub fn draw(frame: &Frame) {
-    let (pen, world, (width, bottom)) = (frame.pen, frame.world(), frame.size);
-    let (top, height) = (frame.land_top, bottom - frame.land_top);
-    let sky = pen.0.create_linear_gradient(0.0, top, 0.0, top + 0.8 * height);
-    world.sky.iter().zip([0.0, 1.0]).for_each(|(colour, at)| drop(sky.add_color_stop(at, colour)));
-    pen.0.set_fill_style_canvas_gradient(&sky);
-    pen.rect((0.0, top), (width, height));
-    let (sun, scale) = ((0.72 * width, top + 0.24 * height), (height / LAYER.1).min(width / 100.0));
-    pen.ink(world.sun).alpha(0.25).disc(sun, 12.0 * scale).alpha(1.0).disc(sun, 8.0 * scale);
-    // Whole pixels, so that no seam shows where a layer starts again.
-    let period = (LAYER.0 * scale).floor().max(1.0);
-    for (layer, speed) in world.layers.iter().zip(frame.look.layer_speeds) {
-        let first = -(frame.scroll * frame.speed * speed).rem_euclid(period);
-        for left in (0..).map(|copy| first + period * f64::from(copy)).take_while(|&left| left < width) {
-            let scale = (period + 1.0) / LAYER.0;
-            pen.at((left, bottom - LAYER.1 * scale), scale, 0.0, |pen| frame.picture(pen, layer));
-        }
+/// The left edges of the copies of something that repeats, for a layer at some speed.
+fn copies(frame: &Frame, period: f64, speed: f64) -> impl Iterator<Item = f64> {
+    let (first, width) = (-(frame.scroll * frame.speed * speed).rem_euclid(period), frame.size.0);
+    (0..).map(move |copy| first + period * f64::from(copy)).take_while(move |&left| left < width)
+}
+
+/// Periods are whole pixels, so that no seam shows where a layer starts again.
+fn layer(frame: &Frame, index: usize, scale: f64) {
+    let (pen, bottom, speed) = (frame.pen, frame.size.1, frame.look.layer_speeds[index]);
+    if let Some(image) = frame.image(Sprite::Layer(index)) {
+        let height = bottom - frame.land_top;
+        let period = (height * f64::from(image.width()) / f64::from(image.height())).floor().max(48.0);
+        return copies(frame, period, speed)
+            .for_each(|left| pen.image(image, (0, 1), (left, frame.land_top), (period + 1.0, height)));
     }
+    let period = (LAYER.0 * scale).floor().max(1.0);
+    // An outline would show at the ends, so a copy is drawn a little wider than what is seen of it.
+    let spare = if pen.style == Style::Storybook { 0.0 } else { 2.0 };
+    let scale = (period + 1.0 + 2.0 * spare) / LAYER.0;
+    // What is far away is fainter, where colours do not say so.
+    let strength = if pen.style == Style::Storybook { 1.0 } else { [0.3, 0.4, 0.5][index] };
+    for left in copies(frame, period, speed) {
+        let copy = |pen: super::Pen| {
+            pen.at((left - spare, bottom + spare - LAYER.1 * scale), scale, 0.0, |pen| {
+                for &(path, colour) in frame.world().layers[index] {
+                    pen.ink(frame.shade(Tint::LAYERS[index], colour)).faint_shape(path, strength);
+                }
+            })
+        };
+        if spare > 0.0 { pen.within((left.round(), 0.0), (period, bottom), copy) } else { copy(pen) }
+    }
+}
+
+pub fn draw(frame: &Frame) {
+    let (pen, (width, bottom)) = (frame.pen, frame.size);
+    let (top, height) = (frame.land_top, bottom - frame.land_top);
+    let sky = pen.context.create_linear_gradient(0.0, top, 0.0, top + 0.8 * height);
+    for (tint, at) in [(Tint::Sky, 0.0), (Tint::Horizon, 1.0)] {
+        let _ = sky.add_color_stop(at, &pen.style.fill(frame.colour(tint)).to_string());
+    }
+    pen.context.set_fill_style_canvas_gradient(&sky);
+    pen.context.fill_rect(0.0, top, width, height);
+    let (sun, scale) = ((0.72 * width, top + 0.24 * height), (height / LAYER.1).min(width / 100.0));
+    pen.ink(frame.world().sun).alpha(0.25).disc(sun, 12.0 * scale).alpha(1.0).disc(sun, 8.0 * scale);
+    (0..Tint::LAYERS.len()).for_each(|index| layer(frame, index, scale));
 }

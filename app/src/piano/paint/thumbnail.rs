@@ -12,7 +12,7 @@ use super::scenery::WORLDS;
 /// No more of a text is read than a picture needs.
 const READ_BYTES: usize = 1500;
 
-pub fn thumbnail(body: &Body) -> Option<Element> {
+pub fn song_thumbnail(body: &Body) -> Option<Element> {
     let text = piano::text(body)?;
     let start = &text[..text.floor_char_boundary(READ_BYTES)];
     let whole_lines = || notation::read(&start[..start.rfind(['\n', '|'])?]).ok();

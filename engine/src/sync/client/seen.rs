@@ -42,9 +42,9 @@ impl Seen {
     }
 
     pub fn note(&mut self, mut record: PublicRecord) {
-        if record.body.is_none() {
-            let unchanged = self.find(&record.owner, &record.name).filter(|old| old.updated == record.updated);
-            record.body = unchanged.and_then(|old| old.body.clone());
+        if let Some(old) = self.find(&record.owner, &record.name).filter(|old| old.updated == record.updated) {
+            record.body = record.body.or_else(|| old.body.clone());
+            record.card = record.card.or_else(|| old.card.clone());
         }
         self.forget(&record.owner, &record.name);
         self.records.insert(0, record);
@@ -120,6 +120,7 @@ mod tests {
             created,
             updated: created,
             title: None,
+            card: None,
             body: None,
         }
     }

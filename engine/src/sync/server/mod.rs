@@ -9,4 +9,4 @@ mod push;
 pub use account::{AccountState, Limits, Server};
 pub use check::{CheckedPush, RequestError};
 pub use pull::{PullError, pull};
-pub use push::{Ledger, PushError, Receipt, grant, push};
+pub use push::{Ledger, PushError, Receipt, grant, push, unpublish};

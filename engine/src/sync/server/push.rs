@@ -6,7 +6,7 @@ use super::check::{CheckedChange, CheckedPush, Proposal};
 use super::decide::{EditDecision, MergeDecision, decide_edit, decide_merge};
 use super::{AccountState, Server};
 use crate::digest::digest;
-use crate::record::{Content, Key};
+use crate::record::{Content, Key, Visibility};
 use crate::sync::wire::{Outcome, Problem, PushReply, Status, code};
 use crate::sync::{Rev, Version};
 
@@ -96,6 +96,19 @@ pub fn grant<L: Ledger>(
     content: Content,
 ) -> Result<(), PushError<L::Error>> {
     Writer { server, account, ledger, client: "", read_bytes: 0 }.edit(0, key, None, true, Some(content)).map(drop)
+}
+
+/// Makes a public record private, as an edit that its owner's devices will pull. Returns whether it was public.
+pub fn unpublish<L: Ledger>(
+    server: &Server,
+    account: &mut AccountState,
+    ledger: &mut L,
+    key: &Key,
+) -> Result<bool, PushError<L::Error>> {
+    let head = ledger.record(key)?.and_then(|head| Some((head.rev, head.content?)));
+    let Some((rev, content)) = head.filter(|head| head.1.visibility == Visibility::Public) else { return Ok(false) };
+    let private = Some(Content { visibility: Visibility::Private, ..content });
+    Writer { server, account, ledger, client: "", read_bytes: 0 }.edit(0, key, Some(rev), false, private).map(|_| true)
 }
 
 fn reused(seq: u64) -> Outcome {

@@ -1,4 +1,4 @@
-//! The record kinds of Piano Runner: `piano`, a performance, and `piano-song`, a score.
+//! `piano`: a performance.
 //!
 //! A performance holds the score that was played, so it can be judged and watched whatever becomes of the song. It also
 //! states what it came to, so that lists need not play it; a body whose figures differ from the replay's is invalid.
@@ -9,9 +9,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
-use super::rank::Standing;
-use super::{Body, BodyError, Content, Kind, Policy, Visibility};
 use crate::piano::{Chart, Hands, Input, Judge, Run, Score, Setup, Summary, TEMPOS, notation, replay};
+use crate::record::rank::Standing;
+use crate::record::{Body, BodyError, Content, Kind, Policy, Visibility};
 
 pub const RESULT: Kind = Kind {
     id: "piano",
@@ -20,31 +20,9 @@ pub const RESULT: Kind = Kind {
     visibility: Visibility::Private,
     validate: |body| verify(body).map(drop),
 };
-/// Any text is a song, so that one with a slip in it is saved too.
-pub const SONG: Kind = Kind {
-    id: "piano-song",
-    version: VERSION,
-    policy: Policy::Document,
-    visibility: Visibility::Private,
-    validate: |body| song_text(body).map(drop),
-};
 /// Also the version of the rules and the notation: a change to what a replay comes to gets a new one.
 const VERSION: u32 = 1;
 const MAX_SONG_BYTES: usize = 1024;
-
-#[derive(Serialize, Deserialize)]
-struct SongBody {
-    v: u32,
-    text: String,
-}
-
-pub fn encode_song(text: &str) -> Body {
-    Body::encode(&SongBody { v: VERSION, text: text.into() })
-}
-
-pub fn song_text(body: &Body) -> Result<String, BodyError> {
-    Ok(body.decode::<SongBody>(VERSION)?.text)
-}
 
 #[derive(Serialize, Deserialize)]
 struct ResultBody {
@@ -65,7 +43,7 @@ struct ResultBody {
 /// What a body says of its performance.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Heading {
-    /// The id of a song of the campaign, or `song/` and the name of the player's own.
+    /// The id of a song of the campaign, `song/` and the name of the player's own, or `shared/` and a public one's address.
     pub song: String,
     pub board: String,
     pub setup: Setup,
@@ -106,9 +84,8 @@ pub fn heading(body: &Body) -> Result<Heading, BodyError> {
     Ok(body.decode::<ResultBody>(VERSION)?.heading())
 }
 
-/// The text of a song, or of what a performance played.
-pub fn text(body: &Body) -> Option<String> {
-    song_text(body).or_else(|_| body.decode(VERSION).map(|it: ResultBody| it.score)).ok()
+pub fn score(body: &Body) -> Option<String> {
+    body.decode(VERSION).map(|it: ResultBody| it.score).ok()
 }
 
 /// Plays a result, and holds its figures to what that gives.
@@ -145,6 +122,6 @@ impl Heading {
     }
 }
 
-pub(super) fn standing(content: &Content) -> Option<Standing> {
+pub fn standing(content: &Content) -> Option<Standing> {
     heading(&content.body).ok()?.standing()
 }

@@ -1,0 +1,24 @@
+//! Skins: the one that is worn, the list of them, their editor, and other people's.
+
+mod draft;
+mod dress;
+mod editor;
+mod images;
+mod list;
+mod names;
+mod preview;
+mod shared;
+
+pub use draft::forget;
+pub use dress::{Dress, use_worn, worn};
+pub use editor::{PianoSkinEdit, PianoSkinEditor};
+pub use list::{PianoSkins, SkinMenu};
+pub use preview::thumbnail;
+pub use shared::PianoSharedSkin;
+use tessera_engine::record::gallery::Origin;
+
+use crate::shell::Route;
+
+pub fn shared_route(Origin { owner, name }: Origin) -> Route {
+    Route::PianoSharedSkin { user: owner.as_str().into(), name: name.as_str().into() }
+}

@@ -1,0 +1,57 @@
+//! Someone's public skin.
+
+use dioxus::core::spawn_forever;
+use dioxus::prelude::*;
+use tessera_app::address::Segment;
+use tessera_engine::record::gallery::Origin;
+use tessera_engine::record::piano::{SKIN, decode_skin, encode_skin};
+
+use super::draft::Work;
+use super::preview::{Preview, use_dress};
+use super::{dress, shared_route};
+use crate::records::lookup::{Found, Opened};
+use crate::records::publishing::{self, Credits};
+use crate::settings::preferences::PIANO_SKIN;
+use crate::shell::{Route, go};
+use crate::text::msg;
+use crate::ui::{EmptyState, Glyph, Icon, use_title};
+
+#[component]
+pub fn PianoSharedSkin(user: Segment, name: Segment) -> Element {
+    use_title(&name.0);
+    let origin = Origin { owner: user.0.clone(), name: name.0.clone() };
+    let show =
+        move |found: Found| Ok(rsx! { Offer { origin: origin.clone(), work: decode_skin(&found.body)?, found } });
+    let failed = |hint| rsx! { div { class: "piano", EmptyState { title: msg::skin_failed(), hint, Link { class: "button primary", to: Route::PianoSkins {}, {msg::piano_skins()} } } } };
+    rsx! { Opened { kind: SKIN.id, user: user.0, name: name.0, show, failed } }
+}
+
+#[component]
+fn Offer(origin: ReadSignal<Origin>, work: ReadSignal<Work>, found: ReadSignal<Found>) -> Element {
+    let dress = use_dress(use_memo(move || found.read().body.clone()).into());
+    let wear = move |_| {
+        let (origin, (skin, origins), own) = (origin(), work(), found().own.map(|own| own.0));
+        spawn_forever(async move {
+            let copy = encode_skin(&skin, &origin.clone().before(&origins));
+            let key = if own.is_some() { own } else { publishing::keep_copy(SKIN.id, &origin.name, copy).await };
+            if let Some(key) = key {
+                PIANO_SKIN.choose(&dress::own_id(&key.name));
+                go(Route::PianoSkins {});
+            }
+        });
+    };
+    rsx! {
+        div { class: "page piano",
+            Link { class: "button quiet back", to: Route::PianoSkinGallery {}, Icon { glyph: Glyph::BACK } {msg::piano_gallery()} }
+            div { class: "page-head",
+                div {
+                    h1 { bdi { "{origin.read().name}" } }
+                    p { class: "muted", {msg::piano_shared_by()} " " bdi { "{origin.read().owner}" } }
+                    Credits { origins: work.read().1.clone(), route: shared_route }
+                }
+                button { class: "button primary", onclick: wear, Icon { glyph: Glyph::DOWNLOAD } if found.read().own.is_some() { {msg::skin_wear()} } else { {msg::skin_keep_and_wear()} } }
+            }
+            if let Some(dress) = dress { Preview { dress, at: None } }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Publishing one's own document, and keeping a copy of someone else's with its credit.
+
+use dioxus::prelude::*;
+use tessera_engine::record::gallery::Origin;
+use tessera_engine::record::{Body, Fingerprint, Key, MAX_NAME_CHARS, Visibility};
+use tessera_engine::sync::client::{Delivery, Draft};
+
+use super::{actions, lookup};
+use crate::shell::Route;
+use crate::shell::state::{self, SPACE};
+use crate::text::msg;
+use crate::ui::{Dialog, Glyph, Icon, toast};
+
+/// Counts the times that something was published or taken back here.
+pub static CHANGES: GlobalSignal<u32> = Signal::global(|| 0);
+
+/// `hint` says what others get. `route` gives the address for an owner's name.
+#[component]
+pub fn Publishing(
+    record: ReadSignal<Key>,
+    hint: &'static str,
+    route: Callback<String, Route>,
+    onclose: EventHandler<()>,
+) -> Element {
+    let stored = use_resource(move || async move {
+        SPACE.read();
+        state::records().get(&record()).await.ok().and_then(|it| Some((it.content?, it.delivery)))
+    });
+    let Some((content, delivery)) = stored().flatten() else { return rsx! {} };
+    let (is_public, shown) = (content.visibility == Visibility::Public, content.body.fingerprint());
+    let toggle = move |_| {
+        let (key, visibility) = (record(), if is_public { Visibility::Private } else { Visibility::Public });
+        actions::change(
+            async move |records| records.set_visibility(&key, shown, visibility).await,
+            |(), _| *CHANGES.write() += 1,
+        );
+    };
+    let status = match (is_public, delivery) {
+        (_, Delivery::Refused(_)) => msg::publish_refused(),
+        (false, Delivery::Synced) => msg::publish_private(),
+        (false, _) => msg::publish_private_unsent(),
+        (true, Delivery::Synced) => msg::publish_public(),
+        (true, _) => msg::publish_public_unsent(),
+    };
+    rsx! {
+        Dialog { title: msg::share(), onclose,
+            p { "{hint}" }
+            if state::username().is_none() {
+                p { class: "muted", {msg::share_needs_login()} }
+                Link { class: "button primary", to: Route::LoginPage {}, {msg::log_in()} }
+            } else {
+                p { class: "note", role: "status", Icon { glyph: if is_public { Glyph::GLOBE } else { Glyph::LOCK } } span { "{status}" } }
+                div { class: "actions stacked",
+                    button { class: "button", class: if !is_public { "primary" }, onclick: toggle, if is_public { {msg::unpublish()} } else { {msg::publish()} } }
+                    if is_public {
+                        button { class: "button primary", onclick: move |_| lookup::share(None, Some(record()), move |user| route(user.into())), Icon { glyph: Glyph::LINK } {msg::copy_link()} }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A name like `wanted` that no record has, or else the one of a record that has this very body.
+pub async fn free_key(kind: &str, wanted: &str, body: Option<&Body>) -> Option<Key> {
+    let (records, stem) = (state::records(), wanted.chars().take(MAX_NAME_CHARS - 6).collect::<String>());
+    for name in [wanted.to_owned()].into_iter().chain((2..1000).map(|number| format!("{stem} ({number})"))) {
+        let key = Key::new(kind, &name).ok()?;
+        if records.get(&key).await.ok()?.content.is_none_or(|content| Some(&content.body) == body) {
+            return Some(key);
+        }
+    }
+    None
+}
+
+/// Saves a private record that replaces nothing. Keeping the same again changes nothing.
+pub async fn keep_copy(kind: &str, name: &str, body: Body) -> Option<Key> {
+    // With a version that it cannot have, a record that has come meanwhile makes this one a conflict copy.
+    let key = free_key(kind, name, Some(&body)).await.or_else(|| Key::new(kind, name).ok())?;
+    let (saved, _) =
+        actions::store(Draft { key, body, visibility: None, title: None, loaded: Some(Fingerprint(0)) }).await?;
+    toast::notice(msg::kept_copy(&saved.key.name)).show();
+    Some(saved.key)
+}
+
+/// Whom a copy came from, the nearest first.
+#[component]
+pub fn Credits(origins: Vec<Origin>, route: Callback<Origin, Route>) -> Element {
+    rsx! {
+        if !origins.is_empty() {
+            p { class: "muted small credits", "data-testid": "credits",
+                {msg::based_on()}
+                for (index, origin) in origins.into_iter().enumerate() {
+                    if index > 0 { "," }
+                    " "
+                    Link { to: route(origin.clone()), {msg::work_by(&format!("\u{2068}{}\u{2069}", origin.name), &format!("\u{2068}{}\u{2069}", origin.owner))} }
+                }
+            }
+        }
+    }
+}

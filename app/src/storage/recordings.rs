@@ -1,0 +1,87 @@
+//! Sound files that songs are played along to. They are not records: they stay on this device, and a song names one by
+//! a digest of its contents.
+
+use indexed_db_futures::internals::SystemRepr;
+use indexed_db_futures::prelude::*;
+use indexed_db_futures::transaction::TransactionMode;
+use tessera_engine::digest::digest;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, File};
+
+use super::aside::Aside;
+use crate::platform::{object, property};
+
+const RECORDINGS: Aside = Aside { database: "tessera-recordings", store: "recordings" };
+const ROW_VERSION: u32 = 1;
+const DIGESTED_BYTES: f64 = 262_144.0;
+
+#[derive(Clone, PartialEq)]
+pub struct Recording {
+    pub id: String,
+    pub name: String,
+    pub seconds: f64,
+    pub file: Blob,
+}
+
+impl Recording {
+    /// The id is from the file's size and its middle, so the same file has it on every device.
+    pub async fn of(file: &File, seconds: f64) -> Option<Self> {
+        let from = ((file.size() - DIGESTED_BYTES) / 2.0).max(0.0).floor();
+        let middle = JsFuture::from(file.slice_with_f64_and_f64(from, from + DIGESTED_BYTES).ok()?.array_buffer());
+        let id = digest(&[&(file.size() as u64).to_le_bytes(), &js_sys::Uint8Array::new(&middle.await.ok()?).to_vec()]);
+        Some(Self { id: format!("{id:016x}"), name: file.name(), seconds, file: file.clone().into() })
+    }
+
+    fn read(row: &JsValue) -> Option<Self> {
+        let (text, seconds) = (|name| property(row, name)?.as_string(), property(row, "seconds")?.as_f64()?);
+        Some(Self { id: text("id")?, name: text("name")?, seconds, file: property(row, "file")?.dyn_into().ok()? })
+    }
+
+    /// `None` if storage is full or switched off.
+    pub async fn save(&self) -> Option<()> {
+        // A file only points at the disk, where it may change or go. These are its bytes.
+        let bytes = JsFuture::from(self.file.array_buffer()).await.ok()?;
+        let file = Blob::new_with_buffer_source_sequence(&js_sys::Array::of1(&bytes)).ok()?;
+        let (id, name) = (JsValue::from(&self.id), JsValue::from(&self.name));
+        let row = object(&[
+            ("v", ROW_VERSION.into()),
+            ("id", id.clone()),
+            ("name", name),
+            ("seconds", self.seconds.into()),
+            ("file", file.into()),
+        ]);
+        write(|store| store.put_with_key(&row, &id).is_ok()).await
+    }
+}
+
+async fn write(change: impl FnOnce(&web_sys::IdbObjectStore) -> bool) -> Option<()> {
+    let connection = RECORDINGS.open().await?;
+    let transaction = connection.0.transaction(RECORDINGS.store).with_mode(TransactionMode::Readwrite).build().ok()?;
+    change(transaction.object_store(RECORDINGS.store).ok()?.as_sys()).then_some(())?;
+    transaction.commit().await.ok()
+}
+
+/// The files' bytes are not read.
+pub async fn all() -> Vec<Recording> {
+    let rows = async {
+        let connection = RECORDINGS.open().await?;
+        let transaction = connection.0.transaction(RECORDINGS.store).build().ok()?;
+        let store = transaction.object_store(RECORDINGS.store).ok()?;
+        let rows = store.get_all::<JsValue>().primitive().ok()?.await.ok()?;
+        Some(rows.flatten().filter_map(|row| Recording::read(&row)).collect())
+    };
+    rows.await.unwrap_or_default()
+}
+
+pub async fn find(id: &str) -> Option<Recording> {
+    all().await.into_iter().find(|recording| recording.id == id)
+}
+
+pub async fn delete(id: &str) -> Option<()> {
+    write(|store| store.delete(&id.into()).is_ok()).await
+}
+
+pub async fn erase() -> Option<()> {
+    RECORDINGS.erase().await
+}

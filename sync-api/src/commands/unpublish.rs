@@ -1,0 +1,50 @@
+//! `tessera unpublish`.
+
+use anyhow::{Context, anyhow};
+use serde::{Deserialize, Serialize};
+use tessera_engine::account::Username;
+use tessera_engine::record::{KINDS, Key};
+use tessera_engine::text::{excerpt, inert};
+
+use super::errand::Errand;
+use crate::config::DataFolder;
+use crate::store::{self, AccountId, Store};
+use crate::system;
+
+#[derive(Clone, clap::Args, Serialize, Deserialize)]
+pub struct Target {
+    /// The record's kind, such as life, piano-song, piano-skin or piano
+    kind: String,
+    /// Its owner
+    username: String,
+    /// Its name, as in its address
+    name: String,
+}
+
+impl Target {
+    fn described(&self) -> String {
+        inert(&format!("{} \"{}\" of {}", self.kind, excerpt(&self.name), excerpt(&self.username)))
+    }
+}
+
+pub fn unpublish(data: &DataFolder, target: Target) -> anyhow::Result<()> {
+    let folder = data.path()?;
+    let kinds = KINDS.0.iter().map(|kind| kind.id).collect::<Vec<_>>().join(", ");
+    KINDS
+        .get(&target.kind)
+        .with_context(|| format!("\"{}\" is not one of the kinds {kinds}", excerpt(&target.kind)))?;
+    store::require_database(&folder)?;
+    Errand::Unpublish(target.clone()).run(&folder)?;
+    println!("The {} is no longer public. Its owner keeps it as a private record.", target.described());
+    Ok(())
+}
+
+pub async fn apply(store: &Store, target: Target) -> anyhow::Result<AccountId> {
+    let username = Username::new(&target.username).context("the username is not valid")?;
+    let key = Key::new(&target.kind, &target.name).context("the name is not valid")?;
+    let changed = store.write(move |tables| match tables.account_named(&username)? {
+        Some((id, account)) => Ok(tables.unpublish(id, account, &key, system::now())?.then_some(id)),
+        None => Ok(None),
+    });
+    changed.await?.ok_or_else(|| anyhow!("there is no public {}", target.described()))
+}
