@@ -87,7 +87,13 @@ pub fn SaveForm(
     // Unless the player says otherwise, a private record of this name stays private.
     let stored = use_resource(move || async move {
         let key = Key::new(kind, &label.read().name).ok()?;
-        Some(state::records().get(&key).await.ok()?.content?.visibility)
+        let stored = state::records().get(&key).await.ok()?.content?;
+        // This very document may have been published since it was opened, and saving must not take that back.
+        let is_same = label.peek().loaded == Some((key, stored.body.fingerprint()));
+        if is_same && label.with_peek(|it| !it.chosen && it.visibility != stored.visibility) {
+            label.write().visibility = stored.visibility;
+        }
+        Some(stored.visibility)
     });
     let is_private = label.read().visibility == Visibility::Private
         || !label.read().chosen && stored().flatten() == Some(Visibility::Private);
