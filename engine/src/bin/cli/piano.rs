@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 use serde::Serialize;
-use tessera_engine::piano::{Hand, Ms, Note, Score, notation};
+use tessera_engine::piano::{Hand, Ms, Note, Piece, Pitch, Score, Tick, Timeline, import, notation};
 
 use crate::{about, read};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Read a score, and print its title and notes as JSON
+    /// Read a score (text, MIDI or MusicXML), and print its title and notes as JSON
     Import { file: PathBuf },
 }
 
 #[derive(Serialize)]
-struct Listing<'a> {
-    title: &'a str,
+struct Listing {
+    title: String,
     notes: Vec<Listed>,
 }
 
@@ -34,18 +34,48 @@ fn legacy(label: &str, bytes: &[u8]) -> Option<String> {
     encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from)
 }
 
-fn load(path: &Path) -> Result<Score, String> {
-    let text = notation::decode(&read(path, notation::MAX_FILE_BYTES)?, legacy).map_err(about(path))?;
-    notation::read(&text).map_err(about(path))
+impl Listed {
+    fn new(timeline: &Timeline, span: [Tick; 2], pitch: Pitch, hand: Hand) -> Self {
+        let [start_ms, end_ms] = span.map(|at| timeline.ms(at, 100));
+        Self { start_ms, duration_ms: end_ms - start_ms, pitch: pitch.number(), hand }
+    }
+}
+
+/// For a track that does not say whose it is.
+fn hand_for(pitch: Pitch) -> Hand {
+    if pitch < Pitch::MIDDLE_C { Hand::Left } else { Hand::Right }
+}
+
+fn list_score(score: Score) -> Listing {
+    let listed = |note: &Note| Listed::new(&score.timeline, [note.start, note.end()], note.pitch, note.hand);
+    Listing { notes: score.notes.iter().map(listed).collect(), title: score.title }
+}
+
+fn list_piece(piece: Piece) -> Listing {
+    let mut notes = Vec::new();
+    for track in &piece.tracks {
+        for tone in &track.tones {
+            let hand = track.hand.unwrap_or_else(|| hand_for(tone.pitch));
+            notes.push(Listed::new(&piece.timeline, [tone.start, tone.end()], tone.pitch, hand));
+        }
+    }
+    notes.sort_by_key(|note| (note.start_ms, note.hand, note.pitch));
+    Listing { title: piece.title, notes }
+}
+
+fn load(path: &Path) -> Result<Listing, String> {
+    let bytes = read(path, notation::MAX_FILE_BYTES.max(import::MAX_FILE_BYTES))?;
+    if import::is_supported(&bytes) {
+        let piece = import::read(&bytes, legacy).map_err(about(path))?;
+        piece.warnings.iter().for_each(|warning| eprintln!("warning: {}", about(path)(warning)));
+        return Ok(list_piece(piece));
+    }
+    let text = notation::decode(&bytes, legacy).map_err(about(path))?;
+    notation::read(&text).map(list_score).map_err(about(path))
 }
 
 pub fn run(Command::Import { file }: Command) -> Result<(), String> {
-    let score = load(&file)?;
-    let listed = |note: &Note| {
-        let [start_ms, end_ms] = [note.start, note.end()].map(|at| score.timeline.ms(at, 100));
-        Listed { start_ms, duration_ms: end_ms - start_ms, pitch: note.pitch.number(), hand: note.hand }
-    };
-    let listing = Listing { title: &score.title, notes: score.notes.iter().map(listed).collect() };
+    let listing = load(&file)?;
     let json = serde_json::to_string(&listing).map_err(about(&file))?;
     // A reader that has seen enough, as `head` has, is no error.
     let written = writeln!(std::io::stdout(), "{json}");

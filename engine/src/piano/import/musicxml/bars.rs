@@ -1,0 +1,59 @@
+//! A score's bars as they are written, each with the music of every part.
+
+use super::marks::Marks;
+use crate::piano::import::Warning;
+use crate::piano::import::draft::Draft;
+use crate::piano::{BEAT, MAX_TICKS, Meter, Tempo, Tick, Tone};
+
+/// Each part has this many tracks: its first staff, and the others.
+pub const STAVES: usize = 2;
+
+pub struct Written {
+    /// It starts from the bar line.
+    pub tone: Tone,
+    pub track: usize,
+    pub starts_tie: bool,
+    pub stops_tie: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Signature {
+    /// If a score can have it.
+    pub meter: Option<Meter>,
+    pub length: Tick,
+}
+
+#[derive(Default)]
+pub struct Bar {
+    pub notes: Vec<Written>,
+    /// Of its longest part, so that the parts stay together.
+    pub length: Tick,
+    pub signature: Option<Signature>,
+    pub tempos: Vec<(Tick, Tempo)>,
+    pub marks: Marks,
+    pub bad_notes: u32,
+}
+
+/// Too long a time stays too long, but small enough to add to another.
+pub fn ticks(quarters: f64) -> Tick {
+    ((quarters * f64::from(BEAT)).round() as Tick).min(MAX_TICKS + 1)
+}
+
+/// Gives each bar the signature and tempo that stand before it, which a repeat returns to, and puts it in order.
+pub fn settle(bars: &mut [Bar], draft: &mut Draft) {
+    let mut signature = Signature { meter: Some(Meter::COMMON), length: Meter::COMMON.bar() };
+    let mut tempo = Tempo::USUAL;
+    for bar in bars.iter_mut() {
+        signature = *bar.signature.get_or_insert(signature);
+        if bar.length == 0 {
+            bar.length = signature.length;
+        }
+        bar.notes.sort_by_key(|note| note.tone.start);
+        bar.tempos.insert(0, (0, tempo));
+        bar.tempos.sort_by_key(|change| change.0);
+        tempo = bar.tempos.last().map_or(tempo, |change| change.1);
+    }
+    if let Some(index) = bars.iter().position(|bar| bar.bad_notes > 0) {
+        draft.warn(Warning::BadNotes { count: bars.iter().map(|bar| bar.bad_notes).sum(), bar: index as u32 + 1 });
+    }
+}

@@ -1,0 +1,91 @@
+//! The order in which bars are played. Every bar is played at least once, whatever its signs say.
+
+use super::marks::{Jump, Marks};
+use crate::piano::MAX_NOTES;
+use crate::piano::import::draft::Draft;
+use crate::piano::import::{ImportError, Warning};
+
+/// Both of those written and of those played or skipped.
+pub const MAX_BARS: usize = MAX_NOTES;
+
+/// Gives every bar under an ending's bracket the passes of its first.
+fn spread_endings(bars: &mut [Marks]) {
+    let mut open = 0;
+    for bar in bars {
+        if bar.passes == 0 && !bar.opens_repeat {
+            bar.passes = open;
+        }
+        open = if bar.closes_ending || bar.times.is_some() { 0 } else { bar.passes };
+    }
+}
+
+/// For each bar in a row of endings, the last time through. It is 0 for the others.
+fn last_passes(bars: &[Marks]) -> Vec<u32> {
+    let is_same_row = |bar: &Marks, next: &Marks| {
+        bar.passes > 0 && next.passes > 0 && !next.opens_repeat && (next.passes & 0b10 == 0 || bar.passes & 0b10 > 0)
+    };
+    let rows = bars.chunk_by(is_same_row).flat_map(|row| {
+        let last = row.iter().filter_map(|bar| bar.passes.checked_ilog2()).max();
+        std::iter::repeat_n(last.map_or(0, |last| last.max(2)), row.len())
+    });
+    rows.collect()
+}
+
+fn walk(bars: &[Marks], draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
+    let last_passes = last_passes(bars);
+    let mut route = Vec::new();
+    let (mut at, mut section, mut pass, mut segno) = (0, 0, 1, None);
+    // The bar whose D.C. or D.S. is being followed. Repeats are not taken until the music is past it again.
+    let mut jumped_from: Option<usize> = None;
+    for _ in 0..=MAX_BARS {
+        let Some(bar) = bars.get(at) else { return Ok(route) };
+        let (here, last_pass) = (at, last_passes[at]);
+        at += 1;
+        jumped_from = jumped_from.filter(|&from| here <= from);
+        let follows_endings = last_pass == 0 && here > 0 && last_passes[here - 1] > 0;
+        if here != section && (bar.opens_repeat || follows_endings) {
+            (section, pass) = (here, 1);
+        }
+        let turn = if jumped_from.is_some() { last_pass } else { pass };
+        if bar.passes > 0 && bar.passes.checked_shr(turn).unwrap_or(0) & 1 == 0 {
+            continue;
+        }
+        route.push(here);
+        if let Some(from) = jumped_from {
+            // A coda, or the next movement, starts after the jump.
+            if bar.fine || bar.to_coda && !bars[from].al_fine || here == from {
+                (at, section, pass) = (from + 1, from + 1, 1);
+            }
+            continue;
+        }
+        segno = if bar.segno && bar.jump.is_none() { Some(here) } else { segno };
+        if bar.times.is_some_and(|times| pass < times.max(last_pass)) {
+            (at, pass) = (section, pass + 1);
+            continue;
+        } else if bar.times.is_some() {
+            (section, pass) = (at, 1);
+        }
+        match bar.jump.map(|jump| if jump == Jump::DaCapo { Some(0) } else { segno }) {
+            Some(Some(target)) => (at, jumped_from) = (target, Some(here)),
+            Some(None) => draft.warn(Warning::LostJump { bar: here as u32 + 1 }),
+            None => {}
+        }
+    }
+    Err(ImportError::TooLong)
+}
+
+/// Indices of bars.
+pub fn follow(mut bars: Vec<Marks>, draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
+    spread_endings(&mut bars);
+    // An ending that no repeat leads to is played as plain bars. That may strand others, and then all are.
+    for is_last_try in [false, true] {
+        let route = walk(&bars, draft)?;
+        let mut is_played = vec![false; bars.len()];
+        route.iter().for_each(|&index| is_played[index] = true);
+        if !is_played.contains(&false) {
+            return Ok(route);
+        }
+        bars.iter_mut().zip(is_played).filter(|it| is_last_try || !it.1).for_each(|it| it.0.passes = 0);
+    }
+    walk(&bars, draft)
+}
