@@ -1,1 +1,65 @@
-//! Finds the music in a recording.
+//! Finds the music in a recording: its notes, its beats, and its melody and bass.
+
+mod critic;
+mod draft;
+mod frames;
+#[doc(hidden)]
+pub mod listener;
+#[doc(hidden)]
+pub mod model;
+mod notes;
+mod parts;
+mod rhythm;
+
+use serde::{Deserialize, Serialize};
+
+use super::piece::Piece;
+use listener::Listener;
+
+/// Samples a second.
+pub const RATE: u32 = 22_050;
+pub const MAX_SECONDS: u32 = 15 * 60;
+const MIN_SAMPLES: usize = RATE as usize;
+const MAX_SAMPLES: usize = (MAX_SECONDS * RATE) as usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum NoMusic {
+    #[error("the recording is silent")]
+    Silence,
+    #[error("no tune was heard in the recording, only noise")]
+    Noise,
+    #[error("the recording is shorter than a second")]
+    TooShort,
+    #[error("the recording is longer than {} minutes", MAX_SECONDS / 60)]
+    TooLong,
+}
+
+/// Listens to a recording piece by piece. Nearly all of the work is done in `push`, in proportion to the samples.
+#[derive(Default)]
+pub struct Transcriber {
+    listener: Listener,
+    samples: usize,
+}
+
+impl Transcriber {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes mono samples at `RATE`, with full scale at 1. How they are divided between calls makes no difference.
+    pub fn push(&mut self, samples: &[f32]) {
+        self.samples = self.samples.saturating_add(samples.len());
+        if self.samples <= MAX_SAMPLES {
+            self.listener.push(samples);
+        }
+    }
+
+    /// The piece has no title. Its origin is negative if its first beat falls before the recording starts.
+    pub fn finish(self) -> Result<Piece, NoMusic> {
+        match self.samples {
+            ..MIN_SAMPLES => Err(NoMusic::TooShort),
+            MIN_SAMPLES..=MAX_SAMPLES => draft::write(&self.listener.finish()),
+            _ => Err(NoMusic::TooLong),
+        }
+    }
+}

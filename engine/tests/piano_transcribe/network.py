@@ -1,0 +1,23 @@
+"""Writes network.bin: what onnxruntime makes of the window in network.rs. Usage: network.py PATH_TO_NMP_ONNX."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+FRAME_STEP = 9
+
+
+def window() -> np.ndarray:
+    index = np.arange(43_844)
+    saws = sum((index >= start) * (index % period / period - 0.5) for start, period in [(0, 200), (9_000, 67), (27_500, 21)])
+    return (0.2 * saws + 0.02 * (index * index % 10_007 / 10_007 - 0.5)).astype(np.float32)
+
+
+if __name__ == "__main__":
+    session = onnxruntime.InferenceSession(sys.argv[1])
+    names = ["StatefulPartitionedCall:2", "StatefulPartitionedCall:1"]
+    starting_and_sounding = np.vstack(session.run(names, {session.get_inputs()[0].name: window()[None, :, None]}))
+    expected = np.round(starting_and_sounding[:, ::FRAME_STEP] * 65_535).astype("<u2")
+    Path(__file__).with_name("network.bin").write_bytes(expected.tobytes())
