@@ -86,6 +86,7 @@ test('at every size, play fits the window and nothing is too small to touch', as
 test('axe finds nothing on any screen, in either theme', async ({ device, server }) => {
   await (await server.account('ada')).add(['one']);
   await (await server.account('ada')).add(['two'], { conflict_of: 'one', visibility: 'private' });
+  await (await server.account('bo')).add(['tune'], { kind: 'piano-song', body: { v: 1, text: '1=C\n1' } });
   const player = await device({ path: '/login' });
   await player.page.evaluate(axe.source);
   const check = async (landmark: string) => {
@@ -101,8 +102,9 @@ test('axe finds nothing on any screen, in either theme', async ({ device, server
   await check('Install');
   const screens = { '/life': 'Save', '/life/lab': 'Step back', '/blocks': 'Zen', '/blocks/scores': 'Play', '/life/records': 'Replay', '/life/replay/ada/one': 'Reset', '/library': 'Keep both', '/settings': 'Sign out' };
   const [review, puzzle] = await gomokuPaths(player);
+  const workshop = { '/piano/import': 'Back', '/piano/gallery': 'Preview', '/piano/skins': 'New skin', '/piano/skin': 'Export this skin' };
   const gomoku = { '/gomoku': 'Resign', '/gomoku/games': 'Import', '/gomoku/puzzles': 'Solve', [review]: 'Take over', [puzzle]: 'Solution' };
-  for (const [path, landmark] of Object.entries({ ...gomoku, ...PIANO_SCREENS, '/piano': 'How to play', '/piano/scores/saints': 'Play', ...screens })) {
+  for (const [path, landmark] of Object.entries({ ...gomoku, ...PIANO_SCREENS, '/piano': 'How to play', '/piano/scores/saints': 'Play', ...workshop, ...screens })) {
     await player.visit(path);
     await check(landmark);
   }

@@ -85,8 +85,8 @@ test('files open in GBK and UTF-16, what they replace can be had back, and 50,00
   await open('茉莉.txt', Buffer.from('dcd4c0f2bba80d0aa3b1a3bda3c30d0aa3b320a3b5', 'hex'));
   await expect(piano.text).toHaveValue('茉莉花\n１＝Ｃ\n３ ５');
   await expect(player.field('Record name')).toHaveValue('茉莉');
-  await open('picture.png', Buffer.from('89504e470d0a1a0a0000000d', 'hex'));
-  await expect(player.toast).toContainText('“picture.png” was not opened. The file is not text');
+  await open('program.bin', Buffer.from('7f454c4602000101', 'hex'));
+  await expect(player.toast).toContainText('“program.bin” was not opened. The file is not text');
   await open('long.txt', Buffer.from(`\ufeff1,5\r\n${'1234567890'.repeat(5556)}`, 'utf16le'));
   await expect(piano.text).toHaveValue(/^1,5\n123/);
   await player.field('From bar').fill('1');

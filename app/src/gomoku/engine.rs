@@ -2,18 +2,11 @@
 
 use std::cell::RefCell;
 
-use futures_channel::mpsc::{UnboundedReceiver, unbounded};
-use futures_util::StreamExt;
-use tessera_app::platform::worker::{FromWorker, Worker};
+use tessera_app::platform::worker;
 use tessera_engine::gomoku::Game;
 use tessera_engine::gomoku::job::{Job, Report, Task};
-use tessera_engine::sync::to_json;
 
-struct Link {
-    worker: Worker,
-    /// `None` is a failure.
-    reports: UnboundedReceiver<Option<Report>>,
-}
+type Link = worker::Link<Report>;
 
 thread_local! {
     /// The worker of the last job that ran to its end. What it has searched helps with the next.
@@ -26,25 +19,16 @@ pub struct Run {
     pub is_done: bool,
 }
 
-fn connect() -> Option<Link> {
-    let (sender, reports) = unbounded();
-    let receive = move |message| {
-        let report = if let FromWorker::Message(json, _) = message { serde_json::from_str(&json).ok() } else { None };
-        let _ = sender.unbounded_send(report);
-    };
-    Some(Link { worker: Worker::start("gomoku", receive)?, reports })
-}
-
 impl Run {
     pub fn start(game: Game, task: Task) -> Self {
-        let link = IDLE.take().or_else(connect);
-        link.as_ref().inspect(|link| link.worker.send(&to_json(&Job { game, task }), &wasm_bindgen::JsValue::NULL));
+        let link = IDLE.take().or_else(|| Link::start("gomoku"));
+        link.as_ref().inspect(|link| link.send(&Job { game, task }, &wasm_bindgen::JsValue::NULL));
         Self { link, is_done: false }
     }
 
     /// `None` once the job is done, or the worker has failed.
     pub async fn next(&mut self) -> Option<Report> {
-        match self.link.as_mut()?.reports.next().await.flatten() {
+        match self.link.as_mut()?.next().await {
             Some(Report::Done) => {
                 self.is_done = true;
                 IDLE.set(self.link.take());

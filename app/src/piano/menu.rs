@@ -9,13 +9,13 @@ use super::card::Picture;
 use super::paint::Banner;
 use super::result::Stars;
 use super::shelf::{SHELF, use_shelf};
-use super::{play, song_route, tune, words};
+use super::{import, play, song_route, tune, words};
 use crate::records::actions;
 use crate::records::catalogue::use_catalogue;
 use crate::records::row::{Badges, Thumbnail};
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{Glyph, Icon, IconButton, Pager, page_of, use_title};
+use crate::ui::{Glyph, Icon, IconButton, Pager, dropped, page_of, use_title};
 
 const PAGE_SIZE: usize = 12;
 
@@ -28,7 +28,7 @@ pub fn Piano() -> Element {
         (shelf.next(), shelf.results.is_empty() && !play::has_had_lesson())
     });
     rsx! {
-        div { class: "page piano piano-menu",
+        div { class: "page piano piano-menu", ondragover: |event| event.prevent_default(), ondrop: |event| import::open_first(dropped(&event)),
             section { class: "piano-welcome",
                 Picture { song: next }
                 div {
@@ -40,6 +40,7 @@ pub fn Piano() -> Element {
                     }
                     div { class: "piano-doors",
                         Link { class: "button", to: Route::PianoEditor {}, Icon { glyph: Glyph::EDIT } {msg::piano_editor()} }
+                        Link { class: "button", to: Route::PianoImport {}, Icon { glyph: Glyph::UPLOAD } {msg::piano_import()} }
                         Link { class: "button", to: Route::PianoGallery {}, Icon { glyph: Glyph::GLOBE } {msg::piano_gallery()} }
                         Link { class: "button", to: Route::PianoSkins {}, Icon { glyph: Glyph::STAMP } {msg::piano_skins()} }
                     }

@@ -1,7 +1,12 @@
 //! A compute worker. Each message, both ways, is some JSON and an attachment.
 
+use futures_channel::mpsc::{UnboundedReceiver, unbounded};
+use futures_util::StreamExt;
 use gloo_events::EventListener;
 use js_sys::{Array, Uint8Array};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tessera_engine::sync::to_json;
 use wasm_bindgen::prelude::*;
 
 use super::page;
@@ -47,5 +52,34 @@ impl Worker {
 impl Drop for Worker {
     fn drop(&mut self) {
         self.worker.terminate();
+    }
+}
+
+/// A worker whose reports are awaited.
+pub struct Link<R> {
+    worker: Worker,
+    reports: UnboundedReceiver<Option<R>>,
+}
+
+impl<R: DeserializeOwned + 'static> Link<R> {
+    pub fn start(name: &str) -> Option<Self> {
+        let (sender, reports) = unbounded();
+        let receive = move |message| {
+            let report =
+                if let FromWorker::Message(json, _) = message { serde_json::from_str(&json).ok() } else { None };
+            let _ = sender.unbounded_send(report);
+        };
+        Some(Self { worker: Worker::start(name, receive)?, reports })
+    }
+
+    pub fn send(&self, job: &impl Serialize, attachment: &JsValue) {
+        self.worker.send(&to_json(job), attachment);
+    }
+
+    /// `None` from the time that the worker has failed.
+    pub async fn next(&mut self) -> Option<R> {
+        let report = self.reports.next().await.flatten();
+        report.is_none().then(|| self.reports.close());
+        report
     }
 }

@@ -14,8 +14,8 @@ use crate::gomoku::{
 use crate::library::Library;
 use crate::life::{FreeMode, LifeLab, LifeRecords, OwnReplay, Replay, UserRecords};
 use crate::piano::{
-    OwnPianoReplay, Piano, PianoAuthor, PianoEdit, PianoEditor, PianoGallery, PianoReplay, PianoScores, PianoShared,
-    PianoSharedSkin, PianoSkinEdit, PianoSkinEditor, PianoSkinGallery, PianoSkins, PianoSong,
+    OwnPianoReplay, Piano, PianoAuthor, PianoEdit, PianoEditor, PianoGallery, PianoImport, PianoReplay, PianoScores,
+    PianoShared, PianoSharedSkin, PianoSkinEdit, PianoSkinEditor, PianoSkinGallery, PianoSkins, PianoSong,
 };
 use crate::settings::Settings;
 
@@ -86,6 +86,8 @@ pub enum Route {
     /// Puts a song into the editor, and goes there.
     #[route("/piano/editor/:song")]
     PianoEdit { song: Segment },
+    #[route("/piano/import")]
+    PianoImport {},
     #[route("/piano/gallery")]
     PianoGallery {},
     #[route("/piano/gallery/skins")]

@@ -3,8 +3,10 @@
 #![cfg(target_arch = "wasm32")]
 
 use js_sys::{Array, Uint8Array};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tessera_engine::sync::to_json;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::DedicatedWorkerGlobalScope;
 
 pub fn scope() -> DedicatedWorkerGlobalScope {
@@ -12,10 +14,16 @@ pub fn scope() -> DedicatedWorkerGlobalScope {
 }
 
 /// A message to the page is an array of some JSON and some bytes.
-pub fn post(report: &impl serde::Serialize, bytes: &[u8]) {
+pub fn post(report: &impl Serialize, bytes: &[u8]) {
     let bytes = Uint8Array::from(bytes);
     let _ =
         scope().post_message_with_transfer(&Array::of2(&to_json(report).into(), &bytes), &Array::of1(&bytes.buffer()));
+}
+
+/// For a worker that has one report for each job.
+pub fn answer<J: DeserializeOwned, R: Serialize>(json: &str, work: impl FnOnce(J) -> R) -> Result<(), JsValue> {
+    post(&work(serde_json::from_str(json).map_err(|error| error.to_string())?), &[]);
+    Ok(())
 }
 
 pub fn report_panics() {

@@ -8,6 +8,7 @@ pub mod clock;
 mod difficulty;
 pub mod hero;
 pub mod import;
+pub mod job;
 mod judge;
 mod level;
 pub mod manual;

@@ -4,6 +4,7 @@ mod client;
 mod gomoku;
 mod life;
 mod online;
+mod piano;
 mod server;
 
 use std::path::Path;
@@ -44,6 +45,12 @@ enum Part {
     Levels,
     /// Of `gomoku`: a thousand games at once on the server
     Online,
+    /// Of `piano`: MIDI and MusicXML beside pretty_midi and music21
+    Readers,
+    /// Of `piano`: the notes that are found in recordings
+    Transcription,
+    /// Of `piano`: the speed and the memory of transcription in the browser
+    Listening,
     Commits,
     Scale,
     Memory,
@@ -57,7 +64,17 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
     let commands = dist::build(Profile::Release)?;
     let tessera = process::executable(&commands, "tessera");
     if let Area::Piano = options.area {
-        return process::run(playwright(&Browser::set_up()?, &commands).arg("piano"));
+        for (part, script) in [(Part::Readers, "readers.py"), (Part::Transcription, "transcription.py")] {
+            if wanted(part) {
+                process::run(&mut piano::script(script, &process::executable(&commands, "tessera-engine"))?)?;
+            }
+        }
+        for (part, tests) in [(Part::Listening, "transcription"), (Part::Browser, "piano")] {
+            if wanted(part) {
+                process::run(playwright(&Browser::set_up()?, &commands).arg(tests))?;
+            }
+        }
+        return Ok(());
     } else if let Area::Blocks = options.area {
         if wanted(Part::Browser) {
             process::run(playwright(&Browser::set_up()?, &commands).arg("blocks"))?;

@@ -94,6 +94,7 @@ pub fn build(profile: Profile, out: &Path) -> anyhow::Result<()> {
         Ok(site.add_hashed(&format!("{name}-worker"), "js", script.into_bytes()))
     };
     let (lab, gomoku) = (add_worker("life-lab")?, add_worker("gomoku")?);
+    let (files, audio) = (add_worker("piano-files")?, add_worker("piano-audio")?);
     let styles =
         site.add_hashed("app", "css", files_in("public/styles")?.into_iter().flat_map(|file| file.1).collect());
     let boot = fill(&source("public/boot.js")?, &[("page.js", &page.script), ("page.wasm", &page.wasm)])?;
@@ -118,6 +119,8 @@ pub fn build(profile: Profile, out: &Path) -> anyhow::Result<()> {
             ("preloads", &preloads),
             ("life-lab", &lab),
             ("gomoku", &gomoku),
+            ("piano-files", &files),
+            ("piano-audio", &audio),
         ],
     )?;
     let worker = fill(

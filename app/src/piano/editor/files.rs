@@ -3,9 +3,11 @@
 use dioxus::prelude::*;
 use tessera_app::address::Segment;
 use tessera_app::platform::files::{self, Download};
+use tessera_engine::piano::import;
 use tessera_engine::piano::notation::{self, Cause, MAX_FILE_BYTES};
 use tessera_engine::record::piano::{SONG, Song};
 use tessera_engine::record::{Key, MAX_BODY_BYTES, MAX_NAME_CHARS};
+use tessera_engine::text::inert;
 
 use super::draft::{self, LABEL, TEXT};
 use crate::piano::{tune, words};
@@ -14,7 +16,6 @@ use crate::records::save::Label;
 use crate::shell::Route;
 use crate::text::msg;
 use crate::ui::toast;
-use tessera_engine::text::inert;
 
 /// A text field has only this kind of line break, and places in the text must be the field's.
 fn with_plain_breaks(text: &str) -> String {
@@ -68,20 +69,29 @@ async fn read_text(file: &web_sys::File) -> Result<String, String> {
     }
 }
 
-/// A text with a slip in it opens too, so that it can be mended.
-pub async fn open_file(file: web_sys::File) {
-    match read_text(&file).await {
-        Ok(text) => open_new(Song::new(&text), &files::stem(&file)).await,
-        Err(problem) => toast::failure(msg::piano_open_failed(&file.name(), &problem)).show(),
+/// A text with a slip in it opens too, so that it can be mended. Returns whether it has opened.
+pub async fn open_text(file: web_sys::File) -> bool {
+    let text = read_text(&file).await;
+    match &text {
+        Ok(text) => open_new(Song::new(text), &files::stem(&file)).await,
+        Err(problem) => toast::failure(msg::piano_open_failed(&file.name(), problem)).show(),
     }
+    text.is_ok()
 }
 
-pub fn open_first(files: Vec<web_sys::File>) {
-    files.into_iter().next().map(|file| dioxus::core::spawn_forever(open_file(file)));
+fn export(bytes: &[u8], ending: &str, media_type: &str) {
+    let (mut download, name) = (Download::default(), LABEL.peek().name.trim().to_owned());
+    download.push(bytes);
+    download.start(&format!("{}.{ending}", if name.is_empty() { "score" } else { &name }), media_type);
 }
 
 pub fn export_text() {
-    let (mut download, name) = (Download::default(), LABEL.peek().name.trim().to_owned());
-    download.push(TEXT.peek().as_bytes());
-    download.start(&format!("{}.txt", if name.is_empty() { "score" } else { &name }), "text/plain;charset=utf-8");
+    export(TEXT.peek().as_bytes(), "txt", "text/plain;charset=utf-8");
+}
+
+pub fn export_midi() {
+    match notation::read(&TEXT.peek()) {
+        Ok(score) => export(&import::write_midi(&score), "mid", "audio/midi"),
+        Err(error) => toast::failure(words::score_error(&error)).show(),
+    }
 }

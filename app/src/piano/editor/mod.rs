@@ -11,7 +11,7 @@ mod text;
 use desk::{Desk, use_desk};
 use dioxus::prelude::*;
 use draft::{HISTORY, LABEL, LINKS};
-pub use files::PianoEdit;
+pub use files::{PianoEdit, open_new, open_text};
 use tessera_app::platform::page;
 use tessera_engine::piano::manual::Manual;
 use tessera_engine::piano::{Hand, Ms};
@@ -22,7 +22,7 @@ use super::board::{Keyboard, Scene};
 use super::input::{self, Stroke, use_input};
 use super::practice::BarField;
 use super::show::{Phase, Show, use_show};
-use super::{play, tune};
+use super::{import, play, tune};
 use crate::records::publishing::Credits;
 use crate::records::save::{self, Label, SaveForm};
 use crate::shell::Route;
@@ -156,7 +156,7 @@ fn Editor() -> Element {
     let onsave = |key| save::save(LABEL.signal(), key, std::future::ready(Some(draft::song().encode())));
     let mut has_recording = use_signal(|| false);
     rsx! {
-        div { class: "piano piano-editor", "data-tab": ["text", "roll"][tab()], ondragover: |event| event.prevent_default(), ondrop: |event| files::open_first(dropped(&event)),
+        div { class: "piano piano-editor", "data-tab": ["text", "roll"][tab()], ondragover: |event| event.prevent_default(), ondrop: |event| import::open_first(dropped(&event)),
             div { class: "piano-head",
                 Link { class: "icon-button", to: Route::Piano {}, aria_label: msg::piano_back(), title: msg::piano_back(), Icon { glyph: Glyph::BACK } }
                 h1 { {msg::piano_editor()} }
@@ -187,7 +187,7 @@ fn Editor() -> Element {
             }
             SaveForm { kind: SONG.id, hint: msg::piano_name_hint(), label: LABEL.signal(), disabled: false, onsave }
             if has_menu() {
-                More { desk, onrecording: move |()| has_recording.set(true), onhelp: move |()| has_help.set(true), onclose: move |()| has_menu.set(false) }
+                More { onrecording: move |()| has_recording.set(true), onhelp: move |()| has_help.set(true), onclose: move |()| has_menu.set(false) }
             }
             if has_recording() {
                 recording::RecordingDialog { is_playing: is_playing(), onlisten: move |()| listen(desk, show), onclose: move |()| has_recording.set(false) }
@@ -198,9 +198,9 @@ fn Editor() -> Element {
 }
 
 #[component]
-fn More(desk: Desk, onrecording: EventHandler<()>, onhelp: EventHandler<()>, onclose: EventHandler<()>) -> Element {
+fn More(onrecording: EventHandler<()>, onhelp: EventHandler<()>, onclose: EventHandler<()>) -> Element {
     let choose = move |chosen| {
-        files::open_first(chosen);
+        import::open_first(chosen);
         onclose(());
     };
     let then_close = move |action: fn()| {
@@ -221,6 +221,7 @@ fn More(desk: Desk, onrecording: EventHandler<()>, onhelp: EventHandler<()>, onc
                     FileButton { label: msg::piano_open_file(), accept: "", onchoose: choose, Icon { glyph: Glyph::UPLOAD } {msg::piano_open_file()} }
                     button { class: "button", onclick: move |_| { onclose(()); onrecording(()); }, Icon { glyph: Glyph::NOTE } {msg::piano_recording()} }
                     button { class: "button", onclick: then_close(files::export_text), Icon { glyph: Glyph::DOWNLOAD } {msg::piano_export_text()} }
+                    button { class: "button", onclick: then_close(files::export_midi), Icon { glyph: Glyph::DOWNLOAD } {msg::piano_export_midi()} }
                     button { class: "button", onclick: move |_| is_tuning.set(true), Icon { glyph: Glyph::SETTINGS } {msg::piano_options()} }
                     button { class: "button", onclick: move |_| { onclose(()); onhelp(()); }, Icon { glyph: Glyph::BULB } {msg::piano_help()} }
                 }

@@ -1,0 +1,39 @@
+//! The worker that transcribes a recording, and arranges what it heard. Natively this builds to nothing.
+
+#[cfg(target_arch = "wasm32")]
+mod host {
+    use std::cell::RefCell;
+
+    use js_sys::Float32Array;
+    use tessera_engine::piano::job::{Job, Report, Stand};
+    use tessera_engine::piano::transcribe::{NoMusic, Transcriber};
+    use wasm_bindgen::prelude::*;
+
+    thread_local! {
+        static STATE: RefCell<(Option<Transcriber>, Stand)> = RefCell::default();
+    }
+
+    #[wasm_bindgen]
+    pub fn receive(json: &str, samples: JsValue) -> Result<(), JsValue> {
+        tessera_workers::answer(json, |job| {
+            STATE.with_borrow_mut(|(transcriber, stand)| match job {
+                Job::Listen => {
+                    transcriber
+                        .get_or_insert_with(Transcriber::new)
+                        .push(&samples.unchecked_ref::<Float32Array>().to_vec());
+                    Report::Heard
+                }
+                Job::Finish => {
+                    let heard = transcriber.take().map_or(Err(NoMusic::TooShort), Transcriber::finish);
+                    heard.map_or_else(Report::NoMusic, |piece| stand.open(piece))
+                }
+                job => stand.answer(&job),
+            })
+        })
+    }
+}
+
+fn main() {
+    #[cfg(target_arch = "wasm32")]
+    tessera_workers::report_panics();
+}
