@@ -70,9 +70,9 @@ test('a MIDI file is heard by track, arranged three ways and opened in the edito
 
   await tracks.first().getByRole('combobox').selectOption('Right hand');
   await player.field('Keyboard').selectOption('MIDI, 25 keys');
-  await player.field('Key').selectOption('F major, D minor');
+  await player.field('Key').selectOption('G major, E minor');
   await player.press('Open in the editor');
-  await expect(piano.text).toHaveValue(/1=F.*\{boss\}/s);
+  await expect(piano.text).toHaveValue(/1=G.*\{boss\}/s);
   await expect(piano.text).toHaveValue(/\{(monster|beam|volley)\}/);
   await expect(player.field('Record name')).toHaveValue('king');
   const pitches = (await notesInEditor(player, folder)).map((note) => note.pitch);
@@ -110,6 +110,7 @@ test('dropped MusicXML opens, and files without music are refused by their cause
   await player.page.locator('.piano-drop').dispatchEvent('drop', { dataTransfer });
   await expect(player.page.getByRole('heading', { name: '<i>Steps' })).toBeVisible();
   await expect(player.page.getByTestId('import-track')).toContainText('FluteNotes: 4 · C4–F4');
+  await expect(player.page.getByText('0:00 / 0:02')).toBeVisible();
   await player.press('Open in the editor');
   expect((await notesInEditor(player, folder)).map((note) => note.pitch)).toEqual([60, 62, 64, 65]);
 });

@@ -88,7 +88,7 @@ test('each version has its leaderboard, whose runs are raced as ghosts, until th
   await ada.expectSync('synced');
   await cy.open('/piano/scores/shared%2Fada%2Fwalk');
   await expect(cy.page.getByRole('heading', { level: 1 })).toHaveText('A new walk');
-  await expect(cy.page.locator('.empty')).toHaveCount(2);
+  await expect(cy.page.locator('.empty')).toBeVisible();
   await expect(leaders).toHaveCount(0);
 
   expect(spawnSync(command('tessera'), ['unpublish', '--data', server.data, 'piano-song', 'ada', 'walk']).status).toBe(0);

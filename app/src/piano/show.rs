@@ -101,6 +101,11 @@ impl Show {
         self.reel.peek().as_ref().map(|reel| work(&mut reel.0.borrow_mut()))
     }
 
+    /// Whoever calls this in a reactive place is run again when another performance is loaded.
+    pub fn length(self) -> Ms {
+        self.reel.read().as_ref().map_or(0, |reel| reel.0.borrow().level.chart.span.end)
+    }
+
     pub fn phase(self) -> Phase {
         self.hud.peek().phase
     }

@@ -114,7 +114,7 @@ pub fn Screen(show: Show, dress: Option<Rc<Dress>>) -> Element {
 #[component]
 fn Transport(show: Show) -> Element {
     let hud = show.hud.cloned();
-    let (end, is_playing) = (show.with(|it| it.level.chart.span.end).unwrap_or(1), hud.phase == Phase::Playing);
+    let (end, is_playing) = (show.length(), hud.phase == Phase::Playing);
     let toggle = move |_| {
         if is_playing {
             return show.pause();

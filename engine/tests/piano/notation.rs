@@ -171,7 +171,7 @@ fn what_is_written_is_read_back_the_same() {
         let text = write(&score);
         assert_eq!(read(&text).as_ref(), Ok(&score), "{text}");
     }
-    let plain = "1=C 4/4 tempo=120\n\n1. 2_ (3: 3 4 5)_ [1 3]~ | [1 3] - 0 0 |\n";
+    let plain = "1=C 4/4 tempo=120\n\n1. 2_ (3: 3 4 5)_ [1 3]~ | [1 3] - (3: 1 2_) 0 |\n";
     assert_eq!(write(&read(plain).unwrap()), plain);
 }
 

@@ -18,7 +18,7 @@ use crate::piano::show::Phase;
 use crate::piano::viewer::{Screen, use_watched_show};
 use crate::piano::words::{difficulty, minutes};
 use crate::records::recordings;
-use crate::shell::Route;
+use crate::shell::{Route, go};
 use crate::text::{msg, number};
 use crate::ui::{Check, Choices, Glyph, Icon, Menu, Problem, use_task};
 
@@ -84,9 +84,7 @@ pub fn Form(opened: ReadSignal<Opened>) -> Element {
         show.pause();
         solo.set(Some(track).filter(|&track| solo() != Some(track)));
     };
-    let open = move |_| {
-        task.run(open_in_editor(opened(), choice(), has_backing()), |()| _ = navigator().push(Route::PianoEditor {}))
-    };
+    let open = move |_| task.run(open_in_editor(opened(), choice(), has_backing()), |()| go(Route::PianoEditor {}));
     let (Choice { depth, keyboard, sharps, .. }, outcome, opened_now) = (choice(), arranged(), opened.read());
     let (is_recording, found_sharps) = (opened_now.recording.is_some(), opened_now.suggested.sharps);
     rsx! {

@@ -11,7 +11,7 @@ use tessera_app::platform::files;
 use tessera_engine::piano::job::{HEAD_BYTES, Source};
 
 use super::editor;
-use crate::shell::Route;
+use crate::shell::{Route, go};
 use crate::text::msg;
 use crate::ui::{FileButton, Glyph, Icon, Problem, dropped, use_title};
 
@@ -20,7 +20,7 @@ static FILE: GlobalSignal<Option<(web_sys::File, Source)>> = Signal::global(|| N
 
 /// Takes the first of some files to the screen that opens its kind.
 pub fn open_first(files: Vec<web_sys::File>) {
-    let (Some(file), navigator, route) = (files.into_iter().next(), navigator(), router().current::<Route>()) else {
+    let (Some(file), route) = (files.into_iter().next(), router().current::<Route>()) else {
         return;
     };
     spawn_forever(async move {
@@ -32,7 +32,7 @@ pub fn open_first(files: Vec<web_sys::File>) {
                 Some(Route::PianoImport {})
             }
         };
-        place.filter(|place| *place != route).map(|place| navigator.push(place));
+        place.filter(|place| *place != route).map(go);
     });
 }
 

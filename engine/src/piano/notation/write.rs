@@ -50,6 +50,23 @@ fn length(figure: &Figure) -> String {
     }
 }
 
+/// Three alike, or the long and the short note of swing, with how many figures that takes.
+fn triplet(key: Key, figures: &[Figure]) -> Option<(String, usize)> {
+    let item = |figure: &Figure, length: &str| {
+        let (head, tie) = heads(key, figure);
+        format!("{head}{length}{tie}")
+    };
+    match figures {
+        [a, b, c] if a.length == b.length && b.length == c.length => {
+            Some((format!("(3: {} {} {}){} ", item(a, ""), item(b, ""), item(c, ""), length(a)), 3))
+        }
+        [a, b, ..] if a.length.max(b.length) == 2 * a.length.min(b.length) => {
+            Some((format!("(3: {} {}) ", item(a, &length(a)), item(b, &length(b))), 2))
+        }
+        _ => None,
+    }
+}
+
 /// The marks of a hand's lines, in order.
 fn marks(score: &Score, hand: Hand, has_left: bool) -> Vec<(Tick, String)> {
     let mut marks = Vec::new();
@@ -76,20 +93,19 @@ fn bars(score: &Score, hand: Hand, has_left: bool) -> Vec<String> {
         while let Some((_, mark)) = marks.next_if(|mark| mark.0 <= first.start) {
             let _ = write!(text, "{{{mark}}} ");
         }
-        let is_alike = |it: &Figure| {
+        let is_groupable = |it: &&Figure| {
             let is_unmarked = marks.clone().next().is_none_or(|mark| mark.0 > it.start);
-            it.value.is_triplet && it.length == first.length && score.timeline.bar_at(it.start) == bar && is_unmarked
+            it.value.is_triplet && it.value.halvings >= 2 && score.timeline.bar_at(it.start) == bar && is_unmarked
         };
-        let triplet = rest.get(..3).filter(|three| first.value.halvings >= 2 && three.iter().all(is_alike));
-        if let Some(three) = triplet {
-            let heads = three.iter().map(|it| heads(score.key, it)).map(|(head, tie)| head + tie);
-            let _ = write!(text, "(3: {}){} ", heads.collect::<Vec<_>>().join(" "), length(first));
+        let group = triplet(score.key, &rest[..rest.iter().take(3).take_while(is_groupable).count()]);
+        if let Some((written, _)) = &group {
+            text.push_str(written);
         } else {
             let is_plain = !first.value.is_triplet && first.value.length() == first.length;
             let (head, tie) = heads(score.key, first);
             let _ = write!(text, "{head}{}{tie} ", if is_plain { length(first) } else { fraction(first.length) });
         }
-        rest = &rest[triplet.map_or(1, <[Figure]>::len)..];
+        rest = &rest[group.map_or(1, |group| group.1)..];
     }
     bars.last_mut().into_iter().for_each(|last| last.extend(marks.by_ref().map(|mark| format!("{{{}}} ", mark.1))));
     bars
