@@ -149,14 +149,42 @@ test('a recording becomes a draft that it backs in time, and never leaves the de
   await piano.expectPhase('ready');
 });
 
-test('MP3, Ogg, FLAC and M4A give the same notes', async ({ device }) => {
-  const player = await device({ path: '/piano/import' });
+/** For `prepare`: keeps the samples that go to a worker, and the sizes of the files that are decoded. */
+function tapDecoding(): void {
+  const [post, decode, taps] = [Worker.prototype.postMessage, BaseAudioContext.prototype.decodeAudioData, { samples: [] as number[], sizes: [] as number[] }];
+  Object.assign(window, { taps });
+  Worker.prototype.postMessage = function (message: [string, unknown]) {
+    if (message[1] instanceof Float32Array) taps.samples = taps.samples.concat([...message[1]]);
+    post.call(this, message);
+  };
+  BaseAudioContext.prototype.decodeAudioData = function (bytes) {
+    taps.sizes.push(bytes.byteLength);
+    return decode.call(this, bytes);
+  };
+}
+
+/** How the samples that were heard differ from those of the file decoded whole, as a share of its energy. */
+async function compareWithWhole(bytes: number[]): Promise<{ sizes: number[]; error: number }> {
+  const { samples, sizes } = (window as any).taps;
+  const [heard, decoded] = [samples.splice(0), sizes.splice(0)];
+  const whole = (await new OfflineAudioContext(1, 1, 22_050).decodeAudioData(new Uint8Array(bytes).buffer)).getChannelData(0);
+  const energy = (of: (sample: number, at: number) => number) => whole.reduce((sum, sample, at) => sum + of(sample, at) ** 2, 0);
+  sizes.length = 0;
+  return { sizes: decoded, error: energy((sample, at) => sample - (heard[at] ?? 0)) / energy((sample) => sample) };
+}
+
+test('MP3, Ogg, Opus, FLAC, M4A and WAV are decoded a slice at a time, WebM whole, and all give the same notes', async ({ device }) => {
+  const player = await device({ path: '/piano/import', prepare: tapDecoding });
   // Some builds of Chromium have no AAC.
   const hasAac = await player.page.evaluate(() => new Audio().canPlayType('audio/mp4; codecs="mp4a.40.2"') !== '');
-  for (const name of ['mp3', 'ogg', 'flac', ...(hasAac ? ['m4a'] : [])]) {
-    await choose(player, upload(name, readFileSync(new URL(`../fixtures/sound/tune.${name}`, import.meta.url))));
+  for (const name of ['mp3', 'ogg', 'opus', 'flac', ...(hasAac ? ['m4a'] : []), 'wav', 'webm']) {
+    const bytes = name === 'wav' ? RECORDING.buffer : readFileSync(new URL(`../fixtures/sound/tune.${name}`, import.meta.url));
+    await choose(player, upload(name, bytes));
     await expect(player.page.getByRole('heading', { name, exact: true })).toBeVisible();
     await expect(player.page.getByTestId('import-track').first()).toContainText('Notes: 12 · F♯4–D5');
+    const { sizes, error } = await player.page.evaluate(compareWithWhole, [...bytes]);
+    expect(sizes.map((size) => size < bytes.length), name).toEqual(name === 'webm' ? [false] : [true, true]);
+    expect(error, name).toBeLessThan(0.02);
   }
 });
 

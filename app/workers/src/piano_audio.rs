@@ -23,6 +23,10 @@ mod host {
                         .push(&samples.unchecked_ref::<Float32Array>().to_vec());
                     Report::Heard
                 }
+                Job::Forget => {
+                    *transcriber = None;
+                    Report::Heard
+                }
                 Job::Finish => {
                     let heard = transcriber.take().map_or(Err(NoMusic::TooShort), Transcriber::finish);
                     heard.map_or_else(Report::NoMusic, |piece| stand.open(piece))

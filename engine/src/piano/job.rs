@@ -43,6 +43,8 @@ pub enum Job {
     Read,
     /// Comes with the next samples of a recording.
     Listen,
+    /// The recording starts again.
+    Forget,
     /// The recording is at its end.
     Finish,
     Suggest(Keyboard),
@@ -109,7 +111,7 @@ impl Stand {
                 let offset_ms = piece.origin_ms.map(|origin| origin + it.start_ms);
                 Report::Arranged(Arranged { text: notation::write(&it.score), offset_ms, left_out: it.left_out })
             }),
-            Job::Read | Job::Listen | Job::Finish => None,
+            Job::Read | Job::Listen | Job::Forget | Job::Finish => None,
         });
         report.unwrap_or(Report::Nothing)
     }

@@ -22,6 +22,7 @@ mod rhythm;
 mod run;
 mod score;
 pub mod skin;
+pub mod slices;
 pub mod staff;
 pub mod synth;
 mod tally;

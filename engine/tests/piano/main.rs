@@ -10,6 +10,7 @@ mod notation;
 mod performing;
 mod records;
 mod skins;
+mod slices;
 mod sound;
 
 use std::rc::Rc;

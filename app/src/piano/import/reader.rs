@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use futures_util::lock::Mutex;
+use tessera_app::platform::decode::{self, DecodeError};
+use tessera_app::platform::files;
 use tessera_app::platform::worker::Link;
-use tessera_app::platform::{decode, files};
 use tessera_app::storage::recordings::Recording;
 use tessera_engine::piano::arrange::{Choice, Keyboard};
 use tessera_engine::piano::import::MAX_FILE_BYTES;
@@ -52,10 +53,17 @@ impl Reader {
 
     /// Also gives the recording's length in seconds.
     async fn listen(&self, file: &web_sys::File, mut progress: impl FnMut(f64)) -> Result<(Report, f64), String> {
-        let take = async |samples: js_sys::Float32Array, done| {
-            self.ask(Job::Listen, &samples).await.inspect(|_| progress(done)).is_ok()
+        // A worker that has failed says so again at the finish.
+        let mut take = async |samples: js_sys::Float32Array, done| {
+            let _ = self.ask(Job::Listen, &samples).await;
+            progress(done);
         };
-        let seconds = decode::in_pieces(file, RATE, MAX_SECONDS, take).await.map_err(decode_error)?;
+        let mut seconds = decode::in_slices(file, RATE, MAX_SECONDS, &mut take).await;
+        if seconds == Err(DecodeError::Undecodable) {
+            self.ask(Job::Forget, &JsValue::NULL).await?;
+            seconds = decode::in_pieces(file, RATE, MAX_SECONDS, take).await;
+        }
+        let seconds = seconds.map_err(decode_error)?;
         Ok((self.ask(Job::Finish, &JsValue::NULL).await?, seconds))
     }
 }

@@ -1,0 +1,83 @@
+//! AAC in an MP4 file. Its slices are ADTS streams, which need no index.
+
+use super::{Buffered, File, Frame, Layout, MAX_FRAMES, big};
+
+const RATES: [u64; 12] = [96_000, 88_200, 64_000, 48_000, 44_100, 32_000, 24_000, 22_050, 16_000, 12_000, 11_025, 8000];
+const FRAME_SAMPLES: u64 = 1024;
+const LOW_COMPLEXITY: u64 = 2;
+const MAX_BOXES: usize = 64;
+
+/// The contents of each box of a name.
+fn boxes<'a>(mut bytes: &'a [u8], name: &'a str) -> impl Iterator<Item = &'a [u8]> {
+    let all = std::iter::from_fn(move || bytes.split_off(..big(bytes.get(..4)?) as usize).filter(|it| it.len() >= 8));
+    all.filter_map(move |whole| whole[4..].strip_prefix(name.as_bytes()))
+}
+
+fn inside<'a>(bytes: &'a [u8], path: &'a str) -> Option<&'a [u8]> {
+    path.split('/').try_fold(bytes, |bytes, name| boxes(bytes, name).next())
+}
+
+fn behind<'a>(bytes: &'a [u8], mark: &[u8]) -> Option<&'a [u8]> {
+    bytes.windows(mark.len()).position(|it| it == mark).map(|at| &bytes[at + mark.len()..])
+}
+
+/// The first two bytes of the codec's settings, which lie inside three descriptors.
+fn settings(table: &[u8]) -> Option<u64> {
+    let mut bytes = behind(inside(table, "stsd")?, b"esds")?;
+    for (skipped, tag) in [(4, 3), (3, 4), (13, 5)] {
+        bytes = bytes.get(skipped..)?.strip_prefix(&[tag])?;
+        bytes = &bytes[bytes.iter().position(|&length| length < 0x80)? + 1..];
+    }
+    bytes.get(..2).map(big)
+}
+
+/// From the edit list, or else from iTunes' tag.
+fn priming(movie: &[u8], track: &[u8]) -> Option<u64> {
+    let edited = || inside(track, "edts/elst")?.strip_prefix(&[0])?.get(11..15).map(big);
+    let tagged = || {
+        let digits = behind(behind(movie, b"iTunSMPB")?, b"data")?.get(18..26)?;
+        u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
+    Some(edited().filter(|&samples| samples > 0).or_else(tagged).unwrap_or(0))
+        .filter(|&samples| samples < 16 * FRAME_SAMPLES)
+}
+
+fn frames(table: &[u8]) -> Option<Vec<Frame>> {
+    let mut sizes = inside(table, "stsz")?.get(12..)?.chunks_exact(4).map(big).take(MAX_FRAMES);
+    let mut runs = inside(table, "stsc")?.get(8..)?.chunks_exact(12).peekable();
+    let (mut frames, mut count) = (Vec::new(), 0);
+    for (mut at, chunk) in inside(table, "stco")?.get(8..)?.chunks_exact(4).map(big).zip(1..) {
+        count = runs.next_if(|run| big(&run[..4]) == chunk).map_or(count, |run| big(&run[4..8]));
+        for size in sizes.by_ref().take(count as usize) {
+            frames.push(Frame { bytes: at..at + size, samples: FRAME_SAMPLES });
+            at += size;
+        }
+    }
+    sizes.next().is_none().then_some(frames)
+}
+
+fn of_movie(movie: &[u8]) -> Option<Layout> {
+    let (track, table, settings) = boxes(movie, "trak").find_map(|track| {
+        let table = inside(track, "mdia/minf/stbl")?;
+        Some((track, table, settings(table).filter(|settings| settings >> 11 == LOW_COMPLEXITY)?))
+    })?;
+    let (rate_index, channels) = (settings >> 7 & 15, Some(settings >> 3 & 15).filter(|it| (1..8).contains(it))?);
+    let header = 0xfff1 << 40 | (LOW_COMPLEXITY - 1) << 38 | rate_index << 34 | channels << 30 | 0x7ff << 2;
+    let framed = move |frame: &Vec<u8>| [&(header | (frame.len() as u64 + 7) << 13).to_be_bytes()[1..], frame].concat();
+    let wrap = Box::new(move |frames: &[Vec<u8>]| frames.iter().flat_map(framed).collect());
+    let (rate, priming) = (*RATES.get(rate_index as usize)?, Some(priming(movie, track)?));
+    Some(Layout { rate, frames: frames(table)?, run_up: 2, priming, wrap })
+}
+
+pub async fn layout(file: &mut Buffered<'_, impl File>) -> Option<Layout> {
+    let mut at = 0;
+    for _ in 0..MAX_BOXES {
+        let header = file.at(at, 16).await?;
+        let size = if big(&header[..4]) == 1 { big(&header[8..]) } else { big(&header[..4]) };
+        if &header[4..8] == b"moov" {
+            return of_movie(file.at(at + 8, size.checked_sub(8)?).await?);
+        }
+        at = at.checked_add(size)?;
+    }
+    None
+}
