@@ -22,6 +22,8 @@ pub struct Draft {
     pub tracks: Vec<Track>,
     /// How many drum notes were left out.
     pub drums: u32,
+    /// Where notes were left out that end as they start.
+    pub lengthless: Vec<Tick>,
     warnings: Vec<Warning>,
 }
 
@@ -105,6 +107,9 @@ impl Draft {
         let timeline = self.timeline(end);
         if tones().count() > MAX_NOTES || end > MAX_TICKS || timeline.ms(end, 100) > MAX_MS {
             return Err(ImportError::TooLong);
+        }
+        if let Some(&first) = self.lengthless.iter().min() {
+            self.warn(Warning::BadNotes { count: self.lengthless.len() as u32, bar: timeline.bar_at(first) + 1 });
         }
         if self.drums > 0 {
             self.warn(Warning::Drums { count: self.drums });

@@ -103,6 +103,10 @@ pub fn play(file: &File, scale: Scale, draft: &mut Draft) -> Result<BTreeMap<Lan
         let tones = &mut player.lanes.entry(*lane).or_default().tones;
         for (&Strike { at, pitch, force, .. }, end) in key.strikes.iter().zip(key.ends()) {
             let (start, end) = (scale.tick(at)?, end.or_else(|| first_after(silences, at)));
+            if end == Some(at) {
+                draft.lengthless.push(start);
+                continue;
+            }
             let length = end.map_or(Ok(BEAT), |end| scale.tick(end).map(|end| end - start))?.max(1);
             tones.push(Tone { start, pitch, length, stair: None, force });
             unreleased += u32::from(end.is_none());

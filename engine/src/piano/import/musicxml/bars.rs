@@ -8,6 +8,9 @@ use crate::piano::{BEAT, MAX_TICKS, Meter, Tempo, Tick, Tone};
 /// Each part has this many tracks: its first staff, and the others.
 pub const STAVES: usize = 2;
 
+/// A bar that is full to within a 64th note has only gathered errors of rounding.
+const ROUNDING: Tick = BEAT / 16;
+
 pub struct Written {
     /// It starts from the bar line.
     pub tone: Tone,
@@ -23,10 +26,19 @@ pub struct Signature {
     pub length: Tick,
 }
 
+/// How far one part goes into a bar.
+#[derive(Clone, Copy, Default)]
+pub struct Extent {
+    pub sounding: Tick,
+    /// With its rests.
+    pub written: Tick,
+}
+
 #[derive(Default)]
 pub struct Bar {
     pub notes: Vec<Written>,
-    /// Of its longest part, so that the parts stay together.
+    pub extents: Vec<Extent>,
+    /// One for all parts, so that they stay together.
     pub length: Tick,
     pub signature: Option<Signature>,
     pub tempos: Vec<(Tick, Tempo)>,
@@ -39,15 +51,24 @@ pub fn ticks(quarters: f64) -> Tick {
     ((quarters * f64::from(BEAT)).round() as Tick).min(MAX_TICKS + 1)
 }
 
+/// That of the longest part. Rests alone make a bar too long only if every part agrees.
+fn length(extents: &[Extent], full: Tick, is_first: bool) -> Tick {
+    let sounding = extents.iter().map(|extent| extent.sounding).max().unwrap_or(0);
+    // A whole rest also stands for a pickup.
+    let counted = extents.iter().filter(|extent| !is_first || sounding == 0 || extent.sounding > 0);
+    let written = counted.map(|extent| extent.written);
+    let (shortest, longest) = (written.clone().min().unwrap_or(0), written.max().unwrap_or(0));
+    let length = longest.min(shortest.max(full)).max(sounding);
+    if length == 0 || length.abs_diff(full) < ROUNDING { full } else { length }
+}
+
 /// Gives each bar the signature and tempo that stand before it, which a repeat returns to, and puts it in order.
 pub fn settle(bars: &mut [Bar], draft: &mut Draft) {
     let mut signature = Signature { meter: Some(Meter::COMMON), length: Meter::COMMON.bar() };
     let mut tempo = Tempo::USUAL;
-    for bar in bars.iter_mut() {
+    for (index, bar) in bars.iter_mut().enumerate() {
         signature = *bar.signature.get_or_insert(signature);
-        if bar.length == 0 {
-            bar.length = signature.length;
-        }
+        bar.length = length(&bar.extents, signature.length, index == 0);
         bar.notes.sort_by_key(|note| note.tone.start);
         bar.tempos.insert(0, (0, tempo));
         bar.tempos.sort_by_key(|change| change.0);

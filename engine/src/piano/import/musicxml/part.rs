@@ -1,6 +1,6 @@
 //! Reads one part, measure by measure. Places are in quarter notes from the bar line.
 
-use super::bars::{Bar, STAVES, Signature, Written, ticks};
+use super::bars::{Bar, Extent, STAVES, Signature, Written, ticks};
 use super::note::{self, Transposition};
 use super::tree::{Element, amount};
 use crate::piano::import::Warning;
@@ -26,6 +26,7 @@ pub struct Part {
     now: f64,
     /// Of the last note, which the rest of a chord shares.
     onset: f64,
+    extent: Extent,
 }
 
 fn force(element: Element) -> Option<u8> {
@@ -104,10 +105,10 @@ impl Part {
             self.onset = self.now;
             self.now += length.filter(|_| !is_grace).unwrap_or(0.0);
         }
-        // A cue shows what another player has.
-        if note.has("rest") || note.has("cue") {
+        if note.has("rest") {
             return;
         }
+        self.extent.sounding = self.extent.sounding.max(ticks(self.now));
         if self.is_drums || note.has("unpitched") {
             draft.drums += 1;
             return;
@@ -131,7 +132,7 @@ impl Part {
     }
 
     pub fn read(&mut self, measure: Element, bar: &mut Bar, draft: &mut Draft) {
-        (self.now, self.onset) = (0.0, 0.0);
+        (self.now, self.onset, self.extent) = Default::default();
         for element in measure.children() {
             let duration = element.amount("duration").unwrap_or(0.0) / self.divisions;
             match element.name() {
@@ -143,7 +144,11 @@ impl Part {
                 "barline" => bar.marks.barline(element),
                 _ => {}
             }
-            bar.length = bar.length.max(ticks(self.now));
+            // A part that only rests is often padded to a full bar where the others have a short one.
+            if element.name() == "note" || self.extent.sounding > 0 {
+                self.extent.written = self.extent.written.max(ticks(self.now));
+            }
         }
+        bar.extents.push(self.extent);
     }
 }

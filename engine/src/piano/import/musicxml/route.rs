@@ -11,11 +11,18 @@ pub const MAX_BARS: usize = MAX_NOTES;
 /// Gives every bar under an ending's bracket the passes of its first.
 fn spread_endings(bars: &mut [Marks]) {
     let mut open = 0;
-    for bar in bars {
+    for bar in bars.iter_mut() {
         if bar.passes == 0 && !bar.opens_repeat {
             bar.passes = open;
         }
         open = if bar.closes_ending || bar.times.is_some() { 0 } else { bar.passes };
+    }
+    // Some programs write only where a first ending stops.
+    for next in 1..bars.len() {
+        let (later, bar) = (bars[next].passes, &mut bars[next - 1]);
+        if bar.closes_ending && bar.times.is_some() && bar.passes == 0 && later > 0 {
+            bar.passes = (1 << later.trailing_zeros()) - 2;
+        }
     }
 }
 
@@ -34,6 +41,7 @@ fn last_passes(bars: &[Marks]) -> Vec<u32> {
 fn walk(bars: &[Marks], draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
     let last_passes = last_passes(bars);
     let mut route = Vec::new();
+    let mut jumps: Vec<Option<Jump>> = bars.iter().map(|bar| bar.jump).collect();
     let (mut at, mut section, mut pass, mut segno) = (0, 0, 1, None);
     // The bar whose D.C. or D.S. is being followed. Repeats are not taken until the music is past it again.
     let mut jumped_from: Option<usize> = None;
@@ -65,7 +73,7 @@ fn walk(bars: &[Marks], draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
         } else if bar.times.is_some() {
             (section, pass) = (at, 1);
         }
-        match bar.jump.map(|jump| if jump == Jump::DaCapo { Some(0) } else { segno }) {
+        match jumps[here].take().map(|jump| if jump == Jump::DaCapo { Some(0) } else { segno }) {
             Some(Some(target)) => (at, jumped_from) = (target, Some(here)),
             Some(None) => draft.warn(Warning::LostJump { bar: here as u32 + 1 }),
             None => {}

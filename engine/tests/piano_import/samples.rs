@@ -1,0 +1,56 @@
+//! Makes MIDI files, scores and zips.
+
+use std::io::{Cursor, Write};
+
+use zip::write::SimpleFileOptions;
+
+pub const END: &[u8] = b"\0\xff\x2f\0";
+pub const DUET: &str = include_str!("duet.musicxml");
+
+pub fn chunk(kind: &[u8], body: &[u8]) -> Vec<u8> {
+    [kind, &(body.len() as u32).to_be_bytes(), body].concat()
+}
+
+pub fn midi_in(format: u8, division: [u8; 2], tracks: &[&[u8]]) -> Vec<u8> {
+    let header = chunk(b"MThd", &[0, format, 0, tracks.len() as u8, division[0], division[1]]);
+    header.into_iter().chain(tracks.iter().flat_map(|track| chunk(b"MTrk", &[track, END].concat()))).collect()
+}
+
+/// Of format 1, with 100 pulses to a beat and so 5 ms to a pulse.
+pub fn midi(tracks: &[&[u8]]) -> Vec<u8> {
+    midi_in(1, [0, 100], tracks)
+}
+
+/// A beat for each key, in running status without the status.
+pub fn run(keys: &[i32]) -> Vec<u8> {
+    keys.iter().flat_map(|&key| [0, key as u8, 90, 100, key as u8, 0]).collect()
+}
+
+pub fn tune(channel: u8, keys: &[i32]) -> Vec<u8> {
+    [&[0, 0x90 | channel], &run(keys)[1..]].concat()
+}
+
+pub fn meta(kind: u8, payload: &[u8]) -> Vec<u8> {
+    [&[0, 0xff, kind, payload.len() as u8], payload].concat()
+}
+
+/// In octave 4, with a duration in quarter notes unless the score sets divisions.
+pub fn note(step: char, duration: u32, more: &str) -> String {
+    format!("<note><pitch><step>{step}</step><octave>4</octave></pitch><duration>{duration}</duration>{more}</note>")
+}
+
+/// From each part's measures.
+pub fn score(parts: &[&[String]]) -> String {
+    let part =
+        |measures: &&[String]| format!("<part><measure>{}</measure></part>", measures.join("</measure><measure>"));
+    format!("<score-partwise>{}</score-partwise>", parts.iter().map(part).collect::<String>())
+}
+
+pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        writer.start_file(*name, SimpleFileOptions::default().compression_level(Some(1))).unwrap();
+        writer.write_all(bytes).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
