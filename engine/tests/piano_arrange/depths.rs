@@ -13,10 +13,7 @@ fn at(depth: Depth, text: &str) -> String {
 fn each_depth_has_more_than_the_last() {
     let text = "R: [3 5 1'] (2' 1' 7 6)__ (5 6)_ [2 5 7] | [3 5 1'] - - - |\nL: (1, 5, 3, 5, 7,, 5, 2, 5,)_ | [1, 3, 5,] - - - |";
     assert_eq!(at(Depth::Easy, text), "R: 1' 2' 5 7 | 1' - - - | L: 1, - - - | 1, - - - |");
-    assert_eq!(
-        at(Depth::Normal, text),
-        "R: [5 1'] 2'_ 7_ 5_ 6_ 7 | [3 1'] - - - | L: 1, 3, 7,, 2, | 1, - - - |".replace("[5 1']", "[3 1']")
-    );
+    assert_eq!(at(Depth::Normal, text), "R: [3 1'] 2'_ 7_ 5_ 6_ 7 | [3 1'] - - - | L: 1, 3, 7,, 2, | 1, - - - |");
     assert_eq!(arranged(&typed(text), Depth::Full, Keyboard::Keys88).left_out, 0);
 }
 
@@ -41,7 +38,7 @@ fn easy_has_single_notes_with_time_between_them() {
 
 #[test]
 fn a_syncopation_outlives_the_short_note_before_it() {
-    assert_eq!(at(Depth::Easy, "1 (2 3~)_ 3 4 |"), "1. 3_~ 3 4 |".replace("3_~ 3", "3."));
+    assert_eq!(at(Depth::Easy, "1 (2 3~)_ 3 4 |"), "1. 3. 4 |");
 }
 
 #[test]

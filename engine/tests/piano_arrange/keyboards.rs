@@ -17,14 +17,14 @@ fn what_fits_stays_where_it_is() {
 #[test]
 fn a_whole_phrase_moves_for_the_sake_of_its_top_note() {
     assert_eq!(
-        on(Keyboard::Keys25, "1 2 3 0 | 5 7 2' 7 | 5 - 0 0 | 3 2 1 - |"),
-        "1 2 3 0 | 5, 7, 2 7, | 5, - 0 0 | 3 2 1 - |"
+        on(Keyboard::Keys25, "5, 2 3 0 | 5 7 2' 7 | 5 - 0 0 | 3 2 5, - |"),
+        "5, 2 3 0 | 5, 7, 2 7, | 5, - 0 0 | 3 2 5, - |"
     );
 }
 
 #[test]
 fn single_notes_move_only_in_a_phrase_that_is_too_wide() {
-    assert_eq!(on(Keyboard::Keys25, "1, 5, 1 5 | 1' 5' 1' 5 | 1 5, 1, - |"), "1, 5, 1 5 | 1' 5 1' 5 | 1 5, 1, - |");
+    assert_eq!(on(Keyboard::Keys25, "1, 5, 1 5 | 1 2' 7, 5, | 1 5, 1, - |"), "1, 5, 1 5 | 1 2 7, 5, | 1 5, 1, - |");
 }
 
 #[test]

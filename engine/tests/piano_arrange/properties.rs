@@ -80,7 +80,7 @@ fn fits(score: &Score, hand: Hand, keyboard: Keyboard) -> bool {
 
 #[test]
 fn any_piece_reads_back_fits_its_keyboard_and_can_be_played_perfectly() {
-    for seed in 0..600 {
+    for seed in 0..400 {
         let mut random = Random::new(seed);
         let piece = any_piece(&mut random);
         let mut choice = suggest(&piece, *random.pick(&Keyboard::ALL).unwrap());

@@ -15,7 +15,7 @@ const FRAME_MS: Ms = 10;
 const PERIODS: std::ops::RangeInclusive<usize> = 30..=120;
 const USUAL_PERIOD: f32 = 58.0;
 /// The cost of a beat that is too long or short, for the square of the ratio's logarithm. A mean accent is 1.
-const STEADINESS: f32 = 14.0;
+const STEADINESS: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Timing {
@@ -47,7 +47,7 @@ impl Clock {
         let places: Vec<Tick> = moments(&tones, timeline).map(|it| timeline.within_bar(it.1[0].start)).collect();
         let exact = places.iter().filter(|place| place.is_multiple_of(BEAT / 24)).count();
         let is_recording = piece.origin_ms.is_some();
-        let timing = if exact > places.len() / 10 * 7 && !is_recording { Timing::Written } else { Timing::Played };
+        let timing = if 10 * exact > 7 * places.len() && !is_recording { Timing::Written } else { Timing::Played };
         // Whatever transcribed a recording has found its beats.
         let is_free = !is_recording && places.len() >= FEWEST_MOMENTS && !follows_grid(&places);
         let tracked = is_free.then(|| Self::tracked(&onsets(&tones, timeline))).flatten();
@@ -113,9 +113,10 @@ fn period(onsets: &[Onset]) -> f32 {
         recurrence.iter().enumerate().map(bell).sum::<f32>() / width.sqrt()
     };
     let merit = |period: f32| {
-        let parts = near(period / 2.0).max(near(period / 3.0));
+        let parts = (near(period / 2.0) + near(period / 4.0) / 2.0).max(near(period / 3.0));
         let bar = near(3.0 * period).max(near(4.0 * period));
-        (near(period) + near(2.0 * period) + bar + parts / 2.0) * (-(period / USUAL_PERIOD).log2().powi(2) / 2.0).exp()
+        let likelihood = (-(period / USUAL_PERIOD).log2().powi(2) / 2.0).exp();
+        (near(period) + near(2.0 * period) + bar + parts) * likelihood
     };
     let merits = PERIODS.map(|period| (merit(period as f32), period as f32));
     merits.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(USUAL_PERIOD, |best| best.1)

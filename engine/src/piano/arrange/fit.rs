@@ -14,31 +14,29 @@ use crate::piano::time::{BEAT, STEP, Timeline};
 const PHONE_KEYS: [i32; 2] = [10, 8];
 /// Where each hand's row may start: from F3 to C6, and from C2 to C4.
 const ROW_STARTS: [RangeInclusive<i32>; 2] = [24..=42, 14..=28];
+/// A row is chosen by this many chords.
+const SAMPLE: usize = 4000;
 
 type Keys = RangeInclusive<i32>;
 
-/// The row of white keys that needs fewest changes of octave, and after that has most notes where they are.
-fn row(chords: &[Chord], hand: Hand, whites: i32) -> Keys {
-    let mut counts = [0; Pitch::COUNT];
-    chords.iter().for_each(|chord| counts[chord.tones[0].pitch.index()] += 1);
-    let merit = |keys: &Keys| {
-        let moved = |octaves: i32| {
-            keys.clone().filter_map(|it| Pitch::new(it - 12 * octaves)).map(|it| counts[it.index()]).sum::<u32>()
-        };
-        ((-4..=4).map(moved).max(), moved(0))
-    };
-    let rows = ROW_STARTS[hand as usize].clone().map(|low| Stair(low).natural()..=Stair(low + whites - 1).natural());
-    // The room that is left over lies on the side where chords have their other notes.
-    let best = if hand == Hand::Right { rows.rev().max_by_key(merit) } else { rows.max_by_key(merit) };
-    best.unwrap_or(60..=72)
+/// The row of white keys on which a hand's line jars least.
+fn row(chords: &[Chord], hand: Hand, whites: i32, timeline: &Timeline) -> Keys {
+    let cost = |keys: &Keys| shifts(&chords[..chords.len().min(SAMPLE)], keys, timeline).0;
+    let mut rows: Vec<Keys> =
+        ROW_STARTS[hand as usize].clone().map(|low| Stair(low).natural()..=Stair(low + whites - 1).natural()).collect();
+    // Of equals the first wins, and it leaves its spare room on the side where chords have their other notes.
+    if hand == Hand::Left {
+        rows.reverse();
+    }
+    rows.into_iter().min_by_key(cost).unwrap_or(60..=72)
 }
 
 /// At least an octave.
-fn keys(keyboard: Keyboard, hand: Hand, chords: &[Vec<Chord>; 2]) -> Keys {
+fn keys(keyboard: Keyboard, hand: Hand, chords: &[Vec<Chord>; 2], timeline: &Timeline) -> Keys {
     let side = hand as usize;
     match keyboard {
-        Keyboard::Phone => row(&chords[side], hand, PHONE_KEYS[side]),
-        Keyboard::Computer => row(&chords[side], hand, WHITE_KEYS[side]),
+        Keyboard::Phone => row(&chords[side], hand, PHONE_KEYS[side], timeline),
+        Keyboard::Computer => row(&chords[side], hand, WHITE_KEYS[side], timeline),
         Keyboard::Keys25 if chords[1 - side].is_empty() => 48..=72,
         Keyboard::Keys25 => [55..=72, 48..=59][side].clone(),
         Keyboard::Keys49 => 36..=84,
@@ -54,13 +52,13 @@ fn seam(before: &Chord, chord: &Chord, timeline: &Timeline) -> u64 {
         (BEAT.., _) => 30,
         (STEP.., _) => 100,
         (_, length) if length >= 2 * BEAT => 100,
-        _ => 400,
+        _ => 300,
     };
     if is_bar_line { cost * 2 / 3 } else { cost }
 }
 
-/// The octaves by which to move each chord, so that its leading note is on the keys and the line jars least.
-fn shifts(chords: &[Chord], keys: &Keys, timeline: &Timeline) -> Vec<i32> {
+/// The least cost of having every leading note on the keys, and the octaves by which that moves each chord.
+fn shifts(chords: &[Chord], keys: &Keys, timeline: &Timeline) -> (u64, Vec<i32>) {
     let options =
         |chord: &Chord| (keys.start() - chord.lead() + 11).div_euclid(12)..=(keys.end() - chord.lead()).div_euclid(12);
     // For each chord and each of its options: the cost so far, and the option of the chord before.
@@ -84,7 +82,7 @@ fn shifts(chords: &[Chord], keys: &Keys, timeline: &Timeline) -> Vec<i32> {
         shifts[index] = shift;
         shift = table[index][(shift - options(chord).start()) as usize].1;
     }
-    shifts
+    (last.map_or(0, |last| last.0.0), shifts)
 }
 
 fn moved(tone: &Tone, octaves: i32) -> Option<Tone> {
@@ -95,8 +93,8 @@ fn moved(tone: &Tone, octaves: i32) -> Option<Tone> {
 /// A chord's other notes move with its leading one, and go if they then fall off the keys.
 pub fn fit(chords: &mut [Vec<Chord>; 2], keyboard: Keyboard, timeline: &Timeline) {
     for hand in Hand::BOTH {
-        let (keys, chords) = (keys(keyboard, hand, chords), &mut chords[hand as usize]);
-        for (shift, chord) in shifts(chords, &keys, timeline).into_iter().zip(chords) {
+        let (keys, chords) = (keys(keyboard, hand, chords, timeline), &mut chords[hand as usize]);
+        for (shift, chord) in shifts(chords, &keys, timeline).1.into_iter().zip(chords) {
             let tones = chord.tones.iter().filter_map(|tone| moved(tone, shift));
             chord.tones = tones.filter(|tone| keys.contains(&tone.pitch.number())).collect();
         }

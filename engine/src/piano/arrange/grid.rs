@@ -50,7 +50,11 @@ impl Cell {
     fn divide(self, ticks: &[Tick], habit: Tick, clock: &Clock) -> Tick {
         let ms = |offset| clock.timeline.ms(self.tick(offset), 100) as f32;
         let ms_per_tick = (ms(self.length) - ms(0)) / (self.tick(self.length) - self.tick(0)) as f32;
-        let slack_ms = if clock.timing == Timing::Written { 8.0 } else { 25.0 };
+        let slack_ms = match clock.timing {
+            Timing::Written => 8.0,
+            Timing::Played => 25.0,
+            Timing::Free => 35.0,
+        };
         let cost = |(parts, difficulty): (Tick, f32)| {
             let error = |&at: &Tick| (self.snap(at, parts).abs_diff(at) as f32 * ms_per_tick / slack_ms).powi(2);
             let collisions = ticks.windows(2).filter(|it| self.snap(it[0], parts) == self.snap(it[1], parts)).count();
@@ -99,15 +103,9 @@ pub fn end(start: Tick, released: Tick, next: Option<Tick>, timeline: &Timeline)
     let has_thirds = cell.is_compound || is_triplet(start) || next.is_some_and(is_triplet);
     let step = if has_thirds { cell.length / 3 } else { (cell.length / 2).max(FINEST) };
     // Notes are let go early more often than late, and a long one's end is only heard to the beat.
-    let is_vague = released - start > cell.length && !cell.offset(released).is_multiple_of(step);
-    let rounded = cell.tick((cell.offset(released) + step * 3 / 4) / step * step);
-    let rounded = if is_vague && rounded < released {
-        rounded
-    } else if is_vague {
-        cell.tick(cell.length)
-    } else {
-        rounded
-    };
+    let is_vague = released - start > 2 * cell.length && !cell.offset(released).is_multiple_of(step);
+    let unit = if is_vague { cell.length } else { step };
+    let rounded = cell.tick((cell.offset(released) + unit * 4 / 5) / unit * unit);
     let end = if rounded > start { rounded } else { cell.tick((cell.offset(start) / step + 1) * step) };
     match next {
         Some(next) if next < end + step || next - end < (next - start) / 5 => next,

@@ -56,8 +56,8 @@ fn roundest((shortest, longest): (f64, f64), wish: f64) -> Tempo {
 }
 
 /// Gives each tempo as long a run of anchors as it can keep up with. A run ends on a pulse if it can.
-fn follow(timeline: &mut Timeline, mut anchors: &[Anchor], stray: f64) {
-    let mut from = 0;
+fn follow(timeline: &mut Timeline, mut anchors: &[Anchor], timing: Timing) {
+    let (mut from, stray) = (0, if timing == Timing::Free { FREE_STRAY_MS } else { STRAY_MS });
     while !anchors.is_empty() {
         let now = f64::from(timeline.ms(from, 100));
         let beat_ms = |anchor: &Anchor, off: f64| {
@@ -66,7 +66,9 @@ fn follow(timeline: &mut Timeline, mut anchors: &[Anchor], stray: f64) {
         let (mut bounds, mut run) = (BEAT_MS, (0, BEAT_MS));
         for (index, anchor) in anchors.iter().enumerate() {
             bounds = (bounds.0.max(beat_ms(anchor, -stray)), bounds.1.min(beat_ms(anchor, stray)));
-            if bounds.0 > bounds.1 {
+            // Nobody who plays freely means a tempo with decimals.
+            let needs_decimals = (60_000.0 / bounds.1).ceil() > 60_000.0 / bounds.0;
+            if bounds.0 > bounds.1 || timing == Timing::Free && needs_decimals && index > 0 {
                 break;
             } else if index == 0 || anchor.is_pulse || anchor.starts_tempo || !anchors[run.0].is_pulse {
                 run = (index, bounds);
@@ -103,6 +105,6 @@ pub fn frame(chords: &[Vec<Chord>; 2], clock: &Clock) -> Option<Frame> {
         starts_tempo: steady.binary_search(&at).is_ok(),
     };
     let (mut timeline, anchors) = (bars(source, from, to), ticks.into_iter().map(anchor).collect::<Vec<_>>());
-    follow(&mut timeline, &anchors, if clock.timing == Timing::Free { FREE_STRAY_MS } else { STRAY_MS });
+    follow(&mut timeline, &anchors, clock.timing);
     Some(Frame { from, length: to - from, start_ms, timeline })
 }

@@ -64,9 +64,9 @@ impl Profile {
         (self.top + self.bottom) / 2.0
     }
 
-    /// A tune, and not a keyboard part.
+    /// A tune, or anything else that lies under one hand.
     pub fn is_one_line(&self) -> bool {
-        self.monophony >= 0.9 && self.range <= 26
+        self.monophony >= 0.9 && self.range <= 26 || self.range <= 12
     }
 
     pub fn needs_two_hands(&self) -> bool {

@@ -8,7 +8,7 @@ use super::grid;
 use super::tones::{Chord, LONGEST};
 use crate::piano::piece::Tone;
 use crate::piano::score::Hand;
-use crate::piano::time::{BEAT, Ms, Tick, Timeline};
+use crate::piano::time::{BEAT, Ms, STEP, Tick, Timeline};
 
 /// The widest chord, in semitones.
 const REACH: u32 = 12;
@@ -109,13 +109,15 @@ pub fn reduce(tones: &[Tone], hand: Hand, depth: Depth, timeline: &Timeline) -> 
         outer_line(&mut chords, hand);
     }
     let mut chords = space_out(chords, &limits, timeline);
+    let shortest_rest = [BEAT, STEP, 0][depth as usize];
     let starts: Vec<Tick> = chords.iter().map(|chord| chord.start).collect();
     for (index, chord) in chords.iter_mut().enumerate() {
         let (before, next) = (index.checked_sub(1).map(|it| starts[it]), starts.get(index + 1).copied());
         let is_far = |other: Tick| (timeline.ms(other, 100) - timeline.ms(chord.start, 100)).abs() >= limits.chord_ms;
         let has_time = before.into_iter().chain(next).all(is_far);
         voice(chord, if has_time { limits.notes } else { 1 }, hand);
-        chord.end = grid::end(chord.start, chord.end, next, timeline);
+        let end = grid::end(chord.start, chord.end, next, timeline);
+        chord.end = next.filter(|next| next - end < shortest_rest).unwrap_or(end);
     }
     chords
 }

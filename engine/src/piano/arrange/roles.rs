@@ -33,6 +33,12 @@ impl Candidate<'_> {
         self.track.hand.or_else(|| Hand::BOTH.into_iter().find(|&hand| self.is_named(HAND_NAMES[hand as usize])))
     }
 
+    /// Only keyboards and harps share single notes between the hands.
+    fn is_one_line(&self) -> bool {
+        let is_keyboard = matches!(self.track.program, None | Some(..24 | 46));
+        self.profile.is_one_line() || !is_keyboard && self.profile.monophony >= 0.8
+    }
+
     fn is_bass(&self) -> bool {
         self.is_named(BASS_NAMES) || matches!(self.track.program, Some(32..=39 | 43 | 58))
     }
@@ -112,7 +118,10 @@ pub fn suggest(piece: &Piece) -> Vec<Part> {
     let bass = find_bass(melody, others);
     stand_ins(melody, others).into_iter().for_each(|index| parts[index] = Part::Right);
     if let Some(bass) = bass {
-        let is_inner = |it: &&Candidate| it.profile.top < melody.profile.top - 2.0 && !it.is_noise();
+        let is_inner = |it: &&Candidate| {
+            let is_between = it.profile.top < melody.profile.top - 2.0 && it.profile.bottom > bass.profile.bottom + 2.0;
+            is_between && !it.is_noise() && (it.is_one_line() || it.hand().is_some())
+        };
         for inner in others.iter().filter(is_inner).filter(|_| ranked.len() <= QUARTET) {
             let is_high = 2.0 * inner.profile.middle() > melody.profile.top + bass.profile.bottom + 2.0;
             parts[inner.index] = part_of(inner.hand().unwrap_or(if is_high { Hand::Right } else { Hand::Left }));
@@ -120,7 +129,7 @@ pub fn suggest(piece: &Piece) -> Vec<Part> {
         parts[bass.index] = Part::Left;
     }
     let has_bass_too = bass.is_none_or(|bass| bass.coverage < 0.5 && bass.hand().is_none());
-    let is_split = has_bass_too && melody.hand().is_none() && !melody.profile.is_one_line();
+    let is_split = has_bass_too && melody.hand().is_none() && !melody.is_one_line();
     parts[melody.index] = if is_split { Part::Both } else { Part::Right };
     parts
 }

@@ -12,20 +12,22 @@ const BEAM: usize = 8;
 const OCTAVE: f32 = 12.0;
 
 // What a hand finds awkward, for each semitone unless it says otherwise.
-const LEAP: f32 = 0.5;
-const AWAY_FROM_HOME: f32 = 0.5;
+const LEAP: f32 = 0.125;
+const AWAY_FROM_HOME: f32 = 0.25;
 const OVERSTRETCH: f32 = 5.0;
 const STRETCH_FROM_HELD: f32 = 2.0;
-const WRONG_SIDE: f32 = 0.3;
+const WRONG_SIDE: f32 = 0.15;
 const CROSSING: f32 = 1.0;
 /// For each note after the third.
 const CROWDING: f32 = 2.0;
 /// For striking while it holds another note.
-const SECOND_VOICE: f32 = 2.0;
+const SECOND_VOICE: f32 = 1.0;
 /// For neighbours of different lengths.
-const UNEVEN: f32 = 2.0;
+const UNEVEN: f32 = 4.0;
 /// For doing nothing while the other hand strikes.
-const IDLE: f32 = 2.0;
+const IDLE: f32 = 8.0;
+/// A leap in this time costs half of what it does in none.
+const HASTE_MS: f32 = 1000.0;
 /// How far a hand's home moves towards each thing that it plays.
 const DRIFT: f32 = 0.25;
 
@@ -65,7 +67,7 @@ impl Place {
             return (if is_holding { 0.0 } else { IDLE }, self);
         };
         let (low, high, middle) = (first.number, last.number, (first.number + last.number) / 2.0);
-        let haste = 2.0 / (1.0 + (at - self.at) as f32 / 250.0);
+        let haste = 2.0 / (1.0 + (at - self.at) as f32 / HASTE_MS);
         let past_middle_c = if hand == Hand::Right { 60.0 - low } else { high - 60.0 };
         let mut cost = LEAP * haste * ((low - self.low).abs() + (high - self.high).abs()) / 2.0
             + AWAY_FROM_HOME * ((low - self.home).abs() + (high - self.home).abs()) / 2.0
