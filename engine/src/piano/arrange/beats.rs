@@ -49,7 +49,8 @@ impl Clock {
         let is_recording = piece.origin_ms.is_some();
         let timing = if 10 * exact > 7 * places.len() && !is_recording { Timing::Written } else { Timing::Played };
         // Whatever transcribed a recording has found its beats.
-        let is_free = !is_recording && places.len() >= FEWEST_MOMENTS && !follows_grid(&places);
+        let may_be_free = timing == Timing::Played && !is_recording && places.len() >= FEWEST_MOMENTS;
+        let is_free = may_be_free && !follows_grid(&places);
         let tracked = is_free.then(|| Self::tracked(&onsets(&tones, timeline))).flatten();
         tracked.unwrap_or_else(|| Self { timeline: timeline.clone(), origin_ms: 0, timing })
     }
