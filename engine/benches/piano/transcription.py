@@ -4,13 +4,15 @@ Needs fluidsynth and FluidR3_GM.sf2, and the Python packages music21, pretty_mid
 
 A note is found if one of its pitch starts within 50 ms; ends are ignored. The true top line has, for each moment at
 which notes start, the highest of them, unless a higher note is held past that moment. It is compared with the notes
-that the engine gives to the right hand.
+that the engine gives to the right hand. The exit status is 1 if a target is missed.
 """
 
 import argparse
 import json
 import random
+import resource
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from statistics import mean
@@ -29,6 +31,7 @@ TOLERANCE_S = 0.05
 TEMPO_TOLERANCE = 0.02
 MELODY_TARGET = 0.95
 TOP_LINE_TARGET = 0.80
+SPEED_TARGET = 5
 
 
 class Note(NamedTuple):
@@ -47,7 +50,7 @@ class Clip(NamedTuple):
     reference: tuple[float, float, float] | None = None
 
 
-# No work is in both sets. Whatever is played, is played on the piano.
+# No movement is in both sets. Whatever is played, is played on the piano.
 SETS = {
     "tuning": [
         Clip("bach/bwv10.7", 112, True),
@@ -173,13 +176,20 @@ def transcribe(engine: Path, wav: Path) -> tuple[list[Note], list[Note], float |
     return [note for note, _ in notes], [note for note, hand in notes if hand == "right"], listing.get("tempo")
 
 
-def report(engine: Path, clips: list[Clip], folder: Path) -> None:
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def report(engine: Path, clips: list[Clip], folder: Path) -> bool:
+    """Whether every target is met."""
+    prepared = [prepare(clip, folder) for clip in clips]
+    seconds_before = children_seconds()
     print("| Clip | All notes | Top line | Tempo | True | basic-pitch, all | basic-pitch, top | Flux + pYIN, top |")
     print("|---|---|---|---|---|---|---|---|")
     tops: dict[bool, list[float]] = {True: [], False: []}
     ratios: list[float] = []
-    for clip in clips:
-        wav, truth = prepare(clip, folder)
+    for clip, (wav, truth) in zip(clips, prepared):
         found, melody, tempo = transcribe(engine, wav)
         tops[clip.is_melody].append(f1(top_line(truth), melody))
         ratios += [tempo / clip.tempo] if tempo else []
@@ -192,19 +202,22 @@ def report(engine: Path, clips: list[Clip], folder: Path) -> None:
             *([f"{figure:.2f}" for figure in clip.reference] if clip.reference else [""] * 3),
         ]
         print(f"| {' | '.join(cells)} |", flush=True)
-    print()
-    for name, figures, target in [
-        ("Single melodies", tops[True], MELODY_TARGET),
-        ("Top line of piano pieces", tops[False], TOP_LINE_TARGET),
-    ]:
-        verdict = "met" if mean(figures) >= target else "MISSED"
-        print(f"{name}: mean F1 {mean(figures):.3f}, lowest {min(figures):.3f} (target {target:.2f}, {verdict})")
+    speed = sum(soundfile.info(wav).duration for wav, _ in prepared) / (children_seconds() - seconds_before)
+    results = [
+        (f"Single melodies, mean F1 (lowest {min(tops[True]):.3f})", mean(tops[True]), MELODY_TARGET),
+        (f"Top line of piano pieces, mean F1 (lowest {min(tops[False]):.3f})", mean(tops[False]), TOP_LINE_TARGET),
+        ("Seconds of audio to a second of processor time", speed, SPEED_TARGET),
+    ]
+    print("\n| Measure | Result | Target | Verdict |\n|---|---|---|---|")
+    for name, figure, target in results:
+        print(f"| {name} | {figure:.3g} | {target} | {'met' if figure >= target else 'MISSED'} |")
     if ratios:
         same, octave = (
             sum(any(abs(ratio / factor - 1) < TEMPO_TOLERANCE for factor in factors) for ratio in ratios)
             for factors in ([1], [0.5, 2])
         )
-        print(f"Tempo within 2%: {same} of {len(clips)}, and {octave} more at half or double")
+        print(f"\nTempo within 2%: {same} of {len(clips)}, and {octave} more at half or double")
+    return all(figure >= target for _, figure, target in results)
 
 
 def main() -> None:
@@ -216,7 +229,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.cache or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        report(arguments.engine.resolve(), SETS[arguments.set], folder)
+        sys.exit(0 if report(arguments.engine.resolve(), SETS[arguments.set], folder) else 1)
 
 
 if __name__ == "__main__":

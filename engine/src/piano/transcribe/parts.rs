@@ -4,6 +4,10 @@ use super::notes::{Heard, chords};
 
 /// A note that ends within this time of another's start has made way for it.
 const OVERLAP_S: f32 = 0.07;
+/// In semitones: how far a line may move from a note that still rings.
+const WIDEST_LEAP: usize = 5;
+/// How long before that note the other voices are looked at.
+const RECENT_S: f32 = 0.1;
 /// Middle C.
 const HIGHEST_BASS: usize = 60;
 /// A low note this many semitones under the top line on both sides of it is accompaniment, heard in a rest.
@@ -30,18 +34,29 @@ pub fn split(notes: &[Heard]) -> Parts {
     Parts { melody: one_at_a_time(melody), bass: one_at_a_time(bass), harmony }
 }
 
-/// The outermost note of each chord, unless one further out is held over it; and the other notes.
+/// The outermost note of each chord, unless the line's last note is held over it; and the other notes.
 fn outer_line(notes: &[Heard], height: impl Fn(&Heard) -> isize) -> (Vec<Heard>, Vec<Heard>) {
-    let (mut line, mut rest, mut held) = (Vec::new(), Vec::new(), Vec::<Heard>::new());
+    let (mut line, mut rest, mut held) = (Vec::<Heard>::new(), Vec::<Heard>::new(), Vec::<Heard>::new());
     for chord in chords(notes) {
+        let Some(&outer) = chord.iter().max_by_key(|note| height(note)) else { continue };
         held.retain(|note| note.end_s > chord[0].start_s + OVERLAP_S);
-        held.extend(chord);
-        let outermost = held.iter().map(&height).max();
-        for note in chord {
-            if Some(height(note)) == outermost { &mut line } else { &mut rest }.push(*note);
+        if let Some(last) = line.last().filter(|last| leads_to(last, &outer, &rest)) {
+            held.retain(|note| note.pitch != last.pitch);
         }
+        let is_covered = held.iter().any(|note| height(note) > height(&outer));
+        for note in chord {
+            if note.pitch == outer.pitch && !is_covered { &mut line } else { &mut rest }.push(*note);
+        }
+        held.extend(chord);
     }
     (line, rest)
+}
+
+/// Under a pedal or in a hall, a line's last note rings on. The next is known by being nearer to it than to any other.
+fn leads_to(last: &Heard, next: &Heard, others: &[Heard]) -> bool {
+    let leap = last.pitch.abs_diff(next.pitch);
+    let mut recent = others.iter().rev().take_while(|other| other.start_s > last.start_s - RECENT_S);
+    leap <= WIDEST_LEAP && recent.all(|other| other.pitch.abs_diff(next.pitch) > leap)
 }
 
 fn is_dip(note: &Heard, line: &[Heard]) -> bool {

@@ -14,17 +14,19 @@ pub fn weighted_sums<const OUTPUTS: usize, const VECTORS: usize>(
     weights: &[[f32; OUTPUTS]],
 ) -> [[[f32; LANES]; VECTORS]; OUTPUTS] {
     let mut sums = [[f32x4::ZERO; VECTORS]; OUTPUTS];
-    // With the last start known, a run needs one bounds check instead of two.
-    let last = values.len().checked_sub(VECTORS * LANES).expect("there is a run");
-    for (&start, weights) in starts.iter().zip(weights) {
-        assert!(start <= last);
-        let run = values[start..][..VECTORS * LANES].as_chunks::<LANES>().0;
-        for output in 0..OUTPUTS {
-            let weight = f32x4::splat(weights[output]);
-            for index in 0..VECTORS {
-                sums[output][index] += f32x4::from_array(run[index]) * weight;
-            }
+    // Plain loops and indexes: with debug assertions on, iterators and `as_chunks` make this many times slower.
+    let mut term = 0;
+    while term < starts.len() {
+        let (run, weights) = (&values[starts[term]..][..VECTORS * LANES], &weights[term]);
+        let mut sum = 0;
+        while sum < OUTPUTS * VECTORS {
+            let (output, vector) = (sum / VECTORS, sum % VECTORS);
+            let at = vector * LANES;
+            let lanes = f32x4::from_array([run[at], run[at + 1], run[at + 2], run[at + 3]]);
+            sums[output][vector] += lanes * f32x4::splat(weights[output]);
+            sum += 1;
         }
+        term += 1;
     }
     sums.map(|sums| sums.map(f32x4::to_array))
 }

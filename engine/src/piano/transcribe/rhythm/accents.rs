@@ -21,12 +21,7 @@ pub fn envelope(notes: &[Heard], frames: &[Frame]) -> Vec<f32> {
     let mut struck = vec![0.0; frames.len()];
     for chord in chords(notes) {
         let centre = chord.iter().map(|note| note.start_s).sum::<f32>() / chord.len() as f32 / FRAME_S;
-        let (reach, weight) = ((3.0 * BLUR) as usize, weight(chord));
-        for (frame, value) in
-            struck.iter_mut().enumerate().skip((centre as usize).saturating_sub(reach)).take(2 * reach + 2)
-        {
-            *value += weight * (-0.5 * ((frame as f32 - centre) / BLUR).powi(2)).exp();
-        }
+        add_pulse(&mut struck, centre, weight(chord));
     }
     // A rise out of silence is no more of an accent than a firm attack.
     let rise = |frame| near(frames, frame, 0).treble().saturating_sub(near(frames, frame, -2).treble()).min(16).into();
@@ -34,7 +29,17 @@ pub fn envelope(notes: &[Heard], frames: &[Frame]) -> Vec<f32> {
     normalised(struck).iter().zip(attacks).map(|(note, attack)| note + ATTACK_SHARE * (attack - note)).collect()
 }
 
-fn normalised(values: Vec<f32>) -> Vec<f32> {
+pub fn add_pulse(values: &mut [f32], centre: f32, height: f32) {
+    let reach = (3.0 * BLUR) as usize;
+    for (frame, value) in
+        values.iter_mut().enumerate().skip((centre as usize).saturating_sub(reach)).take(2 * reach + 2)
+    {
+        *value += height * (-0.5 * ((frame as f32 - centre) / BLUR).powi(2)).exp();
+    }
+}
+
+/// To a root mean square of 1.
+pub fn normalised(values: Vec<f32>) -> Vec<f32> {
     let size = (values.iter().map(|value| value * value).sum::<f32>() / values.len() as f32).sqrt();
     values.into_iter().map(|value| value / size.max(f32::EPSILON)).collect()
 }

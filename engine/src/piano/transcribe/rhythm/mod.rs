@@ -19,7 +19,7 @@ const MARGIN: usize = 6;
 /// A timeline, and the recording's time of its tick 0: the last beat that no note comes before. There must be a note.
 pub fn track(notes: &[Heard], frames: &[Frame]) -> (Timeline, Ms) {
     let (first_s, last_s) = (notes[0].start_s, notes[notes.len() - 1].start_s);
-    let grid = grid(&accents::envelope(notes, frames), first_s, last_s);
+    let grid = grid(&accents::envelope(notes, frames), notes);
 
     // The grid's beat 0 is within a beat or two of the first note.
     let first = (-4..).find(|beat| grid.time_s(beat + 1) > f64::from(first_s) + EARLY_S).unwrap_or(0);
@@ -36,10 +36,10 @@ pub fn track(notes: &[Heard], frames: &[Frame]) -> (Timeline, Ms) {
 }
 
 /// Beats are followed from the first note to the last only, as they would wander in the silence around them.
-fn grid(envelope: &[f32], first_s: f32, last_s: f32) -> Grid {
-    let end = ((last_s / FRAME_S) as usize + MARGIN).min(envelope.len());
-    let start = ((first_s / FRAME_S) as usize).saturating_sub(MARGIN).min(end);
+fn grid(envelope: &[f32], notes: &[Heard]) -> Grid {
+    let end = ((notes[notes.len() - 1].start_s / FRAME_S) as usize + MARGIN).min(envelope.len());
+    let start = ((notes[0].start_s / FRAME_S) as usize).saturating_sub(MARGIN).min(end);
     let played = &envelope[start..end];
-    let beats = beats::follow(played, period::usual(played));
+    let beats = beats::follow(played, period::usual(played, notes));
     Grid::fit(&beats.into_iter().map(|frame| (start + frame) as f64 * f64::from(FRAME_S)).collect::<Vec<_>>())
 }

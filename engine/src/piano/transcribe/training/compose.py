@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 SCALES = [[0, 2, 4, 5, 7, 9, 11], [0, 2, 3, 5, 7, 8, 11]]
 # In beats.
-RHYTHMS = [[1], [1], [2], [3], [0.5] * 2, [0.25] * 4, [0.75, 0.25], [1.5, 0.5], [1 / 3] * 3, [0.25, 0.5, 0.25]]
+SLOW = [[1], [1], [2], [2], [3], [5], [1.5, 0.5]]
+QUICK = [[0.5] * 2, [0.5] * 2, [0.25] * 4, [0.75, 0.25], [1 / 3] * 3, [0.25, 0.5, 0.25]]
+RHYTHMS = SLOW + QUICK
 
 
 class Note(NamedTuple):
@@ -35,7 +37,7 @@ class Composer:
         strokes, at, legato = [], 0.0, self.random.choice([1, 1, 1, 0.9, 0.8, 0.5])
         while at < self.beats - 1:
             for length in self.random.choice(rhythms):
-                if self.random.random() >= rests:
+                if self.random.random() >= rests and at < self.beats - 0.01:
                     strokes.append((at, min(length * legato, self.beats - at)))
                 at += length
         return strokes
