@@ -3,14 +3,12 @@
 use super::NoMusic;
 use super::frames::Frame;
 use super::notes::{self, Heard};
-use super::{parts, rhythm};
+use super::{noise, parts, rhythm};
 use crate::piano::piece::{Piece, Tone, Track};
 use crate::piano::pitch::Pitch;
 use crate::piano::score::{Hand, MAX_NOTES};
 use crate::piano::time::Ms;
 
-/// Noise and hum can pass for a note or two, as they set in. Music has at least this many chords.
-const FEWEST_CHORDS: usize = 3;
 const LOUDEST_FORCE: f32 = 110.0;
 const SOFTEST_FORCE: f32 = 30.0;
 
@@ -19,7 +17,7 @@ pub fn write(frames: &[Frame]) -> Result<Piece, NoMusic> {
         return Err(NoMusic::Silence);
     }
     let notes = notes::find(frames);
-    if notes::chords(&notes).count() < FEWEST_CHORDS || notes.len() > MAX_NOTES {
+    if !noise::is_music(&notes, frames) || notes.len() > MAX_NOTES {
         return Err(NoMusic::Noise);
     }
     let ((timeline, origin_ms), loudest_db) = (rhythm::track(&notes, frames), notes::loudest_db(&notes));

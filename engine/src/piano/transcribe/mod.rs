@@ -7,6 +7,7 @@ mod frames;
 pub mod listener;
 #[doc(hidden)]
 pub mod model;
+mod noise;
 mod notes;
 mod parts;
 mod rhythm;

@@ -1,4 +1,4 @@
-//! Finds notes: wherever the model sees a hint of a start, the critic is asked, and then asked how long the key is held.
+//! Finds notes: the critic judges each start that the model hints at, and then how long the key is held.
 
 use super::critic::{Critic, HELD_S};
 use super::frames::{FRAME_S, Frame, LEVEL_STEP_DB, near};
@@ -29,6 +29,8 @@ pub struct Heard {
     pub pitch: usize,
     /// Only differences have a meaning.
     pub level_db: f32,
+    /// That it is a note at all.
+    pub chance: f32,
 }
 
 impl Heard {
@@ -48,17 +50,22 @@ pub fn find(frames: &[Frame]) -> Vec<Heard> {
     let (critic, mut notes) = (Critic::default(), Vec::new());
     for key in 0..KEYS {
         let strokes = strokes(&critic, frames, key);
-        for (index, &Stroke { frame, start_s, .. }) in strokes.iter().enumerate() {
+        for (index, &Stroke { frame, start_s, chance }) in strokes.iter().enumerate() {
             let limit_s = strokes.get(index + 1).map_or(frames.len() as f32 * FRAME_S, |next| next.start_s);
             let end_s = release_s(&critic, frames, key, start_s, limit_s).max(start_s + FRAME_S);
             let level = (0..=ATTACK).map(|offset| near(frames, frame, offset).levels[key]).max().unwrap_or(0);
-            notes.push(Heard { start_s, end_s, pitch: LOWEST + key, level_db: f32::from(level) * LEVEL_STEP_DB });
+            notes.push(Heard { start_s, end_s, pitch: LOWEST + key, level_db: f32::from(level) * LEVEL_STEP_DB, chance });
         }
     }
     let loudest = loudest_db(&notes);
     notes.retain(|note| note.level_db > loudest - RANGE_DB);
     notes.sort_by(|a, b| a.start_s.total_cmp(&b.start_s));
-    notes
+    chords(&notes).flat_map(|chord| chord.iter().filter(|note| !is_smear(note, chord))).copied().collect()
+}
+
+/// A pitch between two keys lights up both. Two neighbours are seldom truly struck together.
+fn is_smear(note: &Heard, chord: &[Heard]) -> bool {
+    chord.iter().any(|other| other.pitch.abs_diff(note.pitch) == 1 && other.chance > note.chance)
 }
 
 pub fn loudest_db(notes: &[Heard]) -> f32 {

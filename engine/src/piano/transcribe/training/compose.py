@@ -19,10 +19,10 @@ class Note(NamedTuple):
 
 
 class Composer:
-    def __init__(self, random: Random, seconds: float) -> None:
+    def __init__(self, random: Random, seconds: float, fastest: float = 150) -> None:
         self.random = random
         self.scale, self.tonic = random.choice(SCALES), random.randint(53, 67)
-        self.beat = 60 / random.uniform(60, 150)
+        self.beat = 60 / random.uniform(60, fastest)
         self.beats = int(seconds / self.beat) - 2
         self.roots = [random.choice([0, 0, 1, 3, 4, 4, 5]) for _ in range(self.beats)]
         self.chord_beats = random.choice([1, 2, 3, 4])

@@ -8,7 +8,8 @@ import numpy as np
 import pretty_midi
 from scipy import signal
 
-from compose import Composer, Note
+from compose import Composer, Note, one_to_a_key
+from voice import sing
 
 RATE = 22_050
 SECONDS = 12
@@ -51,7 +52,8 @@ def additive(random: Random, notes: list[Note]) -> np.ndarray:
     """From a bare sine to a buzz, plucked or steady."""
     samples, slope = np.zeros((SECONDS + 1) * RATE), random.uniform(1, 2)
     partials = range(1, random.choice([2, 2, 4, 7, 12]), random.choice([1, 1, 2]))
-    attack, decay, release = random.choice([0.002, 0.01, 0.03]), random.choice([0, 1, 3, 6]), random.uniform(0.005, 0.05)
+    attack, decay = random.choice([0.002, 0.01, 0.03]), random.choice([0, 1, 3, 6])
+    release = random.uniform(0.005, 0.05)
     for note in notes:
         time, hertz = np.arange(int((note.end - note.start) * RATE)) / RATE, pretty_midi.note_number_to_hz(note.pitch)
         wave = sum(np.sin(2 * np.pi * it * hertz * time) / it**slope for it in partials if it * hertz < RATE / 2)
@@ -70,13 +72,30 @@ def noise(random: Random, length: int) -> np.ndarray:
     return both / both.std()
 
 
-def perform(seed: int, scratch: Path) -> tuple[np.ndarray, list[Note]]:
+def played(seed: int, scratch: Path) -> tuple[np.ndarray, list[Note]]:
     random = Random(seed)
     if random.random() < 0.03:
         return noise(random, SECONDS * RATE) / 20, []
     composer = Composer(random, SECONDS)
     notes = composer.piece()
     samples = additive(random, notes) if random.random() < 0.12 else sampled(composer, notes, scratch)
+    return recorded(random, samples), notes
+
+
+def sung(seed: int, scratch: Path) -> tuple[np.ndarray, list[Note]]:
+    random = Random(f"sung {seed}")
+    composer = Composer(random, SECONDS, fastest=100)
+    tune = composer.tune([[0]], random.randint(-7, 8))
+    samples = sing(random, tune, SECONDS, RATE) / 20
+    if random.random() < 0.5:
+        return recorded(random, samples), tune
+    chords = one_to_a_key(composer.accompaniment(-3, 1) + composer.accompaniment(-1, random.choice([1, 3])))
+    band = sampled(composer, chords, scratch)
+    samples[: len(band)] += band / band.std() * random.uniform(0.015, 0.06)
+    return recorded(random, samples), one_to_a_key(tune + chords)
+
+
+def recorded(random: Random, samples: np.ndarray) -> np.ndarray:
     if random.random() < 0.25:
         band = [random.uniform(40, 250), random.uniform(2500, 9000)]
         samples = signal.sosfilt(signal.butter(2, band, "bandpass", fs=RATE, output="sos"), samples)
@@ -84,4 +103,4 @@ def perform(seed: int, scratch: Path) -> tuple[np.ndarray, list[Note]]:
         samples = samples + noise(random, len(samples)) * samples.std() * 10 ** -random.uniform(0.8, 2.5)
     if random.random() < 0.6:
         samples = np.round(samples * 2**15) / 2**15
-    return samples, notes
+    return samples

@@ -13,8 +13,9 @@ from scipy.special import expit
 
 from compose import Note
 from examples import BANDS, KEYS, TAPS, examples
-from perform import perform
+from perform import played, sung
 
+KINDS = {"played": played, "sung": sung}
 WIDTHS = [len(TAPS) + 1, 96, 32, 3]
 EPOCHS = 16
 BATCH = 512
@@ -22,10 +23,10 @@ BATCH = 512
 Layers = list[np.ndarray]
 
 
-def clip(program: Path, cache: Path, seed: int) -> tuple[np.ndarray, list[Note]]:
-    frames, listing = cache / f"{seed}.frames", cache / f"{seed}.json"
+def clip(program: Path, cache: Path, kind: str, seed: int) -> tuple[np.ndarray, list[Note]]:
+    frames, listing = cache / f"{kind}-{seed}.frames", cache / f"{kind}-{seed}.json"
     if not listing.exists():
-        samples, notes = perform(seed, cache / "scratch")
+        samples, notes = KINDS[kind](seed, cache / "scratch")
         frames.write_bytes(subprocess.check_output([program], input=samples.astype("<f4").tobytes()))
         listing.write_text(json.dumps(notes))
     rows = np.fromfile(frames, np.uint8).reshape(-1, 2 * KEYS + BANDS)
@@ -79,10 +80,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="the engine's example piano-frames")
     parser.add_argument("cache", type=Path, help="a folder that keeps the frames between runs")
-    parser.add_argument("--clips", type=int, default=900)
+    parser.add_argument("--played", type=int, default=500, help="how many clips of instruments alone")
+    parser.add_argument("--sung", type=int, default=120, help="how many clips with a singer")
     arguments, random = parser.parse_args(), np.random.default_rng(0)
     arguments.cache.mkdir(parents=True, exist_ok=True)
-    clips = (clip(arguments.program.resolve(), arguments.cache, seed) for seed in range(arguments.clips))
+    names = [(kind, seed) for kind in KINDS for seed in range(getattr(arguments, kind))]
+    clips = (clip(arguments.program.resolve(), arguments.cache, *name) for name in names)
     inputs, answers = map(np.vstack, zip(*(examples(frames, notes, random) for frames, notes in clips)))
     print(f"{len(inputs)} examples")
     (Path(__file__).parent.parent / "critic" / "weights.bin").write_bytes(pack(fit(inputs, answers, random)))
