@@ -17,7 +17,7 @@ from perform import played, sung
 
 KINDS = {"played": played, "sung": sung}
 WIDTHS = [len(TAPS) + 1, 96, 32, 3]
-EPOCHS = 16
+EPOCHS = 22
 BATCH = 512
 # Each layer's weights by input and then output, with the biases as a last input.
 Layers = list[np.ndarray]
@@ -80,8 +80,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="the engine's example piano-frames")
     parser.add_argument("cache", type=Path, help="a folder that keeps the frames between runs")
-    parser.add_argument("--played", type=int, default=500, help="how many clips of instruments alone")
-    parser.add_argument("--sung", type=int, default=120, help="how many clips with a singer")
+    parser.add_argument("--played", type=int, default=480, help="how many clips of instruments alone")
+    parser.add_argument("--sung", type=int, default=110, help="how many clips with a singer")
     arguments, random = parser.parse_args(), np.random.default_rng(0)
     arguments.cache.mkdir(parents=True, exist_ok=True)
     names = [(kind, seed) for kind in KINDS for seed in range(getattr(arguments, kind))]
