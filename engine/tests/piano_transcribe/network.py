@@ -7,11 +7,13 @@ import numpy as np
 import onnxruntime
 
 FRAME_STEP = 9
+# The first sample and the period of each.
+SAWS = [(0, 200), (9_000, 67), (27_500, 21)]
 
 
 def window() -> np.ndarray:
     index = np.arange(43_844)
-    saws = sum((index >= start) * (index % period / period - 0.5) for start, period in [(0, 200), (9_000, 67), (27_500, 21)])
+    saws = sum((index >= start) * (index % period / period - 0.5) for start, period in SAWS)
     return (0.2 * saws + 0.02 * (index * index % 10_007 / 10_007 - 0.5)).astype(np.float32)
 
 
