@@ -3,7 +3,7 @@
 use super::NoMusic;
 use super::frames::Frame;
 use super::notes::{self, Heard};
-use super::{noise, parts, rhythm};
+use super::{ghosts, noise, parts, rhythm};
 use crate::piano::piece::{Piece, Tone, Track};
 use crate::piano::pitch::Pitch;
 use crate::piano::score::{Hand, MAX_NOTES};
@@ -16,7 +16,7 @@ pub fn write(frames: &[Frame]) -> Result<Piece, NoMusic> {
     if frames.iter().all(|frame| frame.loudest() == 0) {
         return Err(NoMusic::Silence);
     }
-    let notes = notes::find(frames);
+    let notes = ghosts::remove(&notes::find(frames));
     if !noise::is_music(&notes, frames) || notes.len() > MAX_NOTES {
         return Err(NoMusic::Noise);
     }

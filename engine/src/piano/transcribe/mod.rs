@@ -3,6 +3,7 @@
 mod critic;
 mod draft;
 mod frames;
+mod ghosts;
 #[doc(hidden)]
 pub mod listener;
 #[doc(hidden)]

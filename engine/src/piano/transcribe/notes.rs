@@ -7,12 +7,7 @@ use super::model::{KEYS, LOWEST};
 /// Out of 255.
 const FAINTEST_START: u8 = 60;
 const LIKELY_START: f32 = 0.5;
-const SURE_START: f32 = 0.95;
 const LIKELY_HELD: f32 = 0.4;
-/// In semitones above a note.
-const OVERTONES: [usize; 5] = [12, 19, 24, 28, 31];
-/// One voice has about as many starts as notes.
-const SOLO_SHARE: f32 = 0.9;
 /// No key is struck twice within this many frames.
 const SHORTEST: usize = 6;
 /// The frames between two questions about a held key.
@@ -71,26 +66,7 @@ pub fn find(frames: &[Frame]) -> Vec<Heard> {
     let loudest = loudest_db(&notes);
     notes.retain(|note| note.level_db > loudest - RANGE_DB);
     notes.sort_by(|a, b| a.start_s.total_cmp(&b.start_s));
-    let notes: Vec<Heard> =
-        chords(&notes).flat_map(|chord| chord.iter().filter(|note| !is_smear(note, chord))).copied().collect();
-    without_overtones(notes)
-}
-
-/// A pitch between two keys lights up both. Two neighbours are seldom truly struck together.
-fn is_smear(note: &Heard, chord: &[Heard]) -> bool {
-    chord.iter().any(|other| other.pitch.abs_diff(note.pitch) == 1 && other.chance > note.chance)
-}
-
-/// The critic sees too little to know that a recording has one voice, in which a doubtful octave is an overtone.
-fn without_overtones(notes: Vec<Heard>) -> Vec<Heard> {
-    let is_overtone = |note: &Heard| {
-        let heard_by = notes.partition_point(|other| other.start_s <= note.start_s + TOGETHER_S);
-        let is_root =
-            |root: &Heard| root.end_s > note.start_s && OVERTONES.contains(&note.pitch.saturating_sub(root.pitch));
-        note.chance < SURE_START && notes[..heard_by].iter().rev().take(3).any(is_root)
-    };
-    let solo: Vec<Heard> = notes.iter().filter(|note| !is_overtone(note)).copied().collect();
-    if chords(&solo).count() as f32 >= SOLO_SHARE * solo.len() as f32 { solo } else { notes }
+    notes
 }
 
 pub fn loudest_db(notes: &[Heard]) -> f32 {
@@ -103,6 +79,12 @@ pub fn chords(mut notes: &[Heard]) -> impl Iterator<Item = &[Heard]> {
         let last_s = notes.first()?.start_s + TOGETHER_S;
         notes.split_off(..notes.partition_point(|note| note.start_s <= last_s))
     })
+}
+
+/// Of notes that are in order, those that start within a span.
+pub fn between(notes: &[Heard], from_s: f32, to_s: f32) -> &[Heard] {
+    let [first, last] = [from_s, to_s].map(|at_s| notes.partition_point(|note| note.start_s < at_s));
+    &notes[first..last]
 }
 
 fn strokes(critic: &Critic, frames: &[Frame], key: usize) -> Vec<Stroke> {

@@ -1,6 +1,6 @@
 //! Deals notes out to the melody, the bass and the harmony between them.
 
-use super::notes::{Heard, chords};
+use super::notes::{Heard, between, chords};
 
 /// A note that ends within this time of another's start has made way for it.
 const OVERLAP_S: f32 = 0.07;
@@ -10,7 +10,9 @@ const WIDEST_LEAP: usize = 5;
 const RECENT_S: f32 = 0.1;
 /// Middle C.
 const HIGHEST_BASS: usize = 60;
-/// A low note this many semitones under the top line on both sides of it is accompaniment, heard in a rest.
+/// The G below it.
+const LOWEST_TUNE: usize = 55;
+/// A lower note this many semitones under the top line on both sides of it is accompaniment, heard in a rest.
 const PLUNGE: usize = 17;
 /// How far to each side the top line is looked at for that.
 const REST_S: f32 = 1.0;
@@ -60,11 +62,9 @@ fn leads_to(last: &Heard, next: &Heard, others: &[Heard]) -> bool {
 }
 
 fn is_dip(note: &Heard, line: &[Heard]) -> bool {
-    let is_high_between = |from_s: f32, to_s: f32| {
-        let [first, last] = [from_s, to_s].map(|at_s| line.partition_point(|other| other.start_s < at_s));
-        line[first..last].iter().any(|other| other.pitch >= note.pitch + PLUNGE)
-    };
-    note.pitch < HIGHEST_BASS - 5
+    let is_high_between =
+        |from_s: f32, to_s: f32| between(line, from_s, to_s).iter().any(|other| other.pitch >= note.pitch + PLUNGE);
+    note.pitch < LOWEST_TUNE
         && is_high_between(note.start_s - REST_S, note.start_s)
         && is_high_between(note.start_s, note.start_s + REST_S)
 }

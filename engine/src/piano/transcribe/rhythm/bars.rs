@@ -2,7 +2,7 @@
 
 use super::accents::weight;
 use crate::piano::time::{BEAT, Meter, Tick};
-use crate::piano::transcribe::notes::{Heard, TOGETHER_S};
+use crate::piano::transcribe::notes::{self, Heard, TOGETHER_S};
 
 /// Most music is in four, so three must fit this many times better.
 const DOUBT_OF_THREE: f32 = 1.2;
@@ -11,10 +11,7 @@ const WHOLE_FIRST_BAR: f32 = 0.15;
 
 /// The meter, and the length of the pickup. `beats` are times in seconds.
 pub fn guess(notes: &[Heard], beats: &[f32]) -> (Meter, Tick) {
-    let between = |from_s: f32, to_s: f32| {
-        let [first, last] = [from_s, to_s].map(|at_s| notes.partition_point(|note| note.start_s < at_s - TOGETHER_S));
-        &notes[first..last]
-    };
+    let between = |from_s: f32, to_s: f32| notes::between(notes, from_s - TOGETHER_S, to_s - TOGETHER_S);
     let accents = standardised(beats.iter().map(|&at_s| weight(between(at_s, at_s + 2.0 * TOGETHER_S))).collect());
     let change = |beat: usize| {
         let [before, now, after] = [beat.saturating_sub(2), beat, (beat + 2).min(beats.len() - 1)].map(|it| beats[it]);
