@@ -3,10 +3,12 @@
 mod critic;
 mod draft;
 mod frames;
+mod ghosts;
 #[doc(hidden)]
 pub mod listener;
 #[doc(hidden)]
 pub mod model;
+mod noise;
 mod notes;
 mod parts;
 mod rhythm;

@@ -1,4 +1,4 @@
-//! Finds notes: wherever the model sees a hint of a start, the critic is asked, and then asked how long the key is held.
+//! Finds notes: the critic judges each start that the model hints at, and then how long the key is held.
 
 use super::critic::{Critic, HELD_S};
 use super::frames::{FRAME_S, Frame, LEVEL_STEP_DB, near};
@@ -7,7 +7,7 @@ use super::model::{KEYS, LOWEST};
 /// Out of 255.
 const FAINTEST_START: u8 = 60;
 const LIKELY_START: f32 = 0.5;
-const LIKELY_HELD: f32 = 0.5;
+const LIKELY_HELD: f32 = 0.4;
 /// No key is struck twice within this many frames.
 const SHORTEST: usize = 6;
 /// The frames between two questions about a held key.
@@ -29,6 +29,8 @@ pub struct Heard {
     pub pitch: usize,
     /// Only differences have a meaning.
     pub level_db: f32,
+    /// That it is a note at all.
+    pub chance: f32,
 }
 
 impl Heard {
@@ -48,11 +50,17 @@ pub fn find(frames: &[Frame]) -> Vec<Heard> {
     let (critic, mut notes) = (Critic::default(), Vec::new());
     for key in 0..KEYS {
         let strokes = strokes(&critic, frames, key);
-        for (index, &Stroke { frame, start_s, .. }) in strokes.iter().enumerate() {
+        for (index, &Stroke { frame, start_s, chance }) in strokes.iter().enumerate() {
             let limit_s = strokes.get(index + 1).map_or(frames.len() as f32 * FRAME_S, |next| next.start_s);
             let end_s = release_s(&critic, frames, key, start_s, limit_s).max(start_s + FRAME_S);
             let level = (0..=ATTACK).map(|offset| near(frames, frame, offset).levels[key]).max().unwrap_or(0);
-            notes.push(Heard { start_s, end_s, pitch: LOWEST + key, level_db: f32::from(level) * LEVEL_STEP_DB });
+            notes.push(Heard {
+                start_s,
+                end_s,
+                pitch: LOWEST + key,
+                level_db: f32::from(level) * LEVEL_STEP_DB,
+                chance,
+            });
         }
     }
     let loudest = loudest_db(&notes);
@@ -71,6 +79,12 @@ pub fn chords(mut notes: &[Heard]) -> impl Iterator<Item = &[Heard]> {
         let last_s = notes.first()?.start_s + TOGETHER_S;
         notes.split_off(..notes.partition_point(|note| note.start_s <= last_s))
     })
+}
+
+/// Of notes that are in order, those that start within a span.
+pub fn between(notes: &[Heard], from_s: f32, to_s: f32) -> &[Heard] {
+    let [first, last] = [from_s, to_s].map(|at_s| notes.partition_point(|note| note.start_s < at_s));
+    &notes[first..last]
 }
 
 fn strokes(critic: &Critic, frames: &[Frame], key: usize) -> Vec<Stroke> {
