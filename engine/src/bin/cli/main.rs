@@ -4,7 +4,6 @@ mod blocks;
 mod gomoku;
 mod life;
 mod piano;
-#[expect(dead_code, reason = "`piano import` does not call it yet")]
 mod wav;
 
 use std::fmt::Display;

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 use serde::Serialize;
-use tessera_engine::piano::{Hand, Ms, Note, Piece, Pitch, Score, Tick, Timeline, import, notation};
+use tessera_engine::piano::job::{HEAD_BYTES, Source};
+use tessera_engine::piano::{Hand, Ms, Note, Piece, Pitch, Score, Tick, Timeline, arrange, import, notation};
 
-use crate::{about, read};
+use crate::{about, read, wav};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Read a score (text, MIDI or MusicXML), and print its title and notes as JSON
+    /// Read a score (text, MIDI or MusicXML) or a WAV recording, and print its title and notes as JSON
     Import { file: PathBuf },
 }
 
@@ -41,11 +42,6 @@ impl Listed {
     }
 }
 
-/// For a track that does not say whose it is.
-fn hand_for(pitch: Pitch) -> Hand {
-    if pitch < Pitch::MIDDLE_C { Hand::Left } else { Hand::Right }
-}
-
 fn list_score(score: Score) -> Listing {
     let listed = |note: &Note| Listed::new(&score.timeline, [note.start, note.end()], note.pitch, note.hand);
     Listing { notes: score.notes.iter().map(listed).collect(), title: score.title }
@@ -53,10 +49,11 @@ fn list_score(score: Score) -> Listing {
 
 fn list_piece(piece: Piece) -> Listing {
     let mut notes = Vec::new();
-    for track in &piece.tracks {
-        for tone in &track.tones {
-            let hand = track.hand.unwrap_or_else(|| hand_for(tone.pitch));
-            notes.push(Listed::new(&piece.timeline, [tone.start, tone.end()], tone.pitch, hand));
+    for (track, hands) in piece.tracks.iter().zip(arrange::hands(&piece)) {
+        for (tone, hand) in track.tones.iter().zip(hands) {
+            let listed = Listed::new(&piece.timeline, [tone.start, tone.end()], tone.pitch, hand);
+            // A recording's notes are given in its own time.
+            notes.push(Listed { start_ms: (listed.start_ms + piece.origin_ms.unwrap_or(0)).max(0), ..listed });
         }
     }
     notes.sort_by_key(|note| (note.start_ms, note.hand, note.pitch));
@@ -65,7 +62,9 @@ fn list_piece(piece: Piece) -> Listing {
 
 fn load(path: &Path) -> Result<Listing, String> {
     let bytes = read(path, notation::MAX_FILE_BYTES.max(import::MAX_FILE_BYTES))?;
-    if import::is_supported(&bytes) {
+    if wav::is_wav(&bytes) {
+        return wav::transcribe(path).map(list_piece).map_err(about(path));
+    } else if Source::of(&path.to_string_lossy(), &bytes[..bytes.len().min(HEAD_BYTES)]) == Source::Score {
         let piece = import::read(&bytes, legacy).map_err(about(path))?;
         piece.warnings.iter().for_each(|warning| eprintln!("warning: {}", about(path)(warning)));
         return Ok(list_piece(piece));
