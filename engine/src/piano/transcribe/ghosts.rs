@@ -11,7 +11,7 @@ const SOLO_SHARE: f32 = 0.9;
 /// How far to each side of a note the music around it goes.
 const AROUND_S: f32 = 2.0;
 /// In semitones: how far above that music an overtone stands out.
-const ALOFT: usize = 7;
+const ALOFT: usize = 4;
 
 pub fn remove(notes: &[Heard]) -> Vec<Heard> {
     let notes = without(notes, |note| is_smear(note, notes));
