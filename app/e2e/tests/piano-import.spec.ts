@@ -88,6 +88,8 @@ test('dropped MusicXML opens, and files without music are refused by their cause
   const notes = [...'CDEF'].map((step) => `<note><pitch><step>${step}</step><octave>4</octave></pitch><duration>1</duration></note>`);
   const xml = `<score-partwise><movement-title>&lt;i&gt;Steps</movement-title><part-list><score-part id="a"><part-name>Flute</part-name></score-part></part-list>
     <part id="a"><measure><attributes><divisions>1</divisions></attributes>${notes.join('')}</measure></part></score-partwise>`;
+  const licence = await player.page.request.get(player.origin + (await player.control('Apache License 2.0').getAttribute('href')));
+  expect(await licence.text()).toMatch(/Spotify AB.*Apache License/s);
   let seed = 1;
   const noise = Float32Array.from({ length: 66_000 }, () => (seed = (seed * 48_271) % 2_147_483_647) / 2 ** 32 - 0.25);
   const refused: [Upload, string][] = [
@@ -209,10 +211,18 @@ test('a recording is attached to a hand-made score at an offset, and logging out
   await player.open('/piano/play/song%2Fmine');
   expect(await offsetHeard(piano)).toBeCloseTo(1000, 0);
 
+  await player.visit('/piano/editor');
+  await player.press('More');
+  await player.press('Recording');
+  await player.field('Choose a recording').setInputFiles({ ...RECORDING, name: 'twin.wav', buffer: Buffer.from(RECORDING.buffer).fill(1, 50, 60) });
+  await expect(player.dialog).toContainText('twin.wav');
+  await player.visit('/settings');
+  await player.press('Delete account');
+  await expect(player.dialog.getByTestId('recording')).toHaveCount(2);
   await player.visit('/piano');
   await player.press('Log out');
   await expect(player.dialog).toContainText('logging out erases them');
-  expect((await player.download(player.control('Save as a file', player.dialog))).equals(RECORDING.buffer)).toBe(true);
+  expect((await player.download(player.control('Save as a file', player.dialog.getByTestId('recording').filter({ hasText: 'tune.wav' })))).equals(RECORDING.buffer)).toBe(true);
   await player.dialog.locator('.danger').click();
   await expect(player.control('Log in')).toBeVisible();
   await expect.poll(() => player.storedText()).not.toContain('tune.wav');

@@ -65,22 +65,36 @@ test('each version has its leaderboard, whose runs are raced as ghosts, until th
   await ada.expectSync('synced');
 
   const bo = await device({ user: 'bo', prepare: ears });
+  // A better run on the same notes, whose text must not become public with it.
+  await new Piano(bo).compose('private', `${WALK}\n% a secret`);
+  await new Piano(bo).perform('Play', quarters(60, 62, 64, 65));
+  await bo.press('Replay');
+  await bo.press('Share');
+  await expect(bo.toast).toContainText('anyone could read that');
   await bo.visit('/piano/songs/ada/walk');
   await new Piano(bo).perform('Play', quarters(60, 62, 64));
   await expect(new Piano(bo).result).toContainText('Cleared');
   await bo.visit('/piano/scores/shared%2Fada%2Fwalk');
   await bo.page.getByRole('checkbox').check();
   await expect(bo.page.getByTestId('leaderboard-row')).toContainText('bo');
+  expect(JSON.stringify(await server.call('GET', '/records?kind=piano'))).not.toContain('secret');
 
   const cy = await device({ path: '/piano/songs/ada/walk', prepare: ears });
   const [piano, leaders] = [new Piano(cy), cy.page.getByTestId('leaderboard-row')];
   await cy.press('Scores');
+  await cy.page.evaluate(() => {
+    const fill = CanvasRenderingContext2D.prototype.fillText;
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+      if (text.endsWith('%')) document.body.dataset.ghost = text;
+      fill.call(this, text, ...place);
+    };
+  });
   await cy.press('Race the ghost', leaders);
   await expect(cy.page.getByText('Right hand · Against bo')).toBeVisible();
   await piano.expectPhase('playing');
   await cy.page.keyboard.press('Escape');
   await piano.perform('Restart', quarters(60, 62, 64, 65));
-  await expect(piano.result).toContainText('You beat the ghost’s');
+  await expect(piano.result).toContainText(`You beat the ghost’s ${await cy.page.locator('body').getAttribute('data-ghost')}.`);
 
   await ada.visit('/piano/editor/song%2Fwalk');
   await new Piano(ada).text.fill('title: A new walk\n1=C\n1 2 3 5');
@@ -97,4 +111,18 @@ test('each version has its leaderboard, whose runs are raced as ghosts, until th
   await ada.visit('/piano/play/song%2Fwalk');
   await ada.press('Share');
   await expect(ada.dialog).toContainText('Only you can see it.');
+});
+
+test('a remix does not replace a copy that has taken its name meanwhile', async ({ device, server }) => {
+  await (await server.account('ada')).add(['walk'], song(WALK));
+  const bo = await device({ path: '/piano/songs/ada/walk' });
+  await bo.press('Remix');
+  await new Piano(bo).text.fill('1=C\n5 6');
+  await bo.page.goBack();
+  await bo.press('Keep a copy');
+  await expect(bo.toast).toContainText('among your own');
+  await bo.visit('/piano/editor');
+  await bo.press('Save');
+  await bo.visit('/piano');
+  await expect(bo.rows).toHaveCount(2);
 });

@@ -62,7 +62,12 @@ test('pictures and colours show at once, are bounded, and sync, export and are s
     await ada.field('Image: Boss').setInputFiles(file);
     await expect(ada.toast).toContainText(cause);
   }
+  await ada.press('Back');
+  await expect(ada.control('Go on with the unsaved skin')).toBeVisible();
+  await ada.press('New skin');
+  await expect.poll(() => ada.page.evaluate(() => dispatchEvent(new Event('beforeunload', { cancelable: true })))).toBe(true);
   await ada.page.reload();
+  await ada.page.getByRole('main').getByRole('button', { name: 'Undo' }).click();
   await ada.saveAs('loud');
   await ada.press('Use this skin');
   const exported = await ada.download(ada.control('Export this skin'));

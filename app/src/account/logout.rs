@@ -47,7 +47,7 @@ pub async fn erase(agreed: &Space) -> Result<(), ClientError> {
 /// Returns false, and erases nothing, if something exists only on this device.
 async fn erase_if_all_is_synced() -> Result<bool, ClientError> {
     let space = state::records().space().await?;
-    if space.only_here() > 0 || !storage::recordings::all().await.is_empty() {
+    if space.only_here() > 0 || storage::recordings::may_have_any().await {
         return Ok(false);
     }
     match erase(&space).await {
@@ -82,7 +82,7 @@ fn Warning(onclose: EventHandler<()>) -> Element {
     let at_stake = space.only_here();
     let can_sync = space.login.as_ref().is_some_and(|login| login.standing == Standing::Active);
     let has_recordings =
-        use_resource(|| async { (CHANGES(), !storage::recordings::all().await.is_empty()).1 })() == Some(true);
+        use_resource(|| async { (CHANGES(), storage::recordings::may_have_any().await).1 })() == Some(true);
     let sync = move |_| {
         let work = async move {
             tessera_app::sync::round(&mut Pace::default()).await.map_err(|trouble| text::trouble(&trouble))?;

@@ -14,7 +14,7 @@ use crate::records::recordings::CHANGES;
 use crate::text::msg;
 use crate::ui::{Glyph, Icon};
 
-/// A recording is held whole, so a long one gets a lower rate: this many samples are 106 MB in stereo.
+/// A recording is held whole, so one with more samples than this, 106 MB in stereo, gets a lower rate if there is one.
 const MAX_SAMPLES: f64 = 13_230_000.0;
 const RATES: [u32; 3] = [44_100, 32_000, 22_050];
 

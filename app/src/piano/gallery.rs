@@ -42,7 +42,8 @@ pub fn PianoAuthor(user: Segment) -> Element {
 fn Gallery(kind: &'static str, user: Option<String>) -> Element {
     let title = user.as_ref().map_or(msg::piano_gallery().into(), |user| msg::piano_songs_of(user));
     use_title(&title);
-    let (mut place, mut difficulty) = (use_place(), use_signal(|| None::<Difficulty>));
+    let mut place = use_place();
+    let choice = place.read().choice;
     let typed = use_memo(move || place.read().words.clone());
     let mut words = use_signal(|| typed.cloned());
     use_resource(move || async move {
@@ -50,13 +51,14 @@ fn Gallery(kind: &'static str, user: Option<String>) -> Element {
         sleep(TYPING_MS).await;
         words.set(typed);
     });
-    let topic = Topic { kind, user: user.clone(), search: Search::new(&words(), difficulty()) };
+    let topic = Topic {
+        kind,
+        user: user.clone(),
+        search: Search::new(&words(), choice.checked_sub(1).map(|index| Difficulty::ALL[index])),
+    };
     let difficulties =
         [msg::all()].into_iter().chain(Difficulty::ALL.map(words::difficulty)).map(String::from).collect();
-    let choose = move |index: usize| {
-        difficulty.set(index.checked_sub(1).map(|index| Difficulty::ALL[index]));
-        place.write().page = 0;
-    };
+    let choose = move |choice| place.set(Place { choice, page: 0, ..place() });
     let (back, back_name) =
         if user.is_some() { (Route::PianoGallery {}, msg::piano_gallery()) } else { (Route::Piano {}, msg::piano()) };
     rsx! {
@@ -71,7 +73,7 @@ fn Gallery(kind: &'static str, user: Option<String>) -> Element {
             div { class: "filters",
                 SearchField { place }
                 if kind == SONG.id {
-                    Choices { label: msg::piano_difficulty(), labels: difficulties, chosen: difficulty().map_or(0, |it| it as usize + 1), onchoose: choose }
+                    Choices { label: msg::piano_difficulty(), labels: difficulties, chosen: choice, onchoose: choose }
                 }
             }
             for key in [format!("{topic:?}")] { Works { key: "{key}", topic: topic.clone(), place } }

@@ -65,7 +65,7 @@ impl Shelf {
 /// A result holds its score, so only those of songs that everyone has are made public unasked.
 fn may_be_ranked(heading: &Heading, tune: &Tune) -> bool {
     heading.standing().is_some()
-        && (campaign::find(&heading.song).is_some() || tune.is_public && tune.was_played_in(heading))
+        && (campaign::find(&heading.song).is_some() || tune.is_public && heading.holds(&tune.text))
 }
 
 /// Stores a performance that has ended. Returns the name of its record, and whether it is the best so far.

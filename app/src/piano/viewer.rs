@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
+use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use tessera_app::address::Segment;
 use tessera_app::platform::page;
 use tessera_engine::piano::{Level, Mode, Ms, Performance, Score, campaign};
+use tessera_engine::record::Visibility;
 use tessera_engine::record::piano::{self, RESULT, Recording};
 use wasm_bindgen::JsCast;
 
@@ -13,12 +15,12 @@ use super::board::{Figures, Scene};
 use super::practice::Plan;
 use super::show::{Phase, Show, use_show};
 use super::skin::Dress;
-use super::tune::Tune;
+use super::tune::{self, Tune};
 use super::{look, replay_route, words};
 use crate::records::lookup::{self, Found, Opened};
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{EmptyState, Glyph, Icon, IconButton, use_title};
+use crate::ui::{EmptyState, Glyph, Icon, IconButton, toast, use_title};
 
 #[component]
 pub fn PianoReplay(user: Segment, name: Segment) -> Element {
@@ -60,8 +62,22 @@ fn Viewer(
     let exit =
         campaign::find(&heading.song).map_or(Route::Piano {}, |song| Route::PianoScores { song: song.id.into() });
     let remarks = Plan { setup: heading.setup.clone(), ..Plan::new(heading.setup.hands) }.remarks();
-    let share =
-        move |()| _ = spawn(lookup::share_result(user(), found(), move |user| replay_route(Some(user), &name())));
+    let is_own_score = campaign::find(&heading.song).is_none() && tune::origin(&heading.song).is_none();
+    let share = move |()| {
+        let (user, found, name) = (user(), found(), name());
+        let gives_score_away = is_own_score && found.own.as_ref().is_some_and(|own| own.1 == Visibility::Private);
+        let share = move || {
+            let name = name.clone();
+            spawn_forever(lookup::share_result(user.clone(), found.clone(), move |user| {
+                replay_route(Some(user), &name)
+            }));
+        };
+        if gives_score_away {
+            toast::notice(msg::piano_share_score()).offering(msg::publish(), share).precious().show()
+        } else {
+            share()
+        }
+    };
     rsx! {
         div { class: "piano piano-stage",
             div { class: "piano-head",

@@ -96,6 +96,7 @@ pub fn cause(cause: &Cause) -> String {
 pub fn decode_error(error: DecodeError) -> &'static str {
     match error {
         DecodeError::Undecodable => msg::sound_undecodable(),
+        DecodeError::TooLarge => msg::sound_too_large(),
         DecodeError::TooLong => msg::sound_too_long(),
     }
 }

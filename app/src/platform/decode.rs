@@ -11,12 +11,14 @@ use web_sys::{AudioBuffer, Blob, HtmlAudioElement, OfflineAudioContext, Url};
 use super::{call, files, within};
 
 const PROBE_PATIENCE_MS: u32 = 5_000;
+const MAX_FILE_BYTES: f64 = (256 << 20) as f64;
 const PIECE_SECONDS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecodeError {
     Undecodable,
     TooLong,
+    TooLarge,
 }
 
 /// A file's length from its headers, without decoding it. Not every file or browser tells.
@@ -39,6 +41,10 @@ fn is_too_long(seconds: f64, max_seconds: u32) -> bool {
     seconds > f64::from(max_seconds) + 0.5
 }
 
+fn check_size(file: &Blob) -> Result<(), DecodeError> {
+    (file.size() <= MAX_FILE_BYTES).then_some(()).ok_or(DecodeError::TooLarge)
+}
+
 async fn decoded(bytes: JsValue, rate: u32) -> Option<AudioBuffer> {
     let context =
         OfflineAudioContext::new_with_number_of_channels_and_length_and_sample_rate(1, 1, rate as f32).ok()?;
@@ -47,6 +53,7 @@ async fn decoded(bytes: JsValue, rate: u32) -> Option<AudioBuffer> {
 
 /// All of a file, at `rate` samples a second.
 pub async fn whole(file: &Blob, rate: u32, max_seconds: u32) -> Result<AudioBuffer, DecodeError> {
+    check_size(file)?;
     if stated_seconds(file).await.is_some_and(|seconds| is_too_long(seconds, max_seconds)) {
         return Err(DecodeError::TooLong);
     }
@@ -85,6 +92,7 @@ pub async fn in_slices(
     max_seconds: u32,
     mut take: impl AsyncFnMut(Float32Array, f64),
 ) -> Result<f64, DecodeError> {
+    check_size(file)?;
     let layout = slices::Layout::of(&Stored(file)).await.ok_or(DecodeError::Undecodable)?;
     if is_too_long(layout.seconds(), max_seconds) {
         return Err(DecodeError::TooLong);

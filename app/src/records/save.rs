@@ -5,7 +5,7 @@ use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use serde::{Deserialize, Serialize};
 use tessera_app::platform::page;
-use tessera_engine::record::{Body, Fingerprint, Key, Kind, Visibility};
+use tessera_engine::record::{Body, Fingerprint, KINDS, Key, Kind, Visibility};
 use tessera_engine::sync::client::Draft;
 
 use super::actions;
@@ -96,7 +96,8 @@ pub fn SaveForm(
         Some(stored.visibility)
     });
     let is_private = label.read().visibility == Visibility::Private
-        || !label.read().chosen && stored().flatten() == Some(Visibility::Private);
+        || !label.read().chosen
+            && stored().flatten().or(KINDS.get(kind).map(|it| it.visibility)) == Some(Visibility::Private);
     let toggle = move |_| {
         let mut label = label.write();
         (label.visibility, label.chosen) = (if is_private { Visibility::Public } else { Visibility::Private }, true);

@@ -5,6 +5,7 @@ use tessera_engine::account::{AccountReport, Password, PasswordChange};
 use tessera_engine::sync::client::{ClientError, Login, Standing};
 
 use crate::account::{api, erase};
+use crate::records::recordings::Recordings;
 use crate::records::transfer::ExportButton;
 use crate::shell::state::{self, NETWORK_CHANGES};
 use crate::text::{self, msg};
@@ -150,6 +151,7 @@ fn DeleteAccount(login: Login, onclose: EventHandler<()>) -> Element {
     rsx! {
         Dialog { title: msg::delete_account(), onclose,
             p { {msg::delete_account_warning()} }
+            Recordings { hint: msg::delete_account_recordings() }
             form { onsubmit: submit,
                 Field { label: msg::password(), value: password, autocomplete: "current-password" }
                 Problem { text: task.error() }

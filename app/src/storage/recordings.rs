@@ -10,11 +10,11 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File};
 
 use super::aside::Aside;
-use crate::platform::{object, property};
+use crate::platform::{files, object, property};
 
 const RECORDINGS: Aside = Aside { database: "tessera-recordings", store: "recordings" };
 const ROW_VERSION: u32 = 1;
-const DIGESTED_BYTES: f64 = 262_144.0;
+const PART_BYTES: usize = 1 << 20;
 
 #[derive(Clone, PartialEq)]
 pub struct Recording {
@@ -25,11 +25,13 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// The id is from the file's size and its middle, so the same file has it on every device.
+    /// The id is from the file's contents, so the same file has it on every device.
     pub async fn of(file: &File, seconds: f64) -> Option<Self> {
-        let from = ((file.size() - DIGESTED_BYTES) / 2.0).max(0.0).floor();
-        let middle = JsFuture::from(file.slice_with_f64_and_f64(from, from + DIGESTED_BYTES).ok()?.array_buffer());
-        let id = digest(&[&(file.size() as u64).to_le_bytes(), &js_sys::Uint8Array::new(&middle.await.ok()?).to_vec()]);
+        let mut id = 0u64;
+        for from in (0..file.size() as u64).step_by(PART_BYTES).map(|from| from as f64) {
+            let part = files::read(&file.slice_with_f64_and_f64(from, from + PART_BYTES as f64).ok()?).await?;
+            id = digest(&[&id.to_le_bytes(), &part]);
+        }
         Some(Self { id: format!("{id:016x}"), name: file.name(), seconds, file: file.clone().into() })
     }
 
@@ -63,15 +65,21 @@ async fn write(change: impl FnOnce(&web_sys::IdbObjectStore) -> bool) -> Option<
 }
 
 /// The files' bytes are not read.
+async fn list() -> Option<Vec<Recording>> {
+    let connection = RECORDINGS.open().await?;
+    let transaction = connection.0.transaction(RECORDINGS.store).build().ok()?;
+    let store = transaction.object_store(RECORDINGS.store).ok()?;
+    let rows = store.get_all::<JsValue>().primitive().ok()?.await.ok()?;
+    Some(rows.flatten().filter_map(|row| Recording::read(&row)).collect())
+}
+
 pub async fn all() -> Vec<Recording> {
-    let rows = async {
-        let connection = RECORDINGS.open().await?;
-        let transaction = connection.0.transaction(RECORDINGS.store).build().ok()?;
-        let store = transaction.object_store(RECORDINGS.store).ok()?;
-        let rows = store.get_all::<JsValue>().primitive().ok()?.await.ok()?;
-        Some(rows.flatten().filter_map(|row| Recording::read(&row)).collect())
-    };
-    rows.await.unwrap_or_default()
+    list().await.unwrap_or_default()
+}
+
+/// Also if they cannot be read.
+pub async fn may_have_any() -> bool {
+    list().await.is_none_or(|found| !found.is_empty())
 }
 
 pub async fn find(id: &str) -> Option<Recording> {

@@ -11,6 +11,8 @@ pub struct Place {
     pub page: usize,
     pub words: String,
     pub filter: Filter,
+    /// Which of the list's own choices is made. The first is everything.
+    pub choice: usize,
 }
 
 thread_local! {

@@ -1,10 +1,12 @@
 //! What a list of public records says of each without its body, searching by that, and credit for a copy.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::{Body, BodyError, Key, piano};
+use super::{Body, BodyError, Content, Key, Visibility, piano};
 use crate::account::Username;
 use crate::piano::{Difficulty, Ms};
 use crate::text::narrow;
@@ -32,6 +34,28 @@ pub struct Card {
 
 pub fn card(kind: &str, body: &Body) -> Option<Card> {
     SHOWN.iter().find(|shown| shown.0 == kind)?.1(body)
+}
+
+/// Such a kind is listed only with a card.
+pub fn shows(kind: &str) -> bool {
+    SHOWN.iter().any(|shown| shown.0 == kind)
+}
+
+/// Cards that are made ahead, since reading a long score would hold up a writer.
+#[derive(Default)]
+pub struct Cards(HashMap<(String, u64), Option<Card>>);
+
+impl Cards {
+    pub fn of<'a>(records: impl Iterator<Item = (&'a Key, &'a Content)>) -> Self {
+        let shown = records.filter(|(key, content)| content.visibility == Visibility::Public && shows(&key.kind));
+        Self(shown.map(|(key, it)| ((key.kind.clone(), it.body.fingerprint().0), card(&key.kind, &it.body))).collect())
+    }
+
+    /// One that was not made ahead is made now.
+    pub fn get(&self, kind: &str, body: &Body) -> Option<Card> {
+        let ahead = shows(kind).then(|| self.0.get(&(kind.into(), body.fingerprint().0)))?;
+        ahead.cloned().unwrap_or_else(|| card(kind, body))
+    }
 }
 
 /// Case, accents and the width of letters do not count.

@@ -9,12 +9,9 @@ fn origin(name: impl ToString) -> Origin {
 }
 
 #[test]
-fn difficulty_rises_through_the_campaign() {
+fn each_world_of_the_campaign_is_of_one_difficulty() {
     let found = campaign::SONGS.map(|song| Difficulty::of(&notation::read(song.text).unwrap()));
-    let worlds: Vec<usize> = found.chunks(5).map(|world| world.iter().map(|&it| it as usize).sum()).collect();
-    assert!(worlds.is_sorted_by(|a, b| a < b), "{found:?}");
-    assert_eq!((found[0], found[14]), (Difficulty::Easy, Difficulty::Expert), "{found:?}");
-    assert!(Difficulty::ALL.iter().all(|it| found.contains(it)), "{found:?}");
+    assert_eq!(found[..], [[Difficulty::Easy; 5], [Difficulty::Medium; 5], [Difficulty::Hard; 5]].concat());
 }
 
 #[test]

@@ -59,6 +59,13 @@ fn a_file_is_transcribed_under_its_name() {
     let piece = wav::transcribe(&path).unwrap();
     assert_eq!(piece.title, "Air");
     assert_heard(&piece, "Melody", &tune);
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tessera-engine"));
+    let printed = command.args(["piano", "import"]).arg(&path).output().unwrap().stdout;
+    let listing: serde_json::Value = serde_json::from_slice(&printed).unwrap();
+    assert!(
+        listing["tempo"].is_number() && (180..220).contains(&listing["notes"][0]["start_ms"].as_i64().unwrap()),
+        "{listing}"
+    );
     std::fs::write(&path, &file[..20]).unwrap();
     assert!(wav::transcribe(&path).unwrap_err().contains("header"));
 }

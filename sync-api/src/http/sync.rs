@@ -1,6 +1,7 @@
 //! Push and pull. The engine decides; this moves its messages.
 
 use tessera_engine::record::KINDS;
+use tessera_engine::record::gallery::Cards;
 use tessera_engine::sync::server::{CheckedPush, PullError, PushError, RequestError};
 use tessera_engine::sync::wire::{PullRequest, code};
 use warp::http::StatusCode;
@@ -10,7 +11,7 @@ use super::error::{Answer, Failure, json};
 use crate::system;
 
 /// A larger push is checked on a blocking thread, so that it does not hold up other requests. So is one with a
-/// replay, whose work does not follow from its size.
+/// replay or a score, whose work does not follow from its size.
 const INLINE_CHECK_BYTES: usize = 32 << 10;
 
 fn epoch_mismatch(error: impl ToString) -> Failure {
@@ -21,11 +22,12 @@ pub async fn push(mut call: Call) -> Answer {
     let Caller { id, session, .. } = call.caller().await?;
     let body = call.upload.read(&call.app, call.app.options.max_push).await?;
     let (limits, now, is_small) = (call.app.options.limits(), system::now(), body.len() <= INLINE_CHECK_BYTES);
-    let is_small = is_small && !body.windows(6).any(|text| text == b"inputs" || text.starts_with(b"\\u00"));
-    let check = move || CheckedPush::read(&body, KINDS, limits, now);
+    let is_small =
+        is_small && !body.windows(6).any(|text| text == b"inputs" || text == b"piano-" || text.starts_with(b"\\u00"));
+    let check = move || CheckedPush::read(&body, KINDS, limits, now).map(|push| (Cards::of(push.contents()), push));
     let checked =
         if is_small { check() } else { tokio::task::spawn_blocking(check).await.map_err(Failure::unavailable)? };
-    let checked = checked.map_err(|error| match error {
+    let (cards, checked) = checked.map_err(|error| match error {
         RequestError::Malformed(_) => Failure::invalid(error),
         RequestError::TooManyChanges { .. } => Failure::too_large(error),
     })?;
@@ -35,7 +37,7 @@ pub async fn push(mut call: Call) -> Answer {
     let written = tokio::spawn(async move {
         let result = app.store.write(move |tables| match tables.session(id, session)?.and(tables.account(id)?) {
             Some(account) => {
-                let (before, reply) = (account.state.head(), tables.push(id, account, checked, limits, now)?);
+                let (before, reply) = (account.state.head(), tables.push(id, account, checked, cards, limits, now)?);
                 // A push that failed part of the way may have written something.
                 Ok(Some((reply.as_ref().map_or(true, |reply| reply.head != before), reply)))
             }

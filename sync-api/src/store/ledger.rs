@@ -6,6 +6,7 @@
 use redb::ReadableTable;
 use serde::{Deserialize, Serialize};
 use tessera_engine::Millis;
+use tessera_engine::record::gallery::Cards;
 use tessera_engine::record::{Content, KINDS, Key, rank};
 use tessera_engine::sync::Version;
 use tessera_engine::sync::server::{
@@ -92,10 +93,14 @@ impl Writing<'_> {
         id: AccountId,
         account: Account,
         push: CheckedPush,
+        cards: Cards,
         limits: Limits,
         now: Millis,
     ) -> Written<PushReply> {
-        self.write_records(id, account, limits, now, |server, state, ledger| server::push(server, state, ledger, push))
+        self.write_records(id, account, limits, now, |server, state, ledger| {
+            ledger.cards = cards;
+            server::push(server, state, ledger, push)
+        })
     }
 
     /// Gives an account a record of the server's own making. No device has it, so it fits even in a full account.
@@ -123,7 +128,14 @@ impl Writing<'_> {
         work: impl FnOnce(&Server, &mut AccountState, &mut AccountLedger) -> Result<T, PushError<StoreError>>,
     ) -> Written<T> {
         let (server, head) = (self.server(id, limits, now), account.state.head());
-        let mut ledger = AccountLedger { tables: self, account: id, client: None, last_read: None, has_opted: false };
+        let mut ledger = AccountLedger {
+            tables: self,
+            account: id,
+            client: None,
+            last_read: None,
+            has_opted: false,
+            cards: Cards::default(),
+        };
         let result = work(&server, &mut account.state, &mut ledger);
         if let Err(PushError::Storage(error)) = result {
             return Err(error);
@@ -150,6 +162,7 @@ struct AccountLedger<'a, 'b> {
     last_read: Option<(Key, Option<(u64, Entry)>)>,
     /// Whether the choice about leaderboards was written, which is acted on once for the whole push.
     has_opted: bool,
+    cards: Cards,
 }
 
 impl AccountLedger<'_, '_> {
@@ -213,7 +226,7 @@ impl Ledger for AccountLedger<'_, '_> {
         };
         let living = old.as_ref().map(|(_, entry)| entry).filter(|entry| entry.version.content.is_some());
         let born = living.map_or(position, |entry| entry.born);
-        self.tables.relist(self.account, key, born, living.map(|entry| &entry.version), version)?;
+        self.tables.relist(self.account, key, born, living.map(|entry| &entry.version), version, &self.cards)?;
         self.tables.rerank(
             self.account,
             key,

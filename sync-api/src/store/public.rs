@@ -7,7 +7,7 @@ use redb::ReadableTable;
 use serde::{Deserialize, Serialize};
 use tessera_engine::Millis;
 use tessera_engine::account::Username;
-use tessera_engine::record::gallery::{self, Card, Search};
+use tessera_engine::record::gallery::{self, Card, Cards, Search};
 use tessera_engine::record::{Content, Key, Visibility};
 use tessera_engine::sync::wire::{PublicPage, PublicRecord};
 use tessera_engine::sync::{Version, to_json};
@@ -71,6 +71,7 @@ impl Writing<'_> {
         born: u64,
         old: Option<&Version>,
         new: &Version,
+        cards: &Cards,
     ) -> Result<(), StoreError> {
         let listing = |content: &Content| listing(account, &key.kind, content.created, born);
         let (old, new) = (old.and_then(public).map(listing), public(new));
@@ -81,7 +82,7 @@ impl Writing<'_> {
         if let Some(content) = new {
             let is_large = content.body.json().len() > MAX_LISTED_BODY_BYTES;
             let large = is_large.then(|| (content.created, content.updated, content.title.clone()));
-            let (name, card) = (key.name.clone(), gallery::card(&key.kind, &content.body));
+            let (name, card) = (key.name.clone(), cards.get(&key.kind, &content.body));
             let (new, listed) = (listing(content), to_json(&Listed { name, large, card }));
             self.accounts.insert(&row(account, Part::Public, &[&new])[..], listed.as_bytes())?;
             self.directory.insert(&everyones(&new)[..], listed.as_bytes())?;
@@ -149,7 +150,7 @@ impl Reading<'_> {
             let (Listed { name, large, card }, kind) = (decode(listed.value())?, kind.to_owned());
             let owner = self.account(id)?.ok_or_else(damaged)?.username;
             last = Some(cursor);
-            if !search.finds(&owner, &name, card.as_ref()) {
+            if card.is_none() && gallery::shows(&kind) || !search.finds(&owner, &name, card.as_ref()) {
                 continue;
             }
             page.records.push(match large {

@@ -21,7 +21,7 @@ fn songs_are_found_by_words_difficulty_and_author() {
     let storm = format!("title: Storm\n1=C tempo=200\n{}", "(1 2 3 4 5 6 7 1')__ ".repeat(500));
     let secret = with(song(3, "secret storm", &storm), "visibility", "private");
     let pushed = ada.push("a", [song(1, "walk", "title: 茉莉花\n1=C\n1 2 3 4"), song(2, "run", &storm), secret]);
-    bo.push("b", [song(1, "Café", "1=C\n5")]);
+    bo.push("b", [song(1, "Café", "1=C\n5"), song(2, "a slip", "1=C\n9")]);
     let searches: [(&str, &[&str]); 7] = [
         ("", &["Café", "run", "walk"]),
         ("q=STORM", &["run"]),
@@ -38,6 +38,17 @@ fn songs_are_found_by_words_difficulty_and_author() {
 
     ada.push("a", [with(song(4, "run", "title: Calm\n1=C\n1"), "base", pushed[1]["rev"].clone())]);
     assert_eq!([found(&server.api, "q=storm").len(), found(&server.api, "q=calm&difficulty=easy").len()], [0, 1]);
+}
+
+#[test]
+fn a_long_search_goes_on_from_an_empty_page() {
+    let server = Server::start(&[]);
+    let ada = server.api.log_in("ada");
+    ada.push("a", [with(song(1, "needle", "1=C\n1"), "created", 1)]);
+    ada.push("b", (1..=5000).map(|seq| song(seq, &format!("hay {seq}"), "")));
+    let page = server.api.get("/records?kind=piano-song&q=needle").1;
+    assert_eq!(page["records"], json!([]));
+    assert_eq!(found(&server.api, &format!("q=needle&cursor={}", page["cursor"].as_str().unwrap())), ["needle"]);
 }
 
 #[test]

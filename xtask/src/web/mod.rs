@@ -102,6 +102,11 @@ pub fn build(profile: Profile, out: &Path) -> anyhow::Result<()> {
     for (name, bytes) in files_in("public/icons")? {
         site.add(&format!("/icons/{name}"), bytes);
     }
+    let terms = ["NOTICE", "LICENSE"].map(|name| source(&format!("engine/src/piano/transcribe/model/{name}")));
+    site.add(
+        "/licences/basic-pitch.txt",
+        terms.into_iter().collect::<anyhow::Result<Vec<_>>>()?.join("\n").into_bytes(),
+    );
     site.add("/manifest.webmanifest", source("manifest.webmanifest")?.into_bytes());
 
     let (index, worker) = (source("public/index.html")?, source("public/sw.js")?);

@@ -6,7 +6,7 @@ use tessera_app::platform::files::{self, Download};
 use tessera_engine::piano::import;
 use tessera_engine::piano::notation::{self, Cause, MAX_FILE_BYTES};
 use tessera_engine::record::piano::{SONG, Song};
-use tessera_engine::record::{Key, MAX_BODY_BYTES, MAX_NAME_CHARS};
+use tessera_engine::record::{Fingerprint, Key, MAX_BODY_BYTES, MAX_NAME_CHARS};
 use tessera_engine::text::inert;
 
 use super::draft::{self, LABEL, TEXT};
@@ -26,9 +26,11 @@ fn with_plain_breaks(text: &str) -> String {
 pub async fn open_new(mut song: Song, name: &str) {
     draft::restored().await;
     let name: String = inert(name).chars().take(MAX_NAME_CHARS).collect();
-    let name = publishing::free_key(SONG.id, &name, None).await.map(|key| key.name).unwrap_or_default();
+    // With a version that it cannot have, a song that takes the name meanwhile makes this one a conflict copy.
+    let loaded = publishing::free_key(SONG.id, &name, None).await.map(|key| (key, Fingerprint(0)));
+    let name = loaded.as_ref().map(|loaded| loaded.0.name.clone()).unwrap_or_default();
     song.text = with_plain_breaks(&song.text);
-    draft::open(song, Label { name, ..Label::new(&SONG) });
+    draft::open(song, Label { name, loaded, ..Label::new(&SONG) });
 }
 
 /// One's own song is edited in place. Any other is a new one.

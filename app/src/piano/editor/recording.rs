@@ -7,7 +7,7 @@ use tessera_engine::piano::Ms;
 use tessera_engine::record::piano::{Backing, MAX_RECORDING_SECONDS, OFFSETS_MS};
 use tessera_engine::text::narrow;
 
-use super::draft::{self, LINKS};
+use super::draft::{self, LINKS, OPENINGS};
 use crate::piano::backing::Whereabouts;
 use crate::piano::words;
 use crate::records::recordings;
@@ -25,9 +25,10 @@ fn link(backing: Option<Backing>) {
 
 /// The offset stays, since this may be the same music in another file.
 async fn attach(file: web_sys::File) -> Result<(), String> {
+    let song = *OPENINGS.peek();
     let sound = decode::whole(&file, TRIAL_RATE, MAX_RECORDING_SECONDS).await.map_err(words::decode_error)?;
     let recording = Recording::of(&file, sound.duration()).await.ok_or(msg::file_unreadable())?;
-    if recordings::keep(&recording).await {
+    if recordings::keep(&recording).await && *OPENINGS.peek() == song {
         let offset_ms = LINKS.peek().recording.as_ref().map_or(0, |it| it.offset_ms);
         link(Some(Backing { id: recording.id, offset_ms }));
     }

@@ -9,7 +9,7 @@ use tessera_engine::piano::arrange::{Choice, Depth, Keyboard, Part};
 use tessera_engine::piano::job::Arranged;
 use tessera_engine::piano::{Difficulty, Score};
 use tessera_engine::record::MAX_BODY_BYTES;
-use tessera_engine::record::piano::{Backing, Song};
+use tessera_engine::record::piano::{Backing, OFFSETS_MS, Song};
 
 use super::reader::Opened;
 use super::words;
@@ -51,7 +51,10 @@ async fn open_in_editor(opened: Opened, choice: Choice, has_backing: bool) -> Re
         return Err(msg::music_too_large().into());
     }
     if let Some((recording, offset_ms)) = opened.recording.zip(offset_ms).filter(|_| has_backing) {
-        song.links.recording = recordings::keep(&recording).await.then_some(Backing { id: recording.id, offset_ms });
+        // If it cannot be stored, the offset is still right for the same file later.
+        recordings::keep(&recording).await;
+        song.links.recording =
+            Some(Backing { id: recording.id, offset_ms: offset_ms.clamp(*OFFSETS_MS.start(), *OFFSETS_MS.end()) });
     }
     editor::open_new(song, &opened.name).await;
     Ok(())

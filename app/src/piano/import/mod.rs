@@ -79,7 +79,7 @@ fn Picker(problem: Option<String>) -> Element {
                 dt { {msg::music_recordings()} } dd { "MP3 · WAV · Ogg · FLAC · M4A" }
             }
             p { class: "muted small piano-whereabouts", Icon { glyph: Glyph::DEVICE } span { {msg::music_private()} } }
-            p { class: "muted small", {msg::music_model_credit()} }
+            p { class: "muted small", {msg::music_model_credit()} " " a { href: "/licences/basic-pitch.txt", target: "_blank", "Apache License 2.0" } }
         }
     }
 }

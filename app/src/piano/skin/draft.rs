@@ -27,12 +27,15 @@ struct Stash {
     v: u32,
     body: Body,
     label: Label,
+    replaced: Option<(Body, Label)>,
 }
 
 pub static WORK: GlobalSignal<Work> = Signal::global(Work::default);
 pub static LABEL: GlobalSignal<Label> = Signal::global(|| Label::new(&SKIN));
 /// Each step with its label, if the one after it opened another skin.
 pub static PAST: GlobalSignal<Vec<(Work, Option<Label>)>> = Signal::global(Vec::new);
+/// The last unsaved skin that another has replaced. After a reload, Undo still leads to it.
+static REPLACED: GlobalSignal<Option<(Body, Label)>> = Signal::global(|| None);
 /// Counts the changes. `None` until the stash has been read.
 static CHANGES: GlobalSignal<Option<u32>> = Signal::global(|| None);
 
@@ -44,10 +47,13 @@ pub fn body() -> Body {
 pub async fn restored() {
     if CHANGES.peek().is_none() {
         let json = drafts::load(STORE).await.map(|bytes| js_sys::Uint8Array::new(&bytes).to_vec()).unwrap_or_default();
-        let stash =
-            serde_json::from_slice(&json).ok().and_then(|it: Stash| Some((decode_skin(&it.body).ok()?, it.label)));
         if CHANGES.peek().is_none() {
-            stash.into_iter().for_each(|stash| (*WORK.write(), *LABEL.write()) = stash);
+            if let Ok(Stash { body, label, replaced, .. }) = serde_json::from_slice(&json) {
+                let earlier = replaced.clone().and_then(|(body, label)| Some((decode_skin(&body).ok()?, Some(label))));
+                PAST.write().extend(earlier);
+                (*WORK.write(), *LABEL.write(), *REPLACED.write()) =
+                    (decode_skin(&body).unwrap_or_default(), label, replaced);
+            }
             *CHANGES.write() = Some(0);
         }
     }
@@ -60,7 +66,8 @@ pub fn stash_soon() {
         let _open = page::hold_open();
         sleep(STASH_AFTER_MS).await;
         if *CHANGES.peek() == changes {
-            let json = to_json(&Stash { v: 1, body: body(), label: LABEL.peek().clone() });
+            let json =
+                to_json(&Stash { v: 1, body: body(), label: LABEL.peek().clone(), replaced: REPLACED.peek().clone() });
             drafts::save(STORE, &json.as_bytes().into())
                 .await
                 .unwrap_or_else(|| toast::failure(msg::piano_draft_failed()).show());
@@ -71,6 +78,7 @@ pub fn stash_soon() {
 pub fn forget() {
     (*WORK.write(), *LABEL.write(), *PAST.write(), *CHANGES.write()) =
         (Work::default(), Label::new(&SKIN), Vec::new(), Some(0));
+    *REPLACED.write() = None;
     super::dress::take_off();
 }
 
@@ -95,12 +103,17 @@ pub fn undo() {
     last.map(|(work, label)| put(work, label));
 }
 
+pub fn has_unsaved_work() -> bool {
+    let is_saved = LABEL.peek().loaded.as_ref().is_some_and(|loaded| loaded.1 == body().fingerprint());
+    !is_saved && WORK.with_peek(|work| work.0 != Skin::new(work.0.style))
+}
+
 /// Replaces the skin. One that was not saved can be had back with Undo.
 pub async fn open(work: Work, label: Label) {
     restored().await;
-    let is_saved = LABEL.peek().loaded.as_ref().is_some_and(|loaded| loaded.1 == body().fingerprint());
     let before = (WORK.peek().clone(), LABEL.peek().clone());
-    if !is_saved && before.0.0 != Skin::new(before.0.0.style) && before.0 != work {
+    if has_unsaved_work() && before.0 != work {
+        *REPLACED.write() = Some((body(), before.1.clone()));
         let undo = move || step(before.0.clone(), Some(before.1.clone()));
         toast::notice(msg::skin_replaced()).offering(msg::undo(), undo).precious().show();
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use tessera_app::platform::{files, picture};
-use tessera_engine::piano::skin::{self, ImageError, MAX_FILE_BYTES, MAX_FRAMES, Sprite};
+use tessera_engine::piano::skin::{self, ImageError, MAX_FILE_BYTES, MAX_FILE_PIXELS, MAX_FRAMES, Sprite};
 use web_sys::{File, ImageBitmap};
 
 use crate::text::msg;
@@ -17,11 +17,13 @@ fn wording(error: ImageError) -> &'static str {
     }
 }
 
-async fn decode(file: &File) -> Result<ImageBitmap, ImageError> {
+/// All frames are held at once, so they share the `pixels_left`.
+async fn decode(file: &File, pixels_left: &mut u64) -> Result<ImageBitmap, ImageError> {
     if file.size() > MAX_FILE_BYTES as f64 {
         return Err(ImageError::TooManyBytes);
     }
-    skin::size_of(&files::read(file).await.ok_or(ImageError::NotAnImage)?)?;
+    let (width, height) = skin::size_of(&files::read(file).await.ok_or(ImageError::NotAnImage)?)?;
+    *pixels_left = pixels_left.checked_sub(u64::from(width) * u64::from(height)).ok_or(ImageError::TooManyPixels)?;
     picture::decode(file).await.ok_or(ImageError::NotAnImage)
 }
 
@@ -32,9 +34,13 @@ pub async fn import(sprite: Sprite, mut files: Vec<File>) -> Result<Rc<[u8]>, St
     if files.len() > MAX_FRAMES as usize {
         return Err(wording(ImageError::TooManyFrames).into());
     }
-    let mut bitmaps = Vec::new();
+    let (mut bitmaps, mut pixels_left) = (Vec::new(), MAX_FILE_PIXELS);
     for file in &files {
-        bitmaps.push(decode(file).await.map_err(|error| msg::piano_open_failed(&file.name(), wording(error)))?);
+        bitmaps.push(
+            decode(file, &mut pixels_left)
+                .await
+                .map_err(|error| msg::piano_open_failed(&file.name(), wording(error)))?,
+        );
     }
     let fitting =
         sprite.fit(&bitmaps.iter().map(|it| (it.width(), it.height())).collect::<Vec<_>>()).map_err(wording)?;

@@ -43,6 +43,7 @@ pub fn PianoSkins() -> Element {
     use_title(msg::piano_skins());
     let (own, mut page) = (use_own_skins(), use_signal(|| 0));
     let (shown, shown_page) = page_of(&own, page(), PAGE_SIZE);
+    let is_unfinished = use_resource(|| async { (draft::restored().await, draft::has_unsaved_work()).1 });
     let begin = |_| {
         spawn_forever(async {
             draft::open((Skin::new(Style::named(&worn_id()).unwrap_or_default()), Vec::new()), Label::new(&SKIN)).await;
@@ -64,6 +65,9 @@ pub fn PianoSkins() -> Element {
             div { class: "page-head",
                 h2 { {msg::skin_yours()} }
                 div { class: "actions", ImportButton {} button { class: "button primary", onclick: begin, Icon { glyph: Glyph::PLUS } {msg::skin_new()} } }
+            }
+            if is_unfinished() == Some(true) {
+                Link { class: "button", to: Route::PianoSkinEditor {}, Icon { glyph: Glyph::EDIT } {msg::skin_unfinished()} }
             }
             if own.is_empty() { p { class: "muted", {msg::skin_none()} } }
             ul { class: "piano-skins", for entry in shown { OwnSkin { key: "{entry.key.name}", entry: entry.clone() } } }

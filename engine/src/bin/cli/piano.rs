@@ -19,6 +19,9 @@ pub enum Command {
 #[derive(Serialize)]
 struct Listing {
     title: String,
+    /// Of a recording: the quarter notes a minute that were found at its start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tempo: Option<f64>,
     notes: Vec<Listed>,
 }
 
@@ -44,20 +47,22 @@ impl Listed {
 
 fn list_score(score: Score) -> Listing {
     let listed = |note: &Note| Listed::new(&score.timeline, [note.start, note.end()], note.pitch, note.hand);
-    Listing { notes: score.notes.iter().map(listed).collect(), title: score.title }
+    Listing { notes: score.notes.iter().map(listed).collect(), title: score.title, tempo: None }
 }
 
 fn list_piece(piece: Piece) -> Listing {
     let mut notes = Vec::new();
     for (track, hands) in piece.tracks.iter().zip(arrange::hands(&piece)) {
         for (tone, hand) in track.tones.iter().zip(hands) {
+            // A recording's notes are given in its own time, and its right hand has only the melody.
+            let hand = if piece.origin_ms.is_some() { track.hand.unwrap_or(Hand::Left) } else { hand };
             let listed = Listed::new(&piece.timeline, [tone.start, tone.end()], tone.pitch, hand);
-            // A recording's notes are given in its own time.
             notes.push(Listed { start_ms: (listed.start_ms + piece.origin_ms.unwrap_or(0)).max(0), ..listed });
         }
     }
     notes.sort_by_key(|note| (note.start_ms, note.hand, note.pitch));
-    Listing { title: piece.title, notes }
+    let tempo = piece.origin_ms.map(|_| (6e8 / f64::from(piece.timeline.tempo_at(0).micros())).round() / 10.0);
+    Listing { title: piece.title, tempo, notes }
 }
 
 fn load(path: &Path) -> Result<Listing, String> {

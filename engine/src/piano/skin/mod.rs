@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use colour::{Colour, Style};
-pub use sprite::{Fitting, ImageError, MAX_FILE_BYTES, MAX_FRAMES, Size, Sprite, plain_png, size_of};
+pub use sprite::{Fitting, ImageError, MAX_FILE_BYTES, MAX_FILE_PIXELS, MAX_FRAMES, Size, Sprite, plain_png, size_of};
 
 /// A part whose colour can be chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,7 +6,7 @@ use crate::piano::terrain::Tile;
 
 pub const MAX_FILE_BYTES: usize = 32 << 20;
 pub const MAX_FRAMES: u32 = 8;
-const MAX_FILE_PIXELS: u64 = 64_000_000;
+pub const MAX_FILE_PIXELS: u64 = 64_000_000;
 /// The side of a frame of the hero, and of a block.
 const CELL: u32 = 128;
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";

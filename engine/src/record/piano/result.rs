@@ -9,6 +9,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
+use crate::digest::digest;
 use crate::piano::{Chart, Hands, Input, Judge, Run, Score, Setup, Summary, TEMPOS, notation, replay};
 use crate::record::rank::Standing;
 use crate::record::{Body, BodyError, Content, Kind, Policy, Visibility};
@@ -46,6 +47,8 @@ pub struct Heading {
     /// The id of a song of the campaign, `song/` and the name of the player's own, or `shared/` and a public one's address.
     pub song: String,
     pub board: String,
+    /// A digest of the score's text, which can hold much that the board does not depend on.
+    text: u64,
     pub setup: Setup,
     pub summary: Summary,
 }
@@ -67,7 +70,13 @@ impl ResultBody {
         let &Self { hands, tempo, no_fail, accuracy, combo, stars, spread, .. } = self;
         let (setup, summary) =
             (Setup { hands, tempo, bars: None, no_fail }, Summary { accuracy, combo, stars, spread });
-        Heading { song: self.song.clone(), board: self.board.clone(), setup, summary }
+        Heading {
+            song: self.song.clone(),
+            board: self.board.clone(),
+            text: digest(&[self.score.as_bytes()]),
+            setup,
+            summary,
+        }
     }
 }
 
@@ -115,6 +124,10 @@ pub fn verify(body: &Body) -> Result<Recording, BodyError> {
 }
 
 impl Heading {
+    pub fn holds(&self, text: &str) -> bool {
+        self.text == digest(&[text.as_bytes()])
+    }
+
     /// Only a song that was cleared at its full tempo is ranked.
     pub fn standing(&self) -> Option<Standing> {
         let (board, figure, order) = (self.board.clone(), self.summary.accuracy.into(), self.summary.order());

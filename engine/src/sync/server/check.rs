@@ -65,6 +65,15 @@ impl CheckedPush {
         let changes = changes.collect::<Result<_, _>>()?;
         Ok(Self(PushRequest { client, epoch, seen, cursor, settled, now: client_now, defer, changes }))
     }
+
+    /// What its valid changes would store.
+    pub fn contents(&self) -> impl Iterator<Item = (&Key, &Content)> {
+        self.0.changes.iter().filter_map(|change| match change.verdict.as_ref().ok()? {
+            (key, Proposal::Edit { content, .. } | Proposal::Merge(Version { content, .. })) => {
+                Some((key, content.as_ref()?))
+            }
+        })
+    }
 }
 
 impl Checker {
