@@ -1,6 +1,7 @@
 //! The whole test suite, quickest checks first.
 
 use std::path::Path;
+use std::thread;
 
 use anyhow::bail;
 
@@ -9,6 +10,8 @@ use crate::process::{cargo, command, output, run};
 use crate::toolchain::Toolchain;
 use crate::web::{self, Profile};
 use crate::{dist, golly, simulate};
+
+const RUST_TESTS: &str = "test --locked --workspace --all-features";
 
 /// Sets up all there is to set up, and names in one message whatever is still missing.
 fn set_up() -> anyhow::Result<(Toolchain, Browser)> {
@@ -28,25 +31,34 @@ fn set_up() -> anyhow::Result<(Toolchain, Browser)> {
     }
 }
 
+fn without_the_site(toolchain: &Toolchain) -> anyhow::Result<()> {
+    run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- -D warnings"))?;
+    let packages = ["tessera-app", "tessera-engine", "tessera-workers"].map(|name| format!("--package={name}"));
+    run(toolchain.cargo("clippy")?.args(packages).args(["--all-targets", "--", "-D", "warnings"]))?;
+    run(cargo(RUST_TESTS).arg("--no-run"))?;
+    simulate::catch_planted_bugs()
+}
+
 pub fn everything() -> anyhow::Result<()> {
     let (toolchain, browser) = set_up()?;
     run(&mut cargo("fmt --all --check"))?;
     run(browser.npm()?.args(["run", "--silent", "lint"]))?;
     run(browser.npm()?.args(["run", "--silent", "types"]))?;
-    run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- -D warnings"))?;
-    let packages = ["tessera-app", "tessera-engine", "tessera-workers"].map(|name| format!("--package={name}"));
-    run(toolchain.cargo("clippy")?.args(packages).args(["--all-targets", "--", "-D", "warnings"]))?;
 
-    // The browser gets the very bundle that is released; the server around it is the quick build.
+    // The browser gets the very bundle that is released; the server around it is the quick build. Most of that
+    // bundle's build can use only one core, so the checks that need no site run beside it.
     let site = web::usual_folder();
-    web::build(Profile::Release, &site)?;
-    let mut test = cargo("test --locked --workspace --all-features");
+    thread::scope(|scope| {
+        let building = scope.spawn(|| web::build(Profile::Release, &site));
+        without_the_site(&toolchain)?;
+        building.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })?;
+    let mut test = cargo(RUST_TESTS);
     match golly::set_up() {
         Some(_) => _ = test.args(["--", "--include-ignored"]),
         None => eprintln!("warning: the comparisons with Golly are skipped. {}", golly::MISSING),
     }
     run(test.env("TESSERA_EMBED", &site))?;
-    simulate::catch_planted_bugs()?;
     play(&browser, &site, &[])
 }
 

@@ -1,4 +1,5 @@
 // Piano Runner's skins: the built-in styles, the editor, and skins as records.
+import { readFileSync } from 'node:fs';
 import { expect, test } from '../support/fixtures';
 import { Piano } from '../support/piano';
 import type { Player } from '../support/player';
@@ -93,4 +94,17 @@ test('pictures and colours show at once, are bounded, and sync, export and are s
     await expectShown(player, MAGENTA);
     await expectShown(player, GREEN);
   }
+});
+
+test('version 1 of a skin, and of a song with credit and a recording, open', async ({ device }) => {
+  const player = await device();
+  await player.import(readFileSync(new URL('../fixtures/v1/piano-workshop.json', import.meta.url)));
+  await expect(player.rows).toHaveCount(2);
+  await player.visit('/piano/skins');
+  await player.field('old').check();
+  await player.visit('/piano/play/song%2Fremix');
+  await expect(player.page.getByTestId('credits')).toContainText('first');
+  await expect(player.page.getByTestId('piano-recording')).toContainText('not on this device');
+  await expectShown(player, MAGENTA);
+  await expectShown(player, BLUE);
 });

@@ -85,7 +85,9 @@ pub fn FileButton(
 ) -> Element {
     let choose = move |event: FormEvent| {
         let files = event.as_web_event().target().map(|input| files::take_all_chosen(&input));
-        files.filter(|files| !files.is_empty()).map(|files| onchoose.call(files));
+        if let Some(files) = files.filter(|files| !files.is_empty()) {
+            onchoose(files);
+        }
     };
     rsx! {
         label { class: "button file {class}", input { r#type: "file", aria_label: "{label}", accept, multiple, onchange: choose } {children} }

@@ -60,7 +60,9 @@ pub fn RecordingDialog(is_playing: bool, onlisten: EventHandler<()>, onclose: Ev
     let mut set_offset = move |offset: Option<Ms>| {
         is_mistyped.set(offset.is_none());
         let backing = LINKS.peek().recording.clone();
-        backing.zip(offset).map(|(backing, offset_ms)| link(Some(Backing { offset_ms, ..backing })));
+        if let Some((backing, offset_ms)) = backing.zip(offset) {
+            link(Some(Backing { offset_ms, ..backing }));
+        }
     };
     let choose = move |files: Vec<web_sys::File>| task.run(attach(files[0].clone()), |()| {});
     rsx! {

@@ -32,7 +32,9 @@ pub fn open_first(files: Vec<web_sys::File>) {
                 Some(Route::PianoImport {})
             }
         };
-        place.filter(|place| *place != route).map(go);
+        if let Some(place) = place.filter(|place| *place != route) {
+            go(place);
+        }
     });
 }
 
@@ -42,7 +44,8 @@ pub fn PianoImport() -> Element {
     use_drop(|| *FILE.write() = None);
     let (mut progress, mut outcome) = (use_signal(|| None), use_signal(|| None::<Result<Opened, String>>));
     use_resource(move || async move {
-        (progress.set(None), outcome.set(None));
+        progress.set(None);
+        outcome.set(None);
         if let Some((file, source)) = FILE() {
             let opened = Opened::of(&file, source, form::usual_keyboard(), |done| progress.set(Some(done))).await;
             outcome.set(Some(opened.map_err(|problem| msg::piano_open_failed(&file.name(), &problem))));

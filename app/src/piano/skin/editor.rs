@@ -72,12 +72,10 @@ async fn take(sprite: Sprite, files: Vec<web_sys::File>) -> Result<(), String> {
 fn export() {
     let key = [&*LABEL.peek().name, msg::piano_skin()].into_iter().find_map(|name| Key::new(SKIN.id, name).ok());
     let (body, visibility, created) = (draft::body(), Visibility::Private, now());
-    key.map(|key| {
-        transfer::export_one(
-            key,
-            Content { body, visibility, title: None, conflict_of: None, created, updated: created },
-        )
-    });
+    let content = Content { body, visibility, title: None, conflict_of: None, created, updated: created };
+    if let Some(key) = key {
+        transfer::export_one(key, content);
+    }
 }
 
 #[component]
@@ -136,7 +134,9 @@ fn Swatch(tint: Tint, trial: Signal<Option<(Tint, Colour)>>) -> Element {
     let (chosen, style) = WORK.with(|work| (work.0.colours.get(&tint).copied(), work.0.style));
     let settle = move |event: FormEvent| {
         trial.set(None);
-        Colour::parse(&event.value()).map(|colour| draft::edit(changed(|skin| _ = skin.colours.insert(tint, colour))));
+        if let Some(colour) = Colour::parse(&event.value()) {
+            draft::edit(changed(|skin| _ = skin.colours.insert(tint, colour)));
+        }
     };
     let name = names::tint(tint);
     rsx! {
