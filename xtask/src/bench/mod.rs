@@ -60,22 +60,12 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
     let wanted = |part| options.only.is_none_or(|only| only == part);
     if let Area::Gomoku = options.area {
         return gomoku::run(&options.contest, wanted);
+    } else if let Area::Piano = options.area {
+        return piano::run(wanted);
     }
     let commands = dist::build(Profile::Release)?;
     let tessera = process::executable(&commands, "tessera");
-    if let Area::Piano = options.area {
-        for (part, script) in [(Part::Readers, "readers.py"), (Part::Transcription, "transcription.py")] {
-            if wanted(part) {
-                process::run(&mut piano::script(script, &process::executable(&commands, "tessera-engine"))?)?;
-            }
-        }
-        for (part, tests) in [(Part::Listening, "transcription"), (Part::Browser, "piano")] {
-            if wanted(part) {
-                process::run(playwright(&Browser::set_up()?, &commands).arg(tests))?;
-            }
-        }
-        return Ok(());
-    } else if let Area::Blocks = options.area {
+    if let Area::Blocks = options.area {
         if wanted(Part::Browser) {
             process::run(playwright(&Browser::set_up()?, &commands).arg("blocks"))?;
         }

@@ -1,13 +1,15 @@
-//! Piano Runner's readers beside pretty_midi and music21, and its transcriber on renders with known notes.
+//! Piano Runner: its readers beside pretty_midi and music21, its transcriber, and its frames and timing.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, ensure};
 
-use crate::browser::apt_install;
-use crate::process::{command, executable, output, root, run};
+use super::{Part, playwright};
+use crate::browser::{Browser, apt_install};
+use crate::dist;
+use crate::process::{self, cargo, command, executable, output, root, target};
 use crate::toolchain::cache_folder;
+use crate::web::Profile;
 
 const PACKAGES: [&str; 4] = ["music21==10.5.2", "pretty_midi==0.2.11.post0", "mir_eval==0.8.2", "soundfile==0.14.0"];
 /// Debian's packages, each with a file that it brings.
@@ -25,17 +27,35 @@ fn python() -> anyhow::Result<PathBuf> {
     if !python.exists() {
         output(command("python3").args(["-m", "venv"]).arg(&folder)).context("the oracles need Python 3 with venv")?;
     }
-    run(command(&python).args(["-m", "pip", "install", "--quiet"]).args(PACKAGES))?;
+    process::run(command(&python).args(["-m", "pip", "install", "--quiet"]).args(PACKAGES))?;
     Ok(python)
 }
 
-/// One of the scripts in `engine/benches/piano`, set to measure `engine`.
-pub fn script(name: &str, engine: &Path) -> anyhow::Result<Command> {
-    for (package, file) in MATERIAL {
-        ensure!(Path::new(file).exists() || apt_install(&[package]), "{file} is missing: install Debian's {package}");
+pub fn run(wanted: impl Fn(Part) -> bool) -> anyhow::Result<()> {
+    if [Part::Readers, Part::Transcription, Part::Listening].into_iter().any(&wanted) {
+        for (package, file) in MATERIAL {
+            ensure!(
+                Path::new(file).exists() || apt_install(&[package]),
+                "{file} is missing: install Debian's {package}"
+            );
+        }
     }
-    let mut script = command(python()?);
-    script.arg(root().join("engine/benches/piano").join(name)).arg(engine);
-    script.env("TESSERA_ORACLE_CACHE", cache_folder()?.join("oracle-answers"));
-    Ok(script)
+    for (part, script) in [(Part::Readers, "readers.py"), (Part::Transcription, "transcription.py")] {
+        if wanted(part) {
+            process::run(&mut cargo(
+                "build --locked --release --package tessera-engine --all-features --bin tessera-engine",
+            ))?;
+            let mut python = command(python()?);
+            python
+                .arg(root().join("engine/benches/piano").join(script))
+                .arg(executable(&target().join("release"), "tessera-engine"));
+            process::run(python.env("TESSERA_ORACLE_CACHE", cache_folder()?.join("oracle-answers")))?;
+        }
+    }
+    for (part, tests) in [(Part::Listening, "transcription"), (Part::Browser, "piano")] {
+        if wanted(part) {
+            process::run(playwright(&Browser::set_up()?, &dist::build(Profile::Release)?).arg(tests))?;
+        }
+    }
+    Ok(())
 }
