@@ -75,6 +75,13 @@ fn ties_join_only_what_they_reach() {
 }
 
 #[test]
+fn a_tie_outlasts_another_voice_on_its_pitch() {
+    let held = note('C', 8, "<tie type='start'/>") + "<backup><duration>8</duration></backup>";
+    let piece = read(score(&[&[held + &note('C', 1, "").repeat(8), note('C', 4, "<tie type='stop'/>")]])).unwrap();
+    assert_eq!((notes(&piece).len(), notes(&piece)[1]), (9, (0, 60, 6000)));
+}
+
+#[test]
 fn parts_stay_together_when_one_has_a_wrong_bar() {
     for wrong in [note('E', 3, ""), rest(8), String::new()] {
         let upper = ['C', 'C', 'D'].map(|step| note(step, 4, ""));

@@ -21,6 +21,17 @@ struct Sounded {
     starts_tie: bool,
 }
 
+impl Sounded {
+    fn end(&self, tracks: &[Track]) -> Tick {
+        tracks[self.track].tones[self.index].end()
+    }
+
+    /// How far from its end a note may start and still continue it.
+    fn reach(&self) -> Tick {
+        if self.starts_tie { MAX_TIE_GAP } else { 0 }
+    }
+}
+
 /// The latest tones, by part and pitch. A tie may cross from one staff to the other.
 #[derive(Default)]
 struct Ties(BTreeMap<(usize, Pitch), VecDeque<Sounded>>);
@@ -28,16 +39,20 @@ struct Ties(BTreeMap<(usize, Pitch), VecDeque<Sounded>>);
 impl Ties {
     fn add(&mut self, note: &Written, tone: Tone, tracks: &mut [Track]) {
         let latest = self.0.entry((note.track / STAVES, tone.pitch)).or_default();
-        let gap = |earlier: &Sounded| tracks[earlier.track].tones[earlier.index].end().abs_diff(tone.start);
-        let reaches = |earlier: &&mut Sounded| gap(earlier) <= if earlier.starts_tie { MAX_TIE_GAP } else { 0 };
+        let gap = |earlier: &Sounded| earlier.end(tracks).abs_diff(tone.start);
+        let reaches = |earlier: &&mut Sounded| gap(earlier) <= earlier.reach();
         let tied = latest.iter_mut().filter(|_| note.stops_tie).filter(reaches);
         if let Some(earlier) = tied.min_by_key(|it| (!it.starts_tie, gap(it), it.track != note.track)) {
             let held = &mut tracks[earlier.track].tones[earlier.index];
             held.length = held.end().max(tone.end()) - held.start;
             earlier.starts_tie = note.starts_tie;
         } else {
+            // A held note outlasts any number of short ones on its pitch, as under a trill that is written out.
+            let spent = (0..latest.len()).rev().min_by_key(|&at| latest[at].end(tracks) + latest[at].reach());
+            if let Some(spent) = spent.filter(|_| latest.len() >= UNISONS) {
+                latest.remove(spent);
+            }
             let tones = &mut tracks[note.track].tones;
-            latest.truncate(UNISONS - 1);
             latest.push_front(Sounded { track: note.track, index: tones.len(), starts_tie: note.starts_tie });
             tones.push(tone);
         }
