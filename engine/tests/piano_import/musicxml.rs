@@ -117,3 +117,11 @@ fn a_refusal_names_its_cause() {
     assert_eq!(read(zip(&[("song.mscx", b"")])), Err(ImportError::NoScoreInZip));
     assert_eq!(read(b"<?xml \xa1\xa1"), Err(ImportError::NotText));
 }
+
+#[test]
+fn a_printed_accidental_counts_where_the_pitch_has_no_alter() {
+    let printed = |sign| note('D', 1, &format!("<accidental editorial='yes'>{sign}</accidental>"));
+    let stated = printed("sharp").replace("<octave>", "<alter>0</alter><octave>");
+    let piece = read(score(&[&[printed("sharp"), printed("flat-flat"), printed("natural"), stated]])).unwrap();
+    assert_eq!(pitches(&piece), [63, 60, 62, 62]);
+}

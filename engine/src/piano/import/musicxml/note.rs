@@ -31,16 +31,28 @@ impl Transposition {
         }
     }
 
-    /// The nearest key to a `<pitch>`, where it is written, and whether it is off that key.
-    pub fn sound(self, pitch: Element) -> Option<(Pitch, Stair, bool)> {
+    /// The nearest key to a `<note>`, where it is written, and whether it is off that key.
+    pub fn sound(self, note: Element) -> Option<(Pitch, Stair, bool)> {
+        let pitch = note.child("pitch")?;
         let step =
             ["C", "D", "E", "F", "G", "A", "B"].iter().position(|it| it.eq_ignore_ascii_case(pitch.text_of("step")));
         let written = Stair(7 * i32::from(pitch.number::<i8>("octave")?) + step? as i32);
-        let alter: f64 = if pitch.text_of("alter").is_empty() { 0.0 } else { pitch.number("alter")? };
+        let alter: f64 = if pitch.text_of("alter").is_empty() { accidental(note) } else { pitch.number("alter")? };
         let number = written.natural() + i32::from(alter.round() as i8) + self.semitones;
         let (pitch, stair) = (Pitch::new(number)?, Stair(written.0 + self.stairs));
         let stair = if (stair.natural() - number).abs() <= 2 { stair } else { pitch.white_key() };
         Some((pitch, stair, alter.fract() != 0.0))
+    }
+}
+
+/// In semitones. An editor's accidental may be printed without an `<alter>`.
+fn accidental(note: Element) -> f64 {
+    match note.text_of("accidental") {
+        "sharp" | "natural-sharp" => 1.0,
+        "flat" | "natural-flat" => -1.0,
+        "double-sharp" | "sharp-sharp" => 2.0,
+        "flat-flat" => -2.0,
+        _ => 0.0,
     }
 }
 

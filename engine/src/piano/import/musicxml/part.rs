@@ -113,8 +113,7 @@ impl Part {
             draft.drums += 1;
             return;
         }
-        let sound = note.child("pitch").and_then(|pitch| self.transposition.sound(pitch));
-        let Some(((pitch, stair, is_detuned), length)) = sound.zip(length) else {
+        let Some(((pitch, stair, is_detuned), length)) = self.transposition.sound(note).zip(length) else {
             bar.bad_notes += 1;
             return;
         };
