@@ -125,3 +125,28 @@ fn a_printed_accidental_counts_where_the_pitch_has_no_alter() {
     let piece = read(score(&[&[printed("sharp"), printed("flat-flat"), printed("natural"), stated]])).unwrap();
     assert_eq!(pitches(&piece), [63, 60, 62, 62]);
 }
+
+#[test]
+fn a_tempo_has_its_value_and_its_place() {
+    let mark = |text: &str| {
+        let mark = format!("<metronome><beat-unit>quarter</beat-unit><per-minute>{text}</per-minute></metronome>");
+        format!("<direction-type>{mark}</direction-type>")
+    };
+    let sound = "<sound tempo='60'/>";
+    for (direction, next_bar) in [
+        (mark("30") + sound, 5000),
+        (mark("30-90") + sound, 3000),
+        (mark("0") + sound, 3000),
+        (mark("60") + "<offset>1</offset>", 2500),
+        (mark("60") + "<offset>1</offset>" + sound, 3000),
+        (format!("<offset sound='yes'>1</offset>{sound}"), 2500),
+        (format!("<offset sound='yes'>-9</offset>{sound}"), 4000),
+        (format!("<offset sound='yes'>1e30</offset>{sound}"), 2000),
+        (format!("<offset sound='yes'>NaN</offset>{sound}"), 3000),
+        ("<offset sound='yes'>1</offset><sound tempo='60'><offset>-1</offset></sound>".into(), 3500),
+    ] {
+        let bar = format!("{}<direction>{direction}</direction>{}", note('C', 2, ""), note('D', 2, ""));
+        let piece = read(score(&[&[bar, note('E', 4, "")]])).unwrap();
+        assert_eq!(notes(&piece)[2].0, next_bar, "{direction}");
+    }
+}

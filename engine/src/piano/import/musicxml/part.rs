@@ -85,14 +85,21 @@ impl Part {
         }
     }
 
-    /// What a `<sound>` says comes before what is printed.
+    /// A metronome mark that is a plain number comes before `<sound tempo>`, and one such as "60-72" after it.
     fn direction(&mut self, direction: Element, bar: &mut Bar, draft: &mut Draft) {
         let sound = if direction.name() == "sound" { Some(direction) } else { direction.child("sound") };
         let printed = || direction.all("direction-type").flat_map(Element::children);
-        let marked = || printed().filter(|it| it.name() == "metronome").find_map(note::metronome);
-        let tempo = sound.and_then(|sound| amount(sound.attribute("tempo")?)).or_else(marked);
+        let marks = || printed().filter(|it| it.name() == "metronome");
+        let exact = marks().filter(|mark| mark.amount("per-minute") > Some(0.0)).find_map(note::metronome);
+        let played = sound.and_then(|sound| amount(sound.attribute("tempo")?));
+        let tempo = exact.or(played).or_else(|| marks().find_map(note::metronome));
         if let Some(per_minute) = tempo.filter(|&per_minute| per_minute > 0.0) {
-            bar.tempos.push((ticks(self.now), draft.tempo((60e6 / per_minute).round() as u64)));
+            // A direction's offset moves only the print and not its `<sound>`, unless it says otherwise.
+            let moves = |offset: &Element| played.is_none() || offset.attribute("sound") == Some("yes");
+            let offset = sound.and_then(|sound| sound.child("offset")).or(direction.child("offset").filter(moves));
+            let offset = offset.and_then(|offset| offset.text().parse::<f64>().ok()).filter(|it| it.is_finite());
+            let at = self.now + offset.unwrap_or(0.0) / self.divisions;
+            bar.tempos.push((ticks(at), draft.tempo((60e6 / per_minute).round() as u64)));
         }
         self.force = sound.and_then(force).unwrap_or(self.force);
         bar.marks.direct(sound, printed());
