@@ -34,6 +34,8 @@ fn signs_are_followed() {
         ("C / [1 D ] :| / [2 E ] :| / [3 F ]", "CDCECF"),
         ("C / [1 D ] :| / E / |: F :|", "CDCEFF"),
         ("C / D ] :| / [2 E ]", "CDCE"),
+        ("C / [1 D ] / E / F :| / [2 G ]", "CDEFCG"),
+        ("C / [1 D ] :| / [2 E ] / F / G ] :| / [2 A ]", "CDCEFGFA"),
         ("C / [1 D :| / [2 E / |: F / [1 G :| / [2 A", "CDCEFGFA"),
         ("C / [1 D ] / [2 E ] / F", "CDEF"),
         ("C :| / D Fine / E D.C.alFine", "CCDECD"),

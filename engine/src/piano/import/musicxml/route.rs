@@ -17,11 +17,23 @@ fn spread_endings(bars: &mut [Marks]) {
         }
         open = if bar.closes_ending || bar.times.is_some() { 0 } else { bar.passes };
     }
-    // Some programs write only where a first ending stops.
+    // Some programs bracket only the first bar of a first ending, and some write only where it stops.
+    let mut bracketed = None;
     for next in 1..bars.len() {
-        let (later, bar) = (bars[next].passes, &mut bars[next - 1]);
-        if bar.closes_ending && bar.times.is_some() && bar.passes == 0 && later > 0 {
-            bar.passes = (1 << later.trailing_zeros()) - 2;
+        let (here, bar, later) = (next - 1, bars[next - 1], bars[next].passes);
+        bracketed = if bar.passes > 0 { Some(here) } else { bracketed.filter(|_| !bar.opens_repeat) };
+        if bar.times.is_none() {
+            continue;
+        }
+        let start = bracketed.take();
+        if bar.passes == 0 && later > 0 {
+            let earlier = (1 << later.trailing_zeros()) - 2;
+            if let Some(start) = start.filter(|&start| bars[start].passes & !earlier == 0) {
+                let passes = bars[start].passes;
+                bars[start..next].iter_mut().for_each(|bar| bar.passes = passes);
+            } else if bar.closes_ending {
+                bars[here].passes = earlier;
+            }
         }
     }
 }
