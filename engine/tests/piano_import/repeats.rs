@@ -11,6 +11,8 @@ pub fn signed(bars: &str) -> String {
         "|:" => "<barline><repeat direction='forward'/></barline>".into(),
         ":|" => "<barline><repeat direction='backward'/></barline>".into(),
         "]" => "<barline><ending type='stop'/></barline>".into(),
+        "||" => "<barline><bar-style>light-light</bar-style></barline>".into(),
+        "2:2" => "<attributes><time><beats>2</beats><beat-type>2</beat-type></time></attributes>".into(),
         "segno" | "coda" => format!("<direction><direction-type><{word}/></direction-type></direction>"),
         _ if word.len() == 1 => note(word.chars().next().unwrap(), 4, ""),
         _ if word.starts_with(":|") => {
@@ -43,6 +45,18 @@ fn signs_are_followed() {
         ("C / [1 D ] :| / [2 E ] / F DaCapo", "CDCEFCEF"),
         ("C / segno D coda / E D.S.alCoda / coda F", "CDEDF"),
         ("C / segno='s' D tocoda='c' / E dalsegno='s' / coda='c' F", "CDEDF"),
+        ("C :| / D Fine || / E :| / F D.C.alFine", "CCDEEFCD"),
+        ("C || / Trio D :|", "CDD"),
+        ("C / Trio D :|", "CDCD"),
+        ("|: C Fine || / D :| D.C.", "CDCDC"),
+        ("C Fine / D D.C. / E ||", "CDEC"),
+        ("C Fine / D D.C. || / E ||", "CDCE"),
+        ("C Fine / D dacapo='yes' / E ||", "CDCE"),
+        ("segno C coda / D D.S.alCoda / coda E ||", "CDCE"),
+        ("C Fine :| / D D.C.senzaReplica", "CCDC"),
+        ("C :| / Trio D Menuetto-da-capo / E :|", "CCDEDEC"),
+        ("C / 2:2 D || / Trio E Men.D.C. || / F", "CDEDF"),
+        ("C Fine / D Scherzo-D.C.", "CDC"),
         ("C Fine / D crescendo-al-fine", "CD"),
     ] {
         let piece = read(signed(bars)).unwrap();
@@ -54,6 +68,7 @@ fn signs_are_followed() {
 #[test]
 fn a_jump_to_nowhere_is_named() {
     assert_eq!(read(signed("C / D D.S.")).unwrap().warnings, [Warning::LostJump { bar: 2 }]);
+    assert_eq!(read(signed("C / D M.D.C.")).unwrap().warnings, [Warning::LostJump { bar: 2 }]);
 }
 
 #[test]

@@ -67,6 +67,7 @@ pub fn settle(bars: &mut [Bar], draft: &mut Draft) {
     let mut signature = Signature { meter: Some(Meter::COMMON), length: Meter::COMMON.bar() };
     let mut tempo = Tempo::USUAL;
     for (index, bar) in bars.iter_mut().enumerate() {
+        bar.marks.changes_meter = bar.signature.is_some_and(|new| new.meter != signature.meter);
         signature = *bar.signature.get_or_insert(signature);
         bar.length = length(&bar.extents, signature.length, index == 0);
         bar.notes.sort_by_key(|note| note.tone.start);

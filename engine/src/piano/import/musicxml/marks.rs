@@ -6,7 +6,12 @@ use super::tree::Element;
 pub enum Jump {
     DaCapo,
     DalSegno,
+    /// A da capo that names what to play again, as in "Menuetto D.C.".
+    Dance,
 }
+
+/// What a score may call the dance before a trio.
+const DANCES: [&str; 9] = ["m", "men", "menuet", "menuett", "menuetto", "minuet", "minuetto", "scherzo", "sch"];
 
 #[derive(Clone, Copy, Default)]
 pub struct Marks {
@@ -22,6 +27,11 @@ pub struct Marks {
     pub jump: Option<Jump>,
     /// The jump says "al Fine", so a coda sign is passed by.
     pub al_fine: bool,
+    /// A `<sound>` gives the jump, so it is in the right bar.
+    pub is_jump_exact: bool,
+    pub ends_in_double_bar: bool,
+    pub opens_trio: bool,
+    pub changes_meter: bool,
 }
 
 /// From a list such as "1, 2" or "1.-3.".
@@ -35,6 +45,10 @@ fn passes(numbers: &str) -> u32 {
 }
 
 impl Marks {
+    pub fn ends_passage(&self) -> bool {
+        self.ends_in_double_bar || self.times.is_some() || self.closes_ending
+    }
+
     pub fn barline(&mut self, barline: Element) {
         for sign in barline.children() {
             match (sign.name(), sign.attribute("direction").or(sign.attribute("type"))) {
@@ -44,6 +58,9 @@ impl Marks {
                 }
                 ("ending", Some("start")) => self.passes |= passes(sign.attribute("number").unwrap_or_default()),
                 ("ending", _) => self.closes_ending = true,
+                ("bar-style", _) if barline.attribute("location").is_none_or(|side| side == "right") => {
+                    self.ends_in_double_bar |= matches!(sign.text(), "light-light" | "light-heavy" | "heavy-heavy");
+                }
                 ("segno", _) => self.segno = true,
                 ("coda", _) => self.to_coda = true,
                 _ => {}
@@ -55,14 +72,20 @@ impl Marks {
     fn words(&mut self, words: &str) {
         let letters: String = words.chars().filter(|it| it.is_alphabetic()).take(40).collect::<String>().to_lowercase();
         let (jump, goal) = letters.split_once("alfine").or(letters.split_once("alcoda")).unwrap_or((&letters, ""));
+        // No jump takes the repeats, so "senza replica" adds nothing.
+        let jump = jump.split_once("senzar").map_or(jump, |split| split.0);
+        let named = ["dc", "dacapo"].iter().find_map(|sign| jump.strip_suffix(sign).or(jump.strip_prefix(sign)));
         match jump {
             "dc" | "dacapo" => self.jump = Some(Jump::DaCapo),
             "ds" | "dalsegno" => self.jump = Some(Jump::DalSegno),
             "fine" if goal.is_empty() => self.fine = true,
             "tocoda" => self.to_coda = true,
+            _ if named.is_some_and(|name| DANCES.contains(&name)) => self.jump = self.jump.or(Some(Jump::Dance)),
             _ => {}
         }
         self.al_fine |= letters.contains("alfine");
+        let first = words.split(|it: char| !it.is_alphabetic()).next();
+        self.opens_trio |= first.is_some_and(|word| word.eq_ignore_ascii_case("trio"));
     }
 
     pub fn direct<'a>(&mut self, sound: Option<Element>, printed: impl Iterator<Item = Element<'a>>) {
@@ -79,6 +102,7 @@ impl Marks {
         self.segno |= says("segno");
         self.fine |= says("fine");
         self.to_coda |= says("tocoda");
+        self.is_jump_exact |= says("dacapo") || says("dalsegno");
         self.jump = says("dacapo").then_some(Jump::DaCapo).or(says("dalsegno").then_some(Jump::DalSegno)).or(self.jump);
     }
 }

@@ -38,6 +38,40 @@ fn spread_endings(bars: &mut [Marks]) {
     }
 }
 
+/// A jump's words end at the double bar, and so may start in the bar before the last.
+fn place_jumps(bars: &mut [Marks]) {
+    for next in 1..bars.len() {
+        let (bar, last) = (bars[next - 1], bars[next]);
+        let is_last = last.ends_passage() || bars.get(next + 1).is_some_and(|after| after.changes_meter);
+        let is_apart = last.changes_meter || last.opens_repeat || last.to_coda || last.passes != bar.passes;
+        if bar.jump.is_some()
+            && last.jump.is_none()
+            && !bar.is_jump_exact
+            && !bar.ends_passage()
+            && is_last
+            && !is_apart
+        {
+            bars[next] = Marks { jump: bar.jump, al_fine: bar.al_fine, ..last };
+            bars[next - 1].jump = None;
+        }
+    }
+}
+
+fn is_before_trio(bars: &[Marks], index: usize) -> bool {
+    bars[index].ends_passage() && bars.get(index + 1).is_some_and(|next| next.opens_trio)
+}
+
+/// A lone `:|` goes back no further than the start of a trio, or a Fine at a double bar.
+fn open_sections(bars: &mut [Marks]) {
+    let mut is_open = false;
+    for next in 1..bars.len() {
+        let bar = bars[next - 1];
+        is_open = (is_open || bar.opens_repeat) && bar.times.is_none();
+        let ends_section = bar.fine && bar.ends_in_double_bar || is_before_trio(bars, next - 1);
+        bars[next].opens_repeat |= ends_section && !is_open && bars[next].passes == 0;
+    }
+}
+
 /// For each bar in a row of endings, the last time through. It is 0 for the others.
 fn last_passes(bars: &[Marks]) -> Vec<u32> {
     let is_same_row = |bar: &Marks, next: &Marks| {
@@ -55,6 +89,8 @@ fn walk(bars: &[Marks], draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
     let mut route = Vec::new();
     let mut jumps: Vec<Option<Jump>> = bars.iter().map(|bar| bar.jump).collect();
     let (mut at, mut section, mut pass, mut segno) = (0, 0, 1, None);
+    // A file may hold several movements, so a dance starts where its meter does. It is known once it has ended.
+    let (mut meter_start, mut dance) = (0, None);
     // The bar whose D.C. or D.S. is being followed. Repeats are not taken until the music is past it again.
     let mut jumped_from: Option<usize> = None;
     for _ in 0..=MAX_BARS {
@@ -73,19 +109,27 @@ fn walk(bars: &[Marks], draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
         route.push(here);
         if let Some(from) = jumped_from {
             // A coda, or the next movement, starts after the jump.
-            if bar.fine || bar.to_coda && !bars[from].al_fine || here == from {
+            let ends_dance = bars[from].jump == Some(Jump::Dance) && is_before_trio(bars, here);
+            if bar.fine || ends_dance || bar.to_coda && !bars[from].al_fine || here == from {
                 (at, section, pass) = (from + 1, from + 1, 1);
             }
             continue;
         }
         segno = if bar.segno && bar.jump.is_none() { Some(here) } else { segno };
+        meter_start = if bar.changes_meter { here } else { meter_start };
+        dance = if bar.fine || is_before_trio(bars, here) { Some(meter_start) } else { dance };
         if bar.times.is_some_and(|times| pass < times.max(last_pass)) {
             (at, pass) = (section, pass + 1);
             continue;
         } else if bar.times.is_some() {
             (section, pass) = (at, 1);
         }
-        match jumps[here].take().map(|jump| if jump == Jump::DaCapo { Some(0) } else { segno }) {
+        let target = jumps[here].take().map(|jump| match jump {
+            Jump::DaCapo => Some(0),
+            Jump::DalSegno => segno,
+            Jump::Dance => dance.take(),
+        });
+        match target {
             Some(Some(target)) => (at, jumped_from) = (target, Some(here)),
             Some(None) => draft.warn(Warning::LostJump { bar: here as u32 + 1 }),
             None => {}
@@ -97,6 +141,8 @@ fn walk(bars: &[Marks], draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
 /// Indices of bars.
 pub fn follow(mut bars: Vec<Marks>, draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
     spread_endings(&mut bars);
+    place_jumps(&mut bars);
+    open_sections(&mut bars);
     // An ending that no repeat leads to is played as plain bars. That may strand others, and then all are.
     for is_last_try in [false, true] {
         let route = walk(&bars, draft)?;
