@@ -29,7 +29,7 @@ import pretty_midi
 
 MIDI_FOLDER = "/usr/share/games/openttd/baseset/openmsx"
 TOLERANCE_MS = 2.0
-EXPANDING_SECONDS = 3
+EXPANDING_SECONDS = 120
 # In quarter notes. The notes of a spread chord are tied across those that follow them.
 TIE_GAP = 4
 
@@ -39,12 +39,16 @@ Onset = tuple[int, float]
 Reader = Callable[[Path], tuple[list[Onset], str]]
 
 
+class NoAnswer(Exception):
+    """The peer has no reading of the file to compare with."""
+
+
 class Bar(TypedDict):
     """One part's bar as music21 reads it. Places are in quarter notes from the bar line."""
 
     # It grows with a hairpin or a word that is drawn past the bar line.
     length: float
-    # Where its notes and rests end.
+    # Where its notes and rests end. It is past `length` where music21 cuts an overfull bar back to the meter.
     filled: float
     # Place, length, pitch and tie.
     notes: list[tuple[float, float, int, str]]
@@ -80,7 +84,7 @@ def give_up(*_: object) -> None:
 
 
 def expand(part: music21.stream.Part, measures: list[music21.stream.Measure]) -> list[int] | None:
-    """Empties the part first, since expanding copies all that is in it. On some scores it never ends."""
+    """Empties the part first, since expanding copies all that is in it. A long score still takes some seconds."""
     if not part.recurse().getElementsByClass(music21.repeat.RepeatMark):
         return list(range(len(measures)))
     part.remove([each for each in part.spanners if not isinstance(each, music21.spanner.RepeatBracket)])
@@ -158,7 +162,8 @@ def lay_out(parts: list[Part], route: Sequence[int]) -> list[list[tuple[float, B
     starts = [0.0]
     for index in route:
         bars = [part["bars"][index] for part in parts if index < len(part["bars"])]
-        starts.append(starts[-1] + max(bar["filled"] for bar in [bar for bar in bars if bar["notes"]] or bars))
+        sounding = [bar for bar in bars if bar["notes"]] or bars
+        starts.append(starts[-1] + max(min(bar["filled"], bar["length"]) for bar in sounding))
     return [[(at, part["bars"][i]) for at, i in zip(starts, route) if i < len(part["bars"])] for part in parts]
 
 
@@ -171,16 +176,21 @@ def by_music21_as_written(path: Path) -> tuple[list[Onset], str]:
     return timed(lay_out(parts, written_order(parts))), ""
 
 
+def played_order(part: Part) -> list[int]:
+    if part["route"] is None:
+        raise NoAnswer("it cannot expand the repeats")
+    return part["route"]
+
+
 def by_music21_with_repeats(path: Path) -> tuple[list[Onset], str]:
     """Jumps are often written in the top part alone, so its route counts for all."""
     parts = parse_once(path)
-    route = parts[0]["route"]
-    return timed(lay_out(parts, route or written_order(parts))), "" if route else "music21 cannot expand the repeats."
+    return timed(lay_out(parts, played_order(parts[0]))), ""
 
 
 def by_music21_unaligned(path: Path) -> tuple[list[Onset], str]:
     """Each part goes its own way, as in music21's own streams."""
-    played = [[part["bars"][i] for i in part["route"] or written_order([part])] for part in parse_once(path)]
+    played = [[part["bars"][i] for i in played_order(part)] for part in parse_once(path)]
     return timed([list(zip(accumulate((bar["length"] for bar in bars), initial=0.0), bars)) for bars in played]), ""
 
 
@@ -231,11 +241,15 @@ def unmatched(these: list[Onset], those: list[Onset]) -> list[Onset]:
 
 def compare(peer: str, reader: Reader, oracle: Reader, root: Path, kinds: str) -> None:
     paths = sorted(path for path in root.rglob("*") if path.suffix.lower() in kinds.split())
-    agreeing = 0
+    agreeing = unanswered = 0
     for path in paths:
         ours, said = reader(path)
         try:
             theirs, remark = oracle(path)
+        except NoAnswer as reason:
+            unanswered += 1
+            print(f"  {path.relative_to(root)}: no answer from {peer}: {reason}")
+            continue
         except Exception as error:  # Whatever stops the peer, the file counts as one that differs.
             print(f"  {path.relative_to(root)}: {peer} fails with {error!r}; we read {len(ours)} notes")
             continue
@@ -247,6 +261,9 @@ def compare(peer: str, reader: Reader, oracle: Reader, root: Path, kinds: str) -
         counts = f"{len(extra)} of our {len(ours)} notes and {len(missing)} of its {len(theirs)} differ"
         print(f"  {path.relative_to(root)}: {counts}, from {first:.2f} s. {remark} {said}".rstrip())
     print(f"{peer}, {root.name}: {agreeing} of {len(paths)} files agree ({agreeing / max(len(paths), 1):.1%})")
+    if unanswered:
+        answered = len(paths) - unanswered
+        print(f"  no answer for {unanswered}; {agreeing} of the other {answered} agree ({agreeing / max(answered, 1):.1%})")
 
 
 def main() -> None:
