@@ -16,6 +16,8 @@ const DANCES: [&str; 9] = ["m", "men", "menuet", "menuett", "menuetto", "minuet"
 #[derive(Clone, Copy, Default)]
 pub struct Marks {
     pub opens_repeat: bool,
+    /// A `|:` on its right bar line.
+    pub opens_next: bool,
     /// How often the passage that ends here is played.
     pub times: Option<u32>,
     /// For an ending, a bit for each time through that it is played, from bit 1.
@@ -52,6 +54,7 @@ impl Marks {
     pub fn barline(&mut self, barline: Element) {
         for sign in barline.children() {
             match (sign.name(), sign.attribute("direction").or(sign.attribute("type"))) {
+                ("repeat", Some("forward")) if barline.attribute("location") == Some("right") => self.opens_next = true,
                 ("repeat", Some("forward")) => self.opens_repeat = true,
                 ("repeat", Some("backward")) => {
                     self.times = self.times.max(sign.attribute("times").and_then(|it| it.parse().ok()).or(Some(2)));

@@ -8,6 +8,18 @@ use crate::piano::import::{ImportError, Warning};
 /// Both of those written and of those played or skipped.
 pub const MAX_BARS: usize = MAX_NOTES;
 
+/// A `|:` on a right bar line belongs to the next bar. Where a repeat is still open, it stands for `:|:`.
+fn place_repeats(bars: &mut [Marks]) {
+    let mut is_open = false;
+    for next in 1..bars.len() {
+        let bar = &mut bars[next - 1];
+        is_open |= bar.opens_repeat;
+        bar.times = bar.times.or((is_open && bar.opens_next).then_some(2));
+        is_open &= bar.times.is_none();
+        bars[next].opens_repeat |= bars[next - 1].opens_next;
+    }
+}
+
 /// Gives every bar under an ending's bracket the passes of its first.
 fn spread_endings(bars: &mut [Marks]) {
     let mut open = 0;
@@ -140,6 +152,7 @@ fn walk(bars: &[Marks], draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
 
 /// Indices of bars.
 pub fn follow(mut bars: Vec<Marks>, draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
+    place_repeats(&mut bars);
     spread_endings(&mut bars);
     place_jumps(&mut bars);
     open_sections(&mut bars);
