@@ -75,6 +75,13 @@ fn ties_join_only_what_they_reach() {
 }
 
 #[test]
+fn a_tie_outlasts_another_voice_on_its_pitch() {
+    let held = note('C', 8, "<tie type='start'/>") + "<backup><duration>8</duration></backup>";
+    let piece = read(score(&[&[held + &note('C', 1, "").repeat(8), note('C', 4, "<tie type='stop'/>")]])).unwrap();
+    assert_eq!((notes(&piece).len(), notes(&piece)[1]), (9, (0, 60, 6000)));
+}
+
+#[test]
 fn parts_stay_together_when_one_has_a_wrong_bar() {
     for wrong in [note('E', 3, ""), rest(8), String::new()] {
         let upper = ['C', 'C', 'D'].map(|step| note(step, 4, ""));
@@ -109,4 +116,37 @@ fn a_refusal_names_its_cause() {
     assert_eq!(read("<score-partwise>\n<a>\n</b></score-partwise>"), Err(ImportError::BadXml { line: 3 }));
     assert_eq!(read(zip(&[("song.mscx", b"")])), Err(ImportError::NoScoreInZip));
     assert_eq!(read(b"<?xml \xa1\xa1"), Err(ImportError::NotText));
+}
+
+#[test]
+fn a_printed_accidental_counts_where_the_pitch_has_no_alter() {
+    let printed = |sign| note('D', 1, &format!("<accidental editorial='yes'>{sign}</accidental>"));
+    let stated = printed("sharp").replace("<octave>", "<alter>0</alter><octave>");
+    let piece = read(score(&[&[printed("sharp"), printed("flat-flat"), printed("natural"), stated]])).unwrap();
+    assert_eq!(pitches(&piece), [63, 60, 62, 62]);
+}
+
+#[test]
+fn a_tempo_has_its_value_and_its_place() {
+    let mark = |text: &str| {
+        let mark = format!("<metronome><beat-unit>quarter</beat-unit><per-minute>{text}</per-minute></metronome>");
+        format!("<direction-type>{mark}</direction-type>")
+    };
+    let sound = "<sound tempo='60'/>";
+    for (direction, next_bar) in [
+        (mark("30") + sound, 5000),
+        (mark("30-90") + sound, 3000),
+        (mark("0") + sound, 3000),
+        (mark("60") + "<offset>1</offset>", 2500),
+        (mark("60") + "<offset>1</offset>" + sound, 3000),
+        (format!("<offset sound='yes'>1</offset>{sound}"), 2500),
+        (format!("<offset sound='yes'>-9</offset>{sound}"), 4000),
+        (format!("<offset sound='yes'>1e30</offset>{sound}"), 2000),
+        (format!("<offset sound='yes'>NaN</offset>{sound}"), 3000),
+        ("<offset sound='yes'>1</offset><sound tempo='60'><offset>-1</offset></sound>".into(), 3500),
+    ] {
+        let bar = format!("{}<direction>{direction}</direction>{}", note('C', 2, ""), note('D', 2, ""));
+        let piece = read(score(&[&[bar, note('E', 4, "")]])).unwrap();
+        assert_eq!(notes(&piece)[2].0, next_bar, "{direction}");
+    }
 }

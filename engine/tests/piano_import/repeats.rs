@@ -11,6 +11,9 @@ pub fn signed(bars: &str) -> String {
         "|:" => "<barline><repeat direction='forward'/></barline>".into(),
         ":|" => "<barline><repeat direction='backward'/></barline>".into(),
         "]" => "<barline><ending type='stop'/></barline>".into(),
+        ">|:" => "<barline location='right'><repeat direction='forward'/></barline>".into(),
+        "||" => "<barline><bar-style>light-light</bar-style></barline>".into(),
+        "2:2" => "<attributes><time><beats>2</beats><beat-type>2</beat-type></time></attributes>".into(),
         "segno" | "coda" => format!("<direction><direction-type><{word}/></direction-type></direction>"),
         _ if word.len() == 1 => note(word.chars().next().unwrap(), 4, ""),
         _ if word.starts_with(":|") => {
@@ -29,11 +32,15 @@ fn signs_are_followed() {
         ("C / D :| / E", "CDCDE"),
         ("C / |: D :|3 / E", "CDDDE"),
         ("C :| / D :|", "CCDD"),
+        ("C / D >|: / E :|", "CDEE"),
+        ("|: C / D >|: / E :|", "CDCDEE"),
         ("C / [1 D / E ] :| / [2 F ] / G :|", "CDECFGG"),
         ("C / [1,2 D ] :| / [3 E ]", "CDCDCE"),
         ("C / [1 D ] :| / [2 E ] :| / [3 F ]", "CDCECF"),
         ("C / [1 D ] :| / E / |: F :|", "CDCEFF"),
         ("C / D ] :| / [2 E ]", "CDCE"),
+        ("C / [1 D ] / E / F :| / [2 G ]", "CDEFCG"),
+        ("C / [1 D ] :| / [2 E ] / F / G ] :| / [2 A ]", "CDCEFGFA"),
         ("C / [1 D :| / [2 E / |: F / [1 G :| / [2 A", "CDCEFGFA"),
         ("C / [1 D ] / [2 E ] / F", "CDEF"),
         ("C :| / D Fine / E D.C.alFine", "CCDECD"),
@@ -41,6 +48,18 @@ fn signs_are_followed() {
         ("C / [1 D ] :| / [2 E ] / F DaCapo", "CDCEFCEF"),
         ("C / segno D coda / E D.S.alCoda / coda F", "CDEDF"),
         ("C / segno='s' D tocoda='c' / E dalsegno='s' / coda='c' F", "CDEDF"),
+        ("C :| / D Fine || / E :| / F D.C.alFine", "CCDEEFCD"),
+        ("C || / Trio D :|", "CDD"),
+        ("C / Trio D :|", "CDCD"),
+        ("|: C Fine || / D :| D.C.", "CDCDC"),
+        ("C Fine / D D.C. / E ||", "CDEC"),
+        ("C Fine / D D.C. || / E ||", "CDCE"),
+        ("C Fine / D dacapo='yes' / E ||", "CDCE"),
+        ("segno C coda / D D.S.alCoda / coda E ||", "CDCE"),
+        ("C Fine :| / D D.C.senzaReplica", "CCDC"),
+        ("C :| / Trio D Menuetto-da-capo / E :|", "CCDEDEC"),
+        ("C / 2:2 D || / Trio E Men.D.C. || / F", "CDEDF"),
+        ("C Fine / D Scherzo-D.C.", "CDC"),
         ("C Fine / D crescendo-al-fine", "CD"),
     ] {
         let piece = read(signed(bars)).unwrap();
@@ -52,6 +71,7 @@ fn signs_are_followed() {
 #[test]
 fn a_jump_to_nowhere_is_named() {
     assert_eq!(read(signed("C / D D.S.")).unwrap().warnings, [Warning::LostJump { bar: 2 }]);
+    assert_eq!(read(signed("C / D M.D.C.")).unwrap().warnings, [Warning::LostJump { bar: 2 }]);
 }
 
 #[test]

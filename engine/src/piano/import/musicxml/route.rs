@@ -8,6 +8,18 @@ use crate::piano::import::{ImportError, Warning};
 /// Both of those written and of those played or skipped.
 pub const MAX_BARS: usize = MAX_NOTES;
 
+/// A `|:` on a right bar line belongs to the next bar. Where a repeat is still open, it stands for `:|:`.
+fn place_repeats(bars: &mut [Marks]) {
+    let mut is_open = false;
+    for next in 1..bars.len() {
+        let bar = &mut bars[next - 1];
+        is_open |= bar.opens_repeat;
+        bar.times = bar.times.or((is_open && bar.opens_next).then_some(2));
+        is_open &= bar.times.is_none();
+        bars[next].opens_repeat |= bars[next - 1].opens_next;
+    }
+}
+
 /// Gives every bar under an ending's bracket the passes of its first.
 fn spread_endings(bars: &mut [Marks]) {
     let mut open = 0;
@@ -17,12 +29,58 @@ fn spread_endings(bars: &mut [Marks]) {
         }
         open = if bar.closes_ending || bar.times.is_some() { 0 } else { bar.passes };
     }
-    // Some programs write only where a first ending stops.
+    // Some programs bracket only the first bar of a first ending, and some write only where it stops.
+    let mut bracketed = None;
     for next in 1..bars.len() {
-        let (later, bar) = (bars[next].passes, &mut bars[next - 1]);
-        if bar.closes_ending && bar.times.is_some() && bar.passes == 0 && later > 0 {
-            bar.passes = (1 << later.trailing_zeros()) - 2;
+        let (here, bar, later) = (next - 1, bars[next - 1], bars[next].passes);
+        bracketed = if bar.passes > 0 { Some(here) } else { bracketed.filter(|_| !bar.opens_repeat) };
+        if bar.times.is_none() {
+            continue;
         }
+        let start = bracketed.take();
+        if bar.passes == 0 && later > 0 {
+            let earlier = (1 << later.trailing_zeros()) - 2;
+            if let Some(start) = start.filter(|&start| bars[start].passes & !earlier == 0) {
+                let passes = bars[start].passes;
+                bars[start..next].iter_mut().for_each(|bar| bar.passes = passes);
+            } else if bar.closes_ending {
+                bars[here].passes = earlier;
+            }
+        }
+    }
+}
+
+/// A jump's words end at the double bar, and so may start in the bar before the last.
+fn place_jumps(bars: &mut [Marks]) {
+    for next in 1..bars.len() {
+        let (bar, last) = (bars[next - 1], bars[next]);
+        let is_last = last.ends_passage() || bars.get(next + 1).is_some_and(|after| after.changes_meter);
+        let is_apart = last.changes_meter || last.opens_repeat || last.to_coda || last.passes != bar.passes;
+        if bar.jump.is_some()
+            && last.jump.is_none()
+            && !bar.is_jump_exact
+            && !bar.ends_passage()
+            && is_last
+            && !is_apart
+        {
+            bars[next] = Marks { jump: bar.jump, al_fine: bar.al_fine, ..last };
+            bars[next - 1].jump = None;
+        }
+    }
+}
+
+fn is_before_trio(bars: &[Marks], index: usize) -> bool {
+    bars[index].ends_passage() && bars.get(index + 1).is_some_and(|next| next.opens_trio)
+}
+
+/// A lone `:|` goes back no further than the start of a trio, or a Fine at a double bar.
+fn open_sections(bars: &mut [Marks]) {
+    let mut is_open = false;
+    for next in 1..bars.len() {
+        let bar = bars[next - 1];
+        is_open = (is_open || bar.opens_repeat) && bar.times.is_none();
+        let ends_section = bar.fine && bar.ends_in_double_bar || is_before_trio(bars, next - 1);
+        bars[next].opens_repeat |= ends_section && !is_open && bars[next].passes == 0;
     }
 }
 
@@ -43,6 +101,8 @@ fn walk(bars: &[Marks], draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
     let mut route = Vec::new();
     let mut jumps: Vec<Option<Jump>> = bars.iter().map(|bar| bar.jump).collect();
     let (mut at, mut section, mut pass, mut segno) = (0, 0, 1, None);
+    // A file may hold several movements, so a dance starts where its meter does. It is known once it has ended.
+    let (mut meter_start, mut dance) = (0, None);
     // The bar whose D.C. or D.S. is being followed. Repeats are not taken until the music is past it again.
     let mut jumped_from: Option<usize> = None;
     for _ in 0..=MAX_BARS {
@@ -61,19 +121,27 @@ fn walk(bars: &[Marks], draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
         route.push(here);
         if let Some(from) = jumped_from {
             // A coda, or the next movement, starts after the jump.
-            if bar.fine || bar.to_coda && !bars[from].al_fine || here == from {
+            let ends_dance = bars[from].jump == Some(Jump::Dance) && is_before_trio(bars, here);
+            if bar.fine || ends_dance || bar.to_coda && !bars[from].al_fine || here == from {
                 (at, section, pass) = (from + 1, from + 1, 1);
             }
             continue;
         }
         segno = if bar.segno && bar.jump.is_none() { Some(here) } else { segno };
+        meter_start = if bar.changes_meter { here } else { meter_start };
+        dance = if bar.fine || is_before_trio(bars, here) { Some(meter_start) } else { dance };
         if bar.times.is_some_and(|times| pass < times.max(last_pass)) {
             (at, pass) = (section, pass + 1);
             continue;
         } else if bar.times.is_some() {
             (section, pass) = (at, 1);
         }
-        match jumps[here].take().map(|jump| if jump == Jump::DaCapo { Some(0) } else { segno }) {
+        let target = jumps[here].take().map(|jump| match jump {
+            Jump::DaCapo => Some(0),
+            Jump::DalSegno => segno,
+            Jump::Dance => dance.take(),
+        });
+        match target {
             Some(Some(target)) => (at, jumped_from) = (target, Some(here)),
             Some(None) => draft.warn(Warning::LostJump { bar: here as u32 + 1 }),
             None => {}
@@ -84,7 +152,10 @@ fn walk(bars: &[Marks], draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
 
 /// Indices of bars.
 pub fn follow(mut bars: Vec<Marks>, draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
+    place_repeats(&mut bars);
     spread_endings(&mut bars);
+    place_jumps(&mut bars);
+    open_sections(&mut bars);
     // An ending that no repeat leads to is played as plain bars. That may strand others, and then all are.
     for is_last_try in [false, true] {
         let route = walk(&bars, draft)?;
