@@ -55,7 +55,8 @@ pub fn everything() -> anyhow::Result<()> {
     })?;
     let mut test = cargo(RUST_TESTS);
     match golly::set_up() {
-        Some(_) => _ = test.args(["--", "--include-ignored"]),
+        // The public set of MIDI files is in no package.
+        Some(_) => _ = test.args(["--", "--include-ignored", "--skip", "public_set"]),
         None => eprintln!("warning: the comparisons with Golly are skipped. {}", golly::MISSING),
     }
     run(test.env("TESSERA_EMBED", &site))?;
