@@ -46,6 +46,12 @@ fn function(name: &str, texts: &[&str]) -> String {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
+    // xtask cuts a released page in two, and finds its way by the relocations.
+    println!("cargo::rustc-check-cfg=cfg(split)");
+    if env::var("PROFILE")? == "release" && env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
+        println!("cargo::rustc-cfg=split");
+        println!("cargo::rustc-link-arg-bin=page=--emit-relocs");
+    }
     let catalogues = CATALOGUES.map(read).into_iter().collect::<Result<Vec<_>, _>>()?;
     let mut code = String::new();
     for name in catalogues.iter().flat_map(BTreeMap::keys).collect::<BTreeSet<_>>() {

@@ -1,12 +1,20 @@
-// Starts the app. This runs before the first paint, so that the chosen theme is there from the start.
+// Starts the app. This runs before the first paint, so that the chosen theme and language are there from the start.
 'use strict';
 
 /** @typedef {{ default: (options: { module_or_path: string }) => Promise<unknown> }} Glue */
 
+document.documentElement.lang = navigator.language.startsWith('zh') ? 'zh-Hans' : 'en';
 try {
   document.documentElement.dataset.theme = localStorage.getItem('tessera.theme') ?? 'system';
+  document.documentElement.lang = localStorage.getItem('tessera.language') ?? document.documentElement.lang;
 } catch {
-  // Storage is switched off; the system's theme applies.
+  // Storage is switched off; the system's theme and language apply.
+}
+
+// Any screen but the home screen needs the rest of the page, so both parts come side by side.
+const rest = /** @type {string} */ ('{{rest.wasm}}');
+if (rest && location.pathname !== '/') {
+  document.head.append(Object.assign(document.createElement('link'), { rel: 'preload', as: 'fetch', crossOrigin: '', href: rest }));
 }
 
 // The browser may offer installing before the wasm is there to hear it.

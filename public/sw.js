@@ -9,6 +9,8 @@ const PREFIX = 'tessera-';
 const CACHE = PREFIX + VERSION;
 const PAGE = '/';
 const CONFIG = '/config.json';
+const SHARE_TARGET = '/open';
+const SHARED_CACHE = 'shared-files';
 const CONFIG_PATIENCE_MS = 2000;
 const BACKGROUND_WASM = '{{background.wasm}}';
 /** The SHA-256 of each file, by its address. */
@@ -59,7 +61,9 @@ async function precache(cache, address) {
 /** @returns {Promise<void>} */
 async function precacheAll() {
   const cache = await caches.open(CACHE);
-  await Promise.all([PAGE, ...FILES.keys()].map((address) => precache(cache, address)));
+  // A player may be waiting for the rest of the page, so nothing else competes with it.
+  const pageFirst = [[...FILES.keys()].filter((address) => address.startsWith('/assets/page-')), [PAGE, ...FILES.keys()]];
+  for (const addresses of pageFirst) await Promise.all(addresses.map((address) => precache(cache, address)));
   if (!(await cache.match(CONFIG))) await config().catch(() => undefined);
 }
 
@@ -106,6 +110,16 @@ async function fromCache(request, address) {
   return own ?? (address.startsWith('/assets/') ? await caches.match(address) : undefined) ?? fetch(request);
 }
 
+/**
+ * Keeps what the system has shared, for the page to take.
+ * @param {Request} request
+ * @returns {Promise<Response>}
+ */
+async function keepShared(request) {
+  await (await caches.open(SHARED_CACHE)).put(SHARE_TARGET, new Response(await request.formData()));
+  return Response.redirect(SHARE_TARGET, 303);
+}
+
 /** @returns {Promise<void>} */
 async function syncInBackground() {
   // A page in view syncs by itself, and asks again when it goes out of view.
@@ -129,8 +143,10 @@ worker.addEventListener('message', (event) => {
 
 worker.addEventListener('fetch', (event) => {
   const { origin, pathname } = new URL(event.request.url);
-  if (event.request.method !== 'GET' || origin !== location.origin || pathname.startsWith('/api/')) return;
-  if (pathname === CONFIG) {
+  if (origin !== location.origin || pathname.startsWith('/api/')) return;
+  if (event.request.method !== 'GET') {
+    if (pathname === SHARE_TARGET) event.respondWith(keepShared(event.request));
+  } else if (pathname === CONFIG) {
     event.respondWith(config());
   } else if (FILES.has(pathname) || pathname.startsWith('/assets/')) {
     event.respondWith(fromCache(event.request, pathname));

@@ -4,6 +4,9 @@
 //! `page` binary. Modules that need no browser also build natively, where their tests run.
 
 pub mod address;
+pub mod calendar;
+#[cfg(target_arch = "wasm32")]
+pub mod export;
 pub mod listing;
 #[cfg(target_arch = "wasm32")]
 pub mod platform;

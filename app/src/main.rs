@@ -26,7 +26,10 @@ mod ui;
 fn main() {
     #[cfg(target_arch = "wasm32")]
     {
-        tessera_app::platform::report_panics();
+        std::panic::set_hook(Box::new(|panic| {
+            tessera_app::platform::log_panic(panic);
+            tessera_app::platform::page::announce("tessera-panic", &panic.to_string());
+        }));
         dioxus_web::launch::launch_cfg(shell::App, dioxus_web::Config::new());
     }
 }

@@ -10,12 +10,17 @@ use super::api;
 use crate::records::recordings::{CHANGES, Recordings};
 use crate::records::transfer::ExportButton;
 use crate::shell::Route;
+use crate::shell::rest::later;
 use crate::shell::state::{self, LOGIN, SPACE};
 use crate::text::{self, msg};
 use crate::ui::{Dialog, Glyph, Icon, Problem, toast, use_task};
 
 /// How long logging out waits for a round before it asks what to do.
 const QUICK_SYNC_MS: u32 = 1_500;
+
+static IS_BUSY: GlobalSignal<bool> = Signal::global(|| false);
+/// The space whose owner is being asked what to do with all that exists only here.
+static ASKED: GlobalSignal<Option<String>> = Signal::global(|| None);
 
 #[component]
 pub fn AccountBar() -> Element {
@@ -56,22 +61,35 @@ async fn erase_if_all_is_synced() -> Result<bool, ClientError> {
     }
 }
 
+async fn log_out() {
+    // The server may have been restored since the last round, and need this device's records.
+    within(QUICK_SYNC_MS, tessera_app::sync::round(&mut Pace::default())).await;
+    let erased = erase_if_all_is_synced().await;
+    let is_done = erased.inspect_err(|error| toast::failure(text::client_error(error)).show()).unwrap_or(true);
+    (*IS_BUSY.write(), *ASKED.write()) = (false, (!is_done).then(|| SPACE.peek().id.clone()));
+}
+
 #[component]
 pub fn LogOutButton(class: &'static str) -> Element {
-    let (task, mut asking) = (use_task(), use_signal(|| false));
-    let log_out = move |_| {
-        let work = async {
-            // The server may have been restored since the last round, and need this device's records.
-            within(QUICK_SYNC_MS, tessera_app::sync::round(&mut Pace::default())).await;
-            let erased = erase_if_all_is_synced().await;
-            Ok(erased.inspect_err(|error| toast::failure(text::client_error(error)).show()).unwrap_or(true))
-        };
-        task.run(work, move |finished| asking.set(!finished));
+    let press = |_| {
+        later!(=> if !std::mem::replace(&mut *IS_BUSY.write(), true) {
+            spawn_forever(log_out());
+        })
     };
+    rsx! { button { class, disabled: IS_BUSY(), onclick: press, {msg::log_out()} } }
+}
+
+#[component]
+pub fn LogOutWarning() -> Element {
+    use_effect(|| {
+        let space = SPACE.read().id.clone();
+        if ASKED.peek().as_ref().is_some_and(|asked| *asked != space) {
+            *ASKED.write() = None;
+        }
+    });
     rsx! {
-        button { class, disabled: task.is_busy(), onclick: log_out, {msg::log_out()} }
-        if asking() {
-            Warning { onclose: move |()| asking.set(false) }
+        if ASKED.read().is_some() {
+            Warning { onclose: |()| *ASKED.write() = None }
         }
     }
 }

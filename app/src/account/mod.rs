@@ -5,4 +5,4 @@ mod login;
 mod logout;
 
 pub use login::{LoginPage, remember_page};
-pub use logout::{AccountBar, erase};
+pub use logout::{AccountBar, LogOutWarning, erase};

@@ -1,20 +1,29 @@
-//! The service worker's bundle: it sends the outbox when no page is there to do it.
+//! The bundle for when there is no working page: the service worker sends the outbox with it, and the recovery screen
+//! exports.
 
 #[cfg(target_arch = "wasm32")]
-mod export {
-    use tessera_app::platform::{net, report_panics};
+mod exports {
+    use tessera_app::platform::{log_panic, net};
+    use tessera_app::{export, storage};
     use tessera_engine::sync::client::{Pace, Trouble};
     use wasm_bindgen::prelude::*;
 
     /// Runs one round. `config` is the text of `config.json`. Fails if trying again later may help.
     #[wasm_bindgen(js_name = syncOutbox)]
     pub async fn sync_outbox(config: String) -> Result<(), JsError> {
-        report_panics();
+        std::panic::set_hook(Box::new(log_panic));
         net::configure(&config).ok_or_else(|| JsError::new("config.json has no \"api\""))?;
         match tessera_app::sync::round(&mut Pace::default()).await {
             Ok(()) | Err(Trouble::NeedsLogin) => Ok(()),
             Err(trouble) => Err(trouble.into()),
         }
+    }
+
+    /// Downloads the records of whoever is using the app.
+    #[wasm_bindgen(js_name = exportRecords)]
+    pub async fn export_records() -> Result<(), JsError> {
+        let space = storage::guest_records().active_space().await?;
+        Ok(export::all(&storage::records(&space.id), |_| true).await.map(drop)?)
     }
 }
 

@@ -4,14 +4,15 @@ use std::rc::Rc;
 
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
-use dioxus_web::WebEventExt;
 use tessera_app::platform::canvas::Canvas;
 use tessera_app::platform::{page, sleep};
 use tessera_engine::blocks::{Game, Handling, Input, Mode, bot};
 
-use super::shelf::{SHELF, use_shelf};
+use super::shelf::{Played, SHELF, use_shelf};
 use super::{paint, session, words};
 use crate::shell::{Route, go};
+use crate::shell::rest::later;
+use crate::shell::home::{GameCard, Picture, play_label};
 use crate::text::msg;
 use crate::ui::{Glyph, Icon};
 
@@ -52,41 +53,32 @@ async fn demonstrate(canvas: Rc<Canvas>) {
 #[component]
 pub fn Card() -> Element {
     use_shelf();
-    let mut canvas = use_hook(|| CopyValue::new(None::<Rc<Canvas>>));
-    let start = move |event: MountedEvent| {
-        canvas.set(Canvas::new(event.as_web_event()).map(Rc::new));
-        canvas.cloned().map(|canvas| spawn(demonstrate(canvas)));
-    };
     let shelf = SHELF.read();
     let unfinished = shelf.as_ref().and_then(|shelf| shelf.unfinished.first().cloned());
     let mode = shelf.as_ref().and_then(|shelf| shelf.results.first()).map_or(Mode::Classic, |last| last.heading.mode);
     let best = shelf
         .as_ref()
         .and_then(|shelf| shelf.best(mode, session::today()))
-        .map(|best| words::outcome(mode, best.heading.summary));
+        .map(|best| format!("{} · {}", words::mode(mode), msg::blocks_best(&words::outcome(mode, best.heading.summary))));
     let label = if unfinished.is_some() { msg::carry_on() } else { words::mode(mode) };
-    let play = move |_| {
-        let unfinished = unfinished.clone();
-        spawn_forever(async move {
-            match unfinished {
-                Some(game) => session::carry_on(game).await,
-                None => session::start(mode),
-            }
-            go(Route::Blocks {});
-        });
-    };
     rsx! {
-        article { class: "card blocks",
-            canvas { aria_hidden: "true", onmounted: start }
-            div { class: "card-text",
-                h2 { Link { class: "card-link", to: Route::Blocks {}, {msg::blocks()} } }
-                p { {msg::blocks_hint()} if let Some(best) = best { " " b { {words::mode(mode)} " · " {msg::blocks_best(&best)} } } }
-                div { class: "actions",
-                    button { class: "button primary", onclick: play, Icon { glyph: Glyph::PLAY } "{label}" }
-                    Link { class: "button", to: Route::Blocks {}, Icon { glyph: Glyph::LIBRARY } {msg::blocks_modes()} }
-                    Link { class: "button", to: Route::BlocksScores {}, Icon { glyph: Glyph::LIST } {msg::blocks_scores()} }
-                }
-            }
+        GameCard { game: "blocks", title: msg::blocks(), hint: msg::blocks_hint(), to: Route::Blocks {}, best,
+            picture: rsx! { Picture { onready: |canvas| _ = spawn(demonstrate(canvas)) } },
+            button { class: "button primary", onclick: move |_| play(mode, unfinished.clone()), {play_label(label)} }
+            Link { class: "button", to: Route::Blocks {}, Icon { glyph: Glyph::LIBRARY } {msg::blocks_modes()} }
+            Link { class: "button", to: Route::BlocksScores {}, Icon { glyph: Glyph::LIST } {msg::blocks_scores()} }
         }
     }
+}
+
+/// Goes on with a game, or else starts one of a mode.
+pub fn play(mode: Mode, unfinished: Option<Played>) {
+    async fn begin(mode: Mode, unfinished: Option<Played>) {
+        match unfinished {
+            Some(game) => session::carry_on(game).await,
+            None => session::start(mode),
+        }
+        go(Route::Blocks {});
+    }
+    later!(mode: Mode, unfinished: Option<Played> => _ = spawn_forever(begin(mode, unfinished)));
 }

@@ -1,6 +1,7 @@
 //! Blocks: its menu, play, replays and scores.
 
 mod card;
+mod challenge;
 mod controls;
 mod keys;
 mod menu;
@@ -12,9 +13,11 @@ mod scores;
 mod session;
 mod settings;
 mod shelf;
+mod statistics;
 mod viewer;
 mod words;
 
+pub use challenge::Challenge;
 use dioxus::prelude::*;
 pub use play::Blocks;
 pub use scores::BlocksScores;
@@ -29,6 +32,10 @@ pub const GAME: Game = Game {
     kind: RESULT.id,
     title: msg::blocks,
     card: || rsx! { card::Card {} },
+    statistics: || rsx! { statistics::Statistics {} },
+    moments: statistics::moments,
+    endings: &[],
+    open_file: |_| {},
     thumbnail: paint::thumbnail,
     open: |owner, key| if key.kind == RESULT.id { replay_route(owner, &key.name) } else { Route::Blocks {} },
     resume: || {},

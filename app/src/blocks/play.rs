@@ -15,7 +15,7 @@ use super::session::{self, FINISH, HUD, Phase};
 use super::{controls, menu, pad, result, settings, words};
 use crate::settings::preferences::BLOCKS_BUTTONS;
 use crate::text::{msg, number};
-use crate::ui::{Glyph, Icon, IconButton, use_title};
+use crate::ui::{Glyph, Icon, IconButton, use_title, use_awake};
 
 #[component]
 pub fn Blocks() -> Element {
@@ -114,6 +114,7 @@ fn Figures() -> Element {
 #[component]
 fn Board(phase: Memo<Phase>) -> Element {
     let mut canvas = use_signal(|| None::<Rc<Canvas>>);
+    use_awake(matches!(phase(), Phase::Ready | Phase::Playing));
     // Frames are drawn only while something moves.
     use_resource(move || async move {
         let (Some(canvas), is_running) = (canvas(), matches!(phase(), Phase::Ready | Phase::Playing)) else { return };

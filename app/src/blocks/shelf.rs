@@ -1,6 +1,7 @@
 //! The player's games as records. Bests and history are worked out from the results, and never stored.
 
 use dioxus::prelude::*;
+use tessera_app::calendar::Calendar;
 use tessera_engine::blocks::{Mode, Recording, Replay};
 use tessera_engine::record::blocks::{self, Heading, IN_PROGRESS, RESULT};
 use tessera_engine::record::{Body, Visibility};
@@ -39,6 +40,11 @@ pub fn use_shelf() {
 }
 
 impl Shelf {
+    /// The days whose Daily game was played to its end.
+    pub fn dailies(&self) -> Calendar {
+        self.results.iter().filter(|it| it.heading.mode == Mode::Daily).map(|it| it.heading.seed).collect()
+    }
+
     /// Daily has a best for each seed, which is its day.
     pub fn best(&self, mode: Mode, seed: u64) -> Option<&Played> {
         self.best_among(mode, seed, false)

@@ -16,7 +16,7 @@ use super::{paint, replay_route, result, session, shelf, words};
 use crate::records::lookup::{self, Found, Opened};
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{Choices, EmptyState, Glyph, Icon, use_title};
+use crate::ui::{Choices, EmptyState, Glyph, Icon, use_title, use_awake};
 
 const SPEEDS: [(&str, f64); 5] = [("¼×", 0.25), ("½×", 0.5), ("1×", 1.0), ("2×", 2.0), ("4×", 4.0)];
 /// After the page was hidden, the replay goes on from where it was.
@@ -75,6 +75,7 @@ fn Viewer(
             }
         }
     });
+    use_awake(is_playing());
     let game = playback.write().at(at_ms() as u32).clone();
     let (summary, level) = (game.summary(), game.level());
     canvas().inspect(|canvas| paint::show(canvas, game, None));

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use dioxus::prelude::*;
-use dioxus_web::WebEventExt;
 use tessera_app::platform::canvas::Canvas;
 use tessera_engine::gomoku::Rule;
 use tessera_engine::gomoku::format::moves;
@@ -13,6 +12,7 @@ use super::session::SESSION;
 use super::shelf::{SHELF, use_shelf};
 use super::words;
 use crate::shell::Route;
+use crate::shell::home::{GameCard, Picture, play_label};
 use crate::text::msg;
 use crate::ui::{Glyph, Icon};
 
@@ -23,16 +23,12 @@ const CELLS: (f64, f64) = (7.4, 10.5);
 #[component]
 pub fn Card() -> Element {
     use_shelf();
-    let mut canvas = use_hook(|| CopyValue::new(None::<Rc<Canvas>>));
-    let draw = move |event: MountedEvent| {
+    let draw = |canvas: Rc<Canvas>| {
         let scene = Scene { game: moves::read(PICTURE, Rule::Freestyle).unwrap_or_default(), ..Scene::default() };
-        canvas.set(Canvas::new(event.as_web_event()).map(Rc::new));
-        canvas.read().iter().next().inspect(|it| {
-            it.show(move |context, width, height| {
-                let cell = (height / CELLS.0).max(width / CELLS.1);
-                let origin = (width / cell / 2.0 - 8.0, height / cell / 2.0 - 7.5);
-                Painter::new(context, cell, origin).paint((width, height), &scene, Touch::default(), 1.0);
-            });
+        canvas.show(move |context, width, height| {
+            let cell = (height / CELLS.0).max(width / CELLS.1);
+            let origin = (width / cell / 2.0 - 8.0, height / cell / 2.0 - 7.5);
+            Painter::new(context, cell, origin).paint((width, height), &scene, Touch::default(), 1.0);
         });
     };
     let shelf = SHELF.read();
@@ -43,20 +39,12 @@ pub fn Card() -> Element {
     // The card is not for looking at the last game's end again.
     let clear = |_| drop(SESSION.write().take_if(|session| session.result.is_some()));
     rsx! {
-        article { class: "card gomoku",
-            canvas { class: "wood", aria_hidden: "true", onmounted: draw }
-            div { class: "card-text",
-                h2 { Link { class: "card-link", to: Route::Gomoku {}, onclick: clear, {msg::gomoku()} } }
-                p { {msg::gomoku_about()} if let Some(level) = shelf.as_ref().and_then(|it| it.best()) { " " b { {msg::gomoku_best(&words::level(level))} } } }
-                div { class: "actions",
-                    Link { class: "button primary", to: Route::Gomoku {}, onclick: clear,
-                        Icon { glyph: Glyph::PLAY }
-                        if is_under_way { {msg::carry_on()} } else { {msg::gomoku_new()} }
-                    }
-                    Link { class: "button", to: Route::GomokuPuzzles {}, Icon { glyph: Glyph::TARGET } {msg::gomoku_puzzles()} }
-                    Link { class: "button", to: Route::GomokuOnline {}, Icon { glyph: Glyph::GLOBE } {msg::online_short()} }
-                }
-            }
+        GameCard { game: "gomoku", title: msg::gomoku(), hint: msg::gomoku_about(), to: Route::Gomoku {}, onopen: clear,
+            best: shelf.as_ref().and_then(|it| it.best()).map(|level| msg::gomoku_best(&words::level(level))),
+            picture: rsx! { Picture { class: "wood", onready: draw } },
+            Link { class: "button primary", to: Route::Gomoku {}, onclick: clear, {play_label(if is_under_way { msg::carry_on() } else { msg::gomoku_new() })} }
+            Link { class: "button", to: Route::GomokuPuzzles {}, Icon { glyph: Glyph::TARGET } {msg::gomoku_puzzles()} }
+            Link { class: "button", to: Route::GomokuOnline {}, Icon { glyph: Glyph::GLOBE } {msg::online_short()} }
         }
     }
 }

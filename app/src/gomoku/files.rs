@@ -2,7 +2,6 @@
 
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
-use dioxus_web::WebEventExt;
 use tessera_app::platform::files::{self, Download};
 use tessera_app::platform::{page, random_id};
 use tessera_engine::gomoku::format::{self, Format, GameFile, MAX_FILE_BYTES, moves};
@@ -16,7 +15,7 @@ use super::{review_route, words};
 use crate::records::actions;
 use crate::shell::{go, state};
 use crate::text::msg;
-use crate::ui::{Dialog, Glyph, Icon, Problem, toast, use_task};
+use crate::ui::{Dialog, FileButton, Glyph, Icon, Problem, toast, use_task};
 
 /// Returns the record's name, unless saving failed, which has a notice of its own.
 async fn import(bytes: &[u8], rule: Rule) -> Result<Option<String>, String> {
@@ -27,28 +26,30 @@ async fn import(bytes: &[u8], rule: Rule) -> Result<Option<String>, String> {
     Ok(actions::store(draft).await.map(|(saved, _)| saved.key.name))
 }
 
+async fn import_file(file: web_sys::File, rule: Rule) -> Result<Option<String>, String> {
+    import(&files::read_start(&file, MAX_FILE_BYTES + 1).await.ok_or(msg::file_unreadable())?.to_vec(), rule).await
+}
+
+fn review(name: Option<String>) {
+    name.into_iter().for_each(|name| go(review_route(state::username().as_deref(), &name)));
+}
+
+/// A file that names no rule is taken for freestyle.
+pub fn open(file: web_sys::File) {
+    spawn_forever(async {
+        import_file(file, Rule::default()).await.map_or_else(|problem| toast::failure(problem).show(), review);
+    });
+}
+
 #[component]
 pub fn Import(onclose: EventHandler<()>) -> Element {
     let (task, rule, mut text) = (use_task(), use_signal(Rule::default), use_signal(String::new));
-    let open =
-        |name: Option<String>| name.into_iter().for_each(|name| go(review_route(state::username().as_deref(), &name)));
     let submit = move |event: FormEvent| {
         event.prevent_default();
         let (text, rule) = (text(), rule());
-        task.run(async move { import(text.as_bytes(), rule).await }, open);
+        task.run(async move { import(text.as_bytes(), rule).await }, review);
     };
-    let chosen = move |event: FormEvent| {
-        let Some((file, rule)) =
-            event.as_web_event().target().and_then(|input| files::take_chosen(&input)).zip(Some(rule()))
-        else {
-            return;
-        };
-        let work = async move {
-            import(&files::read_start(&file, MAX_FILE_BYTES + 1).await.ok_or(msg::file_unreadable())?.to_vec(), rule)
-                .await
-        };
-        task.run(work, open);
-    };
+    let choose = move |files: Vec<_>| files.into_iter().for_each(|file| task.run(import_file(file, rule()), review));
     rsx! {
         Dialog { title: msg::gomoku_import(), onclose,
             form { onsubmit: submit,
@@ -60,7 +61,7 @@ pub fn Import(onclose: EventHandler<()>) -> Element {
                 Problem { text: task.error() }
                 div { class: "actions",
                     button { class: "button primary", r#type: "submit", disabled: task.is_busy(), {msg::import()} }
-                    label { class: "button file", input { r#type: "file", onchange: chosen } Icon { glyph: Glyph::UPLOAD } {msg::gomoku_open_file()} }
+                    FileButton { label: msg::gomoku_open_file(), accept: "", onchoose: choose, Icon { glyph: Glyph::UPLOAD } {msg::gomoku_open_file()} }
                 }
             }
         }

@@ -16,6 +16,7 @@ mod puzzles;
 mod review;
 mod session;
 mod shelf;
+mod statistics;
 mod words;
 
 use dioxus::prelude::*;
@@ -36,6 +37,10 @@ pub const GAME: Game = Game {
     kind: RESULT.id,
     title: msg::gomoku,
     card: || rsx! { card::Card {} },
+    statistics: || rsx! { statistics::Statistics {} },
+    moments: statistics::moments,
+    endings: &["psq", "sgf"],
+    open_file: files::open,
     thumbnail: |body| {
         let game = gomoku::decode(body).map(|it| it.game).or_else(|_| gomoku::decode_puzzle(body).map(|it| it.game));
         Some(paint::thumbnail(&game.ok()?))

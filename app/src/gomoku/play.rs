@@ -17,7 +17,7 @@ use super::{review_route, words};
 use crate::settings::preferences::GOMOKU_NUMBERS;
 use crate::shell::{Route, state};
 use crate::text::msg;
-use crate::ui::{Dialog, FirstRun, Glyph, Icon, use_title};
+use crate::ui::{Dialog, FirstRun, Glyph, Icon, use_title, use_awake};
 
 /// An answer that comes at once is hard to follow.
 const SHORTEST_TURN_MS: u32 = 350;
@@ -121,6 +121,7 @@ fn Table(session: ReadSignal<Session>) -> Element {
 
     let Session { sheet, result, .. } = session();
     let is_over = sheet.game.outcome().is_some();
+    use_awake(!is_over && !sheet.game.moves().is_empty());
     let is_open = !is_over && turn.read().1 == Player::Person;
     let play = move |point| remark.set(session::play(&Player::Person, point).err().map(words::refusal));
     use_keys(move |key| {

@@ -3,13 +3,15 @@
 use std::rc::Rc;
 
 use dioxus::prelude::*;
-use dioxus_web::WebEventExt;
 use tessera_app::platform::canvas::Canvas;
 use tessera_engine::life::classic::{Board, Cell};
 
 use super::free::POSITION;
 use super::paint::paint;
+use super::statistics::boards;
+use crate::records::catalogue::use_catalogue;
 use crate::shell::Route;
+use crate::shell::home::{GameCard, Picture, play_label};
 use crate::text::msg;
 use crate::ui::{Glyph, Icon};
 
@@ -27,31 +29,18 @@ fn picture() -> Board {
 
 #[component]
 pub fn Card() -> Element {
-    let mut canvas = use_hook(|| CopyValue::new(None::<Rc<Canvas>>));
-    let draw = move |event: MountedEvent| {
+    let draw = |canvas: Rc<Canvas>| {
         let board = picture();
-        let made = Canvas::new(event.as_web_event());
-        made.as_ref().inspect(|it| {
-            it.show(move |context, width, height| paint(context, (width, height), COLUMNS, &board, None))
-        });
-        canvas.set(made.map(Rc::new));
+        canvas.show(move |context, width, height| paint(context, (width, height), COLUMNS, &board, None));
     };
-    let in_progress = POSITION.read().board.population() > 0;
+    let (in_progress, saved) = (POSITION.read().board.population() > 0, boards(use_catalogue()).len() as u64);
     rsx! {
-        article { class: "card life",
-            canvas { aria_hidden: "true", onmounted: draw }
-            div { class: "card-text",
-                h2 { Link { class: "card-link", to: Route::FreeMode {}, {msg::life()} } }
-                p { {msg::life_hint()} }
-                div { class: "actions",
-                    Link { class: "button primary", to: Route::FreeMode {},
-                        Icon { glyph: Glyph::PLAY }
-                        if in_progress { {msg::carry_on()} } else { {msg::play()} }
-                    }
-                    Link { class: "button", to: Route::LifeLab {}, Icon { glyph: Glyph::FLASK } {msg::lab()} }
-                    Link { class: "button", to: Route::LifeRecords {}, Icon { glyph: Glyph::LIST } {msg::records()} }
-                }
-            }
+        GameCard { game: "life", title: msg::life(), hint: msg::life_hint(), to: Route::FreeMode {},
+            best: (saved > 0).then(|| msg::life_board_count(saved)),
+            picture: rsx! { Picture { onready: draw } },
+            Link { class: "button primary", to: Route::FreeMode {}, {play_label(if in_progress { msg::carry_on() } else { msg::play() })} }
+            Link { class: "button", to: Route::LifeLab {}, Icon { glyph: Glyph::FLASK } {msg::lab()} }
+            Link { class: "button", to: Route::LifeRecords {}, Icon { glyph: Glyph::LIST } {msg::records()} }
         }
     }
 }

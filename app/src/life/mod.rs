@@ -7,6 +7,7 @@ mod lab;
 mod list;
 mod paint;
 mod replay;
+mod statistics;
 mod table;
 
 use dioxus::prelude::*;
@@ -24,6 +25,10 @@ pub const GAME: Game = Game {
     kind: KIND.id,
     title: msg::life,
     card: || rsx! { card::Card {} },
+    statistics: || rsx! { statistics::Statistics {} },
+    moments: statistics::moments,
+    endings: &["rle", "cells", "lif", "life", "mc", "mcl", "gz"],
+    open_file: lab::open_file,
     thumbnail: paint::thumbnail,
     open: |owner, key| replay_route(owner, &key.name),
     resume: || {},

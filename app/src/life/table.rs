@@ -7,7 +7,7 @@ use tessera_engine::life::classic::{Board, Cell};
 use super::board::BoardView;
 use crate::text::{msg, number};
 use crate::ui::sound::{self, Sound};
-use crate::ui::{FirstRun, Glyph, Icon, toast};
+use crate::ui::{FirstRun, Glyph, Icon, toast, use_awake};
 
 const GENERATION_MS: f64 = 300.0;
 
@@ -79,6 +79,7 @@ impl Table {
 #[component]
 pub fn Stage(table: Table, heading: Element, onreset: Option<EventHandler<()>>, children: Element) -> Element {
     let (position, playing) = (table.position(), table.is_playing());
+    use_awake(playing);
     let (generation, population) = (number(position.generation), number(position.board.population()));
     rsx! {
         div { class: "stage life",

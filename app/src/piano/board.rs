@@ -16,7 +16,7 @@ use super::show::{Lit, Phase, Show};
 use super::skin::{Dress, use_worn};
 use super::words;
 use crate::text::{msg, number};
-use crate::ui::{Glyph, Icon};
+use crate::ui::{Glyph, Icon, use_awake};
 
 #[component]
 pub fn Scene(show: Show, #[props(default)] dress: ReadSignal<Option<Rc<Dress>>>) -> Element {
@@ -24,6 +24,7 @@ pub fn Scene(show: Show, #[props(default)] dress: ReadSignal<Option<Rc<Dress>>>)
     let mut canvas = use_signal(|| None::<Rc<Canvas>>);
     let (phase, look) =
         (use_memo(move || show.hud.read().phase), use_memo(move || Rc::new(Look::current().dressed(dress()))));
+    use_awake(phase() == Phase::Playing);
     // Frames are drawn only while something moves.
     use_resource(move || async move {
         let Some(canvas) = canvas() else { return };

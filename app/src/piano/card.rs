@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use dioxus::prelude::*;
-use dioxus_web::WebEventExt;
 use tessera_app::platform::canvas::Canvas;
 use tessera_engine::piano::campaign::{self, Song};
 
@@ -11,10 +10,12 @@ use super::look::Look;
 use super::paint::pen::Pen;
 use super::paint::{self, Scene};
 use super::practice::{Plan, Way};
-use super::shelf::{SHELF, use_shelf};
+use super::shelf::{ALL_STARS, SHELF, use_shelf};
 use super::tune::Tune;
 use super::{play, words};
 use crate::shell::Route;
+use crate::shell::home::{self, GameCard, play_label};
+use crate::shell::rest::later;
 use crate::text::msg;
 use crate::ui::{Glyph, Icon};
 
@@ -37,7 +38,7 @@ pub fn Picture(song: ReadSignal<Song>) -> Element {
             paint::draw(Pen::begin(context, width, height), &performance, &scene, &look, now.into())
         });
     });
-    rsx! { canvas { aria_hidden: "true", onmounted: move |event| canvas.set(Canvas::new(event.as_web_event()).map(Rc::new)) } }
+    rsx! { home::Picture { onready: move |ready| canvas.set(Some(ready)) } }
 }
 
 #[component]
@@ -45,20 +46,19 @@ pub fn Card() -> Element {
     use_shelf();
     let shelf = SHELF.read();
     let begun = shelf.as_ref().filter(|shelf| !shelf.results.is_empty() || play::has_had_lesson());
-    let stars = begun.map(|shelf| campaign::SONGS.iter().map(|song| shelf.stars(song.id)).sum::<u32>().to_string());
+    let best = begun.map(|shelf| shelf.all_stars()).filter(|&stars| stars > 0);
     let next = begun.map_or(campaign::LESSON, |shelf| shelf.next());
+    let start = move |_| {
+        let id = next.id;
+        later!(id: &'static str => play::start(id, 0));
+    };
     rsx! {
-        article { class: "card piano",
-            Picture { song: if begun.is_some() { next } else { campaign::SONGS[0] } }
-            div { class: "card-text",
-                h2 { Link { class: "card-link", to: Route::Piano {}, {msg::piano()} } }
-                p { {msg::piano_hint()} if let Some(stars) = stars { " " b { {msg::piano_stars_of(&stars, &(3 * campaign::SONGS.len()).to_string())} } } }
-                div { class: "actions",
-                    button { class: "button primary", title: words::song(next.id).map(|song| song.0), onclick: move |_| play::start(next.id, 0), Icon { glyph: Glyph::PLAY } if begun.is_some() { {msg::carry_on()} } else { {msg::piano_learn()} } }
-                    Link { class: "button", to: Route::Piano {}, Icon { glyph: Glyph::NOTE } {msg::piano_songs()} }
-                    Link { class: "button", to: Route::PianoEditor {}, Icon { glyph: Glyph::EDIT } {msg::piano_editor()} }
-                }
-            }
+        GameCard { game: "piano", title: msg::piano(), hint: msg::piano_hint(), to: Route::Piano {},
+            best: best.map(|stars| msg::piano_stars_of(&stars.to_string(), &ALL_STARS.to_string())),
+            picture: rsx! { Picture { song: if begun.is_some() { next } else { campaign::SONGS[0] } } },
+            button { class: "button primary", title: words::song(next.id).map(|song| song.0), onclick: start, {play_label(if begun.is_some() { msg::carry_on() } else { msg::piano_learn() })} }
+            Link { class: "button", to: Route::Piano {}, Icon { glyph: Glyph::NOTE } {msg::piano_songs()} }
+            Link { class: "button", to: Route::PianoEditor {}, Icon { glyph: Glyph::EDIT } {msg::piano_editor()} }
         }
     }
 }

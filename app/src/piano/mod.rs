@@ -23,6 +23,7 @@ mod shelf;
 mod show;
 mod skin;
 mod songcard;
+mod statistics;
 mod tune;
 mod viewer;
 mod words;
@@ -47,6 +48,10 @@ pub const GAME: Game = Game {
     kind: RESULT.id,
     title: msg::piano,
     card: || rsx! { card::Card {} },
+    statistics: || rsx! { statistics::Statistics {} },
+    moments: statistics::moments,
+    endings: &["mid", "midi", "kar", "rmi", "musicxml", "mxl", "xml", "mp3", "wav", "ogg", "flac", "m4a"],
+    open_file: |file| import::open_first(vec![file]),
     thumbnail: |body| paint::song_thumbnail(body).or_else(|| skin::thumbnail(body)),
     open: |owner, key| match &*key.kind {
         kind if kind == SONG.id => song_route(&tune::own_id(&key.name)),

@@ -13,6 +13,8 @@ use crate::records::actions;
 use crate::records::progress::{self, GameRecord};
 use crate::settings::preferences::LEADERBOARDS;
 
+pub const ALL_STARS: usize = 3 * campaign::SONGS.len();
+
 pub type Played = progress::Played<Heading>;
 pub type Shelf = progress::Shelf<Heading>;
 
@@ -53,6 +55,10 @@ impl Shelf {
 
     pub fn stars(&self, song: &str) -> u32 {
         self.best(song).map_or(0, |best| best.heading.summary.stars)
+    }
+
+    pub fn all_stars(&self) -> u32 {
+        campaign::SONGS.iter().map(|song| self.stars(song.id)).sum()
     }
 
     /// The first song of the campaign that has not been cleared, or else the first that lacks a star.

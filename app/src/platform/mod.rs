@@ -6,6 +6,7 @@ pub mod decode;
 pub mod files;
 pub mod gamepad;
 pub mod install;
+pub mod launch;
 pub mod lock;
 pub mod memo;
 pub mod midi;
@@ -15,6 +16,7 @@ pub mod page;
 pub mod picture;
 pub mod quota;
 pub mod socket;
+pub mod wake;
 pub mod worker;
 
 use futures_util::future::{Either, select};
@@ -24,6 +26,12 @@ use wasm_bindgen::prelude::*;
 
 pub fn now() -> Millis {
     js_sys::Date::now() as Millis
+}
+
+/// The day of a moment on the device's calendar, counted from 1970-01-01.
+pub fn local_day(moment: Millis) -> u64 {
+    let moment = moment as f64;
+    ((moment - js_sys::Date::new(&moment.into()).get_timezone_offset() * 60_000.0) / 86_400_000.0) as u64
 }
 
 pub fn random_bytes<const N: usize>() -> [u8; N] {
@@ -70,6 +78,6 @@ pub fn object(fields: &[(&str, JsValue)]) -> js_sys::Object {
     object
 }
 
-pub fn report_panics() {
-    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+pub fn log_panic(panic: &std::panic::PanicHookInfo) {
+    web_sys::console::error_1(&panic.to_string().into());
 }

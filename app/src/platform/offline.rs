@@ -43,8 +43,9 @@ fn greet(registration: &ServiceWorkerRegistration) {
     }
 }
 
-pub fn start(report: impl Fn(OfflineEvent) + 'static) {
-    let Some(container) = container() else { return };
+/// False if there can be no service worker.
+pub fn start(report: impl Fn(OfflineEvent) + 'static) -> bool {
+    let Some(container) = container() else { return false };
     let report: Rc<dyn Fn(OfflineEvent)> = Rc::new(report);
     let on_answer = report.clone();
     listen(&container, "message", move |event| {
@@ -73,6 +74,7 @@ pub fn start(report: impl Fn(OfflineEvent) + 'static) {
             retry_ms = (retry_ms * 2).min(UPDATE_CHECK_MS);
         }
     });
+    true
 }
 
 /// Waits for the worker that is installing, if any. False if it fails.

@@ -71,6 +71,14 @@ pub fn listen_to<const N: usize>(
     events.map(|name| EventListener::new_with_options(target, name, options, handle.clone()))
 }
 
+/// Sends an event to the page's own scripts.
+pub fn announce(event: &str, detail: &str) {
+    let fields = super::object(&[("detail", detail.into())]);
+    if let Ok(event) = web_sys::CustomEvent::new_with_event_init_dict(event, fields.unchecked_ref()) {
+        let _ = window().dispatch_event(&event);
+    }
+}
+
 pub fn has_open_dialog() -> bool {
     document().query_selector("dialog[open]").is_ok_and(|open| open.is_some())
 }
@@ -90,6 +98,15 @@ pub fn clock() -> f64 {
 pub async fn next_frame() -> f64 {
     let frame = js_sys::Promise::new(&mut |resolve, _| drop(window().request_animation_frame(&resolve)));
     wasm_bindgen_futures::JsFuture::from(frame).await.ok().and_then(|time| time.as_f64()).unwrap_or_else(clock)
+}
+
+/// For a long loop: lets input and frames have their turn, if it has run for some milliseconds `since`.
+pub async fn breathe(since: &mut f64) {
+    // A hidden page's timers are slow, and nobody waits for it.
+    if clock() - *since > 20.0 && is_visible() {
+        super::sleep(0).await;
+        *since = clock();
+    }
 }
 
 /// Times some work for the browser's profiler, which the benchmarks also read.

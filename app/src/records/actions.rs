@@ -4,6 +4,7 @@
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use futures_util::FutureExt;
+use tessera_app::export;
 use tessera_app::listing::Entry;
 use tessera_app::platform::memo::Memo;
 use tessera_app::platform::{now, page, quota};
@@ -11,7 +12,6 @@ use tessera_app::storage::Records;
 use tessera_engine::record::{Content, Key, Visibility};
 use tessera_engine::sync::client::{ClientError, Draft, SaveKind, Saved};
 
-use super::transfer;
 use crate::shell::state::{self, LOGIN};
 use crate::shell::{Route, go};
 use crate::text::{self, msg};
@@ -53,7 +53,7 @@ pub async fn store(draft: Draft) -> Option<(Saved, Records)> {
             let (Draft { key, body, title, .. }, visibility) = (draft.clone(), draft.visibility.unwrap_or_default());
             let content = Content { body, visibility, title, conflict_of: None, created: now(), updated: now() };
             let failure = toast::failure(msg::save_failed(&text::client_error(&error)));
-            failure.offering(msg::export_this(), move || transfer::export_one(key.clone(), content.clone())).show();
+            failure.offering(msg::export_this(), move || export::one(key.clone(), content.clone())).show();
             return None;
         }
     };

@@ -37,6 +37,11 @@ fn send(job: Job) {
 /// `None` while it is being read.
 pub fn use_catalogue() -> Signal<Option<Catalogue>> {
     use_hook(|| send(Job::Want));
+    signal()
+}
+
+/// It is kept up to date once any screen has used it.
+pub fn signal() -> Signal<Option<Catalogue>> {
     CATALOGUE.signal()
 }
 

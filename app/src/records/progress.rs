@@ -8,7 +8,7 @@ use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use tessera_app::listing::Entry;
 use tessera_app::platform::memo::Memo;
-use tessera_app::platform::random_id;
+use tessera_app::platform::{page, random_id};
 use tessera_app::storage::Records;
 use tessera_engine::record::{Body, Key, Visibility};
 use tessera_engine::sync::client::Draft;
@@ -16,6 +16,7 @@ use tessera_engine::sync::to_json;
 
 use super::actions::{self, change};
 use super::catalogue::use_catalogue;
+use crate::shell::rest::later;
 use crate::shell::state;
 use crate::text::msg;
 
@@ -67,7 +68,7 @@ pub async fn body_of(entry: &Entry) -> Option<Body> {
 /// Keeps a shelf up to date for as long as the component is there. It is `None` until the records have been read.
 pub fn use_shelf<H: GameRecord>(shelf: &'static GlobalSignal<Option<Shelf<H>>>) {
     let catalogue = use_catalogue();
-    use_hook(|| spawn_forever(Shelf::<H>::recover_unsaved()));
+    use_hook(Shelf::<H>::recover_unsaved);
     use_resource(move || async move {
         let is_ours = |entry: &&Rc<Entry>| [H::RESULT, H::IN_PROGRESS].contains(&entry.key.kind.as_str());
         let entries = catalogue.read().as_ref().map(|it| it.entries().filter(is_ours).cloned().collect());
@@ -91,7 +92,11 @@ impl<H: GameRecord> Shelf<H> {
     /// `known` has what was read before, by the bodies' fingerprints.
     async fn read(entries: Vec<Rc<Entry>>, mut known: BTreeMap<u64, H>) -> Self {
         let (space, mut results, mut unfinished) = (state::SPACE.peek().id.clone(), Vec::new(), Vec::new());
-        for entry in entries {
+        let mut busy_since = page::clock();
+        for (index, entry) in entries.into_iter().enumerate() {
+            if index % 64 == 63 {
+                page::breathe(&mut busy_since).await;
+            }
             let heading = match known.remove(&entry.fingerprint.0) {
                 Some(heading) => Some(heading),
                 None => body_of(&entry).await.and_then(|body| H::read(&body)),
@@ -135,12 +140,13 @@ impl<H: GameRecord> Shelf<H> {
     }
 
     /// Stores what a reload has kept from being stored.
-    async fn recover_unsaved() {
+    fn recover_unsaved() {
         let unsaved = Memo::Tab.take(&Self::unsaved_memo());
         let unsaved =
             unsaved.and_then(|json| serde_json::from_str::<(String, String, Option<String>, Body)>(&json).ok());
         if let Some((_, name, title, body)) = unsaved.filter(|it| it.0 == state::SPACE.peek().id) {
-            actions::store(draft(H::IN_PROGRESS, name, body, title)).await;
+            let draft = draft(H::IN_PROGRESS, name, body, title);
+            later!(draft: Draft => _ = spawn_forever(async { drop(actions::store(draft).await) }));
         }
     }
 
@@ -156,7 +162,8 @@ impl<H: GameRecord> Shelf<H> {
 
     /// Deletes every device's record of a game in progress.
     pub fn retire(game: String) {
-        delete_all(Key { kind: H::IN_PROGRESS.into(), name: format!("{game}{DEVICE_MARK}") });
+        let start = Key { kind: H::IN_PROGRESS.into(), name: format!("{game}{DEVICE_MARK}") };
+        later!(start: Key => delete_all(start));
     }
 }
 

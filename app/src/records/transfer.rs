@@ -2,16 +2,14 @@
 
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
-use dioxus_web::WebEventExt;
-use tessera_app::platform::files::{self, Download};
-use tessera_app::platform::{now, page, sleep};
-use tessera_engine::record::export::{self, ImportError, Writer};
-use tessera_engine::record::{Content, KINDS, Key, setting};
-use tessera_engine::sync::client::{ClientError, ImportCount};
+use tessera_app::platform::{files, page, sleep};
+use tessera_engine::record::export::{self, ImportError};
+use tessera_engine::record::{KINDS, setting};
+use tessera_engine::sync::client::ImportCount;
 
 use crate::shell::state::{self, SPACE};
 use crate::text::{self, msg};
-use crate::ui::{Dialog, Glyph, Icon, toast};
+use crate::ui::{Dialog, FileButton, Glyph, Icon, toast};
 
 /// One transaction of an import takes at most this many records, and about this many bytes.
 const IMPORT_RECORDS: usize = 500;
@@ -25,38 +23,6 @@ static SKIPPED: GlobalSignal<Vec<(usize, String)>> = Signal::global(Vec::new);
 /// False if the job has been cancelled.
 fn advance(done: u64) -> bool {
     PROGRESS.write().as_mut().map(|progress| progress.1 = done).is_some()
-}
-
-fn finish_download(mut download: Download, stem: &str) {
-    download.push(Writer::END.as_bytes());
-    let day = String::from(js_sys::Date::new_0().to_iso_string());
-    download.start(&format!("{stem}-{}.json", day.split('T').next().unwrap_or_default()), "application/json");
-}
-
-/// Needs no storage, so it is the way out when saving fails.
-pub fn export_one(key: Key, content: Content) {
-    let mut download = Download::default();
-    download.push((Writer::start(now()) + &Writer::default().records([(key, content)])).as_bytes());
-    finish_download(download, "tessera-record");
-}
-
-/// How many records were written, not counting settings; `None` if it was cancelled.
-async fn export_all() -> Result<Option<u64>, ClientError> {
-    let (records, mut writer, mut download) = (state::records(), Writer::default(), Download::default());
-    download.push(Writer::start(now()).as_bytes());
-    let (mut after, mut count) = (None, 0);
-    loop {
-        let scan = records.scan_for_export(after.as_ref()).await?;
-        count += scan.found.iter().filter(|(key, _)| key.kind != setting::KIND.id).count() as u64;
-        download.push(writer.records(scan.found).as_bytes());
-        after = scan.next;
-        if !advance(count) {
-            return Ok(None);
-        } else if after.is_none() {
-            finish_download(download, "tessera-export");
-            return Ok(Some(count));
-        }
-    }
 }
 
 async fn import(file: web_sys::File) -> Result<String, String> {
@@ -125,7 +91,8 @@ fn start(title: &'static str, total: u64, job: impl Future<Output = Result<Optio
 pub fn ExportButton() -> Element {
     let export = move |_| {
         start(msg::exporting(), SPACE.peek().totals.records, async {
-            Ok(export_all().await.map_err(|error| msg::not_done(&text::client_error(&error)))?.map(msg::exported))
+            let written = tessera_app::export::all(&state::records(), advance).await;
+            Ok(written.map_err(|error| msg::not_done(&text::client_error(&error)))?.map(msg::exported))
         });
     };
     rsx! {
@@ -133,19 +100,15 @@ pub fn ExportButton() -> Element {
     }
 }
 
+pub fn import_file(file: web_sys::File) {
+    start(msg::importing(), 0, async { import(file).await.map(Some) });
+}
+
 #[component]
 pub fn ImportButton() -> Element {
-    let chosen = move |event: FormEvent| {
-        if let Some(file) = event.as_web_event().target().and_then(|input| files::take_chosen(&input)) {
-            start(msg::importing(), 0, async { import(file).await.map(Some) });
-        }
-    };
+    let choose = |files: Vec<web_sys::File>| files.into_iter().for_each(import_file);
     rsx! {
-        label { class: "button file",
-            input { r#type: "file", accept: ".json,application/json", onchange: chosen }
-            Icon { glyph: Glyph::UPLOAD }
-            {msg::import()}
-        }
+        FileButton { label: msg::import(), accept: ".json,application/json", onchoose: choose, Icon { glyph: Glyph::UPLOAD } {msg::import()} }
     }
 }
 

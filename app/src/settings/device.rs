@@ -79,7 +79,7 @@ pub fn AppSection() -> Element {
                 {note(true, msg::installed())}
             }
             div { class: "actions", InstallButton {} }
-            p { class: "muted small", {msg::version(env!("CARGO_PKG_VERSION"), &offline::version())} }
+            p { class: "muted small", {msg::version(env!("CARGO_PKG_VERSION"), &offline::version())} " · " a { href: "/licences/third-party.txt", target: "_blank", {msg::licences()} } }
         }
     }
 }

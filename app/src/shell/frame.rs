@@ -1,22 +1,51 @@
 //! What surrounds every screen: the bar on top, urgent notes, and the account at the end.
 
+use std::fmt;
+use std::str::FromStr;
+
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
+use dioxus::router::routable::SiteMapSegment;
 use tessera_app::platform::{offline, page};
 use tessera_engine::sync::client::{Standing, StorageError};
 
 use super::chip::SyncChip;
 use super::state::{LOGIN, STORAGE_ERROR, UPDATE_READY};
-use super::{Route, games};
+use super::home::Home;
+use super::{Route, rest};
 use crate::account::{AccountBar, remember_page};
-use crate::records::transfer::TransferDialogs;
 use crate::text::{self, msg};
 use crate::ui::toast::Toasts;
 use crate::ui::{EmptyState, Glyph, Icon, use_title};
 
+/// What the router is given. `Route` itself would make it name every screen, and so bring them all into the first part.
+#[derive(Clone)]
+pub struct Framed(Route);
+
+impl FromStr for Framed {
+    type Err = <Route as FromStr>::Err;
+
+    fn from_str(address: &str) -> Result<Self, Self::Err> {
+        address.parse().map(Self)
+    }
+}
+
+impl fmt::Display for Framed {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl Routable for Framed {
+    const SITE_MAP: &'static [SiteMapSegment] = Route::SITE_MAP;
+
+    fn render(&self, _level: usize) -> Element {
+        rsx! { Frame { route: self.0.clone() } }
+    }
+}
+
 #[component]
-pub fn Frame() -> Element {
-    let route: Route = use_route();
+fn Frame(route: Route) -> Element {
     let is_login = route == Route::LoginPage {};
     if !is_login {
         remember_page(&route);
@@ -37,23 +66,28 @@ pub fn Frame() -> Element {
                 SyncChip {}
                 nav { aria_label: msg::navigation(),
                     NavLink { to: Route::Library {}, glyph: Glyph::LIBRARY, label: msg::library() }
+                    NavLink { to: Route::Profile {}, glyph: Glyph::USER, label: msg::profile() }
                     NavLink { to: Route::Settings {}, glyph: Glyph::SETTINGS, label: msg::settings() }
                 }
             }
             Banner { is_login }
-            main { Outlet::<Route> {} }
+            main { if route == (Route::Home {}) { Home {} } else { rest::Screen { route: route.clone() } } }
             if !is_login {
                 AccountBar {}
             }
         }
-        TransferDialogs {}
+        {rest::get().map(|rest| (rest.dialogs)())}
         Toasts {}
     }
 }
 
+fn stash_drafts() {
+    rest::get().inspect(|rest| (rest.stash_drafts)());
+}
+
 /// Loads the new version, and brings the boards that are open along.
 pub fn update() {
-    games::stash_drafts();
+    stash_drafts();
     spawn_forever(offline::apply_update());
 }
 
@@ -74,7 +108,7 @@ fn Banner(is_login: bool) -> Element {
     let (text, action) = match (STORAGE_ERROR(), standing) {
         (Some(error), _) => {
             let reload = move |_| {
-                games::stash_drafts();
+                stash_drafts();
                 if error == StorageError::Outdated { update() } else { page::reload() }
             };
             let text = STORAGE_ERROR.read().as_ref().map(text::storage_error).unwrap_or_default();

@@ -2,6 +2,7 @@
 
 use dioxus::prelude::*;
 use tessera_app::listing::family;
+use tessera_engine::Millis;
 use tessera_engine::record::{Body, Key};
 
 use super::Route;
@@ -12,6 +13,13 @@ pub struct Game {
     pub title: fn() -> &'static str,
     /// Its card on the home screen.
     pub card: fn() -> Element,
+    /// Its panel in the profile.
+    pub statistics: fn() -> Element,
+    /// When it was played. This is known while its panel is shown.
+    pub moments: fn() -> Vec<Millis>,
+    /// Those of the files that it opens, in lower case. The manifest lists them too.
+    pub endings: &'static [&'static str],
+    pub open_file: fn(web_sys::File),
     pub thumbnail: fn(&Body) -> Option<Element>,
     /// Where a record opens, given its owner (none for a guest's) and its key.
     pub open: fn(Option<&str>, &Key) -> Route,
@@ -24,6 +32,8 @@ pub struct Game {
 
 /// Only games that work are listed.
 pub const GAMES: [Game; 4] = [crate::life::GAME, crate::gomoku::GAME, crate::blocks::GAME, crate::piano::GAME];
+/// Taken out at compile time, so that the home screen does not need all that `GAMES` leads to.
+pub const CARDS: [fn() -> Element; GAMES.len()] = [GAMES[0].card, GAMES[1].card, GAMES[2].card, GAMES[3].card];
 
 pub fn game_of(kind: &str) -> Option<&'static Game> {
     GAMES.iter().find(|game| game.kind == family(kind))
@@ -34,5 +44,6 @@ pub fn stash_drafts() {
 }
 
 pub fn forget_drafts() {
+    super::open::forget();
     GAMES.iter().for_each(|game| (game.forget_draft)());
 }

@@ -1,11 +1,17 @@
-//! The home screen.
+//! The home screen, and the frame of a game's card.
+
+use std::rc::Rc;
 
 use dioxus::prelude::*;
+use dioxus_web::WebEventExt;
+use tessera_app::platform::canvas::Canvas;
 
-use super::games::GAMES;
+use super::Route;
+use super::games::CARDS;
 use super::install::InstallButton;
+use crate::blocks::Challenge;
 use crate::text::msg;
-use crate::ui::use_title;
+use crate::ui::{Glyph, Icon, use_title};
 
 #[component]
 pub fn Home() -> Element {
@@ -19,11 +25,50 @@ pub fn Home() -> Element {
                 }
                 InstallButton {}
             }
-            div { class: "cards",
-                for game in &GAMES {
-                    {(game.card)()}
-                }
+            Challenge {}
+            div { class: "cards", for card in CARDS { {card()} } }
+        }
+    }
+}
+
+/// The best is read from the records after the first paint, so it lies over the picture, where it moves nothing.
+#[component]
+pub fn GameCard(
+    game: &'static str,
+    title: &'static str,
+    hint: &'static str,
+    to: Route,
+    #[props(!optional)] best: Option<String>,
+    picture: Element,
+    #[props(default)] onopen: EventHandler<MouseEvent>,
+    children: Element,
+) -> Element {
+    rsx! {
+        article { class: "card {game}",
+            {picture}
+            div { class: "card-text",
+                h2 { Link { class: "card-link", to, onclick: onopen, "{title}" } }
+                p { "{hint}" }
+                div { class: "actions", {children} }
+            }
+            if let Some(best) = best {
+                b { class: "card-best", "data-testid": "best", Icon { glyph: Glyph::STAR } "{best}" }
             }
         }
     }
+}
+
+#[component]
+pub fn Picture(#[props(default)] class: &'static str, onready: EventHandler<Rc<Canvas>>) -> Element {
+    let mut kept = use_hook(|| CopyValue::new(None));
+    let mount = move |event: MountedEvent| {
+        kept.set(Canvas::new(event.as_web_event()).map(Rc::new));
+        kept.cloned().into_iter().for_each(|canvas| onready.call(canvas));
+    };
+    rsx! { canvas { class, aria_hidden: "true", onmounted: mount } }
+}
+
+/// What a card's main button says. A new label takes the old one's place, so that nothing is seen to slide.
+pub fn play_label(label: &str) -> Element {
+    rsx! { for label in [label] { span { key: "{label}", class: "card-label", Icon { glyph: Glyph::PLAY } "{label}" } } }
 }

@@ -1,10 +1,14 @@
-//! The frame around every screen, the home screen, and the state that they all share.
+//! The frame around every screen, the screens that are of all games, and the state that they all share.
 
 mod chip;
+mod crash;
 mod frame;
 pub mod games;
-mod home;
+pub mod home;
 pub mod install;
+mod open;
+pub mod profile;
+pub mod rest;
 mod route;
 pub mod state;
 
@@ -13,10 +17,11 @@ pub use route::{Route, go};
 
 #[component]
 pub fn App() -> Element {
+    use_hook(crash::watch);
     use_hook(state::start);
     rsx! {
         if state::LOADED() {
-            Router::<Route> {}
+            Router::<frame::Framed> {}
         }
     }
 }

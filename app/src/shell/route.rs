@@ -3,8 +3,10 @@
 use dioxus::prelude::*;
 use tessera_app::address::Segment;
 
-use super::frame::{Frame, NotFound};
+use super::frame::NotFound;
 use super::home::Home;
+use super::open::Open;
+use super::profile::Profile;
 use crate::account::LoginPage;
 use crate::blocks::{Blocks, BlocksReplay, BlocksScores, OwnBlocksReplay};
 use crate::gomoku::{
@@ -21,7 +23,6 @@ use crate::settings::Settings;
 
 #[derive(Clone, Debug, PartialEq, Routable)]
 pub enum Route {
-    #[layout(Frame)]
     #[route("/")]
     Home {},
     #[route("/login")]
@@ -30,6 +31,11 @@ pub enum Route {
     Library {},
     #[route("/settings")]
     Settings {},
+    #[route("/profile")]
+    Profile {},
+    /// Where the system hands over files.
+    #[route("/open")]
+    Open {},
     #[route("/life")]
     FreeMode {},
     #[route("/life/lab")]

@@ -5,8 +5,9 @@ use std::cell::OnceCell;
 
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
-use futures_channel::mpsc::unbounded;
+use futures_channel::mpsc::{UnboundedSender, unbounded};
 use futures_util::StreamExt;
+use futures_util::future::join;
 use tessera_app::platform::install::{self, Install};
 use tessera_app::platform::memo::Memo;
 use tessera_app::platform::offline::{self, OfflineEvent};
@@ -19,6 +20,8 @@ use tessera_engine::Millis;
 use tessera_engine::record::Key;
 use tessera_engine::sync::client::{ClientError, Login, Space, Standing, StorageError};
 
+use super::games;
+use super::rest::{self, later};
 use crate::records::catalogue;
 use crate::settings::preferences;
 use crate::text::msg;
@@ -43,6 +46,7 @@ pub static INSTALL: GlobalSignal<Install> = Signal::global(install::state);
 
 thread_local! {
     static DRIVER: OnceCell<Driver> = const { OnceCell::new() };
+    static EVENTS: OnceCell<UnboundedSender<Event>> = const { OnceCell::new() };
 }
 
 enum Event {
@@ -51,6 +55,11 @@ enum Event {
     Offline(OfflineEvent),
     Install(Install),
     Network,
+    RestArrived,
+}
+
+fn send(event: Event) {
+    EVENTS.with(|events| events.get().map(|events| events.unbounded_send(event)));
 }
 
 /// The records of whoever is using the app now.
@@ -70,22 +79,29 @@ pub fn sync_now() {
     DRIVER.with(|driver| driver.get().map(Driver::sync_now));
 }
 
+pub(super) fn rest_has_arrived() {
+    send(Event::RestArrived);
+}
+
+/// What goes on whichever screen is open, and that the home screen can be shown without.
+fn start_services() {
+    DRIVER.with(|driver| drop(driver.set(Driver::start(|activity| send(Event::Sync(activity))))));
+    tell_driver(&SPACE.peek(), false);
+    games::GAMES.iter().for_each(|game| (game.resume)());
+}
+
 pub(super) fn start() {
     let (sender, mut events) = unbounded();
-    let send = move |event| drop(sender.unbounded_send(event));
-    let [storage, sync, offline, install] = [(); 4].map(|()| send.clone());
-    storage::subscribe(move |news| storage(Event::Storage(news.clone())));
-    DRIVER.with(|driver| drop(driver.set(Driver::start(move |activity| sync(Event::Sync(activity))))));
-    offline::start(move |event| offline(Event::Offline(event)));
-    install::watch(move |state| install(Event::Install(state)));
+    EVENTS.with(|events| drop(events.set(sender)));
+    storage::subscribe(|news| send(Event::Storage(news.clone())));
+    let is_cached = offline::start(|event| send(Event::Offline(event)));
+    install::watch(|state| send(Event::Install(state)));
     for name in ["online", "offline"] {
-        let send = send.clone();
-        listen(&window(), name, move |_| send(Event::Network));
+        listen(&window(), name, |_| send(Event::Network));
     }
     // A page that was frozen, or kept for the Back button, has missed what other tabs announced.
-    let thawed = send.clone();
-    listen(&page::document(), "resume", move |_| thawed(Event::Storage(News::Reconnect)));
-    listen(&window(), "pageshow", move |event| {
+    listen(&page::document(), "resume", |_| send(Event::Storage(News::Reconnect)));
+    listen(&window(), "pageshow", |event| {
         if tessera_app::platform::property(event, "persisted").is_some_and(|kept| kept.is_truthy()) {
             send(Event::Storage(News::Reconnect));
         }
@@ -96,13 +112,16 @@ pub(super) fn start() {
 
     spawn_forever(async move {
         let mut first_read = std::pin::pin!(reload());
-        let in_time = within(FIRST_PAINT_PATIENCE_MS, first_read.as_mut()).await.is_some();
+        let first_screen = async { window().location().pathname().is_ok_and(|path| path == "/") || rest::load().await };
+        let (in_time, _) = join(within(FIRST_PAINT_PATIENCE_MS, first_read.as_mut()), first_screen).await;
         *LOADED.write() = true;
         page::document().get_element_by_id("splash").inspect(|splash| splash.remove());
-        if !in_time {
+        if !is_cached {
+            rest::preload();
+        }
+        if in_time.is_none() {
             first_read.await;
         }
-        super::games::GAMES.iter().for_each(|game| (game.resume)());
         while let Some(event) = events.next().await {
             handle(event).await;
         }
@@ -136,10 +155,16 @@ async fn handle(event: Event) {
         Event::Offline(OfflineEvent::Ready) => {
             page::set_root_attribute("data-offline-ready", "");
             *OFFLINE_READY.write() = true;
+            // It costs no download now, and the first tap need not wait for it.
+            rest::preload();
         }
         Event::Offline(OfflineEvent::UpdateReady) => *UPDATE_READY.write() = true,
         Event::Install(state) => *INSTALL.write() = state,
-        Event::Network => *NETWORK_CHANGES.write() += 1,
+        Event::Network => {
+            *NETWORK_CHANGES.write() += 1;
+            LOGIN.peek().is_some().then(rest::preload);
+        }
+        Event::RestArrived => later!(=> start_services()),
     }
 }
 
@@ -171,11 +196,17 @@ async fn read_space() -> bool {
     result.is_ok_and(|space| enter(space, false))
 }
 
+fn tell_driver(space: &Space, own_commit: bool) {
+    match DRIVER.with(|driver| driver.get().map(|driver| driver.observe(space, own_commit))) {
+        Some(true) => *ACTIVITY.write() = Activity::Working,
+        None if space.login.is_some() => rest::preload(),
+        _ => {}
+    }
+}
+
 /// Makes `space` the one on screen. Returns whether it is another than before.
 fn enter(space: Space, own_commit: bool) -> bool {
-    if DRIVER.with(|driver| driver.get().is_some_and(|driver| driver.observe(&space, own_commit))) {
-        *ACTIVITY.write() = Activity::Working;
-    }
+    tell_driver(&space, own_commit);
     let before = SPACE.peek().clone();
     if before == space {
         return false;
@@ -193,7 +224,7 @@ fn leave() {
     Memo::Device.set(LAST_SYNC_MEMO, None);
     *LAST_SYNC.write() = None;
     catalogue::reload();
-    super::games::forget_drafts();
+    later!(=> games::forget_drafts());
     toast::clear();
     toast::notice(msg::logged_out()).show();
     // A list of public records would put this user's name straight back into storage.

@@ -3,16 +3,11 @@
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use tessera_app::platform::memo::Memo;
-use tessera_app::platform::{files, page};
+use tessera_app::platform::files;
 
 use super::place::Place;
 use super::{Glyph, Icon};
 use crate::text::msg;
-
-/// Names the tab. Dioxus's own `Title` needs `eval`, which the content policy forbids.
-pub fn use_title(title: &str) {
-    page::document().set_title(&if title.is_empty() { "Tessera".into() } else { format!("{title} · Tessera") });
-}
 
 #[component]
 pub fn IconButton(glyph: Glyph, label: String, #[props(default)] disabled: bool, onclick: EventHandler<()>) -> Element {

@@ -8,12 +8,13 @@ pub mod place;
 pub mod sound;
 mod task;
 pub mod toast;
+mod window;
 
 pub use controls::{
     Check, Choices, EmptyState, Field, FileButton, FirstRun, IconButton, Menu, Problem, SearchField, Slider, dropped,
-    use_title,
 };
 pub use dialog::Dialog;
 pub use icon::{Glyph, Icon};
 pub use pager::{Pager, page_of};
 pub use task::{Task, use_task};
+pub use window::{use_awake, use_title};

@@ -19,7 +19,7 @@ use crate::gomoku::{files, review_route};
 use crate::settings::preferences::GOMOKU_NUMBERS;
 use crate::shell::{Route, state};
 use crate::text::msg;
-use crate::ui::{Dialog, Glyph, Icon};
+use crate::ui::{Dialog, Glyph, Icon, use_awake};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Ask {
@@ -72,6 +72,7 @@ pub fn RoomView(sight: ReadSignal<Sight>, heard_at: ReadSignal<f64>) -> Element 
         sent.set(None);
         refused.set(None);
     });
+    use_awake(sight.read().running().is_some());
     let (online, here) = (ONLINE.read(), sight());
     let (own, is_connected) = (here.colour(), online.status == Status::Connected);
     let mut game = here.room.round.as_ref().map_or_else(|| Game::new(here.room.setup.rule), |round| round.game.clone());

@@ -14,14 +14,14 @@ mod words;
 use desk::{Desk, LABEL};
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
-use tessera_engine::life::lab::protocol::Command;
+use tessera_engine::life::lab::protocol::{Command, Placing};
 use tessera_engine::record::{Body, life};
 use tessera_engine::sync::to_json;
 
 use crate::records::save::{Label, SaveForm, save};
 use crate::shell::{Route, go};
 use crate::text::msg;
-use crate::ui::{Dialog, EmptyState, Glyph, Icon, use_title};
+use crate::ui::{Dialog, EmptyState, Glyph, Icon, use_awake, use_title};
 
 /// Whether a phone's sheet of further tools is open.
 static SHEET: GlobalSignal<bool> = Signal::global(|| false);
@@ -40,6 +40,12 @@ pub fn forget_draft() {
 pub fn edit(body: &Body, label: &Label) {
     Desk::Own.open();
     Desk::Own.send_text(Command::OpenRecord(Some(to_json(label))), body.json());
+    go(Route::LifeLab {});
+}
+
+pub fn open_file(file: web_sys::File) {
+    Desk::Own.open();
+    shortcuts::open_file(Desk::Own, file, Placing::Board);
     go(Route::LifeLab {});
 }
 
@@ -97,6 +103,7 @@ fn Screen(desk: Desk, heading: Element, onstart: EventHandler<()>, children: Ele
     let state = use_memo(move || (desk.notes().read().starts, desk.notes().read().has_failed));
     use_hook(|| *SHEET.write() = false);
     shortcuts::use_shortcuts(desk);
+    use_awake(use_memo(move || desk.controls().with(|it| it.is_running || it.is_busy))());
     let (starts, has_failed) = state();
     if has_failed {
         return rsx! {

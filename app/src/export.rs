@@ -1,0 +1,42 @@
+//! Records as a file to download.
+
+use tessera_engine::record::export::Writer;
+use tessera_engine::record::{Content, Key, setting};
+use tessera_engine::sync::client::ClientError;
+
+use crate::platform::files::Download;
+use crate::platform::now;
+use crate::storage::Records;
+
+fn finish(mut download: Download, stem: &str) {
+    download.push(Writer::END.as_bytes());
+    let day = String::from(js_sys::Date::new_0().to_iso_string());
+    download.start(&format!("{stem}-{}.json", day.split('T').next().unwrap_or_default()), "application/json");
+}
+
+/// Needs no storage, so it is the way out when saving fails.
+pub fn one(key: Key, content: Content) {
+    let mut download = Download::default();
+    download.push((Writer::start(now()) + &Writer::default().records([(key, content)])).as_bytes());
+    finish(download, "tessera-record");
+}
+
+/// How many records were written, not counting settings. `advance` is told that on the way; if it says false, there
+/// is no file.
+pub async fn all(records: &Records, advance: impl Fn(u64) -> bool) -> Result<Option<u64>, ClientError> {
+    let (mut writer, mut download) = (Writer::default(), Download::default());
+    download.push(Writer::start(now()).as_bytes());
+    let (mut after, mut count) = (None, 0);
+    loop {
+        let scan = records.scan_for_export(after.as_ref()).await?;
+        count += scan.found.iter().filter(|(key, _)| key.kind != setting::KIND.id).count() as u64;
+        download.push(writer.records(scan.found).as_bytes());
+        after = scan.next;
+        if !advance(count) {
+            return Ok(None);
+        } else if after.is_none() {
+            finish(download, "tessera-export");
+            return Ok(Some(count));
+        }
+    }
+}

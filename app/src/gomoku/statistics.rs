@@ -1,0 +1,45 @@
+//! Gomoku in the profile.
+
+use dioxus::prelude::*;
+use tessera_engine::Millis;
+use tessera_engine::record::gomoku::Player;
+
+use super::puzzles::use_exercises;
+use super::shelf::{Played, SHELF, Shelf, use_shelf};
+use super::words;
+use crate::shell::Route;
+use crate::shell::profile::GamePanel;
+use crate::text::{msg, number};
+
+/// Imported games were played by others.
+fn played(shelf: &Shelf) -> impl Iterator<Item = &Played> {
+    shelf.results.iter().filter(|it| it.heading.players.contains(&Player::Person))
+}
+
+pub fn moments() -> Vec<Millis> {
+    SHELF.read().iter().flat_map(played).map(|it| it.entry.created).collect()
+}
+
+#[component]
+pub fn Statistics() -> Element {
+    use_shelf();
+    let solved = use_exercises()().flatten().map(|all| all.iter().filter(|it| it.is_solved).count());
+    let shown = SHELF.read().as_ref().zip(solved).map(|(shelf, solved)| {
+        // For each game against one opponent: whether it was won. A draw has no winner.
+        let outcomes = || {
+            played(shelf).filter_map(|Played { heading: sheet, .. }| {
+                let own = sheet.own()?;
+                Some(sheet.game.outcome()?.winner().map(|winner| winner == own))
+            })
+        };
+        let count = |wanted| number(outcomes().filter(|&outcome| outcome == wanted).count());
+        let figures = [
+            Some((msg::profile_games(), number(played(shelf).count()))),
+            Some((msg::profile_tally(), [Some(true), None, Some(false)].map(count).join(" · "))),
+            Some((msg::profile_puzzles(), number(solved))),
+            shelf.best().map(|level| (msg::profile_best_win(), words::level(level))),
+        ];
+        figures.into_iter().flatten().map(|(label, value)| (label.into(), value)).collect()
+    });
+    rsx! { GamePanel { game: "gomoku", title: msg::gomoku(), shown, to: Route::GomokuGames {}, link: msg::gomoku_games() } }
+}

@@ -1,0 +1,83 @@
+//! The profile: what the results of all games add up to.
+
+use dioxus::prelude::*;
+use tessera_app::calendar::{Calendar, monday_of};
+use tessera_app::platform::{local_day, now};
+
+use super::games::GAMES;
+use super::{Route, state};
+use crate::text::{self, msg, number};
+use crate::ui::{Glyph, Icon, use_title};
+
+/// A narrow screen shows the later ones.
+const WEEKS: u64 = 40;
+
+pub type Figures = Vec<(String, String)>;
+
+fn figures(figures: Figures) -> Element {
+    rsx! { dl { class: "figures", for (label, value) in figures { div { dt { "{label}" } dd { "{value}" } } } } }
+}
+
+#[component]
+pub fn Profile() -> Element {
+    use_title(msg::profile());
+    rsx! {
+        div { class: "page profile",
+            div { class: "page-head",
+                h1 { bdi { {state::username().unwrap_or(msg::profile().into())} } }
+                if state::username().is_none() {
+                    Link { class: "button", to: Route::LoginPage {}, {msg::log_in_to_sync()} }
+                }
+            }
+            Overview {}
+            div { class: "profile-games", for game in &GAMES { {(game.statistics)()} } }
+        }
+    }
+}
+
+#[component]
+fn Overview() -> Element {
+    let moments = GAMES.iter().flat_map(|game| (game.moments)()).collect::<Vec<_>>();
+    let (calendar, today) = (moments.iter().copied().map(local_day).collect::<Calendar>(), local_day(now()));
+    let totals = [
+        (msg::profile_total(), moments.len() as u64),
+        (msg::profile_days(), calendar.days()),
+        (msg::profile_streak(), calendar.streak(today)),
+        (msg::profile_longest(), calendar.longest_streak()),
+    ];
+    let days = monday_of(today).saturating_sub(7 * (WEEKS - 1))..=today;
+    let active = days.clone().filter(|&day| calendar.on(day) > 0).count() as u64;
+    rsx! {
+        section { class: "panel", "data-testid": "overview",
+            {figures(totals.map(|(label, value)| (label.into(), number(value))).into())}
+            div { class: "calendar", role: "img", aria_label: msg::profile_calendar(active, &number(WEEKS)),
+                div {
+                    for (day, count) in days.map(|day| (day, calendar.on(day))) {
+                        i { "data-level": "{[1, 3, 10].iter().filter(|&&least| count >= least).count()}", title: "{text::utc_date(day)}: {count}" }
+                    }
+                }
+            }
+            p { class: "muted small", {msg::profile_hint()} }
+        }
+    }
+}
+
+/// One game's figures. `None` while its records are being read.
+#[component]
+pub fn GamePanel(
+    game: &'static str,
+    title: &'static str,
+    #[props(!optional)] shown: Option<Figures>,
+    to: Route,
+    link: &'static str,
+) -> Element {
+    rsx! {
+        section { class: "panel {game}", aria_label: title,
+            div { class: "page-head",
+                h2 { "{title}" }
+                Link { class: "button quiet", to, "{link}" Icon { glyph: Glyph::FORWARD } }
+            }
+            {shown.map_or_else(|| rsx! { p { class: "loading", {msg::loading()} } }, figures)}
+        }
+    }
+}
