@@ -2,7 +2,7 @@
 //!
 //! A line is `name = text`. `{word}` is an argument; `{n}` is a count, and `one | other` gives the
 //! forms for a count of one and for the rest. The build fails if the catalogues differ in their
-//! messages or in a message's arguments.
+//! messages or in a message's arguments. Messages named `outside_…` are only for `public/index.html`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
@@ -64,7 +64,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
             texts.push(text);
         }
-        code += &function(name, &texts);
+        if !name.starts_with("outside_") {
+            code += &function(name, &texts);
+        }
     }
     Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("messages.rs"), code)?)
 }

@@ -30,6 +30,8 @@ fn build_site(out: &Path) -> io::Result<PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     for input in [
         "Cargo.lock",
+        "THIRD-PARTY.txt",
+        "app/build.rs",
         "app/Cargo.toml",
         "app/src",
         "app/text",

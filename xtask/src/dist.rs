@@ -1,10 +1,17 @@
 //! Builds the commands with the app inside, to serve or to release.
 
+use std::env::consts::{ARCH, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::process::{cargo, executable, run, target};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use crate::notices;
+use crate::process::{cargo, executable, root, run, target};
 use crate::web::{self, Profile};
+
+const COMMANDS: [&str; 2] = ["tessera", "tessera-engine"];
 
 /// Builds both commands around the site in a folder, and returns the folder they are in.
 pub fn build_commands(profile: Profile, site: &Path) -> anyhow::Result<PathBuf> {
@@ -40,11 +47,32 @@ pub fn write(api: Option<&str>) -> anyhow::Result<()> {
     if let Some(api) = api {
         fs::write(dist.join("web/config.json"), serde_json::json!({ "api": api }).to_string() + "\n")?;
     }
-    for name in ["tessera", "tessera-engine"] {
+    for name in COMMANDS {
         fs::copy(executable(&commands, name), executable(&dist, name))?;
     }
-    println!("Wrote {}", dist.display());
+    let archive = write_archive(&dist)?;
+    println!("Wrote {}, with {archive}", dist.display());
     Ok(())
+}
+
+/// Packs the commands that are in `dist` with their manual and licences, and returns the archive's name.
+fn write_archive(dist: &Path) -> anyhow::Result<String> {
+    let top = format!("tessera-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
+    let name = format!("{top}.tar.gz");
+    let mut archive = tar::Builder::new(GzEncoder::new(fs::File::create(dist.join(&name))?, Compression::best()));
+    archive.mode(tar::HeaderMode::Deterministic);
+    let top = Path::new(&top);
+    for command in COMMANDS {
+        archive.append_path_with_name(executable(dist, command), executable(top, command))?;
+    }
+    for file in ["README.md", "LICENSE-APACHE", "LICENSE-MIT", notices::FILE] {
+        archive.append_path_with_name(root().join(file), top.join(file))?;
+    }
+    for folder in ["deploy", "docs"] {
+        archive.append_dir_all(top.join(folder), root().join(folder))?;
+    }
+    archive.into_inner()?.finish()?;
+    Ok(name)
 }
 
 pub fn copy_folder(from: &Path, to: &Path) -> std::io::Result<()> {

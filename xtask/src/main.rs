@@ -5,6 +5,7 @@ mod browser;
 mod dist;
 mod dojo;
 mod golly;
+mod notices;
 mod process;
 mod simulate;
 mod test;
@@ -46,7 +47,7 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
-    /// Write the two commands and the static site to target/dist
+    /// Write the two commands, an archive of them and the static site to target/dist
     Dist {
         /// The origin of the API, for a static site that is hosted apart from it
         #[arg(long, value_name = "ORIGIN")]
@@ -72,6 +73,8 @@ enum Task {
     Simulate(simulate::Options),
     /// Draw the PNG icons from the SVG one
     Icons,
+    /// Write THIRD-PARTY.txt from the lock file
+    Notices,
 }
 
 fn run(task: Task) -> anyhow::Result<()> {
@@ -84,6 +87,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Bench(options) => bench::run(&options),
         Task::Dojo { arguments } => process::run(dojo::command()?.args(arguments)),
         Task::Simulate(options) => simulate::run(&options),
+        Task::Notices => notices::write(),
         Task::Icons => process::run(browser::Browser::set_up()?.node().arg("tools/icons.js")),
     }
 }

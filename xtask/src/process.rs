@@ -13,6 +13,11 @@ pub fn root() -> PathBuf {
     xtask.parent().unwrap_or(&xtask).into()
 }
 
+/// A text file of the project.
+pub fn source(path: &str) -> anyhow::Result<String> {
+    std::fs::read_to_string(root().join(path)).with_context(|| format!("cannot read {path}"))
+}
+
 pub fn target() -> PathBuf {
     root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }

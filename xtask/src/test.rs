@@ -9,7 +9,7 @@ use crate::browser::Browser;
 use crate::process::{cargo, command, output, run};
 use crate::toolchain::Toolchain;
 use crate::web::{self, Profile};
-use crate::{dist, golly, simulate};
+use crate::{dist, golly, notices, simulate};
 
 const RUST_TESTS: &str = "test --locked --workspace --all-features";
 
@@ -42,6 +42,7 @@ fn without_the_site(toolchain: &Toolchain) -> anyhow::Result<()> {
 pub fn everything() -> anyhow::Result<()> {
     let (toolchain, browser) = set_up()?;
     run(&mut cargo("fmt --all --check"))?;
+    notices::check()?;
     run(browser.npm()?.args(["run", "--silent", "lint"]))?;
     run(browser.npm()?.args(["run", "--silent", "types"]))?;
 

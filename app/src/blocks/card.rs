@@ -10,9 +10,9 @@ use tessera_engine::blocks::{Game, Handling, Input, Mode, bot};
 
 use super::shelf::{Played, SHELF, use_shelf};
 use super::{paint, session, words};
-use crate::shell::{Route, go};
-use crate::shell::rest::later;
 use crate::shell::home::{GameCard, Picture, play_label};
+use crate::shell::rest::later;
+use crate::shell::{Route, go};
 use crate::text::msg;
 use crate::ui::{Glyph, Icon};
 
@@ -56,10 +56,9 @@ pub fn Card() -> Element {
     let shelf = SHELF.read();
     let unfinished = shelf.as_ref().and_then(|shelf| shelf.unfinished.first().cloned());
     let mode = shelf.as_ref().and_then(|shelf| shelf.results.first()).map_or(Mode::Classic, |last| last.heading.mode);
-    let best = shelf
-        .as_ref()
-        .and_then(|shelf| shelf.best(mode, session::today()))
-        .map(|best| format!("{} · {}", words::mode(mode), msg::blocks_best(&words::outcome(mode, best.heading.summary))));
+    let best = shelf.as_ref().and_then(|shelf| shelf.best(mode, session::today())).map(|best| {
+        format!("{} · {}", words::mode(mode), msg::blocks_best(&words::outcome(mode, best.heading.summary)))
+    });
     let label = if unfinished.is_some() { msg::carry_on() } else { words::mode(mode) };
     rsx! {
         GameCard { game: "blocks", title: msg::blocks(), hint: msg::blocks_hint(), to: Route::Blocks {}, best,

@@ -15,7 +15,7 @@ use super::session::{self, FINISH, HUD, Phase};
 use super::{controls, menu, pad, result, settings, words};
 use crate::settings::preferences::BLOCKS_BUTTONS;
 use crate::text::{msg, number};
-use crate::ui::{Glyph, Icon, IconButton, use_title, use_awake};
+use crate::ui::{Glyph, Icon, IconButton, use_awake, use_title};
 
 #[component]
 pub fn Blocks() -> Element {

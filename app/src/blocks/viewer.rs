@@ -16,7 +16,7 @@ use super::{paint, replay_route, result, session, shelf, words};
 use crate::records::lookup::{self, Found, Opened};
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{Choices, EmptyState, Glyph, Icon, use_title, use_awake};
+use crate::ui::{Choices, EmptyState, Glyph, Icon, use_awake, use_title};
 
 const SPEEDS: [(&str, f64); 5] = [("¼×", 0.25), ("½×", 0.5), ("1×", 1.0), ("2×", 2.0), ("4×", 4.0)];
 /// After the page was hidden, the replay goes on from where it was.

@@ -17,7 +17,7 @@ use super::{review_route, words};
 use crate::settings::preferences::GOMOKU_NUMBERS;
 use crate::shell::{Route, state};
 use crate::text::msg;
-use crate::ui::{Dialog, FirstRun, Glyph, Icon, use_title, use_awake};
+use crate::ui::{Dialog, FirstRun, Glyph, Icon, use_awake, use_title};
 
 /// An answer that comes at once is hard to follow.
 const SHORTEST_TURN_MS: u32 = 350;

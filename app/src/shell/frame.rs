@@ -10,8 +10,8 @@ use tessera_app::platform::{offline, page};
 use tessera_engine::sync::client::{Standing, StorageError};
 
 use super::chip::SyncChip;
-use super::state::{LOGIN, STORAGE_ERROR, UPDATE_READY};
 use super::home::Home;
+use super::state::{LOGIN, STORAGE_ERROR, UPDATE_READY};
 use super::{Route, rest};
 use crate::account::{AccountBar, remember_page};
 use crate::text::{self, msg};

@@ -45,6 +45,7 @@ pub fn api_error(error: &ApiError) -> String {
     match error {
         ApiError::Unreachable => msg::server_unreachable().into(),
         ApiError::TimedOut => msg::server_slow().into(),
+        error if error.is_no_server() => msg::server_absent().into(),
         ApiError::Foreign(status) => msg::server_foreign(&status.to_string()),
         ApiError::Refused { problem, .. } => match problem.code.as_str() {
             code::WRONG_PASSWORD => msg::wrong_password().into(),

@@ -2,8 +2,8 @@
 
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
-use tessera_app::platform::memo::Memo;
 use tessera_app::platform::files;
+use tessera_app::platform::memo::Memo;
 
 use super::place::Place;
 use super::{Glyph, Icon};

@@ -32,6 +32,7 @@ enum Area {
     Gomoku,
     Blocks,
     Piano,
+    Startup,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -65,7 +66,9 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
     }
     let commands = dist::build(Profile::Release)?;
     let tessera = process::executable(&commands, "tessera");
-    if let Area::Blocks = options.area {
+    if let Area::Startup = options.area {
+        return process::run(playwright(&Browser::set_up()?, &commands).arg("startup"));
+    } else if let Area::Blocks = options.area {
         if wanted(Part::Browser) {
             process::run(playwright(&Browser::set_up()?, &commands).arg("blocks"))?;
         }

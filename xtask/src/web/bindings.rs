@@ -1,5 +1,6 @@
 //! Turns the compiler's wasm into what a browser loads.
 
+use std::fs;
 use std::path::Path;
 
 use anyhow::Context;
@@ -7,18 +8,20 @@ use wasm_bindgen_cli_support::Bindgen;
 
 use super::Profile;
 use super::site::{Site, hash};
+use super::split::{self, LINK, REST, SCRIPT};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Loader {
-    Module,
-    /// For workers, which cannot import modules in every browser.
-    Script,
+    Page,
+    /// A plain script, since workers cannot import modules in every browser.
+    Worker,
 }
 
 pub struct Bindings {
     wasm: Vec<u8>,
     script: String,
-    /// The JavaScript that crates bring along, by its path under `snippets/`.
-    snippets: Vec<(String, String)>,
+    /// What the script finds beside itself: the JavaScript that crates bring along, and the rest of a split page.
+    companions: Vec<(String, Vec<u8>)>,
 }
 
 /// The addresses of a bundle's files.
@@ -27,42 +30,55 @@ pub struct Bundle {
     pub script: String,
     /// The script and all that it imports.
     pub modules: Vec<String>,
+    pub rest: Option<String>,
 }
 
 impl Bindings {
-    pub fn generate(wasm: &Path, loader: Loader, profile: Profile) -> anyhow::Result<Self> {
-        let mut bindgen = Bindgen::new();
+    pub fn generate(path: &Path, loader: Loader, profile: Profile) -> anyhow::Result<Self> {
+        let (mut bindgen, mut companions) = (Bindgen::new(), Vec::new());
+        let mut wasm = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         match loader {
-            Loader::Module => bindgen.web(true)?,
-            Loader::Script => bindgen.no_modules(true)?,
+            Loader::Page => bindgen.web(true)?,
+            Loader::Worker => bindgen.no_modules(true)?,
         };
-        bindgen.input_path(wasm).typescript(false).omit_default_module_path(true).remove_producers_section(true);
-        let output = bindgen.remove_name_section(profile == Profile::Release).generate_output();
-        let mut output = output.with_context(|| format!("cannot make bindings for {}", wasm.display()))?;
-
-        let mut snippets: Vec<_> =
-            output.local_modules().iter().map(|(path, code)| (path.clone(), code.clone())).collect();
-        for (folder, inline) in output.snippets() {
-            snippets.extend(
-                inline.iter().enumerate().map(|(index, code)| (format!("{folder}/inline{index}.js"), code.clone())),
-            );
+        if (loader, profile) == (Loader::Page, Profile::Release) {
+            let parts = split::split(&wasm)?;
+            wasm = parts.first;
+            companions.extend([(REST.into(), parts.rest), (LINK.into(), parts.link)]);
+            // The rest imports these.
+            bindgen.keep_lld_exports(true);
         }
-        snippets.sort();
-        Ok(Self { script: output.js().into(), wasm: output.wasm_mut().emit_wasm(), snippets })
+        bindgen.input_bytes(&path.file_stem().unwrap_or_default().to_string_lossy(), wasm);
+        bindgen.typescript(false).omit_default_module_path(true).remove_producers_section(true);
+        let output = bindgen.remove_name_section(profile == Profile::Release).generate_output();
+        let mut output = output.with_context(|| format!("cannot make bindings for {}", path.display()))?;
+
+        let mut snippet = |path: &str, code: &str| companions.push((format!("snippets/{path}"), code.into()));
+        output.local_modules().iter().for_each(|(path, code)| snippet(path, code));
+        for (folder, inline) in output.snippets() {
+            inline.iter().enumerate().for_each(|(index, code)| snippet(&format!("{folder}/inline{index}.js"), code));
+        }
+        companions.sort();
+        Ok(Self { script: output.js().into(), wasm: output.wasm_mut().emit_wasm(), companions })
     }
 
     pub fn add_to(self, site: &mut Site, name: &str) -> Bundle {
-        // Snippets may import each other, so they keep their names inside one hashed folder.
-        let folder = format!("snippets-{}", hash(format!("{:?}", self.snippets).as_bytes()));
-        let mut modules = Vec::new();
-        for (path, code) in self.snippets {
-            let address = format!("/assets/{folder}/{path}");
-            site.add(&address, code.into_bytes());
-            modules.extend(self.script.contains(&path).then_some(address));
+        // These files name each other, so they keep their names inside one hashed folder.
+        let contents = self.companions.iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]);
+        let folder =
+            format!("/assets/{name}-{}", hash(&contents.chain([self.script.as_bytes()]).collect::<Vec<_>>().concat()));
+        let script = format!("{folder}/{SCRIPT}");
+        let (mut modules, mut rest) = (vec![script.clone()], None);
+        for (path, bytes) in self.companions {
+            let address = format!("{folder}/{path}");
+            site.add(&address, bytes);
+            if path == REST {
+                rest = Some(address);
+            } else if self.script.contains(&path) {
+                modules.push(address);
+            }
         }
-        let script =
-            site.add_hashed(name, "js", self.script.replace("./snippets/", &format!("./{folder}/")).into_bytes());
-        modules.push(script.clone());
-        Bundle { wasm: site.add_hashed(name, "wasm", self.wasm), script, modules }
+        site.add(&script, self.script.into_bytes());
+        Bundle { wasm: site.add_hashed(name, "wasm", self.wasm), script, modules, rest }
     }
 }

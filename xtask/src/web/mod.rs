@@ -2,19 +2,21 @@
 
 mod bindings;
 mod site;
+mod split;
+mod words;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-use bindings::{Bindings, Loader};
+use bindings::{Bindings, Bundle, Loader};
 use site::{Site, fill, hash};
 
-use crate::process::{root, run, target};
+use crate::notices;
+use crate::process::{root, run, source, target};
 use crate::toolchain::{Toolchain, WASM};
 
 /// Routes that get a copy of the page, for static hosts that serve only files and folders.
-const FIXED_ROUTES: [&str; 20] = [
+const FIXED_ROUTES: [&str; 22] = [
     "blocks",
     "blocks/scores",
     "gomoku",
@@ -24,6 +26,8 @@ const FIXED_ROUTES: [&str; 20] = [
     "gomoku/puzzles",
     "login",
     "library",
+    "open",
+    "profile",
     "settings",
     "life",
     "life/lab",
@@ -36,6 +40,9 @@ const FIXED_ROUTES: [&str; 20] = [
     "piano/skin",
     "piano/skins",
 ];
+
+/// Stands in the page for its version, which is a hash of the page.
+const UNVERSIONED: &str = "[version]";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Profile {
@@ -53,10 +60,6 @@ pub fn usual_folder() -> PathBuf {
     target().join("web")
 }
 
-fn source(path: &str) -> anyhow::Result<String> {
-    fs::read_to_string(root().join(path)).with_context(|| format!("cannot read {path}"))
-}
-
 /// The files of a folder of the project, sorted by name.
 fn files_in(folder: &str) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
     let read = |entry: std::io::Result<fs::DirEntry>| {
@@ -69,65 +72,77 @@ fn files_in(folder: &str) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
     Ok(files)
 }
 
-pub fn build(profile: Profile, out: &Path) -> anyhow::Result<()> {
+/// The workers, by the names of their bundles, which are also the page's `data-` attributes.
+const WORKERS: [&str; 4] = ["life-lab", "gomoku", "piano-files", "piano-audio"];
+
+/// Returns the folder of the package's wasm files.
+fn compile(package: &str, profile: Profile, release: &str) -> anyhow::Result<PathBuf> {
     let toolchain = Toolchain::set_up()?;
-    let compile = |package: &str, release: &str| -> anyhow::Result<PathBuf> {
-        let (name, folder) = if profile == Profile::Fast { ("dev", "debug") } else { (release, release) };
-        let mut cargo = toolchain.cargo("build")?;
-        if name == "workers" {
-            cargo.arg("--config").arg(format!("target.{WASM}.rustflags = ['-C', 'target-feature=+simd128']"));
-        }
-        run(cargo.args(["--package", package, "--bins", "--profile", name]))?;
-        Ok(toolchain.target_folder().join(WASM).join(folder))
-    };
-    let (built, workers) = (compile("tessera-app", "web")?, compile("tessera-workers", "workers")?);
-
-    let mut site = Site::default();
-    let page = Bindings::generate(&built.join("page.wasm"), Loader::Module, profile)?.add_to(&mut site, "page");
-    let background =
-        Bindings::generate(&built.join("background.wasm"), Loader::Script, profile)?.add_to(&mut site, "background");
-    let mut add_worker = |name: &str| -> anyhow::Result<String> {
-        let bundle =
-            Bindings::generate(&workers.join(format!("{name}.wasm")), Loader::Script, profile)?.add_to(&mut site, name);
-        let script =
-            fill(&source("public/compute.js")?, &[("glue.js", &bundle.script), ("bundle.wasm", &bundle.wasm)])?;
-        Ok(site.add_hashed(&format!("{name}-worker"), "js", script.into_bytes()))
-    };
-    let (lab, gomoku) = (add_worker("life-lab")?, add_worker("gomoku")?);
-    let (files, audio) = (add_worker("piano-files")?, add_worker("piano-audio")?);
-    let styles =
-        site.add_hashed("app", "css", files_in("public/styles")?.into_iter().flat_map(|file| file.1).collect());
-    let boot = fill(&source("public/boot.js")?, &[("page.js", &page.script), ("page.wasm", &page.wasm)])?;
-    let boot = site.add_hashed("boot", "js", boot.into_bytes());
-    for (name, bytes) in files_in("public/icons")? {
-        site.add(&format!("/icons/{name}"), bytes);
+    let (name, folder) = if profile == Profile::Fast { ("dev", "debug") } else { (release, release) };
+    let mut cargo = toolchain.cargo("build")?;
+    if name == "workers" {
+        cargo.arg("--config").arg(format!("target.{WASM}.rustflags = ['-C', 'target-feature=+simd128']"));
     }
-    let terms = ["NOTICE", "LICENSE"].map(|name| source(&format!("engine/src/piano/transcribe/model/{name}")));
-    site.add(
-        "/licences/basic-pitch.txt",
-        terms.into_iter().collect::<anyhow::Result<Vec<_>>>()?.join("\n").into_bytes(),
-    );
-    site.add("/manifest.webmanifest", source("manifest.webmanifest")?.into_bytes());
+    run(cargo.args(["--package", package, "--bins", "--profile", name]))?;
+    Ok(toolchain.target_folder().join(WASM).join(folder))
+}
 
-    let (index, worker) = (source("public/index.html")?, source("public/sw.js")?);
-    let precache = site.precache_list();
-    let version = hash([&precache, &index, &worker].map(String::as_str).concat().as_bytes());
-    let preloads: String =
-        page.modules.iter().map(|path| format!("<link rel=\"modulepreload\" href=\"{path}\">")).collect();
+/// Adds one of the scripts in `public` with its placeholders filled, and returns its address.
+fn add_script(site: &mut Site, name: &str, template: &str, values: &[(&str, &str)]) -> anyhow::Result<String> {
+    Ok(site.add_hashed(name, "js", fill(&source(&format!("public/{template}"))?, values)?.into_bytes()))
+}
+
+/// Adds all that is cached for offline use. Returns the page, not yet versioned, and the service worker's bundle.
+fn add_app(site: &mut Site, profile: Profile) -> anyhow::Result<(String, Bundle)> {
+    let (app, workers) = (compile("tessera-app", profile, "web")?, compile("tessera-workers", profile, "workers")?);
+    let mut add_bundle = |folder: &Path, name: &str, loader| {
+        anyhow::Ok(Bindings::generate(&folder.join(format!("{name}.wasm")), loader, profile)?.add_to(site, name))
+    };
+    let (page, background) = (add_bundle(&app, "page", Loader::Page)?, add_bundle(&app, "background", Loader::Worker)?);
+    let workers = WORKERS.map(|name| add_bundle(&workers, name, Loader::Worker));
+
+    let mut index = source("public/index.html")?;
+    for (name, bundle) in WORKERS.into_iter().zip(workers) {
+        let Bundle { script, wasm, .. } = &bundle?;
+        let values = [("glue.js", &**script), ("bundle.wasm", wasm)];
+        index = fill(&index, &[(name, &add_script(site, &format!("{name}-worker"), "compute.js", &values)?)])?;
+    }
+    let styles = files_in("public/styles")?.into_iter().flat_map(|file| file.1).collect();
+    let rest = page.rest.as_deref().unwrap_or_default();
+    let boot = [("page.js", &*page.script), ("page.wasm", &page.wasm), ("rest.wasm", rest)];
+    let recovery = [("background.js", &*background.script), ("background.wasm", &background.wasm)];
+    let preloads = page.modules.iter().map(|path| format!("<link rel=\"modulepreload\" href=\"{path}\">"));
     let index = fill(
         &index,
         &[
-            ("version", &version),
-            ("app.css", &styles),
-            ("boot.js", &boot),
+            ("app.css", &site.add_hashed("app", "css", styles)),
+            ("boot.js", &add_script(site, "boot", "boot.js", &boot)?),
+            ("recovery.js", &add_script(site, "recovery", "recovery.js", &recovery)?),
             ("page.wasm", &page.wasm),
-            ("preloads", &preloads),
-            ("life-lab", &lab),
-            ("gomoku", &gomoku),
-            ("piano-files", &files),
-            ("piano-audio", &audio),
+            ("preloads", &preloads.collect::<String>()),
         ],
     )?;
+    add_folder(site, "icons")?;
+    site.add("/licences/third-party.txt", source(notices::FILE)?.into_bytes());
+    site.add("/licences/basic-pitch.txt", notices::of_the_model()?.into_bytes());
+    site.add("/manifest.webmanifest", source("manifest.webmanifest")?.into_bytes());
+    Ok((index, background))
+}
+
+fn add_folder(site: &mut Site, folder: &str) -> anyhow::Result<()> {
+    for (name, bytes) in files_in(&format!("public/{folder}"))? {
+        site.add(&format!("/{folder}/{name}"), bytes);
+    }
+    Ok(())
+}
+
+pub fn build(profile: Profile, out: &Path) -> anyhow::Result<()> {
+    let mut site = Site::default();
+    let (index, background) = add_app(&mut site, profile)?;
+    let (worker, precache) = (source("public/sw.js")?, site.precache_list());
+    let index = words::translate(&fill(&index, &[("version", UNVERSIONED)])?)?;
+    let version = hash([&precache, &index, &worker].map(String::as_str).concat().as_bytes());
+    let index = index.replace(UNVERSIONED, &version);
     let worker = fill(
         &worker,
         &[
@@ -137,14 +152,13 @@ pub fn build(profile: Profile, out: &Path) -> anyhow::Result<()> {
             ("background.wasm", &background.wasm),
         ],
     )?;
-    for copy in FIXED_ROUTES
-        .map(|route| format!("/{route}/index.html"))
-        .into_iter()
-        .chain(["/404.html".into(), "/index.html".into()])
-    {
-        site.add(&copy, index.clone().into_bytes());
+    let copies = FIXED_ROUTES.map(|route| format!("/{route}/index.html"));
+    for copy in copies.iter().map(String::as_str).chain(["/404.html", "/index.html"]) {
+        site.add(copy, index.clone().into_bytes());
     }
     site.add("/sw.js", worker.into_bytes());
     site.add("/config.json", source("public/config.json")?.into_bytes());
+    // Only the browser's install dialog shows these.
+    add_folder(&mut site, "screenshots")?;
     site.write(out, profile)
 }

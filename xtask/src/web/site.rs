@@ -67,7 +67,8 @@ impl Site {
             let path = draft.join(address.trim_start_matches('/'));
             fs::create_dir_all(path.parent().context("a file has a folder")?)?;
             fs::write(&path, bytes)?;
-            if bytes.len() >= MIN_COMPRESSED_BYTES && !address.ends_with(".png") {
+            if bytes.len() >= MIN_COMPRESSED_BYTES && ![".png", ".webp"].iter().any(|ending| address.ends_with(ending))
+            {
                 fs::write(path.with_added_extension("br"), brotli(bytes, profile)?)?;
                 fs::write(path.with_added_extension("gz"), gzip(bytes, profile)?)?;
             }

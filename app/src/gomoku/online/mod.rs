@@ -12,8 +12,10 @@ use dioxus::prelude::*;
 use link::{ONLINE, Place, Status};
 pub use link::{forget, resume};
 pub use ratings::{GomokuPlayer, GomokuRatings};
+use serde::de::IgnoredAny;
 use tessera_app::address::Segment;
 
+use crate::records::public;
 use crate::shell::Route;
 use crate::shell::state::{LOGIN, NETWORK_CHANGES};
 use crate::text::msg;
@@ -45,11 +47,19 @@ pub fn GomokuOnline() -> Element {
             rsx! { lobby::Lobby { search: if let Place::Queue(engine) = place { Some(engine) } else { None } } }
         }
         (Status::Connecting, _) => rsx! { p { class: "loading", {msg::online_connecting()} } },
-        (Status::Lost, _) => {
-            rsx! { Notice { title: msg::online_offline(), hint: msg::online_offline_hint(), retry: msg::try_again() } }
-        }
+        (Status::Lost, _) => rsx! { NoConnection {} },
     };
     rsx! { {screen} lobby::FullRoom {} }
+}
+
+/// A WebSocket does not say why it failed, so a request finds out whether the site has a server at all.
+#[component]
+fn NoConnection() -> Element {
+    let is_absent = use_resource(|| async {
+        public::get::<IgnoredAny>("/health".into()).await.is_err_and(|error| error.is_no_server())
+    });
+    let hint = if is_absent() == Some(true) { msg::server_absent() } else { msg::online_offline_hint() };
+    rsx! { Notice { title: msg::online_offline(), hint, retry: msg::try_again() } }
 }
 
 #[component]

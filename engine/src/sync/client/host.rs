@@ -49,6 +49,11 @@ impl ApiError {
         }
     }
 
+    /// Whether this is what a host answers that only serves files.
+    pub fn is_no_server(&self) -> bool {
+        matches!(self, Self::Foreign(404 | 405 | 501))
+    }
+
     /// Whether a smaller request might have got through. Some proxies drop the connection instead
     /// of answering 413, and a busy server has room only for small bodies.
     pub(super) fn may_be_size(&self) -> bool {

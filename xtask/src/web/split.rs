@@ -1,0 +1,38 @@
+//! Cuts the page's wasm in two, where `app/src/shell/rest.rs` has marked it.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{anyhow, ensure};
+use wasm_split_cli_support::{Options, transform};
+
+/// The names under which the parts look for each other.
+pub const SCRIPT: &str = "main.js";
+pub const LINK: &str = "link.js";
+pub const REST: &str = "split_rest.wasm";
+
+pub struct Parts {
+    /// Still without bindings.
+    pub first: Vec<u8>,
+    pub rest: Vec<u8>,
+    /// The script that loads the rest.
+    pub link: Vec<u8>,
+}
+
+pub fn split(wasm: &[u8]) -> anyhow::Result<Parts> {
+    let folder = tempfile::tempdir()?;
+    let (first, link, script) = (folder.path().join("first.wasm"), format!("./{LINK}"), format!("./{SCRIPT}"));
+    let mut options = Options::new(wasm);
+    (options.output_dir, options.main_out_path) = (folder.path(), &first);
+    (options.link_name, options.main_module) = (&link, &script);
+    let others = transform(options).map_err(|error| anyhow!("cannot split the page: {error:#}"))?.split_modules;
+    let rest = folder.path().join(REST);
+    ensure!(others == [rest.clone()], "the page was to be cut in two, but the other parts are {others:?}");
+    Ok(Parts { first: fs::read(&first)?, rest: compacted(&rest)?, link: fs::read(folder.path().join(LINK))? })
+}
+
+/// Without the functions' names, and without the padding that the linker leaves for relocations.
+fn compacted(wasm: &Path) -> anyhow::Result<Vec<u8>> {
+    let mut config = walrus::ModuleConfig::new();
+    Ok(config.generate_name_section(false).generate_producers_section(false).parse_file(wasm)?.emit_wasm())
+}
