@@ -12,7 +12,6 @@ use super::row::OpenLink;
 use crate::records::actions::{change, offer_undo};
 use crate::records::catalogue::use_catalogue;
 use crate::records::row::Thumbnail;
-use crate::records::transfer::export_one;
 use crate::text::{self, msg};
 use crate::ui::toast;
 
@@ -114,7 +113,7 @@ fn Refused(record: ReadSignal<Key>, problem: Problem) -> Element {
         let read = async move |records: &tessera_app::storage::Records| {
             Ok((records.get(&key).await?.content.ok_or(ClientError::Missing)?, key))
         };
-        change(read, |(content, key), _| export_one(key, content));
+        change(read, |(content, key), _| tessera_app::export::one(key, content));
     };
     let discard = move |_| {
         let key = record();

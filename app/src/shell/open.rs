@@ -53,7 +53,7 @@ pub fn Open() -> Element {
     use_hook(|| {
         spawn_forever(async move {
             let receive = Callback::new(open_or_ask);
-            launch::on_opened(move |files| receive(files)).await;
+            launch::on_opened(move |files| receive.call(files)).await;
             // Any website can post to the share target, so nothing from there is opened unasked.
             let shared = launch::take_shared().await;
             WAITING.write().extend(shared.into_iter().flatten());

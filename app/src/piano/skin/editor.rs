@@ -19,9 +19,9 @@ use super::preview::{self, Preview};
 use super::{images, names, shared_route};
 use crate::piano::paint::pen::Pen;
 use crate::piano::paint::usual_colour;
+use crate::records::lookup;
 use crate::records::publishing::Credits;
 use crate::records::save::{self, Label, SaveForm};
-use crate::records::{lookup, transfer};
 use crate::settings::preferences::PIANO_SKIN;
 use crate::shell::Route;
 use crate::text::msg;
@@ -74,7 +74,7 @@ fn export() {
     let (body, visibility, created) = (draft::body(), Visibility::Private, now());
     let content = Content { body, visibility, title: None, conflict_of: None, created, updated: created };
     if let Some(key) = key {
-        transfer::export_one(key, content);
+        tessera_app::export::one(key, content);
     }
 }
 
