@@ -30,12 +30,16 @@ pub struct Entry {
     pub created: Millis,
     pub updated: Millis,
     pub delivery: Delivery,
-    pub needs_update: bool,
+    body_version: Option<u32>,
     pub body: Option<Body>,
     searchable: String,
 }
 
 impl Entry {
+    pub fn needs_update(&self) -> bool {
+        KINDS.is_later(&self.key.kind, self.body_version)
+    }
+
     fn kept_bytes(&self) -> usize {
         self.body.as_ref().map_or(0, |body| body.json().len())
     }
@@ -70,7 +74,7 @@ impl Catalogue {
             created: content.created,
             updated: content.updated,
             delivery,
-            needs_update: KINDS.needs_update(&key.kind, &content.body),
+            body_version: content.body.version().ok(),
             body: (bytes <= MAX_KEPT_BODY_BYTES && self.kept_bytes + bytes <= MAX_KEPT_BYTES).then_some(content.body),
             key: key.clone(),
         };
@@ -199,7 +203,7 @@ mod tests {
         assert_eq!((catalogue.entries().count(), catalogue.deletes().count()), (2, 1));
         catalogue.update(gone(Delivery::Synced));
         assert_eq!(catalogue.deletes().count(), 0);
-        assert_eq!(catalogue.entries().map(|entry| entry.needs_update).collect::<Vec<_>>(), [true, false]);
+        assert_eq!(catalogue.entries().map(|entry| entry.needs_update()).collect::<Vec<_>>(), [true, false]);
     }
 
     #[test]

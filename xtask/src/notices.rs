@@ -15,8 +15,9 @@ const INTRODUCTION: &str = "\
 Third-party notices for Tessera
 
 The app and its commands contain Rust's standard library (MIT OR Apache-2.0), the basic-pitch model, and the Rust
-packages below. Some packages are only in the builds for some systems. Where a package offers the Apache License 2.0
-as a choice, Tessera takes it; its text is at the end. `cargo xtask notices` writes this file.
+packages below. They are unchanged, and their source is published under these names and versions. Some are only in the
+builds for some systems. Where a package offers the Apache License 2.0 as a choice, Tessera takes it; its text is at
+the end. `cargo xtask notices` writes this file.
 ";
 
 pub fn of_the_model() -> anyhow::Result<String> {

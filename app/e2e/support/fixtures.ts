@@ -18,6 +18,8 @@ interface DeviceOptions extends BrowserContextOptions {
   profile?: string;
   /** Runs in each page before the app does. */
   prepare?: () => void;
+  /** The test makes it crash, so errors are no fault. */
+  crashes?: boolean;
 }
 
 interface Fixtures {
@@ -58,13 +60,14 @@ export const test = base.extend<Fixtures>({
 
   device: async ({ browser, playwright, server, folder }, use) => {
     const contexts: BrowserContext[] = [];
-    const faults: string[] = [];
-    await use(async ({ origin = server.url, path = '/life', user, profile, prepare, ...chosen } = {}) => {
+    const allFaults: string[] = [];
+    await use(async ({ origin = server.url, path = '/life', user, profile, prepare, crashes, ...chosen } = {}) => {
       const options = { locale: 'en-GB', viewport: { width: 1280, height: 800 }, reducedMotion: 'reduce' as const, ...chosen };
       const context = profile
         ? await playwright.chromium.launchPersistentContext(join(folder, profile), { ...launchOptions, ...options })
         : await browser.newContext(options);
       contexts.push(context);
+      const faults = crashes ? [] : allFaults;
       context.on('weberror', (error) => faults.push(String(error.error().stack)));
       context.on('dialog', (dialog) => void (dialog.type() === 'beforeunload' ? dialog.accept() : faults.push(dialog.message())));
       context.on('console', (message) => /panicked|Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
@@ -75,6 +78,6 @@ export const test = base.extend<Fixtures>({
       return player;
     });
     await Promise.all(contexts.map((context) => context.close()));
-    expect(faults, 'uncaught errors, panics, alerts and breaches of the content policy').toEqual([]);
+    expect(allFaults, 'uncaught errors, panics, alerts and breaches of the content policy').toEqual([]);
   },
 });

@@ -2,9 +2,12 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Blocks } from '../support/blocks';
 import { INSECURE_HOST } from '../support/browser';
 import { expect, test } from '../support/fixtures';
+import { Gomoku } from '../support/gomoku';
 import type { Player } from '../support/player';
+import { playEachGame } from '../support/tour';
 
 const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 const versionOf = (player: Player) => player.page.locator('html').getAttribute('data-version');
@@ -72,6 +75,7 @@ test('after one visit, every route opens with the server stopped', async ({ devi
     '/login': 'Keep your records everywhere',
     '/library': 'Library',
     '/settings': 'Settings',
+    '/profile': 'Profile',
     '/life': 'Free Mode',
     '/life/lab': 'Life Lab',
     '/blocks': 'Blocks',
@@ -123,6 +127,39 @@ test('a new version is offered, never forced, and never mixed with the old one',
   }).toPass();
 });
 
+test('an update in the middle of a game keeps the game, and what was unsent reaches the server', async ({ device, server, site, middlebox }) => {
+  await server.start('--web', site);
+  const player = await device({ origin: middlebox.url, user: 'ada' });
+  await player.offlineReady();
+  middlebox.faults.set('/api/', ({ response }) => response.destroy());
+  await playEachGame(player);
+  await player.visit('/');
+  await player.press('Continue', player.page.locator('.card.blocks'));
+  const blocks = new Blocks(player);
+  await player.press('Resume');
+  await blocks.expect('phase', 'playing');
+  await blocks.keys('Space');
+  await blocks.expect('pieces', 2);
+
+  release(site);
+  await server.start('--web', site);
+  await lookForUpdate(player);
+  await player.press('Update');
+  await expect(player.page.locator('html')).toHaveAttribute('data-version', 'next');
+  await player.visit('/');
+  await player.press('Continue', player.page.locator('.card.blocks'));
+  await blocks.expect('pieces', 2);
+  await player.visit('/gomoku');
+  await new Gomoku(player).expectStones(2);
+
+  const account = await server.account('ada');
+  expect(await account.records('')).toEqual([]);
+  middlebox.faults.clear();
+  await player.page.evaluate(() => dispatchEvent(new Event('online')));
+  await player.expectSync('synced');
+  expect((await account.records('')).map((record) => record.kind)).toEqual(expect.arrayContaining(['life', 'gomoku-game', 'blocks-game']));
+});
+
 test('an update whose files are not its own is not taken', async ({ device, server, site, middlebox }) => {
   await server.start('--web', site);
   const player = await device({ origin: middlebox.url });
@@ -143,6 +180,15 @@ test('an update whose files are not its own is not taken', async ({ device, serv
   middlebox.faults.clear();
   await lookForUpdate(player);
   await expect(player.control('Update')).toBeVisible();
+});
+
+test('Settings leads to the licences of what is inside the app, offline too', async ({ device, server }) => {
+  const player = await device({ path: '/settings' });
+  await player.offlineReady();
+  await server.stop();
+  const address = (await player.control('Third-party licences').getAttribute('href'))!;
+  await player.page.goto(player.origin + address);
+  await expect(player.page.locator('body')).toContainText(/^Third-party notices.*\bdioxus .*\bredb .*Spotify/s);
 });
 
 test('on plain HTTP the app saves and syncs, and says that it cannot work offline', async ({ device, server }) => {

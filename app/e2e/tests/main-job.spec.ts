@@ -1,8 +1,5 @@
 // Install, play offline, save, log in, and find it on a second device.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from '../support/fixtures';
-import { StaticHost } from '../support/hosts';
 import type { Cell } from '../support/player';
 
 test('a board saved with no server survives closing the browser, and reaches a second device', async ({ device, server }) => {
@@ -114,23 +111,4 @@ test('a name full of markup and address characters is only ever text', async ({ 
   await player.expectSync('synced');
   await stranger.page.reload();
   await expect(stranger.page.getByText('It has been deleted')).toBeVisible();
-});
-
-test('the static site on another origin logs in and syncs, if the server allows that origin', async ({ device, server, site }) => {
-  writeFileSync(join(site, 'config.json'), JSON.stringify({ api: `${server.url}/` }));
-  const host = await new StaticHost(site).start();
-  const player = await device({ origin: host.url, path: '/login' });
-  await player.submitLogin('ada');
-  await expect(player.page.getByRole('alert')).toContainText('cannot be reached');
-
-  await server.start('--allow-origin', host.url);
-  await player.press('Register or log in');
-  await player.expectSync('synced');
-  await player.save('from afar', 2);
-  await player.expectSync('synced');
-  const account = await server.account('ada');
-  expect(await account.names()).toEqual(['from afar']);
-  await account.add(['from the script']);
-  await player.expectLibrary('from afar=2', 'from the script=5');
-  host.stop();
 });

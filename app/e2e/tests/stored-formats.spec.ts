@@ -1,33 +1,51 @@
-// What each release stored must open in every later one. The files of a version are one moment of one player:
-// a conflict, a refused change, a tombstone, a rename that waits, and an edit behind one whose answer was lost.
+// What each release stored must open in every later one. The files of a version are two moments of one player.
+// One has a conflict, a refused change, a tombstone, a rename that waits, and an edit behind one whose answer was lost.
+// The other, in `every-kind`, has each kind of record, drafts, a recording, a rating, leaderboards and a gallery.
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { Blocks } from '../support/blocks';
 import { expect, test } from '../support/fixtures';
+import { Gomoku } from '../support/gomoku';
+import { Lab } from '../support/lab';
+import { Piano } from '../support/piano';
+import type { Player } from '../support/player';
 import { command } from '../support/server';
 
 const fixture = (name: string) => join(import.meta.dirname, '../fixtures/v1', name);
+const json = (name: string) => JSON.parse(readFileSync(fixture(name), 'utf8'));
 const RECORDS = ['滑翔机=2', 'new name=3', 'clash=5', "clash'=6", 'refused=7', 'in flight=9'];
 // The logins in the files were last used when the files were made.
 const NO_EXPIRY = ['--token-lifetime', '36500d'];
 
-for (const file of ['tessera.redb.gz', 'backup.redb.gz']) {
-  test(`version 1 of IndexedDB opens, and syncs with version 1 of ${file}`, async ({ device, server, folder }) => {
-    const player = await device();
-    await player.page.goto(`${server.url}/api/v1/health`);
-    await player.page.evaluate(async ({ version, stores }) => {
-      indexedDB.deleteDatabase('tessera');
-      const opening = indexedDB.open('tessera', version);
+/** Replaces the browser's databases. In a fixture, `bytes` is UTF-8 as text, and a `file` is in base 64. */
+async function plant(player: Player, databases: Record<string, { version: number; stores: Record<string, [string, any][]> }>): Promise<void> {
+  await player.page.goto(`${player.origin}/api/v1/health`);
+  await player.page.evaluate(async (all) => {
+    const blob = (text: string) => new Blob([Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0))]);
+    const unpack = (value: any) => (value.bytes ? new TextEncoder().encode(value.bytes) : value.file ? { ...value, file: blob(value.file) } : value);
+    for (const [database, { version, stores }] of Object.entries(all)) {
+      indexedDB.deleteDatabase(database);
+      const opening = indexedDB.open(database, version);
       opening.addEventListener('upgradeneeded', () => {
-        for (const [name, rows] of Object.entries<[string, string][]>(stores)) {
+        for (const [name, rows] of Object.entries(stores)) {
           const store = opening.result.createObjectStore(name);
-          for (const [key, value] of rows) store.put(value, key);
+          for (const [key, value] of rows) store.put(unpack(value), key);
         }
       });
       await new Promise((resolve) => opening.addEventListener('success', resolve));
       opening.result.close();
-    }, JSON.parse(readFileSync(fixture('indexeddb.json'), 'utf8')));
+    }
+  }, databases);
+}
+
+const essence = (records: any[]) => Object.fromEntries(records.map(({ kind, name, body }) => [`${kind} ${name}`, body]));
+
+for (const file of ['tessera.redb.gz', 'backup.redb.gz']) {
+  test(`version 1 of IndexedDB opens, and syncs with version 1 of ${file}`, async ({ device, server, folder }) => {
+    const player = await device();
+    await plant(player, { tessera: json('indexeddb.json') });
 
     await server.stop();
     const isBackup = file.startsWith('backup');
@@ -57,4 +75,47 @@ test('version 1 of the export opens in the app and in the command', async ({ dev
   const list = (name: string) => spawnSync(command('tessera-engine'), ['export', 'list', fixture(name)], { encoding: 'utf8' });
   expect(list('export.json').stdout).toContain('life\t滑翔机\tpublic\n');
   expect(list('indexeddb.json')).toMatchObject({ status: 1, stderr: expect.stringMatching(/^error: .*not a Tessera export\n$/) });
+});
+
+test('version 1 of every kind of record, of drafts and of recordings opens from IndexedDB', async ({ device, server }) => {
+  const player = await device();
+  await player.offlineReady();
+  await plant(player, json('every-kind/indexeddb.json'));
+  await server.stop();
+  await player.open('/library');
+  expect(essence(JSON.parse(String(await player.download(player.control('Export all')))).records)).toEqual(essence(json('every-kind/export.json').records));
+
+  await player.visit('/life/replay/ada/macrocell');
+  await new Lab(player).expectAt(0, 5);
+  const gomoku = new Gomoku(player);
+  await player.visit('/gomoku');
+  await gomoku.expectStones(2);
+  await player.visit('/gomoku/review/engine');
+  await gomoku.expect('moves', 'h8a1i8a2j8a3k8a4l8');
+  await player.visit('/gomoku/puzzles');
+  await expect(player.page.getByText('1 of 61 solved.')).toBeVisible();
+  await player.visit('/');
+  await player.press('Continue', player.page.locator('.card.blocks'));
+  await new Blocks(player).expect('pieces', 2);
+  await player.visit('/piano/play/song%2Fbacked');
+  await expect(player.page.getByTestId('piano-recording')).toContainText('“tune.opus”, which stays on this device');
+  await player.visit('/piano/editor');
+  await expect(new Piano(player).text).toHaveValue('1=G\n1 2 3 4 5 6');
+  await player.visit('/piano/skin');
+  await expect(player.page.locator('input[type=color]').first()).toHaveValue('#123456');
+});
+
+test('version 1 of the server’s database keeps every kind of record, ratings, leaderboards and the gallery', async ({ device, server }) => {
+  await server.stop();
+  writeFileSync(join(server.data, 'tessera.redb'), gunzipSync(readFileSync(fixture('every-kind/tessera.redb.gz'))));
+  await server.start();
+  expect(essence(await (await server.account('ada')).records(''))).toEqual(essence(json('every-kind/export.json').records));
+
+  const guest = await device({ path: '/gomoku/ratings' });
+  const rows = guest.page.getByTestId('leaderboard-row');
+  await expect(rows).toHaveText([/ada.*1662/, /bo.*1338/]);
+  await guest.visit('/piano/scores/saints');
+  await expect(rows).toHaveText([/ada.*74\.1%/]);
+  await guest.visit('/piano/gallery');
+  await expect(guest.page.getByText('A short walk')).toBeVisible();
 });

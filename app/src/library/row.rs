@@ -29,7 +29,7 @@ fn toggle_visibility(entry: &Entry) {
 #[component]
 pub fn OpenLink(entry: Rc<Entry>) -> Element {
     rsx! {
-        if let Some(game) = game_of(&entry.key.kind).filter(|_| !entry.needs_update) {
+        if let Some(game) = game_of(&entry.key.kind).filter(|_| !entry.needs_update()) {
             Link { class: "name", to: (game.open)(state::username().as_deref(), &entry.key), bdi { "{entry.label}" } }
         } else {
             bdi { class: "name", "{entry.label}" }
@@ -46,7 +46,7 @@ pub fn LibraryRow(entry: ReadSignal<Rc<Entry>>) -> Element {
         Visibility::Private => (Glyph::LOCK, msg::make_public()),
     };
     // A game in progress is found by its name, and is nobody else's to see.
-    let is_fixed = shown.needs_update || KINDS.policy(&shown.key.kind) == Policy::LastWins;
+    let is_fixed = shown.needs_update() || KINDS.policy(&shown.key.kind) == Policy::LastWins;
     rsx! {
         li { class: "row", "data-testid": "record-row",
             Thumbnail { row: Row::Own(shown.clone()) }

@@ -64,7 +64,9 @@ pub fn start(report: impl Fn(OfflineEvent) + 'static) -> bool {
         loop {
             let options = web_sys::RegistrationOptions::new();
             options.set_update_via_cache(web_sys::ServiceWorkerUpdateViaCache::None);
-            if let Ok(registration) = JsFuture::from(container.register_with_options("/sw.js", &options)).await {
+            let registration = JsFuture::from(container.register_with_options("/sw.js", &options)).await;
+            // A blocker may put a function in its place that gives nothing.
+            if let Some(registration) = registration.ok().filter(|it| it.is_object()) {
                 let registration: ServiceWorkerRegistration = registration.unchecked_into();
                 if registration.active().is_some() || installed(&registration).await {
                     return follow(&container, registration, report).await;

@@ -88,7 +88,7 @@ pub fn start() {
 }
 
 async fn read_all() -> Result<(), ClientError> {
-    let (records, edition) = (state::records(), EDITION.peek().0);
+    let (records, edition) = (state::reader(), EDITION.peek().0);
     let (mut catalogue, mut after) = (Catalogue::default(), None);
     loop {
         let scan = records.scan(after.as_ref()).await?;
@@ -104,7 +104,7 @@ async fn read_all() -> Result<(), ClientError> {
 }
 
 async fn read_some(keys: Vec<Key>) -> Result<(), ClientError> {
-    let (records, edition) = (state::records(), EDITION.peek().0);
+    let (records, edition) = (state::reader(), EDITION.peek().0);
     for chunk in keys.chunks(CHUNK) {
         let found = records.get_many(chunk).await?;
         if let Some(catalogue) = CATALOGUE.write().as_mut().filter(|_| EDITION.peek().0 == edition) {

@@ -61,7 +61,7 @@ pub struct Shelf<H> {
 pub async fn body_of(entry: &Entry) -> Option<Body> {
     match entry.body.clone() {
         Some(body) => Some(body),
-        None => Some(state::records().get(&entry.key).await.ok()?.content?.body),
+        None => Some(state::reader().get(&entry.key).await.ok()?.content?.body),
     }
 }
 

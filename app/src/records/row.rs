@@ -61,7 +61,7 @@ pub fn Badges(entry: Rc<Entry>) -> Element {
         delivery,
         entry.conflict_of.as_ref().map(|_| ("badge warn", Glyph::ALERT, msg::badge_conflict())),
         (entry.visibility == Visibility::Private).then(|| ("badge", Glyph::LOCK, msg::private())),
-        entry.needs_update.then(|| ("badge warn", Glyph::DOWNLOAD, msg::badge_needs_update())),
+        entry.needs_update().then(|| ("badge warn", Glyph::DOWNLOAD, msg::badge_needs_update())),
     ];
     rsx! {
         for (class, glyph, label) in badges.into_iter().flatten() {

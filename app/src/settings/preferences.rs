@@ -7,7 +7,7 @@ use dioxus::prelude::*;
 use tessera_app::platform::memo::Memo;
 use tessera_app::platform::{now, page};
 use tessera_engine::record::{Key, rank, setting};
-use tessera_engine::sync::client::Draft;
+use tessera_engine::sync::client::{Draft, GUEST};
 
 use crate::records::actions::change;
 use crate::shell::state;
@@ -159,9 +159,9 @@ pub async fn refresh(changed: &[Key]) {
 
 pub async fn reload() {
     let keys = ALL.map(Preference::key);
-    let Ok(own) = state::records().get_many(&keys).await else { return };
+    let Ok(own) = state::reader().get_many(&keys).await else { return };
     // Just after a login, the guest's choices have yet to be copied.
-    let guests = tessera_app::storage::guest_records().get_many(&keys).await.unwrap_or_default();
+    let guests = tessera_app::storage::reader(GUEST).get_many(&keys).await.unwrap_or_default();
     for (index, preference) in ALL.iter().enumerate() {
         let content = [&own, &guests].into_iter().find_map(|records| records.get(index)?.content.as_ref());
         preference.apply(content.and_then(|content| setting::decode::<String>(&content.body).ok()).as_deref());

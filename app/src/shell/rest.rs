@@ -1,7 +1,7 @@
 //! The page comes in two parts: what the home screen needs, and the rest.
 //!
-//! A release build cuts the wasm along its call graph. Whatever can be reached only through [`get`] or [`later`] is
-//! in the rest. Other builds are one piece, and behave alike.
+//! A release build cuts the wasm along its call graph. Whatever can be reached only through [`get`] or [`in_rest`]
+//! is in the rest. Other builds are one piece, and behave alike.
 
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
@@ -58,23 +58,30 @@ pub fn preload() {
     spawn_forever(async { _ = load().await });
 }
 
-/// `later!(name: Type, … => work)` does the work once the rest is there, and keeps its code out of the first part.
-/// The names are variables that it takes along.
-macro_rules! later {
-    ($($name:ident: $type:ty),* => $work:expr) => {{
+/// `in_rest!(name: Type, … => Result, work)` is a future that does the work once the rest is there, and keeps its code
+/// out of the first part. The names are variables that it takes along. It gives `None` if the rest is out of reach.
+macro_rules! in_rest {
+    ($($name:ident: $type:ty),* => $result:ty, $work:expr) => {{
         #[cfg(split)]
         #[wasm_split_helpers::wasm_split(rest)]
-        fn run($($name: $type),*) {
+        fn run($($name: $type),*) -> $result {
             $work
         }
         #[cfg(not(split))]
-        async fn run($($name: $type),*) {
+        async fn run($($name: $type),*) -> $result {
             $work
         }
+        async move { if $crate::shell::rest::load().await { Some(run($($name),*).await) } else { None } }
+    }};
+}
+pub(crate) use in_rest;
+
+/// `later!(name: Type, … => work)` starts such work, and tells the player if it cannot be done.
+macro_rules! later {
+    ($($name:ident: $type:ty),* => $work:expr) => {{
+        let work = $crate::shell::rest::in_rest!($($name: $type),* => (), $work);
         dioxus::core::spawn_forever(async move {
-            if $crate::shell::rest::load().await {
-                run($($name),*).await;
-            } else {
+            if work.await.is_none() {
                 $crate::ui::toast::failure($crate::text::msg::not_downloaded_hint()).show();
             }
         });

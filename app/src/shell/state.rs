@@ -18,7 +18,7 @@ use tessera_app::storage::{self, News, Records};
 use tessera_app::sync::Driver;
 use tessera_engine::Millis;
 use tessera_engine::record::Key;
-use tessera_engine::sync::client::{ClientError, Login, Space, Standing, StorageError};
+use tessera_engine::sync::client::{ClientError, GUEST, Login, Space, Standing, StorageError};
 
 use super::games;
 use super::rest::{self, later};
@@ -67,6 +67,11 @@ pub fn records() -> Records {
     storage::records(&SPACE.peek().id)
 }
 
+/// The same, for code of the home screen, which only reads.
+pub fn reader() -> Records {
+    storage::reader(&SPACE.peek().id)
+}
+
 pub fn username() -> Option<String> {
     LOGIN.read().as_ref().map(|login| login.username.clone())
 }
@@ -76,7 +81,7 @@ pub fn sync_state() -> SyncState {
 }
 
 pub fn sync_now() {
-    DRIVER.with(|driver| driver.get().map(Driver::sync_now));
+    later!(=> _ = DRIVER.with(|driver| driver.get().map(Driver::sync_now)));
 }
 
 pub(super) fn rest_has_arrived() {
@@ -185,7 +190,7 @@ pub async fn reload() {
 
 /// Returns whether another space has become the active one.
 async fn read_space() -> bool {
-    let result = storage::guest_records().active_space().await;
+    let result = storage::reader(GUEST).active_space().await;
     let error = match &result {
         Err(ClientError::Storage(error)) => Some(error.clone()),
         _ => None,

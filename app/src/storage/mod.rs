@@ -13,7 +13,7 @@ use indexed_db_futures::internals::SystemRepr;
 use indexed_db_futures::prelude::*;
 use indexed_db_futures::transaction::{self, TransactionDurability, TransactionMode, TransactionOptions};
 pub use news::{News, subscribe, tell};
-use tessera_engine::record::KINDS;
+use tessera_engine::record::{KINDS, Kinds};
 use tessera_engine::sync::client::{
     Access, Committed, Disk, GUEST, Query, Replica, StorageError, Table, Transaction, Write,
 };
@@ -26,6 +26,11 @@ pub type Records = Replica<IndexedDb>;
 
 pub fn records(space: &str) -> Records {
     Replica::new(IndexedDb, KINDS, space)
+}
+
+/// It knows no kinds, so it saves nothing, and does not bring every game's validation into the page's first part.
+pub fn reader(space: &str) -> Records {
+    Replica::new(IndexedDb, Kinds(&[]), space)
 }
 
 pub fn guest_records() -> Records {

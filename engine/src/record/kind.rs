@@ -71,7 +71,12 @@ impl Kinds {
 
     /// Whether a later release made this record, which must then be kept untouched.
     pub fn needs_update(self, id: &str, body: &Body) -> bool {
-        self.get(id).is_none_or(|kind| body.version().is_ok_and(|version| version > kind.version))
+        self.is_later(id, body.version().ok())
+    }
+
+    /// The same, from a body's version if it has one.
+    pub fn is_later(self, id: &str, version: Option<u32>) -> bool {
+        self.get(id).is_none_or(|kind| version > Some(kind.version))
     }
 
     pub fn validate(self, id: &str, body: &Body, max_bytes: usize) -> Result<(), BodyError> {

@@ -20,9 +20,8 @@ static FILE: GlobalSignal<Option<(web_sys::File, Source)>> = Signal::global(|| N
 
 /// Takes the first of some files to the screen that opens its kind.
 pub fn open_first(files: Vec<web_sys::File>) {
-    let (Some(file), route) = (files.into_iter().next(), router().current::<Route>()) else {
-        return;
-    };
+    let Some(file) = files.into_iter().next() else { return };
+    let route = dioxus::router::root_router().map(|router| router.current::<Route>());
     spawn_forever(async move {
         let head = files::read_start(&file, HEAD_BYTES).await.map(|head| head.to_vec()).unwrap_or_default();
         let place = match Source::of(&file.name(), &head) {
@@ -32,7 +31,7 @@ pub fn open_first(files: Vec<web_sys::File>) {
                 Some(Route::PianoImport {})
             }
         };
-        if let Some(place) = place.filter(|place| *place != route) {
+        if let Some(place) = place.filter(|place| Some(place) != route.as_ref()) {
             go(place);
         }
     });

@@ -6,11 +6,12 @@ use std::rc::Rc;
 use dioxus::prelude::*;
 use tessera_app::platform::picture;
 use tessera_engine::piano::skin::{Skin, Sprite, Style};
-use tessera_engine::record::Key;
 use tessera_engine::record::piano::{SKIN, decode_skin};
+use tessera_engine::record::{Body, Key};
 use web_sys::ImageBitmap;
 
 use crate::settings::preferences::PIANO_SKIN;
+use crate::shell::rest::in_rest;
 use crate::shell::state::{self, LAST_SYNC};
 
 /// In the setting, before the name of one's own skin. Anything else there is a style.
@@ -71,8 +72,8 @@ pub fn take_off() {
 }
 
 async fn stored(name: &str) -> Option<Skin> {
-    let record = state::records().get(&Key::new(SKIN.id, name).ok()?).await.ok()?;
-    Some(decode_skin(&record.content?.body).ok()?.0)
+    let body = state::reader().get(&Key { kind: SKIN.id.into(), name: name.into() }).await.ok()?.content?.body;
+    in_rest!(body: Body => Option<Skin>, decode_skin(&body).ok().map(|(skin, _)| skin)).await?
 }
 
 pub fn use_worn() {
