@@ -135,19 +135,21 @@ test('a warm start with no server', async ({ server, folder }) => {
   await browser.stop();
 });
 
-/** The frames that the browser has drawn, whatever asked for them. */
+/** The frames that the browser has begun, whatever asked for them. */
 async function framesDrawn(page: Page): Promise<number> {
   const browser = page.context().browser()!;
   await browser.startTracing(page, { categories: ['disabled-by-default-devtools.timeline.frame'] });
   await sleep(IDLE_MS);
   const { traceEvents } = JSON.parse(String(await browser.stopTracing()));
-  return traceEvents.filter((event: { name: string }) => event.name === 'DrawFrame').length;
+  return traceEvents.filter((event: { name: string }) => event.name === 'BeginFrame').length;
 }
 
 test('frames while nothing moves', async ({ device }) => {
   const player = await device({ path: '/', reducedMotion: 'no-preference' });
   await player.offlineReady();
-  report(`Frames in ${IDLE_MS} ms on Home, while Blocks plays itself`, await framesDrawn(player.page), '');
+  const moving = await framesDrawn(player.page);
+  expect(moving, 'the trace shows frames where there are some').toBeGreaterThan(0);
+  report(`Frames in ${IDLE_MS} ms on Home, while Blocks plays itself`, moving, '');
   for (const [path, landmark] of Object.entries({ ...GAMES, '/piano': 'How to play', '/library': 'Export all', '/profile': 'Scores' })) {
     await player.visit(path);
     await expect(player.control(landmark)).toBeVisible();
