@@ -1,4 +1,5 @@
 // Themes, languages, sizes, sound and accessibility.
+import { readFileSync } from 'node:fs';
 import axe from 'axe-core';
 import { expect, test } from '../support/fixtures';
 import { Gomoku } from '../support/gomoku';
@@ -83,31 +84,82 @@ test('at every size, play fits the window and nothing is too small to touch', as
   }
 });
 
-test('axe finds nothing on any screen, in either theme', async ({ device, server }) => {
-  await (await server.account('ada')).add(['one']);
-  await (await server.account('ada')).add(['two'], { conflict_of: 'one', visibility: 'private' });
-  await (await server.account('bo')).add(['tune'], { kind: 'piano-song', body: { v: 1, text: '1=C\n1' } });
+test('axe finds nothing on any route, in either theme', async ({ device, server }) => {
+  test.slow();
+  const ada = await server.account('ada');
+  await ada.add(['one']);
+  await ada.add(['two'], { conflict_of: 'one', visibility: 'private' });
+  const { records } = JSON.parse(readFileSync(new URL('../fixtures/v1/every-kind/export.json', import.meta.url), 'utf8'));
+  for (const { kind, name, body } of records) await ada.add([name], { kind, body, visibility: kind === 'setting' ? 'private' : 'public' });
+  const run = records.find((record: { kind: string }) => record.kind === 'piano').name;
   const player = await device({ path: '/login' });
   await player.page.evaluate(axe.source);
+  const seen = ['/login', '/'];
   const check = async (landmark: string) => {
-    await expect(player.control(landmark).first()).toBeVisible();
+    await expect(player.control(landmark).or(player.page.getByRole('heading', { name: landmark })).first()).toBeVisible();
     for (const colorScheme of ['light', 'dark'] as const) {
       await player.page.emulateMedia({ colorScheme });
       const { violations } = await player.page.evaluate(() => (window as unknown as { axe: typeof axe }).axe.run({ preload: false }));
-      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), `${landmark}, ${colorScheme}`).toEqual([]);
+      expect.soft(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), `${seen.at(-1)}, ${colorScheme}`).toEqual([]);
     }
   };
   await check('Register or log in');
   await player.submitLogin('ada');
+  await player.expectSync('attention');
   await check('Install');
-  const screens = { '/life': 'Save', '/life/lab': 'Step back', '/blocks': 'Zen', '/blocks/scores': 'Play', '/life/records': 'Replay', '/life/replay/ada/one': 'Reset', '/library': 'Keep both', '/settings': 'Sign out' };
   const [review, puzzle] = await gomokuPaths(player);
-  const workshop = { '/piano/import': 'Back', '/piano/gallery': 'Preview', '/piano/skins': 'New skin', '/piano/skin': 'Export this skin' };
-  const gomoku = { '/gomoku': 'Resign', '/gomoku/games': 'Import', '/gomoku/puzzles': 'Solve', [review]: 'Take over', [puzzle]: 'Solution' };
-  for (const [path, landmark] of Object.entries({ ...gomoku, ...PIANO_SCREENS, '/piano': 'How to play', '/piano/scores/saints': 'Play', ...workshop, ...screens })) {
+  const landmarks = {
+    '/profile': 'Scores',
+    '/gomoku': 'Resign',
+    '/open': 'No file is waiting',
+    '/gomoku/games': 'Import',
+    '/gomoku/puzzles': 'Solve',
+    [review]: 'Take over',
+    [puzzle]: 'Solution',
+    '/gomoku/online': 'Quick match',
+    '/gomoku/review/engine': 'Take over',
+    '/gomoku/ratings': 'Your profile',
+    '/gomoku/ratings/ada': 'ada',
+    '/gomoku/online/no-such-room': 'Quick match',
+    ...PIANO_SCREENS,
+    '/piano': 'How to play',
+    '/piano/editor/saints': 'Try',
+    '/piano/scores/saints': 'Replay',
+    [`/piano/replay/ada/${run}`]: 'Share',
+    '/piano/import': 'Back',
+    [`/piano/replay/${run}`]: 'Share',
+    '/piano/gallery': 'Preview',
+    '/piano/songs/ada/Walk': 'Practise',
+    '/piano/songs/ada': 'Preview',
+    '/piano/skin': 'Export this skin',
+    '/piano/skins': 'New skin',
+    '/piano/gallery/skins': 'old',
+    '/piano/skin/old': 'Export this skin',
+    '/piano/skins/ada/old': 'old',
+    '/life': 'Save',
+    '/life/lab': 'Step back',
+    '/life/records': 'Replay',
+    '/life/replay/ada/one': 'Reset',
+    '/life/records/ada': 'Replay',
+    '/life/replay/one': 'Reset',
+    '/blocks/replay/sprint': 'Race',
+    '/blocks': 'Zen',
+    '/blocks/replay/ada/sprint': 'Race',
+    '/blocks/scores': 'Play',
+    '/no/such/page': 'There is nothing here',
+    '/library': 'Keep both',
+    '/settings': 'Sign out',
+  };
+  for (const [path, landmark] of Object.entries(landmarks)) {
+    seen.push(path);
     await player.visit(path);
     await check(landmark);
   }
   await player.chip.click();
   await check('Sync now');
+
+  const routes = [...readFileSync(new URL('../../src/shell/route.rs', import.meta.url), 'utf8').matchAll(/#\[route\("(.*)"\)]/g)];
+  const patterns = routes.map(([, route]) => new RegExp(`^${route.replace(/:\.\.\w+/, 'no/.*').replace(/:\w+/g, '[^/]+')}$`));
+  expect(patterns.length).toBeGreaterThan(40);
+  expect(patterns.filter((pattern) => !seen.some((path) => pattern.test(path))), 'routes that were left out').toEqual([]);
 });

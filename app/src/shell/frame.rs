@@ -137,6 +137,7 @@ fn Banner(is_login: bool) -> Element {
 pub fn NotFound(path: Vec<String>) -> Element {
     use_title(msg::not_found());
     rsx! {
+        h1 { class: "unseen", {msg::not_found()} }
         EmptyState { title: msg::not_found(), hint: msg::not_found_hint(),
             Link { class: "button primary", to: Route::Home {}, {msg::to_games()} }
         }
