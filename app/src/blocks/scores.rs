@@ -14,7 +14,7 @@ use crate::records::lookup::{self, Lookup};
 use crate::shell::Route;
 use crate::shell::state;
 use crate::text::{self, msg};
-use crate::ui::{Choices, EmptyState, Glyph, Icon, IconButton, Pager, page_of, toast, use_title};
+use crate::ui::{Choices, EmptyState, Glyph, Icon, IconButton, Loading, Pager, page_of, toast, use_title};
 
 const PAGE_SIZE: usize = 20;
 
@@ -77,7 +77,7 @@ pub fn BlocksScores() -> Element {
 #[component]
 fn History(mode: Mode) -> Element {
     let (shelf, mut page) = (SHELF.read(), use_signal(|| 0));
-    let Some(shelf) = shelf.as_ref() else { return rsx! { p { class: "loading", {msg::loading()} } } };
+    let Some(shelf) = shelf.as_ref() else { return rsx! { Loading {} } };
     let games: Vec<_> = shelf.results.iter().filter(|game| game.heading.mode == mode).cloned().collect();
     let (shown, shown_page) = page_of(&games, page(), PAGE_SIZE);
     rsx! {

@@ -16,7 +16,7 @@ use super::{paint, replay_route, result, session, shelf, words};
 use crate::records::lookup::{self, Found, Opened};
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{Choices, EmptyState, Glyph, Icon, use_awake, use_title};
+use crate::ui::{Choices, DeadEnd, Glyph, Icon, use_awake, use_title};
 
 const SPEEDS: [(&str, f64); 5] = [("¼×", 0.25), ("½×", 0.5), ("1×", 1.0), ("2×", 2.0), ("4×", 4.0)];
 /// After the page was hidden, the replay goes on from where it was.
@@ -40,11 +40,7 @@ fn opened(user: Option<String>, name: String) -> Element {
         Ok(rsx! { Viewer { user, name, found, heading, replay } })
     };
     let failed = |hint| {
-        rsx! {
-            div { class: "blocks",
-                EmptyState { title: msg::blocks_replay_failed(), hint, Link { class: "button primary", to: Route::Blocks {}, {msg::blocks()} } }
-            }
-        }
+        rsx! { DeadEnd { game: "blocks", title: msg::blocks_replay_failed(), hint, to: Route::Blocks {}, link: msg::blocks() } }
     };
     rsx! { Opened { kind: RESULT.id, user, name, show, failed } }
 }

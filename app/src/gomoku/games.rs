@@ -13,7 +13,7 @@ use crate::records::{actions, progress};
 use crate::shell::{Route, go, state};
 use crate::text::{self, msg};
 use crate::ui::place::use_place;
-use crate::ui::{EmptyState, Glyph, Icon, IconButton, Pager, page_of, use_title};
+use crate::ui::{EmptyState, Glyph, Icon, IconButton, Loading, Pager, page_of, use_title};
 
 const PAGE_SIZE: usize = 20;
 
@@ -43,7 +43,7 @@ pub fn GomokuGames() -> Element {
                 }
             }
             if shelf.is_none() {
-                p { class: "loading", {msg::loading()} }
+                Loading {}
             } else if games.is_empty() {
                 EmptyState { title: msg::gomoku_no_games(), hint: msg::gomoku_no_games_hint() }
             } else {

@@ -17,7 +17,7 @@ use super::{review_route, words};
 use crate::settings::preferences::GOMOKU_NUMBERS;
 use crate::shell::{Route, state};
 use crate::text::msg;
-use crate::ui::{Dialog, FirstRun, Glyph, Icon, use_awake, use_title};
+use crate::ui::{Dialog, FirstRun, Glyph, Icon, Loading, use_awake, use_title};
 
 /// An answer that comes at once is hard to follow.
 const SHORTEST_TURN_MS: u32 = 350;
@@ -36,7 +36,7 @@ pub fn Gomoku() -> Element {
     use_effect(|| SHELF.read().iter().for_each(session::follow));
     match SESSION().filter(Session::is_current) {
         Some(session) => rsx! { Table { session } },
-        None => rsx! { p { class: "loading", {msg::loading()} } },
+        None => rsx! { Loading {} },
     }
 }
 

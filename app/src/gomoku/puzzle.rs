@@ -15,7 +15,7 @@ use super::words;
 use crate::shell::Route;
 use crate::text::msg;
 use crate::ui::sound::{self, Sound};
-use crate::ui::{EmptyState, Glyph, Icon, use_title};
+use crate::ui::{DeadEnd, Glyph, Icon, Loading, use_title};
 
 const REPLY_MS: u32 = 300;
 
@@ -48,13 +48,9 @@ struct Attempt {
 #[component]
 pub fn GomokuPuzzle(id: Segment) -> Element {
     use_title(msg::gomoku_puzzles());
-    let Some(exercises) = use_exercises()().flatten() else { return rsx! { p { class: "loading", {msg::loading()} } } };
+    let Some(exercises) = use_exercises()().flatten() else { return rsx! { Loading {} } };
     let Some(index) = exercises.iter().position(|it| it.id == id.0) else {
-        return rsx! {
-            div { class: "gomoku",
-                EmptyState { title: msg::not_found(), hint: msg::gomoku_no_puzzle(), Link { class: "button primary", to: Route::GomokuPuzzles {}, {msg::gomoku_puzzles()} } }
-            }
-        };
+        return rsx! { DeadEnd { game: "gomoku", title: msg::not_found(), hint: msg::gomoku_no_puzzle(), to: Route::GomokuPuzzles {}, link: msg::gomoku_puzzles() } };
     };
     let next = exercises[index + 1..]
         .iter()

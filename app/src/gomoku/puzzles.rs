@@ -18,7 +18,7 @@ use crate::records::progress::body_of;
 use crate::shell::Route;
 use crate::shell::state::{self, SPACE};
 use crate::text::{msg, number};
-use crate::ui::{Glyph, Icon, use_title};
+use crate::ui::{Glyph, Icon, Loading, use_title};
 
 #[derive(Clone, PartialEq)]
 pub struct Exercise {
@@ -79,7 +79,7 @@ impl Exercise {
 #[component]
 pub fn GomokuPuzzles() -> Element {
     use_title(msg::gomoku_puzzles());
-    let Some(exercises) = use_exercises()().flatten() else { return rsx! { p { class: "loading", {msg::loading()} } } };
+    let Some(exercises) = use_exercises()().flatten() else { return rsx! { Loading {} } };
     let (own, generated) = exercises.split_at(exercises.iter().take_while(|it| it.number.is_none()).count());
     let solved = exercises.iter().filter(|it| it.is_solved).count();
     rsx! {

@@ -22,7 +22,7 @@ use crate::records::lookup::{self, Found, Opened};
 use crate::settings::preferences::GOMOKU_NUMBERS;
 use crate::shell::{Route, go, state};
 use crate::text::{msg, number};
-use crate::ui::{EmptyState, Glyph, Icon, use_title};
+use crate::ui::{DeadEnd, Glyph, Icon, use_title};
 
 #[component]
 pub fn GomokuReview(user: Segment, name: Segment) -> Element {
@@ -42,11 +42,7 @@ fn opened(user: Option<String>, name: String) -> Element {
         Ok(rsx! { Review { user, name, own: found.own.map(|it| it.0), sheet } })
     };
     let failed = |hint| {
-        rsx! {
-            div { class: "gomoku",
-                EmptyState { title: msg::gomoku_review_failed(), hint, Link { class: "button primary", to: Route::GomokuGames {}, {msg::gomoku_games()} } }
-            }
-        }
+        rsx! { DeadEnd { game: "gomoku", title: msg::gomoku_review_failed(), hint, to: Route::GomokuGames {}, link: msg::gomoku_games() } }
     };
     rsx! { Opened { kind: RESULT.id, user, name, show, failed } }
 }

@@ -16,7 +16,7 @@ use crate::shell::games::GAMES;
 use crate::shell::state::{LOGIN, SPACE};
 use crate::text::msg;
 use crate::ui::place::{Place, use_place};
-use crate::ui::{Choices, EmptyState, Pager, SearchField, page_of, use_title};
+use crate::ui::{Choices, EmptyState, Loading, Pager, SearchField, page_of, use_title};
 
 const PAGE_SIZE: usize = 30;
 
@@ -63,7 +63,7 @@ pub fn Library() -> Element {
                 }
             }
             match found.as_ref().map(Vec::len) {
-                None => rsx! { p { class: "loading", {msg::loading()} } },
+                None => rsx! { Loading {} },
                 Some(0) if count() == 0 => rsx! {
                     EmptyState { title: msg::library_empty(), hint: msg::library_empty_hint(),
                         Link { class: "button primary", to: Route::Home {}, {msg::to_games()} }

@@ -13,7 +13,7 @@ use crate::records::row::{Badges, Thumbnail, Times};
 use crate::shell::{Route, state};
 use crate::text::msg;
 use crate::ui::place::use_place;
-use crate::ui::{EmptyState, Glyph, Icon, IconButton, Pager, page_of, use_title};
+use crate::ui::{EmptyState, Glyph, Icon, IconButton, Loading, OfflineNote, Pager, page_of, use_title};
 
 const PAGE_SIZE: usize = 20;
 
@@ -80,7 +80,7 @@ fn List(user: Option<String>) -> Element {
     let pages = rows.as_ref().filter(|_| feed.horizon().is_none()).map(|rows| rows.len().div_ceil(PAGE_SIZE));
     rsx! {
         if feed.source == Source::Offline {
-            p { class: "note warn", role: "status", Icon { glyph: Glyph::OFFLINE } span { {msg::records_offline()} } }
+            OfflineNote { text: msg::records_offline() }
         }
         if !shown.is_empty() {
             ul { class: "rows",
@@ -94,7 +94,7 @@ fn List(user: Option<String>) -> Element {
         } else if is_complete {
             EmptyState { title: msg::records_empty(), hint: if user.is_some() { msg::user_records_empty_hint() } else { msg::records_empty_hint() } }
         } else {
-            p { class: "loading", {msg::loading()} }
+            Loading {}
         }
     }
 }

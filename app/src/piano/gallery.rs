@@ -18,7 +18,9 @@ use crate::records::row::Thumbnail;
 use crate::shell::{Route, go};
 use crate::text::{self, msg};
 use crate::ui::place::{Place, use_place};
-use crate::ui::{Choices, Dialog, EmptyState, Glyph, Icon, IconButton, Pager, SearchField, page_of, use_title};
+use crate::ui::{
+    Choices, Dialog, EmptyState, Glyph, Icon, IconButton, Loading, OfflineNote, Pager, SearchField, page_of, use_title,
+};
 
 const PAGE_SIZE: usize = 20;
 const TYPING_MS: u32 = 250;
@@ -91,7 +93,7 @@ fn Works(topic: Topic, place: Signal<Place>) -> Element {
     let (shown, page) = page_of(&works, place.read().page, PAGE_SIZE);
     rsx! {
         if feed.source == Source::Offline {
-            p { class: "note warn", role: "status", Icon { glyph: Glyph::OFFLINE } span { {msg::piano_gallery_offline()} } }
+            OfflineNote { text: msg::piano_gallery_offline() }
         }
         if !shown.is_empty() {
             ul { class: "rows",
@@ -99,7 +101,7 @@ fn Works(topic: Topic, place: Signal<Place>) -> Element {
             }
             Pager { page, pages: (!feed.has_more()).then(|| works.len().div_ceil(PAGE_SIZE)), onturn: move |page| place.write().page = page }
         } else if feed.source == Source::Waiting || feed.has_more() {
-            p { class: "loading", {msg::loading()} }
+            Loading {}
         } else if topic.search == Search::default() {
             EmptyState { title: msg::piano_gallery_empty(), hint: msg::piano_gallery_empty_hint() }
         } else {

@@ -20,7 +20,7 @@ use crate::shell::state::{LAST_SYNC, NETWORK_CHANGES};
 use crate::shell::{Route, go};
 use crate::text::msg;
 use crate::ui::sound::{self, Sound};
-use crate::ui::{EmptyState, Glyph, Icon, IconButton, use_title};
+use crate::ui::{EmptyState, Glyph, Icon, IconButton, Loading, use_title};
 
 /// The song that starts as soon as its screen is there, the bar to start from, and whom to race.
 static EAGER: GlobalSignal<Option<(String, u32, Option<Rival>)>> = Signal::global(|| None);
@@ -53,7 +53,7 @@ pub fn WithTune(id: ReadSignal<String>, show: Callback<Tune, Element>) -> Elemen
         is_missing.then(|| found.restart());
     });
     match found().filter(|found| found.as_ref().is_ok_and(|tune| tune.id == id()) || found.is_err()) {
-        None => rsx! { p { class: "loading", {msg::loading()} } },
+        None => rsx! { Loading {} },
         Some(Ok(tune)) => rsx! { for key in [&tune.id] { Fragment { key: "{key}", {show(tune.clone())} } } },
         Some(Err(hint)) => rsx! {
             div { class: "piano",

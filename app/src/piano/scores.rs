@@ -17,7 +17,7 @@ use crate::records::actions;
 use crate::records::leaderboard::{OptIn, Ranking};
 use crate::shell::state;
 use crate::text::{self, msg};
-use crate::ui::{EmptyState, Glyph, Icon, IconButton, Pager, page_of, toast, use_title};
+use crate::ui::{EmptyState, Glyph, Icon, IconButton, Loading, Pager, page_of, toast, use_title};
 
 const PAGE_SIZE: usize = 20;
 
@@ -74,7 +74,7 @@ fn Scores(tune: ReadSignal<Tune>) -> Element {
 #[component]
 fn History(tune: Tune, hands: Hands) -> Element {
     let (shelf, mut page) = (SHELF.read(), use_signal(|| 0));
-    let Some(shelf) = shelf.as_ref() else { return rsx! { p { class: "loading", {msg::loading()} } } };
+    let Some(shelf) = shelf.as_ref() else { return rsx! { Loading {} } };
     let runs: Vec<_> = shelf
         .results
         .iter()

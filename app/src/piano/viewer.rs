@@ -20,7 +20,7 @@ use super::{look, replay_route, words};
 use crate::records::lookup::{self, Found, Opened};
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{EmptyState, Glyph, Icon, IconButton, toast, use_title};
+use crate::ui::{DeadEnd, Glyph, Icon, IconButton, toast, use_title};
 
 #[component]
 pub fn PianoReplay(user: Segment, name: Segment) -> Element {
@@ -40,7 +40,7 @@ fn opened(user: Option<String>, name: String) -> Element {
             rsx! { Viewer { user: address.0.clone(), name: address.1.clone(), recording: piano::verify(&found.body)?, found } },
         )
     };
-    let failed = |hint| rsx! { div { class: "piano", EmptyState { title: msg::piano_replay_failed(), hint, Link { class: "button primary", to: Route::Piano {}, {msg::piano_songs()} } } } };
+    let failed = |hint| rsx! { DeadEnd { game: "piano", title: msg::piano_replay_failed(), hint, to: Route::Piano {}, link: msg::piano_songs() } };
     rsx! { Opened { kind: RESULT.id, user, name, show, failed } }
 }
 

@@ -8,7 +8,7 @@ use super::public::{Source, get};
 use crate::settings::preferences::LEADERBOARDS;
 use crate::shell::state::{self, LAST_SYNC, LOGIN, NETWORK_CHANGES};
 use crate::text::{self, msg};
-use crate::ui::{EmptyState, Glyph, Icon};
+use crate::ui::{EmptyState, Loading, OfflineNote};
 
 /// Of the boards of one `family`, such as each day's, the last that was seen is kept. `figure` spells an entry's score
 /// or time, and `actions` gives its buttons.
@@ -41,7 +41,7 @@ pub fn Ranking(
     let ((leaderboard, source), me) = (shown(), state::username());
     rsx! {
         if source == Source::Offline {
-            p { class: "note warn", role: "status", Icon { glyph: Glyph::OFFLINE } span { {msg::leaderboard_offline()} } }
+            OfflineNote { text: msg::leaderboard_offline() }
         }
         if !leaderboard.entries.is_empty() && leaderboard.board == board() {
             ol { class: "ranking",
@@ -57,7 +57,7 @@ pub fn Ranking(
         } else if source == Source::Server {
             EmptyState { title: msg::leaderboard_empty(), hint: msg::leaderboard_empty_hint() }
         } else if source == Source::Waiting {
-            p { class: "loading", {msg::loading()} }
+            Loading {}
         }
     }
 }

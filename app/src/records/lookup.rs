@@ -10,7 +10,7 @@ use super::public;
 use crate::shell::Route;
 use crate::shell::state::{self, LAST_SYNC, NETWORK_CHANGES, SPACE};
 use crate::text::{self, msg};
-use crate::ui::toast;
+use crate::ui::{Loading, toast};
 
 #[derive(Clone, PartialEq)]
 pub struct Found {
@@ -113,7 +113,7 @@ fn Loader(
     failed: Callback<String, Element>,
 ) -> Element {
     match use_lookup(kind, user, name)() {
-        Lookup::Waiting => rsx! { p { class: "loading", {msg::loading()} } },
+        Lookup::Waiting => rsx! { Loading {} },
         Lookup::Failed(failure) => failed(failure),
         Lookup::Found(found) => show(found).unwrap_or_else(|error| failed(unreadable(&error))),
     }

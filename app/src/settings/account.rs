@@ -9,7 +9,7 @@ use crate::records::recordings::Recordings;
 use crate::records::transfer::ExportButton;
 use crate::shell::state::{self, NETWORK_CHANGES};
 use crate::text::{self, msg};
-use crate::ui::{Dialog, Field, Glyph, Icon, Problem, toast, use_task};
+use crate::ui::{Dialog, Field, Glyph, Icon, Loading, Problem, toast, use_task};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Asking {
@@ -32,7 +32,7 @@ pub fn AccountSection(login: ReadSignal<Login>) -> Element {
         section { class: "panel",
             h2 { {msg::account_of(&login.read().username)} }
             match report() {
-                None => rsx! { p { class: "loading", {msg::loading()} } },
+                None => rsx! { Loading {} },
                 Some(Err(error)) => rsx! { p { class: "muted", {text::api_error(&error)} } },
                 Some(Ok(known)) => rsx! { Usage { report: known, token: login().token, onchange: move |()| report.restart() } },
             }

@@ -1,9 +1,8 @@
-//! Small controls and notes.
+//! Buttons and fields.
 
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use tessera_app::platform::files;
-use tessera_app::platform::memo::Memo;
 
 use super::place::Place;
 use super::{Glyph, Icon};
@@ -156,46 +155,6 @@ pub fn Menu(label: String, labels: Vec<String>, chosen: Option<usize>, onchoose:
                 for (index, text) in labels.iter().enumerate() {
                     option { value: "{index}", selected: chosen == Some(index), "{text}" }
                 }
-            }
-        }
-    }
-}
-
-#[component]
-pub fn Problem(text: Option<String>) -> Element {
-    rsx! {
-        if let Some(text) = text {
-            p { class: "note bad", role: "alert", Icon { glyph: Glyph::ALERT } span { "{text}" } }
-        }
-    }
-}
-
-#[component]
-pub fn EmptyState(title: String, hint: String, children: Element) -> Element {
-    rsx! {
-        div { class: "empty",
-            div { class: "empty-tiles", aria_hidden: "true", i {} i {} i {} i {} }
-            h2 { "{title}" }
-            p { "{hint}" }
-            {children}
-        }
-    }
-}
-
-/// A game's explanation of itself, shown until it is dismissed on this device.
-#[component]
-pub fn FirstRun(game: &'static str, text: String) -> Element {
-    let memo = format!("explained.{game}");
-    let mut explained = use_signal(|| Memo::Device.get(&memo).is_some());
-    let dismiss = move |_| {
-        Memo::Device.set(&memo, Some("1"));
-        explained.set(true);
-    };
-    rsx! {
-        if !explained() {
-            aside { class: "first-run",
-                p { "{text}" }
-                button { class: "button quiet", onclick: dismiss, {msg::got_it()} }
             }
         }
     }

@@ -3,6 +3,7 @@
 mod controls;
 mod dialog;
 mod icon;
+mod notes;
 mod pager;
 pub mod place;
 pub mod sound;
@@ -10,11 +11,10 @@ mod task;
 pub mod toast;
 mod window;
 
-pub use controls::{
-    Check, Choices, EmptyState, Field, FileButton, FirstRun, IconButton, Menu, Problem, SearchField, Slider, dropped,
-};
+pub use controls::{Check, Choices, Field, FileButton, IconButton, Menu, SearchField, Slider, dropped};
 pub use dialog::Dialog;
 pub use icon::{Glyph, Icon};
+pub use notes::{DeadEnd, EmptyState, FirstRun, Loading, OfflineNote, Problem};
 pub use pager::{Pager, page_of};
 pub use task::{Task, use_task};
 pub use window::{use_awake, use_title};

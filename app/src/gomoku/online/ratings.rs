@@ -13,7 +13,7 @@ use crate::records::public::get;
 use crate::shell::Route;
 use crate::shell::state::{self, NETWORK_CHANGES};
 use crate::text::{self, msg, number};
-use crate::ui::{EmptyState, Glyph, Icon, use_title};
+use crate::ui::{EmptyState, Glyph, Icon, Loading, use_title};
 
 /// What a page shows in place of its content, until that has come or if it cannot.
 fn use_fetched<T: DeserializeOwned + Clone + 'static>(path: impl Fn() -> String + 'static) -> Result<T, Element> {
@@ -24,7 +24,7 @@ fn use_fetched<T: DeserializeOwned + Clone + 'static>(path: impl Fn() -> String 
     match fetched() {
         Some(Ok(value)) => Ok(value),
         Some(Err(hint)) => Err(rsx! { EmptyState { title: msg::online_no_ratings(), hint } }),
-        None => Err(rsx! { p { class: "loading", {msg::loading()} } }),
+        None => Err(rsx! { Loading {} }),
     }
 }
 

@@ -15,7 +15,7 @@ use crate::records::publishing;
 use crate::records::save::Label;
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::toast;
+use crate::ui::{Loading, toast};
 
 /// A text field has only this kind of line break, and places in the text must be the field's.
 fn with_plain_breaks(text: &str) -> String {
@@ -55,7 +55,7 @@ pub fn PianoEdit(song: ReadSignal<Segment>) -> Element {
         open_song(&song().0).await.unwrap_or_else(|problem| toast::failure(problem).show());
         navigator().replace(Route::PianoEditor {});
     });
-    rsx! { p { class: "loading", {msg::loading()} } }
+    rsx! { Loading {} }
 }
 
 async fn read_text(file: &web_sys::File) -> Result<String, String> {

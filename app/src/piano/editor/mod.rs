@@ -27,13 +27,13 @@ use crate::records::publishing::Credits;
 use crate::records::save::{self, Label, SaveForm};
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{Choices, Dialog, FileButton, Glyph, Icon, IconButton, dropped, use_title};
+use crate::ui::{Choices, Dialog, FileButton, Glyph, Icon, IconButton, Loading, dropped, use_title};
 
 #[component]
 pub fn PianoEditor() -> Element {
     use_title(msg::piano_editor());
     let restored = use_resource(draft::restored);
-    rsx! { if restored().is_some() { Editor {} } else { p { class: "loading", {msg::loading()} } } }
+    rsx! { if restored().is_some() { Editor {} } else { Loading {} } }
 }
 
 fn ms_at_cursor(desk: Desk) -> Ms {

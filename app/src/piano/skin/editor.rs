@@ -25,7 +25,7 @@ use crate::records::save::{self, Label, SaveForm};
 use crate::settings::preferences::PIANO_SKIN;
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{Choices, FileButton, Glyph, Icon, IconButton, dropped, toast, use_title};
+use crate::ui::{Choices, FileButton, Glyph, Icon, IconButton, Loading, dropped, toast, use_title};
 
 async fn open_own(name: String) -> Result<(), String> {
     let found = lookup::find(SKIN.id, None, name).await?;
@@ -45,14 +45,14 @@ pub fn PianoSkinEdit(name: ReadSignal<Segment>) -> Element {
         open_own(name().0).await.unwrap_or_else(|problem| toast::failure(problem).show());
         navigator().replace(Route::PianoSkinEditor {});
     });
-    rsx! { p { class: "loading", {msg::loading()} } }
+    rsx! { Loading {} }
 }
 
 #[component]
 pub fn PianoSkinEditor() -> Element {
     use_title(msg::skin_editor());
     let restored = use_resource(draft::restored);
-    rsx! { if restored().is_some() { Editor {} } else { p { class: "loading", {msg::loading()} } } }
+    rsx! { if restored().is_some() { Editor {} } else { Loading {} } }
 }
 
 fn changed(change: impl FnOnce(&mut Skin)) -> Skin {

@@ -14,7 +14,7 @@ use crate::records::publishing::{self, Credits};
 use crate::settings::preferences::PIANO_SKIN;
 use crate::shell::{Route, go};
 use crate::text::msg;
-use crate::ui::{EmptyState, Glyph, Icon, use_title};
+use crate::ui::{DeadEnd, Glyph, Icon, use_title};
 
 #[component]
 pub fn PianoSharedSkin(user: Segment, name: Segment) -> Element {
@@ -22,7 +22,7 @@ pub fn PianoSharedSkin(user: Segment, name: Segment) -> Element {
     let origin = Origin { owner: user.0.clone(), name: name.0.clone() };
     let show =
         move |found: Found| Ok(rsx! { Offer { origin: origin.clone(), work: decode_skin(&found.body)?, found } });
-    let failed = |hint| rsx! { div { class: "piano", EmptyState { title: msg::skin_failed(), hint, Link { class: "button primary", to: Route::PianoSkins {}, {msg::piano_skins()} } } } };
+    let failed = |hint| rsx! { DeadEnd { game: "piano", title: msg::skin_failed(), hint, to: Route::PianoSkins {}, link: msg::piano_skins() } };
     rsx! { Opened { kind: SKIN.id, user: user.0, name: name.0, show, failed } }
 }
 
