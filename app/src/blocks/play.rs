@@ -45,7 +45,7 @@ fn Play(mode: Mode) -> Element {
                 Figures {}
                 div { class: "blocks-actions",
                     if mode == Mode::Zen {
-                        button { class: "icon-button", aria_label: msg::undo(), title: msg::undo(), disabled: !is_running, onclick: |_| tap(Action::Undo), Icon { glyph: Glyph::UNDO } }
+                        IconButton { glyph: Glyph::UNDO, label: msg::undo(), repeats: true, disabled: !is_running, onclick: |()| tap(Action::Undo) }
                     }
                     IconButton { glyph: Glyph::PAUSE, label: msg::pause(), disabled: !is_running, onclick: |()| session::pause_now() }
                 }

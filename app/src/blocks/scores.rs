@@ -14,7 +14,7 @@ use crate::records::lookup::{self, Lookup};
 use crate::shell::Route;
 use crate::shell::state;
 use crate::text::{self, msg};
-use crate::ui::{Choices, EmptyState, Glyph, Icon, IconButton, Loading, Pager, page_of, toast, use_title};
+use crate::ui::{Choices, EmptyState, Glyph, Icon, IconButton, IconLink, Loading, Pager, page_of, toast, use_title};
 
 const PAGE_SIZE: usize = 20;
 
@@ -41,7 +41,7 @@ pub fn BlocksScores() -> Element {
     let day = session::today().saturating_sub(days_ago());
     let actions = |entry: Entry| {
         rsx! {
-            Link { class: "icon-button", to: replay_route(Some(&entry.owner), &entry.name), aria_label: msg::replay(), title: msg::replay(), Icon { glyph: Glyph::PLAY } }
+            IconLink { glyph: Glyph::PLAY, label: msg::replay(), to: replay_route(Some(&entry.owner), &entry.name) }
             IconButton { glyph: Glyph::FLAG, label: msg::blocks_race(), onclick: move |()| _ = spawn_forever(race(entry.clone())) }
         }
     };
@@ -93,7 +93,7 @@ fn History(mode: Mode) -> Element {
                             }
                             small { {text::time(game.entry.created)} " · " {msg::blocks_pace(&words::pieces_per_second(game.heading.summary))} }
                         }
-                        Link { class: "icon-button", to: replay_route(state::username().as_deref(), &game.entry.key.name), aria_label: msg::replay(), title: msg::replay(), Icon { glyph: Glyph::PLAY } }
+                        IconLink { glyph: Glyph::PLAY, label: msg::replay(), to: replay_route(state::username().as_deref(), &game.entry.key.name) }
                         IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&game.entry) }
                     }
                 }

@@ -22,7 +22,7 @@ use crate::records::lookup::{self, Found, Opened};
 use crate::settings::preferences::GOMOKU_NUMBERS;
 use crate::shell::{Route, go, state};
 use crate::text::{msg, number};
-use crate::ui::{DeadEnd, Glyph, Icon, use_title};
+use crate::ui::{DeadEnd, Glyph, Icon, IconButton, use_title};
 
 #[component]
 pub fn GomokuReview(user: Segment, name: Segment) -> Element {
@@ -152,9 +152,9 @@ fn Review(
             BoardView { scene, is_open: false, aim }
             div { class: "stage-panel",
                 div { class: "gomoku-steps",
-                    button { class: "icon-button", aria_label: msg::gomoku_previous(), disabled: ply() == 0, onclick: move |_| seek(ply().saturating_sub(1)), Icon { glyph: Glyph::BACK } }
+                    IconButton { glyph: Glyph::BACK, label: msg::gomoku_previous(), repeats: true, disabled: ply() == 0, onclick: move |()| seek(ply().saturating_sub(1)) }
                     Graph { verdicts: study.map(|it| it.verdicts.clone()).unwrap_or_default(), moves, ply: ply(), onseek: seek }
-                    button { class: "icon-button", aria_label: msg::gomoku_next(), disabled: ply() == moves, onclick: move |_| seek(ply() + 1), Icon { glyph: Glyph::FORWARD } }
+                    IconButton { glyph: Glyph::FORWARD, label: msg::gomoku_next(), repeats: true, disabled: ply() == moves, onclick: move |()| seek(ply() + 1) }
                 }
                 div { class: "gomoku-status", role: "status", "data-testid": "gomoku-status", aria_busy: "{study.is_none_or(|it| it.stage == Stage::Working)}",
                     strong { "{heading}" }

@@ -15,7 +15,7 @@ use crate::records::catalogue::use_catalogue;
 use crate::records::row::{Badges, Thumbnail};
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{Glyph, Icon, IconButton, Pager, dropped, page_of, use_title};
+use crate::ui::{Glyph, Icon, IconButton, IconLink, Pager, dropped, page_of, use_title};
 
 const PAGE_SIZE: usize = 12;
 
@@ -112,7 +112,7 @@ fn OwnSongs() -> Element {
                             Link { class: "covering", to: song_route(&id), bdi { "{entry.label}" } }
                             small { OwnStars { id: id.clone(), version: entry.fingerprint.0 } Badges { entry: entry.clone() } }
                         }
-                        Link { class: "icon-button", to: Route::PianoEdit { song: id.as_str().into() }, aria_label: msg::edit(), title: msg::edit(), Icon { glyph: Glyph::EDIT } }
+                        IconLink { glyph: Glyph::EDIT, label: msg::edit(), to: Route::PianoEdit { song: id.as_str().into() } }
                         IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&entry) }
                     }
                 }

@@ -20,7 +20,7 @@ use crate::shell::state::{LAST_SYNC, NETWORK_CHANGES};
 use crate::shell::{Route, go};
 use crate::text::msg;
 use crate::ui::sound::{self, Sound};
-use crate::ui::{EmptyState, Glyph, Icon, IconButton, Loading, use_title};
+use crate::ui::{EmptyState, Glyph, IconButton, IconLink, Loading, use_title};
 
 /// The song that starts as soon as its screen is there, the bar to start from, and whom to race.
 static EAGER: GlobalSignal<Option<(String, u32, Option<Rival>)>> = Signal::global(|| None);
@@ -163,7 +163,7 @@ fn Stage(tune: ReadSignal<Tune>) -> Element {
     rsx! {
         div { class: "piano piano-stage",
             div { class: "piano-head",
-                Link { class: "icon-button", to: session.exit(), aria_label: msg::piano_back(), title: msg::piano_back(), Icon { glyph: Glyph::BACK } }
+                IconLink { glyph: Glyph::BACK, label: msg::piano_back(), to: session.exit() }
                 div { class: "piano-title",
                     h1 { bdi { {tune.read().title()} } }
                     small { {plan.read().remarks()} if let Some((_, lap)) = last_lap().filter(|lap| lap.0 == plan()) { " · " {msg::piano_last_lap(&words::percent(lap))} } }

@@ -17,7 +17,7 @@ use crate::records::actions;
 use crate::records::leaderboard::{OptIn, Ranking};
 use crate::shell::state;
 use crate::text::{self, msg};
-use crate::ui::{EmptyState, Glyph, Icon, IconButton, Loading, Pager, page_of, toast, use_title};
+use crate::ui::{EmptyState, Glyph, Icon, IconButton, IconLink, Loading, Pager, page_of, toast, use_title};
 
 const PAGE_SIZE: usize = 20;
 
@@ -25,13 +25,6 @@ const PAGE_SIZE: usize = 20;
 pub fn PianoScores(song: Segment) -> Element {
     use_shelf();
     rsx! { WithTune { id: song.0, show: |tune| rsx! { Scores { tune } } } }
-}
-
-#[component]
-fn Watch(owner: Option<String>, name: String) -> Element {
-    rsx! {
-        Link { class: "icon-button", to: replay_route(owner.as_deref(), &name), aria_label: msg::replay(), title: msg::replay(), Icon { glyph: Glyph::PLAY } }
-    }
 }
 
 #[component]
@@ -62,7 +55,7 @@ fn Scores(tune: ReadSignal<Tune>) -> Element {
             }
             HandChoices { ways: tune.read().score.ways(), chosen: hands(), onchoose: move |chosen| hands.set(chosen) }
             h2 { {msg::leaderboard()} }
-            Ranking { kind: RESULT.id, family: board(), board: board(), figure: words::percent::<u64>, actions: move |entry: Entry| rsx! { Race { tune, owner: entry.owner.clone(), name: entry.name.clone() } Watch { owner: entry.owner, name: entry.name } } }
+            Ranking { kind: RESULT.id, family: board(), board: board(), figure: words::percent::<u64>, actions: move |entry: Entry| rsx! { Race { tune, owner: entry.owner.clone(), name: entry.name.clone() } IconLink { glyph: Glyph::PLAY, label: msg::replay(), to: replay_route(Some(&entry.owner), &entry.name) } } }
             if !tune.read().is_public { p { class: "muted small", {msg::piano_board_private()} } }
             OptIn { onjoin: move |()| shelf::publish_bests(&tune.peek()) }
             h2 { {msg::piano_history()} }
@@ -93,7 +86,7 @@ fn History(tune: Tune, hands: Hands) -> Element {
                         small { {text::time(run.entry.created)} if run.heading.setup.tempo < 100 { " · " {msg::piano_at_tempo(&run.heading.setup.tempo.to_string())} } }
                     }
                     if run.heading.setup.tempo == 100 && run.heading.board == tune.board(hands, 100) { Race { tune: tune.clone(), owner: None, name: run.entry.key.name.clone() } }
-                    Watch { owner: state::username(), name: run.entry.key.name.clone() }
+                    IconLink { glyph: Glyph::PLAY, label: msg::replay(), to: replay_route(state::username().as_deref(), &run.entry.key.name) }
                     IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&run.entry) }
                 }
             }

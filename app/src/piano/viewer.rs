@@ -20,7 +20,7 @@ use super::{look, replay_route, words};
 use crate::records::lookup::{self, Found, Opened};
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{DeadEnd, Glyph, Icon, IconButton, toast, use_title};
+use crate::ui::{DeadEnd, Glyph, Icon, IconButton, IconLink, toast, use_title};
 
 #[component]
 pub fn PianoReplay(user: Segment, name: Segment) -> Element {
@@ -81,7 +81,7 @@ fn Viewer(
     rsx! {
         div { class: "piano piano-stage",
             div { class: "piano-head",
-                Link { class: "icon-button", to: exit, aria_label: msg::piano_back(), title: msg::piano_back(), Icon { glyph: Glyph::BACK } }
+                IconLink { glyph: Glyph::BACK, label: msg::piano_back(), to: exit }
                 div { class: "piano-title",
                     h1 { bdi { {tune.read().title()} } }
                     small { if let Some(user) = user() { bdi { "{user}" } " · " } {words::percent(heading.summary.accuracy)} " · {remarks}" }

@@ -6,13 +6,21 @@ use tessera_app::platform::files;
 
 use super::place::Place;
 use super::{Glyph, Icon};
+use crate::shell::Route;
 use crate::text::msg;
 
+/// It ignores the second half of a double click, since after a delete the next row is under the pointer. One that
+/// `repeats` is meant to be pressed many times in a row, and takes every click.
 #[component]
-pub fn IconButton(glyph: Glyph, label: String, #[props(default)] disabled: bool, onclick: EventHandler<()>) -> Element {
-    // After a delete the next row moves under the pointer, and must not take a double click's second half.
+pub fn IconButton(
+    glyph: Glyph,
+    label: String,
+    #[props(default)] disabled: bool,
+    #[props(default)] repeats: bool,
+    onclick: EventHandler<()>,
+) -> Element {
     let click = move |event: MouseEvent| {
-        if event.as_web_event().detail() < 2 {
+        if repeats || event.as_web_event().detail() < 2 {
             onclick(());
         }
     };
@@ -21,6 +29,11 @@ pub fn IconButton(glyph: Glyph, label: String, #[props(default)] disabled: bool,
             Icon { glyph }
         }
     }
+}
+
+#[component]
+pub fn IconLink(glyph: Glyph, label: &'static str, to: Route) -> Element {
+    rsx! { Link { class: "icon-button", to, aria_label: label, title: label, Icon { glyph } } }
 }
 
 /// A labelled text field. `autocomplete` also tells a password from other text.

@@ -11,7 +11,7 @@ mod task;
 pub mod toast;
 mod window;
 
-pub use controls::{Check, Choices, Field, FileButton, IconButton, Menu, SearchField, Slider, dropped};
+pub use controls::{Check, Choices, Field, FileButton, IconButton, IconLink, Menu, SearchField, Slider, dropped};
 pub use dialog::Dialog;
 pub use icon::{Glyph, Icon};
 pub use notes::{DeadEnd, EmptyState, FirstRun, Loading, OfflineNote, Problem};

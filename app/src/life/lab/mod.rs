@@ -21,7 +21,7 @@ use tessera_engine::sync::to_json;
 use crate::records::save::{Label, SaveForm, save};
 use crate::shell::{Route, go};
 use crate::text::msg;
-use crate::ui::{Dialog, EmptyState, Glyph, Icon, use_awake, use_title};
+use crate::ui::{Dialog, EmptyState, Glyph, Icon, IconLink, use_awake, use_title};
 
 /// Whether a phone's sheet of further tools is open.
 static SHEET: GlobalSignal<bool> = Signal::global(|| false);
@@ -71,7 +71,7 @@ pub fn LifeLab() -> Element {
     };
     let heading = rsx! {
         h1 { {msg::lab()} }
-        Link { class: "icon-button", to: Route::FreeMode {}, aria_label: msg::free_mode(), title: msg::free_mode(), Icon { glyph: Glyph::GRID } }
+        IconLink { glyph: Glyph::GRID, label: msg::free_mode(), to: Route::FreeMode {} }
         Link { class: "button quiet", to: Route::LifeRecords {}, Icon { glyph: Glyph::LIST } {msg::records()} }
     };
     rsx! {

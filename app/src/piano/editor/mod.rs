@@ -27,7 +27,7 @@ use crate::records::publishing::Credits;
 use crate::records::save::{self, Label, SaveForm};
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{Choices, Dialog, FileButton, Glyph, Icon, IconButton, Loading, dropped, use_title};
+use crate::ui::{Choices, Dialog, FileButton, Glyph, Icon, IconButton, IconLink, Loading, dropped, use_title};
 
 #[component]
 pub fn PianoEditor() -> Element {
@@ -158,11 +158,11 @@ fn Editor() -> Element {
     rsx! {
         div { class: "piano piano-editor", "data-tab": ["text", "roll"][tab()], ondragover: |event| event.prevent_default(), ondrop: |event| import::open_first(dropped(&event)),
             div { class: "piano-head",
-                Link { class: "icon-button", to: Route::Piano {}, aria_label: msg::piano_back(), title: msg::piano_back(), Icon { glyph: Glyph::BACK } }
+                IconLink { glyph: Glyph::BACK, label: msg::piano_back(), to: Route::Piano {} }
                 h1 { {msg::piano_editor()} }
                 Choices { label: msg::piano_view(), labels: [msg::piano_text(), msg::piano_roll()].map(String::from).to_vec(), chosen: tab(), onchoose: move |index| tab.set(index) }
                 for (glyph, label, is_back) in [(Glyph::UNDO, msg::undo(), true), (Glyph::REDO, msg::piano_redo(), false)] {
-                    button { class: "icon-button", aria_label: label, title: label, disabled: HISTORY.with(|it| if is_back { &it.past } else { &it.future }.is_empty()), onclick: move |_| draft::travel(is_back), Icon { glyph } }
+                    IconButton { glyph, label, repeats: true, disabled: HISTORY.with(|it| if is_back { &it.past } else { &it.future }.is_empty()), onclick: move |()| draft::travel(is_back) }
                 }
                 IconButton { glyph: Glyph::SHEET, label: msg::piano_more(), onclick: move |()| has_menu.set(true) }
             }
@@ -180,7 +180,7 @@ fn Editor() -> Element {
             div { class: "piano-entry",
                 div {
                     for (glyph, label, by) in [(Glyph::PLUS, msg::piano_octave_up(), 1), (Glyph::MINUS, msg::piano_octave_down(), -1)] {
-                        button { class: "icon-button", aria_label: label, title: label, disabled: !(2..=6).contains(&(octave() + by)), onclick: move |_| octave += by, Icon { glyph } }
+                        IconButton { glyph, label, repeats: true, disabled: !(2..=6).contains(&(octave() + by)), onclick: move |()| octave += by }
                     }
                 }
                 div { class: "piano-entry-keys", "data-hand": if (desk.tool)() == desk::Tool::Notes(Hand::Left) { "left" } else { "right" }, Keyboard { show, onstroke } }

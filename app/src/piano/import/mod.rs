@@ -13,7 +13,7 @@ use tessera_engine::piano::job::{HEAD_BYTES, Source};
 use super::editor;
 use crate::shell::{Route, go};
 use crate::text::msg;
-use crate::ui::{FileButton, Glyph, Icon, Problem, dropped, use_title};
+use crate::ui::{FileButton, Glyph, Icon, IconLink, Problem, dropped, use_title};
 
 /// The file that the import screen is at. Taking it away ends the work on it.
 static FILE: GlobalSignal<Option<(web_sys::File, Source)>> = Signal::global(|| None);
@@ -54,7 +54,7 @@ pub fn PianoImport() -> Element {
     rsx! {
         div { class: "page piano piano-workshop piano-import", ondragover: |event| event.prevent_default(), ondrop: |event| open_first(dropped(&event)),
             div { class: "piano-head",
-                Link { class: "icon-button", to: Route::Piano {}, aria_label: msg::piano_back(), title: msg::piano_back(), Icon { glyph: Glyph::BACK } }
+                IconLink { glyph: Glyph::BACK, label: msg::piano_back(), to: Route::Piano {} }
                 h1 { {msg::piano_import()} }
                 if matches!(*outcome.read(), Some(Ok(_))) {
                     FileButton { class: "quiet", label: msg::music_another(), accept: "", onchoose: open_first, {msg::music_another()} }

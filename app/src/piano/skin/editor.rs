@@ -25,7 +25,7 @@ use crate::records::save::{self, Label, SaveForm};
 use crate::settings::preferences::PIANO_SKIN;
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{Choices, FileButton, Glyph, Icon, IconButton, Loading, dropped, toast, use_title};
+use crate::ui::{Choices, FileButton, Glyph, Icon, IconButton, IconLink, Loading, dropped, toast, use_title};
 
 async fn open_own(name: String) -> Result<(), String> {
     let found = lookup::find(SKIN.id, None, name).await?;
@@ -103,9 +103,9 @@ fn Editor() -> Element {
     rsx! {
         div { class: "page piano piano-workshop", ondragover: |event| event.prevent_default(), ondrop: |event| event.prevent_default(),
             div { class: "piano-head",
-                Link { class: "icon-button", to: Route::PianoSkins {}, aria_label: msg::piano_back(), title: msg::piano_back(), Icon { glyph: Glyph::BACK } }
+                IconLink { glyph: Glyph::BACK, label: msg::piano_back(), to: Route::PianoSkins {} }
                 h1 { {msg::skin_editor()} }
-                button { class: "icon-button", aria_label: msg::undo(), title: msg::undo(), disabled: PAST.read().is_empty(), onclick: |_| draft::undo(), Icon { glyph: Glyph::UNDO } }
+                IconButton { glyph: Glyph::UNDO, label: msg::undo(), repeats: true, disabled: PAST.read().is_empty(), onclick: |()| draft::undo() }
                 IconButton { glyph: Glyph::DOWNLOAD, label: msg::skin_export(), onclick: |()| export() }
             }
             Preview { dress: dress(), at }

@@ -21,7 +21,7 @@ use crate::records::transfer::ImportButton;
 use crate::settings::preferences::PIANO_SKIN;
 use crate::shell::{Route, go};
 use crate::text::msg;
-use crate::ui::{Glyph, Icon, IconButton, Menu, Pager, page_of, use_title};
+use crate::ui::{Glyph, Icon, IconButton, IconLink, Menu, Pager, page_of, use_title};
 
 const PAGE_SIZE: usize = 12;
 
@@ -95,7 +95,7 @@ fn OwnSkin(entry: ReadSignal<Rc<Entry>>) -> Element {
             Wear { id: own_id(&key.name), name: key.name.clone() }
             div { class: "row-actions",
                 div { class: "badges", Badges { entry: entry() } }
-                Link { class: "icon-button", to: Route::PianoSkinEdit { name: key.name.as_str().into() }, aria_label: msg::edit(), title: msg::edit(), Icon { glyph: Glyph::EDIT } }
+                IconLink { glyph: Glyph::EDIT, label: msg::edit(), to: Route::PianoSkinEdit { name: key.name.as_str().into() } }
                 IconButton { glyph: Glyph::GLOBE, label: msg::share(), onclick: move |()| is_sharing.set(true) }
                 IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&entry()) }
             }
