@@ -57,9 +57,9 @@ pub fn BlocksScores() -> Element {
                     h2 { {msg::leaderboard()} }
                     if mode == Mode::Daily {
                         div { class: "inline",
-                            IconButton { glyph: Glyph::BACK, label: msg::blocks_day_before(), onclick: move |()| days_ago += 1 }
+                            IconButton { glyph: Glyph::BACK, label: msg::blocks_day_before(), repeats: true, onclick: move |()| days_ago += 1 }
                             b { "data-testid": "day", {text::utc_date(day)} }
-                            IconButton { glyph: Glyph::FORWARD, label: msg::blocks_day_after(), disabled: days_ago() == 0, onclick: move |()| days_ago -= 1 }
+                            IconButton { glyph: Glyph::FORWARD, label: msg::blocks_day_after(), repeats: true, disabled: days_ago() == 0, onclick: move |()| days_ago -= 1 }
                         }
                     }
                 }

@@ -210,7 +210,7 @@ fn Tools(mut desk: Desk) -> Element {
             select { aria_label: msg::piano_length(), title: msg::piano_length(), onchange: move |event| event.value().parse().into_iter().for_each(|length| desk.length.set(length)),
                 for (length, name) in LENGTHS.into_iter().zip(lengths) { option { value: "{length}", selected: length == (desk.length)(), "{name} ♩" } }
             }
-            IconButton { glyph: Glyph::CLEAR, label: msg::piano_delete_back(), onclick: move |()| desk.delete_back() }
+            IconButton { glyph: Glyph::CLEAR, label: msg::piano_delete_back(), repeats: true, onclick: move |()| desk.delete_back() }
         }
     }
 }
