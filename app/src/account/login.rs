@@ -16,7 +16,7 @@ use crate::records::transfer::ExportButton;
 use crate::shell::Route;
 use crate::shell::state::{self, LOGIN, SPACE};
 use crate::text::{self, msg};
-use crate::ui::{Field, Problem, toast, use_task, use_title};
+use crate::ui::{Check, Field, Problem, toast, use_task, use_title};
 
 const RETURN_MEMO: &str = "return-to";
 
@@ -114,10 +114,7 @@ fn Form(former: Option<Login>, task: crate::ui::Task) -> Element {
             Field { label: msg::username(), value: username, autocomplete: "username", readonly: standing == Some(Standing::Expired) }
             Field { label: msg::password(), value: password, autocomplete: "current-password" }
             if standing.is_none() && totals.records > 0 {
-                label { class: "check",
-                    input { r#type: "checkbox", checked: add_records(), onchange: move |event| add_records.set(event.checked()) }
-                    span { {msg::add_records(totals.records)} small { {msg::will_be_public(totals.public)} } }
-                }
+                Check { label: msg::add_records(totals.records), hint: msg::will_be_public(totals.public), checked: add_records(), onchange: move |it| add_records.set(it) }
             }
             Problem { text: task.error() }
             button { class: "button primary wide", r#type: "submit", disabled: task.is_busy(), "{button}" }

@@ -60,7 +60,7 @@ fn Play(mode: Mode) -> Element {
                     Phase::Over => rsx! { for finish in FINISH() { result::Outcome { finish } } },
                 }
             }
-            if BLOCKS_BUTTONS.get() == "on" {
+            if BLOCKS_BUTTONS.is_on() {
                 pad::Pad { mode }
             }
             dl { class: "blocks-keys",

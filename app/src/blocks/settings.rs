@@ -9,7 +9,7 @@ use crate::settings::preferences::{
     BLOCKS_ARR, BLOCKS_BUTTONS, BLOCKS_DAS, BLOCKS_KEYS, BLOCKS_PALETTE, BLOCKS_SOFT, Preference,
 };
 use crate::text::msg;
-use crate::ui::{Dialog, Problem};
+use crate::ui::{Check, Dialog, Problem};
 
 #[component]
 pub fn Controls(onclose: EventHandler<()>) -> Element {
@@ -32,14 +32,8 @@ pub fn Controls(onclose: EventHandler<()>) -> Element {
     rsx! {
         Dialog { title: msg::blocks_controls(), onclose,
             div {
-                label { class: "check",
-                    input { r#type: "checkbox", checked: BLOCKS_PALETTE.index() == 1, onchange: |event| BLOCKS_PALETTE.choose(BLOCKS_PALETTE.options[usize::from(event.checked())]) }
-                    {msg::blocks_palette()}
-                }
-                label { class: "check",
-                    input { r#type: "checkbox", checked: BLOCKS_BUTTONS.index() == 0, onchange: |event| BLOCKS_BUTTONS.choose(BLOCKS_BUTTONS.options[usize::from(!event.checked())]) }
-                    span { {msg::blocks_buttons()} small { {msg::blocks_swipes()} } }
-                }
+                Check { label: msg::blocks_palette(), checked: BLOCKS_PALETTE.get() == "marked", onchange: |it: bool| BLOCKS_PALETTE.choose(if it { "marked" } else { "usual" }) }
+                Check { label: msg::blocks_buttons(), hint: msg::blocks_swipes().to_owned(), checked: BLOCKS_BUTTONS.is_on(), onchange: |it| BLOCKS_BUTTONS.switch(it) }
             }
             div { class: "blocks-times",
                 for (setting, label, ms) in [(&BLOCKS_DAS, msg::blocks_das(), das), (&BLOCKS_ARR, msg::blocks_arr(), arr), (&BLOCKS_SOFT, msg::blocks_soft_time(), soft)] {

@@ -80,7 +80,7 @@ pub fn keep_progress(game: &str, recording: &Recording, may_be_last: bool) {
 pub fn keep_result(name: String, game: String, recording: &Recording, is_best_public: bool) {
     let mode = recording.game().mode();
     let title = format!("{} {}", words::mode(mode), words::outcome(mode, recording.game().summary()));
-    let visibility = (is_best_public && mode != Mode::Zen && LEADERBOARDS.get() == "on").then_some(Visibility::Public);
+    let visibility = (is_best_public && mode != Mode::Zen && LEADERBOARDS.is_on()).then_some(Visibility::Public);
     Shelf::keep_result(name, game.clone(), body(&game, recording), title, visibility);
 }
 

@@ -8,7 +8,7 @@ use super::{session, words};
 use crate::settings::preferences::{GOMOKU_CONFIRM, GOMOKU_NUMBERS};
 use crate::shell::{Route, go};
 use crate::text::msg;
-use crate::ui::{Choices, Dialog, Menu};
+use crate::ui::{Check, Choices, Dialog, Menu};
 
 #[component]
 pub fn RuleChoice(rule: Signal<Rule>) -> Element {
@@ -73,10 +73,7 @@ pub fn NewGame(from: ReadSignal<Option<Game>>, onclose: EventHandler<()>) -> Ele
 pub fn BoardOptions(onclose: EventHandler<()>) -> Element {
     rsx! {
         Dialog { title: msg::gomoku_options(), onclose,
-            label { class: "check",
-                input { r#type: "checkbox", checked: GOMOKU_NUMBERS.get() == "on", onchange: |event| GOMOKU_NUMBERS.choose(GOMOKU_NUMBERS.options[usize::from(event.checked())]) }
-                {msg::gomoku_numbers()}
-            }
+            Check { label: msg::gomoku_numbers(), checked: GOMOKU_NUMBERS.is_on(), onchange: |it| GOMOKU_NUMBERS.switch(it) }
             div { class: "field",
                 span { {msg::gomoku_confirm()} }
                 Choices {

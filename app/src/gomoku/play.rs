@@ -136,12 +136,8 @@ fn Table(session: ReadSignal<Session>) -> Element {
         Stage::Done(puzzles @ 1..) if is_over && study.game == sheet.game => Some(puzzles as u64),
         _ => None,
     });
-    let scene = Scene {
-        game: sheet.game.clone(),
-        has_numbers: GOMOKU_NUMBERS.get() == "on",
-        advice: advice(),
-        ..Scene::default()
-    };
+    let scene =
+        Scene { game: sheet.game.clone(), has_numbers: GOMOKU_NUMBERS.is_on(), advice: advice(), ..Scene::default() };
     let close = move |()| ask.set(None);
     rsx! {
         div { class: "stage gomoku",

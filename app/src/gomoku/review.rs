@@ -119,7 +119,7 @@ fn Review(
         Some(lesson) => Scene { game: here.after(lesson.ply), line: lesson.line.clone(), ..Scene::default() },
         None => Scene {
             game: here.after(ply()),
-            has_numbers: GOMOKU_NUMBERS.get() == "on",
+            has_numbers: GOMOKU_NUMBERS.is_on(),
             advice: error.and_then(|it| it.line.first().copied()),
             line: Vec::new(),
         },

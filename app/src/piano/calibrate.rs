@@ -76,11 +76,8 @@ pub fn Calibration(is_heard: bool, ondone: EventHandler<Option<i32>>) -> Element
             tap(event.time_stamp());
         }
     };
-    let problem = if is_heard && SOUND.get() == "off" {
-        Some(msg::piano_is_muted())
-    } else {
-        has_failed().then(msg::piano_uneven)
-    };
+    let problem =
+        if is_heard && !SOUND.is_on() { Some(msg::piano_is_muted()) } else { has_failed().then(msg::piano_uneven) };
     rsx! {
         p { if is_heard { {msg::piano_tap_hint_sound()} } else { {msg::piano_tap_hint_picture()} } }
         button {

@@ -144,7 +144,7 @@ impl Instrument {
         let now = self.context.current_time();
         self.sounding.retain(|it| it.end > now);
         // What plays itself leaves room for the player.
-        if SOUND.get() == "on" && self.sounding.len() < MAX_VOICES - if key.is_some() { 0 } else { 32 } {
+        if SOUND.is_on() && self.sounding.len() < MAX_VOICES - if key.is_some() { 0 } else { 32 } {
             let _ = self.start(at, voice, key);
         }
     }
@@ -260,7 +260,7 @@ pub fn play_recording(sound: &AudioBuffer, clock_ms: f64, from_ms: f64, loudness
         it.recording = Some(Sounding { source, gain, start, end: f64::MAX, key: None });
         Ok(())
     };
-    SOUND.get() == "on" && with(|it| it.is_running() && start(it).is_ok()) == Some(true)
+    SOUND.is_on() && with(|it| it.is_running() && start(it).is_ok()) == Some(true)
 }
 
 pub fn fade_recording() {

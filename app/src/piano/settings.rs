@@ -70,7 +70,7 @@ fn Timing() -> Element {
                 measuring.set(None);
             } }
         } else {
-            Check { label: msg::sound(), checked: SOUND.get() == "on", onchange: |is_on| SOUND.choose(if is_on { "on" } else { "off" }) }
+            Check { label: msg::sound(), checked: SOUND.is_on(), onchange: |is_on| SOUND.switch(is_on) }
             Slider { label: msg::piano_recording_volume(), value: RECORDING.get(), range: RECORDING.range.clone(), step: RECORDING.step, unit: RECORDING.unit, onchange: |value: i32| RECORDING.preference.choose(&value.to_string()) }
             p { class: "muted small", {msg::piano_timing_hint()} }
             for (index, (label, invitation)) in rows.into_iter().enumerate() {

@@ -82,7 +82,7 @@ pub fn keep(tune: &Tune, performance: &Performance) -> Option<(String, bool)> {
     let is_best = heading.summary.stars > 0
         && shelf.as_ref().is_some_and(|it| beats(it.best_at(tune, Some(heading.setup.hands))));
     let is_rival = |it: &Played| it.heading.board == heading.board && it.entry.visibility == Visibility::Public;
-    let is_public = LEADERBOARDS.get() == "on"
+    let is_public = LEADERBOARDS.is_on()
         && may_be_ranked(&heading, tune)
         && beats(shelf.as_ref().and_then(|it| it.best_of(is_rival)));
     let title: String = tune.title().chars().take(MAX_NAME_CHARS - 10).collect();

@@ -65,8 +65,8 @@ pub fn SongCard(session: Session, is_paused: bool) -> Element {
                 button { class: "button", onclick: move |_| is_practising.set(true), Icon { glyph: Glyph::TARGET } {msg::piano_practise()} }
             }
             if !is_paused { Sharing { tune: session.tune } }
-            if SOUND.get() == "off" {
-                button { class: "button quiet", onclick: |_| SOUND.choose("on"), {msg::piano_unmute()} }
+            if !SOUND.is_on() {
+                button { class: "button quiet", onclick: |_| SOUND.switch(true), {msg::piano_unmute()} }
             }
             div { class: "piano-choices",
                 button { class: "button quiet", onclick: move |_| is_tuning.set(true), Icon { glyph: Glyph::SETTINGS } {msg::piano_options()} }

@@ -8,7 +8,7 @@ use super::public::{Source, get};
 use crate::settings::preferences::LEADERBOARDS;
 use crate::shell::state::{self, LAST_SYNC, LOGIN, NETWORK_CHANGES};
 use crate::text::{self, msg};
-use crate::ui::{EmptyState, Loading, OfflineNote};
+use crate::ui::{Check, EmptyState, Loading, OfflineNote};
 
 /// Of the boards of one `family`, such as each day's, the last that was seen is kept. `figure` spells an entry's score
 /// or time, and `actions` gives its buttons.
@@ -65,16 +65,14 @@ pub fn Ranking(
 /// The box that puts the player on all leaderboards. `onjoin` makes the game's bests so far public.
 #[component]
 pub fn OptIn(onjoin: EventHandler<()>) -> Element {
-    let opt = move |event: FormEvent| {
-        LEADERBOARDS.choose(if event.checked() { "on" } else { "off" });
-        if event.checked() {
+    let opt = move |is_on: bool| {
+        LEADERBOARDS.switch(is_on);
+        if is_on {
             onjoin(());
         }
     };
+    let hint = if LOGIN.read().is_some() { msg::leaderboard_opt_in_hint() } else { msg::leaderboard_needs_login() };
     rsx! {
-        label { class: "check",
-            input { r#type: "checkbox", checked: LEADERBOARDS.get() == "on", onchange: opt }
-            span { {msg::leaderboard_opt_in()} small { if LOGIN.read().is_some() { {msg::leaderboard_opt_in_hint()} } else { {msg::leaderboard_needs_login()} } } }
-        }
+        Check { label: msg::leaderboard_opt_in(), hint: hint.to_owned(), checked: LEADERBOARDS.is_on(), onchange: opt }
     }
 }

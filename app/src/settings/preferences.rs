@@ -92,6 +92,15 @@ impl Preference {
         self.options.iter().position(|&option| option == chosen).unwrap_or(0)
     }
 
+    /// For one whose options are `on` and `off`.
+    pub fn is_on(&self) -> bool {
+        self.get() == "on"
+    }
+
+    pub fn switch(&self, is_on: bool) {
+        self.choose(if is_on { "on" } else { "off" });
+    }
+
     pub fn choose(&self, option: &str) {
         self.apply(Some(option));
         dress_page();

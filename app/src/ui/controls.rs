@@ -123,11 +123,11 @@ pub fn Choices(label: String, labels: Vec<String>, chosen: Option<usize>, onchoo
 }
 
 #[component]
-pub fn Check(label: String, checked: bool, onchange: EventHandler<bool>) -> Element {
+pub fn Check(label: String, hint: Option<String>, checked: bool, onchange: EventHandler<bool>) -> Element {
     rsx! {
         label { class: "check",
             input { r#type: "checkbox", checked, onchange: move |event| onchange(event.checked()) }
-            "{label}"
+            if let Some(hint) = hint { span { "{label}" small { "{hint}" } } } else { "{label}" }
         }
     }
 }

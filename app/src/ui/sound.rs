@@ -22,7 +22,7 @@ pub enum Sound {
 }
 
 pub fn play(sound: Sound) {
-    if SOUND.get() == "off" {
+    if !SOUND.is_on() {
         return;
     }
     match sound {

@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 use super::link::{ONLINE, send};
 use super::words::Who;
 use crate::text::msg;
-use crate::ui::{Glyph, Icon};
+use crate::ui::{Check, Glyph, Icon};
 
 #[component]
 pub fn Chat() -> Element {
@@ -50,10 +50,7 @@ pub fn Chat() -> Element {
                     onmounted: move |event| field.set(event.as_web_event().dyn_into().ok()),
                 }
                 button { class: "icon-button", r#type: "submit", aria_label: msg::online_send(), Icon { glyph: Glyph::FORWARD } }
-                label { class: "check",
-                    input { r#type: "checkbox", checked: ONLINE.read().is_muted, onchange: |event| send(Request::Mute { on: event.checked() }) }
-                    {msg::online_mute()}
-                }
+                Check { label: msg::online_mute(), checked: ONLINE.read().is_muted, onchange: |on| send(Request::Mute { on }) }
             }
         }
     }

@@ -9,7 +9,7 @@ use super::words::{self, Who};
 use crate::gomoku::options::RuleChoice;
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{Choices, Dialog, Glyph, Icon};
+use crate::ui::{Check, Choices, Dialog, Glyph, Icon};
 
 /// In minutes and seconds.
 const CLOCKS: [Option<(u32, u32)>; 4] = [None, Some((3, 2)), Some((5, 5)), Some((15, 10))];
@@ -121,10 +121,7 @@ fn Create(onclose: EventHandler<()>) -> Element {
                     span { {msg::online_clock()} }
                     Choices { label: msg::online_clock(), labels: clocks.map(words::time_control).to_vec(), chosen: chosen(), onchoose: move |index| chosen.set(index) }
                 }
-                label { class: "check",
-                    input { r#type: "checkbox", onchange: move |event| invite.set(event.checked()) }
-                    span { {msg::online_invite_only()} small { {msg::online_invite_hint()} } }
-                }
+                Check { label: msg::online_invite_only(), hint: msg::online_invite_hint().to_owned(), checked: invite(), onchange: move |it| invite.set(it) }
                 button { class: "button primary wide", r#type: "submit", {msg::online_open()} }
             }
         }

@@ -104,7 +104,7 @@ pub fn RoomView(sight: ReadSignal<Sight>, heard_at: ReadSignal<f64>) -> Element 
                 h1 { "{title} · " {words::setup(here.room.setup)} if here.room.watchers > 0 { " · " {msg::online_watchers(here.room.watchers as u64)} } }
                 Seats { sight, heard_at }
             }
-            BoardView { scene: Scene { game, has_numbers: GOMOKU_NUMBERS.get() == "on", ..Scene::default() }, is_open, aim, onplay: play }
+            BoardView { scene: Scene { game, has_numbers: GOMOKU_NUMBERS.is_on(), ..Scene::default() }, is_open, aim, onplay: play }
             div { class: "stage-panel",
                 div { class: if here.room.round.is_some() && here.running().is_none() { "gomoku-status over" } else { "gomoku-status" }, role: "status", "data-testid": "gomoku-status",
                     strong { if is_connected { {heading(&here)} } else { {msg::online_reconnecting()} } }

@@ -41,7 +41,7 @@ pub fn use_look(desk: Desk) {
         let dying = if alive == BLUE { AMBER } else { BLUE };
         desk.send(Command::Look(
             Colours { dead: DEAD[theme], alive: alive[theme], dying: dying[theme] },
-            LAB_GRID.get() == "on",
+            LAB_GRID.is_on(),
         ));
     });
 }

@@ -13,7 +13,7 @@ use super::desk::Desk;
 use super::{SHEET, overlays, patterns, shortcuts, status};
 use crate::settings::preferences::{LAB_COLOUR, LAB_GRID};
 use crate::text::msg;
-use crate::ui::{Choices, Glyph, Icon, Menu, Problem};
+use crate::ui::{Check, Choices, Glyph, Icon, Menu, Problem};
 
 const ALGORITHMS: [Option<Algorithm>; 3] = [None, Some(Algorithm::Tiles), Some(Algorithm::HashLife)];
 /// What follows a rule's colon, without the size.
@@ -180,14 +180,8 @@ fn View(desk: Desk) -> Element {
         [msg::lab_red(), msg::lab_amber(), msg::lab_green(), msg::lab_blue(), msg::lab_violet(), msg::lab_ink()];
     rsx! {
         div {
-            label { class: "check",
-                input { r#type: "checkbox", checked: desk.controls().read().follows, onchange: move |event| desk.send(Command::Follow(event.checked())) }
-                {msg::lab_follow()}
-            }
-            label { class: "check",
-                input { r#type: "checkbox", checked: LAB_GRID.get() == "on", onchange: |event| LAB_GRID.choose(if event.checked() { "on" } else { "off" }) }
-                {msg::lab_grid_lines()}
-            }
+            Check { label: msg::lab_follow(), checked: desk.controls().read().follows, onchange: move |it| desk.send(Command::Follow(it)) }
+            Check { label: msg::lab_grid_lines(), checked: LAB_GRID.is_on(), onchange: |it| LAB_GRID.switch(it) }
         }
         h2 { {msg::lab_colour()} }
         div { class: "lab-colours",
