@@ -12,6 +12,8 @@ use crate::settings::preferences::PIANO_KEYS;
 const USUAL_KEYS: &str = "KeyQ Digit2 KeyW Digit3 KeyE Digit4 KeyR Digit5 KeyT Digit6 KeyY Digit7 KeyU Digit8 KeyI Digit9 KeyO \
     Digit0 KeyP Minus BracketLeft Equal BracketRight,KeyZ KeyS KeyX KeyD KeyC KeyF KeyV KeyG KeyB KeyH KeyN KeyJ KeyM KeyK \
     Comma KeyL Period Semicolon Slash";
+/// The starts of the codes that work the screen, or make other keys the browser's. No note can have them.
+const RESERVED: [&str; 8] = ["Escape", "Enter", "NumpadEnter", "Space", "Control", "Alt", "Meta", "Shift"];
 const SIGNS: [(&str, &str); 11] = [
     ("Minus", "-"),
     ("Equal", "="),
@@ -57,6 +59,9 @@ pub fn slot_of(code: &str) -> Option<(Hand, usize)> {
 
 /// A slot that had this key gets the one that it replaces, so that every note keeps a key.
 pub fn bind(hand: Hand, slot: usize, code: &str) {
+    if RESERVED.iter().any(|it| code.starts_with(it)) {
+        return;
+    }
     let (mut rows, other) = (bindings(), slot_of(code));
     let replaced = std::mem::replace(&mut rows[hand as usize][slot], code.into());
     if let Some((hand, slot)) = other {

@@ -1,11 +1,9 @@
 //! How the game looks, its timing on this device, and its keys.
 
 use dioxus::prelude::*;
-use dioxus_web::WebEventExt;
-use tessera_app::platform::{midi, page};
+use tessera_app::platform::midi;
 use tessera_engine::piano::clock::OFFSETS_MS;
 use tessera_engine::piano::{Hand, Hands};
-use wasm_bindgen::JsCast;
 
 use super::calibrate::Calibration;
 use super::input::{self, MIDI, Midi};
@@ -13,7 +11,7 @@ use super::look::{self, DELAY, LAYERS, LINE, OFFSETS, RECORDING, SPEED};
 use super::{instrument, keys, words};
 use crate::settings::preferences::{PIANO_KEYS, PIANO_LABELS, SOUND};
 use crate::text::msg;
-use crate::ui::{Check, Choices, Dialog, Menu, Slider};
+use crate::ui::{Check, Choices, Dialog, KeyButton, Menu, Slider};
 
 #[component]
 pub fn Options(onclose: EventHandler<()>) -> Element {
@@ -86,19 +84,6 @@ fn Timing() -> Element {
 
 #[component]
 fn Keys() -> Element {
-    let mut listening = use_signal(|| None::<(Hand, usize)>);
-    let capture = move |event: KeyboardEvent| {
-        let code = event.as_web_event().code();
-        if let Some((hand, slot)) = listening().filter(|_| !["Tab", ""].contains(&code.as_str())) {
-            event.prevent_default();
-            listening.set(None);
-            // These work the screen, or make other keys the browser's.
-            let is_taken = ["Escape", "Enter", "NumpadEnter", "Space", "Control", "Alt", "Meta", "Shift"]
-                .iter()
-                .any(|it| code.starts_with(it));
-            (!is_taken).then(|| keys::bind(hand, slot, &code));
-        }
-    };
     let midi_state = match MIDI() {
         _ if !midi::is_supported() => msg::piano_midi_missing().into(),
         Midi::Off | Midi::Wanted => String::new(),
@@ -116,19 +101,9 @@ fn Keys() -> Element {
         p { class: "muted small", {msg::piano_keys_hint()} }
         for (hand, caps) in Hand::BOTH.into_iter().zip(keys::caps()) {
             h3 { {words::hands(Hands::ALL[hand as usize])} }
-            div { class: "piano-bindings", onkeydown: capture,
+            div { class: "piano-bindings",
                 for (slot, cap) in caps.into_iter().enumerate() {
-                    button {
-                        class: "button",
-                        aria_pressed: "{listening() == Some((hand, slot))}",
-                        onclick: move |event| {
-                            // Safari does not give a clicked button the focus.
-                            event.as_web_event().target().inspect(|target| page::focus(target.unchecked_ref()));
-                            listening.set(Some((hand, slot)));
-                        },
-                        onblur: move |_| _ = listening.write().take_if(|it| *it == (hand, slot)),
-                        if listening() == Some((hand, slot)) { "…" } else { "{cap}" }
-                    }
+                    KeyButton { prompt: rsx! { "…" }, onkey: move |code: String| keys::bind(hand, slot, &code), "{cap}" }
                 }
             }
         }

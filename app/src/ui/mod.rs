@@ -3,6 +3,7 @@
 mod controls;
 mod dialog;
 mod icon;
+mod key_button;
 mod notes;
 mod pager;
 pub mod place;
@@ -14,6 +15,7 @@ mod window;
 pub use controls::{Check, Choices, Field, FileButton, IconButton, IconLink, Menu, SearchField, Slider, dropped};
 pub use dialog::Dialog;
 pub use icon::{Glyph, Icon};
+pub use key_button::KeyButton;
 pub use notes::{DeadEnd, EmptyState, FirstRun, Loading, OfflineNote, Problem};
 pub use pager::{Pager, page_of};
 pub use task::{Task, use_task};
