@@ -10,7 +10,7 @@ use super::shelf::{self, SHELF, use_shelf};
 use super::{replay_route, session, words};
 use crate::records::actions;
 use crate::records::leaderboard::{OptIn, Ranking};
-use crate::records::lookup::{self, Lookup};
+use crate::records::lookup;
 use crate::shell::Route;
 use crate::shell::state;
 use crate::text::{self, msg};
@@ -21,15 +21,10 @@ const PAGE_SIZE: usize = 20;
 static MODE: GlobalSignal<Mode> = Signal::global(|| Mode::Sprint);
 
 async fn race(entry: Entry) {
-    let mut last = Lookup::Waiting;
-    lookup::look_up(RESULT.id, Some(entry.owner.clone()), entry.name, |lookup| last = lookup).await;
-    match last {
-        Lookup::Found(found) => match blocks::verify(&found.body) {
-            Ok((_, replay)) => session::race(entry.owner, replay),
-            Err(error) => toast::failure(lookup::unreadable(&error)).show(),
-        },
-        Lookup::Failed(failure) => toast::failure(failure).show(),
-        Lookup::Waiting => {}
+    let found = lookup::find(RESULT.id, Some(entry.owner.clone()), entry.name).await;
+    match found.and_then(|found| blocks::verify(&found.body).map_err(|error| lookup::unreadable(&error))) {
+        Ok((_, replay)) => session::race(entry.owner, replay),
+        Err(problem) => toast::failure(problem).show(),
     }
 }
 

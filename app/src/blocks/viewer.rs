@@ -13,7 +13,8 @@ use tessera_engine::record::blocks::{self, Heading, RESULT};
 
 use super::play::Counts;
 use super::{paint, replay_route, result, session, shelf, words};
-use crate::records::lookup::{self, Found, Opened};
+use crate::records::lookup::{Found, Opened};
+use crate::records::share::share_result;
 use crate::shell::Route;
 use crate::text::msg;
 use crate::ui::{Choices, DeadEnd, Glyph, Icon, use_awake, use_title};
@@ -34,10 +35,9 @@ pub fn OwnBlocksReplay(name: Segment) -> Element {
 
 fn opened(user: Option<String>, name: String) -> Element {
     use_title(msg::replay());
-    let address = (user.clone(), name.clone());
-    let show = move |found: Found| {
-        let ((heading, replay), (user, name)) = (blocks::verify(&found.body)?, address.clone());
-        Ok(rsx! { Viewer { user, name, found, heading, replay } })
+    let show = |found: Found| {
+        let (heading, replay) = blocks::verify(&found.body)?;
+        Ok(rsx! { Viewer { found, heading, replay } })
     };
     let failed = |hint| {
         rsx! { DeadEnd { game: "blocks", title: msg::blocks_replay_failed(), hint, to: Route::Blocks {}, link: msg::blocks() } }
@@ -46,13 +46,7 @@ fn opened(user: Option<String>, name: String) -> Element {
 }
 
 #[component]
-fn Viewer(
-    user: ReadSignal<Option<String>>,
-    name: ReadSignal<String>,
-    found: ReadSignal<Found>,
-    heading: Heading,
-    replay: ReadSignal<Replay>,
-) -> Element {
+fn Viewer(found: ReadSignal<Found>, heading: Heading, replay: ReadSignal<Replay>) -> Element {
     shelf::use_shelf();
     let (mut at_ms, mut is_playing, mut speed) = (use_signal(|| 0.0), use_signal(|| true), use_signal(|| 2));
     let (mode, end_ms) = (heading.mode, f64::from(heading.summary.duration_ms));
@@ -82,11 +76,11 @@ fn Viewer(
         }
         is_playing.toggle();
     };
-    let share = move |_| lookup::share_result(user(), found(), move |user| replay_route(Some(user), &name()));
+    let user = move || found.read().user.clone();
     let export = move |_| {
         let mut download = Download::default();
         download.push(found.read().body.json().as_bytes());
-        download.start(&format!("blocks-{}-{}.json", mode.id(), name()), "application/json");
+        download.start(&format!("blocks-{}-{}.json", mode.id(), found.read().name), "application/json");
     };
     rsx! {
         div { class: "blocks blocks-stage viewing",
@@ -133,7 +127,7 @@ fn Viewer(
                 div { class: "extras",
                     Link { class: "button quiet", to: Route::BlocksScores {}, Icon { glyph: Glyph::LIST } {msg::blocks_scores()} }
                     button { class: "button quiet", onclick: move |_| session::race(user().unwrap_or_else(|| msg::you().into()), replay()), Icon { glyph: Glyph::FLAG } {msg::blocks_race()} }
-                    button { class: "button quiet", onclick: share, Icon { glyph: Glyph::LINK } {msg::share()} }
+                    button { class: "button quiet", onclick: move |_| share_result(found(), replay_route), Icon { glyph: Glyph::LINK } {msg::share()} }
                     button { class: "button quiet", onclick: export, Icon { glyph: Glyph::DOWNLOAD } {msg::export_this()} }
                 }
             }

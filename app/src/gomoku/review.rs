@@ -7,7 +7,6 @@ use tessera_engine::gomoku::puzzle::Puzzle;
 use tessera_engine::gomoku::review::{Mark, Verdict};
 use tessera_engine::gomoku::search::score::is_decided;
 use tessera_engine::gomoku::{Game, Stone};
-use tessera_engine::record::Key;
 use tessera_engine::record::gomoku::{self, RESULT, Sheet};
 
 use super::board::{BoardView, use_keys};
@@ -18,7 +17,8 @@ use super::options::NewGame;
 use super::paint::Scene;
 use super::play::Seats;
 use super::{review_route, words};
-use crate::records::lookup::{self, Found, Opened};
+use crate::records::lookup::{Found, Opened};
+use crate::records::share::share;
 use crate::settings::preferences::GOMOKU_NUMBERS;
 use crate::shell::{Route, go, state};
 use crate::text::{msg, number};
@@ -36,11 +36,7 @@ pub fn OwnGomokuReview(name: Segment) -> Element {
 
 fn opened(user: Option<String>, name: String) -> Element {
     use_title(msg::gomoku_review());
-    let address = (user.clone(), name.clone());
-    let show = move |found: Found| {
-        let (sheet, (user, name)) = (gomoku::decode(&found.body)?, address.clone());
-        Ok(rsx! { Review { user, name, own: found.own.map(|it| it.0), sheet } })
-    };
+    let show = |found: Found| Ok(rsx! { Review { sheet: gomoku::decode(&found.body)?, found } });
     let failed = |hint| {
         rsx! { DeadEnd { game: "gomoku", title: msg::gomoku_review_failed(), hint, to: Route::GomokuGames {}, link: msg::gomoku_games() } }
     };
@@ -86,12 +82,7 @@ async fn practise(puzzle: Puzzle) {
 }
 
 #[component]
-fn Review(
-    user: ReadSignal<Option<String>>,
-    name: ReadSignal<String>,
-    own: ReadSignal<Option<Key>>,
-    sheet: ReadSignal<Sheet>,
-) -> Element {
+fn Review(found: ReadSignal<Found>, sheet: ReadSignal<Sheet>) -> Element {
     use_effect(move || coach::study(&sheet.read(), false));
     use_drop(coach::leave);
     let moves = sheet.read().game.moves().len();
@@ -133,16 +124,9 @@ fn Review(
         .collect();
     let next_error = errors.iter().find(|&&it| it > ply()).or(errors.first()).copied();
     let puzzle = error.and_then(|it| Some(Puzzle { game: here.after(it.ply), length: it.win_in? }));
-    let owner = user().or_else(state::username);
+    let (owner, is_own) = found.with(|it| (it.user.clone().or_else(state::username), it.own.is_some()));
     let public_names = Stone::BOTH.map(|stone| words::public_player(&whole, stone, owner.as_deref()));
-    let names =
-        if own.read().is_some() { Stone::BOTH.map(|stone| words::player(&whole, stone)) } else { public_names.clone() };
-    let share = move |()| {
-        _ = spawn_forever(lookup::share(user(), own(), {
-            let name = name();
-            move |user| review_route(Some(user), &name)
-        }))
-    };
+    let names = if is_own { Stone::BOTH.map(|stone| words::player(&whole, stone)) } else { public_names.clone() };
     rsx! {
         div { class: "stage gomoku gomoku-review",
             div { class: "stage-head",
@@ -185,7 +169,7 @@ fn Review(
                 NewGame { from: from.clone(), onclose: move |()| is_taking_over.set(false) }
             }
             if is_exporting() {
-                Export { game: whole.game.clone(), names: public_names, onshare: share, onclose: move |()| is_exporting.set(false) }
+                Export { game: whole.game.clone(), names: public_names, onshare: move |()| _ = spawn_forever(share(found(), review_route)), onclose: move |()| is_exporting.set(false) }
             }
         }
     }

@@ -9,8 +9,9 @@ use tessera_engine::record::{Body, BodyError};
 use super::free;
 use super::lab::{self, LabReplay};
 use super::table::{Position, Stage, use_table};
-use crate::records::lookup::{self, Found, Opened};
+use crate::records::lookup::{Found, Opened};
 use crate::records::save::Label;
+use crate::records::share::share;
 use crate::shell::Route;
 use crate::text::msg;
 use crate::ui::{EmptyState, Glyph, Icon, use_title};
@@ -27,12 +28,12 @@ pub fn OwnReplay(name: Segment) -> Element {
 
 fn opened(user: Option<String>, name: String) -> Element {
     use_title(&name);
-    let (address, title) = ((user.clone(), name.clone()), msg::replay_failed(&name));
-    let show = move |found: Found| {
+    let title = msg::replay_failed(&name);
+    let show = |found: Found| {
         let saved = classic_board(&found.body)?;
         Ok(rsx! {
             for key in [found.body.fingerprint().0] {
-                Player { key: "{key}", user: address.0.clone(), name: address.1.clone(), saved, found: found.clone() }
+                Player { key: "{key}", saved, found: found.clone() }
             }
         })
     };
@@ -57,18 +58,13 @@ fn Links() -> Element {
 }
 
 #[component]
-fn Player(
-    user: ReadSignal<Option<String>>,
-    name: ReadSignal<String>,
-    saved: Option<Board>,
-    found: ReadSignal<Found>,
-) -> Element {
+fn Player(saved: Option<Board>, found: ReadSignal<Found>) -> Element {
     let table = use_table(use_signal(|| Position { board: saved.unwrap_or_default(), generation: 0 }));
     let edit = move |_| {
-        let Found { body, own } = found();
+        let Found { name, body, own, .. } = found();
         let label = match own {
             Some((key, visibility)) => {
-                Label { name: name(), visibility, chosen: false, loaded: Some((key, body.fingerprint())) }
+                Label { name, visibility, chosen: false, loaded: Some((key, body.fingerprint())) }
             }
             None => Label::new(&life::KIND),
         };
@@ -87,8 +83,8 @@ fn Player(
         div { class: "titles",
             h1 { {msg::replay_mode()} }
             p {
-                bdi { class: "name", "{name}" }
-                if let Some(user) = user() {
+                bdi { class: "name", "{found.read().name}" }
+                if let Some(user) = found.read().user.clone() {
                     Link { class: "author", to: Route::UserRecords { user: user.as_str().into() }, bdi { "{user}" } }
                 }
             }
@@ -104,7 +100,7 @@ fn Player(
             button {
                 class: "button quiet",
                 disabled: table.is_playing(),
-                onclick: move |_| lookup::share(user(), found().own.map(|own| own.0), move |user| super::replay_route(Some(user), &name())),
+                onclick: move |_| share(found(), super::replay_route),
                 Icon { glyph: Glyph::LINK }
                 {msg::share()}
             }

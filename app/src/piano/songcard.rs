@@ -17,8 +17,8 @@ use super::result::Stars;
 use super::shelf::SHELF;
 use super::tune::{self, Tune};
 use super::{settings, shared_route, words};
-use crate::records::lookup;
 use crate::records::publishing::{self, Credits, Publishing};
+use crate::records::share::copy_link;
 use crate::settings::preferences::SOUND;
 use crate::shell::Route;
 use crate::text::msg;
@@ -100,7 +100,7 @@ fn Sharing(tune: ReadSignal<Tune>) -> Element {
         };
         let share = move |_| {
             let address = address.clone();
-            lookup::share(Some(address.owner.clone()), None, move |_| shared_route(address.clone()))
+            copy_link(Some(address.owner.clone()), None, move |_| shared_route(address.clone()))
         };
         return rsx! {
             div { class: "piano-choices",

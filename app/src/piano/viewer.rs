@@ -17,7 +17,8 @@ use super::show::{Phase, Show, use_show};
 use super::skin::Dress;
 use super::tune::{self, Tune};
 use super::{look, replay_route, words};
-use crate::records::lookup::{self, Found, Opened};
+use crate::records::lookup::{Found, Opened};
+use crate::records::share::share_result;
 use crate::shell::Route;
 use crate::text::msg;
 use crate::ui::{DeadEnd, Glyph, Icon, IconButton, IconLink, toast, use_title};
@@ -34,23 +35,13 @@ pub fn OwnPianoReplay(name: Segment) -> Element {
 
 fn opened(user: Option<String>, name: String) -> Element {
     use_title(msg::replay());
-    let address = (user.clone(), name.clone());
-    let show = move |found: Found| {
-        Ok(
-            rsx! { Viewer { user: address.0.clone(), name: address.1.clone(), recording: piano::verify(&found.body)?, found } },
-        )
-    };
+    let show = |found: Found| Ok(rsx! { Viewer { recording: piano::verify(&found.body)?, found } });
     let failed = |hint| rsx! { DeadEnd { game: "piano", title: msg::piano_replay_failed(), hint, to: Route::Piano {}, link: msg::piano_songs() } };
     rsx! { Opened { kind: RESULT.id, user, name, show, failed } }
 }
 
 #[component]
-fn Viewer(
-    user: ReadSignal<Option<String>>,
-    name: ReadSignal<String>,
-    found: ReadSignal<Found>,
-    recording: ReadSignal<Recording>,
-) -> Element {
+fn Viewer(found: ReadSignal<Found>, recording: ReadSignal<Recording>) -> Element {
     let tune = use_memo(move || recording.with(|it| Tune::of(&it.heading.song, &it.text, it.score.clone())));
     let show = use_watched_show();
     use_effect(move || {
@@ -64,14 +55,9 @@ fn Viewer(
     let remarks = Plan { setup: heading.setup.clone(), ..Plan::new(heading.setup.hands) }.remarks();
     let is_own_score = campaign::find(&heading.song).is_none() && tune::origin(&heading.song).is_none();
     let share = move |()| {
-        let (user, found, name) = (user(), found(), name());
+        let found = found();
         let gives_score_away = is_own_score && found.own.as_ref().is_some_and(|own| own.1 == Visibility::Private);
-        let share = move || {
-            let name = name.clone();
-            spawn_forever(lookup::share_result(user.clone(), found.clone(), move |user| {
-                replay_route(Some(user), &name)
-            }));
-        };
+        let share = move || _ = spawn_forever(share_result(found.clone(), replay_route));
         if gives_score_away {
             toast::notice(msg::piano_share_score()).offering(msg::publish(), share).precious().show()
         } else {
@@ -84,7 +70,7 @@ fn Viewer(
                 IconLink { glyph: Glyph::BACK, label: msg::piano_back(), to: exit }
                 div { class: "piano-title",
                     h1 { bdi { {tune.read().title()} } }
-                    small { if let Some(user) = user() { bdi { "{user}" } " · " } {words::percent(heading.summary.accuracy)} " · {remarks}" }
+                    small { if let Some(user) = found.read().user.clone() { bdi { "{user}" } " · " } {words::percent(heading.summary.accuracy)} " · {remarks}" }
                 }
                 Figures { show }
                 IconButton { glyph: Glyph::LINK, label: msg::share(), onclick: share }

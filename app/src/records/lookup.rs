@@ -1,26 +1,27 @@
-//! Finding the record that an address names, and sharing that address.
+//! Finding the record that an address names.
 
 use dioxus::prelude::*;
-use tessera_app::platform::page;
 use tessera_engine::account::Username;
 use tessera_engine::record::{Body, BodyError, Key, Visibility};
 use tessera_engine::sync::client::Delivery;
 
 use super::public;
-use crate::shell::Route;
 use crate::shell::state::{self, LAST_SYNC, NETWORK_CHANGES, SPACE};
 use crate::text::{self, msg};
-use crate::ui::{Loading, toast};
+use crate::ui::Loading;
 
 #[derive(Clone, PartialEq)]
 pub struct Found {
+    /// The owner and the name, as the address has them.
+    pub user: Option<String>,
+    pub name: String,
     pub body: Body,
     /// Set for one's own record.
     pub own: Option<(Key, Visibility)>,
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Lookup {
+enum Lookup {
     Waiting,
     Found(Found),
     Failed(String),
@@ -28,16 +29,17 @@ pub enum Lookup {
 
 /// One's own records come from the device. Other people's show at once if they were seen before,
 /// and then as the server has them.
-pub async fn look_up(kind: &str, user: Option<String>, name: String, mut tell: impl FnMut(Lookup)) {
+async fn look_up(kind: &str, user: Option<String>, name: String, mut tell: impl FnMut(Lookup)) {
     let Ok(key) = Key::new(kind, &name) else {
         return tell(Lookup::Failed(msg::replay_missing().into()));
     };
+    let found = |body, own| Lookup::Found(Found { user: user.clone(), name: name.clone(), body, own });
     let me = SPACE.peek().login.as_ref().map(|login| login.username.clone());
     let is_own = user.as_ref().is_none_or(|user| me.as_ref().is_some_and(|me| Username::same(me, user)));
     if is_own {
         match state::records().get(&key).await {
             Ok(record) => match record.content {
-                Some(it) => return tell(Lookup::Found(Found { body: it.body, own: Some((key, it.visibility)) })),
+                Some(it) => return tell(found(it.body, Some((key, it.visibility)))),
                 None if record.delivery != Delivery::Synced => {
                     return tell(Lookup::Failed(msg::replay_missing().into()));
                 }
@@ -47,20 +49,20 @@ pub async fn look_up(kind: &str, user: Option<String>, name: String, mut tell: i
             Err(_) => {}
         }
     }
-    let Some(user) = user else { return tell(Lookup::Failed(msg::replay_missing().into())) };
-    let seen = if is_own { None } else { public::seen_body(&key.kind, &user, &key.name).await };
+    let Some(user) = &user else { return tell(Lookup::Failed(msg::replay_missing().into())) };
+    let seen = if is_own { None } else { public::seen_body(&key.kind, user, &key.name).await };
     if let Some(body) = seen.clone() {
-        tell(Lookup::Found(Found { body, own: None }));
+        tell(found(body, None));
     }
-    match public::fetch_body(&key.kind, &user, &key.name).await {
-        Ok(Some(body)) => tell(Lookup::Found(Found { body, own: None })),
+    match public::fetch_body(&key.kind, user, &key.name).await {
+        Ok(Some(body)) => tell(found(body, None)),
         Ok(None) => tell(Lookup::Failed(msg::replay_missing().into())),
         Err(_) if seen.is_some() => {}
         Err(error) => tell(Lookup::Failed(format!("{} {}", msg::replay_not_here(), text::api_error(&error)))),
     }
 }
 
-/// The last word of [`look_up`].
+/// The record as the server has it, or as it was last seen if the server is out of reach.
 pub async fn find(kind: &str, user: Option<String>, name: String) -> Result<Found, String> {
     let mut last = Lookup::Waiting;
     look_up(kind, user, name, |lookup| last = lookup).await;
@@ -122,35 +124,4 @@ fn Loader(
 /// Why a body that was found cannot be shown.
 pub fn unreadable(error: &BodyError) -> String {
     if let BodyError::Invalid(detail) = error { msg::record_invalid(detail) } else { msg::record_needs_update().into() }
-}
-
-/// A result is private until it is shared, so this makes one's own public first.
-pub async fn share_result(user: Option<String>, found: Found, route: impl Fn(&str) -> Route) {
-    let own = found.own.map(|own| own.0);
-    if let Some(key) = own.as_ref().filter(|_| state::username().is_some()) {
-        let _ = state::records().set_visibility(key, found.body.fingerprint(), Visibility::Public).await;
-    }
-    share(user, own, route).await;
-}
-
-/// Copies the address, and says if others cannot open it yet.
-pub async fn share(user: Option<String>, own: Option<Key>, route: impl Fn(&str) -> Route) {
-    let Some(user) = user.or_else(state::username) else {
-        return toast::notice(msg::share_needs_login())
-            .offering(msg::log_in_to_sync(), || crate::shell::go(Route::LoginPage {}))
-            .show();
-    };
-    let address = format!("{}{}", page::window().origin(), route(&user));
-    if !page::copy_text(&address).await {
-        return toast::failure(msg::copy_failed()).show();
-    }
-    let record = state::records().get_many(own.as_slice()).await.unwrap_or_default().pop();
-    toast::notice(match record {
-        Some(record) if record.content.as_ref().is_some_and(|it| it.visibility == Visibility::Private) => {
-            msg::link_private()
-        }
-        Some(record) if record.delivery != Delivery::Synced => msg::link_unsent(),
-        _ => msg::link_copied(),
-    })
-    .show();
 }

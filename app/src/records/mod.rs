@@ -10,4 +10,5 @@ pub mod publishing;
 pub mod recordings;
 pub mod row;
 pub mod save;
+pub mod share;
 pub mod transfer;

@@ -5,7 +5,8 @@ use tessera_engine::record::gallery::Origin;
 use tessera_engine::record::{Body, Fingerprint, Key, MAX_NAME_CHARS, Visibility};
 use tessera_engine::sync::client::{Delivery, Draft};
 
-use super::{actions, lookup};
+use super::actions;
+use super::share::copy_link;
 use crate::shell::Route;
 use crate::shell::state::{self, SPACE};
 use crate::text::msg;
@@ -53,7 +54,7 @@ pub fn Publishing(
                 div { class: "actions stacked",
                     button { class: "button", class: if !is_public { "primary" }, onclick: toggle, if is_public { {msg::unpublish()} } else { {msg::publish()} } }
                     if is_public {
-                        button { class: "button primary", onclick: move |_| lookup::share(None, Some(record()), move |user| route(user.into())), Icon { glyph: Glyph::LINK } {msg::copy_link()} }
+                        button { class: "button primary", onclick: move |_| copy_link(None, Some(record()), move |user| route(user.into())), Icon { glyph: Glyph::LINK } {msg::copy_link()} }
                     }
                 }
             }
