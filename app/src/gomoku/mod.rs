@@ -7,6 +7,7 @@ mod engine;
 mod files;
 mod games;
 mod graph;
+mod keys;
 mod online;
 mod options;
 mod paint;

@@ -6,9 +6,10 @@ use tessera_engine::gomoku::job::{Report, Task};
 use tessera_engine::gomoku::{Game, Level, Point, Stone};
 use tessera_engine::record::gomoku::{Player, Sheet};
 
-use super::board::{BoardView, PlaceButton, use_keys};
+use super::board::{BoardView, PlaceButton};
 use super::coach::{STUDY, Stage};
 use super::engine::Run;
+use super::keys::use_keys;
 use super::options::{BoardOptions, NewGame};
 use super::paint::Scene;
 use super::session::{self, Origin, SESSION, Session};

@@ -9,10 +9,11 @@ use tessera_engine::gomoku::search::score::is_decided;
 use tessera_engine::gomoku::{Game, Stone};
 use tessera_engine::record::gomoku::{self, RESULT, Sheet};
 
-use super::board::{BoardView, use_keys};
+use super::board::BoardView;
 use super::coach::{self, STUDY, Stage};
 use super::files::Export;
 use super::graph::Graph;
+use super::keys::use_keys;
 use super::options::NewGame;
 use super::paint::Scene;
 use super::play::Seats;

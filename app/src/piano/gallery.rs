@@ -10,8 +10,8 @@ use tessera_engine::record::piano::{SKIN, SONG};
 use tessera_engine::sync::wire::PublicRecord;
 
 use super::play::WithTune;
+use super::screen::Audition;
 use super::tune::{self, Tune};
-use super::viewer::Audition;
 use super::{shared_route, skin, song_route, words};
 use crate::records::public::{Feed, Source, Topic, use_feed};
 use crate::records::row::Thumbnail;

@@ -18,6 +18,7 @@ mod practice;
 mod result;
 mod rival;
 mod scores;
+mod screen;
 mod settings;
 mod shelf;
 mod show;

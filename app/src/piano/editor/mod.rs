@@ -2,124 +2,40 @@
 
 mod desk;
 pub mod draft;
+mod entry;
 mod files;
 mod grid;
+mod more;
+mod preview;
 mod recording;
 mod roll;
 mod text;
 
-use desk::{Desk, use_desk};
+use desk::use_desk;
 use dioxus::prelude::*;
-use draft::{HISTORY, LABEL, LINKS};
+use draft::{HISTORY, LABEL};
+use entry::use_entry;
 pub use files::{PianoEdit, open_new, open_text};
-use tessera_app::platform::page;
+use more::More;
+use preview::{listen, use_preview};
+use tessera_engine::piano::Hand;
 use tessera_engine::piano::manual::Manual;
-use tessera_engine::piano::{Hand, Ms};
-use tessera_engine::record::piano::{SONG, Song};
-use wasm_bindgen::JsCast;
+use tessera_engine::record::piano::SONG;
 
 use super::board::{Keyboard, Scene};
-use super::input::{self, Stroke, use_input};
 use super::practice::BarField;
-use super::show::{Phase, Show, use_show};
+use super::show::Phase;
 use super::{import, play, tune};
-use crate::records::publishing::Credits;
-use crate::records::save::{self, Label, SaveForm};
+use crate::records::save::{self, SaveForm};
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{Choices, Dialog, FileButton, Glyph, Icon, IconButton, IconLink, Loading, dropped, use_title};
+use crate::ui::{Choices, Glyph, Icon, IconButton, IconLink, Loading, dropped, use_title};
 
 #[component]
 pub fn PianoEditor() -> Element {
     use_title(msg::piano_editor());
     let restored = use_resource(draft::restored);
     rsx! { if restored().is_some() { Editor {} } else { Loading {} } }
-}
-
-fn ms_at_cursor(desk: Desk) -> Ms {
-    let score = &desk.reading.peek().score;
-    // Past the end there would be nothing to see but the hero's cheer.
-    score.timeline.ms((*desk.cursor.peek()).min(score.notes.last().map_or(0, |last| last.start)), 100)
-}
-
-/// Plays from the start of the cursor's bar, or stops.
-fn listen(desk: Desk, show: Show) {
-    if show.phase() == Phase::Playing {
-        show.pause();
-        return show.seek(ms_at_cursor(desk));
-    }
-    let start = desk.reading.with_peek(|it| {
-        let (timeline, bar) = (&it.score.timeline, it.score.timeline.bar_at(*desk.cursor.peek()));
-        timeline.ms(timeline.bar_start(if bar < it.score.bars() { bar } else { 0 }), 100)
-    });
-    show.seek(start);
-    show.play(0);
-}
-
-fn use_preview(desk: Desk) -> Show {
-    let show = use_show(move |show, _| show.seek(ms_at_cursor(desk)));
-    use_effect(move || {
-        show.listen_to(&desk.reading.read().score);
-        show.seek(ms_at_cursor(desk));
-    });
-    use_effect(move || {
-        show.back_with(LINKS.read().recording.clone());
-        // A new offset is heard at once.
-        show.with(|it| it.now()).filter(|_| show.phase() == Phase::Playing).inspect(|&now| show.seek(now));
-    });
-    use_effect(move || {
-        desk.cursor.read();
-        show.seek(ms_at_cursor(desk));
-    });
-    show
-}
-
-fn roll() -> Option<web_sys::Element> {
-    page::document().query_selector(".piano-roll canvas").ok()?
-}
-
-fn is_roll_in_use() -> bool {
-    roll().is_some_and(|roll| roll.client_width() > 0) && !page::has_open_dialog()
-}
-
-/// Notes that are played go in at the cursor, and those that overlap make a chord.
-fn use_entry(desk: Desk, show: Show) -> Callback<Stroke> {
-    let mut has_entered = use_hook(|| CopyValue::new(false));
-    let onstroke = use_callback(move |stroke| {
-        if let Some((pitch, hand)) = show.stroke(stroke).filter(|_| show.phase() != Phase::Playing && is_roll_in_use())
-        {
-            let at = *desk.cursor.peek();
-            desk.add_note(at, pitch, hand.unwrap_or(desk.hand()));
-            has_entered.set(desk.error.peek().is_none());
-        } else if !show.is_touched() && has_entered.replace(false) {
-            desk.step(1);
-        }
-    });
-    let onkey = use_callback(move |event: web_sys::KeyboardEvent| {
-        let is_on = |selector| {
-            event.target().is_some_and(|it| it.unchecked_into::<web_sys::Element>().matches(selector) == Ok(true))
-        };
-        let is_command =
-            (event.ctrl_key() || event.meta_key()) && !is_on("input[type=text]") && !page::has_open_dialog();
-        match event.key().to_lowercase().as_str() {
-            "z" if is_command => draft::travel(!event.shift_key()),
-            "y" if is_command => draft::travel(false),
-            _ if input::is_for_another(&event) || !is_on("canvas, body") => return,
-            "arrowleft" => desk.step(-1),
-            "arrowright" => desk.step(1),
-            "backspace" => desk.delete_back(),
-            "enter" => desk.place(desk.cursor.cloned()),
-            " " => listen(desk, show),
-            _ => return,
-        }
-        event.prevent_default();
-    });
-    let onaway = use_callback(move |()| {
-        show.pause();
-        draft::stash();
-    });
-    use_input(onstroke, onkey, onaway);
-    onstroke
 }
 
 #[component]
@@ -193,39 +109,6 @@ fn Editor() -> Element {
                 recording::RecordingDialog { is_playing: is_playing(), onlisten: move |()| listen(desk, show), onclose: move |()| has_recording.set(false) }
             }
             if has_help() { text::Help { onclose: move |()| has_help.set(false) } }
-        }
-    }
-}
-
-#[component]
-fn More(onrecording: EventHandler<()>, onhelp: EventHandler<()>, onclose: EventHandler<()>) -> Element {
-    let choose = move |chosen| {
-        import::open_first(chosen);
-        onclose(());
-    };
-    let then_close = move |action: fn()| {
-        move |_| {
-            action();
-            onclose(());
-        }
-    };
-    let mut is_tuning = use_signal(|| false);
-    rsx! {
-        if is_tuning() {
-            super::settings::Options { onclose }
-        } else {
-            Dialog { title: msg::piano_more(), onclose,
-                Credits { origins: LINKS.read().origins.clone(), route: super::shared_route }
-                div { class: "actions stacked",
-                    button { class: "button", onclick: then_close(|| draft::open(Song::new(draft::BLANK), Label::new(&SONG))), Icon { glyph: Glyph::PLUS } {msg::piano_new_song()} }
-                    FileButton { label: msg::piano_open_file(), accept: "", onchoose: choose, Icon { glyph: Glyph::UPLOAD } {msg::piano_open_file()} }
-                    button { class: "button", onclick: move |_| { onclose(()); onrecording(()); }, Icon { glyph: Glyph::NOTE } {msg::piano_recording()} }
-                    button { class: "button", onclick: then_close(files::export_text), Icon { glyph: Glyph::DOWNLOAD } {msg::piano_export_text()} }
-                    button { class: "button", onclick: then_close(files::export_midi), Icon { glyph: Glyph::DOWNLOAD } {msg::piano_export_midi()} }
-                    button { class: "button", onclick: move |_| is_tuning.set(true), Icon { glyph: Glyph::SETTINGS } {msg::piano_options()} }
-                    button { class: "button", onclick: move |_| { onclose(()); onhelp(()); }, Icon { glyph: Glyph::BULB } {msg::piano_help()} }
-                }
-            }
         }
     }
 }

@@ -204,7 +204,7 @@ fn Tools(mut desk: Desk) -> Element {
     let lengths = ["4", "3", "2", "1½", "1", "½", "⅓", "¼"];
     rsx! {
         // A list that kept the focus would take the letters that are notes.
-        div { class: "piano-tools", onchange: |_| _ = (!page::document().active_element().is_some_and(|it| it.matches("input:focus-visible") == Ok(true))).then(|| super::roll().inspect(page::focus)),
+        div { class: "piano-tools", onchange: |_| _ = (!page::document().active_element().is_some_and(|it| it.matches("input:focus-visible") == Ok(true))).then(|| super::entry::roll().inspect(page::focus)),
             Choices { label: msg::piano_tool(), labels: labels.clone(), chosen, onchoose: choose }
             Menu { label: msg::piano_tool(), labels, chosen, onchoose: choose }
             select { aria_label: msg::piano_length(), title: msg::piano_length(), onchange: move |event| event.value().parse().into_iter().for_each(|length| desk.length.set(length)),

@@ -16,7 +16,7 @@ use crate::piano::look::Look;
 use crate::piano::paint::pen::Pen;
 use crate::piano::paint::{self, Scene};
 use crate::piano::practice::{Plan, Way};
-use crate::piano::viewer::{Screen, use_watched_show};
+use crate::piano::screen::{Screen, use_watched_show};
 
 const SAMPLE: &str = "1=C 4/4 tempo=120
 R: 3 (5 6)_ 5 - | 3 (2 3)_ 1 0 | 3 5 1' - | 6 5 3 - | {boss} 5 3 5 6 | 1' - - - {end} |
