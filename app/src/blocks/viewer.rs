@@ -6,8 +6,7 @@ use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use tessera_app::address::Segment;
 use tessera_app::platform::canvas::Canvas;
-use tessera_app::platform::files::Download;
-use tessera_app::platform::page;
+use tessera_app::platform::{files, page};
 use tessera_engine::blocks::{Playback, Replay};
 use tessera_engine::record::blocks::{self, Heading, RESULT};
 
@@ -76,11 +75,19 @@ fn Viewer(found: ReadSignal<Found>, heading: Heading, replay: ReadSignal<Replay>
         }
         is_playing.toggle();
     };
+    let skip = move |event: KeyboardEvent| {
+        let by_ms: f64 = match event.key() {
+            Key::ArrowLeft => -1000.0,
+            Key::ArrowRight => 1000.0,
+            _ => return,
+        };
+        event.prevent_default();
+        at_ms.set((at_ms() + by_ms).clamp(0.0, end_ms));
+    };
     let user = move || found.read().user.clone();
     let export = move |_| {
-        let mut download = Download::default();
-        download.push(found.read().body.json().as_bytes());
-        download.start(&format!("blocks-{}-{}.json", mode.id(), found.read().name), "application/json");
+        let Found { name, body, .. } = &*found.read();
+        files::download(body.json().as_bytes(), &format!("blocks-{}-{name}.json", mode.id()), "application/json");
     };
     rsx! {
         div { class: "blocks blocks-stage viewing",
@@ -113,13 +120,7 @@ fn Viewer(found: ReadSignal<Found>, heading: Heading, replay: ReadSignal<Replay>
                         max: "{heading.summary.duration_ms}",
                         value: "{summary.duration_ms}",
                         oninput: move |event| event.value().parse::<u32>().into_iter().for_each(|ms| at_ms.set(ms.into())),
-                        onkeydown: move |event| {
-                            let seconds = [Key::ArrowLeft, Key::Unidentified, Key::ArrowRight].iter().position(|key| *key == event.key());
-                            if let Some(seconds) = seconds {
-                                event.prevent_default();
-                                at_ms.set((at_ms() + 1000.0 * (seconds as f64 - 1.0)).clamp(0.0, end_ms));
-                            }
-                        },
+                        onkeydown: skip,
                     }
                 }
                 Choices { label: msg::speed(), labels: SPEEDS.map(|it| it.0.into()).to_vec(), chosen: speed(), onchoose: move |index| speed.set(index) }

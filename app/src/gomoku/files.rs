@@ -2,7 +2,7 @@
 
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
-use tessera_app::platform::files::{self, Download};
+use tessera_app::platform::files;
 use tessera_app::platform::{page, random_id};
 use tessera_engine::gomoku::format::{self, Format, GameFile, MAX_FILE_BYTES, moves};
 use tessera_engine::gomoku::{Game, Rule};
@@ -69,10 +69,12 @@ pub fn Import(onclose: EventHandler<()>) -> Element {
 }
 
 fn download(file: &GameFile, format: Format) {
-    let mut download = Download::default();
-    download.push(format.write(file).as_bytes());
     // With a text type, some browsers would add ".txt" to the name.
-    download.start(&format!("gomoku.{}", format.extension()), "application/octet-stream");
+    files::download(
+        format.write(file).as_bytes(),
+        &format!("gomoku.{}", format.extension()),
+        "application/octet-stream",
+    );
 }
 
 pub async fn copy(text: String, notice: &'static str) {

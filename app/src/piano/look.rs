@@ -58,7 +58,7 @@ pub static OFFSETS: GlobalSignal<[i32; 2]> = Signal::global(|| {
     })
 });
 /// Whether the last note came from a computer's keyboard, or is likely to.
-pub static IS_TYPING: GlobalSignal<bool> = Signal::global(|| !page::media_matches("(pointer: coarse)"));
+pub static IS_TYPING: GlobalSignal<bool> = Signal::global(|| !page::has_coarse_pointer());
 
 pub fn offsets() -> Offsets {
     let [audio, display] = *OFFSETS.peek();

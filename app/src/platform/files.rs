@@ -44,12 +44,14 @@ impl Download {
     }
 }
 
-/// The file chosen in an input, which is then cleared so that the same file can be chosen again.
-pub fn take_chosen(input: &web_sys::EventTarget) -> Option<web_sys::File> {
-    take_all_chosen(input).into_iter().next()
+pub fn download(bytes: &[u8], file_name: &str, media_type: &str) {
+    let mut download = Download::default();
+    download.push(bytes);
+    download.start(file_name, media_type);
 }
 
-pub fn take_all_chosen(input: &web_sys::EventTarget) -> Vec<web_sys::File> {
+/// The files chosen in an input, which is then cleared so that the same file can be chosen again.
+pub fn take_chosen(input: &web_sys::EventTarget) -> Vec<web_sys::File> {
     let input: &web_sys::HtmlInputElement = input.unchecked_ref();
     let files = listed(input.files());
     input.set_value("");

@@ -44,6 +44,11 @@ pub fn media_matches(query: &str) -> bool {
     media(query).is_some_and(|list| list.matches())
 }
 
+/// Whether the main pointer is a finger.
+pub fn has_coarse_pointer() -> bool {
+    media_matches("(pointer: coarse)")
+}
+
 pub fn reload() {
     let _ = window().location().reload();
 }

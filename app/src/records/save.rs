@@ -69,6 +69,16 @@ pub fn save(mut label: Signal<Label>, key: Key, body: impl Future<Output = Optio
     });
 }
 
+/// `stash` is called for a change only, or a tab that was left open would make its old draft the newest.
+pub fn use_stashed(label: Signal<Label>, stash: fn()) {
+    let mut last = use_hook(|| CopyValue::new(label.peek().clone()));
+    use_effect(move || {
+        if last.replace(label()) != label() {
+            stash();
+        }
+    });
+}
+
 #[component]
 pub fn SaveForm(
     kind: &'static str,

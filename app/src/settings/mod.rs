@@ -42,7 +42,7 @@ fn choice(preference: &'static Preference, label: &str, labels: &[&str]) -> Elem
             Choices {
                 label,
                 labels: labels.iter().map(|&label| label.into()).collect::<Vec<String>>(),
-                chosen: preference.options.iter().position(|&option| option == preference.get()),
+                chosen: preference.index(),
                 onchoose: move |index: usize| preference.choose(preference.options[index]),
             }
         }

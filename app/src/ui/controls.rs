@@ -91,7 +91,7 @@ pub fn FileButton(
     children: Element,
 ) -> Element {
     let choose = move |event: FormEvent| {
-        let files = event.as_web_event().target().map(|input| files::take_all_chosen(&input));
+        let files = event.as_web_event().target().map(|input| files::take_chosen(&input));
         if let Some(files) = files.filter(|files| !files.is_empty()) {
             onchoose(files);
         }

@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use dioxus::prelude::*;
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
 use tessera_app::address::Segment;
 use tessera_engine::account::Username;
@@ -75,9 +74,7 @@ pub fn GomokuRatings() -> Element {
 #[component]
 pub fn GomokuPlayer(user: ReadSignal<Segment>) -> Element {
     use_title(&user.read().0);
-    let profile = use_fetched::<Profile>(move || {
-        format!("/gomoku/profile?user={}", utf8_percent_encode(&user.read().0, NON_ALPHANUMERIC))
-    });
+    let profile = use_fetched::<Profile>(move || format!("/gomoku/profile?user={}", user()));
     let content = |Profile { player, history }| {
         let rate = (200 * player.wins + player.games())
             .checked_div(2 * player.games())

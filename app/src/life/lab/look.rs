@@ -1,16 +1,12 @@
 //! The board's colours, by theme and by the player's choice.
 
 use dioxus::prelude::*;
-use futures_util::StreamExt;
-use gloo_events::EventListener;
-use tessera_app::platform::page;
 use tessera_engine::life::lab::protocol::Command;
 use tessera_engine::life::raster::{Colours, Rgb};
 
 use super::desk::Desk;
-use crate::settings::preferences::{LAB_COLOUR, LAB_GRID, THEME};
+use crate::settings::preferences::{LAB_COLOUR, LAB_GRID, is_dark};
 
-const DARK_SCHEME: &str = "(prefers-color-scheme: dark)";
 const DEAD: [Rgb; 2] = [[255, 255, 255], [13, 15, 22]];
 const AMBER: [Rgb; 2] = [[190, 115, 8], [240, 180, 76]];
 const BLUE: [Rgb; 2] = [[29, 95, 209], [108, 170, 255]];
@@ -26,17 +22,8 @@ const ALIVE: [[Rgb; 2]; 6] = [
 
 /// Keeps the worker's colours up to date.
 pub fn use_look(desk: Desk) {
-    let mut system_is_dark = use_signal(|| page::media_matches(DARK_SCHEME));
-    use_future(move || async move {
-        let (sender, mut changes) = futures_channel::mpsc::unbounded();
-        let _listener = page::media(DARK_SCHEME)
-            .map(|it| EventListener::new(&it, "change", move |_| drop(sender.unbounded_send(()))));
-        while changes.next().await.is_some() {
-            system_is_dark.set(page::media_matches(DARK_SCHEME));
-        }
-    });
     use_effect(move || {
-        let theme = usize::from(if THEME.get() == "system" { system_is_dark() } else { THEME.get() == "dark" });
+        let theme = usize::from(is_dark());
         let alive = ALIVE[LAB_COLOUR.index()];
         let dying = if alive == BLUE { AMBER } else { BLUE };
         desk.send(Command::Look(

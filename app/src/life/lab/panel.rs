@@ -1,8 +1,7 @@
 //! The further tools: beside the board where there is room, and otherwise in a sheet.
 
 use dioxus::prelude::*;
-use dioxus_web::WebEventExt;
-use tessera_app::platform::{files, random_bytes};
+use tessera_app::platform::random_bytes;
 use tessera_engine::life::Algorithm;
 use tessera_engine::life::format::Format;
 use tessera_engine::life::lab::protocol::{Command, Density, Placing};
@@ -13,7 +12,7 @@ use super::desk::Desk;
 use super::{SHEET, overlays, patterns, shortcuts, status};
 use crate::settings::preferences::{LAB_COLOUR, LAB_GRID};
 use crate::text::msg;
-use crate::ui::{Check, Choices, Glyph, Icon, Menu, Problem};
+use crate::ui::{Check, Choices, FileButton, Glyph, Icon, Menu, Problem};
 
 const ALGORITHMS: [Option<Algorithm>; 3] = [None, Some(Algorithm::Tiles), Some(Algorithm::HashLife)];
 /// What follows a rule's colon, without the size.
@@ -204,15 +203,13 @@ fn Files(desk: Desk) -> Element {
             .map(|(format, name)| (Glyph::DOWNLOAD, name, Command::Export(format, of_selection), true))
             .collect::<Vec<_>>()
     };
-    let open = move |event: FormEvent| {
-        if let Some(file) = event.as_web_event().target().and_then(|input| files::take_chosen(&input)) {
-            *SHEET.write() = false;
-            shortcuts::open_file(desk, file, Placing::Board);
-        }
+    let open = move |files: Vec<web_sys::File>| {
+        *SHEET.write() = false;
+        files.into_iter().for_each(|file| shortcuts::open_file(desk, file, Placing::Board));
     };
     let scopes = [(msg::lab_export_board(), false), (msg::lab_export_selection(), true)];
     rsx! {
-        label { class: "button file", Icon { glyph: Glyph::UPLOAD } {msg::lab_open_file()} input { r#type: "file", onchange: open } }
+        FileButton { label: msg::lab_open_file(), accept: "", onchoose: open, Icon { glyph: Glyph::UPLOAD } {msg::lab_open_file()} }
         p { class: "muted small", {msg::lab_formats()} }
         for (title, of_selection) in scopes.into_iter().take(1 + usize::from(desk.controls().read().selection.is_some())) {
             h2 { "{title}" }

@@ -2,7 +2,7 @@
 
 use dioxus::prelude::*;
 use tessera_app::address::Segment;
-use tessera_app::platform::files::{self, Download};
+use tessera_app::platform::files;
 use tessera_engine::piano::import;
 use tessera_engine::piano::notation::{self, Cause, MAX_FILE_BYTES};
 use tessera_engine::record::piano::{SONG, Song};
@@ -82,9 +82,8 @@ pub async fn open_text(file: web_sys::File) -> bool {
 }
 
 fn export(bytes: &[u8], ending: &str, media_type: &str) {
-    let (mut download, name) = (Download::default(), LABEL.peek().name.trim().to_owned());
-    download.push(bytes);
-    download.start(&format!("{}.{ending}", if name.is_empty() { "score" } else { &name }), media_type);
+    let name = LABEL.peek().name.trim().to_owned();
+    files::download(bytes, &format!("{}.{ending}", if name.is_empty() { "score" } else { &name }), media_type);
 }
 
 pub fn export_text() {

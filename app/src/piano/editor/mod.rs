@@ -51,9 +51,7 @@ fn Editor() -> Element {
             desk.reading.read().score.key,
         ))
     });
-    // Only a change is stashed, or a tab that was left open would make its old draft the newest.
-    let mut label = use_hook(|| CopyValue::new(LABEL.peek().clone()));
-    use_effect(move || _ = (label.replace(LABEL()) != LABEL()).then(draft::stash_soon));
+    save::use_stashed(LABEL.signal(), draft::stash_soon);
     let is_playing = use_memo(move || show.hud.read().phase == Phase::Playing);
     let head = use_memo(move || {
         if is_playing() {

@@ -105,11 +105,8 @@ impl Drag {
 #[component]
 pub fn Roll(desk: Desk, head: Memo<Tick>) -> Element {
     let mut canvas = use_signal(|| None::<Rc<Canvas>>);
-    let mut view = use_signal(|| View {
-        left: 0.0,
-        top: 72.0,
-        row: if page::media_matches("(pointer: coarse)") { 20.0 } else { 14.0 },
-    });
+    let mut view =
+        use_signal(|| View { left: 0.0, top: 72.0, row: if page::has_coarse_pointer() { 20.0 } else { 14.0 } });
     let (mut drag, look) = (use_signal(|| None::<Drag>), use_memo(Look::current));
     // The view follows the cursor, and the notes there of the hand that is being written.
     let (hand, mut centred_on) = (use_memo(move || desk.tool.with(|_| desk.hand())), use_hook(|| CopyValue::new(None)));

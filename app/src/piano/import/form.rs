@@ -27,7 +27,7 @@ const SHARPS: std::ops::RangeInclusive<i32> = -7..=7;
 
 /// The one that was last chosen on this device, or else its own.
 pub fn usual_keyboard() -> Keyboard {
-    let own = if page::media_matches("(pointer: coarse)") { Keyboard::Phone } else { Keyboard::Computer };
+    let own = if page::has_coarse_pointer() { Keyboard::Phone } else { Keyboard::Computer };
     Memo::Device.get(KEYBOARD_MEMO).and_then(|json| serde_json::from_str(&json).ok()).unwrap_or(own)
 }
 

@@ -20,7 +20,7 @@ type Constant = (usize, usize);
 
 #[wasm_bindgen]
 extern "C" {
-    /// The same context, given strings that JavaScript already has. Decoding them anew was a sixth of a frame's work.
+    /// The same context, given strings that JavaScript already has. Decoding them anew adds a fifth to a frame.
     type Styles;
     #[wasm_bindgen(method, setter = fillStyle)]
     fn set_fill(this: &Styles, colour: &JsValue);

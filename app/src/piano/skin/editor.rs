@@ -88,9 +88,7 @@ fn Editor() -> Element {
         skin.colours.extend(trial());
         dress.set(Dress::new(skin, &before).await);
     });
-    // Only a change is stashed, or a tab that was left open would make its old draft the newest.
-    let mut label = use_hook(|| CopyValue::new(LABEL.peek().clone()));
-    use_effect(move || _ = (label.replace(LABEL()) != LABEL()).then(draft::stash_soon));
+    save::use_stashed(LABEL.signal(), draft::stash_soon);
     let saved = LABEL.read().loaded.as_ref().map(|loaded| dress::own_id(&loaded.0.name));
     let groups = [msg::skin_hero(), msg::skin_blocks(), msg::skin_foes(), msg::skin_layers()];
     let group = |sprite| match sprite {
