@@ -39,30 +39,37 @@ pub fn note_solved(id: &str) {
     change(async move |records| records.save(draft, now()).await, |_, _| {});
 }
 
-/// The player's own, the latest first, and then the generated ones.
+/// The player's own, the latest first, and then the generated ones. None is marked as solved yet.
+async fn read_all(mut own: Vec<Rc<Entry>>) -> Vec<Exercise> {
+    let exercise = |id, puzzle, number| Exercise { id, puzzle, number, is_solved: false };
+    own.sort_by_key(|entry| Reverse(entry.created));
+    let mut exercises = Vec::new();
+    for entry in own {
+        let puzzle = body_of(&entry).await.and_then(|body| gomoku::decode_puzzle(&body).ok());
+        exercises.extend(puzzle.map(|puzzle| exercise(entry.key.name.clone(), puzzle, None)));
+    }
+    exercises.extend(Puzzle::built_in().zip(1..).map(|(puzzle, number)| exercise(puzzle.id(), puzzle, Some(number))));
+    exercises
+}
+
 pub fn use_exercises() -> Resource<Option<Vec<Exercise>>> {
     let catalogue = use_catalogue();
+    let own = use_memo(move || {
+        catalogue
+            .read()
+            .as_ref()
+            .map(|it| it.entries().filter(|it| it.key.kind == PUZZLE.id).cloned().collect::<Vec<_>>())
+    });
+    // Reading a puzzle plays its moves, so that is done again only when the player's own have changed.
+    let unmarked = use_resource(move || async move { Some(read_all(own()?).await) });
     use_resource(move || async move {
         // The space changes with every write, also of the settings, which the catalogue leaves out.
         SPACE.read();
-        let mut entries: Vec<Rc<Entry>> =
-            catalogue.read().as_ref()?.entries().filter(|it| it.key.kind == PUZZLE.id).cloned().collect();
-        entries.sort_by_key(|entry| Reverse(entry.created));
-        let mut puzzles = Vec::new();
-        for entry in entries {
-            let puzzle = body_of(&entry).await.and_then(|body| gomoku::decode_puzzle(&body).ok());
-            puzzles.extend(puzzle.map(|puzzle| (entry.key.name.clone(), puzzle, None)));
-        }
-        puzzles.extend(Puzzle::built_in().zip(1..).map(|(puzzle, number)| (puzzle.id(), puzzle, Some(number))));
-        let keys: Vec<Key> = puzzles.iter().map(|it| solved_key(&it.0)).collect();
-        let mut marks = state::records().get_many(&keys).await.unwrap_or_default().into_iter();
-        let exercise = |(id, puzzle, number)| Exercise {
-            id,
-            puzzle,
-            number,
-            is_solved: marks.next().is_some_and(|it| it.content.is_some()),
-        };
-        Some(puzzles.into_iter().map(exercise).collect())
+        let mut exercises: Vec<Exercise> = unmarked().flatten()?;
+        let keys: Vec<Key> = exercises.iter().map(|it| solved_key(&it.id)).collect();
+        let marks = state::records().get_many(&keys).await.unwrap_or_default();
+        exercises.iter_mut().zip(marks).for_each(|(exercise, mark)| exercise.is_solved = mark.content.is_some());
+        Some(exercises)
     })
 }
 
