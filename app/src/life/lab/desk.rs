@@ -247,7 +247,8 @@ fn keep(draft: Uint8Array) {
         while let Some(draft) = WAITING.with_borrow(Clone::clone).filter(|_| Desk::Own.notes().peek().starts == starts)
         {
             let has_failed = drafts::save(WORKER, &draft).await.is_none();
-            if has_failed && !HAS_FAILED.replace(has_failed) {
+            let had_failed = HAS_FAILED.replace(has_failed);
+            if has_failed && !had_failed {
                 toast::failure(msg::lab_draft_failed()).show();
             }
             WAITING.with_borrow_mut(|waiting| waiting.take_if(|last| js_sys::Object::is(last, &draft)));
