@@ -9,15 +9,14 @@ use tessera_engine::gomoku::online::{Event, Hello, PULSE_MS, Person, Problem, Re
 use tessera_engine::text::{excerpt, inert};
 use tokio::time::{Instant, interval_at, sleep, timeout};
 
-use super::chat::Allowance;
+use super::allowance::{Allowance, Rate};
 use super::hall::Identity;
 use super::service::Link;
 use crate::auth::Token;
 use crate::http::App;
 
-/// So many requests at once, and then one in so many milliseconds. A faster sender is slowed, not refused. What a burst
-/// makes others hear must fit in their queues.
-const REQUESTS: (u64, u64) = (64, 25);
+/// A faster sender is slowed, not refused. What a burst makes others hear must fit in their queues.
+const REQUESTS: Rate = Rate { burst: 64, interval_ms: 25 };
 /// A person may be typing the first line, so they get this many times `--client-timeout`.
 const HELLO_PATIENCE: u32 = 10;
 /// A login is checked again at every so many pulses, so that signing a device out ends its play.
@@ -100,7 +99,7 @@ impl<W: Wire> Connection<'_, W> {
     }
 
     async fn pace(&mut self) {
-        while let Err(wait_ms) = self.allowance.spend(REQUESTS.0, REQUESTS.1, self.app.rooms.now()) {
+        while let Err(wait_ms) = self.allowance.spend(REQUESTS, self.app.rooms.now()) {
             sleep(Duration::from_millis(wait_ms)).await;
         }
     }

@@ -12,7 +12,7 @@ use tessera_engine::gomoku::online::{Cause, Event, FIRST_RATING, Person, Setup, 
 use tessera_engine::gomoku::{Level, Outcome};
 use tessera_engine::random::Random;
 
-use super::chat::Allowance;
+use super::allowance::Allowance;
 use super::queue::Queue;
 use super::room::Room;
 use super::{MemberId, Moment};
