@@ -15,5 +15,5 @@ pub mod sync;
 pub mod text;
 mod varint;
 
-/// A moment as milliseconds since 1970-01-01 UTC. Shown to people; never used to decide anything.
+/// A moment as milliseconds since 1970-01-01 UTC. Sync settles no conflict by it.
 pub type Millis = u64;

@@ -75,6 +75,13 @@ pub fn inert(text: &str) -> String {
     text.chars().map(harmless).collect()
 }
 
+/// The line and the column of whatever follows `before`, counted from 1 and in characters. Lines end in LF, CRLF or CR.
+pub(crate) fn line_and_column(before: &str) -> (usize, usize) {
+    let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+    let line_start = before.rfind(['\n', '\r']).map_or(0, |at| at + 1);
+    (breaks + 1, before[line_start..].chars().count() + 1)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

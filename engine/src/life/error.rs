@@ -1,5 +1,7 @@
 //! Where and why a pattern could not be read.
 
+use crate::text::line_and_column;
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {cause}")]
 pub struct ParseError {
@@ -13,9 +15,7 @@ pub struct ParseError {
 impl ParseError {
     /// An error at a byte offset of `text`, whose lines end in LF, CRLF or CR.
     pub(super) fn at(text: &str, offset: usize, cause: impl Into<String>) -> Self {
-        let before = &text[..text.floor_char_boundary(offset)];
-        let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
-        let line_start = before.rfind(['\n', '\r']).map_or(0, |at| at + 1);
-        Self { line: breaks + 1, column: before[line_start..].chars().count() + 1, cause: cause.into() }
+        let (line, column) = line_and_column(&text[..text.floor_char_boundary(offset)]);
+        Self { line, column, cause: cause.into() }
     }
 }

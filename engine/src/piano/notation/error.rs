@@ -1,6 +1,6 @@
 //! Why a text is not a score, and where.
 
-use crate::text::excerpt;
+use crate::text::{excerpt, line_and_column};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Cause {
@@ -63,8 +63,7 @@ pub(super) type Fault = (usize, Cause);
 impl ScoreError {
     pub(super) fn new(text: &str, (offset, cause): Fault) -> Self {
         let before = text.get(..offset).unwrap_or(text).trim_start_matches('\u{feff}');
-        let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
-        let column = before.rsplit(['\n', '\r']).next().map_or(0, |line| line.chars().count());
-        Self { line: breaks + 1, column: column + 1, offset, cause }
+        let (line, column) = line_and_column(before);
+        Self { line, column, offset, cause }
     }
 }
