@@ -45,7 +45,7 @@ fn Play(mode: Mode) -> Element {
                 Figures {}
                 div { class: "blocks-actions",
                     if mode == Mode::Zen {
-                        button { class: "icon-button", aria_label: msg::undo(), title: msg::undo(), disabled: !is_running, onclick: |_| tap(Action::Undo), Icon { glyph: Glyph::UNDO } }
+                        IconButton { glyph: Glyph::UNDO, label: msg::undo(), repeats: true, disabled: !is_running, onclick: |()| tap(Action::Undo) }
                     }
                     IconButton { glyph: Glyph::PAUSE, label: msg::pause(), disabled: !is_running, onclick: |()| session::pause_now() }
                 }
@@ -60,7 +60,7 @@ fn Play(mode: Mode) -> Element {
                     Phase::Over => rsx! { for finish in FINISH() { result::Outcome { finish } } },
                 }
             }
-            if BLOCKS_BUTTONS.get() == "on" {
+            if BLOCKS_BUTTONS.is_on() {
                 pad::Pad { mode }
             }
             dl { class: "blocks-keys",

@@ -10,26 +10,21 @@ use super::shelf::{self, SHELF, use_shelf};
 use super::{replay_route, session, words};
 use crate::records::actions;
 use crate::records::leaderboard::{OptIn, Ranking};
-use crate::records::lookup::{self, Lookup};
+use crate::records::lookup;
 use crate::shell::Route;
 use crate::shell::state;
 use crate::text::{self, msg};
-use crate::ui::{Choices, EmptyState, Glyph, Icon, IconButton, Pager, page_of, toast, use_title};
+use crate::ui::{Choices, EmptyState, Glyph, Icon, IconButton, IconLink, Loading, Pager, page_of, toast, use_title};
 
 const PAGE_SIZE: usize = 20;
 
 static MODE: GlobalSignal<Mode> = Signal::global(|| Mode::Sprint);
 
 async fn race(entry: Entry) {
-    let mut last = Lookup::Waiting;
-    lookup::look_up(RESULT.id, Some(entry.owner.clone()), entry.name, |lookup| last = lookup).await;
-    match last {
-        Lookup::Found(found) => match blocks::verify(&found.body) {
-            Ok((_, replay)) => session::race(entry.owner, replay),
-            Err(error) => toast::failure(lookup::unreadable(&error)).show(),
-        },
-        Lookup::Failed(failure) => toast::failure(failure).show(),
-        Lookup::Waiting => {}
+    let found = lookup::find(RESULT.id, Some(entry.owner.clone()), entry.name).await;
+    match found.and_then(|found| blocks::verify(&found.body).map_err(|error| lookup::unreadable(&error))) {
+        Ok((_, replay)) => session::race(entry.owner, replay),
+        Err(problem) => toast::failure(problem).show(),
     }
 }
 
@@ -41,7 +36,7 @@ pub fn BlocksScores() -> Element {
     let day = session::today().saturating_sub(days_ago());
     let actions = |entry: Entry| {
         rsx! {
-            Link { class: "icon-button", to: replay_route(Some(&entry.owner), &entry.name), aria_label: msg::replay(), title: msg::replay(), Icon { glyph: Glyph::PLAY } }
+            IconLink { glyph: Glyph::PLAY, label: msg::replay(), to: replay_route(Some(&entry.owner), &entry.name) }
             IconButton { glyph: Glyph::FLAG, label: msg::blocks_race(), onclick: move |()| _ = spawn_forever(race(entry.clone())) }
         }
     };
@@ -57,9 +52,9 @@ pub fn BlocksScores() -> Element {
                     h2 { {msg::leaderboard()} }
                     if mode == Mode::Daily {
                         div { class: "inline",
-                            IconButton { glyph: Glyph::BACK, label: msg::blocks_day_before(), onclick: move |()| days_ago += 1 }
+                            IconButton { glyph: Glyph::BACK, label: msg::blocks_day_before(), repeats: true, onclick: move |()| days_ago += 1 }
                             b { "data-testid": "day", {text::utc_date(day)} }
-                            IconButton { glyph: Glyph::FORWARD, label: msg::blocks_day_after(), disabled: days_ago() == 0, onclick: move |()| days_ago -= 1 }
+                            IconButton { glyph: Glyph::FORWARD, label: msg::blocks_day_after(), repeats: true, disabled: days_ago() == 0, onclick: move |()| days_ago -= 1 }
                         }
                     }
                 }
@@ -77,7 +72,7 @@ pub fn BlocksScores() -> Element {
 #[component]
 fn History(mode: Mode) -> Element {
     let (shelf, mut page) = (SHELF.read(), use_signal(|| 0));
-    let Some(shelf) = shelf.as_ref() else { return rsx! { p { class: "loading", {msg::loading()} } } };
+    let Some(shelf) = shelf.as_ref() else { return rsx! { Loading {} } };
     let games: Vec<_> = shelf.results.iter().filter(|game| game.heading.mode == mode).cloned().collect();
     let (shown, shown_page) = page_of(&games, page(), PAGE_SIZE);
     rsx! {
@@ -93,7 +88,7 @@ fn History(mode: Mode) -> Element {
                             }
                             small { {text::time(game.entry.created)} " · " {msg::blocks_pace(&words::pieces_per_second(game.heading.summary))} }
                         }
-                        Link { class: "icon-button", to: replay_route(state::username().as_deref(), &game.entry.key.name), aria_label: msg::replay(), title: msg::replay(), Icon { glyph: Glyph::PLAY } }
+                        IconLink { glyph: Glyph::PLAY, label: msg::replay(), to: replay_route(state::username().as_deref(), &game.entry.key.name) }
                         IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&game.entry) }
                     }
                 }

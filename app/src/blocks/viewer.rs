@@ -6,17 +6,17 @@ use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use tessera_app::address::Segment;
 use tessera_app::platform::canvas::Canvas;
-use tessera_app::platform::files::Download;
-use tessera_app::platform::page;
+use tessera_app::platform::{files, page};
 use tessera_engine::blocks::{Playback, Replay};
 use tessera_engine::record::blocks::{self, Heading, RESULT};
 
 use super::play::Counts;
 use super::{paint, replay_route, result, session, shelf, words};
-use crate::records::lookup::{self, Found, Opened};
+use crate::records::lookup::{Found, Opened};
+use crate::records::share::share_result;
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{Choices, EmptyState, Glyph, Icon, use_awake, use_title};
+use crate::ui::{Choices, DeadEnd, Glyph, Icon, use_awake, use_title};
 
 const SPEEDS: [(&str, f64); 5] = [("¼×", 0.25), ("½×", 0.5), ("1×", 1.0), ("2×", 2.0), ("4×", 4.0)];
 /// After the page was hidden, the replay goes on from where it was.
@@ -34,29 +34,18 @@ pub fn OwnBlocksReplay(name: Segment) -> Element {
 
 fn opened(user: Option<String>, name: String) -> Element {
     use_title(msg::replay());
-    let address = (user.clone(), name.clone());
-    let show = move |found: Found| {
-        let ((heading, replay), (user, name)) = (blocks::verify(&found.body)?, address.clone());
-        Ok(rsx! { Viewer { user, name, found, heading, replay } })
+    let show = |found: Found| {
+        let (heading, replay) = blocks::verify(&found.body)?;
+        Ok(rsx! { Viewer { found, heading, replay } })
     };
     let failed = |hint| {
-        rsx! {
-            div { class: "blocks",
-                EmptyState { title: msg::blocks_replay_failed(), hint, Link { class: "button primary", to: Route::Blocks {}, {msg::blocks()} } }
-            }
-        }
+        rsx! { DeadEnd { game: "blocks", title: msg::blocks_replay_failed(), hint, to: Route::Blocks {}, link: msg::blocks() } }
     };
     rsx! { Opened { kind: RESULT.id, user, name, show, failed } }
 }
 
 #[component]
-fn Viewer(
-    user: ReadSignal<Option<String>>,
-    name: ReadSignal<String>,
-    found: ReadSignal<Found>,
-    heading: Heading,
-    replay: ReadSignal<Replay>,
-) -> Element {
+fn Viewer(found: ReadSignal<Found>, heading: Heading, replay: ReadSignal<Replay>) -> Element {
     shelf::use_shelf();
     let (mut at_ms, mut is_playing, mut speed) = (use_signal(|| 0.0), use_signal(|| true), use_signal(|| 2));
     let (mode, end_ms) = (heading.mode, f64::from(heading.summary.duration_ms));
@@ -86,11 +75,19 @@ fn Viewer(
         }
         is_playing.toggle();
     };
-    let share = move |_| lookup::share_result(user(), found(), move |user| replay_route(Some(user), &name()));
+    let skip = move |event: KeyboardEvent| {
+        let by_ms: f64 = match event.key() {
+            Key::ArrowLeft => -1000.0,
+            Key::ArrowRight => 1000.0,
+            _ => return,
+        };
+        event.prevent_default();
+        at_ms.set((at_ms() + by_ms).clamp(0.0, end_ms));
+    };
+    let user = move || found.read().user.clone();
     let export = move |_| {
-        let mut download = Download::default();
-        download.push(found.read().body.json().as_bytes());
-        download.start(&format!("blocks-{}-{}.json", mode.id(), name()), "application/json");
+        let Found { name, body, .. } = &*found.read();
+        files::download(body.json().as_bytes(), &format!("blocks-{}-{name}.json", mode.id()), "application/json");
     };
     rsx! {
         div { class: "blocks blocks-stage viewing",
@@ -123,13 +120,7 @@ fn Viewer(
                         max: "{heading.summary.duration_ms}",
                         value: "{summary.duration_ms}",
                         oninput: move |event| event.value().parse::<u32>().into_iter().for_each(|ms| at_ms.set(ms.into())),
-                        onkeydown: move |event| {
-                            let seconds = [Key::ArrowLeft, Key::Unidentified, Key::ArrowRight].iter().position(|key| *key == event.key());
-                            if let Some(seconds) = seconds {
-                                event.prevent_default();
-                                at_ms.set((at_ms() + 1000.0 * (seconds as f64 - 1.0)).clamp(0.0, end_ms));
-                            }
-                        },
+                        onkeydown: skip,
                     }
                 }
                 Choices { label: msg::speed(), labels: SPEEDS.map(|it| it.0.into()).to_vec(), chosen: speed(), onchoose: move |index| speed.set(index) }
@@ -137,7 +128,7 @@ fn Viewer(
                 div { class: "extras",
                     Link { class: "button quiet", to: Route::BlocksScores {}, Icon { glyph: Glyph::LIST } {msg::blocks_scores()} }
                     button { class: "button quiet", onclick: move |_| session::race(user().unwrap_or_else(|| msg::you().into()), replay()), Icon { glyph: Glyph::FLAG } {msg::blocks_race()} }
-                    button { class: "button quiet", onclick: share, Icon { glyph: Glyph::LINK } {msg::share()} }
+                    button { class: "button quiet", onclick: move |_| share_result(found(), replay_route), Icon { glyph: Glyph::LINK } {msg::share()} }
                     button { class: "button quiet", onclick: export, Icon { glyph: Glyph::DOWNLOAD } {msg::export_this()} }
                 }
             }

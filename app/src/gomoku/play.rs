@@ -6,9 +6,10 @@ use tessera_engine::gomoku::job::{Report, Task};
 use tessera_engine::gomoku::{Game, Level, Point, Stone};
 use tessera_engine::record::gomoku::{Player, Sheet};
 
-use super::board::{BoardView, PlaceButton, use_keys};
+use super::board::{BoardView, PlaceButton};
 use super::coach::{STUDY, Stage};
 use super::engine::Run;
+use super::keys::use_keys;
 use super::options::{BoardOptions, NewGame};
 use super::paint::Scene;
 use super::session::{self, Origin, SESSION, Session};
@@ -17,7 +18,7 @@ use super::{review_route, words};
 use crate::settings::preferences::GOMOKU_NUMBERS;
 use crate::shell::{Route, state};
 use crate::text::msg;
-use crate::ui::{Dialog, FirstRun, Glyph, Icon, use_awake, use_title};
+use crate::ui::{Dialog, FirstRun, Glyph, Icon, Loading, use_awake, use_title};
 
 /// An answer that comes at once is hard to follow.
 const SHORTEST_TURN_MS: u32 = 350;
@@ -36,7 +37,7 @@ pub fn Gomoku() -> Element {
     use_effect(|| SHELF.read().iter().for_each(session::follow));
     match SESSION().filter(Session::is_current) {
         Some(session) => rsx! { Table { session } },
-        None => rsx! { p { class: "loading", {msg::loading()} } },
+        None => rsx! { Loading {} },
     }
 }
 
@@ -136,12 +137,8 @@ fn Table(session: ReadSignal<Session>) -> Element {
         Stage::Done(puzzles @ 1..) if is_over && study.game == sheet.game => Some(puzzles as u64),
         _ => None,
     });
-    let scene = Scene {
-        game: sheet.game.clone(),
-        has_numbers: GOMOKU_NUMBERS.get() == "on",
-        advice: advice(),
-        ..Scene::default()
-    };
+    let scene =
+        Scene { game: sheet.game.clone(), has_numbers: GOMOKU_NUMBERS.is_on(), advice: advice(), ..Scene::default() };
     let close = move |()| ask.set(None);
     rsx! {
         div { class: "stage gomoku",

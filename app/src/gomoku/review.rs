@@ -7,22 +7,23 @@ use tessera_engine::gomoku::puzzle::Puzzle;
 use tessera_engine::gomoku::review::{Mark, Verdict};
 use tessera_engine::gomoku::search::score::is_decided;
 use tessera_engine::gomoku::{Game, Stone};
-use tessera_engine::record::Key;
 use tessera_engine::record::gomoku::{self, RESULT, Sheet};
 
-use super::board::{BoardView, use_keys};
+use super::board::BoardView;
 use super::coach::{self, STUDY, Stage};
 use super::files::Export;
 use super::graph::Graph;
+use super::keys::use_keys;
 use super::options::NewGame;
 use super::paint::Scene;
 use super::play::Seats;
 use super::{review_route, words};
-use crate::records::lookup::{self, Found, Opened};
+use crate::records::lookup::{Found, Opened};
+use crate::records::share::share;
 use crate::settings::preferences::GOMOKU_NUMBERS;
 use crate::shell::{Route, go, state};
 use crate::text::{msg, number};
-use crate::ui::{EmptyState, Glyph, Icon, use_title};
+use crate::ui::{DeadEnd, Glyph, Icon, IconButton, use_title};
 
 #[component]
 pub fn GomokuReview(user: Segment, name: Segment) -> Element {
@@ -36,17 +37,9 @@ pub fn OwnGomokuReview(name: Segment) -> Element {
 
 fn opened(user: Option<String>, name: String) -> Element {
     use_title(msg::gomoku_review());
-    let address = (user.clone(), name.clone());
-    let show = move |found: Found| {
-        let (sheet, (user, name)) = (gomoku::decode(&found.body)?, address.clone());
-        Ok(rsx! { Review { user, name, own: found.own.map(|it| it.0), sheet } })
-    };
+    let show = |found: Found| Ok(rsx! { Review { sheet: gomoku::decode(&found.body)?, found } });
     let failed = |hint| {
-        rsx! {
-            div { class: "gomoku",
-                EmptyState { title: msg::gomoku_review_failed(), hint, Link { class: "button primary", to: Route::GomokuGames {}, {msg::gomoku_games()} } }
-            }
-        }
+        rsx! { DeadEnd { game: "gomoku", title: msg::gomoku_review_failed(), hint, to: Route::GomokuGames {}, link: msg::gomoku_games() } }
     };
     rsx! { Opened { kind: RESULT.id, user, name, show, failed } }
 }
@@ -90,12 +83,7 @@ async fn practise(puzzle: Puzzle) {
 }
 
 #[component]
-fn Review(
-    user: ReadSignal<Option<String>>,
-    name: ReadSignal<String>,
-    own: ReadSignal<Option<Key>>,
-    sheet: ReadSignal<Sheet>,
-) -> Element {
+fn Review(found: ReadSignal<Found>, sheet: ReadSignal<Sheet>) -> Element {
     use_effect(move || coach::study(&sheet.read(), false));
     use_drop(coach::leave);
     let moves = sheet.read().game.moves().len();
@@ -123,7 +111,7 @@ fn Review(
         Some(lesson) => Scene { game: here.after(lesson.ply), line: lesson.line.clone(), ..Scene::default() },
         None => Scene {
             game: here.after(ply()),
-            has_numbers: GOMOKU_NUMBERS.get() == "on",
+            has_numbers: GOMOKU_NUMBERS.is_on(),
             advice: error.and_then(|it| it.line.first().copied()),
             line: Vec::new(),
         },
@@ -137,16 +125,9 @@ fn Review(
         .collect();
     let next_error = errors.iter().find(|&&it| it > ply()).or(errors.first()).copied();
     let puzzle = error.and_then(|it| Some(Puzzle { game: here.after(it.ply), length: it.win_in? }));
-    let owner = user().or_else(state::username);
+    let (owner, is_own) = found.with(|it| (it.user.clone().or_else(state::username), it.own.is_some()));
     let public_names = Stone::BOTH.map(|stone| words::public_player(&whole, stone, owner.as_deref()));
-    let names =
-        if own.read().is_some() { Stone::BOTH.map(|stone| words::player(&whole, stone)) } else { public_names.clone() };
-    let share = move |()| {
-        _ = spawn_forever(lookup::share(user(), own(), {
-            let name = name();
-            move |user| review_route(Some(user), &name)
-        }))
-    };
+    let names = if is_own { Stone::BOTH.map(|stone| words::player(&whole, stone)) } else { public_names.clone() };
     rsx! {
         div { class: "stage gomoku gomoku-review",
             div { class: "stage-head",
@@ -156,9 +137,9 @@ fn Review(
             BoardView { scene, is_open: false, aim }
             div { class: "stage-panel",
                 div { class: "gomoku-steps",
-                    button { class: "icon-button", aria_label: msg::gomoku_previous(), disabled: ply() == 0, onclick: move |_| seek(ply().saturating_sub(1)), Icon { glyph: Glyph::BACK } }
+                    IconButton { glyph: Glyph::BACK, label: msg::gomoku_previous(), repeats: true, disabled: ply() == 0, onclick: move |()| seek(ply().saturating_sub(1)) }
                     Graph { verdicts: study.map(|it| it.verdicts.clone()).unwrap_or_default(), moves, ply: ply(), onseek: seek }
-                    button { class: "icon-button", aria_label: msg::gomoku_next(), disabled: ply() == moves, onclick: move |_| seek(ply() + 1), Icon { glyph: Glyph::FORWARD } }
+                    IconButton { glyph: Glyph::FORWARD, label: msg::gomoku_next(), repeats: true, disabled: ply() == moves, onclick: move |()| seek(ply() + 1) }
                 }
                 div { class: "gomoku-status", role: "status", "data-testid": "gomoku-status", aria_busy: "{study.is_none_or(|it| it.stage == Stage::Working)}",
                     strong { "{heading}" }
@@ -189,7 +170,7 @@ fn Review(
                 NewGame { from: from.clone(), onclose: move |()| is_taking_over.set(false) }
             }
             if is_exporting() {
-                Export { game: whole.game.clone(), names: public_names, onshare: share, onclose: move |()| is_exporting.set(false) }
+                Export { game: whole.game.clone(), names: public_names, onshare: move |()| _ = spawn_forever(share(found(), review_route)), onclose: move |()| is_exporting.set(false) }
             }
         }
     }

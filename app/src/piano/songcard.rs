@@ -17,8 +17,8 @@ use super::result::Stars;
 use super::shelf::SHELF;
 use super::tune::{self, Tune};
 use super::{settings, shared_route, words};
-use crate::records::lookup;
 use crate::records::publishing::{self, Credits, Publishing};
+use crate::records::share::copy_link;
 use crate::settings::preferences::SOUND;
 use crate::shell::Route;
 use crate::text::msg;
@@ -65,8 +65,8 @@ pub fn SongCard(session: Session, is_paused: bool) -> Element {
                 button { class: "button", onclick: move |_| is_practising.set(true), Icon { glyph: Glyph::TARGET } {msg::piano_practise()} }
             }
             if !is_paused { Sharing { tune: session.tune } }
-            if SOUND.get() == "off" {
-                button { class: "button quiet", onclick: |_| SOUND.choose("on"), {msg::piano_unmute()} }
+            if !SOUND.is_on() {
+                button { class: "button quiet", onclick: |_| SOUND.switch(true), {msg::piano_unmute()} }
             }
             div { class: "piano-choices",
                 button { class: "button quiet", onclick: move |_| is_tuning.set(true), Icon { glyph: Glyph::SETTINGS } {msg::piano_options()} }
@@ -100,7 +100,7 @@ fn Sharing(tune: ReadSignal<Tune>) -> Element {
         };
         let share = move |_| {
             let address = address.clone();
-            lookup::share(Some(address.owner.clone()), None, move |_| shared_route(address.clone()))
+            copy_link(Some(address.owner.clone()), None, move |_| shared_route(address.clone()))
         };
         return rsx! {
             div { class: "piano-choices",

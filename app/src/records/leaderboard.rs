@@ -8,7 +8,7 @@ use super::public::{Source, get};
 use crate::settings::preferences::LEADERBOARDS;
 use crate::shell::state::{self, LAST_SYNC, LOGIN, NETWORK_CHANGES};
 use crate::text::{self, msg};
-use crate::ui::{EmptyState, Glyph, Icon};
+use crate::ui::{Check, EmptyState, Loading, OfflineNote};
 
 /// Of the boards of one `family`, such as each day's, the last that was seen is kept. `figure` spells an entry's score
 /// or time, and `actions` gives its buttons.
@@ -41,7 +41,7 @@ pub fn Ranking(
     let ((leaderboard, source), me) = (shown(), state::username());
     rsx! {
         if source == Source::Offline {
-            p { class: "note warn", role: "status", Icon { glyph: Glyph::OFFLINE } span { {msg::leaderboard_offline()} } }
+            OfflineNote { text: msg::leaderboard_offline() }
         }
         if !leaderboard.entries.is_empty() && leaderboard.board == board() {
             ol { class: "ranking",
@@ -57,7 +57,7 @@ pub fn Ranking(
         } else if source == Source::Server {
             EmptyState { title: msg::leaderboard_empty(), hint: msg::leaderboard_empty_hint() }
         } else if source == Source::Waiting {
-            p { class: "loading", {msg::loading()} }
+            Loading {}
         }
     }
 }
@@ -65,16 +65,14 @@ pub fn Ranking(
 /// The box that puts the player on all leaderboards. `onjoin` makes the game's bests so far public.
 #[component]
 pub fn OptIn(onjoin: EventHandler<()>) -> Element {
-    let opt = move |event: FormEvent| {
-        LEADERBOARDS.choose(if event.checked() { "on" } else { "off" });
-        if event.checked() {
+    let opt = move |is_on: bool| {
+        LEADERBOARDS.switch(is_on);
+        if is_on {
             onjoin(());
         }
     };
+    let hint = if LOGIN.read().is_some() { msg::leaderboard_opt_in_hint() } else { msg::leaderboard_needs_login() };
     rsx! {
-        label { class: "check",
-            input { r#type: "checkbox", checked: LEADERBOARDS.get() == "on", onchange: opt }
-            span { {msg::leaderboard_opt_in()} small { if LOGIN.read().is_some() { {msg::leaderboard_opt_in_hint()} } else { {msg::leaderboard_needs_login()} } } }
-        }
+        Check { label: msg::leaderboard_opt_in(), hint: hint.to_owned(), checked: LEADERBOARDS.is_on(), onchange: opt }
     }
 }

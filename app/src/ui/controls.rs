@@ -1,19 +1,26 @@
-//! Small controls and notes.
+//! Buttons and fields.
 
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use tessera_app::platform::files;
-use tessera_app::platform::memo::Memo;
 
 use super::place::Place;
 use super::{Glyph, Icon};
+use crate::shell::Route;
 use crate::text::msg;
 
+/// It ignores the second half of a double click, since after a delete the next row is under the pointer. One that
+/// `repeats` is meant to be pressed many times in a row, and takes every click.
 #[component]
-pub fn IconButton(glyph: Glyph, label: String, #[props(default)] disabled: bool, onclick: EventHandler<()>) -> Element {
-    // After a delete the next row moves under the pointer, and must not take a double click's second half.
+pub fn IconButton(
+    glyph: Glyph,
+    label: String,
+    #[props(default)] disabled: bool,
+    #[props(default)] repeats: bool,
+    onclick: EventHandler<()>,
+) -> Element {
     let click = move |event: MouseEvent| {
-        if event.as_web_event().detail() < 2 {
+        if repeats || event.as_web_event().detail() < 2 {
             onclick(());
         }
     };
@@ -22,6 +29,11 @@ pub fn IconButton(glyph: Glyph, label: String, #[props(default)] disabled: bool,
             Icon { glyph }
         }
     }
+}
+
+#[component]
+pub fn IconLink(glyph: Glyph, label: &'static str, to: Route) -> Element {
+    rsx! { Link { class: "icon-button", to, aria_label: label, title: label, Icon { glyph } } }
 }
 
 /// A labelled text field. `autocomplete` also tells a password from other text.
@@ -79,7 +91,7 @@ pub fn FileButton(
     children: Element,
 ) -> Element {
     let choose = move |event: FormEvent| {
-        let files = event.as_web_event().target().map(|input| files::take_all_chosen(&input));
+        let files = event.as_web_event().target().map(|input| files::take_chosen(&input));
         if let Some(files) = files.filter(|files| !files.is_empty()) {
             onchoose(files);
         }
@@ -111,11 +123,11 @@ pub fn Choices(label: String, labels: Vec<String>, chosen: Option<usize>, onchoo
 }
 
 #[component]
-pub fn Check(label: String, checked: bool, onchange: EventHandler<bool>) -> Element {
+pub fn Check(label: String, hint: Option<String>, checked: bool, onchange: EventHandler<bool>) -> Element {
     rsx! {
         label { class: "check",
             input { r#type: "checkbox", checked, onchange: move |event| onchange(event.checked()) }
-            "{label}"
+            if let Some(hint) = hint { span { "{label}" small { "{hint}" } } } else { "{label}" }
         }
     }
 }
@@ -156,46 +168,6 @@ pub fn Menu(label: String, labels: Vec<String>, chosen: Option<usize>, onchoose:
                 for (index, text) in labels.iter().enumerate() {
                     option { value: "{index}", selected: chosen == Some(index), "{text}" }
                 }
-            }
-        }
-    }
-}
-
-#[component]
-pub fn Problem(text: Option<String>) -> Element {
-    rsx! {
-        if let Some(text) = text {
-            p { class: "note bad", role: "alert", Icon { glyph: Glyph::ALERT } span { "{text}" } }
-        }
-    }
-}
-
-#[component]
-pub fn EmptyState(title: String, hint: String, children: Element) -> Element {
-    rsx! {
-        div { class: "empty",
-            div { class: "empty-tiles", aria_hidden: "true", i {} i {} i {} i {} }
-            h2 { "{title}" }
-            p { "{hint}" }
-            {children}
-        }
-    }
-}
-
-/// A game's explanation of itself, shown until it is dismissed on this device.
-#[component]
-pub fn FirstRun(game: &'static str, text: String) -> Element {
-    let memo = format!("explained.{game}");
-    let mut explained = use_signal(|| Memo::Device.get(&memo).is_some());
-    let dismiss = move |_| {
-        Memo::Device.set(&memo, Some("1"));
-        explained.set(true);
-    };
-    rsx! {
-        if !explained() {
-            aside { class: "first-run",
-                p { "{text}" }
-                button { class: "button quiet", onclick: dismiss, {msg::got_it()} }
             }
         }
     }

@@ -3,6 +3,8 @@
 mod controls;
 mod dialog;
 mod icon;
+mod key_button;
+mod notes;
 mod pager;
 pub mod place;
 pub mod sound;
@@ -10,11 +12,11 @@ mod task;
 pub mod toast;
 mod window;
 
-pub use controls::{
-    Check, Choices, EmptyState, Field, FileButton, FirstRun, IconButton, Menu, Problem, SearchField, Slider, dropped,
-};
+pub use controls::{Check, Choices, Field, FileButton, IconButton, IconLink, Menu, SearchField, Slider, dropped};
 pub use dialog::Dialog;
 pub use icon::{Glyph, Icon};
+pub use key_button::KeyButton;
+pub use notes::{DeadEnd, EmptyState, FirstRun, Loading, OfflineNote, Problem};
 pub use pager::{Pager, page_of};
 pub use task::{Task, use_task};
 pub use window::{use_awake, use_title};

@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use dioxus::prelude::*;
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
 use tessera_app::address::Segment;
 use tessera_engine::account::Username;
@@ -13,7 +12,7 @@ use crate::records::public::get;
 use crate::shell::Route;
 use crate::shell::state::{self, NETWORK_CHANGES};
 use crate::text::{self, msg, number};
-use crate::ui::{EmptyState, Glyph, Icon, use_title};
+use crate::ui::{EmptyState, Glyph, Icon, Loading, use_title};
 
 /// What a page shows in place of its content, until that has come or if it cannot.
 fn use_fetched<T: DeserializeOwned + Clone + 'static>(path: impl Fn() -> String + 'static) -> Result<T, Element> {
@@ -24,7 +23,7 @@ fn use_fetched<T: DeserializeOwned + Clone + 'static>(path: impl Fn() -> String 
     match fetched() {
         Some(Ok(value)) => Ok(value),
         Some(Err(hint)) => Err(rsx! { EmptyState { title: msg::online_no_ratings(), hint } }),
-        None => Err(rsx! { p { class: "loading", {msg::loading()} } }),
+        None => Err(rsx! { Loading {} }),
     }
 }
 
@@ -75,9 +74,7 @@ pub fn GomokuRatings() -> Element {
 #[component]
 pub fn GomokuPlayer(user: ReadSignal<Segment>) -> Element {
     use_title(&user.read().0);
-    let profile = use_fetched::<Profile>(move || {
-        format!("/gomoku/profile?user={}", utf8_percent_encode(&user.read().0, NON_ALPHANUMERIC))
-    });
+    let profile = use_fetched::<Profile>(move || format!("/gomoku/profile?user={}", user()));
     let content = |Profile { player, history }| {
         let rate = (200 * player.wins + player.games())
             .checked_div(2 * player.games())

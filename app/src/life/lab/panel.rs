@@ -1,8 +1,7 @@
 //! The further tools: beside the board where there is room, and otherwise in a sheet.
 
 use dioxus::prelude::*;
-use dioxus_web::WebEventExt;
-use tessera_app::platform::{files, random_bytes};
+use tessera_app::platform::random_bytes;
 use tessera_engine::life::Algorithm;
 use tessera_engine::life::format::Format;
 use tessera_engine::life::lab::protocol::{Command, Density, Placing};
@@ -13,7 +12,7 @@ use super::desk::Desk;
 use super::{SHEET, overlays, patterns, shortcuts, status};
 use crate::settings::preferences::{LAB_COLOUR, LAB_GRID};
 use crate::text::msg;
-use crate::ui::{Choices, Glyph, Icon, Menu, Problem};
+use crate::ui::{Check, Choices, FileButton, Glyph, Icon, Menu, Problem};
 
 const ALGORITHMS: [Option<Algorithm>; 3] = [None, Some(Algorithm::Tiles), Some(Algorithm::HashLife)];
 /// What follows a rule's colon, without the size.
@@ -180,14 +179,8 @@ fn View(desk: Desk) -> Element {
         [msg::lab_red(), msg::lab_amber(), msg::lab_green(), msg::lab_blue(), msg::lab_violet(), msg::lab_ink()];
     rsx! {
         div {
-            label { class: "check",
-                input { r#type: "checkbox", checked: desk.controls().read().follows, onchange: move |event| desk.send(Command::Follow(event.checked())) }
-                {msg::lab_follow()}
-            }
-            label { class: "check",
-                input { r#type: "checkbox", checked: LAB_GRID.get() == "on", onchange: |event| LAB_GRID.choose(if event.checked() { "on" } else { "off" }) }
-                {msg::lab_grid_lines()}
-            }
+            Check { label: msg::lab_follow(), checked: desk.controls().read().follows, onchange: move |it| desk.send(Command::Follow(it)) }
+            Check { label: msg::lab_grid_lines(), checked: LAB_GRID.is_on(), onchange: |it| LAB_GRID.switch(it) }
         }
         h2 { {msg::lab_colour()} }
         div { class: "lab-colours",
@@ -210,15 +203,13 @@ fn Files(desk: Desk) -> Element {
             .map(|(format, name)| (Glyph::DOWNLOAD, name, Command::Export(format, of_selection), true))
             .collect::<Vec<_>>()
     };
-    let open = move |event: FormEvent| {
-        if let Some(file) = event.as_web_event().target().and_then(|input| files::take_chosen(&input)) {
-            *SHEET.write() = false;
-            shortcuts::open_file(desk, file, Placing::Board);
-        }
+    let open = move |files: Vec<web_sys::File>| {
+        *SHEET.write() = false;
+        files.into_iter().for_each(|file| shortcuts::open_file(desk, file, Placing::Board));
     };
     let scopes = [(msg::lab_export_board(), false), (msg::lab_export_selection(), true)];
     rsx! {
-        label { class: "button file", Icon { glyph: Glyph::UPLOAD } {msg::lab_open_file()} input { r#type: "file", onchange: open } }
+        FileButton { label: msg::lab_open_file(), accept: "", onchoose: open, Icon { glyph: Glyph::UPLOAD } {msg::lab_open_file()} }
         p { class: "muted small", {msg::lab_formats()} }
         for (title, of_selection) in scopes.into_iter().take(1 + usize::from(desk.controls().read().selection.is_some())) {
             h2 { "{title}" }

@@ -2,7 +2,7 @@
 
 use dioxus::prelude::*;
 use tessera_app::address::Segment;
-use tessera_app::platform::files::{self, Download};
+use tessera_app::platform::files;
 use tessera_engine::piano::import;
 use tessera_engine::piano::notation::{self, Cause, MAX_FILE_BYTES};
 use tessera_engine::record::piano::{SONG, Song};
@@ -15,7 +15,7 @@ use crate::records::publishing;
 use crate::records::save::Label;
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::toast;
+use crate::ui::{Loading, toast};
 
 /// A text field has only this kind of line break, and places in the text must be the field's.
 fn with_plain_breaks(text: &str) -> String {
@@ -55,7 +55,7 @@ pub fn PianoEdit(song: ReadSignal<Segment>) -> Element {
         open_song(&song().0).await.unwrap_or_else(|problem| toast::failure(problem).show());
         navigator().replace(Route::PianoEditor {});
     });
-    rsx! { p { class: "loading", {msg::loading()} } }
+    rsx! { Loading {} }
 }
 
 async fn read_text(file: &web_sys::File) -> Result<String, String> {
@@ -82,9 +82,8 @@ pub async fn open_text(file: web_sys::File) -> bool {
 }
 
 fn export(bytes: &[u8], ending: &str, media_type: &str) {
-    let (mut download, name) = (Download::default(), LABEL.peek().name.trim().to_owned());
-    download.push(bytes);
-    download.start(&format!("{}.{ending}", if name.is_empty() { "score" } else { &name }), media_type);
+    let name = LABEL.peek().name.trim().to_owned();
+    files::download(bytes, &format!("{}.{ending}", if name.is_empty() { "score" } else { &name }), media_type);
 }
 
 pub fn export_text() {

@@ -105,11 +105,8 @@ impl Drag {
 #[component]
 pub fn Roll(desk: Desk, head: Memo<Tick>) -> Element {
     let mut canvas = use_signal(|| None::<Rc<Canvas>>);
-    let mut view = use_signal(|| View {
-        left: 0.0,
-        top: 72.0,
-        row: if page::media_matches("(pointer: coarse)") { 20.0 } else { 14.0 },
-    });
+    let mut view =
+        use_signal(|| View { left: 0.0, top: 72.0, row: if page::has_coarse_pointer() { 20.0 } else { 14.0 } });
     let (mut drag, look) = (use_signal(|| None::<Drag>), use_memo(Look::current));
     // The view follows the cursor, and the notes there of the hand that is being written.
     let (hand, mut centred_on) = (use_memo(move || desk.tool.with(|_| desk.hand())), use_hook(|| CopyValue::new(None)));
@@ -204,13 +201,13 @@ fn Tools(mut desk: Desk) -> Element {
     let lengths = ["4", "3", "2", "1½", "1", "½", "⅓", "¼"];
     rsx! {
         // A list that kept the focus would take the letters that are notes.
-        div { class: "piano-tools", onchange: |_| _ = (!page::document().active_element().is_some_and(|it| it.matches("input:focus-visible") == Ok(true))).then(|| super::roll().inspect(page::focus)),
+        div { class: "piano-tools", onchange: |_| _ = (!page::document().active_element().is_some_and(|it| it.matches("input:focus-visible") == Ok(true))).then(|| super::entry::roll().inspect(page::focus)),
             Choices { label: msg::piano_tool(), labels: labels.clone(), chosen, onchoose: choose }
             Menu { label: msg::piano_tool(), labels, chosen, onchoose: choose }
             select { aria_label: msg::piano_length(), title: msg::piano_length(), onchange: move |event| event.value().parse().into_iter().for_each(|length| desk.length.set(length)),
                 for (length, name) in LENGTHS.into_iter().zip(lengths) { option { value: "{length}", selected: length == (desk.length)(), "{name} ♩" } }
             }
-            IconButton { glyph: Glyph::CLEAR, label: msg::piano_delete_back(), onclick: move |()| desk.delete_back() }
+            IconButton { glyph: Glyph::CLEAR, label: msg::piano_delete_back(), repeats: true, onclick: move |()| desk.delete_back() }
         }
     }
 }

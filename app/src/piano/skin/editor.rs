@@ -25,7 +25,7 @@ use crate::records::save::{self, Label, SaveForm};
 use crate::settings::preferences::PIANO_SKIN;
 use crate::shell::Route;
 use crate::text::msg;
-use crate::ui::{Choices, FileButton, Glyph, Icon, IconButton, dropped, toast, use_title};
+use crate::ui::{Choices, FileButton, Glyph, Icon, IconButton, IconLink, Loading, dropped, toast, use_title};
 
 async fn open_own(name: String) -> Result<(), String> {
     let found = lookup::find(SKIN.id, None, name).await?;
@@ -45,14 +45,14 @@ pub fn PianoSkinEdit(name: ReadSignal<Segment>) -> Element {
         open_own(name().0).await.unwrap_or_else(|problem| toast::failure(problem).show());
         navigator().replace(Route::PianoSkinEditor {});
     });
-    rsx! { p { class: "loading", {msg::loading()} } }
+    rsx! { Loading {} }
 }
 
 #[component]
 pub fn PianoSkinEditor() -> Element {
     use_title(msg::skin_editor());
     let restored = use_resource(draft::restored);
-    rsx! { if restored().is_some() { Editor {} } else { p { class: "loading", {msg::loading()} } } }
+    rsx! { if restored().is_some() { Editor {} } else { Loading {} } }
 }
 
 fn changed(change: impl FnOnce(&mut Skin)) -> Skin {
@@ -88,9 +88,7 @@ fn Editor() -> Element {
         skin.colours.extend(trial());
         dress.set(Dress::new(skin, &before).await);
     });
-    // Only a change is stashed, or a tab that was left open would make its old draft the newest.
-    let mut label = use_hook(|| CopyValue::new(LABEL.peek().clone()));
-    use_effect(move || _ = (label.replace(LABEL()) != LABEL()).then(draft::stash_soon));
+    save::use_stashed(LABEL.signal(), draft::stash_soon);
     let saved = LABEL.read().loaded.as_ref().map(|loaded| dress::own_id(&loaded.0.name));
     let groups = [msg::skin_hero(), msg::skin_blocks(), msg::skin_foes(), msg::skin_layers()];
     let group = |sprite| match sprite {
@@ -103,9 +101,9 @@ fn Editor() -> Element {
     rsx! {
         div { class: "page piano piano-workshop", ondragover: |event| event.prevent_default(), ondrop: |event| event.prevent_default(),
             div { class: "piano-head",
-                Link { class: "icon-button", to: Route::PianoSkins {}, aria_label: msg::piano_back(), title: msg::piano_back(), Icon { glyph: Glyph::BACK } }
+                IconLink { glyph: Glyph::BACK, label: msg::piano_back(), to: Route::PianoSkins {} }
                 h1 { {msg::skin_editor()} }
-                button { class: "icon-button", aria_label: msg::undo(), title: msg::undo(), disabled: PAST.read().is_empty(), onclick: |_| draft::undo(), Icon { glyph: Glyph::UNDO } }
+                IconButton { glyph: Glyph::UNDO, label: msg::undo(), repeats: true, disabled: PAST.read().is_empty(), onclick: |()| draft::undo() }
                 IconButton { glyph: Glyph::DOWNLOAD, label: msg::skin_export(), onclick: |()| export() }
             }
             Preview { dress: dress(), at }
