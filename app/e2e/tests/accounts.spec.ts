@@ -74,7 +74,7 @@ test('changing the password signs out the other devices, which keep their record
   const change = async (current: string, repeated: string) => {
     await laptop.field('Current password').fill(current);
     await laptop.field('New password').fill('a new password');
-    await laptop.field('Once more').fill(repeated);
+    await laptop.field('Repeat the new password').fill(repeated);
     await laptop.press('Change password', laptop.dialog);
   };
   await change(PASSWORD, 'a typo');

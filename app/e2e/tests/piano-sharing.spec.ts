@@ -107,7 +107,7 @@ test('each version has its leaderboard, whose runs are raced as ghosts, until th
 
   expect(spawnSync(command('tessera'), ['unpublish', '--data', server.data, 'piano-song', 'ada', 'walk']).status).toBe(0);
   await cy.open('/piano/gallery');
-  await expect(cy.page.getByText('Nothing is here yet')).toBeVisible();
+  await expect(cy.page.getByText('Nothing here yet')).toBeVisible();
   await ada.visit('/piano/play/song%2Fwalk');
   await ada.press('Share');
   await expect(ada.dialog).toContainText('Only you can see it.');

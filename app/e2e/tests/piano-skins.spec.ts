@@ -64,7 +64,7 @@ test('pictures and colours show at once, are bounded, and sync, export and are s
     await expect(ada.toast).toContainText(cause);
   }
   await ada.press('Back');
-  await expect(ada.control('Go on with the unsaved skin')).toBeVisible();
+  await expect(ada.control('Continue the unsaved skin')).toBeVisible();
   await ada.press('New skin');
   await expect.poll(() => ada.page.evaluate(() => dispatchEvent(new Event('beforeunload', { cancelable: true })))).toBe(true);
   await ada.page.reload();

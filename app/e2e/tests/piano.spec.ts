@@ -22,7 +22,7 @@ test('Ode to Joy is played offline with real keys, and its result is watched aga
   await player.open('/piano');
   await player.press('Ode to Joy');
   await piano.perform('Play', notesOf(songFile('ode-to-joy')).filter((note) => note.hand === 'right'));
-  await expect(piano.result).toContainText(/Cleared.*Your best yet.*Miss0Wrong0Combo62/);
+  await expect(piano.result).toContainText(/Cleared.*A new best.*Miss0Wrong0Combo62/);
   await expect(piano.result.getByRole('img', { name: '3 stars' })).toBeVisible();
   const played = await accuracy(piano);
 
