@@ -8,6 +8,8 @@ use web_sys::{AudioContext, AudioContextState, OscillatorType};
 use super::{page, property};
 
 const VOLUME: f32 = 0.07;
+/// How far ahead of the page's clock a stamp may be. WebKit's is ahead by all the time that the context has run.
+const STAMP_LEAD_MS: f64 = 50.0;
 
 thread_local! {
     // Made at the first sound, which follows a tap or a key, as browsers require.
@@ -36,9 +38,12 @@ pub fn output_time(context: &AudioContext) -> Option<(f64, f64)> {
     };
     let latency = || ["baseLatency", "outputLatency"].into_iter().filter_map(|name| number(context, name)).sum::<f64>();
     // A stamp is empty until sound has come out, and some browsers give one that cannot be right.
-    let (page_ms, heard) = match stamped() {
-        Some(stamp) if stamp.0 > 0.0 && (0.0..1.0).contains(&(rendered - stamp.1)) => stamp,
-        _ => (page::clock(), rendered - latency()),
+    let (stamp, now) = (stamped(), page::clock());
+    let (page_ms, heard) = match stamp {
+        Some((at, heard)) if at > 0.0 && at < now + STAMP_LEAD_MS && (0.0..1.0).contains(&(rendered - heard)) => {
+            (at, heard)
+        }
+        _ => (now, rendered - latency()),
     };
     Some((page_ms, 1000.0 * heard))
 }
