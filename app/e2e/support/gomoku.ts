@@ -6,7 +6,7 @@ import type { Player } from './player';
 const [SIDE, LEFT, TOP] = [15.8, 1.15, 0.65];
 
 export const names = (moves: string): string[] => moves.match(/[a-o]\d+/g) ?? [];
-const fractions = (name: string): [number, number] => [(name.charCodeAt(0) - 97 + LEFT) / SIDE, (15 - Number(name.slice(1)) + TOP) / SIDE];
+export const fractions = (name: string): [number, number] => [(name.charCodeAt(0) - 97 + LEFT) / SIDE, (15 - Number(name.slice(1)) + TOP) / SIDE];
 
 /** White leaves a three alone, and Black misses the win before finding it. */
 export const FLAWED = 'c3d4d3e5e3n14a15l14o1a8f3g3b3';

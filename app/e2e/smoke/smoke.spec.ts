@@ -1,0 +1,90 @@
+// The main job in each browser engine: install, play every game, go on without the server, log in and sync.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '../support/fixtures';
+import { PASSWORD } from '../support/server';
+import { BROWSERS, Browser } from './browsers';
+import { expectData, expectText, goHome, importMidi, part, playBlocks, playGomoku, playLife, playPiano, runLab, type Look } from './games';
+import type { Session } from './webdriver';
+
+const PLANTED = 'planted by the smoke test';
+
+/** Errors are read from what the browser prints. Two that are planted show that this works, and that all have arrived. */
+async function expectNoFaults(page: Session, browser: Browser): Promise<void> {
+  // A browser may keep quiet about a driver's own script, so each error comes from one of the page's functions.
+  await page.run((message) => {
+    setTimeout(document.querySelector.bind(document, `?${message}`));
+    void Promise.resolve(`??${message}`).then(document.querySelector.bind(document));
+  }, PLANTED);
+  await expect.poll(() => browser.faults.filter((line) => line.includes(PLANTED)), 'the planted errors are noticed').toHaveLength(2);
+  expect(browser.faults.filter((line) => !line.includes(PLANTED)), 'uncaught errors, panics and breaches of the content policy').toEqual([]);
+}
+
+for (const [name, kind] of Object.entries(BROWSERS)) {
+  test(`every game plays, works offline and syncs in ${name}`, async ({ server, folder }, info) => {
+    const browser = new Browser(kind, folder);
+    try {
+      const page = await browser.start();
+      console.log(`${name} ${page.version}`);
+      const look: Look = async (screen) => writeFileSync(info.outputPath(`${screen}.png`), await page.screenshot());
+      const step = <Value>(title: string, work: () => Promise<Value>) =>
+        test.step(title, async () => {
+          try {
+            return await work();
+          } catch (error) {
+            await look('failure');
+            throw error;
+          } finally {
+            expect.soft(await page.texts('#recovery:not([hidden]) pre'), 'the recovery screen').toEqual([]);
+          }
+        });
+
+      await step('become ready for offline use', async () => {
+        await page.post('/url', { url: server.url });
+        await expect.poll(() => page.attribute('html', 'data-offline-ready')).toBe('');
+        await look('home');
+      });
+      await step('play Life', () => playLife(page, look));
+      await step('run the Life Lab', () => runLab(page, look));
+      const moves = await step('play Gomoku', () => playGomoku(page, look));
+      const score = await step('play Blocks', () => playBlocks(page, look));
+
+      await step('reload without the server, and find the records', async () => {
+        await goHome(page);
+        await server.stop();
+        await page.reload();
+        await page.press('Library');
+        await expect.poll(() => page.texts(part('record-row'))).toHaveLength(3);
+        await look('library');
+        await page.post('/url', { url: `${server.url}/life/replay/tee` });
+        await expectData(page, 'life-board', 'population').toBe('7');
+        await page.post('/url', { url: `${server.url}/gomoku` });
+        await expectData(page, 'gomoku-board', 'moves').toBe(moves);
+      });
+      const accuracy = await step('play Piano Runner for the first time, without the server', () => playPiano(page, look));
+      await step('import a MIDI file, without the server', () => importMidi(page, look, join(folder, 'scale.mid')));
+
+      await step('log in, and find the records on the server', async () => {
+        await server.start();
+        await page.press('Log in');
+        await page.type('Username', 'ada');
+        await page.type('Password', PASSWORD);
+        await page.press('Register or log in');
+        await expectText(page, 'footer').toContain('ada');
+        await expectData(page, 'sync-status', 'state').toBe('synced');
+        const account = await server.account('ada');
+        const games = async () => (await account.records('')).filter((record) => record.kind !== 'setting').toSorted((a, b) => a.kind.localeCompare(b.kind));
+        await expect.poll(games).toMatchObject([
+          { kind: 'blocks', body: { mode: 'marathon', score } },
+          { kind: 'gomoku-game', body: { game: { moves } } },
+          { kind: 'life', name: 'tee' },
+          { kind: 'piano', body: { song: 'ode-to-joy', accuracy } },
+        ]);
+      });
+      await expectNoFaults(page, browser);
+    } finally {
+      await browser.stop();
+      writeFileSync(info.outputPath('browser.log'), browser.log.join('\n'));
+    }
+  });
+}
