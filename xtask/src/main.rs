@@ -6,6 +6,7 @@ mod dist;
 mod dojo;
 mod golly;
 mod notices;
+mod pictures;
 mod process;
 mod simulate;
 mod test;
@@ -73,6 +74,12 @@ enum Task {
     Simulate(simulate::Options),
     /// Draw the PNG icons from the SVG one
     Icons,
+    /// Play the games, and write the README's picture, the tour and the manifest's screenshots
+    Pictures {
+        /// Arguments for `playwright test`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Write THIRD-PARTY.txt from the lock file
     Notices,
 }
@@ -87,6 +94,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Bench(options) => bench::run(&options),
         Task::Dojo { arguments } => process::run(dojo::command()?.args(arguments)),
         Task::Simulate(options) => simulate::run(&options),
+        Task::Pictures { arguments } => pictures::take(&arguments),
         Task::Notices => notices::write(),
         Task::Icons => process::run(browser::Browser::set_up()?.node().arg("tools/icons.js")),
     }

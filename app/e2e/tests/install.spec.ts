@@ -26,7 +26,7 @@ function release(site: string): string {
 
 const lookForUpdate = (player: Player) => player.page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
 
-test('Chromium finds the app installable, and its icons are real', async ({ device }) => {
+test('Chromium finds the app installable, and its icons and screenshots are real', async ({ device }) => {
   const player = await device({ profile: 'installable', path: '/' });
   await player.offlineReady();
   const browser = await player.page.context().newCDPSession(player.page);
@@ -40,6 +40,19 @@ test('Chromium finds the app installable, and its icons are real', async ({ devi
   for (const { src, sizes } of [...manifest.icons, apple]) {
     const image = Buffer.from(await (await fetch(player.origin + src)).arrayBuffer());
     expect(`${image.readUInt32BE(16)}x${image.readUInt32BE(20)}`).toBe(sizes);
+  }
+  expect(new Set(manifest.screenshots.map((shot: any) => shot.form_factor))).toEqual(new Set(['narrow', 'wide']));
+  for (const { src, sizes, type, label } of manifest.screenshots) {
+    const served = await player.page.evaluate(async (address) => {
+      const file = await (await fetch(address)).blob();
+      const { width, height } = await createImageBitmap(file);
+      return { sizes: `${width}x${height}`, type: file.type };
+    }, src);
+    expect(served, src).toEqual({ sizes, type });
+    expect(label, src).toBeTruthy();
+    // Chrome's install dialog leaves out any other.
+    const [short, long] = served.sizes.split('x').map(Number).toSorted((a, b) => a - b);
+    expect(short >= 320 && long <= Math.min(3840, 2.3 * short), src).toBe(true);
   }
   for (const { url, name } of manifest.shortcuts) {
     await player.open(url);
