@@ -9,6 +9,7 @@ mod notices;
 mod pictures;
 mod process;
 mod simulate;
+mod smoke;
 mod test;
 mod toolchain;
 mod web;
@@ -47,6 +48,11 @@ enum Task {
         /// Arguments for `playwright test`
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
+    },
+    /// Play every game, go offline and sync, in Firefox, WebKitGTK and Chromium
+    Smoke {
+        /// Only in this one
+        browser: Option<smoke::Engine>,
     },
     /// Write the two commands, an archive of them and the static site to target/dist
     Dist {
@@ -89,6 +95,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Serve { fast, flags } => dist::serve(Profile::new(fast), &flags),
         Task::Test => test::everything(),
         Task::Browser { fast, arguments } => test::in_browser(Profile::new(fast), &arguments),
+        Task::Smoke { browser } => smoke::play(browser),
         Task::Dist { api } => dist::write(api.as_deref()),
         Task::Web { fast, out } => web::build(Profile::new(fast), &out.unwrap_or_else(web::usual_folder)),
         Task::Bench(options) => bench::run(&options),

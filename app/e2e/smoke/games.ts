@@ -141,7 +141,6 @@ export async function playPiano(page: Session, look: Look): Promise<number> {
 
   // A driver's keys come late on a busy machine, so this asks for no more than a quarter of the notes.
   const [perfect, great, good] = (await page.texts(`${part('piano-result')} dd`)).map(Number);
-  console.log('TALLY', await page.texts(part('piano-result')));
   expect(perfect + great + good, 'notes hit').toBeGreaterThan(notes.length / 4);
   expect(await page.run(() => (window as Timed).audio?.currentTime), 'seconds on the audio clock').toBeGreaterThan(5);
   return Number(await page.attribute(part('piano-figures'), 'data-accuracy'));

@@ -1,0 +1,69 @@
+//! The smoke test, in a browser of each engine. The script is in `app/e2e/smoke`.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::Context;
+use clap::ValueEnum;
+
+use crate::browser::{Browser, apt_install};
+use crate::dist;
+use crate::process::run;
+use crate::toolchain::{cache_folder, conda_install};
+use crate::web::{self, Profile};
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Engine {
+    Firefox,
+    Webkit,
+    Chromium,
+}
+
+/// Finds a program on `PATH`, installing its Debian package if need be.
+fn program(name: &str, package: &str) -> anyhow::Result<PathBuf> {
+    let find = || which::which(name).ok();
+    find()
+        .or_else(|| apt_install(&[package]).then(find)?)
+        .with_context(|| format!("the smoke test needs {name}, which Debian has in the package {package}"))
+}
+
+/// Debian has no package of it.
+fn geckodriver() -> anyhow::Result<PathBuf> {
+    let prefix = cache_folder()?.join("geckodriver");
+    let own = prefix.join("bin/geckodriver");
+    which::which("geckodriver")
+        .ok()
+        .or_else(|| (own.is_file() || conda_install(&prefix, &["geckodriver"])).then_some(own))
+        .context("the smoke test needs geckodriver or micromamba on PATH")
+}
+
+fn set_up(engine: Engine, playwright: &mut Command) -> anyhow::Result<()> {
+    program("pulseaudio", "pulseaudio")?;
+    match engine {
+        Engine::Firefox => {
+            let chosen = env::var_os("TESSERA_FIREFOX").map(PathBuf::from);
+            let firefox = chosen.map_or_else(|| program("firefox", "firefox-esr"), Ok)?;
+            playwright.env("TESSERA_FIREFOX", firefox).env("TESSERA_GECKODRIVER", geckodriver()?);
+        }
+        Engine::Webkit => {
+            program("WebKitWebDriver", "webkit2gtk-driver")?;
+            program("Xvfb", "xvfb")?;
+        }
+        Engine::Chromium => _ = program("chromedriver", "chromium-driver")?,
+    }
+    Ok(())
+}
+
+pub fn play(only: Option<Engine>) -> anyhow::Result<()> {
+    let (mut playwright, site) = (Browser::set_up()?.playwright(), web::usual_folder());
+    for &engine in only.as_ref().map_or(Engine::value_variants(), std::slice::from_ref) {
+        set_up(engine, &mut playwright)?;
+    }
+    if let Some(engine) = only {
+        playwright.arg(format!("--grep=in {engine:?}"));
+    }
+    web::build(Profile::Release, &site)?;
+    let commands = dist::build_commands(Profile::Fast, &site)?;
+    run(playwright.env("TESSERA_SMOKE", "1").env("TESSERA_COMMANDS", commands))
+}
