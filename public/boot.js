@@ -1,7 +1,7 @@
 // Starts the app. This runs before the first paint, so that the chosen theme and language are there from the start.
 'use strict';
 
-/** @typedef {{ default: (options: { module_or_path: string }) => Promise<unknown> }} Glue */
+/** @typedef {{ default: (options: { module_or_path: WebAssembly.Module | string }) => Promise<unknown> }} Glue */
 
 document.documentElement.lang = navigator.language.startsWith('zh') ? 'zh-Hans' : 'en';
 try {
@@ -23,9 +23,11 @@ window.addEventListener('beforeinstallprompt', (event) => {
   Object.assign(window, { tesseraInstallPrompt: event });
 });
 
-const glue = '{{page.js}}';
+// The wasm compiles while its glue loads. If a host gives it the wrong media type, the glue has a slower way.
+const [glue, wasm] = ['{{page.js}}', '{{page.wasm}}'];
+const compiled = (async () => WebAssembly.compileStreaming(fetch(wasm)))().catch(() => wasm);
 import(glue)
-  .then((/** @type {Glue} */ app) => app.default({ module_or_path: '{{page.wasm}}' }))
+  .then(async (/** @type {Glue} */ app) => app.default({ module_or_path: await compiled }))
   .catch((/** @type {unknown} */ error) => {
     console.error(error);
     document.getElementById('failure')?.removeAttribute('hidden');

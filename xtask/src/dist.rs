@@ -15,7 +15,6 @@ const COMMANDS: [&str; 2] = ["tessera", "tessera-engine"];
 
 /// Builds both commands around the site in a folder, and returns the folder they are in.
 pub fn build_commands(profile: Profile, site: &Path) -> anyhow::Result<PathBuf> {
-    // The fast build selects what `cargo test` does, so that the two share their work.
     let (arguments, folder) = match profile {
         Profile::Fast => ("--workspace --all-features", "debug"),
         Profile::Release => ("--release --package tessera-sync-api --package tessera-engine --all-features", "release"),

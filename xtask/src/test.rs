@@ -6,12 +6,13 @@ use std::thread;
 use anyhow::bail;
 
 use crate::browser::Browser;
-use crate::process::{cargo, command, output, run};
+use crate::process::{cargo, command, output, run, target};
 use crate::toolchain::Toolchain;
 use crate::web::{self, Profile};
 use crate::{dist, golly, notices, simulate};
 
-const RUST_TESTS: &str = "test --locked --workspace --all-features";
+/// xtask is tested apart: beside the other crates its dependencies get other features, and would be built again.
+const RUST_TESTS: &str = "test --locked --workspace --exclude xtask --all-features";
 
 /// Sets up all there is to set up, and names in one message whatever is still missing.
 fn set_up() -> anyhow::Result<(Toolchain, Browser)> {
@@ -36,6 +37,7 @@ fn without_the_site(toolchain: &Toolchain) -> anyhow::Result<()> {
     let packages = ["tessera-app", "tessera-engine", "tessera-workers"].map(|name| format!("--package={name}"));
     run(toolchain.cargo("clippy")?.args(packages).args(["--all-targets", "--", "-D", "warnings"]))?;
     run(cargo(RUST_TESTS).arg("--no-run"))?;
+    run(&mut cargo("test --locked --package xtask"))?;
     simulate::catch_planted_bugs()
 }
 
@@ -61,16 +63,16 @@ pub fn everything() -> anyhow::Result<()> {
         None => eprintln!("warning: the comparisons with Golly are skipped. {}", golly::MISSING),
     }
     run(test.env("TESSERA_EMBED", &site))?;
-    play(&browser, &site, &[])
+    // The commands were built for those tests, with the site inside.
+    play(&browser, &target().join("debug"), &site, &[])
 }
 
 pub fn in_browser(profile: Profile, arguments: &[String]) -> anyhow::Result<()> {
     let (browser, site) = (Browser::set_up()?, web::usual_folder());
     web::build(profile, &site)?;
-    play(&browser, &site, arguments)
+    play(&browser, &dist::build_commands(Profile::Fast, &site)?, &site, arguments)
 }
 
-fn play(browser: &Browser, site: &Path, arguments: &[String]) -> anyhow::Result<()> {
-    let commands = dist::build_commands(Profile::Fast, site)?;
+fn play(browser: &Browser, commands: &Path, site: &Path, arguments: &[String]) -> anyhow::Result<()> {
     run(browser.playwright().args(arguments).env("TESSERA_COMMANDS", commands).env("TESSERA_SITE", site))
 }

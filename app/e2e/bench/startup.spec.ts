@@ -27,7 +27,8 @@ function watchStart(): void {
     const observer = new MutationObserver(() => {
       if (!document.querySelector(selector) || document.getElementById('splash')) return;
       observer.disconnect();
-      requestAnimationFrame(() => setTimeout(() => (start[moment] = performance.now())));
+      // The first task after the frame.
+      requestAnimationFrame(() => (window as any).scheduler.postTask(() => (start[moment] = performance.now()), { priority: 'user-blocking' }));
     });
     observer.observe(document, { childList: true, subtree: true });
   };

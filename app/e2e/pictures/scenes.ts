@@ -216,7 +216,7 @@ test('Gomoku’s stills', async ({ seat }) => {
   for (const player of players) await player.press('Quick match');
   const sides = await byColour(new Online(players[0]), new Online(players[1]));
   await say(players[0], 'Good luck!');
-  await players[1].press('Chat');
+  await players[1].press('Chat (1)');
   await say(players[1], 'Thanks, you too', players[1].dialog);
   await players[1].press('Close');
   for (const [ply, name] of ROUND.slice(0, 20).entries()) await place(sides[ply % 2], name);

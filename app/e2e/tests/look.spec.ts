@@ -111,7 +111,7 @@ test('axe finds nothing on any route, in either theme', async ({ device, server 
   const landmarks = {
     '/profile': 'Scores',
     '/gomoku': 'Resign',
-    '/open': 'No file is waiting',
+    '/open': 'Choose a file to open',
     '/gomoku/games': 'Import',
     '/gomoku/puzzles': 'Solve',
     [review]: 'Take over',

@@ -141,7 +141,7 @@ test('stored results open, join the leaderboard on request, and a forged one is 
   await player.visit('/piano/play/song%2FWalk');
   await expect(player.page.getByRole('heading', { level: 1 })).toHaveText('A short walk');
   await player.visit('/piano/scores/saints');
-  await expect(player.page.locator('.empty')).toBeVisible();
+  await expect(player.page.getByRole('main').locator('.empty')).toBeVisible();
   await player.page.getByRole('checkbox').check();
   await player.expectSync('synced');
 

@@ -48,7 +48,7 @@ test('a published song is found, heard, kept for offline play, remixed with cred
   await ada.press('Unpublish');
   await expect(ada.dialog).toContainText('Only you can see it.');
   await bo.open(link);
-  await expect(bo.page.locator('.empty')).toBeVisible();
+  await expect(bo.page.getByRole('main').locator('.empty')).toBeVisible();
   await bo.offlineReady();
   await bo.setOffline(true);
   await bo.open('/piano');
@@ -102,7 +102,7 @@ test('each version has its leaderboard, whose runs are raced as ghosts, until th
   await ada.expectSync('synced');
   await cy.open('/piano/scores/shared%2Fada%2Fwalk');
   await expect(cy.page.getByRole('heading', { level: 1 })).toHaveText('A new walk');
-  await expect(cy.page.locator('.empty')).toBeVisible();
+  await expect(cy.page.getByRole('main').locator('.empty')).toBeVisible();
   await expect(leaders).toHaveCount(0);
 
   expect(spawnSync(command('tessera'), ['unpublish', '--data', server.data, 'piano-song', 'ada', 'walk']).status).toBe(0);

@@ -49,7 +49,7 @@ test('a pattern, a game and a score each open in their game, and each file type 
   await launch(player, { 'duet.musicxml': DUET });
   await expect(player.page.getByTestId('import-summary')).toContainText('Notes:');
   await launch(player, { 'broken.psq': 'no moves here' });
-  await expect(player.page.getByRole('alert').or(player.toast).first()).toContainText(/line 1|no moves/i);
+  await expect(player.toast).toContainText('That is not a move');
 
   const endings: string[] = MANIFEST.file_handlers.flatMap((handler: any) => Object.values(handler.accept).flat());
   await launch(player, Object.fromEntries(endings.map((ending) => [`a${ending}`, ''])));
@@ -72,7 +72,7 @@ test('what is shared arrives offline, waits for a tap, and is not kept', async (
   await player.press('Open in Gomoku');
   await new Gomoku(player).expect('moves', 'h8i9');
   await player.open('/open');
-  await expect(player.page.getByRole('heading', { name: 'No file is waiting' })).toBeVisible();
+  await expect(player.page.getByRole('heading', { name: 'Choose a file to open' })).toBeVisible();
 });
 
 test('the screen is kept awake in play, and only then', async ({ device }) => {

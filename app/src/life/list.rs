@@ -8,12 +8,12 @@ use tessera_engine::record::life::KIND;
 
 use crate::records::actions;
 use crate::records::catalogue::use_catalogue;
-use crate::records::public::{Feed, Source, Topic, use_feed};
+use crate::records::public::{Feed, OfflineNote, Source, Topic, use_feed};
 use crate::records::row::{Badges, Thumbnail, Times};
 use crate::shell::{Route, state};
 use crate::text::msg;
 use crate::ui::place::use_place;
-use crate::ui::{EmptyState, Glyph, Icon, IconButton, Loading, OfflineNote, Pager, page_of, use_title};
+use crate::ui::{EmptyState, Glyph, Icon, IconButton, Loading, Pager, page_of, use_title};
 
 const PAGE_SIZE: usize = 20;
 

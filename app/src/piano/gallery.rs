@@ -13,13 +13,13 @@ use super::play::WithTune;
 use super::screen::Audition;
 use super::tune::{self, Tune};
 use super::{shared_route, skin, song_route, words};
-use crate::records::public::{Feed, Source, Topic, use_feed};
+use crate::records::public::{Feed, OfflineNote, Source, Topic, use_feed};
 use crate::records::row::Thumbnail;
 use crate::shell::{Route, go};
 use crate::text::{self, msg};
 use crate::ui::place::{Place, use_place};
 use crate::ui::{
-    Choices, Dialog, EmptyState, Glyph, Icon, IconButton, Loading, OfflineNote, Pager, SearchField, page_of, use_title,
+    Choices, Dialog, EmptyState, Glyph, Icon, IconButton, Loading, Pager, SearchField, page_of, use_title,
 };
 
 const PAGE_SIZE: usize = 20;

@@ -105,6 +105,12 @@ pub async fn next_frame() -> f64 {
     wasm_bindgen_futures::JsFuture::from(frame).await.ok().and_then(|time| time.as_f64()).unwrap_or_else(clock)
 }
 
+/// Waits until what has been rendered so far is on the screen. A hidden page paints nothing, so the wait is bounded.
+pub async fn painted() {
+    super::within(200, next_frame()).await;
+    super::sleep(0).await;
+}
+
 /// For a long loop: lets input and frames have their turn, if it has run for some milliseconds `since`.
 pub async fn breathe(since: &mut f64) {
     // A hidden page's timers are slow, and nobody waits for it.

@@ -8,6 +8,7 @@ use dioxus::prelude::*;
 use futures_channel::mpsc::{UnboundedSender, unbounded};
 use futures_util::StreamExt;
 use tessera_app::listing::Catalogue;
+use tessera_app::platform::page;
 use tessera_engine::record::Key;
 use tessera_engine::sync::client::ClientError;
 
@@ -70,7 +71,12 @@ pub fn start() {
             let mut keys = BTreeSet::new();
             for job in batch {
                 match job {
-                    Job::Want => wanted = true,
+                    Job::Want if wanted => {}
+                    Job::Want => {
+                        // Thousands of records would hold the first screen back.
+                        page::painted().await;
+                        wanted = true;
+                    }
                     Job::Reload => stale = true,
                     Job::Refresh(changed) => keys.extend(changed),
                 }

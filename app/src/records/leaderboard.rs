@@ -4,11 +4,11 @@ use dioxus::prelude::*;
 use tessera_engine::account::Username;
 use tessera_engine::record::rank::{Entry, Leaderboard};
 
-use super::public::{Source, get};
+use super::public::{OfflineNote, Source, get};
 use crate::settings::preferences::LEADERBOARDS;
 use crate::shell::state::{self, LAST_SYNC, LOGIN, NETWORK_CHANGES};
 use crate::text::{self, msg};
-use crate::ui::{Check, EmptyState, Loading, OfflineNote};
+use crate::ui::{Check, EmptyState, Loading};
 
 /// Of the boards of one `family`, such as each day's, the last that was seen is kept. `figure` spells an entry's score
 /// or time, and `actions` gives its buttons.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use dioxus::prelude::*;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use tessera_app::address::Segment;
 use tessera_app::platform::net::Browser;
 use tessera_app::platform::sleep;
@@ -15,11 +15,26 @@ use tessera_engine::sync::client::{ApiError, Host, Method, Request, Seen};
 use tessera_engine::sync::wire::{PublicPage, PublicRecord, code};
 
 use crate::shell::state::{self, NETWORK_CHANGES};
+use crate::text::msg;
+use crate::ui::{Glyph, Icon};
 
 const RETRY_MS: u32 = 5_000;
 
 pub async fn get<T: DeserializeOwned>(path: String) -> Result<T, ApiError> {
     Browser.send(Request { method: Method::Get, path, token: None, json: None }).await?.read()
+}
+
+/// What to say while the server is out of reach: `usual`, unless a request finds that the site has no server at all.
+pub fn use_excuse(usual: &'static str) -> &'static str {
+    let health = use_resource(|| get::<IgnoredAny>("/health".into()));
+    if matches!(&*health.read(), Some(Err(error)) if error.is_no_server()) { msg::server_absent() } else { usual }
+}
+
+/// Above a list that is shown as it was last seen.
+#[component]
+pub fn OfflineNote(text: &'static str) -> Element {
+    let text = use_excuse(text);
+    rsx! { p { class: "note warn", role: "status", Icon { glyph: Glyph::OFFLINE } span { "{text}" } } }
 }
 
 pub async fn seen_body(kind: &str, owner: &str, name: &str) -> Option<Body> {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use tessera_app::platform::canvas::Canvas;
+use tessera_app::platform::page;
 
 use super::Route;
 use super::games::CARDS;
@@ -58,10 +59,12 @@ pub fn GameCard(
     }
 }
 
+/// It is drawn after the first paint, since compiling the games' painters takes as long as all the rest of Home.
 #[component]
 pub fn Picture(#[props(default)] class: &'static str, onready: EventHandler<Rc<Canvas>>) -> Element {
     let mut kept = use_hook(|| CopyValue::new(None));
-    let mount = move |event: MountedEvent| {
+    let mount = move |event: MountedEvent| async move {
+        page::painted().await;
         kept.set(Canvas::new(event.as_web_event()).map(Rc::new));
         kept.cloned().into_iter().for_each(|canvas| onready.call(canvas));
     };

@@ -16,7 +16,7 @@ pub use controls::{Check, Choices, Field, FileButton, IconButton, IconLink, Menu
 pub use dialog::Dialog;
 pub use icon::{Glyph, Icon};
 pub use key_button::KeyButton;
-pub use notes::{DeadEnd, EmptyState, FirstRun, Loading, OfflineNote, Problem};
+pub use notes::{DeadEnd, EmptyState, FirstRun, Loading, Problem};
 pub use pager::{Pager, page_of};
 pub use task::{Task, use_task};
 pub use window::{use_awake, use_title};

@@ -12,12 +12,6 @@ pub fn Loading() -> Element {
     rsx! { p { class: "loading", {msg::loading()} } }
 }
 
-/// Above a list that is shown as it was last seen.
-#[component]
-pub fn OfflineNote(text: &'static str) -> Element {
-    rsx! { p { class: "note warn", role: "status", Icon { glyph: Glyph::OFFLINE } span { "{text}" } } }
-}
-
 #[component]
 pub fn Problem(text: Option<String>) -> Element {
     rsx! {

@@ -12,7 +12,6 @@ use dioxus::prelude::*;
 use link::{ONLINE, Place, Status};
 pub use link::{forget, resume};
 pub use ratings::{GomokuPlayer, GomokuRatings};
-use serde::de::IgnoredAny;
 use tessera_app::address::Segment;
 
 use crate::records::public;
@@ -52,13 +51,9 @@ pub fn GomokuOnline() -> Element {
     rsx! { {screen} lobby::FullRoom {} }
 }
 
-/// A WebSocket does not say why it failed, so a request finds out whether the site has a server at all.
 #[component]
 fn NoConnection() -> Element {
-    let is_absent = use_resource(|| async {
-        public::get::<IgnoredAny>("/health".into()).await.is_err_and(|error| error.is_no_server())
-    });
-    let hint = if is_absent() == Some(true) { msg::server_absent() } else { msg::online_offline_hint() };
+    let hint = public::use_excuse(msg::online_offline_hint());
     rsx! { Notice { title: msg::online_offline(), hint, retry: msg::try_again() } }
 }
 
