@@ -70,7 +70,7 @@ test('the manifest’s screenshots', () => {
   const entries = SCREENSHOTS.map(([game, form, label]) => {
     const { viewport, deviceScaleFactor } = form === 'wide' ? DESKTOP : PHONE;
     const [name, sizes] = [`${game}-${form}`, `${viewport.width * deviceScaleFactor}x${viewport.height * deviceScaleFactor}`];
-    bytes += encode(stillFile(name), join(folder, `${name}.webp`), '-q', '82');
+    bytes += encode(stillFile(name), join(folder, `${name}.webp`), '-q', '72');
     return `    { "src": "/screenshots/${name}.webp", "sizes": "${sizes}", "type": "image/webp", "form_factor": "${form}", "label": ${JSON.stringify(label)} }`;
   });
   const [text, list] = [readFileSync(manifest, 'utf8'), /(?<="screenshots": \[\n).*?(?=\n {2}\])/s];

@@ -56,12 +56,7 @@ test('Home', async ({ seat }) => {
     return page;
   };
   await still(await home(PHONE), 'home-narrow');
-  // A desktop's window shows only two of the cards, so the browser is zoomed out.
-  const zoomedOut = ({ viewport, deviceScaleFactor }: typeof DESKTOP) => ({
-    viewport: { width: viewport.width * 1.75, height: viewport.height * 1.75 },
-    deviceScaleFactor: deviceScaleFactor / 1.75,
-  });
-  const film = new Film('home', [await home(zoomedOut(WHOLE))]);
+  const film = new Film('home', [await home(WHOLE)]);
   film.caption = 'Tessera|Four games in one app that installs, plays offline and syncs';
   await film.frame(2600);
 });
