@@ -129,11 +129,7 @@ async function syncInBackground() {
   await wasm_bindgen.syncOutbox(await (await config()).text());
 }
 
-worker.addEventListener('install', (/** @type {ExtendableEvent & { addRoutes?: (rule: object) => Promise<void> }} */ event) => {
-  // A browser that can do what `fromCache` does for assets by itself starts the app sooner.
-  event.addRoutes?.({ condition: { urlPattern: '/assets/*' }, source: 'cache' }).catch(() => undefined);
-  event.waitUntil(precacheAll());
-});
+worker.addEventListener('install', (event) => event.waitUntil(precacheAll()));
 worker.addEventListener('activate', (event) => event.waitUntil(worker.clients.claim()));
 
 worker.addEventListener('message', (event) => {
