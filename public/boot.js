@@ -26,8 +26,10 @@ window.addEventListener('beforeinstallprompt', (event) => {
 // The wasm compiles while its glue loads. If a host gives it the wrong media type, the glue has a slower way.
 const [glue, wasm] = ['{{page.js}}', '{{page.wasm}}'];
 const compiled = (async () => WebAssembly.compileStreaming(fetch(wasm)))().catch(() => wasm);
-import(glue)
-  .then(async (/** @type {Glue} */ app) => app.default({ module_or_path: await compiled }))
+// From a cache, both can be ready before the page's body is there to mount in.
+const parsed = new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve));
+Promise.all([/** @type {Promise<Glue>} */ (import(glue)), compiled, parsed])
+  .then(([app, module]) => app.default({ module_or_path: module }))
   .catch((/** @type {unknown} */ error) => {
     console.error(error);
     document.getElementById('failure')?.removeAttribute('hidden');

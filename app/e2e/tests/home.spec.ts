@@ -1,5 +1,6 @@
 // The home screen, how little it needs, and the profile.
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Blocks } from '../support/blocks';
 import { expect, test } from '../support/fixtures';
 import { Gomoku } from '../support/gomoku';
@@ -30,6 +31,19 @@ test('Home shows pictures and bests without the rest of the page, and a game wai
   middlebox.faults.clear();
   await player.page.evaluate(() => dispatchEvent(new Event('online')));
   await expect(player.control('Step back')).toBeVisible();
+});
+
+test('the app waits for a page whose body comes after its wasm', async ({ device, middlebox, server }) => {
+  const page = await (await fetch(server.url)).text();
+  const body = page.indexOf('<body>');
+  void middlebox.once('/library', async ({ response }) => {
+    response.writeHead(200, { 'content-type': 'text/html' }).write(page.slice(0, body));
+    await sleep(2000);
+    response.end(page.slice(body));
+  });
+  const player = await device({ origin: middlebox.url, path: '/library', serviceWorkers: 'block' });
+  await expect(player.control('Export all')).toBeVisible();
+  await expect(player.page.locator('#splash')).toHaveCount(0);
 });
 
 test('games that were never opened play offline, and Home continues them', async ({ device, server }) => {
