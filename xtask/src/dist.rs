@@ -16,7 +16,7 @@ const COMMANDS: [&str; 2] = ["tessera", "tessera-engine"];
 /// Builds both commands around the site in a folder, and returns the folder they are in.
 pub fn build_commands(profile: Profile, site: &Path) -> anyhow::Result<PathBuf> {
     let (arguments, folder) = match profile {
-        Profile::Fast => ("--workspace --all-features", "debug"),
+        Profile::Fast => ("--workspace --exclude xtask --all-features", "debug"),
         Profile::Release => ("--release --package tessera-sync-api --package tessera-engine --all-features", "release"),
     };
     run(cargo(&format!("build --locked --bin tessera --bin tessera-engine {arguments}")).env("TESSERA_EMBED", site))?;

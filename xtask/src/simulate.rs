@@ -77,6 +77,7 @@ pub fn catch_planted_bugs() -> anyhow::Result<()> {
         let output = simulation
             .current_dir(&copy)
             .env("CARGO_TARGET_DIR", copy.join("target"))
+            .env("CARGO_INCREMENTAL", "1")
             .env_remove("TESSERA_SEEDS")
             .env("RUST_BACKTRACE", "0")
             .output()?;

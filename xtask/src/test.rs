@@ -37,8 +37,29 @@ fn without_the_site(toolchain: &Toolchain) -> anyhow::Result<()> {
     let packages = ["tessera-app", "tessera-engine", "tessera-workers"].map(|name| format!("--package={name}"));
     run(toolchain.cargo("clippy")?.args(packages).args(["--all-targets", "--", "-D", "warnings"]))?;
     run(cargo(RUST_TESTS).arg("--no-run"))?;
-    run(&mut cargo("test --locked --package xtask"))?;
-    simulate::catch_planted_bugs()
+    run(&mut cargo("test --locked --package xtask"))
+}
+
+fn rust_tests(site: &Path) -> anyhow::Result<()> {
+    let mut test = cargo(RUST_TESTS);
+    match golly::set_up() {
+        // The public set of MIDI files is in no package.
+        Some(_) => _ = test.args(["--", "--include-ignored", "--skip", "public_set"]),
+        None => eprintln!("warning: the comparisons with Golly are skipped. {}", golly::MISSING),
+    }
+    run(test.env("TESSERA_EMBED", site))
+}
+
+/// For a job that can mostly use only one core.
+fn side_by_side(
+    narrow: impl FnOnce() -> anyhow::Result<()> + Send,
+    other: impl FnOnce() -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    thread::scope(|scope| {
+        let narrow = scope.spawn(narrow);
+        other()?;
+        narrow.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }
 
 pub fn everything() -> anyhow::Result<()> {
@@ -48,21 +69,10 @@ pub fn everything() -> anyhow::Result<()> {
     run(browser.npm()?.args(["run", "--silent", "lint"]))?;
     run(browser.npm()?.args(["run", "--silent", "types"]))?;
 
-    // The browser gets the very bundle that is released; the server around it is the quick build. Most of that
-    // bundle's build can use only one core, so the checks that need no site run beside it.
+    // The browser gets the very bundle that is released; the server around it is the quick build.
     let site = web::usual_folder();
-    thread::scope(|scope| {
-        let building = scope.spawn(|| web::build(Profile::Release, &site));
-        without_the_site(&toolchain)?;
-        building.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })?;
-    let mut test = cargo(RUST_TESTS);
-    match golly::set_up() {
-        // The public set of MIDI files is in no package.
-        Some(_) => _ = test.args(["--", "--include-ignored", "--skip", "public_set"]),
-        None => eprintln!("warning: the comparisons with Golly are skipped. {}", golly::MISSING),
-    }
-    run(test.env("TESSERA_EMBED", &site))?;
+    side_by_side(|| web::build(Profile::Release, &site), || without_the_site(&toolchain))?;
+    side_by_side(simulate::catch_planted_bugs, || rust_tests(&site))?;
     // The commands were built for those tests, with the site inside.
     play(&browser, &target().join("debug"), &site, &[])
 }

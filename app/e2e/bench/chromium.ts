@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium, type Browser, type Page } from '@playwright/test';
-import { launchOptions } from '../support/browser';
+import { CLOSED_NETWORK, launchOptions } from '../support/browser';
 
 const QUIET = ['--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync', '--mute-audio'];
 /** Time for the debugger to go before the work starts. */
@@ -24,7 +24,7 @@ export class Chromium {
   static async start(profile: string): Promise<Chromium> {
     const flags = ['--headless', '--remote-debugging-port=0', '--window-size=1280,900', `--user-data-dir=${profile}`, ...QUIET];
     if (process.getuid?.() === 0) flags.push('--no-sandbox');
-    const child = spawn(launchOptions.executablePath!, [...flags, ...launchOptions.args!, 'about:blank']);
+    const child = spawn(launchOptions.executablePath!, [...flags, ...CLOSED_NETWORK, 'about:blank']);
     for await (const line of createInterface(child.stderr)) {
       const address = /DevTools listening on ws:\/\/([^/]+)/.exec(line)?.[1];
       if (!address) continue;
