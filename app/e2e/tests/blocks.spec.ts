@@ -73,6 +73,22 @@ test('handling, keys and the palette are settings that reach another device', as
   expect(inputsOf(result).map(([, name]) => name)).toEqual(['drop', 'end']);
 });
 
+test('a time that is being typed outlasts a setting that arrives, and a wrong one is put back', async ({ device }) => {
+  const player = await device({ path });
+  const other = await player.newTab(path);
+  const [time, palette] = [player.field('ARR (ms)'), 'Colour-blind palette with patterns'];
+  await other.press('Controls');
+  await player.press('Controls');
+  await time.fill('7');
+  await other.field(palette).dispatchEvent('click');
+  await expect(player.field(palette)).toBeChecked();
+  await expect(time).toHaveValue('7');
+  await time.press('Tab');
+  await time.fill('soon');
+  await time.press('Tab');
+  await expect(time).toHaveValue('7');
+});
+
 test('on a phone, swipes, taps and buttons all play', async ({ device }) => {
   const game = await new Blocks(await device({ path, ...phone })).start('Zen');
   const [screen, box] = [await game.page.context().newCDPSession(game.page), (await game.board.boundingBox())!];

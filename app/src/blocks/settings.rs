@@ -8,7 +8,7 @@ use crate::settings::preferences::{
     BLOCKS_ARR, BLOCKS_BUTTONS, BLOCKS_DAS, BLOCKS_KEYS, BLOCKS_PALETTE, BLOCKS_SOFT, Preference,
 };
 use crate::text::msg;
-use crate::ui::{Check, Dialog, KeyButton, Problem};
+use crate::ui::{Check, Dialog, Entered, KeyButton, Problem};
 
 #[component]
 pub fn Controls(onclose: EventHandler<()>) -> Element {
@@ -27,10 +27,7 @@ pub fn Controls(onclose: EventHandler<()>) -> Element {
             }
             div { class: "blocks-times",
                 for (setting, label, ms) in [(&BLOCKS_DAS, msg::blocks_das(), das), (&BLOCKS_ARR, msg::blocks_arr(), arr), (&BLOCKS_SOFT, msg::blocks_soft_time(), soft)] {
-                    label { class: "field",
-                        span { "{label}" }
-                        input { r#type: "text", inputmode: "numeric", autocomplete: "off", value: "{ms}", onchange: move |event| tune(setting, event.value()) }
-                    }
+                    Entered { label, value: "{ms}", onchange: move |text| tune(setting, text) }
                 }
             }
             Problem { text: problem() }

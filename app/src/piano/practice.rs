@@ -9,7 +9,7 @@ use tessera_engine::piano::{Hands, Level, Mode, Performance, Rerun, Score, Setup
 use super::rival::Rival;
 use super::{look, words};
 use crate::text::msg;
-use crate::ui::{Check, Choices, Dialog, Glyph, Icon, Slider};
+use crate::ui::{Check, Choices, Dialog, Entered, Glyph, Icon, Slider};
 
 /// A weak bar is practised at this tempo, or at a slower one that was chosen.
 const DRILL_TEMPO: u8 = 80;
@@ -95,22 +95,11 @@ pub fn HandChoices(ways: Vec<Hands>, chosen: Hands, onchoose: EventHandler<Hands
 /// A field for a bar's number. It counts from 1, and `bar` from 0.
 #[component]
 pub fn BarField(label: String, bar: u32, bars: u32, onchange: EventHandler<u32>) -> Element {
-    let choose = move |event: FormEvent| {
-        let typed: String = event.value().chars().map(tessera_engine::text::narrow).collect();
-        let chosen = typed.trim().parse::<u32>().map_or(bar, |number| number.clamp(1, bars) - 1);
-        // What was typed may have been corrected to the bar that was there before.
-        let field = dioxus_web::WebEventExt::as_web_event(&*event.data())
-            .target()
-            .map(wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlInputElement>);
-        field.inspect(|field| field.set_value(&(chosen + 1).to_string()));
-        onchange(chosen);
+    let choose = move |text: String| {
+        let typed: String = text.chars().map(tessera_engine::text::narrow).collect();
+        onchange(typed.trim().parse::<u32>().map_or(bar, |number| number.clamp(1, bars) - 1));
     };
-    rsx! {
-        label { class: "piano-bar",
-            span { "{label}" }
-            input { r#type: "text", inputmode: "numeric", autocomplete: "off", value: "{bar + 1}", onchange: choose }
-        }
-    }
+    rsx! { Entered { label, class: "piano-bar", value: "{bar + 1}", onchange: choose } }
 }
 
 #[component]

@@ -3,6 +3,7 @@
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use tessera_app::platform::files;
+use wasm_bindgen::JsCast;
 
 use super::place::Place;
 use super::{Glyph, Icon};
@@ -58,6 +59,31 @@ pub fn Field(
                 initial_value: value.peek().clone(),
                 oninput: move |event| value.set(event.value()),
             }
+        }
+    }
+}
+
+/// A field whose text counts once it is entered, and then shows `value` again.
+#[component]
+pub fn Entered(
+    label: String,
+    value: String,
+    #[props(default = "field")] class: &'static str,
+    #[props(default = "numeric")] inputmode: &'static str,
+    onchange: EventHandler<String>,
+) -> Element {
+    let mut field = use_signal(|| None::<web_sys::HtmlInputElement>);
+    let initial_value = value.clone();
+    // As an attribute, the value would be written over what is being typed whenever anything around it changed.
+    use_effect(use_reactive!(|value| _ = field.read().as_ref().inspect(|field| field.set_value(&value))));
+    let enter = move |event: FormEvent| {
+        onchange(event.value());
+        field.set(field.cloned());
+    };
+    rsx! {
+        label { class,
+            span { "{label}" }
+            input { r#type: "text", inputmode, autocomplete: "off", initial_value, onmounted: move |event| field.set(Some(event.as_web_event().unchecked_into())), onchange: enter }
         }
     }
 }

@@ -12,7 +12,9 @@ mod task;
 pub mod toast;
 mod window;
 
-pub use controls::{Check, Choices, Field, FileButton, IconButton, IconLink, Menu, SearchField, Slider, dropped};
+pub use controls::{
+    Check, Choices, Entered, Field, FileButton, IconButton, IconLink, Menu, SearchField, Slider, dropped,
+};
 pub use dialog::Dialog;
 pub use icon::{Glyph, Icon};
 pub use key_button::KeyButton;

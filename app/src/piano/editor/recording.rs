@@ -12,7 +12,7 @@ use crate::piano::backing::Whereabouts;
 use crate::piano::words;
 use crate::records::recordings;
 use crate::text::msg;
-use crate::ui::{Dialog, FileButton, Glyph, Icon, Problem, use_task};
+use crate::ui::{Dialog, Entered, FileButton, Glyph, Icon, Problem, use_task};
 
 /// A file is decoded to see that it can be. The lowest rate that every browser has is enough for that.
 const TRIAL_RATE: u32 = 8000;
@@ -71,10 +71,7 @@ pub fn RecordingDialog(is_playing: bool, onlisten: EventHandler<()>, onclose: Ev
             Problem { text: task.error().or(is_mistyped().then(|| msg::piano_offset_mistyped().into())) }
             if let Some(backing) = backing.clone() {
                 Whereabouts { backing: backing.clone() }
-                label { class: "field",
-                    span { {msg::piano_offset()} }
-                    input { r#type: "text", autocomplete: "off", value: "{f64::from(backing.offset_ms) / 1000.0}", onchange: move |event| set_offset(offset_of(&event.value())) }
-                }
+                Entered { label: msg::piano_offset(), inputmode: "text", value: "{f64::from(backing.offset_ms) / 1000.0}", onchange: move |text: String| set_offset(offset_of(&text)) }
                 div { class: "piano-choices",
                     for nudge in NUDGES_MS {
                         button { class: "button", onclick: move |_| set_offset(Some(backing.offset_ms + nudge).filter(|ms| OFFSETS_MS.contains(ms))), "{nudge:+} ms" }
