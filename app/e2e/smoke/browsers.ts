@@ -15,8 +15,8 @@ interface Kind {
   needsScreen?: boolean;
   /** These also have the browser print its console, which WebDriver has no command to read. */
   capabilities: object;
-  /** An uncaught error as it is printed. */
-  uncaught: RegExp;
+  /** An uncaught error as it is printed. Under a driver WebKit prints none, so there the page listens once it has loaded. */
+  uncaught?: RegExp;
 }
 
 export const BROWSERS: Record<string, Kind> = {
@@ -34,8 +34,7 @@ export const BROWSERS: Record<string, Kind> = {
   webkit: {
     driver: 'WebKitWebDriver',
     needsScreen: true,
-    capabilities: { 'webkitgtk:browserOptions': { args: ['--automation', '--enable-write-console-messages-to-stdout=true'] } },
-    uncaught: /CONSOLE JS ERROR/,
+    capabilities: { 'webkitgtk:browserOptions': { args: ['--automation'] } },
   },
   chromium: {
     driver: 'chromedriver',
@@ -75,8 +74,10 @@ export class Browser {
   }
 
   /** Uncaught errors, panics and breaches of the content policy. */
-  get faults(): string[] {
-    return this.log.filter((line) => this.kind.uncaught.test(line) || /panicked|Content.Security.Policy/.test(line));
+  async faults(): Promise<string[]> {
+    const { uncaught } = this.kind;
+    if (!uncaught) return this.session!.faultsHeard();
+    return this.log.filter((line) => uncaught.test(line) || /panicked|Content.Security.Policy/.test(line));
   }
 
   private async spawn(program: string, flags: string[]): Promise<ChildProcess> {

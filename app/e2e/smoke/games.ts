@@ -136,7 +136,7 @@ export async function playPiano(page: Session, look: Look): Promise<number> {
   }
   await look('piano-playing');
   if (held) await page.keys(['keyUp', held]);
-  await expectText(page, part('piano-result')).toMatch(/Your best yet.*Replay/s);
+  await expectText(page, part('piano-result')).toMatch(/A new best.*Replay/s);
   await look('piano-result');
 
   // A driver's keys come late on a busy machine, so this asks for no more than a quarter of the notes.

@@ -8,16 +8,18 @@ import { expectData, expectText, goHome, importMidi, part, playBlocks, playGomok
 import type { Session } from './webdriver';
 
 const PLANTED = 'planted by the smoke test';
+/** WebKit withholds the message of an error that comes from a driver's script. The app's own are all of its origin. */
+const isPlanted = (fault: string) => fault.includes(PLANTED) || fault === 'Script error.';
 
-/** Errors are read from what the browser prints. Two that are planted show that this works, and that all have arrived. */
+/** Two errors that are planted show that errors are noticed, and that all have arrived. */
 async function expectNoFaults(page: Session, browser: Browser): Promise<void> {
   // A browser may keep quiet about a driver's own script, so each error comes from one of the page's functions.
   await page.run((message) => {
     setTimeout(document.querySelector.bind(document, `?${message}`));
     void Promise.resolve(`??${message}`).then(document.querySelector.bind(document));
   }, PLANTED);
-  await expect.poll(() => browser.faults.filter((line) => line.includes(PLANTED)), 'the planted errors are noticed').toHaveLength(2);
-  expect(browser.faults.filter((line) => !line.includes(PLANTED)), 'uncaught errors, panics and breaches of the content policy').toEqual([]);
+  await expect.poll(async () => (await browser.faults()).filter(isPlanted), 'the planted errors are noticed').toHaveLength(2);
+  expect((await browser.faults()).filter((line) => !isPlanted(line)), 'uncaught errors, panics and breaches of the content policy').toEqual([]);
 }
 
 for (const [name, kind] of Object.entries(BROWSERS)) {
@@ -26,7 +28,12 @@ for (const [name, kind] of Object.entries(BROWSERS)) {
     try {
       const page = await browser.start();
       console.log(`${name} ${page.version}`);
-      const look: Look = async (screen) => writeFileSync(info.outputPath(`${screen}.png`), await page.screenshot());
+      // WebKit's driver now and then never answers for a screenshot, while the page goes on. Nothing is judged by them.
+      const look: Look = (screen) =>
+        page.screenshot().then(
+          (picture) => writeFileSync(info.outputPath(`${screen}.png`), picture),
+          (error) => console.log(`no picture of ${screen}: ${error}`),
+        );
       const step = <Value>(title: string, work: () => Promise<Value>) =>
         test.step(title, async () => {
           try {
@@ -35,12 +42,12 @@ for (const [name, kind] of Object.entries(BROWSERS)) {
             await look('failure');
             throw error;
           } finally {
-            expect.soft(await page.texts('#recovery:not([hidden]) pre'), 'the recovery screen').toEqual([]);
+            expect.soft(await page.texts('#recovery:not([hidden]) pre').catch(String), 'the recovery screen').toEqual([]);
           }
         });
 
       await step('become ready for offline use', async () => {
-        await page.post('/url', { url: server.url });
+        await page.open(server.url);
         await expect.poll(() => page.attribute('html', 'data-offline-ready')).toBe('');
         await look('home');
       });
@@ -56,9 +63,9 @@ for (const [name, kind] of Object.entries(BROWSERS)) {
         await page.press('Library');
         await expect.poll(() => page.texts(part('record-row'))).toHaveLength(3);
         await look('library');
-        await page.post('/url', { url: `${server.url}/life/replay/tee` });
+        await page.open(`${server.url}/life/replay/tee`);
         await expectData(page, 'life-board', 'population').toBe('7');
-        await page.post('/url', { url: `${server.url}/gomoku` });
+        await page.open(`${server.url}/gomoku`);
         await expectData(page, 'gomoku-board', 'moves').toBe(moves);
       });
       const accuracy = await step('play Piano Runner for the first time, without the server', () => playPiano(page, look));

@@ -2,16 +2,21 @@
 import { expect } from '@playwright/test';
 
 const ELEMENT = 'element-6066-11e4-a52e-4f735466cecf';
+const [PATIENCE_MS, SCREENSHOT_PATIENCE_MS] = [45_000, 5000];
 
 export const KEYS = { left: '\uE012', up: '\uE013', right: '\uE014', space: ' ' };
 
 /** A place in an element, as fractions of its width and height. */
 export type Place = [across: number, down: number];
 
-export async function request(method: string, address: string, body?: object): Promise<any> {
-  const response = await fetch(address, { method, headers: { 'content-type': 'application/json' }, ...(body && { body: JSON.stringify(body) }) });
+export async function request(method: string, address: string, body?: object, patience = PATIENCE_MS): Promise<any> {
+  const command = `${method} ${new URL(address).pathname.replace(/^\/session\/[^/]+/, '')}`;
+  const options = { method, headers: { 'content-type': 'application/json' }, signal: AbortSignal.timeout(patience) };
+  const response = await fetch(address, { ...options, ...(body && { body: JSON.stringify(body) }) }).catch((cause) => {
+    throw new Error(`${command} got no answer`, { cause });
+  });
   const { value } = await response.json();
-  if (!response.ok) throw new Error(`${method} ${new URL(address).pathname.replace(/^\/session\/[^/]+/, '')}: ${value.error}: ${value.message}`);
+  if (!response.ok) throw new Error(`${command}: ${value.error}: ${value.message}`);
   return value;
 }
 
@@ -39,6 +44,25 @@ export class Session {
     return this.post('/execute/sync', { script: `return (${script})(...arguments)`, args });
   }
 
+  async open(url: string): Promise<void> {
+    await this.post('/url', { url });
+    await this.listen();
+  }
+
+  /** Keeps the faults that the page meets from now on, in storage that outlasts it. */
+  private listen(): Promise<void> {
+    return this.run(() => {
+      const note = (fault: string) => sessionStorage.setItem('faults', `${sessionStorage.getItem('faults') ?? ''}${fault}\n`);
+      addEventListener('error', (event) => note(event.message));
+      addEventListener('unhandledrejection', (event) => note(String(event.reason)));
+      addEventListener('securitypolicyviolation', (event) => note(`${event.violatedDirective} forbids ${event.blockedURI}`));
+    });
+  }
+
+  async faultsHeard(): Promise<string[]> {
+    return (await this.run(() => sessionStorage.getItem('faults') ?? '')).split('\n').filter(Boolean);
+  }
+
   /** WebDriver's own refresh is a forced one in Firefox, which goes past the service worker. */
   async reload(): Promise<void> {
     await this.run(() => {
@@ -46,10 +70,11 @@ export class Session {
       setTimeout(() => location.reload());
     });
     await expect(async () => expect(await this.attribute('html', 'data-old')).toBeNull()).toPass();
+    await this.listen();
   }
 
   async screenshot(): Promise<Buffer> {
-    return Buffer.from(await request('GET', `${this.address}/screenshot`), 'base64');
+    return Buffer.from(await request('GET', `${this.address}/screenshot`, undefined, SCREENSHOT_PATIENCE_MS), 'base64');
   }
 
   /** The text of each element that a selector finds. */
