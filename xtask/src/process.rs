@@ -46,6 +46,15 @@ pub fn cargo(arguments: &str) -> Command {
     cargo
 }
 
+/// A cargo that takes only the processor time that others leave, where the system has `nice`.
+pub fn patient_cargo(arguments: &str) -> Command {
+    let cargo = cargo(arguments);
+    let Ok(nice) = which::which("nice") else { return cargo };
+    let mut patient = command(nice);
+    patient.args(["-n", "19"]).arg(cargo.get_program()).args(cargo.get_args());
+    patient
+}
+
 fn describe(command: &Command) -> String {
     let program = Path::new(command.get_program()).file_name().unwrap_or_default();
     [program].into_iter().chain(command.get_args()).map(OsStr::to_string_lossy).collect::<Vec<_>>().join(" ")

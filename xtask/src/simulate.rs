@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Context, ensure};
 
 use crate::dist::copy_folder;
-use crate::process::{self, cargo, root, target};
+use crate::process::{self, cargo, patient_cargo, root, target};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -73,7 +73,7 @@ pub fn catch_planted_bugs() -> anyhow::Result<()> {
         let original = fs::read_to_string(&path)?;
         ensure!(original.matches(right).count() == 1, "{file} no longer has `{right}` exactly once");
         fs::write(&path, original.replace(right, wrong))?;
-        let mut simulation = cargo(&format!("test --offline {SIMULATION}"));
+        let mut simulation = patient_cargo(&format!("test --offline {SIMULATION}"));
         let output = simulation
             .current_dir(&copy)
             .env("CARGO_TARGET_DIR", copy.join("target"))

@@ -72,9 +72,11 @@ pub fn everything() -> anyhow::Result<()> {
     // The browser gets the very bundle that is released; the server around it is the quick build.
     let site = web::usual_folder();
     side_by_side(|| web::build(Profile::Release, &site), || without_the_site(&toolchain))?;
-    side_by_side(simulate::catch_planted_bugs, || rust_tests(&site))?;
-    // The commands were built for those tests, with the site inside.
-    play(&browser, &target().join("debug"), &site, &[])
+    side_by_side(simulate::catch_planted_bugs, || {
+        rust_tests(&site)?;
+        // The commands were built for those tests, with the site inside.
+        play(&browser, &target().join("debug"), &site, &[])
+    })
 }
 
 pub fn in_browser(profile: Profile, arguments: &[String]) -> anyhow::Result<()> {
