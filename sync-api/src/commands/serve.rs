@@ -12,7 +12,7 @@ use crate::rooms::{Rooms, tcp};
 use crate::store::{Store, StoreOptions};
 use crate::system;
 
-/// Reads and password hashes run on these. Each has a stack, and may hold a page of a pull.
+/// Reads, checks of pushes and password hashes run on these. Each has a stack, and may hold a page of a pull.
 const BLOCKING_THREADS: usize = 8;
 
 pub fn serve(options: ServeOptions) -> anyhow::Result<()> {

@@ -10,10 +10,6 @@ use super::call::{Call, Caller};
 use super::error::{Answer, Failure, json};
 use crate::system;
 
-/// A larger push is checked on a blocking thread, so that it does not hold up other requests. So is one with a
-/// replay or a score, whose work does not follow from its size.
-const INLINE_CHECK_BYTES: usize = 32 << 10;
-
 fn epoch_mismatch(error: impl ToString) -> Failure {
     Failure::new(StatusCode::CONFLICT, code::EPOCH_MISMATCH, error)
 }
@@ -21,12 +17,10 @@ fn epoch_mismatch(error: impl ToString) -> Failure {
 pub async fn push(mut call: Call) -> Answer {
     let Caller { id, session, .. } = call.caller().await?;
     let body = call.upload.read(&call.app, call.app.options.max_push).await?;
-    let (limits, now, is_small) = (call.app.options.limits(), system::now(), body.len() <= INLINE_CHECK_BYTES);
-    let is_small =
-        is_small && !body.windows(6).any(|text| text == b"inputs" || text == b"piano-" || text.starts_with(b"\\u00"));
+    let (limits, now) = (call.app.options.limits(), system::now());
+    // Even a small body can be a long game to replay, which must not hold up other requests.
     let check = move || CheckedPush::read(&body, KINDS, limits, now).map(|push| (Cards::of(push.contents()), push));
-    let checked =
-        if is_small { check() } else { tokio::task::spawn_blocking(check).await.map_err(Failure::unavailable)? };
+    let checked = tokio::task::spawn_blocking(check).await.map_err(Failure::unavailable)?;
     let (cards, checked) = checked.map_err(|error| match error {
         RequestError::Malformed(_) => Failure::invalid(error),
         RequestError::TooManyChanges { .. } => Failure::too_large(error),
