@@ -1,5 +1,6 @@
 //! The `tessera` command: the sync API and the web app in one process, its upkeep, and a terminal's Gomoku client.
 
+mod allowance;
 mod auth;
 mod commands;
 mod config;

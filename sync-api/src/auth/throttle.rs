@@ -5,46 +5,47 @@ use std::sync::{Mutex, PoisonError};
 
 use tessera_engine::Millis;
 
+use crate::allowance::{Allowance, Rate};
+
 const HOUR_MS: u64 = 3_600_000;
 const MAX_KEYS: usize = 100_000;
 
-/// Each event pushes a key's debt further into the future; time pays it off.
+fn hourly(events: usize) -> Rate {
+    Rate { burst: events as u64, interval_ms: HOUR_MS / events as u64 }
+}
+
 #[derive(Default)]
 pub struct Throttle {
-    paid_at: Mutex<HashMap<String, Millis>>,
+    allowances: Mutex<HashMap<String, Allowance>>,
 }
 
 impl Throttle {
     /// Counts one event against every `(key, events an hour)`, or against none. If it is refused,
     /// the error is the number of seconds to wait.
     pub fn charge(&self, budgets: &[(String, usize)], now: Millis) -> Result<(), u64> {
-        let mut paid_at = self.paid_at.lock().unwrap_or_else(PoisonError::into_inner);
-        let after = |paid_at: &HashMap<String, Millis>, (key, per_hour): &(String, usize)| {
-            // If the clock has been put back, the debt still ends within the hour.
-            paid_at.get(key).map_or(now, |&time| time.clamp(now, now + HOUR_MS)) + HOUR_MS / *per_hour as u64
-        };
-        let wait_ms = budgets.iter().map(|budget| after(&paid_at, budget).saturating_sub(now + HOUR_MS)).max();
-        if let Some(wait_ms @ 1..) = wait_ms {
+        let mut allowances = self.allowances.lock().unwrap_or_else(PoisonError::into_inner);
+        let waits =
+            budgets.iter().filter_map(|(key, events)| Some(allowances.get_mut(key)?.wait_ms(hourly(*events), now)));
+        if let Some(wait_ms @ 1..) = waits.max() {
             return Err(wait_ms.div_ceil(1_000));
         }
         // Under a flood of keys, the smallest debts are forgiven first.
         let mut forgiven_ms = 0;
-        while paid_at.len() >= MAX_KEYS - if forgiven_ms > 0 { MAX_KEYS / 4 } else { 0 } {
-            paid_at.retain(|_, time| *time > now + forgiven_ms);
+        while allowances.len() >= MAX_KEYS - if forgiven_ms > 0 { MAX_KEYS / 4 } else { 0 } {
+            allowances.retain(|_, allowance| !allowance.is_paid_by(now + forgiven_ms));
             forgiven_ms = forgiven_ms * 2 + 1_000;
         }
-        for budget in budgets {
-            let time = after(&paid_at, budget);
-            paid_at.insert(budget.0.clone(), time);
+        for (key, events) in budgets {
+            let _ = allowances.entry(key.clone()).or_default().spend(hourly(*events), now);
         }
         Ok(())
     }
 
     /// Takes a charge back. Charging first keeps guesses made in parallel from slipping through.
     pub fn refund(&self, budgets: &[(String, usize)]) {
-        let mut paid_at = self.paid_at.lock().unwrap_or_else(PoisonError::into_inner);
-        for (key, per_hour) in budgets {
-            paid_at.entry(key.clone()).and_modify(|time| *time = time.saturating_sub(HOUR_MS / *per_hour as u64));
+        let mut allowances = self.allowances.lock().unwrap_or_else(PoisonError::into_inner);
+        for (key, events) in budgets {
+            allowances.entry(key.clone()).and_modify(|allowance| allowance.refund(hourly(*events)));
         }
     }
 }
@@ -64,10 +65,17 @@ mod tests {
     }
 
     #[test]
+    fn the_wait_that_is_named_holds_after_the_clock_is_put_back() {
+        let (throttle, budget) = (Throttle::default(), [("ada".to_owned(), 3)]);
+        throttle.charge(&budget, 100 * HOUR_MS).unwrap();
+        assert_eq!([0, 1_200_000].map(|now| throttle.charge(&budget, now)), [Err(1_200), Ok(())]);
+    }
+
+    #[test]
     fn a_flood_of_keys_is_bounded_and_frees_no_real_debtor() {
         let (throttle, budget) = (Throttle::default(), [("ada".to_owned(), 1)]);
         throttle.charge(&budget, 0).unwrap();
         (0..MAX_KEYS + 10).for_each(|key| throttle.charge(&[(key.to_string(), 600)], 0).unwrap());
-        assert!(throttle.paid_at.lock().unwrap().len() < MAX_KEYS && throttle.charge(&budget, 0).is_err());
+        assert!(throttle.allowances.lock().unwrap().len() < MAX_KEYS && throttle.charge(&budget, 0).is_err());
     }
 }

@@ -4,7 +4,7 @@ use tessera_engine::gomoku::online::{MAX_CHAT_CHARS, Problem};
 use tessera_engine::text::inert;
 
 use super::Moment;
-use super::allowance::{Allowance, Rate};
+use crate::allowance::{Allowance, Rate};
 
 /// The lines that a room remembers.
 pub const HISTORY: usize = 20;

@@ -9,9 +9,9 @@ use tessera_engine::gomoku::online::{Event, Hello, PULSE_MS, Person, Problem, Re
 use tessera_engine::text::{excerpt, inert};
 use tokio::time::{Instant, interval_at, sleep, timeout};
 
-use super::allowance::{Allowance, Rate};
 use super::hall::Identity;
 use super::service::Link;
+use crate::allowance::{Allowance, Rate};
 use crate::auth::Token;
 use crate::http::App;
 

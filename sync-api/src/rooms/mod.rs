@@ -1,7 +1,6 @@
 //! Online Gomoku. [`Hall`] is the one authority: a state machine with no clock and no I/O. [`Rooms`] runs it, and
 //! connects it to the store and to the transports, which only carry messages.
 
-mod allowance;
 mod chat;
 mod connection;
 mod engine;

@@ -12,10 +12,10 @@ use tessera_engine::gomoku::online::{Cause, Event, FIRST_RATING, Person, Setup, 
 use tessera_engine::gomoku::{Level, Outcome};
 use tessera_engine::random::Random;
 
-use super::allowance::Allowance;
 use super::queue::Queue;
 use super::room::Room;
 use super::{MemberId, Moment};
+use crate::allowance::Allowance;
 use crate::store::{AccountId, LiveGame};
 
 pub const FIXED_ROOMS: u64 = 10;

@@ -4,7 +4,7 @@ use tessera_engine::gomoku::Stone;
 use tessera_engine::gomoku::online::{Cause, Event, Person, Problem, Standing};
 
 use super::{Effect, Hall, Identity, Key, Member, draw_code};
-use crate::rooms::allowance::Allowance;
+use crate::allowance::Allowance;
 use crate::rooms::room::{Room, Seat};
 use crate::rooms::round::Round;
 use crate::rooms::{MemberId, Moment};
