@@ -11,6 +11,9 @@ try {
   // Storage is switched off; the system's theme and language apply.
 }
 
+// This has the browser start IndexedDB while the wasm loads. If storage is refused, the app finds out and says so.
+(async () => indexedDB.databases())().catch(() => undefined);
+
 // Any screen but the home screen needs the rest of the page, so both parts come side by side.
 const rest = /** @type {string} */ ('{{rest.wasm}}');
 if (rest && location.pathname !== '/') {

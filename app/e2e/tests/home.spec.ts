@@ -33,6 +33,15 @@ test('Home shows pictures and bests without the rest of the page, and a game wai
   await expect(player.control('Step back')).toBeVisible();
 });
 
+test('Home takes its preferences from the records when their copy in web storage is gone', async ({ device }) => {
+  const player = await device({ path: '/settings' });
+  await player.field('Dark').check();
+  await player.expectSync('local', 1);
+  await player.page.evaluate(() => localStorage.clear());
+  await player.open('/');
+  await expect(player.page.locator('html')).toHaveAttribute('data-theme', 'dark');
+});
+
 test('the app waits for a page whose body comes after its wasm', async ({ device, middlebox, server }) => {
   const page = await (await fetch(server.url)).text();
   const body = page.indexOf('<body>');

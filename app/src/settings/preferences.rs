@@ -113,13 +113,17 @@ impl Preference {
         Key { kind: setting::KIND.id.into(), name: self.name.into() }
     }
 
-    /// A value that this version does not know counts as the default.
     fn apply(&self, value: Option<&str>) {
+        Memo::Device.set(self.name, self.show(value));
+    }
+
+    /// Returns the value unless it is the default, as is one that this version does not know.
+    fn show<'a>(&self, value: Option<&'a str>) -> Option<&'a str> {
         let value = value.filter(|value| self.options.get(1..).is_none_or(|others| others.contains(value)));
-        Memo::Device.set(self.name, value);
         if CHOSEN.peek().get(self.name).map_or("", String::as_str) != value.unwrap_or_default() {
             CHOSEN.write().insert(self.name, value.unwrap_or_default().into());
         }
+        value
     }
 }
 
@@ -148,8 +152,7 @@ fn tint_browser() {
 }
 
 pub fn start() {
-    let remembered = ALL.map(|preference| Memo::Device.get(preference.name));
-    ALL.iter().zip(remembered).for_each(|(preference, value)| preference.apply(value.as_deref()));
+    ALL.iter().for_each(|preference| _ = preference.show(Memo::Device.get(preference.name).as_deref()));
     dress_page();
     if let Some(scheme) = page::media(DARK_QUERY) {
         let follow = Callback::new(|()| {

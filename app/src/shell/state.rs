@@ -99,7 +99,6 @@ pub(super) fn start() {
     let (sender, mut events) = unbounded();
     EVENTS.with(|events| drop(events.set(sender)));
     storage::subscribe(|news| send(Event::Storage(news.clone())));
-    let is_cached = offline::start(|event| send(Event::Offline(event)));
     install::watch(|state| send(Event::Install(state)));
     for name in ["online", "offline"] {
         listen(&window(), name, |_| send(Event::Network));
@@ -116,16 +115,26 @@ pub(super) fn start() {
     catalogue::start();
 
     spawn_forever(async move {
-        let mut first_read = std::pin::pin!(reload());
-        let first_screen = async { window().location().pathname().is_ok_and(|path| path == "/") || rest::load().await };
+        // Home can do with the copy of the preferences in web storage. A game reads some of them only once.
+        let is_home = window().location().pathname().is_ok_and(|path| path == "/");
+        let mut first_read = std::pin::pin!(async {
+            read_space().await;
+            if is_home { catalogue::reload() } else { refresh_all().await }
+        });
+        let first_screen = async { is_home || rest::load().await };
         let (in_time, _) = join(within(FIRST_PAINT_PATIENCE_MS, first_read.as_mut()), first_screen).await;
         *LOADED.write() = true;
         page::document().get_element_by_id("splash").inspect(|splash| splash.remove());
-        if !is_cached {
+        // The service worker checks its cache and looks for an update, which would hold the first frame back.
+        page::painted().await;
+        if !offline::start(|event| send(Event::Offline(event))) {
             rest::preload();
         }
         if in_time.is_none() {
             first_read.await;
+        }
+        if is_home {
+            preferences::reload().await;
         }
         while let Some(event) = events.next().await {
             handle(event).await;
