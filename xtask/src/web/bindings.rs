@@ -8,6 +8,7 @@ use wasm_bindgen_cli_support::Bindgen;
 
 use super::Profile;
 use super::site::{Site, hash};
+use super::snippets;
 use super::split::{self, LINK, REST, SCRIPT};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +21,7 @@ pub enum Loader {
 pub struct Bindings {
     wasm: Vec<u8>,
     script: String,
-    /// What the script finds beside itself: the JavaScript that crates bring along, and the rest of a split page.
+    /// What the script finds beside itself: the modules that it still imports, and the rest of a split page.
     companions: Vec<(String, Vec<u8>)>,
 }
 
@@ -53,13 +54,18 @@ impl Bindings {
         let output = bindgen.remove_name_section(profile == Profile::Release).generate_output();
         let mut output = output.with_context(|| format!("cannot make bindings for {}", path.display()))?;
 
-        let mut snippet = |path: &str, code: &str| companions.push((format!("snippets/{path}"), code.into()));
+        let mut script = output.js().to_owned();
+        let mut snippet = |path: &str, code: &str| {
+            let path = format!("snippets/{path}");
+            snippets::inline(&mut script, &path, code);
+            script.contains(&path).then(|| companions.push((path, code.into())));
+        };
         output.local_modules().iter().for_each(|(path, code)| snippet(path, code));
         for (folder, inline) in output.snippets() {
             inline.iter().enumerate().for_each(|(index, code)| snippet(&format!("{folder}/inline{index}.js"), code));
         }
         companions.sort();
-        Ok(Self { script: output.js().into(), wasm: output.wasm_mut().emit_wasm(), companions })
+        Ok(Self { script, wasm: output.wasm_mut().emit_wasm(), companions })
     }
 
     pub fn add_to(self, site: &mut Site, name: &str) -> Bundle {
@@ -74,7 +80,7 @@ impl Bindings {
             site.add(&address, bytes);
             if path == REST {
                 rest = Some(address);
-            } else if self.script.contains(&path) {
+            } else {
                 modules.push(address);
             }
         }

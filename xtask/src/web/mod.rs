@@ -2,6 +2,7 @@
 
 mod bindings;
 mod site;
+mod snippets;
 mod split;
 mod words;
 
