@@ -11,6 +11,7 @@ import { Chromium } from './chromium';
 
 const [RUNS, RECORDS, SWITCHES, IDLE_MS] = [7, 10_000, 100, 3000];
 const [BYTES_PER_MS, LATENCY_MS, SLOWDOWN] = [4_000_000 / 8 / 1000, 40, 4];
+const UNDISTURBED_MS = 3000;
 const GAMES = { '/life': 'Save', '/life/lab': 'Step back', '/gomoku': 'Resign', '/blocks': 'Zen', '/piano/play/saints': 'Practise' };
 
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -41,6 +42,8 @@ function watchStart(): void {
 
 async function startOf(page: Page, address: string, until: 'usable' | 'bests'): Promise<Record<string, number>> {
   await page.goto(address, { waitUntil: 'commit' });
+  // Waiting for a function runs Playwright's own large script in the page, which would slow the start that is timed.
+  await sleep(UNDISTURBED_MS);
   await page.waitForFunction((moment) => (window as any).start[moment], until, { polling: 500 });
   await sleep(1500);
   return page.evaluate(() => (window as any).start);
