@@ -54,6 +54,14 @@ test('with two tabs open the engine answers once, and deleting an unfinished gam
   await expect(first.rows).toHaveText([/8 moves/]);
 });
 
+test('a board that nobody has touched takes up a game that arrives later', async ({ device }) => {
+  const [laptop, phone] = [new Gomoku(await device({ path, user: 'ada' })), new Gomoku(await device({ path, user: 'ada' }))];
+  await laptop.expectStones(0);
+  await phone.play('h8');
+  await phone.expectStones(2);
+  await laptop.expect('moves', await phone.data('moves'));
+});
+
 test('a guest’s game stays out of an account that was not given it', async ({ device }) => {
   const player = await device({ path });
   const gomoku = new Gomoku(player);

@@ -40,6 +40,9 @@ pub enum Origin {
 /// `None` until the shelf has said whether there is a game to go on with.
 pub static SESSION: GlobalSignal<Option<Session>> = Signal::global(|| None);
 
+/// The id of the game that was set out only because the shelf had none to go on with.
+static STAND_IN: GlobalSignal<Option<String>> = Signal::global(|| None);
+
 impl Session {
     pub fn is_current(&self) -> bool {
         self.space == SPACE.peek().id
@@ -166,13 +169,20 @@ pub fn follow(shelf: &Shelf) {
     if shelf.space != SPACE.peek().id {
         return;
     }
+    let latest = shelf.latest_unfinished().filter(|_| Memo::Tab.get(UNBEGUN_MEMO).is_none());
     let Some(own) = current() else {
         let (rule, players) = last_setup();
-        return match shelf.latest_unfinished().filter(|_| Memo::Tab.get(UNBEGUN_MEMO).is_none()) {
-            Some(it) => open(it.heading.clone(), Origin::Shelf),
-            None => start(Game::new(rule), players),
-        };
+        if let Some(it) = latest {
+            return open(it.heading.clone(), Origin::Shelf);
+        }
+        start(Game::new(rule), players);
+        *STAND_IN.write() = current().map(|sheet| sheet.id);
+        return;
     };
+    // Sync may bring a game only after the screen has opened.
+    if let Some(it) = latest.filter(|_| !is_begun(&own) && STAND_IN.peek().as_ref() == Some(&own.id)) {
+        return open(it.heading.clone(), Origin::Elsewhere);
+    }
     if own.game.outcome().is_some() {
         return;
     }
