@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use tessera_engine::Millis;
-use tessera_engine::record::{Body, Fingerprint, KINDS, Key, Visibility, setting};
+use tessera_engine::record::{Body, Fingerprint, KINDS, Key, Visibility, WITHDRAWAL_KIND, setting};
 use tessera_engine::sync::client::{Delivery, Record};
 use tessera_engine::sync::wire::PublicRecord;
 
@@ -26,6 +26,8 @@ pub struct Entry {
     pub label: String,
     pub fingerprint: Fingerprint,
     pub visibility: Visibility,
+    /// Whether it has been made private here, and the server has yet to hear of that.
+    pub is_being_withdrawn: bool,
     pub conflict_of: Option<String>,
     pub created: Millis,
     pub updated: Millis,
@@ -55,11 +57,14 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    pub fn update(&mut self, Record { key, content, delivery }: Record) {
+    pub fn update(&mut self, Record { key, content, delivery, is_being_withdrawn }: Record) {
+        if [setting::KIND.id, WITHDRAWAL_KIND].contains(&key.kind.as_str()) {
+            return;
+        }
         self.kept_bytes -= self.entries.remove(&key).map_or(0, |old| old.kept_bytes());
         self.deletes.remove(&key);
-        let Some(content) = content.filter(|_| key.kind != setting::KIND.id) else {
-            if delivery != Delivery::Synced && key.kind != setting::KIND.id {
+        let Some(content) = content else {
+            if delivery != Delivery::Synced {
                 self.deletes.insert(key, delivery);
             }
             return;
@@ -70,6 +75,7 @@ impl Catalogue {
             label,
             fingerprint: content.body.fingerprint(),
             visibility: content.visibility,
+            is_being_withdrawn,
             conflict_of: content.conflict_of,
             created: content.created,
             updated: content.updated,
@@ -163,15 +169,8 @@ mod tests {
 
     fn record(kind: &str, name: &str, time: Millis, delivery: Delivery) -> Record {
         let visibility = if time.is_multiple_of(2) { Visibility::Public } else { Visibility::Private };
-        let content = Content {
-            body: life::encode("o!".into()),
-            visibility,
-            title: None,
-            conflict_of: None,
-            created: time,
-            updated: time,
-        };
-        Record { key: Key::new(kind, name).unwrap(), content: Some(content), delivery }
+        let content = Content { visibility, ..Content::new(life::encode("o!".into()), None, time) };
+        Record { key: Key::new(kind, name).unwrap(), content: Some(content), delivery, is_being_withdrawn: false }
     }
 
     fn catalogue() -> Catalogue {
@@ -200,6 +199,7 @@ mod tests {
         let mut catalogue = catalogue();
         let gone = |delivery| Record { content: None, ..record("life", "Café Glider", 0, delivery) };
         catalogue.update(gone(Delivery::Unsent));
+        catalogue.update(Record { content: None, ..record(WITHDRAWAL_KIND, "1f", 0, Delivery::Unsent) });
         assert_eq!((catalogue.entries().count(), catalogue.deletes().count()), (2, 1));
         catalogue.update(gone(Delivery::Synced));
         assert_eq!(catalogue.deletes().count(), 0);

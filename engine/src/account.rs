@@ -62,6 +62,9 @@ pub struct LoginRequest {
     /// Log in to this very account or fail; never register.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub account: Option<String>,
+    /// With `false`, an unknown name is refused instead of registered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub register: Option<bool>,
     /// A label for the list of devices.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub device: Option<String>,
@@ -74,6 +77,26 @@ pub struct Session {
     pub account: String,
     pub username: String,
     pub created: bool,
+    /// Set for a new account, and after a recovery. The server cannot tell it again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recovery_code: Option<String>,
+}
+
+/// The body of `POST /api/v1/recovery`.
+#[derive(Serialize, Deserialize)]
+pub struct RecoveryRequest {
+    pub username: String,
+    pub code: String,
+    /// The new password.
+    pub password: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
+}
+
+/// The answer to `POST /api/v1/account/recovery`.
+#[derive(Serialize, Deserialize)]
+pub struct NewRecoveryCode {
+    pub recovery_code: String,
 }
 
 /// The body of `POST /api/v1/account/password`.
@@ -83,9 +106,9 @@ pub struct PasswordChange {
     pub new_password: String,
 }
 
-/// The body of `POST /api/v1/account/delete`.
+/// The body of `POST /api/v1/account/delete` and `POST /api/v1/account/recovery`.
 #[derive(Serialize, Deserialize)]
-pub struct AccountDeletion {
+pub struct PasswordConfirmation {
     pub password: String,
 }
 
@@ -99,6 +122,8 @@ pub struct AccountReport {
     pub max_records: u64,
     pub max_bytes: u64,
     pub devices: Vec<Device>,
+    #[serde(default)]
+    pub has_recovery_code: bool,
 }
 
 /// One login that has neither expired nor been revoked.

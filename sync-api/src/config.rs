@@ -56,6 +56,18 @@ pub struct ServeOptions {
     /// Serve Prometheus metrics at /metrics on this address
     #[arg(long, env = "TESSERA_METRICS_LISTEN", value_name = "ADDR")]
     pub metrics_listen: Option<SocketAddr>,
+    /// Where the server keeps its own backups, or "off" [default: "backups" in the data folder]
+    #[arg(long, env = "TESSERA_BACKUPS", value_name = "DIR")]
+    pub backups: Option<PathBuf>,
+    /// How often it makes one; the last seven are kept
+    #[arg(long, env = "TESSERA_BACKUP_INTERVAL", value_name = "TIME", default_value = "1d", value_parser = time)]
+    pub backup_interval: Duration,
+    /// How much of their disk those backups may take, in percent
+    #[arg(long, env = "TESSERA_BACKUP_SHARE", value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u8).range(1..=100))]
+    pub backup_share: u8,
+    /// How long a deleted account, or what was deleted for good, may stay readable in the database file
+    #[arg(long, env = "TESSERA_ERASE_DELAY", value_name = "TIME", default_value = "1h", value_parser = time)]
+    pub erase_delay: Duration,
     /// error, warn, info, or debug (which logs every request)
     #[arg(long, env = "TESSERA_LOG", value_name = "LEVEL", default_value = "info")]
     pub log: tracing::Level,

@@ -9,6 +9,7 @@ mod rooms;
 mod store;
 mod system;
 mod terminal;
+mod upkeep;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -29,7 +30,7 @@ enum Command {
     Serve(Box<ServeOptions>),
     /// Play Gomoku online, in this terminal
     Play(terminal::PlayOptions),
-    /// Write a consistent copy of the database, also while the server runs
+    /// Write a consistent, verified copy of the database, also while the server runs
     Backup {
         #[command(flatten)]
         data: DataFolder,

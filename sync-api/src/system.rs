@@ -1,11 +1,30 @@
 //! The clock, the source of randomness, and what the environment asks of the process.
 
+use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use tessera_engine::Millis;
 
+/// The name of a copy of the database begins so until the copy is whole.
+pub const UNFINISHED_PREFIX: &str = ".tessera-unfinished-";
+
+fn millis(time: SystemTime) -> Millis {
+    time.duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_millis() as Millis)
+}
+
 pub fn now() -> Millis {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_millis() as Millis)
+    millis(SystemTime::now())
+}
+
+pub fn modified_at(path: &Path) -> Option<Millis> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok().map(millis)
+}
+
+pub fn create_private_folder(folder: &Path) -> std::io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }
 
 pub fn random<const N: usize>() -> [u8; N] {
@@ -27,6 +46,20 @@ pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     Ok(async move {
         tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
     })
+}
+
+/// Log rotation and a closed terminal both send SIGHUP, whose default is to end the process on the spot.
+pub fn survive_hangups() -> std::io::Result<()> {
+    #[cfg(unix)]
+    {
+        let mut hangups = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup())?;
+        tokio::spawn(async move {
+            while hangups.recv().await.is_some() {
+                tracing::info!("got SIGHUP, and goes on serving");
+            }
+        });
+    }
+    Ok(())
 }
 
 #[cfg(not(unix))]

@@ -64,7 +64,7 @@ fn write_archive(dist: &Path) -> anyhow::Result<String> {
     for command in COMMANDS {
         archive.append_path_with_name(executable(dist, command), executable(top, command))?;
     }
-    for file in ["README.md", "LICENSE-APACHE", "LICENSE-MIT", notices::FILE] {
+    for file in ["README.md", "CHANGELOG.md", "LICENSE-APACHE", "LICENSE-MIT", notices::FILE] {
         archive.append_path_with_name(root().join(file), top.join(file))?;
     }
     for folder in ["deploy", "docs"] {

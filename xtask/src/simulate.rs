@@ -23,13 +23,13 @@ pub struct Options {
 const SIMULATION: &str = "--package tessera-engine --test sync simulation -- --nocapture";
 
 /// What each bug is, its file under `engine/src/sync`, the right code and the wrong code.
-const PLANTED_BUGS: [[&str; 4]; 9] = [
-    ["the last writer wins", "server/decide.rs", "Policy::Document if current =>", "Policy::Document if true =>"],
+const PLANTED_BUGS: [[&str; 4]; 13] = [
+    ["the last writer wins", "server/decide.rs", "if !has_old_body(stored) || ", "if "],
     [
         "a stale delete wins",
         "server/decide.rs",
-        "(Some(_), None) => EditDecision::Yield",
-        "(Some(_), None) => EditDecision::Replace",
+        "(Some(_), None) => EditDecision::Leave",
+        "(Some(_), None) => accept()",
     ],
     ["a merge drops the diverged version", "server/decide.rs", "=> MergeDecision::KeepBoth", "=> MergeDecision::Yield"],
     ["a repeat is applied again", "server/push.rs", "writer.ledger.put_receipt(&request.client, &receipt)?;", ""],
@@ -43,6 +43,15 @@ const PLANTED_BUGS: [[&str; 4]; 9] = [
         "slot.absorb(version); slot.waiting = None;",
     ],
     ["a stale editor overwrites", "client/edit.rs", "if !replaceable && ", "if false && "],
+    ["a save replaces a line that it does not continue", "client/games.rs", "line.continues(&other) ||", "true ||"],
+    ["a private edit joins a publication", "server/decide.rs", "|| would_expose_edit", ""],
+    ["a withdrawal does not follow a rename", "server/visibility.rs", "self.ledger.note_withdrawn(publication)?;", ""],
+    [
+        "an unsent version is not kept",
+        "client/undo.rs",
+        "confirmed.body != before.body",
+        "confirmed.body == before.body",
+    ],
 ];
 
 pub fn run(options: &Options) -> anyhow::Result<()> {

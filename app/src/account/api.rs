@@ -1,13 +1,22 @@
 //! The account API, as functions.
 
+use dioxus::prelude::*;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tessera_app::address::Segment;
 use tessera_app::platform::install::device_label;
 use tessera_app::platform::net::Browser;
-use tessera_engine::account::{AccountDeletion, AccountReport, LoginRequest, PasswordChange, Session};
+use tessera_engine::account::{
+    AccountReport, LoginRequest, NewRecoveryCode, PasswordChange, PasswordConfirmation, RecoveryRequest, Session,
+};
 use tessera_engine::sync::client::{ApiError, Host, Method, Request, Response};
 use tessera_engine::sync::to_json;
-use tessera_engine::sync::wire::code;
+use tessera_engine::sync::wire::{Release, code};
+
+use crate::shell::scope::Scope;
+use crate::shell::state::{self, LOGIN};
+use crate::text;
+use crate::ui::toast;
 
 async fn send(method: Method, path: &str, token: Option<&str>, json: Option<String>) -> Result<Response, ApiError> {
     Browser.send(Request { method, path: path.into(), token: token.map(String::from), json }).await
@@ -20,14 +29,47 @@ async fn command(method: Method, path: &str, token: &str, body: Option<&impl Ser
 
 fn notice_expiry(error: &ApiError) {
     if error.code() == Some(code::UNAUTHORIZED) {
-        crate::shell::state::sync_now();
+        state::sync_now();
     }
 }
 
-/// With an `account`, this logs in to that one or fails; it never registers.
-pub async fn log_in(username: String, password: String, account: Option<String>) -> Result<Session, ApiError> {
-    let request = LoginRequest { username, password, account, device: Some(device_label()) };
+/// With an `account`, this logs in to that one or fails. An unknown name is refused unless `register` is set.
+pub async fn log_in(
+    username: String,
+    password: String,
+    account: Option<String>,
+    register: bool,
+) -> Result<Session, ApiError> {
+    let request = LoginRequest { username, password, account, device: Some(device_label()), register: Some(register) };
     send(Method::Post, "/session", None, Some(to_json(&request))).await?.read()
+}
+
+pub async fn recover(username: String, code: String, password: String) -> Result<Session, ApiError> {
+    let request = RecoveryRequest { username, code, password, device: Some(device_label()) };
+    send(Method::Post, "/recovery", None, Some(to_json(&request))).await?.read()
+}
+
+pub async fn renew_recovery_code(token: &str, password: String) -> Result<String, ApiError> {
+    let reply =
+        send(Method::Post, "/account/recovery", Some(token), Some(to_json(&PasswordConfirmation { password }))).await?;
+    reply.read().map(|NewRecoveryCode { recovery_code }| recovery_code).inspect_err(notice_expiry)
+}
+
+/// Reads what the server tells only the player, or tells them more of than others.
+pub async fn get<T: DeserializeOwned>(path: &str) -> Result<T, ApiError> {
+    let token = LOGIN.peek().as_ref().map(|login| login.token.clone());
+    send(Method::Get, path, token.as_deref(), None).await?.read().inspect_err(notice_expiry)
+}
+
+/// Lets others see the account's public records again after a restore, without waiting for another device.
+pub fn release_held_records() {
+    let Some(login) = LOGIN.peek().clone() else { return };
+    Scope::Records.spawn(async move {
+        match command(Method::Post, "/account/release", &login.token, Some(&Release { epoch: None })).await {
+            Ok(()) => state::sync_now(),
+            Err(error) => toast::failure(text::api_error(&error)).show(),
+        }
+    });
 }
 
 pub async fn revoke(token: &str) -> Result<(), ApiError> {
@@ -47,5 +89,5 @@ pub async fn change_password(token: &str, change: &PasswordChange) -> Result<(),
 }
 
 pub async fn delete_account(token: &str, password: String) -> Result<(), ApiError> {
-    command(Method::Post, "/account/delete", token, Some(&AccountDeletion { password })).await
+    command(Method::Post, "/account/delete", token, Some(&PasswordConfirmation { password })).await
 }

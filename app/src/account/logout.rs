@@ -3,14 +3,18 @@
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use tessera_app::platform::within;
-use tessera_app::storage;
-use tessera_engine::sync::client::{ClientError, Pace, Space, Standing};
+use tessera_app::storage::{self, journal};
+use tessera_engine::sync::client::{ClientError, DraftSummary, Pace, Space, Standing};
 
 use super::api;
+use crate::library::DraftNames;
+use crate::records::drafts;
 use crate::records::recordings::{CHANGES, Recordings};
 use crate::records::transfer::ExportButton;
 use crate::shell::Route;
+use crate::shell::games::{self, GAMES};
 use crate::shell::rest::later;
+use crate::shell::scope::Scoped;
 use crate::shell::state::{self, LOGIN, SPACE};
 use crate::text::{self, msg};
 use crate::ui::{Dialog, Glyph, Icon, Problem, toast, use_task};
@@ -19,8 +23,8 @@ use crate::ui::{Dialog, Glyph, Icon, Problem, toast, use_task};
 const QUICK_SYNC_MS: u32 = 1_500;
 
 static IS_BUSY: GlobalSignal<bool> = Signal::global(|| false);
-/// The space whose owner is being asked what to do with all that exists only here.
-static ASKED: GlobalSignal<Option<String>> = Signal::global(|| None);
+/// Whether the player is being asked about a game that is under way, or about what exists only here.
+static IS_ASKING: Scoped<bool> = Scoped::new(|| false);
 
 #[component]
 pub fn AccountBar() -> Element {
@@ -38,9 +42,9 @@ pub fn AccountBar() -> Element {
     }
 }
 
-/// Erases the account from this browser, unless more is at stake than there was in `agreed`.
-pub async fn erase(agreed: &Space) -> Result<(), ClientError> {
-    storage::records(&agreed.id).log_out(agreed).await?;
+/// Erases the account from this browser, unless more is at stake than the player has agreed to lose.
+pub async fn erase(agreed: &Space, agreed_drafts: &[DraftSummary]) -> Result<(), ClientError> {
+    storage::records(&agreed.id).log_out(agreed, agreed_drafts).await?;
     storage::recordings::erase().await;
     // With no network the token stays valid until it expires, or is signed out from another device.
     if let Some(token) = agreed.login.as_ref().map(|login| login.token.clone()) {
@@ -55,18 +59,26 @@ async fn erase_if_all_is_synced() -> Result<bool, ClientError> {
     if space.only_here() > 0 || storage::recordings::may_have_any().await {
         return Ok(false);
     }
-    match erase(&space).await {
+    match erase(&space, &[]).await {
         Err(ClientError::Changed) => Ok(false),
         other => other.map(|()| true),
     }
 }
 
+fn game_warning() -> Option<&'static str> {
+    GAMES.iter().find_map(|game| (game.logout_warning)())
+}
+
 async fn log_out() {
+    // Work that any tab has yet to store counts too.
+    games::keep_work();
+    let (records, space) = (state::records(), SPACE.peek().id.clone());
+    let is_stored = journal::replay(&records, &space).await.is_ok();
     // The server may have been restored since the last round, and need this device's records.
     within(QUICK_SYNC_MS, tessera_app::sync::round(&mut Pace::default())).await;
-    let erased = erase_if_all_is_synced().await;
+    let erased = if is_stored && game_warning().is_none() { erase_if_all_is_synced().await } else { Ok(false) };
     let is_done = erased.inspect_err(|error| toast::failure(text::client_error(error)).show()).unwrap_or(true);
-    (*IS_BUSY.write(), *ASKED.write()) = (false, (!is_done).then(|| SPACE.peek().id.clone()));
+    (*IS_BUSY.write(), *IS_ASKING.write()) = (false, !is_done);
 }
 
 #[component]
@@ -81,15 +93,9 @@ pub fn LogOutButton(class: &'static str) -> Element {
 
 #[component]
 pub fn LogOutWarning() -> Element {
-    use_effect(|| {
-        let space = SPACE.read().id.clone();
-        if ASKED.peek().as_ref().is_some_and(|asked| *asked != space) {
-            *ASKED.write() = None;
-        }
-    });
     rsx! {
-        if ASKED.read().is_some() {
-            Warning { onclose: |()| *ASKED.write() = None }
+        if IS_ASKING() {
+            Warning { onclose: |()| *IS_ASKING.write() = false }
         }
     }
 }
@@ -99,33 +105,63 @@ fn Warning(onclose: EventHandler<()>) -> Element {
     let (task, space) = (use_task(), SPACE());
     let at_stake = space.only_here();
     let can_sync = space.login.as_ref().is_some_and(|login| login.standing == Standing::Active);
-    let has_recordings =
-        use_resource(|| async { (CHANGES(), storage::recordings::may_have_any().await).1 })() == Some(true);
+    let mut found = use_resource(|| async {
+        let _ = (CHANGES(), drafts::CHANGES());
+        (storage::recordings::may_have_any().await, drafts::unsaved().await.unwrap_or_default())
+    });
+    let Some((has_recordings, unsaved)) = found() else { return rsx! {} };
+    // No sync can save these.
+    let has_local_work = has_recordings || !unsaved.is_empty();
     let sync = move |_| {
         let work = async move {
-            tessera_app::sync::round(&mut Pace::default()).await.map_err(|trouble| text::trouble(&trouble))?;
+            if at_stake > 0 {
+                tessera_app::sync::round(&mut Pace::default()).await.map_err(|trouble| text::trouble(&trouble))?;
+            }
             let erased = erase_if_all_is_synced().await.map_err(|error| text::client_error(&error))?;
-            (erased || has_recordings).then_some(()).ok_or_else(|| msg::refused_remain().into())
+            (erased || has_local_work || at_stake == 0).then_some(()).ok_or_else(|| msg::refused_remain().into())
+        };
+        task.run(work, move |()| found.restart());
+    };
+    let agreed_drafts = unsaved.clone();
+    let discard = move |_| {
+        let (agreed, agreed_drafts) = (space.clone(), agreed_drafts.clone());
+        let work = async move {
+            let erased = erase(&agreed, &agreed_drafts).await;
+            // Another tab has made a draft since, and the list must show it.
+            erased.inspect_err(|_| *drafts::CHANGES.write() += 1).map_err(|error| text::client_error(&error))
         };
         task.run(work, |()| {});
     };
-    let discard = move |_| {
-        let agreed = space.clone();
-        task.run(async move { erase(&agreed).await.map_err(|error| text::client_error(&error)) }, |()| {});
+    let sync_label = match (has_local_work, at_stake) {
+        (true, _) => msg::sync_now(),
+        (false, 0) => msg::log_out_anyway(),
+        (false, _) => msg::sync_and_log_out(),
     };
     rsx! {
         Dialog { title: msg::log_out_title(), onclose,
-            p { if at_stake > 0 { {msg::log_out_warning(at_stake)} } else { {msg::nothing_waiting()} } }
-            Problem { text: task.error().filter(|_| at_stake > 0 || !can_sync) }
+            if let Some(warning) = game_warning() {
+                p { class: "note warn", Icon { glyph: Glyph::ALERT } span { "{warning}" } }
+            }
+            if at_stake > 0 {
+                p { {msg::log_out_warning(at_stake)} }
+            } else if unsaved.is_empty() {
+                p { {msg::nothing_waiting()} }
+            }
+            if !unsaved.is_empty() {
+                p { {msg::log_out_drafts(unsaved.len() as u64)} }
+                DraftNames { drafts: unsaved, onopen: onclose }
+            }
+            Problem { text: task.error().filter(|_| at_stake > 0 || !can_sync || has_local_work) }
             Recordings { hint: msg::log_out_recordings() }
             div { class: "actions stacked",
-                if can_sync && (at_stake > 0 || !has_recordings) {
-                    button { class: "button primary", disabled: task.is_busy(), onclick: sync, if has_recordings { {msg::sync_now()} } else { {msg::sync_and_log_out()} } }
+                if can_sync && (at_stake > 0 || !has_local_work) {
+                    button { class: "button primary", disabled: task.is_busy(), onclick: sync, "{sync_label}" }
                 }
-                ExportButton {}
-                if at_stake > 0 || !can_sync || has_recordings {
+                if at_stake > 0 || !can_sync || has_local_work {
+                    ExportButton {}
                     button { class: "button danger", disabled: task.is_busy(), onclick: discard, {msg::discard_and_log_out()} }
                 }
+                button { class: "button quiet", onclick: move |_| onclose(()), {msg::stay_logged_in()} }
             }
         }
     }

@@ -3,6 +3,8 @@
 pub mod api;
 mod login;
 mod logout;
+mod recovery;
 
-pub use login::{LoginPage, remember_page};
+pub use login::{LoginPage, check_new_password, remember_page};
 pub use logout::{AccountBar, LogOutWarning, erase};
+pub use recovery::{RecoveryCode, RecoveryPage};

@@ -6,6 +6,7 @@ use tessera_engine::blocks::Mode;
 
 use super::shelf::{self, Played, SHELF};
 use super::{session, settings, words};
+use crate::records::progress::DivergedBadge;
 use crate::shell::Route;
 use crate::text::{self, msg, number};
 use crate::ui::{FirstRun, Glyph, Icon, IconButton};
@@ -25,7 +26,7 @@ pub fn Menu() -> Element {
                 }
                 FirstRun { game: "blocks", text: msg::blocks_first_run() }
                 for game in shelf.iter().flat_map(|shelf| &shelf.unfinished) {
-                    Unfinished { key: "{game.heading.game}", game: game.clone() }
+                    Unfinished { key: "{game.entry.key.name}", game: game.clone() }
                 }
                 ul { class: "blocks-modes",
                     for mode in Mode::ALL {
@@ -42,7 +43,7 @@ pub fn Menu() -> Element {
 
 #[component]
 fn Unfinished(game: ReadSignal<Played>) -> Element {
-    let Played { entry, heading } = game();
+    let Played { entry, heading, has_diverged } = game();
     // A game that is given up still counts, as far as it got.
     let end = move |()| {
         let game = game();
@@ -55,7 +56,7 @@ fn Unfinished(game: ReadSignal<Played>) -> Element {
         div { class: "blocks-unfinished", "data-testid": "unfinished",
             p {
                 b { {words::mode(heading.mode)} " · " {number(heading.summary.score)} " · " {msg::blocks_line_count(heading.summary.lines.into())} }
-                small { {text::time(entry.updated)} }
+                small { {text::time(entry.updated)} if has_diverged { " " DivergedBadge {} } }
             }
             IconButton { glyph: Glyph::CLOSE, label: msg::blocks_end(), onclick: end }
             button { class: "button primary", onclick: move |_| _ = spawn_forever(session::carry_on(game())), {msg::carry_on()} }

@@ -11,6 +11,7 @@ mod play;
 mod result;
 mod scores;
 mod session;
+mod set_aside;
 mod settings;
 mod shelf;
 mod statistics;
@@ -39,8 +40,9 @@ pub const GAME: Game = Game {
     thumbnail: paint::thumbnail,
     open: |owner, key| if key.kind == RESULT.id { replay_route(owner, &key.name) } else { Route::Blocks {} },
     resume: || {},
-    stash_draft: session::pause_now,
-    forget_draft: session::forget,
+    pause: session::pause_now,
+    logout_warning: || session::is_under_way().then(msg::log_out_game),
+    editors: &[],
 };
 
 fn replay_route(owner: Option<&str>, name: &str) -> Route {

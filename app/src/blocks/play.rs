@@ -189,6 +189,7 @@ fn Board(phase: Memo<Phase>) -> Element {
 #[component]
 fn Paused() -> Element {
     let mut is_tuning = use_signal(|| false);
+    use_resource(session::follow);
     rsx! {
         section { class: "blocks-card", aria_label: msg::blocks_paused(),
             h2 { {msg::blocks_paused()} }

@@ -2,16 +2,18 @@
 //!
 //! Times called `at` are on the page's clock, as events and frames give them.
 
-use std::cell::RefCell;
-
 use dioxus::prelude::*;
 use tessera_app::platform::{now, page, random_bytes, random_id};
 use tessera_engine::blocks::{Ending, Game, Input, Mode, Playback, Recording, Replay, Summary, TSpin, day_of};
-use tessera_engine::record::blocks::Heading;
+use tessera_engine::record::PlayedLine;
+use tessera_engine::record::blocks::{Heading, line_of};
 
 use super::keys::{self, Action};
-use super::shelf::{self, Played, SHELF, Shelf};
-use crate::shell::{Route, go};
+use super::shelf::{self, Played, SHELF};
+use super::{replay_route, set_aside};
+use crate::records::game_saver::GameSaver;
+use crate::shell::scope::{Scope, Scoped};
+use crate::shell::{Route, go, state};
 use crate::text::msg;
 use crate::ui::sound::{self, Sound};
 use crate::ui::toast;
@@ -53,8 +55,8 @@ pub struct Finish {
     pub best_before: Option<Played>,
 }
 
-pub static HUD: GlobalSignal<Option<Hud>> = Signal::global(|| None);
-pub static FINISH: GlobalSignal<Option<Finish>> = Signal::global(|| None);
+pub static HUD: Scoped<Option<Hud>> = Scoped::new(|| None);
+pub static FINISH: Scoped<Option<Finish>> = Scoped::new(|| None);
 
 /// What holds an action down: a key's code, a finger or a gamepad's button.
 pub type Source = String;
@@ -62,6 +64,7 @@ pub type Source = String;
 struct Session {
     id: String,
     recording: Recording,
+    saver: GameSaver,
     phase: Phase,
     /// When the game's time was 0, had there been no pauses.
     origin: f64,
@@ -72,10 +75,12 @@ struct Session {
     heard: u32,
 }
 
-thread_local!(static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) });
+fn with_slot<T>(work: impl FnOnce(&mut Option<Session>) -> T) -> T {
+    work(&mut Scope::Records.cell().borrow_mut())
+}
 
 fn with(work: impl FnOnce(&mut Session)) {
-    let hud = SESSION.with_borrow_mut(|session| {
+    let hud = with_slot(|session| {
         let session = session.as_mut()?;
         work(session);
         session.follow_up();
@@ -156,7 +161,7 @@ impl Session {
     fn save(&mut self) {
         self.saved = self.recording.game().summary().pieces;
         if self.saved > 0 {
-            shelf::keep_progress(&self.id, &self.recording, self.phase == Phase::Paused);
+            self.saver.save(shelf::body(&self.id, &self.recording), shelf::title_in_progress(&self.recording), None);
         }
     }
 
@@ -174,11 +179,14 @@ impl Session {
                 Sound::Land
             });
         }
-        self.heard = pieces;
+        let has_locked = std::mem::replace(&mut self.heard, pieces) != pieces;
         match game.ending() {
             Some(ending) if self.phase != Phase::Over => self.finish(ending),
             // A long game's record is large, and is written less often.
             None if pieces.abs_diff(self.saved) >= PIECES_BETWEEN_SAVES.max(pieces / 100) => self.save(),
+            None if has_locked && pieces > 0 => {
+                self.saver.note(shelf::body(&self.id, &self.recording), shelf::title_in_progress(&self.recording));
+            }
             _ => {}
         }
     }
@@ -199,15 +207,16 @@ impl Session {
         let (is_best, is_best_public) = (beats(best_before.clone()), beats(best(true)));
         let name = (summary.pieces > 0).then(random_id);
         match name.clone() {
-            Some(name) => shelf::keep_result(name, self.id.clone(), &self.recording, is_best_public),
-            None => Shelf::retire(self.id.clone()),
+            Some(name) => shelf::keep_result(&self.saver, name, &self.id, &self.recording, is_best_public),
+            None => set_aside::restarted(self.id.clone(), &self.recording, self.saver.clone()),
         }
         sound::play(if ending == Ending::ToppedOut { Sound::Lose } else { Sound::Win });
         *FINISH.write() = Some(Finish { name, replay, summary, ending, is_best, best_before });
     }
 }
 
-fn begin(id: String, replay: Replay, rival: Option<(String, Replay)>) {
+/// `from` is the record that the game goes on from.
+fn begin(id: String, replay: Replay, rival: Option<(String, Replay)>, from: Option<&Played>) {
     let is_new = replay.inputs.is_empty() && replay.duration_ms == 0;
     let waits = is_new && (rival.is_some() || matches!(replay.mode, Mode::Sprint | Mode::Ultra | Mode::Daily));
     let recording = match Recording::new(replay) {
@@ -221,12 +230,14 @@ fn begin(id: String, replay: Replay, rival: Option<(String, Replay)>) {
         (false, true) => (Phase::Playing, page::clock()),
         (false, false) => (Phase::Paused, page::clock()),
     };
-    let mut session = Session { id, recording, phase, origin, held: Vec::new(), rival, saved: pieces, heard: pieces };
+    let saver = GameSaver::new(from);
+    let mut session =
+        Session { id, recording, saver, phase, origin, held: Vec::new(), rival, saved: pieces, heard: pieces };
     // It was saved in the middle of play, perhaps with keys down.
     let (now_ms, releases) =
         (session.recording.game().now_ms(), Action::ALL.into_iter().filter_map(|action| action.input(false)));
     releases.filter(|_| !is_new).for_each(|input| session.recording.input(now_ms, input));
-    SESSION.set(Some(session));
+    with_slot(|slot| *slot = Some(session));
     *FINISH.write() = None;
     with(|_| {});
 }
@@ -237,13 +248,13 @@ pub fn today() -> u64 {
 
 pub fn start(mode: Mode) {
     let seed = if mode == Mode::Daily { today() } else { u32::from_le_bytes(random_bytes()).into() };
-    begin(random_id(), Replay::new(mode, seed, keys::handling()), None);
+    begin(random_id(), Replay::new(mode, seed, keys::handling()), None, None);
 }
 
 /// Plays the same pieces beside a replay.
 pub fn race(name: String, rival: Replay) {
     let is_there = HUD.peek().is_some();
-    begin(random_id(), Replay::new(rival.mode, rival.seed, keys::handling()), Some((name, rival)));
+    begin(random_id(), Replay::new(rival.mode, rival.seed, keys::handling()), Some((name, rival)), None);
     if !is_there {
         go(Route::Blocks {});
     }
@@ -251,21 +262,56 @@ pub fn race(name: String, rival: Replay) {
 
 pub async fn carry_on(played: Played) {
     match shelf::replay_of(&played).await {
-        Some(replay) => begin(played.heading.game, replay, None),
+        Some(replay) => begin(played.heading.game.clone(), replay, None, Some(&played)),
         None => toast::failure(msg::replay_missing()).show(),
     }
 }
 
-/// A short game is dropped. A long one stays to be continued, in case the key was a slip.
+/// Puts a game that was set aside back on the screen, paused, and saves it.
+pub fn take_up(id: String, replay: Replay) {
+    let is_there = HUD.peek().is_some();
+    pause_now();
+    begin(id, replay, None, None);
+    with(Session::save);
+    if !is_there {
+        go(Route::Blocks {});
+    }
+}
+
+fn paused_game() -> Option<(GameSaver, PlayedLine)> {
+    with_slot(|session| {
+        let session = session.as_ref().filter(|session| session.phase == Phase::Paused)?;
+        Some((session.saver.clone(), line_of(&session.id, &session.recording.replay())))
+    })
+}
+
+/// Brings a paused game up to where another tab or device has taken it.
+pub async fn follow() -> Option<()> {
+    let (saver, line) = paused_game()?;
+    let records = SHELF.read().as_ref()?.records_of(&line.game);
+    let successor = saver.successor(records, &line).await?;
+    let replay = shelf::replay_of(&successor).await.filter(|_| paused_game() == Some((saver, line)))?;
+    if successor.is_result() {
+        close();
+        let watch = move || go(replay_route(state::username().as_deref(), &successor.entry.key.name));
+        toast::notice(msg::game_ended_elsewhere()).offering(msg::replay(), watch).show();
+    } else {
+        begin(successor.heading.game.clone(), replay, None, Some(&successor));
+        toast::notice(msg::game_moved_on()).show();
+    }
+    Some(())
+}
+
+pub fn is_under_way() -> bool {
+    HUD.peek().as_ref().is_some_and(|hud| hud.phase != Phase::Over)
+}
+
 pub fn restart() {
     pause_now();
-    let Some(Session { id, recording, rival, saved, .. }) = SESSION.take() else { return };
+    let Some(Session { id, recording, saver, rival, .. }) = with_slot(Option::take) else { return };
     let mode = recording.game().mode();
-    if saved > 0
-        && (matches!(mode, Mode::Sprint | Mode::Ultra | Mode::Daily) || saved < 4 * PIECES_BETWEEN_SAVES)
-        && recording.game().ending().is_none()
-    {
-        Shelf::retire(id);
+    if recording.game().ending().is_none() {
+        set_aside::restarted(id, &recording, saver);
     }
     match rival {
         Some((name, playback)) => race(name, playback.replay().clone()),
@@ -279,14 +325,8 @@ pub fn leave() {
     close();
 }
 
-/// For logging out.
-pub fn forget() {
-    Shelf::forget_unsaved();
-    close();
-}
-
 fn close() {
-    SESSION.take();
+    with_slot(Option::take);
     (*HUD.write(), *FINISH.write()) = (None, None);
 }
 
@@ -294,8 +334,14 @@ pub fn pause_now() {
     with(|session| session.pause(page::clock()));
 }
 
+/// Ends the game as far as it has got, and offers Undo.
 pub fn retire() {
-    with(|session| session.recording.input(session.recording.game().now_ms(), Input::Retire));
+    with(|session| {
+        if session.phase != Phase::Over && session.recording.game().summary().pieces > 0 {
+            set_aside::ended(session.recording.replay(), session.saver.clone());
+        }
+        session.recording.input(session.recording.game().now_ms(), Input::Retire);
+    });
 }
 
 /// Something goes down, or up, at the time of its event.
@@ -339,7 +385,7 @@ pub fn tick(at: f64) {
 
 /// The game, and the rival's at the same moment.
 pub fn games() -> Option<(Game, Option<Game>)> {
-    SESSION.with_borrow_mut(|session| {
+    with_slot(|session| {
         let Session { recording, rival, .. } = session.as_mut()?;
         Some((
             recording.game().clone(),

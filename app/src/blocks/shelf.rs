@@ -4,12 +4,13 @@ use dioxus::prelude::*;
 use tessera_app::calendar::Calendar;
 use tessera_engine::blocks::{Mode, Recording, Replay};
 use tessera_engine::record::blocks::{self, Heading, IN_PROGRESS, RESULT};
-use tessera_engine::record::{Body, Visibility};
+use tessera_engine::record::{Body, Key, Visibility};
 
 use super::words;
-use crate::records::actions;
+use crate::records::game_saver::GameSaver;
+use crate::records::leaderboard;
 use crate::records::progress::{self, GameRecord};
-use crate::settings::preferences::LEADERBOARDS;
+use crate::shell::scope::Scoped;
 use crate::shell::state;
 use crate::text::msg;
 
@@ -27,13 +28,9 @@ impl GameRecord for Heading {
     fn game_id(&self) -> &str {
         &self.game
     }
-
-    fn progress(&self) -> (u32, u32) {
-        (self.summary.duration_ms, self.summary.pieces)
-    }
 }
 
-pub static SHELF: GlobalSignal<Option<Shelf>> = Signal::global(|| None);
+pub static SHELF: Scoped<Option<Shelf>> = Scoped::new(|| None);
 
 pub fn use_shelf() {
     progress::use_shelf(&SHELF);
@@ -67,26 +64,26 @@ pub async fn replay_of(played: &Played) -> Option<Replay> {
     Some(blocks::decode(&state::records().get(&played.entry.key).await.ok()?.content?.body).ok()?.1)
 }
 
-fn body(game: &str, recording: &Recording) -> Body {
+pub fn body(game: &str, recording: &Recording) -> Body {
     blocks::encode(game, &recording.replay(), recording.game())
 }
 
-pub fn keep_progress(game: &str, recording: &Recording, may_be_last: bool) {
-    let title = msg::blocks_in_progress(words::mode(recording.game().mode()));
-    Shelf::keep_progress(game, body(game, recording), title, may_be_last);
+pub fn title_in_progress(recording: &Recording) -> String {
+    msg::blocks_in_progress(words::mode(recording.game().mode()))
 }
 
 /// Stores a finished game under a name. One that beats the player's public ones joins them, if that was asked for.
-pub fn keep_result(name: String, game: String, recording: &Recording, is_best_public: bool) {
+pub fn keep_result(saver: &GameSaver, name: String, game: &str, recording: &Recording, is_best_public: bool) {
     let mode = recording.game().mode();
     let title = format!("{} {}", words::mode(mode), words::outcome(mode, recording.game().summary()));
-    let visibility = (is_best_public && mode != Mode::Zen && LEADERBOARDS.is_on()).then_some(Visibility::Public);
-    Shelf::keep_result(name, game.clone(), body(&game, recording), title, visibility);
+    let publishes = is_best_public && mode != Mode::Zen && leaderboard::has_consent();
+    let visibility = if publishes { Visibility::Public } else { Visibility::Private };
+    saver.save(body(game, recording), title, Some((Key { kind: RESULT.id.into(), name }, visibility)));
 }
 
 /// Makes the best result of each ranked mode public, for a player who has just opted in.
 pub fn publish_bests(today: u64) {
     let shelf = SHELF.peek();
     let modes = Mode::ALL.into_iter().filter(|&mode| mode != Mode::Zen);
-    modes.filter_map(|mode| shelf.as_ref()?.best(mode, today)).for_each(|best| actions::publish(&best.entry));
+    modes.filter_map(|mode| shelf.as_ref()?.best(mode, today)).for_each(|best| leaderboard::enter(&best.entry));
 }

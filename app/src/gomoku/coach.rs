@@ -1,6 +1,5 @@
 //! Has games reviewed, and keeps the wins that the player missed as puzzles.
 
-use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use tessera_engine::gomoku::Game;
 use tessera_engine::gomoku::job::{Report, Task};
@@ -8,11 +7,12 @@ use tessera_engine::gomoku::puzzle::Puzzle;
 use tessera_engine::gomoku::review::Verdict;
 use tessera_engine::record::Key;
 use tessera_engine::record::gomoku::{self, PUZZLE, Player, Sheet};
-use tessera_engine::sync::client::Draft;
+use tessera_engine::sync::client::SaveRequest;
 
 use super::engine::Run;
 use crate::records::actions;
-use crate::shell::state::{self, SPACE};
+use crate::shell::scope::{Scope, Scoped};
+use crate::shell::state;
 use crate::text::msg;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +35,7 @@ pub struct Study {
 }
 
 /// Of the game that was last finished or opened.
-pub static STUDY: GlobalSignal<Option<Study>> = Signal::global(|| None);
+pub static STUDY: Scoped<Option<Study>> = Scoped::new(|| None);
 static SERIAL: GlobalSignal<u32> = Signal::global(|| 0);
 
 impl Study {
@@ -56,10 +56,11 @@ pub fn study(sheet: &Sheet, is_own: bool) {
         return;
     }
     *SERIAL.write() += 1;
-    let (sheet, serial, space) = (sheet.clone(), *SERIAL.peek(), SPACE.peek().id.clone());
+    let (sheet, serial) = (sheet.clone(), *SERIAL.peek());
     *STUDY.write() =
         Some(Study { game: sheet.game.clone(), verdicts: Vec::new(), stage: Stage::Working, is_own, serial });
-    spawn_forever(async move {
+    // A guest who logs in while the game is being reviewed gets its puzzles all the same.
+    Scope::Player.spawn(async move {
         let (mut run, mut verdicts) = (Run::start(sheet.game.clone(), Task::Review), Vec::new());
         while let Some(Report::Verdict(verdict)) = run.next().await {
             verdicts.push(verdict.clone());
@@ -67,9 +68,7 @@ pub fn study(sheet: &Sheet, is_own: bool) {
                 return;
             }
         }
-        let is_wanted = is_own && SPACE.peek().id == space;
-        let puzzles =
-            Puzzle::missed(&sheet.game, &verdicts, |stone| is_wanted && *sheet.player(stone) == Player::Person);
+        let puzzles = Puzzle::missed(&sheet.game, &verdicts, |stone| is_own && *sheet.player(stone) == Player::Person);
         for puzzle in &puzzles {
             keep_puzzle(puzzle).await;
         }
@@ -82,15 +81,11 @@ pub async fn keep_puzzle(puzzle: &Puzzle) -> bool {
     let (key, title) =
         (Key { kind: PUZZLE.id.into(), name: puzzle.id() }, msg::gomoku_missed_title(puzzle.length.into()));
     let is_kept = state::records().get(&key).await.is_ok_and(|record| record.content.is_some());
-    let draft = Draft { key, body: gomoku::encode_puzzle(puzzle), visibility: None, title: Some(title), loaded: None };
-    is_kept || actions::store(draft).await.is_some()
+    let request = SaveRequest { title: Some(title), ..SaveRequest::new(key, gomoku::encode_puzzle(puzzle)) };
+    is_kept || actions::store(request).await.is_some()
 }
 
 /// Stops a review that is only for show.
 pub fn leave() {
     STUDY.write().take_if(|study| study.stage == Stage::Working && !study.is_own);
-}
-
-pub fn forget() {
-    *STUDY.write() = None;
 }

@@ -8,7 +8,7 @@ use tessera_engine::gomoku::format::{self, Format, GameFile, MAX_FILE_BYTES, mov
 use tessera_engine::gomoku::{Game, Rule};
 use tessera_engine::record::Key;
 use tessera_engine::record::gomoku::{self, Player, RESULT, Sheet};
-use tessera_engine::sync::client::Draft;
+use tessera_engine::sync::client::SaveRequest;
 
 use super::options::RuleChoice;
 use super::{review_route, words};
@@ -22,8 +22,8 @@ async fn import(bytes: &[u8], rule: Rule) -> Result<Option<String>, String> {
     let GameFile { game, names } = format::read(bytes, rule).map_err(|error| words::file_error(&error))?;
     let sheet = Sheet { id: random_id(), game, players: names.map(Player::Named), steps: 0, helped: false };
     let (key, body) = (Key { kind: RESULT.id.into(), name: random_id() }, gomoku::encode(&sheet));
-    let draft = Draft { key, body, visibility: None, title: Some(words::title(&sheet)), loaded: None };
-    Ok(actions::store(draft).await.map(|(saved, _)| saved.key.name))
+    let request = SaveRequest { title: Some(words::title(&sheet)), ..SaveRequest::new(key, body) };
+    Ok(actions::store(request).await.map(|saved| saved.key.name))
 }
 
 async fn import_file(file: web_sys::File, rule: Rule) -> Result<Option<String>, String> {

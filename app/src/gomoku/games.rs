@@ -2,14 +2,14 @@
 
 use dioxus::prelude::*;
 use tessera_engine::gomoku::Level;
-use tessera_engine::record::gomoku::RESULT;
 
 use super::files::Import;
 use super::session::{self, Origin, SESSION};
 use super::shelf::{Played, SHELF, Shelf, use_shelf};
 use super::{paint, review_route, words};
+use crate::records::actions;
+use crate::records::progress::DivergedBadge;
 use crate::records::row::Badges;
-use crate::records::{actions, progress};
 use crate::shell::{Route, go, state};
 use crate::text::{self, msg};
 use crate::ui::place::use_place;
@@ -63,15 +63,14 @@ pub fn GomokuGames() -> Element {
 
 #[component]
 fn GameRow(played: ReadSignal<Played>) -> Element {
-    let Played { entry, heading: sheet } = played();
-    let is_result = entry.key.kind == RESULT.id;
+    let (Played { entry, heading: sheet, has_diverged }, is_result) = (played(), played.read().is_result());
     let carry_on = move |_| {
-        session::open(played().heading, Origin::Shelf);
+        session::open(&played(), Origin::Shelf);
         go(Route::Gomoku {});
     };
     let delete = move |()| {
         SESSION.write().take_if(|it| it.sheet.id == played.read().heading.id);
-        if is_result { actions::delete(&played.read().entry) } else { progress::discard(played()) }
+        actions::delete(&played.read().entry);
     };
     rsx! {
         li { class: "row", "data-testid": "record-row",
@@ -87,7 +86,7 @@ fn GameRow(played: ReadSignal<Played>) -> Element {
                     span { {words::rule(sheet.game.rule())} " · " {msg::gomoku_move_count(sheet.game.moves().len() as u64)} }
                     span { {text::time(if is_result { entry.created } else { entry.updated })} }
                 }
-                div { class: "badges", Badges { entry: entry.clone() } }
+                div { class: "badges", Badges { entry: entry.clone() } if has_diverged { DivergedBadge {} } }
             }
             div { class: "row-actions",
                 if !is_result { button { class: "button primary", onclick: carry_on, Icon { glyph: Glyph::PLAY } {msg::carry_on()} } }

@@ -49,11 +49,9 @@ pub const GAME: Game = Game {
     open,
     resume: online::resume,
     // Every move is saved as it is made.
-    stash_draft: || {},
-    forget_draft: || {
-        session::forget();
-        online::forget();
-    },
+    pause: || {},
+    logout_warning: || online::is_account_playing().then(msg::log_out_live_game),
+    editors: &[],
 };
 
 fn open(owner: Option<&str>, Key { kind, name }: &Key) -> Route {

@@ -13,7 +13,7 @@ use super::keys::use_keys;
 use super::options::{BoardOptions, NewGame};
 use super::paint::Scene;
 use super::session::{self, Origin, SESSION, Session};
-use super::shelf::{SHELF, use_shelf};
+use super::shelf::use_shelf;
 use super::{review_route, words};
 use crate::settings::preferences::GOMOKU_NUMBERS;
 use crate::shell::{Route, state};
@@ -34,8 +34,8 @@ enum Ask {
 pub fn Gomoku() -> Element {
     use_title(msg::gomoku());
     use_shelf();
-    use_effect(|| SHELF.read().iter().for_each(session::follow));
-    match SESSION().filter(Session::is_current) {
+    use_resource(session::follow);
+    match SESSION() {
         Some(session) => rsx! { Table { session } },
         None => rsx! { Loading {} },
     }

@@ -9,7 +9,7 @@ use tessera_app::platform::now;
 use tessera_engine::gomoku::puzzle::Puzzle;
 use tessera_engine::record::gomoku::{self, PUZZLE};
 use tessera_engine::record::{Key, setting};
-use tessera_engine::sync::client::Draft;
+use tessera_engine::sync::client::SaveRequest;
 
 use super::paint;
 use crate::records::actions::change;
@@ -34,9 +34,8 @@ fn solved_key(id: &str) -> Key {
 }
 
 pub fn note_solved(id: &str) {
-    let draft =
-        Draft { key: solved_key(id), body: setting::encode(&true), visibility: None, title: None, loaded: None };
-    change(async move |records| records.save(draft, now()).await, |_, _| {});
+    let request = SaveRequest::new(solved_key(id), setting::encode(&true));
+    change(async move |records| records.save(request, now()).await, |_, _| {});
 }
 
 /// The player's own, the latest first, and then the generated ones. None is marked as solved yet.

@@ -4,12 +4,14 @@ use dioxus::prelude::*;
 use tessera_app::platform::memo::Memo;
 use tessera_app::platform::random_id;
 use tessera_engine::gomoku::{Game, Level, Outcome, Point, Refusal, Rule};
-use tessera_engine::record::gomoku::{self, Player, Sheet};
+use tessera_engine::record::gomoku::{self, Player, RESULT, Sheet};
+use tessera_engine::record::{Key, Visibility};
 use tessera_engine::sync::to_json;
 
-use super::shelf::Shelf;
+use super::shelf::{Played, SHELF};
 use super::{coach, words};
-use crate::shell::state::SPACE;
+use crate::records::game_saver::GameSaver;
+use crate::shell::scope::Scoped;
 use crate::text::msg;
 use crate::ui::sound::{self, Sound};
 
@@ -24,8 +26,7 @@ pub struct Session {
     /// The name of its result, once it has one.
     pub result: Option<String>,
     pub origin: Origin,
-    /// The records that it belongs with. A login changes them.
-    space: String,
+    saver: GameSaver,
 }
 
 /// Where the latest change came from.
@@ -38,39 +39,37 @@ pub enum Origin {
 }
 
 /// `None` until the shelf has said whether there is a game to go on with.
-pub static SESSION: GlobalSignal<Option<Session>> = Signal::global(|| None);
+pub static SESSION: Scoped<Option<Session>> = Scoped::new(|| None);
 
 /// The id of the game that was set out only because the shelf had none to go on with.
-static STAND_IN: GlobalSignal<Option<String>> = Signal::global(|| None);
-
-impl Session {
-    pub fn is_current(&self) -> bool {
-        self.space == SPACE.peek().id
-    }
-}
+static STAND_IN: Scoped<Option<String>> = Scoped::new(|| None);
 
 fn current() -> Option<Sheet> {
-    SESSION.peek().as_ref().filter(|session| session.is_current()).map(|session| session.sheet.clone())
+    SESSION.peek().as_ref().map(|session| session.sheet.clone())
 }
 
-fn show(sheet: Sheet, result: Option<String>, origin: Origin) {
-    if is_begun(&sheet) {
+fn show(session: Session) {
+    if is_begun(&session.sheet) {
         Memo::Tab.set(UNBEGUN_MEMO, None);
     }
-    *SESSION.write() = Some(Session { sheet, result, origin, space: SPACE.peek().id.clone() });
+    *SESSION.write() = Some(session);
 }
 
-/// Puts a game on the table, and saves its result if it is over. The name follows from the body, so that doing so
-/// twice, or on two devices, makes one record.
-pub fn open(sheet: Sheet, origin: Origin) {
-    let result = sheet.game.outcome().map(|_| {
-        let body = gomoku::encode(&sheet);
-        let name = format!("{:016x}", body.fingerprint().0);
-        Shelf::keep_result(name.clone(), sheet.id.clone(), body, words::title(&sheet), None);
-        coach::study(&sheet, true);
-        name
-    });
-    show(sheet, result, origin);
+/// Saves the result of a game that is over, and returns its name. That follows from the body, so that saving twice, or
+/// on two devices, makes one record.
+fn keep_result(sheet: &Sheet, saver: &GameSaver) -> Option<String> {
+    let body = sheet.game.outcome().map(|_| gomoku::encode(sheet))?;
+    let key = Key { kind: RESULT.id.into(), name: format!("{:016x}", body.fingerprint().0) };
+    saver.save(body, words::title(sheet), Some((key.clone(), Visibility::Private)));
+    coach::study(sheet, true);
+    Some(key.name)
+}
+
+/// Puts a stored game on the table.
+pub fn open(played: &Played, origin: Origin) {
+    let (sheet, saver) = (played.heading.clone(), GameSaver::new(Some(played)));
+    let result = if played.is_result() { Some(played.entry.key.name.clone()) } else { keep_result(&sheet, &saver) };
+    show(Session { sheet, result, origin, saver });
 }
 
 /// A game in which no person has moved yet is not worth a record.
@@ -93,7 +92,7 @@ fn start(game: Game, players: [Player; 2]) {
         return keep(sheet);
     }
     Memo::Device.set(SETUP_MEMO, Some(&to_json(&(sheet.game.rule(), &sheet.players))));
-    open(sheet, Origin::Here);
+    show(Session { sheet, result: None, origin: Origin::Here, saver: GameSaver::new::<Sheet>(None) });
 }
 
 /// The player has asked for a new game.
@@ -111,11 +110,13 @@ pub fn rematch() {
 /// Saves a changed game, and puts it on the table.
 fn keep(mut sheet: Sheet) {
     sheet.steps = sheet.steps.saturating_add(1);
-    if is_begun(&sheet) {
-        // Also when it is over: the copy that this leaves in web storage outlasts a reload that comes too soon.
-        Shelf::keep_progress(&sheet.id, gomoku::encode(&sheet), msg::gomoku_in_progress(&words::title(&sheet)), true);
+    let saver = SESSION.peek().as_ref().filter(|it| it.sheet.id == sheet.id).map(|it| it.saver.clone());
+    let saver = saver.unwrap_or_else(|| GameSaver::new::<Sheet>(None));
+    let result = keep_result(&sheet, &saver);
+    if result.is_none() && is_begun(&sheet) {
+        saver.save(gomoku::encode(&sheet), msg::gomoku_in_progress(&words::title(&sheet)), None);
     }
-    open(sheet, Origin::Here);
+    show(Session { sheet, result, origin: Origin::Here, saver });
 }
 
 pub fn sound_of(sheet: &Sheet) -> Sound {
@@ -165,44 +166,25 @@ pub fn note_hint() {
 }
 
 /// Brings the table into line with the records, which another tab or device may have changed.
-pub fn follow(shelf: &Shelf) {
-    if shelf.space != SPACE.peek().id {
-        return;
-    }
-    let latest = shelf.latest_unfinished().filter(|_| Memo::Tab.get(UNBEGUN_MEMO).is_none());
-    let Some(own) = current() else {
-        let (rule, players) = last_setup();
-        if let Some(it) = latest {
-            return open(it.heading.clone(), Origin::Shelf);
-        }
-        start(Game::new(rule), players);
-        *STAND_IN.write() = current().map(|sheet| sheet.id);
-        return;
-    };
+pub async fn follow() -> Option<()> {
+    let latest = SHELF.read().as_ref()?.latest_unfinished().filter(|_| Memo::Tab.get(UNBEGUN_MEMO).is_none()).cloned();
+    let session = SESSION.peek().clone();
     // Sync may bring a game only after the screen has opened.
-    if let Some(it) = latest.filter(|_| !is_begun(&own) && STAND_IN.peek().as_ref() == Some(&own.id)) {
-        return open(it.heading.clone(), Origin::Elsewhere);
-    }
-    if own.game.outcome().is_some() {
-        return;
-    }
-    let result = shelf.results.iter().find(|it| it.heading.id == own.id);
-    let further = shelf.unfinished.iter().find(|it| it.heading.id == own.id && it.heading.steps > own.steps);
-    let is_changed_here = SESSION.peek().as_ref().is_some_and(|it| it.origin == Origin::Here);
-    match (result, further) {
-        // It went another way here, so it goes on as a game of its own.
-        (Some(it), _) if is_changed_here && !it.heading.game.moves().starts_with(own.game.moves()) => {
-            keep(Sheet { id: random_id(), ..own })
+    let is_stand_in = |own: &Sheet| !is_begun(own) && STAND_IN.peek().as_ref() == Some(&own.id);
+    match (session, latest) {
+        (None, Some(latest)) => open(&latest, Origin::Shelf),
+        (None, None) => {
+            let (rule, players) = last_setup();
+            start(Game::new(rule), players);
+            *STAND_IN.write() = current().map(|sheet| sheet.id);
         }
-        (Some(it), _) => show(it.heading.clone(), Some(it.entry.key.name.clone()), Origin::Elsewhere),
-        (None, Some(it)) => open(it.heading.clone(), Origin::Elsewhere),
-        _ => {}
+        (Some(own), Some(latest)) if is_stand_in(&own.sheet) => open(&latest, Origin::Elsewhere),
+        (Some(Session { sheet, saver, result: None, .. }), _) => {
+            let records = SHELF.peek().as_ref()?.records_of(&sheet.id);
+            let successor = saver.successor(records, &sheet.line()).await.filter(|_| current() == Some(sheet))?;
+            open(&successor, Origin::Elsewhere);
+        }
+        (Some(_), _) => {}
     }
-}
-
-pub fn forget() {
-    Shelf::forget_unsaved();
-    Memo::Tab.set(UNBEGUN_MEMO, None);
-    coach::forget();
-    *SESSION.write() = None;
+    Some(())
 }

@@ -1,16 +1,16 @@
 //! The player's games as records. What they add up to is worked out here, and never stored.
 
-use dioxus::prelude::*;
 use tessera_engine::gomoku::Level;
 use tessera_engine::record::Body;
 use tessera_engine::record::gomoku::{self, IN_PROGRESS, RESULT, Sheet};
 
 use crate::records::progress::{self, GameRecord};
+use crate::shell::scope::Scoped;
 
 pub type Played = progress::Played<Sheet>;
 pub type Shelf = progress::Shelf<Sheet>;
 
-pub static SHELF: GlobalSignal<Option<Shelf>> = Signal::global(|| None);
+pub static SHELF: Scoped<Option<Shelf>> = Scoped::new(|| None);
 
 pub fn use_shelf() {
     progress::use_shelf(&SHELF);
@@ -26,10 +26,6 @@ impl GameRecord for Sheet {
 
     fn game_id(&self) -> &str {
         &self.id
-    }
-
-    fn progress(&self) -> (u32, u32) {
-        (self.steps, 0)
     }
 }
 

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use dioxus::prelude::*;
 use tessera_app::listing::{Entry, Row};
-use tessera_engine::record::Key;
+use tessera_app::platform::now;
+use tessera_engine::record::{Key, Visibility};
 use tessera_engine::sync::client::{ClientError, Delivery, Keep};
 use tessera_engine::sync::wire::Problem;
 
@@ -13,7 +14,6 @@ use crate::records::actions::{change, offer_undo};
 use crate::records::catalogue::use_catalogue;
 use crate::records::row::Thumbnail;
 use crate::text::{self, msg};
-use crate::ui::toast;
 
 /// The rest come up as these are settled.
 const MAX_SHOWN: usize = 5;
@@ -51,22 +51,14 @@ pub fn Attention() -> Element {
     }
 }
 
-/// The version that loses can be had back with Undo.
 fn resolve(copy: Rc<Entry>, original: Option<Rc<Entry>>, keep: Keep) {
-    let loser = match keep {
-        Keep::Original => Some(copy.key.clone()),
-        Keep::Copy => original.as_ref().map(|original| original.key.clone()),
-        Keep::Both => None,
-    };
-    let work = async move |records: &tessera_app::storage::Records| {
-        let lost = records.get_many(loser.as_slice()).await?.pop();
-        records.resolve((&copy.key, copy.fingerprint), original.map(|original| original.fingerprint), keep).await?;
-        Ok(lost.and_then(|record| Some((record.key, record.content?))))
-    };
-    change(work, |lost, records| match lost {
-        Some((key, content)) => offer_undo(msg::conflict_settled().into(), records, key, content),
-        None => toast::notice(msg::conflict_settled()).show(),
-    });
+    let was_public = keep == Keep::Copy && original.as_ref().is_some_and(|it| it.visibility == Visibility::Public);
+    let notice = if was_public { msg::conflict_settled_private() } else { msg::conflict_settled() };
+    let original = original.map(|original| original.fingerprint);
+    change(
+        async move |records| records.resolve((&copy.key, copy.fingerprint), original, keep, now()).await,
+        |undo, records| offer_undo(notice.into(), records, undo),
+    );
 }
 
 #[component]
@@ -118,12 +110,8 @@ fn Refused(record: ReadSignal<Key>, problem: Problem) -> Element {
     let discard = move |_| {
         let key = record();
         change(
-            async move |records| Ok((records.discard_refused(&key).await?, key)),
-            |(content, key), records| {
-                content
-                    .into_iter()
-                    .for_each(|it| offer_undo(msg::discarded(&key.name), records.clone(), key.clone(), it))
-            },
+            async move |records| Ok((records.discard_refused(&key, now()).await?, key)),
+            |(undo, key), records| offer_undo(msg::discarded(&key.name), records, undo),
         );
     };
     rsx! {

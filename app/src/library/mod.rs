@@ -1,13 +1,19 @@
 //! The library: all of one's records, of every game.
 
 mod attention;
+mod drafts;
+mod history;
 mod row;
+mod trash;
+mod versions;
 
 use attention::Attention;
 use dioxus::prelude::*;
+pub use drafts::DraftNames;
 use row::LibraryRow;
 use tessera_app::listing::Filter;
 use tessera_engine::record::Visibility;
+pub use trash::Trash;
 
 use crate::records::catalogue::use_catalogue;
 use crate::records::transfer::{ExportButton, ImportButton};
@@ -16,7 +22,7 @@ use crate::shell::games::GAMES;
 use crate::shell::state::{LOGIN, SPACE};
 use crate::text::msg;
 use crate::ui::place::{Place, use_place};
-use crate::ui::{Choices, EmptyState, Loading, Pager, SearchField, page_of, use_title};
+use crate::ui::{Choices, EmptyState, Glyph, Icon, Loading, Pager, SearchField, page_of, use_title};
 
 const PAGE_SIZE: usize = 30;
 
@@ -50,9 +56,14 @@ pub fn Library() -> Element {
                         if LOGIN.read().is_none() && count() > 0 { {msg::only_here(count())} } else { {msg::record_count(count())} }
                     }
                 }
-                div { class: "actions", ImportButton {} ExportButton {} }
+                div { class: "actions",
+                    ImportButton {}
+                    ExportButton {}
+                    Link { class: "button", to: Route::Trash {}, Icon { glyph: Glyph::TRASH } {msg::trash()} }
+                }
             }
             Attention {}
+            drafts::Drafts {}
             div { class: "filters",
                 SearchField { place }
                 Choices {

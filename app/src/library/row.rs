@@ -6,7 +6,8 @@ use dioxus::prelude::*;
 use tessera_app::listing::{Entry, Row};
 use tessera_engine::record::{KINDS, Policy, Visibility};
 
-use crate::records::actions::{self, change};
+use super::history::History;
+use crate::records::actions;
 use crate::records::row::{Badges, Thumbnail, Times};
 use crate::shell::games::game_of;
 use crate::shell::state;
@@ -14,15 +15,10 @@ use crate::text::{self, msg};
 use crate::ui::{Dialog, Field, Glyph, IconButton, Problem, toast, use_task};
 
 fn toggle_visibility(entry: &Entry) {
-    let (key, shown) = (entry.key.clone(), entry.fingerprint);
-    let (visibility, notice) = match entry.visibility {
-        Visibility::Public => (Visibility::Private, msg::now_private(&entry.label)),
-        Visibility::Private => (Visibility::Public, msg::now_public(&entry.label)),
-    };
-    change(
-        async move |records| records.set_visibility(&key, shown, visibility).await,
-        |(), _| toast::notice(notice).show(),
-    );
+    match entry.visibility {
+        Visibility::Public => actions::withdraw(entry.key.clone(), entry.label.clone()),
+        Visibility::Private => actions::publish(entry.key.clone(), entry.fingerprint, entry.label.clone()),
+    }
 }
 
 /// A record's name, which opens it if this version can.
@@ -39,14 +35,15 @@ pub fn OpenLink(entry: Rc<Entry>) -> Element {
 
 #[component]
 pub fn LibraryRow(entry: ReadSignal<Rc<Entry>>) -> Element {
-    let mut renaming = use_signal(|| false);
+    let (mut renaming, mut shows_history) = (use_signal(|| false), use_signal(|| false));
     let shown = entry();
     let (glyph, toggle) = match shown.visibility {
         Visibility::Public => (Glyph::GLOBE, msg::make_private()),
         Visibility::Private => (Glyph::LOCK, msg::make_public()),
     };
     // A game in progress is found by its name, and is nobody else's to see.
-    let is_fixed = shown.needs_update() || KINDS.policy(&shown.key.kind) == Policy::LastWins;
+    let policy = KINDS.policy(&shown.key.kind);
+    let is_fixed = shown.needs_update() || policy == Policy::GameInProgress;
     rsx! {
         li { class: "row", "data-testid": "record-row",
             Thumbnail { row: Row::Own(shown.clone()) }
@@ -59,9 +56,15 @@ pub fn LibraryRow(entry: ReadSignal<Rc<Entry>>) -> Element {
                 div { class: "badges", Badges { entry: shown.clone() } }
             }
             div { class: "row-actions",
-                IconButton { glyph, label: toggle, disabled: is_fixed, onclick: move |()| toggle_visibility(&entry()) }
+                IconButton { glyph, label: toggle, disabled: is_fixed && shown.visibility == Visibility::Private, onclick: move |()| toggle_visibility(&entry()) }
                 IconButton { glyph: Glyph::EDIT, label: msg::rename(), disabled: is_fixed, onclick: move |()| renaming.set(true) }
+                if policy == Policy::Document && !is_fixed {
+                    IconButton { glyph: Glyph::HISTORY, label: msg::history(), onclick: move |()| shows_history.set(true) }
+                }
                 IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&entry()) }
+            }
+            if shows_history() {
+                History { entry, onclose: move |()| shows_history.set(false) }
             }
             if renaming() {
                 Rename { entry: shown.clone(), onclose: move |()| renaming.set(false) }

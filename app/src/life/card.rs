@@ -6,12 +6,13 @@ use dioxus::prelude::*;
 use tessera_app::platform::canvas::Canvas;
 use tessera_engine::life::classic::{Board, Cell};
 
-use super::free::POSITION;
+use super::free::{EDITOR_ID, POSITION};
 use super::paint::paint;
 use super::statistics::boards;
 use crate::records::catalogue::use_catalogue;
-use crate::shell::Route;
+use crate::records::drafts;
 use crate::shell::home::{GameCard, Picture, play_label};
+use crate::shell::{Route, state};
 use crate::text::msg;
 use crate::ui::{Glyph, Icon};
 
@@ -33,7 +34,12 @@ pub fn Card() -> Element {
         let board = picture();
         canvas.show(move |context, width, height| paint(context, (width, height), COLUMNS, &board, None));
     };
-    let (in_progress, saved) = (POSITION.read().board.population() > 0, boards(use_catalogue()).len() as u64);
+    let has_draft = use_resource(|| async {
+        let (_, found) = (drafts::CHANGES(), state::reader().drafts().await.unwrap_or_default());
+        found.iter().find(|draft| draft.editor == EDITOR_ID).is_some_and(|draft| draft.is_unsaved)
+    });
+    let in_progress = POSITION.read().board.population() > 0 || has_draft() == Some(true);
+    let saved = boards(use_catalogue()).len() as u64;
     rsx! {
         GameCard { game: "life", title: msg::life(), hint: msg::life_hint(), to: Route::FreeMode {},
             best: (saved > 0).then(|| msg::life_board_count(saved)),

@@ -1,76 +1,94 @@
-//! Free Mode. Its board outlives the screen, so it is still there after logging in or browsing.
+//! Free Mode. Its board outlives the screen, and its draft outlives the page.
 
 use dioxus::prelude::*;
-use serde::{Deserialize, Serialize};
-use tessera_app::platform::memo::Memo;
+use futures_util::FutureExt;
 use tessera_engine::life::classic::Board;
-use tessera_engine::record::life;
-use tessera_engine::sync::to_json;
+use tessera_engine::record::{Body, life};
+use tessera_engine::sync::client::Draft;
 
-use super::table::{Position, Stage, use_table};
-use crate::records::save::{Label, SaveForm, save};
+use super::table::{Position, Stage, Table, use_table};
+use crate::records::drafts::{self, Editor, Work};
+use crate::records::save::{Label, SaveForm};
+use crate::shell::scope::Scoped;
 use crate::shell::{Route, go};
 use crate::text::msg;
-use crate::ui::{Glyph, Icon, toast, use_title};
+use crate::ui::{Glyph, Icon, Loading, use_title};
 
-const STASH_MEMO: &str = "life-draft";
+pub const EDITOR_ID: &str = "life";
 
-#[derive(Serialize, Deserialize)]
-struct Stash {
-    v: u32,
-    rle: String,
-    generation: u64,
-    label: Label,
+pub static POSITION: Scoped<Position> = Scoped::new(Position::default);
+static LABEL: Scoped<Label> = Scoped::new(Label::default);
+
+pub static EDITOR: Editor = Editor {
+    id: EDITOR_ID,
+    kind: life::KIND.id,
+    route: Route::FreeMode {},
+    label: &LABEL,
+    reopens_saved_work: false,
+    work: || Some(work_of(&POSITION.peek())),
+    show,
+    clear: || *POSITION.write() = Position::default(),
+    body: || std::future::ready(Some(body_of(&POSITION.peek()))).boxed_local(),
+    note_saved: |body| POSITION.with_mut(|position| position.is_drawn_on &= body_of(position) != *body),
+};
+
+fn body_of(position: &Position) -> Body {
+    life::encode(position.board.to_rle())
 }
 
-thread_local! {
-    static STASHED: Option<(Position, Label)> = Memo::Tab.take(STASH_MEMO).and_then(|json| {
-        let Stash { rle, generation, label, .. } = serde_json::from_str(&json).ok()?;
-        Some((Position { board: Board::from_rle(&rle).ok()??, generation }, label))
-    });
+pub fn work_of(position: &Position) -> Work {
+    let is_edited = position.is_drawn_on && position.board.population() > 0;
+    Work { body: body_of(position), is_edited, view: position.generation.to_string() }
 }
 
-pub static POSITION: GlobalSignal<Position> = Signal::global(|| STASHED.with(Clone::clone).unwrap_or_else(blank).0);
-static LABEL: GlobalSignal<Label> = Signal::global(|| STASHED.with(Clone::clone).unwrap_or_else(blank).1);
-
-fn blank() -> (Position, Label) {
-    (Position::default(), Label::new(&life::KIND))
+pub fn show(draft: Draft) {
+    let board = life::decode(&draft.body).ok().and_then(|rle| Board::from_rle(&rle).ok()?).unwrap_or_default();
+    let (generation, is_drawn_on) = (draft.view.parse().unwrap_or(0), draft.summary.is_unsaved);
+    EDITOR.keep();
+    *POSITION.write() = Position { board, generation, is_drawn_on };
+    EDITOR.adopt(&draft);
 }
 
-pub fn stash_draft() {
-    let Position { board, generation } = *POSITION.peek();
-    Memo::Tab
-        .set(STASH_MEMO, Some(&to_json(&Stash { v: 1, rle: board.to_rle(), generation, label: LABEL.peek().clone() })));
-}
-
-pub fn forget_draft() {
-    (*POSITION.write(), *LABEL.write()) = blank();
-}
-
-/// Goes to Free Mode with this board. The one that was there can be had back with Undo.
+/// Goes to Free Mode with this board. An unsaved one that was there stays among the drafts.
 pub fn open(position: Position, label: Label) {
-    let before = (*POSITION.peek(), LABEL.peek().clone());
-    let saved = before.1.loaded.as_ref().map(|(_, fingerprint)| *fingerprint);
+    let (before, was_unsaved) = ((*POSITION.peek(), LABEL.peek().clone()), EDITOR.has_unsaved_work());
+    EDITOR.begin_another();
     (*POSITION.write(), *LABEL.write()) = (position, label);
-    if before.0.board.population() > 0 && saved != Some(life::encode(before.0.board.to_rle()).fingerprint()) {
-        let undo = move || (*POSITION.write(), *LABEL.write()) = before.clone();
-        toast::notice(msg::board_replaced()).offering(msg::undo(), undo).precious().show();
+    if was_unsaved {
+        drafts::announce_set_aside(move || open(before.0, before.1.clone()));
     }
     go(Route::FreeMode {});
+}
+
+/// A table whose board has a draft. While it plays, the draft waits for a pause or for the page to go.
+pub fn use_drafted_table(editor: &'static Editor, position: Signal<Position>) -> Table {
+    let table = use_table(position);
+    use_effect(move || {
+        if !table.is_playing() {
+            position.read();
+            editor.keep_soon();
+        }
+    });
+    use_drop(|| editor.keep());
+    table
 }
 
 #[component]
 pub fn FreeMode() -> Element {
     use_title(msg::life());
-    let table = use_table(POSITION.signal());
-    let onsave =
-        |key| save(LABEL.signal(), key, std::future::ready(Some(life::encode(POSITION.peek().board.to_rle()))));
+    let restored = use_resource(|| EDITOR.restored());
+    rsx! { if restored().is_some() { FreeBoard {} } else { Loading {} } }
+}
+
+#[component]
+fn FreeBoard() -> Element {
+    let table = use_drafted_table(&EDITOR, POSITION.signal());
     let heading = rsx! {
         h1 { {msg::free_mode()} }
         Link { class: "icon-button to-lab", to: Route::LifeLab {}, aria_label: msg::lab(), title: msg::lab(), Icon { glyph: Glyph::FLASK } }
         Link { class: "button quiet", to: Route::LifeRecords {}, Icon { glyph: Glyph::LIST } {msg::records()} }
     };
     rsx! {
-        Stage { table, heading, SaveForm { kind: life::KIND.id, hint: msg::record_name_hint(), label: LABEL.signal(), disabled: table.is_playing(), onsave } }
+        Stage { table, heading, SaveForm { editor: &EDITOR, hint: msg::record_name_hint(), disabled: table.is_playing() } }
     }
 }

@@ -32,14 +32,9 @@ pub const GAME: Game = Game {
     thumbnail: paint::thumbnail,
     open: |owner, key| replay_route(owner, &key.name),
     resume: || {},
-    stash_draft: || {
-        free::stash_draft();
-        lab::stash_draft();
-    },
-    forget_draft: || {
-        free::forget_draft();
-        lab::forget_draft();
-    },
+    pause: lab::flush_drafts,
+    logout_warning: || None,
+    editors: &[&free::EDITOR, &replay::EDITOR, &lab::EDITOR, &lab::REPLAY_EDITOR],
 };
 
 fn replay_route(owner: Option<&str>, name: &str) -> Route {

@@ -8,13 +8,32 @@ use tessera_engine::record::{Body, BodyError};
 
 use super::free;
 use super::lab::{self, LabReplay};
-use super::table::{Position, Stage, use_table};
+use super::table::{Position, Stage};
+use crate::records::drafts::Editor;
 use crate::records::lookup::{Found, Opened};
 use crate::records::save::Label;
 use crate::records::share::share;
 use crate::shell::Route;
+use crate::shell::scope::Scoped;
 use crate::text::msg;
 use crate::ui::{EmptyState, Glyph, Icon, use_title};
+
+static POSITION: Scoped<Position> = Scoped::new(Position::default);
+static LABEL: Scoped<Label> = Scoped::new(Label::default);
+
+/// What is drawn on a replay has a draft too, which opens in Free Mode.
+pub static EDITOR: Editor = Editor {
+    id: "life-replay",
+    kind: life::KIND.id,
+    route: Route::FreeMode {},
+    label: &LABEL,
+    reopens_saved_work: false,
+    work: || Some(free::work_of(&POSITION.peek())),
+    show: free::show,
+    clear: || POSITION.write().is_drawn_on = false,
+    body: free::EDITOR.body,
+    note_saved: |_| {},
+};
 
 #[component]
 pub fn Replay(user: Segment, name: Segment) -> Element {
@@ -59,25 +78,23 @@ fn Links() -> Element {
 
 #[component]
 fn Player(saved: Option<Board>, found: ReadSignal<Found>) -> Element {
-    let table = use_table(use_signal(|| Position { board: saved.unwrap_or_default(), generation: 0 }));
-    let edit = move |_| {
-        let Found { name, body, own, .. } = found();
-        let label = match own {
-            Some((key, visibility)) => {
-                Label { name, visibility, chosen: false, loaded: Some((key, body.fingerprint())) }
-            }
-            None => Label::new(&life::KIND),
-        };
-        match saved {
-            Some(_) => free::open(table.position(), label),
-            None => {
-                spawn(async move {
-                    if let Some(body) = lab::replayed_body().await {
-                        lab::edit(&body, &label);
-                    }
-                });
-            }
+    let label = move || {
+        let Found { body, own, .. } = &*found.peek();
+        own.clone().map(|(key, _)| Label::of(key, body.fingerprint())).unwrap_or_default()
+    };
+    use_hook(|| {
+        EDITOR.keep();
+        (*POSITION.write(), *LABEL.write()) = (Position::new(saved.unwrap_or_default()), label());
+        EDITOR.start_afresh();
+    });
+    let table = free::use_drafted_table(&EDITOR, POSITION.signal());
+    // The saved pattern is edited, however far it has been run. Only what the player has drawn on it comes along.
+    let edit = move |_| match saved {
+        Some(saved) => {
+            let shown = POSITION.signal().replace(Position::new(saved));
+            free::open(if shown.is_drawn_on { shown } else { Position::new(saved) }, label());
         }
+        None => drop(spawn(lab::edit_replayed(found.peek().body.clone(), label()))),
     };
     let heading = rsx! {
         div { class: "titles",
@@ -108,6 +125,6 @@ fn Player(saved: Option<Board>, found: ReadSignal<Found>) -> Element {
     };
     match saved {
         Some(saved) => rsx! { Stage { table, heading, onreset: move |()| table.restart(saved), {extras} } },
-        None => rsx! { LabReplay { body: found.read().body.clone(), heading, {extras} } },
+        None => rsx! { LabReplay { body: found.read().body.clone(), label: label(), heading, {extras} } },
     }
 }

@@ -15,6 +15,14 @@ const GENERATION_MS: f64 = 300.0;
 pub struct Position {
     pub board: Board,
     pub generation: u64,
+    /// Whether the player has drawn on it since it was opened or saved. Running it does not count.
+    pub is_drawn_on: bool,
+}
+
+impl Position {
+    pub fn new(board: Board) -> Self {
+        Self { board, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,17 +59,18 @@ impl Table {
     }
 
     pub fn draw(mut self, from: Cell, to: Cell, alive: bool) {
-        let board = &mut self.position.write().board;
-        from.line_to(to).for_each(|cell| board.set(cell, alive));
+        let mut position = self.position.write();
+        from.line_to(to).for_each(|cell| position.board.set(cell, alive));
+        position.is_drawn_on = true;
     }
 
     pub fn restart(mut self, board: Board) {
-        self.position.set(Position { board, generation: 0 });
+        self.position.set(Position::new(board));
     }
 
     fn step(mut self) {
-        let Position { board, generation } = *self.position.peek();
-        self.position.set(Position { board: board.step(), generation: generation + 1 });
+        let mut position = self.position.write();
+        (position.board, position.generation) = (position.board.step(), position.generation + 1);
     }
 
     fn clear(self) {

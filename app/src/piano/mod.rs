@@ -60,11 +60,9 @@ pub const GAME: Game = Game {
         _ => replay_route(owner, &key.name),
     },
     resume: || {},
-    stash_draft: editor::draft::stash,
-    forget_draft: || {
-        editor::draft::forget();
-        skin::forget();
-    },
+    pause: || {},
+    logout_warning: || None,
+    editors: &[&editor::draft::EDITOR, &skin::EDITOR],
 };
 
 fn song_route(id: &str) -> Route {

@@ -16,6 +16,7 @@ use super::songcard::SongCard;
 use super::tune::{self, Tune};
 use super::{instrument, look, shelf, song_route, words};
 use crate::records::publishing;
+use crate::shell::scope::Scoped;
 use crate::shell::state::{LAST_SYNC, NETWORK_CHANGES};
 use crate::shell::{Route, go};
 use crate::text::msg;
@@ -23,7 +24,7 @@ use crate::ui::sound::{self, Sound};
 use crate::ui::{EmptyState, Glyph, IconButton, IconLink, Loading, use_title};
 
 /// The song that starts as soon as its screen is there, the bar to start from, and whom to race.
-static EAGER: GlobalSignal<Option<(String, u32, Option<Rival>)>> = Signal::global(|| None);
+static EAGER: Scoped<Option<(String, u32, Option<Rival>)>> = Scoped::new(|| None);
 
 const LESSON_MEMO: &str = "explained.piano";
 

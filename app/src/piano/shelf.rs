@@ -1,17 +1,19 @@
 //! The player's performances as records. Stars, bests and what comes next are worked out from them, and never stored.
 
+use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use tessera_app::platform::random_id;
 use tessera_engine::piano::campaign::{self, Song};
 use tessera_engine::piano::{Hands, Performance};
 use tessera_engine::record::piano::{self, Heading, RESULT};
-use tessera_engine::record::{Body, MAX_NAME_CHARS, Visibility};
+use tessera_engine::record::{Body, Key, MAX_NAME_CHARS, Visibility};
+use tessera_engine::sync::client::SaveRequest;
 
 use super::tune::Tune;
 use super::words;
-use crate::records::actions;
 use crate::records::progress::{self, GameRecord};
-use crate::settings::preferences::LEADERBOARDS;
+use crate::records::{actions, leaderboard};
+use crate::shell::scope::Scoped;
 
 pub const ALL_STARS: usize = 3 * campaign::SONGS.len();
 
@@ -26,7 +28,7 @@ impl GameRecord for Heading {
     }
 }
 
-pub static SHELF: GlobalSignal<Option<Shelf>> = Signal::global(|| None);
+pub static SHELF: Scoped<Option<Shelf>> = Scoped::new(|| None);
 
 pub fn use_shelf() {
     progress::use_shelf(&SHELF);
@@ -82,12 +84,14 @@ pub fn keep(tune: &Tune, performance: &Performance) -> Option<(String, bool)> {
     let is_best = heading.summary.stars > 0
         && shelf.as_ref().is_some_and(|it| beats(it.best_at(tune, Some(heading.setup.hands))));
     let is_rival = |it: &Played| it.heading.board == heading.board && it.entry.visibility == Visibility::Public;
-    let is_public = LEADERBOARDS.is_on()
+    let publishes = leaderboard::has_consent()
         && may_be_ranked(&heading, tune)
         && beats(shelf.as_ref().and_then(|it| it.best_of(is_rival)));
     let title: String = tune.title().chars().take(MAX_NAME_CHARS - 10).collect();
     let title = format!("{title} {}", words::percent(heading.summary.accuracy));
-    Shelf::keep_result(name.clone(), String::new(), body, title, is_public.then_some(Visibility::Public));
+    let key = Key { kind: RESULT.id.into(), name: name.clone() };
+    let request = SaveRequest { publishes, title: Some(title), ..SaveRequest::new(key, body) };
+    spawn_forever(async { drop(actions::store(request).await) });
     Some((name, is_best))
 }
 
@@ -96,5 +100,5 @@ pub fn publish_bests(tune: &Tune) {
     let Some(shelf) = &*SHELF.peek() else { return };
     let boards: std::collections::BTreeSet<&str> = shelf.results.iter().map(|it| &*it.heading.board).collect();
     let best = |board| shelf.best_of(|it| it.heading.board == board && may_be_ranked(&it.heading, tune));
-    boards.into_iter().filter_map(best).for_each(|best| actions::publish(&best.entry));
+    boards.into_iter().filter_map(best).for_each(|best| leaderboard::enter(&best.entry));
 }

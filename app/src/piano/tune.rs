@@ -113,7 +113,7 @@ async fn is_as_published(song: &Song) -> Option<bool> {
 pub async fn song_of(id: &str) -> Result<(Song, bool), String> {
     let decode = |body: &Body| Song::decode(body).map_err(|error| lookup::unreadable(&error));
     if id == DRAFT {
-        draft::restored().await;
+        draft::EDITOR.restored().await;
         return Ok((draft::song(), false));
     } else if let Some(Origin { owner, name }) = origin(id) {
         return Ok((decode(&lookup::find(SONG.id, Some(owner), name).await?.body)?, true));

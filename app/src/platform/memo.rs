@@ -1,4 +1,4 @@
-//! Small notes in web storage. They are conveniences, so storage that fails is ignored.
+//! Small notes in web storage. Nothing is kept only here for long, so storage that fails is ignored.
 
 use super::page::window;
 
@@ -31,6 +31,14 @@ impl Memo {
             Some(value) => storage.set_item(&name, value),
             None => storage.remove_item(&name),
         };
+    }
+
+    /// The names of the notes that begin with `start`.
+    pub fn names(self, start: &str) -> Vec<String> {
+        let Some(storage) = self.storage() else { return Vec::new() };
+        let keys = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
+        keys.filter_map(|key| key.strip_prefix(PREFIX).filter(|name| name.starts_with(start)).map(String::from))
+            .collect()
     }
 
     pub fn take(self, name: &str) -> Option<String> {

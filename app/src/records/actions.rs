@@ -9,9 +9,10 @@ use tessera_app::listing::Entry;
 use tessera_app::platform::memo::Memo;
 use tessera_app::platform::{now, page, quota};
 use tessera_app::storage::Records;
-use tessera_engine::record::{Content, Key, Visibility};
-use tessera_engine::sync::client::{ClientError, Draft, SaveKind, Saved};
+use tessera_engine::record::{Content, Fingerprint, Key};
+use tessera_engine::sync::client::{ClientError, Delivery, SaveKind, SaveRequest, Saved, Undo};
 
+use super::publishing;
 use crate::shell::state::{self, LOGIN};
 use crate::shell::{Route, go};
 use crate::text::{self, msg};
@@ -38,93 +39,110 @@ pub fn change<T: 'static>(
     });
 }
 
-/// Saves without a word, unless that fails. Then the draft can be exported.
-pub async fn store(draft: Draft) -> Option<(Saved, Records)> {
+/// Saves without a word.
+pub async fn try_store(request: &SaveRequest) -> Result<(Saved, Records), ClientError> {
     let (mut records, _open) = (state::records(), page::hold_open());
-    let mut result = page::measure("save", records.save(draft.clone(), now())).await;
+    let mut result = page::measure("save", records.save(request.clone(), now())).await;
     if result == Err(ClientError::LoggedIn) {
         state::reload().await;
         records = state::records();
-        result = records.save(draft.clone(), now()).await;
+        result = records.save(request.clone(), now()).await;
     }
-    let saved = match result {
-        Ok(saved) => saved,
-        Err(error) => {
-            let (Draft { key, body, title, .. }, visibility) = (draft.clone(), draft.visibility.unwrap_or_default());
-            let content = Content { body, visibility, title, conflict_of: None, created: now(), updated: now() };
-            let failure = toast::failure(msg::save_failed(&text::client_error(&error)));
-            failure.offering(msg::export_this(), move || export::one(key.clone(), content.clone())).show();
-            return None;
-        }
-    };
-    ask_to_keep_storage();
-    Some((saved, records))
+    result.inspect(|_| ask_to_keep_storage()).map(|saved| (saved, records))
 }
 
-/// Saves, and says "saved" only once that is durable.
-pub async fn save(draft: Draft) -> Option<Saved> {
-    let (saved, records) = store(draft).await?;
+/// Saves without a word, unless that fails.
+pub async fn store(request: SaveRequest) -> Option<Saved> {
+    let stored = try_store(&request).await.map(|(saved, _)| saved);
+    stored.map_err(|error| offer_export(&error, request.key, Content::new(request.body, request.title, now()))).ok()
+}
+
+/// Says why a save has failed, and offers the record as a file.
+pub fn offer_export(error: &ClientError, key: Key, content: Content) {
+    let failure = toast::failure(msg::save_failed(&text::client_error(error)));
+    failure.offering(msg::export_this(), move || export::one(key.clone(), content.clone())).show();
+}
+
+/// Says that a save is durable. `undone` is told of the records that Undo puts back.
+pub fn announce_saved(saved: &Saved, records: Records, undone: impl Fn(&[(Key, Content)]) + Clone + 'static) {
     let (name, is_guest) = (&saved.key.name, LOGIN.peek().is_none());
     let notice = match saved.kind.clone() {
         SaveKind::Copied => toast::notice(msg::saved_as_copy(name)).offering(msg::review(), || go(Route::Library {})),
         SaveKind::Created if is_guest => toast::notice(msg::saved_on_device(name)),
         SaveKind::Created => toast::notice(msg::saved(name)),
-        SaveKind::Updated { previous } => {
-            let (key, loaded) = (saved.key.clone(), Some(saved.content.body.fingerprint()));
-            let undo = Draft {
-                key,
-                body: previous.body,
-                visibility: Some(previous.visibility),
-                title: previous.title,
-                loaded,
-            };
+        SaveKind::Updated(undo) => {
             let text = if is_guest { msg::updated_on_device(name) } else { msg::updated(name) };
-            toast::notice(text).offering(msg::undo(), move || {
-                let (undo, records) = (undo.clone(), records.clone());
-                change(
-                    async move |_| records.save(undo, now()).await,
-                    |saved, _| toast::notice(msg::restored(&saved.key.name)).show(),
-                );
-            })
+            toast::notice(text).offering(msg::undo(), move || take_back(records.clone(), undo.clone(), undone.clone()))
         }
     };
     if is_guest { notice.offering(msg::log_in_to_sync(), || go(Route::LoginPage {})) } else { notice }.show();
     sound::play(Sound::Saved);
-    Some(saved)
 }
 
 /// Some browsers put this question to the player, so it is asked once, when there is something to keep.
-fn ask_to_keep_storage() {
+pub fn ask_to_keep_storage() {
     if Memo::Device.get("asked-to-persist").is_none() {
         Memo::Device.set("asked-to-persist", Some("1"));
         spawn_forever(quota::request_persistence().map(drop));
     }
 }
 
-pub fn publish(entry: &Entry) {
-    let (key, shown) = (entry.key.clone(), entry.fingerprint);
-    if entry.visibility == Visibility::Private {
-        change(async move |records| records.set_visibility(&key, shown, Visibility::Public).await, |(), _| {});
+/// Publishes the version that was shown, and says so.
+pub fn publish(key: Key, shown: Fingerprint, label: String) {
+    if LOGIN.peek().is_none() {
+        return ask_to_log_in(msg::publish_needs_login());
     }
-}
-
-/// Deletes at once, and offers Undo.
-pub fn delete(entry: &Entry) {
-    let (key, shown, label) = (entry.key.clone(), entry.fingerprint, entry.label.clone());
     change(
-        async move |records| records.delete(&key, shown).await.map(|content| (key, content)),
-        move |(key, content), records| offer_undo(msg::deleted(&label), records, key, content),
+        async move |records| records.publish(&key, shown).await.map(|_| key),
+        move |key, _| announce_published(msg::now_public(&label), key, label),
     );
 }
 
-/// Shows a notice whose Undo puts `content` back, as a copy if its name has been taken meanwhile.
-pub fn offer_undo(text: String, records: Records, key: Key, content: Content) {
-    let undo = move || {
-        let (records, key, content, name) = (records.clone(), key.clone(), content.clone(), key.name.clone());
-        change(
-            async move |_| records.import(vec![(key, content)]).await,
-            move |_, _| toast::notice(msg::restored(&name)).show(),
-        );
+pub fn announce_published(text: String, key: Key, label: String) {
+    *publishing::CHANGES.write() += 1;
+    toast::notice(text).offering(msg::unpublish(), move || withdraw(key.clone(), label.clone())).show();
+}
+
+/// Makes a record private, and says whether others can still read it.
+pub fn withdraw(key: Key, label: String) {
+    let work = async move |records: &Records| {
+        records.withdraw(&key).await?;
+        Ok(records.get(&key).await?.delivery)
     };
-    toast::notice(text).offering(msg::undo(), undo).precious().show();
+    change(work, move |delivery, _| {
+        *publishing::CHANGES.write() += 1;
+        let is_told = delivery == Delivery::Synced;
+        toast::notice(if is_told { msg::now_private(&label) } else { msg::private_after_sync(&label) }).show();
+    });
+}
+
+pub fn ask_to_log_in(reason: &'static str) {
+    toast::notice(reason).offering(msg::log_in_to_sync(), || go(Route::LoginPage {})).show();
+}
+
+/// Moves a record to the trash at once, and offers Undo.
+pub fn delete(entry: &Entry) {
+    let (key, shown, label) = (entry.key.clone(), entry.fingerprint, entry.label.clone());
+    change(
+        async move |records| records.delete(&key, shown, now()).await,
+        move |undo, records| offer_undo(msg::deleted(&label), records, undo),
+    );
+}
+
+pub fn offer_undo(text: String, records: Records, undo: Undo) {
+    toast::notice(text)
+        .offering(msg::undo(), move || take_back(records.clone(), undo.clone(), |_| {}))
+        .precious()
+        .show();
+}
+
+fn take_back(records: Records, undo: Undo, undone: impl FnOnce(&[(Key, Content)]) + 'static) {
+    change(
+        async move |_| records.undo(undo, now()).await,
+        |restored, _| {
+            undone(&restored);
+            let name = restored.last().map(|(key, content)| content.title.as_ref().unwrap_or(&key.name));
+            name.into_iter().for_each(|name| toast::notice(msg::restored(name)).show());
+        },
+    );
 }

@@ -2,8 +2,10 @@
 
 use dioxus::prelude::*;
 use tessera_engine::account::Username;
+use tessera_engine::record::Visibility;
 use tessera_engine::record::rank::{Entry, Leaderboard};
 
+use super::actions::change;
 use super::public::{OfflineNote, Source, get};
 use crate::settings::preferences::LEADERBOARDS;
 use crate::shell::state::{self, LAST_SYNC, LOGIN, NETWORK_CHANGES};
@@ -62,6 +64,19 @@ pub fn Ranking(
     }
 }
 
+/// Whether the player wants their bests to be public. Only an account can say so.
+pub fn has_consent() -> bool {
+    LOGIN.peek().is_some() && LEADERBOARDS.is_on()
+}
+
+/// Makes a best public, for a player who has just opted in.
+pub fn enter(best: &tessera_app::listing::Entry) {
+    let (key, shown) = (best.key.clone(), best.fingerprint);
+    if best.visibility == Visibility::Private {
+        change(async move |records| records.publish(&key, shown).await, |_, _| {});
+    }
+}
+
 /// The box that puts the player on all leaderboards. `onjoin` makes the game's bests so far public.
 #[component]
 pub fn OptIn(onjoin: EventHandler<()>) -> Element {
@@ -71,8 +86,11 @@ pub fn OptIn(onjoin: EventHandler<()>) -> Element {
             onjoin(());
         }
     };
-    let hint = if LOGIN.read().is_some() { msg::leaderboard_opt_in_hint() } else { msg::leaderboard_needs_login() };
     rsx! {
-        Check { label: msg::leaderboard_opt_in(), hint: hint.to_owned(), checked: LEADERBOARDS.is_on(), onchange: opt }
+        if LOGIN.read().is_some() {
+            Check { label: msg::leaderboard_opt_in(), hint: msg::leaderboard_opt_in_hint().to_owned(), checked: LEADERBOARDS.is_on(), onchange: opt }
+        } else {
+            p { class: "muted", {msg::leaderboard_needs_login()} }
+        }
     }
 }

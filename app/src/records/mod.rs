@@ -2,7 +2,11 @@
 
 pub mod actions;
 pub mod catalogue;
+pub mod drafts;
+mod drafts_v1;
+pub mod game_saver;
 pub mod leaderboard;
+pub mod leftovers;
 pub mod lookup;
 pub mod progress;
 pub mod public;

@@ -1,27 +1,27 @@
-//! Games as records: one for each game in progress on each device, and one for its result, which retires them all.
+//! A game's records as its screens list them: the results, and the lines that can be continued.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use tessera_app::listing::Entry;
 use tessera_app::platform::memo::Memo;
-use tessera_app::platform::{page, random_id};
-use tessera_app::storage::Records;
-use tessera_engine::record::{Body, Key, Visibility};
-use tessera_engine::sync::client::Draft;
-use tessera_engine::sync::to_json;
+use tessera_app::platform::page;
+use tessera_engine::record::{Body, KINDS, Key, PlayedLine, Policy, superseder};
+use tessera_engine::sync::client::StoredCopy;
 
-use super::actions::{self, change};
 use super::catalogue::use_catalogue;
-use crate::shell::rest::later;
+use crate::shell::rest::{self, in_rest};
+use crate::shell::scope::Scoped;
 use crate::shell::state;
 use crate::text::msg;
+use crate::ui::{Glyph, Icon, toast};
 
-/// A game in progress is named by the game's id, this, and the device's.
-const DEVICE_MARK: char = '@';
+/// The ids of the latest games whose two lines the player has been told of.
+const TOLD_MEMO: &str = "diverged";
+const MAX_TOLD: usize = 50;
 
 /// What a body says of its game.
 pub trait GameRecord: Clone + 'static {
@@ -34,26 +34,31 @@ pub trait GameRecord: Clone + 'static {
     fn game_id(&self) -> &str {
         ""
     }
-
-    /// Of two records of one game, the one with more is continued.
-    fn progress(&self) -> (u32, u32) {
-        (0, 0)
-    }
 }
 
 #[derive(Clone, PartialEq)]
 pub struct Played<H> {
     pub entry: Rc<Entry>,
     pub heading: H,
+    /// Whether the same game was also played on in another way, which has a record of its own.
+    pub has_diverged: bool,
+}
+
+impl<H: GameRecord> Played<H> {
+    pub fn copy(&self) -> StoredCopy {
+        StoredCopy { key: self.entry.key.clone(), fingerprint: self.entry.fingerprint }
+    }
+
+    pub fn is_result(&self) -> bool {
+        self.entry.key.kind == H::RESULT
+    }
 }
 
 #[derive(Clone, PartialEq)]
 pub struct Shelf<H> {
-    /// Whose records these are.
-    pub space: String,
     /// The latest first.
     pub results: Vec<Played<H>>,
-    /// For each game that has no result, the record of the device that got furthest.
+    /// The games in progress that no other record continues, the latest first.
     pub unfinished: Vec<Played<H>>,
 }
 
@@ -66,9 +71,10 @@ pub async fn body_of(entry: &Entry) -> Option<Body> {
 }
 
 /// Keeps a shelf up to date for as long as the component is there. It is `None` until the records have been read.
-pub fn use_shelf<H: GameRecord>(shelf: &'static GlobalSignal<Option<Shelf<H>>>) {
+pub fn use_shelf<H: GameRecord>(shelf: &'static Scoped<Option<Shelf<H>>>) {
     let catalogue = use_catalogue();
-    use_hook(Shelf::<H>::recover_unsaved);
+    // A game that the last page left unstored is taken in by the rest.
+    use_hook(|| (!Memo::Device.names("unstored.").is_empty()).then(rest::preload));
     use_resource(move || async move {
         let is_ours = |entry: &&Rc<Entry>| [H::RESULT, H::IN_PROGRESS].contains(&entry.key.kind.as_str());
         let entries = catalogue.read().as_ref().map(|it| it.entries().filter(is_ours).cloned().collect());
@@ -84,15 +90,15 @@ pub fn use_shelf<H: GameRecord>(shelf: &'static GlobalSignal<Option<Shelf<H>>>) 
     });
 }
 
-fn draft(kind: &str, name: String, body: Body, title: Option<String>) -> Draft {
-    Draft { key: Key { kind: kind.into(), name }, body, visibility: None, title, loaded: None }
-}
-
 impl<H: GameRecord> Shelf<H> {
+    /// The results and the lines in progress of one game.
+    pub fn records_of(&self, game: &str) -> Vec<Played<H>> {
+        self.results.iter().chain(&self.unfinished).filter(|it| it.heading.game_id() == game).cloned().collect()
+    }
+
     /// `known` has what was read before, by the bodies' fingerprints.
     async fn read(entries: Vec<Rc<Entry>>, mut known: BTreeMap<u64, H>) -> Self {
-        let (space, mut results, mut unfinished) = (state::SPACE.peek().id.clone(), Vec::new(), Vec::new());
-        let mut busy_since = page::clock();
+        let (mut results, mut unfinished, mut busy_since) = (Vec::new(), Vec::<Played<H>>::new(), page::clock());
         for (index, entry) in entries.into_iter().enumerate() {
             if index % 64 == 63 {
                 page::breathe(&mut busy_since).await;
@@ -102,98 +108,64 @@ impl<H: GameRecord> Shelf<H> {
                 None => body_of(&entry).await.and_then(|body| H::read(&body)),
             };
             let list = if entry.key.kind == H::RESULT { &mut results } else { &mut unfinished };
-            list.extend(heading.map(|heading| Played { entry, heading }));
+            list.extend(heading.map(|heading| Played { entry, heading, has_diverged: false }));
+        }
+        let mut games: Vec<String> = unfinished.iter().map(|it| it.heading.game_id().into()).collect();
+        while let Some(game) = games.pop() {
+            games.retain(|other| *other != game);
+            let of_game = results.iter().chain(&unfinished).filter(|it| it.heading.game_id() == game);
+            let entries: Vec<_> = of_game.map(|it| it.entry.clone()).collect();
+            let Some(needless) = retire_continued(&entries).await else { continue };
+            unfinished.retain(|it| !needless.contains(&it.entry.key));
+            for played in unfinished.iter_mut().filter(|it| it.heading.game_id() == game) {
+                played.has_diverged = entries.len() - needless.len() > 1;
+                played.has_diverged.then(|| tell_of_divergence(&game));
+            }
         }
         results.sort_by_key(|it| Reverse(it.entry.created));
-        unfinished.sort_by_key(|it| Reverse(it.heading.progress()));
-        let (finished, mut seen): (BTreeSet<_>, _) =
-            (results.iter().map(|it| it.heading.game_id()).collect(), BTreeSet::new());
-        unfinished.retain(|it| seen.insert(it.heading.game_id().to_owned()));
-        unfinished
-            .extract_if(.., |it| finished.contains(it.heading.game_id()))
-            .for_each(|it| Self::retire(it.heading.game_id().into()));
         unfinished.sort_by_key(|it| Reverse(it.entry.updated));
-        Self { space, results, unfinished }
-    }
-
-    fn unsaved_memo() -> String {
-        format!("{}-unsaved", H::RESULT)
-    }
-
-    /// `may_be_last` is for when the page may close before IndexedDB has answered. Web storage takes a copy at once.
-    pub fn keep_progress(game: &str, body: Body, title: String, may_be_last: bool) {
-        let device = Memo::Device.get("device").unwrap_or_else(random_id);
-        Memo::Device.set("device", Some(&device));
-        let draft = draft(H::IN_PROGRESS, format!("{game}{DEVICE_MARK}{device}"), body, Some(title));
-        let unsaved =
-            may_be_last.then(|| to_json(&(&state::SPACE.peek().id, &draft.key.name, &draft.title, &draft.body)));
-        Memo::Tab.set(&Self::unsaved_memo(), unsaved.as_deref());
-        spawn_forever(async move {
-            if actions::store(draft).await.is_some() && Memo::Tab.get(&Self::unsaved_memo()) == unsaved {
-                Self::forget_unsaved();
-            }
-        });
-    }
-
-    pub fn forget_unsaved() {
-        Memo::Tab.set(&Self::unsaved_memo(), None);
-    }
-
-    /// Stores what a reload has kept from being stored.
-    fn recover_unsaved() {
-        let unsaved = Memo::Tab.take(&Self::unsaved_memo());
-        let unsaved =
-            unsaved.and_then(|json| serde_json::from_str::<(String, String, Option<String>, Body)>(&json).ok());
-        if let Some((_, name, title, body)) = unsaved.filter(|it| it.0 == state::SPACE.peek().id) {
-            let draft = draft(H::IN_PROGRESS, name, body, title);
-            later!(draft: Draft => _ = spawn_forever(async { drop(actions::store(draft).await) }));
-        }
-    }
-
-    /// Stores a finished game under a name. Only then do its records in progress go.
-    pub fn keep_result(name: String, game: String, body: Body, title: String, visibility: Option<Visibility>) {
-        spawn_forever(async move {
-            let stored = actions::store(Draft { visibility, ..draft(H::RESULT, name, body, Some(title)) }).await;
-            if stored.is_some() && !H::IN_PROGRESS.is_empty() {
-                Self::retire(game);
-            }
-        });
-    }
-
-    /// Deletes every device's record of a game in progress.
-    pub fn retire(game: String) {
-        let start = Key { kind: H::IN_PROGRESS.into(), name: format!("{game}{DEVICE_MARK}") };
-        later!(start: Key => delete_all(start));
+        Self { results, unfinished }
     }
 }
 
-/// Deletes every device's record of an unfinished game, and offers to put back the one that was shown.
-pub fn discard<H: GameRecord>(Played { entry, heading }: Played<H>) {
-    let key = entry.key.clone();
-    change(
-        async move |records| records.delete(&key, entry.fingerprint).await.map(|content| (entry, content)),
-        move |(entry, content), records| {
-            Shelf::<H>::retire(heading.game_id().into());
-            actions::offer_undo(msg::deleted(&entry.label), records, entry.key.clone(), content);
-        },
-    );
+/// Given the records of one game, deletes those in progress that another continues, and returns their keys. `None` if
+/// there is nothing to compare.
+async fn retire_continued(entries: &[Rc<Entry>]) -> Option<Vec<Key>> {
+    let mut records = Vec::new();
+    for entry in Some(entries).filter(|entries| entries.len() > 1)? {
+        records.push((entry.key.clone(), body_of(entry).await?));
+    }
+    in_rest!(records: Vec<(Key, Body)> => Vec<Key>, retire_among(&records)).await
 }
 
-/// Deletes the records whose names begin as this one does.
-fn delete_all(start: Key) {
-    let work = async move |records: &Records| {
-        let is_of_game = |key: &Key| key.kind == start.kind && key.name.starts_with(&start.name);
-        let mut after = Some(start.clone());
-        while let Some(key) = after.take().filter(is_of_game) {
-            let scan = records.scan(Some(&key)).await?;
-            let found = scan.found.iter().filter(|it| is_of_game(&it.key));
-            for (key, content) in found.filter_map(|it| Some((&it.key, it.content.as_ref()?))) {
-                // Another tab may have been quicker, and whatever is left is found again.
-                let _ = records.delete(key, content.body.fingerprint()).await;
-            }
-            after = scan.next;
-        }
-        Ok(())
+fn retire_among(records: &[(Key, Body)]) -> Vec<Key> {
+    let lines = records.iter().filter_map(|(key, body)| Some((key.clone(), (KINDS.get(&key.kind)?.line)(body)?)));
+    let (copies, results): (Vec<(Key, PlayedLine)>, Vec<_>) =
+        lines.partition(|(key, _)| KINDS.policy(&key.kind) == Policy::GameInProgress);
+    let stored = |key: &Key| {
+        let (key, body) = records.iter().find(|record| record.0 == *key)?;
+        Some(StoredCopy { key: key.clone(), fingerprint: body.fingerprint() })
     };
-    change(work, |(), _| {});
+    let retire = |(key, line): &(Key, PlayedLine)| {
+        let (copy, successor) = (stored(key)?, stored(superseder((key, line), &copies, &results)?)?);
+        let records = state::records();
+        // Another tab may have been quicker, and whatever is left is found again.
+        spawn_forever(async move { _ = records.retire_game(&copy, &successor).await });
+        Some(key.clone())
+    };
+    copies.iter().filter_map(retire).collect()
+}
+
+fn tell_of_divergence(game: &str) {
+    let told = Memo::Device.get(TOLD_MEMO).unwrap_or_default();
+    if told.lines().all(|known| known != game) {
+        let latest: Vec<_> = [game].into_iter().chain(told.lines()).take(MAX_TOLD).collect();
+        Memo::Device.set(TOLD_MEMO, Some(&latest.join("\n")));
+        toast::notice(msg::game_diverged()).precious().show();
+    }
+}
+
+#[component]
+pub fn DivergedBadge() -> Element {
+    rsx! { span { class: "badge warn", title: msg::game_diverged(), Icon { glyph: Glyph::SWAP } {msg::badge_diverged()} } }
 }

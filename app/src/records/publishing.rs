@@ -1,16 +1,17 @@
 //! Publishing one's own document, and keeping a copy of someone else's with its credit.
 
 use dioxus::prelude::*;
+use tessera_app::storage::Records;
 use tessera_engine::record::gallery::Origin;
-use tessera_engine::record::{Body, Fingerprint, Key, MAX_NAME_CHARS, Visibility};
-use tessera_engine::sync::client::{Delivery, Draft};
+use tessera_engine::record::{Body, Key, MAX_NAME_CHARS};
+use tessera_engine::sync::client::{Delivery, SaveRequest};
 
 use super::actions;
 use super::share::copy_link;
 use crate::shell::Route;
 use crate::shell::state::{self, SPACE};
 use crate::text::msg;
-use crate::ui::{Dialog, Glyph, Icon, toast};
+use crate::ui::{Dialog, Glyph, Icon, is_single_click, toast};
 
 /// Counts the times that something was published or taken back here.
 pub static CHANGES: GlobalSignal<u32> = Signal::global(|| 0);
@@ -25,21 +26,26 @@ pub fn Publishing(
 ) -> Element {
     let stored = use_resource(move || async move {
         SPACE.read();
-        state::records().get(&record()).await.ok().and_then(|it| Some((it.content?, it.delivery)))
+        state::records()
+            .get(&record())
+            .await
+            .ok()
+            .and_then(|it| Some((it.content?, it.delivery, it.is_being_withdrawn)))
     });
-    let Some((content, delivery)) = stored().flatten() else { return rsx! {} };
-    let (is_public, shown) = (content.visibility == Visibility::Public, content.body.fingerprint());
-    let toggle = move |_| {
-        let (key, visibility) = (record(), if is_public { Visibility::Private } else { Visibility::Public });
-        actions::change(
-            async move |records| records.set_visibility(&key, shown, visibility).await,
-            |(), _| *CHANGES.write() += 1,
-        );
+    let Some((content, delivery, is_being_withdrawn)) = stored().flatten() else { return rsx! {} };
+    let (is_public, shown) = (content.is_public(), content.body.fingerprint());
+    let toggle = move |event: MouseEvent| {
+        let key = record();
+        let work = async move |records: &Records| match is_public {
+            true => records.withdraw(&key).await,
+            false => records.publish(&key, shown).await.map(drop),
+        };
+        is_single_click(&event).then(|| actions::change(work, |(), _| *CHANGES.write() += 1));
     };
     let status = match (is_public, delivery) {
         (_, Delivery::Refused(_)) => msg::publish_refused(),
-        (false, Delivery::Synced) => msg::publish_private(),
-        (false, _) => msg::publish_private_unsent(),
+        (false, _) if is_being_withdrawn => msg::publish_private_unsent(),
+        (false, _) => msg::publish_private(),
         (true, Delivery::Synced) => msg::publish_public(),
         (true, _) => msg::publish_public_unsent(),
     };
@@ -76,10 +82,8 @@ pub async fn free_key(kind: &str, wanted: &str, body: Option<&Body>) -> Option<K
 
 /// Saves a private record that replaces nothing. Keeping the same again changes nothing.
 pub async fn keep_copy(kind: &str, name: &str, body: Body) -> Option<Key> {
-    // With a version that it cannot have, a record that has come meanwhile makes this one a conflict copy.
     let key = free_key(kind, name, Some(&body)).await.or_else(|| Key::new(kind, name).ok())?;
-    let (saved, _) =
-        actions::store(Draft { key, body, visibility: None, title: None, loaded: Some(Fingerprint(0)) }).await?;
+    let saved = actions::store(SaveRequest::new(key, body)).await?;
     toast::notice(msg::kept_copy(&saved.key.name)).show();
     Some(saved.key)
 }

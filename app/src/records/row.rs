@@ -5,7 +5,7 @@ use std::rc::Rc;
 use dioxus::prelude::*;
 use tessera_app::listing::{Entry, Row};
 use tessera_engine::Millis;
-use tessera_engine::record::Visibility;
+use tessera_engine::record::{Body, Visibility};
 use tessera_engine::sync::client::Delivery;
 
 use super::public;
@@ -32,7 +32,12 @@ pub fn Thumbnail(row: ReadSignal<Row>) -> Element {
             (record.kind.clone(), record.card.as_ref().map(|card| card.sketch.clone()).or(record.body.clone()))
         }
     };
-    let picture = game_of(&kind).zip(fetched().flatten().or(body)).and_then(|(game, body)| (game.thumbnail)(&body));
+    rsx! { BodyThumbnail { kind, body: fetched().flatten().or(body) } }
+}
+
+#[component]
+pub fn BodyThumbnail(kind: String, #[props(!optional)] body: Option<Body>) -> Element {
+    let picture = game_of(&kind).zip(body).and_then(|(game, body)| (game.thumbnail)(&body));
     rsx! {
         div { class: "thumbnail", {picture.unwrap_or_else(|| rsx! { Icon { glyph: Glyph::LIBRARY } })} }
     }
@@ -60,7 +65,8 @@ pub fn Badges(entry: Rc<Entry>) -> Element {
     let badges = [
         delivery,
         entry.conflict_of.as_ref().map(|_| ("badge warn", Glyph::ALERT, msg::badge_conflict())),
-        (entry.visibility == Visibility::Private).then(|| ("badge", Glyph::LOCK, msg::private())),
+        (entry.visibility == Visibility::Public).then(|| ("badge", Glyph::GLOBE, msg::public())),
+        entry.is_being_withdrawn.then(|| ("badge warn", Glyph::GLOBE, msg::still_public())),
         entry.needs_update().then(|| ("badge warn", Glyph::DOWNLOAD, msg::badge_needs_update())),
     ];
     rsx! {

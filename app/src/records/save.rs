@@ -1,130 +1,190 @@
-//! The form that saves a document, such as a board or a song, as a record.
+//! The form that saves a document, such as a board or a song, as a record, and publishes it.
 
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use serde::{Deserialize, Serialize};
-use tessera_app::platform::page;
-use tessera_engine::record::{Body, Fingerprint, KINDS, Key, Kind, Visibility};
-use tessera_engine::sync::client::Draft;
+use tessera_app::platform::{now, page};
+use tessera_engine::record::{Content, Fingerprint, Key};
+use tessera_engine::sync::client::{ClientError, SaveKind, SaveRequest};
+use wasm_bindgen::JsCast;
 
-use super::actions;
-use crate::shell::state;
+use super::drafts::Editor;
+use super::{actions, publishing};
+use crate::shell::scope::{Scope, Scoped};
+use crate::shell::state::{self, LOGIN, SPACE};
 use crate::text::{self, msg};
-use crate::ui::{Glyph, Icon, toast};
+use crate::ui::{Dialog, Glyph, Icon, is_single_click, toast};
 
-static SAVING: GlobalSignal<bool> = Signal::global(|| false);
+static IS_SAVING: Scoped<bool> = Scoped::new(|| false);
+static QUESTION: Scoped<Option<Question>> = Scoped::new(|| None);
 
 /// What the form holds.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Label {
     pub name: String,
-    pub visibility: Visibility,
-    /// Whether the player has set the visibility since the last save.
-    pub chosen: bool,
     /// The record that this document was last saved as or opened from.
     pub loaded: Option<(Key, Fingerprint)>,
 }
 
 impl Label {
-    pub fn new(kind: &Kind) -> Self {
-        Self { name: String::new(), visibility: kind.visibility, chosen: false, loaded: None }
-    }
-
-    /// For editing a record as it is stored now.
-    pub async fn of(kind: &Kind, key: Key) -> Self {
-        let stored = state::records().get(&key).await.ok().and_then(|record| record.content);
-        let visibility = stored.as_ref().map_or(kind.visibility, |it| it.visibility);
-        Self {
-            name: key.name.clone(),
-            visibility,
-            chosen: false,
-            loaded: stored.map(|it| (key, it.body.fingerprint())),
-        }
+    /// For editing one version of a record.
+    pub fn of(key: Key, version: Fingerprint) -> Self {
+        Self { name: key.name.clone(), loaded: Some((key, version)) }
     }
 }
 
-/// `label` must outlive the screen. Without a body nothing is saved.
-pub fn save(mut label: Signal<Label>, key: Key, body: impl Future<Output = Option<Body>> + 'static) {
-    let Label { name, visibility, chosen, loaded } = label.peek().clone();
-    let visibility = (chosen || visibility == Visibility::Private).then_some(visibility);
+/// A save that waits for the player, because another record has its name.
+#[derive(Clone)]
+struct Question {
+    editor: &'static Editor,
+    request: SaveRequest,
+    other: Content,
+}
+
+fn save(editor: &'static Editor, key: Key, publishes: bool) {
     // A second click must build on the first one's result, or it would conflict with it.
-    if std::mem::replace(&mut SAVING.write(), true) {
+    if std::mem::replace(&mut IS_SAVING.write(), true) {
         return;
     }
-    let loaded = loaded.filter(|(loaded_key, _)| *loaded_key == key).map(|(_, fingerprint)| fingerprint);
+    let loaded = editor.label.peek().loaded.clone().filter(|loaded| loaded.0 == key).map(|loaded| loaded.1);
+    let body = (editor.body)();
     spawn_forever(async move {
         let _open = page::hold_open();
-        if let Some(body) = body.await
-            && let Some(saved) = actions::save(Draft { key: key.clone(), body, visibility, title: None, loaded }).await
-        {
-            let mut label = label.write();
-            if saved.key != key && label.name == name {
-                label.name = saved.key.name.clone();
-            }
-            (label.visibility, label.chosen) = (saved.content.visibility, false);
-            label.loaded = Some((saved.key, saved.content.body.fingerprint()));
+        if let Some(body) = body.await {
+            store(editor, SaveRequest { publishes, loaded, ..SaveRequest::new(key, body) }).await;
         }
-        *SAVING.write() = false;
+        *IS_SAVING.write() = false;
     });
 }
 
-/// `stash` is called for a change only, or a tab that was left open would make its old draft the newest.
-pub fn use_stashed(label: Signal<Label>, stash: fn()) {
-    let mut last = use_hook(|| CopyValue::new(label.peek().clone()));
-    use_effect(move || {
-        if last.replace(label()) != label() {
-            stash();
+async fn store(editor: &'static Editor, request: SaveRequest) {
+    let (before, space) = (editor.label.peek().clone(), SPACE.peek().id.clone());
+    let (saved, records) = match actions::try_store(&request).await {
+        Ok(stored) => stored,
+        Err(ClientError::NameTaken) => {
+            let other = state::records().get(&request.key).await.ok().and_then(|record| record.content);
+            return *QUESTION.write() = other.map(|other| Question { editor, request, other });
+        }
+        Err(ClientError::NotPresentable) if request.publishes => return toast::failure(msg::not_presentable()).show(),
+        Err(ClientError::NotPresentable) => return offer_to_save_privately(editor, request),
+        Err(error) => return actions::offer_export(&error, request.key, Content::new(request.body, None, now())),
+    };
+    let loaded = (saved.key.clone(), saved.content.body.fingerprint());
+    // Another document may have come into the editor meanwhile.
+    if SPACE.peek().id == space && editor.label.peek().loaded == before.loaded {
+        let name = Some(editor.label.peek().name.clone()).filter(|name| *name != before.name);
+        *editor.label.write() =
+            Label { name: name.unwrap_or_else(|| saved.key.name.clone()), loaded: Some(loaded.clone()) };
+        (editor.note_saved)(&saved.content.body);
+        editor.keep();
+    }
+    if request.publishes && saved.kind != SaveKind::Copied && saved.content.is_public() {
+        return actions::announce_published(
+            msg::saved_and_published(&saved.key.name),
+            saved.key.clone(),
+            saved.key.name,
+        );
+    }
+    // The next save builds on the version that Undo has put back.
+    actions::announce_saved(&saved, records, move |restored| {
+        let earlier = restored.iter().find(|(key, _)| *key == loaded.0);
+        if let Some((key, content)) = earlier.filter(|_| editor.label.peek().loaded.as_ref() == Some(&loaded)) {
+            editor.label.write().loaded = Some((key.clone(), content.body.fingerprint()));
+            editor.keep();
         }
     });
+}
+
+/// For a change that would take a published record out of the gallery.
+fn offer_to_save_privately(editor: &'static Editor, request: SaveRequest) {
+    let withdraw_and_save = move || {
+        let (key, request) = (request.key.clone(), request.clone());
+        let then_save = move |(), _| _ = Scope::Records.spawn(store(editor, request));
+        actions::change(async move |records| records.withdraw(&key).await, then_save);
+    };
+    toast::failure(msg::published_with_mistake()).offering(msg::unpublish_and_save(), withdraw_and_save).show();
+}
+
+#[component]
+pub fn ReplaceQuestion() -> Element {
+    let Some(Question { request, other, .. }) = QUESTION() else { return rsx! {} };
+    let answer = |replaces: bool| {
+        let Some(Question { editor, mut request, other }) = QUESTION.write().take() else { return };
+        Scope::Records.spawn(async move {
+            if replaces {
+                request.loaded = Some(other.body.fingerprint());
+            } else if let Some(key) = publishing::free_key(editor.kind, &request.key.name, None).await {
+                request.key = key;
+            }
+            store(editor, request).await;
+        });
+    };
+    let cancel = |()| *QUESTION.write() = None;
+    rsx! {
+        Dialog { title: msg::replace_title(), onclose: cancel,
+            p { {msg::replace_hint(&request.key.name)} }
+            if other.is_public() {
+                p { class: "note warn", Icon { glyph: Glyph::GLOBE } span { {msg::replace_public()} } }
+            }
+            div { class: "actions stacked",
+                button { class: "button primary", onclick: move |_| answer(false), {msg::keep_both()} }
+                button { class: "button danger", onclick: move |_| answer(true), {msg::replace()} }
+                button { class: "button", onclick: move |_| cancel(()), {msg::cancel()} }
+            }
+        }
+    }
 }
 
 #[component]
 pub fn SaveForm(
-    kind: &'static str,
+    editor: &'static Editor,
     hint: &'static str,
-    label: Signal<Label>,
-    disabled: bool,
-    onsave: EventHandler<Key>,
+    #[props(default)] disabled: bool,
+    #[props(default)] onsave: EventHandler<()>,
 ) -> Element {
-    use wasm_bindgen::JsCast;
-    let mut field = use_signal(|| None::<web_sys::HtmlInputElement>);
+    let (mut label, mut field) = (editor.label.signal(), use_signal(|| None::<web_sys::HtmlInputElement>));
     // The field is written to only when the name changes by itself, which keeps input methods working.
     use_effect(move || {
         let name = &label.read().name;
         field().filter(|field| field.value() != *name).inspect(|field| field.set_value(name));
+        editor.keep_soon();
     });
-    // Unless the player says otherwise, a private record of this name stays private.
+    // Who can see the record is read from the records, whichever tab or device has chosen it.
     let stored = use_resource(move || async move {
-        let key = Key::new(kind, &label.read().name).ok()?;
-        let stored = state::records().get(&key).await.ok()?.content?;
-        // This very document may have been published since it was opened, and saving must not take that back.
-        let is_same = label.peek().loaded == Some((key, stored.body.fingerprint()));
-        if is_same && label.with_peek(|it| !it.chosen && it.visibility != stored.visibility) {
-            label.write().visibility = stored.visibility;
-        }
-        Some(stored.visibility)
+        let (Label { name, loaded }, _) = (label(), SPACE.read().edits);
+        let key = Key::new(editor.kind, &name).ok().filter(|key| loaded.is_some_and(|loaded| loaded.0 == *key))?;
+        state::records().get(&key).await.ok()
     });
-    let is_private = label.read().visibility == Visibility::Private
-        || !label.read().chosen
-            && stored().flatten().or(KINDS.get(kind).map(|it| it.visibility)) == Some(Visibility::Private);
-    let toggle = move |_| {
-        let mut label = label.write();
-        (label.visibility, label.chosen) = (if is_private { Visibility::Public } else { Visibility::Private }, true);
+    let record = stored().flatten();
+    let public_key = record.clone().filter(|it| it.content.as_ref().is_some_and(Content::is_public)).map(|it| it.key);
+    let (glyph, state, explanation) = match &record {
+        _ if public_key.is_some() => (Glyph::GLOBE, msg::public(), msg::public_hint()),
+        Some(record) if record.is_being_withdrawn => (Glyph::SYNC, msg::still_public(), msg::publish_private_unsent()),
+        _ => (Glyph::LOCK, msg::private(), msg::private_hint()),
     };
-    let submit = move |event: FormEvent| {
-        event.prevent_default();
-        let key = Key::new(kind, &label.peek().name);
+    let submit = move |publishes: bool| {
+        let key = Key::new(editor.kind, &label.peek().name);
         match key {
-            Ok(key) => onsave(key),
+            Ok(key) => {
+                save(editor, key, publishes);
+                onsave(());
+            }
             Err(error) => {
                 toast::failure(msg::save_failed(&text::name_error(&error))).show();
                 field().inspect(|field| page::focus(field));
             }
         }
     };
+    let action = if public_key.is_some() { msg::unpublish() } else { msg::publish() };
+    let choose_visibility = move |event: MouseEvent| match public_key.clone() {
+        _ if !is_single_click(&event) => {}
+        Some(key) => actions::withdraw(key.clone(), key.name),
+        None if LOGIN.peek().is_none() => actions::ask_to_log_in(msg::publish_needs_login()),
+        None => submit(true),
+    };
     rsx! {
-        form { class: "save", onsubmit: submit,
+        form { class: "save", onsubmit: move |event| { event.prevent_default(); submit(false) },
             input {
                 r#type: "text",
                 aria_label: msg::record_name(),
@@ -135,14 +195,9 @@ pub fn SaveForm(
                 onmounted: move |event| field.set(Some(event.as_web_event().unchecked_into())),
                 oninput: move |event| label.write().name = event.value(),
             }
-            button {
-                class: "button visibility",
-                r#type: "button",
-                title: if is_private { msg::private_hint() } else { msg::public_hint() },
-                disabled,
-                onclick: toggle,
-                Icon { glyph: if is_private { Glyph::LOCK } else { Glyph::GLOBE } }
-                if is_private { {msg::private()} } else { {msg::public()} }
+            button { class: "button visibility", r#type: "button", title: explanation, disabled, onclick: choose_visibility,
+                small { aria_hidden: "true", "data-testid": "visibility", Icon { glyph } "{state}" }
+                "{action}"
             }
             button { class: "button strong", r#type: "submit", disabled, {msg::save()} }
         }

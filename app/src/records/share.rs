@@ -1,11 +1,13 @@
 //! Giving others a record's address.
 
 use tessera_app::platform::page;
-use tessera_engine::record::{Key, Visibility};
+use tessera_app::storage::Records;
+use tessera_engine::record::Key;
 use tessera_engine::sync::client::Delivery;
 
+use super::actions;
 use super::lookup::Found;
-use crate::shell::{Route, go, state};
+use crate::shell::{Route, state};
 use crate::text::msg;
 use crate::ui::toast;
 
@@ -17,32 +19,35 @@ pub async fn share(Found { user, name, own, .. }: Found, route: RouteOf) {
     copy_link(user, own.map(|own| own.0), |user| route(Some(user), &name)).await;
 }
 
-/// A result is private until it is shared, so this makes one's own public first.
-pub async fn share_result(found: Found, route: RouteOf) {
-    if let Some((key, _)) = found.own.as_ref().filter(|_| state::username().is_some()) {
-        let _ = state::records().set_visibility(key, found.body.fingerprint(), Visibility::Public).await;
-    }
-    share(found, route).await;
-}
-
-/// Copies the address, and says if others cannot open it yet.
+/// Copies the address. If others cannot open it, the notice says so and offers to publish the record.
 pub async fn copy_link(user: Option<String>, own: Option<Key>, route: impl Fn(&str) -> Route) {
-    let Some(user) = user.or_else(state::username) else {
-        return toast::notice(msg::share_needs_login())
-            .offering(msg::log_in_to_sync(), || go(Route::LoginPage {}))
-            .show();
-    };
+    let Some(user) = user.or_else(state::username) else { return actions::ask_to_log_in(msg::share_needs_login()) };
     let address = format!("{}{}", page::window().origin(), route(&user));
     if !page::copy_text(&address).await {
         return toast::failure(msg::copy_failed()).show();
     }
     let record = state::records().get_many(own.as_slice()).await.unwrap_or_default().pop();
-    toast::notice(match record {
-        Some(record) if record.content.as_ref().is_some_and(|it| it.visibility == Visibility::Private) => {
-            msg::link_private()
+    match record.and_then(|record| Some((record.content?, record.key, record.delivery))) {
+        Some((content, key, _)) if !content.is_public() => {
+            let (shown, label) = (content.body.fingerprint(), content.title.unwrap_or_else(|| key.name.clone()));
+            let publish = move || actions::publish(key.clone(), shown, label.clone());
+            toast::notice(msg::link_private()).offering(msg::publish(), publish)
         }
-        Some(record) if record.delivery != Delivery::Synced => msg::link_unsent(),
-        _ => msg::link_copied(),
-    })
+        Some((.., delivery)) if delivery != Delivery::Synced => toast::notice(msg::link_unsent()),
+        _ => toast::notice(msg::link_copied()),
+    }
     .show();
+}
+
+/// Copies the address of a result. Only if that has worked is one's own made public, and the notice says so.
+pub async fn share_result(found: Found, route: RouteOf) {
+    let (Some((key, _)), Some(user)) = (found.own.clone(), state::username()) else { return share(found, route).await };
+    if !page::copy_text(&format!("{}{}", page::window().origin(), route(Some(&user), &found.name))).await {
+        return toast::failure(msg::copy_failed()).show();
+    }
+    let work = async move |records: &Records| {
+        records.publish(&key, found.body.fingerprint()).await?;
+        Ok((records.get(&key).await?.content.and_then(|content| content.title).unwrap_or(found.name), key))
+    };
+    actions::change(work, |(label, key), _| actions::announce_published(msg::link_published().into(), key, label));
 }

@@ -7,6 +7,7 @@ use tessera_engine::record::export::{self, ImportError};
 use tessera_engine::record::{KINDS, setting};
 use tessera_engine::sync::client::ImportCount;
 
+use crate::shell::scope::Scoped;
 use crate::shell::state::{self, SPACE};
 use crate::text::{self, msg};
 use crate::ui::{Dialog, FileButton, Glyph, Icon, toast};
@@ -17,8 +18,8 @@ const IMPORT_BYTES: usize = 4 << 20;
 const MAX_REASONS_SHOWN: usize = 5;
 
 /// A long job's progress. Setting it to `None` cancels the job.
-static PROGRESS: GlobalSignal<Option<(&'static str, u64, u64)>> = Signal::global(|| None);
-static SKIPPED: GlobalSignal<Vec<(usize, String)>> = Signal::global(Vec::new);
+static PROGRESS: Scoped<Option<(&'static str, u64, u64)>> = Scoped::new(|| None);
+static SKIPPED: Scoped<Vec<(usize, String)>> = Scoped::new(Vec::new);
 
 /// False if the job has been cancelled.
 fn advance(done: u64) -> bool {

@@ -1,10 +1,10 @@
-//! The account's section of the settings: its use of the server, devices, password and deletion.
+//! The account's section of the settings: its use of the server, devices, password, recovery and deletion.
 
 use dioxus::prelude::*;
-use tessera_engine::account::{AccountReport, Password, PasswordChange};
+use tessera_engine::account::{AccountReport, PasswordChange};
 use tessera_engine::sync::client::{ClientError, Login, Standing};
 
-use crate::account::{api, erase};
+use crate::account::{RecoveryCode, api, check_new_password, erase};
 use crate::records::recordings::Recordings;
 use crate::records::transfer::ExportButton;
 use crate::shell::state::{self, NETWORK_CHANGES};
@@ -14,6 +14,7 @@ use crate::ui::{Dialog, Field, Glyph, Icon, Loading, Problem, toast, use_task};
 #[derive(Clone, Copy, PartialEq)]
 enum Asking {
     Password,
+    RecoveryCode,
     Deletion,
 }
 
@@ -28,6 +29,7 @@ pub fn AccountSection(login: ReadSignal<Login>) -> Element {
         asking.set(None);
         report.restart();
     };
+    let lacks_code = matches!(&*report.read(), Some(Ok(report)) if !report.has_recovery_code);
     rsx! {
         section { class: "panel",
             h2 { {msg::account_of(&login.read().username)} }
@@ -37,14 +39,19 @@ pub fn AccountSection(login: ReadSignal<Login>) -> Element {
                 Some(Ok(known)) => rsx! { Usage { report: known, token: login().token, onchange: move |()| report.restart() } },
             }
             if login.read().standing == Standing::Active {
+                if lacks_code {
+                    p { class: "note warn", Icon { glyph: Glyph::ALERT } span { {msg::recovery_missing()} } }
+                }
                 div { class: "actions",
                     button { class: "button", onclick: move |_| asking.set(Some(Asking::Password)), {msg::change_password()} }
+                    button { class: "button", class: if lacks_code { "primary" }, onclick: move |_| asking.set(Some(Asking::RecoveryCode)), {msg::recovery_renew()} }
                     button { class: "button danger", onclick: move |_| asking.set(Some(Asking::Deletion)), {msg::delete_account()} }
                 }
             }
         }
         match asking() {
             Some(Asking::Password) => rsx! { ChangePassword { login: login(), onclose: close } },
+            Some(Asking::RecoveryCode) => rsx! { RenewRecoveryCode { login: login(), onclose: close } },
             Some(Asking::Deletion) => rsx! { DeleteAccount { login: login(), onclose: close } },
             None => rsx! {},
         }
@@ -91,19 +98,52 @@ fn Usage(report: AccountReport, token: ReadSignal<String>, onchange: EventHandle
     }
 }
 
+/// The password that confirms a change. A password manager also needs to know whose it is.
+#[component]
+fn Credentials(label: &'static str, password: Signal<String>) -> Element {
+    let username = use_signal(|| state::username().unwrap_or_default());
+    rsx! {
+        Field { label: msg::username(), value: username, autocomplete: "username", readonly: true }
+        Field { label, value: password, autocomplete: "current-password" }
+    }
+}
+
+#[component]
+fn RenewRecoveryCode(login: Login, onclose: EventHandler<()>) -> Element {
+    let (task, password, mut code) = (use_task(), use_signal(String::new), use_signal(|| None));
+    let submit = move |event: FormEvent| {
+        event.prevent_default();
+        let (token, password) = (login.token.clone(), password());
+        let work =
+            async move { api::renew_recovery_code(&token, password).await.map_err(|error| text::api_error(&error)) };
+        task.run(work, move |new| code.set(Some(new)));
+    };
+    rsx! {
+        Dialog { title: msg::recovery_renew(), onclose,
+            if let Some(code) = code() {
+                RecoveryCode { code, onclose }
+            } else {
+                p { {msg::recovery_renew_hint()} }
+                form { onsubmit: submit,
+                    Credentials { label: msg::password(), password }
+                    Problem { text: task.error() }
+                    div { class: "actions", button { class: "button primary", r#type: "submit", disabled: task.is_busy(), {msg::recovery_make()} } }
+                }
+            }
+        }
+    }
+}
+
 #[component]
 fn ChangePassword(login: Login, onclose: EventHandler<()>) -> Element {
-    let (task, username) = (use_task(), use_signal(|| login.username.clone()));
+    let task = use_task();
     let [current, new, repeated] = [use_signal(String::new), use_signal(String::new), use_signal(String::new)];
     let submit = move |event: FormEvent| {
         event.prevent_default();
         let (token, change, repeated) =
             (login.token.clone(), PasswordChange { password: current(), new_password: new() }, repeated());
         let work = async move {
-            Password::new(&change.new_password).map_err(|_| msg::password_length())?;
-            if change.new_password != repeated {
-                return Err(msg::passwords_differ().into());
-            }
+            check_new_password(&change.new_password, &repeated)?;
             api::change_password(&token, &change).await.map_err(|error| text::api_error(&error))?;
             toast::notice(msg::password_changed()).show();
             Ok(())
@@ -113,11 +153,9 @@ fn ChangePassword(login: Login, onclose: EventHandler<()>) -> Element {
     rsx! {
         Dialog { title: msg::change_password(), onclose,
             form { onsubmit: submit,
-                // A password manager needs to know whose password this is.
-                Field { label: msg::username(), value: username, autocomplete: "username", readonly: true }
-                Field { label: msg::current_password(), value: current, autocomplete: "current-password" }
+                Credentials { label: msg::current_password(), password: current }
                 Field { label: msg::new_password(), value: new, autocomplete: "new-password" }
-                Field { label: msg::repeat_password(), value: repeated, autocomplete: "new-password" }
+                Field { label: msg::repeat_new_password(), value: repeated, autocomplete: "new-password" }
                 Problem { text: task.error() }
                 div { class: "actions", button { class: "button primary", r#type: "submit", disabled: task.is_busy(), {msg::change_password()} } }
             }
@@ -130,7 +168,7 @@ async fn delete_account(token: String, password: String) -> Result<(), String> {
     api::delete_account(&token, password).await.map_err(|error| text::api_error(&error))?;
     // The player has agreed to lose everything, so a change in between only means asking again.
     let erased = loop {
-        match async { erase(&records.space().await?).await }.await {
+        match async { erase(&records.space().await?, &records.drafts().await?).await }.await {
             Err(ClientError::Changed) => {}
             other => break other,
         }
@@ -153,7 +191,7 @@ fn DeleteAccount(login: Login, onclose: EventHandler<()>) -> Element {
             p { {msg::delete_account_warning()} }
             Recordings { hint: msg::delete_account_recordings() }
             form { onsubmit: submit,
-                Field { label: msg::password(), value: password, autocomplete: "current-password" }
+                Credentials { label: msg::password(), password }
                 Problem { text: task.error() }
                 div { class: "actions",
                     ExportButton {}

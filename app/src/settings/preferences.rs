@@ -7,7 +7,7 @@ use dioxus::prelude::*;
 use tessera_app::platform::memo::Memo;
 use tessera_app::platform::{now, page};
 use tessera_engine::record::{Key, rank, setting};
-use tessera_engine::sync::client::{Draft, GUEST};
+use tessera_engine::sync::client::{GUEST, SaveRequest};
 
 use crate::records::actions::change;
 use crate::shell::state;
@@ -104,9 +104,8 @@ impl Preference {
     pub fn choose(&self, option: &str) {
         self.apply(Some(option));
         dress_page();
-        let draft =
-            Draft { key: self.key(), body: setting::encode(&option), visibility: None, title: None, loaded: None };
-        change(async move |records| records.save(draft, now()).await, |_, _| {});
+        let request = SaveRequest::new(self.key(), setting::encode(&option));
+        change(async move |records| records.save(request, now()).await, |_, _| {});
     }
 
     fn key(&self) -> Key {
@@ -172,8 +171,9 @@ pub async fn refresh(changed: &[Key]) {
 pub async fn reload() {
     let keys = ALL.map(Preference::key);
     let Ok(own) = state::reader().get_many(&keys).await else { return };
-    // Just after a login, the guest's choices have yet to be copied.
-    let guests = tessera_app::storage::reader(GUEST).get_many(&keys).await.unwrap_or_default();
+    // Just after a login, the guest's choices have yet to be copied. Consent is never copied.
+    let mut guests = tessera_app::storage::reader(GUEST).get_many(&keys).await.unwrap_or_default();
+    guests.iter_mut().filter(|record| rank::is_opt_in(&record.key)).for_each(|record| record.content = None);
     for (index, preference) in ALL.iter().enumerate() {
         let content = [&own, &guests].into_iter().find_map(|records| records.get(index)?.content.as_ref());
         preference.apply(content.and_then(|content| setting::decode::<String>(&content.body).ok()).as_deref());

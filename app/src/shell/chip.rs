@@ -25,7 +25,7 @@ fn describe(state: SyncState) -> (Glyph, &'static str) {
 #[component]
 pub fn SyncChip() -> Element {
     let mut open = use_signal(|| false);
-    let (state, pending) = (state::sync_state(), SPACE.read().totals.unsent);
+    let (state, pending) = (state::sync_state(), SPACE.read().totals.pending());
     let (glyph, label) = describe(state);
     rsx! {
         button {
@@ -54,8 +54,7 @@ fn Panel(onleave: EventHandler<()>) -> Element {
     let totals = SPACE.read().totals;
     let problem = match (STORAGE_ERROR(), LOGIN().map(|login| login.standing), ACTIVITY()) {
         (Some(error), ..) => Some(text::storage_error(&error)),
-        (_, Some(Standing::Expired), _) => Some(msg::login_expired().into()),
-        (_, Some(Standing::Gone), _) => Some(msg::account_gone().into()),
+        (_, Some(standing), _) if standing != Standing::Active => Some(text::standing(standing).into()),
         (_, Some(_), Activity::Troubled(trouble)) => Some(text::trouble(&trouble)),
         _ => None,
     };
@@ -79,7 +78,7 @@ fn Panel(onleave: EventHandler<()>) -> Element {
             p { {msg::refused_waiting(totals.refused)} }
         }
         if totals.unsent > 0 {
-            p { {msg::changes_waiting(totals.unsent)} }
+            p { {msg::changes_waiting(totals.pending())} }
             Waiting {}
         } else {
             p { {msg::nothing_waiting()} }

@@ -11,6 +11,6 @@ pub fn watch() {
     let answer = Callback::new(|()| _ = spawn_forever(async { announce("tessera-pong", "") }));
     listen(&window(), "tessera-ping", move |_| answer(()));
     // This may well panic too, but by then the screen is up.
-    let stash = Callback::new(|()| rest::get().into_iter().for_each(|rest| (rest.stash_drafts)()));
+    let stash = Callback::new(|()| rest::keep_work());
     listen(&window(), "tessera-stash", move |_| stash(()));
 }

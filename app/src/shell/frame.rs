@@ -11,9 +11,11 @@ use tessera_engine::sync::client::{Standing, StorageError};
 
 use super::chip::SyncChip;
 use super::home::Home;
-use super::state::{LOGIN, STORAGE_ERROR, UPDATE_READY};
-use super::{Route, rest};
-use crate::account::{AccountBar, remember_page};
+use super::rest::later;
+use super::scope::GENERATION;
+use super::state::{IS_HELD, LOGIN, STORAGE_ERROR, UPDATE_READY};
+use super::{Route, rest, visits};
+use crate::account::{AccountBar, api, remember_page};
 use crate::text::{self, msg};
 use crate::ui::toast::Toasts;
 use crate::ui::{EmptyState, Glyph, Icon, use_title};
@@ -46,7 +48,11 @@ impl Routable for Framed {
 
 #[component]
 fn Frame(route: Route) -> Element {
-    let is_login = route == Route::LoginPage {};
+    let (is_login, generation) = (route.is_login(), GENERATION());
+    if !visits::admit(&route) {
+        navigator().replace(Framed(Route::Home {}));
+        return rsx! {};
+    }
     if !is_login {
         remember_page(&route);
     }
@@ -71,7 +77,10 @@ fn Frame(route: Route) -> Element {
                 }
             }
             Banner { is_login }
-            main { if route == (Route::Home {}) { Home {} } else { rest::Screen { route: route.clone() } } }
+            // A screen holds nothing over from the last account. Only a login page has to see its own login through.
+            for key in [if is_login { 0 } else { generation }] {
+                main { key: "{key}", if route == (Route::Home {}) { Home {} } else { rest::Screen { route: route.clone() } } }
+            }
             if !is_login {
                 AccountBar {}
             }
@@ -81,13 +90,9 @@ fn Frame(route: Route) -> Element {
     }
 }
 
-fn stash_drafts() {
-    rest::get().inspect(|rest| (rest.stash_drafts)());
-}
-
 /// Loads the new version, and brings the boards that are open along.
 pub fn update() {
-    stash_drafts();
+    rest::keep_work();
     spawn_forever(offline::apply_update());
 }
 
@@ -108,19 +113,22 @@ fn Banner(is_login: bool) -> Element {
     let (text, action) = match (STORAGE_ERROR(), standing) {
         (Some(error), _) => {
             let reload = move |_| {
-                stash_drafts();
+                rest::keep_work();
                 if error == StorageError::Outdated { update() } else { page::reload() }
             };
             let text = STORAGE_ERROR.read().as_ref().map(text::storage_error).unwrap_or_default();
             (text, rsx! { button { class: "button quiet", onclick: reload, {msg::reload()} } })
         }
-        (None, Some(Standing::Expired)) => (
-            msg::login_expired().into(),
-            rsx! { Link { class: "button quiet", to: Route::LoginPage {}, {msg::log_in()} } },
-        ),
-        (None, Some(Standing::Gone)) => (
-            msg::account_gone().into(),
-            rsx! { Link { class: "button quiet", to: Route::LoginPage {}, {msg::choose()} } },
+        (None, Some(standing)) if standing != Standing::Active => {
+            let label = if standing == Standing::Gone { msg::choose() } else { msg::log_in() };
+            (
+                text::standing(standing).into(),
+                rsx! { Link { class: "button quiet", to: Route::LoginPage {}, "{label}" } },
+            )
+        }
+        (None, Some(_)) if IS_HELD() => (
+            msg::records_held().into(),
+            rsx! { button { class: "button quiet", onclick: |_| later!(=> api::release_held_records()), {msg::records_release()} } },
         ),
         _ => return rsx! {},
     };

@@ -6,6 +6,7 @@ use tessera_engine::Millis;
 use tessera_engine::record::{Body, Key};
 
 use super::Route;
+use crate::records::drafts::Editor;
 
 pub struct Game {
     /// The family of its kinds of record.
@@ -25,9 +26,11 @@ pub struct Game {
     pub open: fn(Option<&str>, &Key) -> Route,
     /// Takes up what must go on whichever screen is open, once the page knows who is logged in.
     pub resume: fn(),
-    /// Keeps unsaved work for the page load that comes next.
-    pub stash_draft: fn(),
-    pub forget_draft: fn(),
+    /// Pauses play and stores the game, for a page that is about to go.
+    pub pause: fn(),
+    /// What logging out now would do to a game that is under way.
+    pub logout_warning: fn() -> Option<&'static str>,
+    pub editors: &'static [&'static Editor],
 }
 
 /// Only games that work are listed.
@@ -39,11 +42,12 @@ pub fn game_of(kind: &str) -> Option<&'static Game> {
     GAMES.iter().find(|game| game.kind == family(kind))
 }
 
-pub fn stash_drafts() {
-    GAMES.iter().for_each(|game| (game.stash_draft)());
+pub fn editors() -> impl Iterator<Item = &'static Editor> {
+    GAMES.iter().flat_map(|game| game.editors).copied()
 }
 
-pub fn forget_drafts() {
-    super::open::forget();
-    GAMES.iter().for_each(|game| (game.forget_draft)());
+/// Stores every game that is under way, and what is in every editor.
+pub fn keep_work() {
+    GAMES.iter().for_each(|game| (game.pause)());
+    editors().for_each(Editor::keep);
 }

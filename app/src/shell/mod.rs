@@ -10,7 +10,9 @@ mod open;
 pub mod profile;
 pub mod rest;
 mod route;
+pub mod scope;
 pub mod state;
+mod visits;
 
 use dioxus::prelude::*;
 pub use route::{Route, go};

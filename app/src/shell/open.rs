@@ -6,13 +6,14 @@ use tessera_app::platform::launch;
 use web_sys::File;
 
 use super::games::GAMES;
+use super::scope::{Scope, Scoped};
 use super::{Route, go};
 use crate::records::transfer::import_file;
 use crate::text::{self, msg};
 use crate::ui::{EmptyState, FileButton, Glyph, Icon, dropped, use_title};
 
 /// They outlive the screen, so that the next of several is still there after Back.
-static WAITING: GlobalSignal<Vec<File>> = Signal::global(Vec::new);
+static WAITING: Scoped<Vec<File>> = Scoped::within(Scope::Player, Vec::new);
 
 struct Way {
     class: &'static str,
@@ -40,10 +41,6 @@ fn open_or_ask(files: Vec<File>) {
         ([file], Some([way])) => (way.open)(file.clone()),
         _ => WAITING.write().extend(files),
     }
-}
-
-pub fn forget() {
-    WAITING.write().clear();
 }
 
 #[component]

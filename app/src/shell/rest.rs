@@ -10,6 +10,7 @@ use tessera_app::platform::page;
 use super::state::{self, NETWORK_CHANGES};
 use super::{Route, games};
 use crate::account::LogOutWarning;
+use crate::records::save::ReplaceQuestion;
 use crate::records::transfer::TransferDialogs;
 use crate::text::msg;
 use crate::ui::EmptyState;
@@ -18,13 +19,13 @@ use crate::ui::EmptyState;
 pub struct Rest {
     screen: fn(&Route) -> Element,
     pub dialogs: fn() -> Element,
-    pub stash_drafts: fn(),
+    keep_work: fn(),
 }
 
 static CODE: Rest = Rest {
     screen: |route| route.render(0),
-    dialogs: || rsx! { TransferDialogs {} LogOutWarning {} },
-    stash_drafts: games::stash_drafts,
+    dialogs: || rsx! { TransferDialogs {} LogOutWarning {} ReplaceQuestion {} },
+    keep_work: games::keep_work,
 };
 
 static ARRIVED: GlobalSignal<Option<&'static Rest>> = Signal::global(|| None);
@@ -42,6 +43,11 @@ async fn download() -> Result<&'static Rest, ()> {
 
 pub fn get() -> Option<&'static Rest> {
     ARRIVED()
+}
+
+/// Stores whatever is unsaved, for a page that is about to go. Without the rest there is nothing.
+pub fn keep_work() {
+    get().inspect(|rest| (rest.keep_work)());
 }
 
 /// False if the rest is neither cached nor within reach.

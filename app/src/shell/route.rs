@@ -7,13 +7,13 @@ use super::frame::NotFound;
 use super::home::Home;
 use super::open::Open;
 use super::profile::Profile;
-use crate::account::LoginPage;
+use crate::account::{LoginPage, RecoveryPage};
 use crate::blocks::{Blocks, BlocksReplay, BlocksScores, OwnBlocksReplay};
 use crate::gomoku::{
     Gomoku, GomokuGames, GomokuInvite, GomokuOnline, GomokuPlayer, GomokuPuzzle, GomokuPuzzles, GomokuRatings,
     GomokuReview, OwnGomokuReview,
 };
-use crate::library::Library;
+use crate::library::{Library, Trash};
 use crate::life::{FreeMode, LifeLab, LifeRecords, OwnReplay, Replay, UserRecords};
 use crate::piano::{
     OwnPianoReplay, Piano, PianoAuthor, PianoEdit, PianoEditor, PianoGallery, PianoImport, PianoReplay, PianoScores,
@@ -27,8 +27,12 @@ pub enum Route {
     Home {},
     #[route("/login")]
     LoginPage {},
+    #[route("/recover")]
+    RecoveryPage {},
     #[route("/library")]
     Library {},
+    #[route("/library/trash")]
+    Trash {},
     #[route("/settings")]
     Settings {},
     #[route("/profile")]
@@ -116,6 +120,15 @@ pub enum Route {
 }
 
 impl Route {
+    pub fn is_login(&self) -> bool {
+        matches!(self, Self::LoginPage {} | Self::RecoveryPage {})
+    }
+
+    /// Whether the address may hold the name of a record or of a player. Such a name is never before its third part.
+    pub fn has_a_name(&self) -> bool {
+        self.to_string().matches('/').count() > 2
+    }
+
     /// Whether the screen is a board, which fills the window and does not scroll.
     pub fn is_play(&self) -> bool {
         matches!(self, Self::FreeMode {} | Self::LifeLab {} | Self::Replay { .. } | Self::OwnReplay { .. })

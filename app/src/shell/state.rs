@@ -14,15 +14,16 @@ use tessera_app::platform::offline::{self, OfflineEvent};
 use tessera_app::platform::page::{self, listen, window};
 use tessera_app::platform::{now, within};
 use tessera_app::status::{Activity, SyncState};
-use tessera_app::storage::{self, News, Records};
+use tessera_app::storage::{self, News, Records, journal};
 use tessera_app::sync::Driver;
 use tessera_engine::Millis;
 use tessera_engine::record::Key;
 use tessera_engine::sync::client::{ClientError, GUEST, Login, Space, Standing, StorageError};
 
-use super::games;
 use super::rest::{self, later};
-use crate::records::catalogue;
+use super::scope::Scope;
+use super::{games, visits};
+use crate::records::{catalogue, leftovers};
 use crate::settings::preferences;
 use crate::text::msg;
 use crate::ui::toast;
@@ -35,6 +36,7 @@ pub static LOADED: GlobalSignal<bool> = Signal::global(|| false);
 pub static SPACE: GlobalSignal<Space> = Signal::global(Space::default);
 /// The parts of the space that rarely change, for screens that need no more.
 pub static LOGIN: GlobalMemo<Option<Login>> = Signal::global_memo(|| SPACE.read().login.clone());
+pub static IS_HELD: GlobalMemo<bool> = Signal::global_memo(|| SPACE.read().is_held);
 pub static ACTIVITY: GlobalSignal<Activity> = Signal::global(Activity::default);
 pub static LAST_SYNC: GlobalSignal<Option<Millis>> = Signal::global(|| Memo::Device.get(LAST_SYNC_MEMO)?.parse().ok());
 pub static STORAGE_ERROR: GlobalSignal<Option<StorageError>> = Signal::global(|| None);
@@ -93,6 +95,10 @@ fn start_services() {
     DRIVER.with(|driver| drop(driver.set(Driver::start(|activity| send(Event::Sync(activity))))));
     tell_driver(&SPACE.peek(), false);
     games::GAMES.iter().for_each(|game| (game.resume)());
+    spawn_forever(leftovers::stored());
+    let keep_work = Callback::new(|()| games::keep_work());
+    listen(&window(), "pagehide", move |_| keep_work(()));
+    listen(&page::document(), "visibilitychange", move |_| _ = (!page::is_visible()).then(|| keep_work(())));
 }
 
 pub(super) fn start() {
@@ -227,18 +233,23 @@ fn enter(space: Space, own_commit: bool) -> bool {
     }
     let is_other = before.id != space.id;
     *SPACE.write() = space;
+    if is_other && *LOADED.peek() {
+        Scope::Records.end();
+    }
     if is_other && before.login.is_some() {
-        leave();
+        leave(&before.id);
     }
     is_other
 }
 
 /// Takes an account off the screen, whichever tab logged it out.
-fn leave() {
+fn leave(space: &str) {
+    Scope::Player.end();
+    journal::erase(space);
+    Memo::Tab.names("").iter().filter(|name| *name != visits::MEMO).for_each(|name| Memo::Tab.set(name, None));
     Memo::Device.set(LAST_SYNC_MEMO, None);
     *LAST_SYNC.write() = None;
     catalogue::reload();
-    later!(=> games::forget_drafts());
     toast::clear();
     toast::notice(msg::logged_out()).show();
     // A list of public records would put this user's name straight back into storage.

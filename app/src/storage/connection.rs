@@ -16,7 +16,7 @@ use super::{News, failure, news};
 use crate::platform::within;
 
 const NAME: &str = "tessera";
-const SCHEMA_VERSION: u32 = 1;
+const SCHEMA_VERSION: u32 = 2;
 /// An open that takes longer is waiting for a tab that will not let go of an older version.
 const BLOCKED_AFTER_MS: u32 = 5_000;
 
@@ -51,7 +51,9 @@ pub(super) fn forget() {
 
 async fn connect() -> Result<&'static Database, StorageError> {
     let request = Database::open(NAME).with_version(SCHEMA_VERSION).with_on_upgrade_needed(|_, database| {
-        Table::ALL.into_iter().try_for_each(|table| database.create_object_store(table.name()).build().map(drop))
+        let is_missing = |name: &&str| database.object_store_names().all(|known| known != *name);
+        let mut missing = Table::ALL.map(Table::name).into_iter().filter(is_missing);
+        missing.try_for_each(|name| database.create_object_store(name).build().map(drop))
     });
     let database = request.await.map_err(|error| match error {
         OpenDbError::Base(error) => failure(error),

@@ -2,7 +2,8 @@
 
 mod aside;
 mod connection;
-pub mod drafts;
+pub mod drafts_v1;
+pub mod journal;
 mod news;
 pub mod recordings;
 

@@ -2,7 +2,7 @@
 
 use tessera_engine::record::export::{ImportError, MAX_FILE_BYTES};
 use tessera_engine::record::{BodyError, NameError};
-use tessera_engine::sync::client::{ApiError, ClientError, StorageError, Trouble};
+use tessera_engine::sync::client::{ApiError, ClientError, Standing, StorageError, Trouble};
 use tessera_engine::sync::wire::{Problem, code};
 
 use super::{bytes, msg};
@@ -38,6 +38,17 @@ pub fn client_error(error: &ClientError) -> String {
         ClientError::Missing => msg::record_missing().into(),
         ClientError::Changed | ClientError::LoggedIn => msg::record_changed().into(),
         ClientError::NameTaken => msg::name_taken().into(),
+        ClientError::GuestCannotPublish => msg::publish_needs_login().into(),
+        ClientError::NotPresentable => msg::not_presentable().into(),
+    }
+}
+
+/// Why a login no longer works.
+pub fn standing(standing: Standing) -> &'static str {
+    match standing {
+        Standing::Expired => msg::login_expired(),
+        Standing::Gone => msg::account_gone(),
+        Standing::SignedOut | Standing::Active => msg::signed_out(),
     }
 }
 
@@ -47,10 +58,14 @@ pub fn api_error(error: &ApiError) -> String {
         ApiError::TimedOut => msg::server_slow().into(),
         error if error.is_no_server() => msg::server_absent().into(),
         ApiError::Foreign(status) => msg::server_foreign(&status.to_string()),
+        ApiError::Refused { has_expired: true, .. } => msg::login_expired().into(),
         ApiError::Refused { problem, .. } => match problem.code.as_str() {
+            code::WRONG_RECOVERY_CODE => msg::wrong_recovery_code().into(),
+            code::INVISIBLE_NAME => msg::name_invisible().into(),
+            code::CONFUSABLE_NAME => msg::name_confusable().into(),
             code::WRONG_PASSWORD => msg::wrong_password().into(),
             code::INVALID_PASSWORD => msg::password_length().into(),
-            code::UNAUTHORIZED => msg::login_expired().into(),
+            code::UNAUTHORIZED => msg::signed_out().into(),
             code::ACCOUNT_GONE => msg::account_gone().into(),
             code::REGISTRATION_CLOSED => msg::registration_closed().into(),
             code::THROTTLED => msg::throttled().into(),
@@ -64,7 +79,7 @@ pub fn trouble(trouble: &Trouble) -> String {
     match trouble {
         Trouble::Api(error) => api_error(error),
         Trouble::Device(error) => client_error(error),
-        Trouble::NeedsLogin => msg::login_expired().into(),
+        Trouble::NeedsLogin => msg::login_needed().into(),
         Trouble::AccountFull => msg::account_full().into(),
         Trouble::TooLarge(key) => msg::too_large_to_send(&key.name),
         Trouble::Overtaken => msg::sync_syncing().into(),

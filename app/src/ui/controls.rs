@@ -10,6 +10,11 @@ use super::{Glyph, Icon};
 use crate::shell::Route;
 use crate::text::msg;
 
+/// False for the second half of a double click, by which time the button under the pointer may mean something else.
+pub fn is_single_click(event: &MouseEvent) -> bool {
+    event.as_web_event().detail() < 2
+}
+
 /// It ignores the second half of a double click, since after a delete the next row is under the pointer. One that
 /// `repeats` is meant to be pressed many times in a row, and takes every click.
 #[component]
@@ -21,7 +26,7 @@ pub fn IconButton(
     onclick: EventHandler<()>,
 ) -> Element {
     let click = move |event: MouseEvent| {
-        if repeats || event.as_web_event().detail() < 2 {
+        if repeats || is_single_click(&event) {
             onclick(());
         }
     };
@@ -37,7 +42,7 @@ pub fn IconLink(glyph: Glyph, label: &'static str, to: Route) -> Element {
     rsx! { Link { class: "icon-button", to, aria_label: label, title: label, Icon { glyph } } }
 }
 
-/// A labelled text field. `autocomplete` also tells a password from other text.
+/// A labelled text field. `autocomplete` also tells a password, which can be shown, from other text.
 #[component]
 pub fn Field(
     label: String,
@@ -45,11 +50,12 @@ pub fn Field(
     autocomplete: &'static str,
     #[props(default)] readonly: bool,
 ) -> Element {
-    rsx! {
+    let (is_password, mut is_shown) = (autocomplete.ends_with("password"), use_signal(|| false));
+    let field = rsx! {
         label { class: "field",
             span { "{label}" }
             input {
-                r#type: if autocomplete.ends_with("password") { "password" } else { "text" },
+                r#type: if is_password && !is_shown() { "password" } else { "text" },
                 name: autocomplete,
                 autocomplete,
                 autocapitalize: "none",
@@ -58,6 +64,18 @@ pub fn Field(
                 // Writing the value back on each key would lose keys and break input methods.
                 initial_value: value.peek().clone(),
                 oninput: move |event| value.set(event.value()),
+            }
+        }
+    };
+    if !is_password {
+        return field;
+    }
+    rsx! {
+        div { class: "password",
+            {field}
+            button { class: "icon-button", r#type: "button", title: msg::show_password(), aria_pressed: "{is_shown}", onclick: move |_| is_shown.toggle(),
+                Icon { glyph: if is_shown() { Glyph::EYE_CROSSED } else { Glyph::EYE } }
+                span { class: "unseen", {msg::show_password()} }
             }
         }
     }

@@ -25,6 +25,9 @@ impl Glyph {
     pub const DOWNLOAD: Self = Self("M12 4v11m-4.5-4.5L12 15l4.5-4.5M5 19.5h14");
     pub const DROP: Self = Self("m7 5 5 5 5-5M7 11l5 5 5-5M5.5 20h13");
     pub const EDIT: Self = Self("m4.5 19.5 1-4.5L16 4.5 19.5 8 9 18.5zM13.5 7 17 10.5");
+    pub const EYE: Self =
+        Self("M2.5 12c4.5-8.5 14.5-8.5 19 0-4.5 8.5-14.5 8.5-19 0zM12 9.3a2.7 2.7 0 1 0 0 5.4 2.7 2.7 0 0 0 0-5.4z");
+    pub const EYE_CROSSED: Self = Self("M2.5 12c4.5-8.5 14.5-8.5 19 0-4.5 8.5-14.5 8.5-19 0zM5 20 19 4");
     pub const FIT: Self = Self("M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5M10.5 10.5h3v3h-3z");
     pub const FLAG: Self = Self("M6 21V4M6 5h12.5l-3 4 3 4H6");
     pub const FLASK: Self =
@@ -38,6 +41,7 @@ impl Glyph {
     pub const GRID: Self = Self("M4 4h16v16H4zM9.3 4v16M14.7 4v16M4 9.3h16M4 14.7h16");
     pub const HEART: Self =
         Self("M12 19.5C6 15.5 3.5 12.5 3.5 9.3A4.4 4.4 0 0 1 12 7.6a4.4 4.4 0 0 1 8.5 1.7c0 3.2-2.5 6.2-8.5 10.2z");
+    pub const HISTORY: Self = Self("M4.2 13.5A8 8 0 1 0 6 6.7L3.8 9M3.5 4.5v4.7h4.7M12 8v4.5l3 1.8");
     pub const LIBRARY: Self = Self("M4 4h6.5v6.5H4zM13.5 4H20v6.5h-6.5zM4 13.5h6.5V20H4zM13.5 13.5H20V20h-6.5z");
     pub const LINK: Self =
         Self("m9.5 14.5 5-5M11 7l1.5-1.5a4.2 4.2 0 0 1 6 6L17 13M13 17l-1.5 1.5a4.2 4.2 0 0 1-6-6L7 11");

@@ -14,6 +14,7 @@ mod window;
 
 pub use controls::{
     Check, Choices, Entered, Field, FileButton, IconButton, IconLink, Menu, SearchField, Slider, dropped,
+    is_single_click,
 };
 pub use dialog::Dialog;
 pub use icon::{Glyph, Icon};

@@ -1,10 +1,13 @@
 //! Where the player was in a list, so that Back from a record leads there again.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
 use dioxus::prelude::*;
 use tessera_app::listing::Filter;
 use tessera_app::platform::page::{listen, window};
+use tessera_app::platform::property;
+
+use crate::shell::scope::Scope;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Place {
@@ -18,19 +21,27 @@ pub struct Place {
 thread_local! {
     /// Whether the last navigation was Back or Forward. A link starts a list afresh.
     static RETURNING: Cell<bool> = const { Cell::new(false) };
-    /// The list that was shown last, by its address.
-    static LAST: RefCell<(String, Place)> = RefCell::default();
 }
 
+/// The list that was shown last, with its address.
+#[derive(Default)]
+struct LastList(String, Place);
+
 pub fn watch_navigation() {
+    let load = window().performance().map(|performance| performance.get_entries_by_type("navigation").get(0));
+    RETURNING.set(load.and_then(|load| property(&load, "type")).is_some_and(|way| way == "back_forward"));
     listen(&window(), "popstate", |event| RETURNING.set(event.is_trusted()));
     listen(&window(), "click", |_| RETURNING.set(false));
 }
 
+pub fn is_returning() -> bool {
+    RETURNING.get()
+}
+
 pub fn use_place() -> Signal<Place> {
     let address = use_hook(|| window().location().pathname().unwrap_or_default());
-    let place =
-        use_signal(|| Some(LAST.take()).filter(|last| RETURNING.get() && last.0 == address).unwrap_or_default().1);
-    use_effect(move || LAST.set((address.clone(), place())));
+    let last = use_hook(|| Scope::Records.cell::<LastList>());
+    let place = use_signal(|| Some(last.take()).filter(|it| is_returning() && it.0 == address).unwrap_or_default().1);
+    use_effect(move || drop(last.replace(LastList(address.clone(), place()))));
     place
 }

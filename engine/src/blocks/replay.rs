@@ -33,6 +33,13 @@ const INPUTS: [Input; 16] = [
     Input::Retire,
 ];
 
+impl Input {
+    /// The number, below 32, that stands for this input in a replay.
+    pub fn code(self) -> u32 {
+        INPUTS.iter().position(|&known| known == self).unwrap_or(INPUTS.len()) as u32
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ReplayError {
     #[error("input {0} is cut short or too large")]
@@ -71,8 +78,7 @@ impl Replay {
     pub fn input_bytes(&self) -> Vec<u8> {
         let (mut bytes, mut last_ms) = (Vec::with_capacity(2 * self.inputs.len()), 0);
         for &(at_ms, input) in &self.inputs {
-            let code = INPUTS.iter().position(|&known| known == input).unwrap_or(INPUTS.len());
-            varint::write(&mut bytes, (at_ms - std::mem::replace(&mut last_ms, at_ms)) * 32 + code as u32);
+            varint::write(&mut bytes, (at_ms - std::mem::replace(&mut last_ms, at_ms)) * 32 + input.code());
             if let Input::Tune(Handling { das, arr, soft }) = input {
                 [das, arr, soft].into_iter().for_each(|ms| varint::write(&mut bytes, ms.into()));
             }

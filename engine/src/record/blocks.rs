@@ -8,21 +8,21 @@ use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
 use super::rank::Standing;
-use super::{Body, BodyError, Content, Kind, Policy, Visibility};
-use crate::blocks::{Game, Handling, MAX_INPUTS, Mode, Replay, ReplayError, Summary, day_of};
+use super::{Body, BodyError, Content, Kind, PlayedLine, Policy};
+use crate::blocks::{Game, Handling, Input, MAX_INPUTS, Mode, Replay, ReplayError, Summary, day_of};
 
 pub const RESULT: Kind = Kind {
     id: "blocks",
     version: VERSION,
     policy: Policy::Result,
-    visibility: Visibility::Private,
+    line: played_line,
     validate: |body| verify(body).map(drop),
 };
 pub const IN_PROGRESS: Kind = Kind {
     id: "blocks-game",
     version: VERSION,
-    policy: Policy::LastWins,
-    visibility: Visibility::Private,
+    policy: Policy::GameInProgress,
+    line: played_line,
     validate: |body| decode(body)?.1.play().map(drop).map_err(invalid),
 };
 /// Also the version of the rules: any change to them gets a new one, and the old rules stay for old replays.
@@ -110,6 +110,18 @@ pub fn decode(body: &Body) -> Result<(Heading, Replay), BodyError> {
     let (handling, inputs) =
         (Handling { das: body.das, arr: body.arr, soft: body.soft }, Replay::read_inputs(&bytes).map_err(invalid)?);
     Ok((body.heading(), Replay { mode: body.mode, seed: body.seed, handling, inputs, duration_ms: body.duration_ms }))
+}
+
+/// Letting go of keys and setting their times do not count as play, since merely opening a game records them.
+pub fn line_of(game: &str, replay: &Replay) -> PlayedLine {
+    let is_play = |input| !matches!(input, Input::Shift(_, false) | Input::SoftDrop(false) | Input::Tune(_));
+    let played = replay.inputs.iter().filter(|&&(_, input)| is_play(input));
+    let moves = played.map(|&(at_ms, input)| u64::from(at_ms) * 32 + u64::from(input.code())).collect();
+    PlayedLine { game: game.into(), moves, effort: replay.duration_ms }
+}
+
+pub fn played_line(body: &Body) -> Option<PlayedLine> {
+    decode(body).ok().map(|(heading, replay)| line_of(&heading.game, &replay))
 }
 
 /// Plays a result, and holds its figures to what that gives.

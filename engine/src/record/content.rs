@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, Value};
 
-use super::BodyError;
+use super::{BodyError, Publication};
 use crate::Millis;
 use crate::digest::digest;
 use crate::text::excerpt;
@@ -93,6 +93,9 @@ impl PartialEq for Body {
 pub struct Content {
     pub body: Body,
     pub visibility: Visibility,
+    /// The act that made it public.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub publication: Option<Publication>,
     /// What to call a record whose name is random.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
@@ -104,6 +107,12 @@ pub struct Content {
 }
 
 impl Content {
+    /// A private record that is made now.
+    pub fn new(body: Body, title: Option<String>, now: Millis) -> Self {
+        let visibility = Visibility::Private;
+        Self { body, visibility, publication: None, title, conflict_of: None, created: now, updated: now }
+    }
+
     /// Whether the two say the same, whenever they were made.
     pub fn same_as(&self, other: &Self) -> bool {
         self.visibility == other.visibility
@@ -112,9 +121,18 @@ impl Content {
             && self.body == other.body
     }
 
+    pub fn is_public(&self) -> bool {
+        self.visibility == Visibility::Public
+    }
+
+    #[must_use]
+    pub fn into_private(self) -> Self {
+        Self { visibility: Visibility::Private, publication: None, ..self }
+    }
+
     /// This content as a conflict copy of the record named `original`.
     pub fn into_copy_of(self, original: &str) -> Self {
-        Self { visibility: Visibility::Private, conflict_of: Some(original.into()), ..self }
+        Self { conflict_of: Some(original.into()), ..self.into_private() }
     }
 }
 

@@ -66,7 +66,7 @@ impl Writer {
 
     pub fn records(&mut self, records: impl IntoIterator<Item = (Key, Content)>) -> String {
         let mut piece = String::new();
-        for (Key { kind, name }, Content { body, visibility, title, conflict_of, created, updated }) in records {
+        for (Key { kind, name }, Content { body, visibility, title, conflict_of, created, updated, .. }) in records {
             let row = Row { kind, name, visibility, title, conflict_of, created, updated, body };
             piece.push_str(if self.written == 0 { "\n" } else { ",\n" });
             piece.push_str(&crate::sync::to_json(&row));
@@ -129,7 +129,8 @@ fn read_row(row: &RawValue, kinds: Kinds) -> Result<(Key, Content), String> {
     let label = |text: Option<String>| {
         text.map(|text| normalize_name(&text, MAX_NAME_CHARS)).transpose().map_err(|error| named(&error))
     };
-    Ok((key, Content { body, visibility, title: label(title)?, conflict_of: label(conflict_of)?, created, updated }))
+    let content = Content::new(body, label(title)?, created);
+    Ok((key, Content { visibility, conflict_of: label(conflict_of)?, updated, ..content }))
 }
 
 #[cfg(test)]
@@ -142,6 +143,7 @@ mod tests {
         let content = |body| Content {
             body,
             visibility: Visibility::Public,
+            publication: None,
             title: None,
             conflict_of: None,
             created: 1,

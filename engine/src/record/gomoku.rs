@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Body, BodyError, Kind, Policy, Visibility};
+use super::{Body, BodyError, Kind, PlayedLine, Policy};
 use crate::gomoku::format::MAX_NAME_CHARS;
 use crate::gomoku::puzzle::Puzzle;
 use crate::gomoku::search::MAX_LENGTH;
@@ -13,12 +13,13 @@ pub const RESULT: Kind = Kind {
     id: "gomoku",
     version: VERSION,
     policy: Policy::Result,
-    visibility: Visibility::Private,
+    line: |body| decode(body).ok().map(|sheet| sheet.line()),
     validate: |body| decode(body).map(drop),
 };
-pub const IN_PROGRESS: Kind = Kind { id: "gomoku-game", policy: Policy::LastWins, ..RESULT };
+pub const IN_PROGRESS: Kind = Kind { id: "gomoku-game", policy: Policy::GameInProgress, ..RESULT };
 /// It is named by [`Puzzle::id`], so two devices that find the same one make one record.
-pub const PUZZLE: Kind = Kind { id: "gomoku-puzzle", validate: |body| decode_puzzle(body).map(drop), ..RESULT };
+pub const PUZZLE: Kind =
+    Kind { id: "gomoku-puzzle", line: |_| None, validate: |body| decode_puzzle(body).map(drop), ..RESULT };
 const VERSION: u32 = 1;
 const MAX_GAME_ID_BYTES: usize = 64;
 
@@ -40,7 +41,7 @@ pub struct Sheet {
     pub game: Game,
     /// Black and White.
     pub players: [Player; 2],
-    /// Moves and undos so far. Of two devices, the one with more has got further.
+    /// Moves and undos so far.
     #[serde(default)]
     pub steps: u32,
     /// Whether there was a hint or an undo, or the game began from a given position.
@@ -56,6 +57,13 @@ struct PuzzleBody {
 }
 
 impl Sheet {
+    /// The end counts as a move, so that a game that went on does not continue one that was resigned.
+    pub fn line(&self) -> PlayedLine {
+        let end = self.game.outcome().map(|_| u64::MAX);
+        let moves = self.game.moves().iter().map(|point| point.index() as u64).chain(end).collect();
+        PlayedLine { game: self.id.clone(), moves, effort: self.steps }
+    }
+
     pub fn player(&self, stone: Stone) -> &Player {
         &self.players[stone as usize]
     }

@@ -1,6 +1,6 @@
 //! The table of record kinds. A new game adds its rows here; storage and sync do not change.
 
-use super::{Body, Visibility, blocks, gomoku, life, piano, setting};
+use super::{Body, PlayedLine, blocks, gomoku, life, piano, setting};
 use crate::text::excerpt;
 
 /// The largest body a device saves, and a server accepts unless its operator says otherwise.
@@ -11,10 +11,19 @@ pub const MAX_BODY_BYTES: usize = 8 << 20;
 pub enum Policy {
     /// Both versions are kept.
     Document,
-    /// The body never changes. For title and visibility, the last to reach the server wins.
+    /// The body never changes. Of two titles, the last to reach the server wins.
     Result,
-    /// The last to reach the server wins: settings, and records that only one device writes.
+    /// A version replaces another only if it continues it. Otherwise both are kept.
+    GameInProgress,
+    /// The last to reach the server wins. This is for settings.
     LastWins,
+}
+
+impl Policy {
+    /// Whether players publish such records. Settings and games in progress are nobody else's to see.
+    pub fn is_for_sharing(self) -> bool {
+        matches!(self, Self::Document | Self::Result)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,8 +45,8 @@ pub struct Kind {
     /// The newest body version that this release reads.
     pub version: u32,
     pub policy: Policy,
-    /// The visibility of a record that states none.
-    pub visibility: Visibility,
+    /// What has been played, if a record of this kind is a game that can be left unfinished, or its result.
+    pub line: fn(&Body) -> Option<PlayedLine>,
     pub validate: fn(&Body) -> Result<(), BodyError>,
 }
 
@@ -67,6 +76,12 @@ impl Kinds {
     /// An unknown kind counts as a document, the policy that never drops a version.
     pub fn policy(self, id: &str) -> Policy {
         self.get(id).map_or(Policy::Document, |kind| kind.policy)
+    }
+
+    /// Whether two bodies of a kind are one game, and `later` has all that was played in `earlier`.
+    pub fn continues(self, id: &str, later: &Body, earlier: &Body) -> bool {
+        let line = |body| (self.get(id)?.line)(body);
+        line(later).zip(line(earlier)).is_some_and(|(later, earlier)| later.continues(&earlier))
     }
 
     /// Whether a later release made this record, which must then be kept untouched.

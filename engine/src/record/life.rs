@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Body, BodyError, Kind, Policy, Visibility};
+use super::{Body, BodyError, Kind, Policy};
 use crate::life::format::macrocell;
 use crate::life::rle;
 
-pub const KIND: Kind =
-    Kind { id: "life", version: VERSION, policy: Policy::Document, visibility: Visibility::Public, validate };
+pub const KIND: Kind = Kind { id: "life", version: VERSION, policy: Policy::Document, line: |_| None, validate };
 /// RLE is still written as version 1, so that installed apps of any age can open it.
 const RLE_VERSION: u32 = 1;
 const VERSION: u32 = 2;

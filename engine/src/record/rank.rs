@@ -1,6 +1,7 @@
 //! Leaderboards, for any kind of result. A game adds a row to `RANKED`; the server does not change.
 //!
 //! An account is on a board with its best public result there, for as long as its setting `leaderboards` is `on`.
+//! Switching that off makes its results private. The setting is one account's consent, and is never copied to another.
 
 use serde::{Deserialize, Serialize};
 
@@ -40,8 +41,12 @@ pub struct Entry {
     pub created: Millis,
 }
 
+pub fn ranked_kinds() -> impl Iterator<Item = &'static str> {
+    RANKED.iter().map(|ranking| ranking.0)
+}
+
 pub fn is_ranked(kind: &str) -> bool {
-    RANKED.iter().any(|ranking| ranking.0 == kind)
+    ranked_kinds().any(|ranked| ranked == kind)
 }
 
 /// For a body that has been validated, which for a result means replayed.
@@ -52,6 +57,10 @@ pub fn standing(kind: &str, content: &Content) -> Option<Standing> {
 
 pub fn opt_in_key() -> Key {
     Key { kind: setting::KIND.id.into(), name: OPT_IN_SETTING.into() }
+}
+
+pub fn is_opt_in(key: &Key) -> bool {
+    key.name == OPT_IN_SETTING && key.kind == setting::KIND.id
 }
 
 /// From the record that [`opt_in_key`] names.

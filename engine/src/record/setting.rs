@@ -3,13 +3,13 @@
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::{Body, BodyError, Kind, Policy, Visibility};
+use super::{Body, BodyError, Kind, Policy};
 
 pub const KIND: Kind = Kind {
     id: "setting",
     version: VERSION,
     policy: Policy::LastWins,
-    visibility: Visibility::Private,
+    line: |_| None,
     validate: |body| decode::<IgnoredAny>(body).map(drop),
 };
 const VERSION: u32 = 1;

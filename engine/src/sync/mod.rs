@@ -4,6 +4,8 @@
 //! `tests/sync` runs exactly the code that ships.
 
 pub mod client;
+pub mod history;
+mod predecessor;
 pub mod server;
 mod version;
 pub mod wire;

@@ -9,7 +9,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::record::Content;
+use super::predecessor::Predecessor;
+use crate::record::{Content, Key, Publication};
 
 /// Forgetting older terms errs on the safe side: versions that look unrelated are both kept.
 pub(super) const MAX_ANCESTRY: usize = 64;
@@ -69,9 +70,24 @@ pub struct Version {
     pub ancestry: Vec<Rev>,
     /// `None` is a tombstone.
     pub content: Option<Content>,
+    /// Oldest first. Only the server keeps these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub predecessors: Vec<Predecessor>,
 }
 
 impl Version {
+    pub fn new(rev: Rev, content: Option<Content>) -> Self {
+        Self { rev, ancestry: Vec::new(), content, predecessors: Vec::new() }
+    }
+
+    pub fn is_public(&self) -> bool {
+        self.content.as_ref().is_some_and(Content::is_public)
+    }
+
+    pub fn publication(&self, key: &Key) -> Option<Publication> {
+        Publication::of(key, self.content.as_ref()?)
+    }
+
     /// Whether this is the version `rev`, or came after it.
     pub fn descends_from(&self, rev: Rev) -> bool {
         self.rev.covers(rev) || self.ancestry.iter().any(|ancestor| ancestor.covers(rev))
@@ -112,7 +128,7 @@ mod tests {
     use super::*;
 
     fn version(term: u64, count: u64) -> Version {
-        Version { rev: Rev { term, count }, ancestry: vec![], content: None }
+        Version::new(Rev { term, count }, None)
     }
 
     #[test]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Rev, Version, is_default};
 use crate::Millis;
 use crate::record::gallery::Card;
-use crate::record::{Body, Content, Key, Visibility};
+use crate::record::{Body, Content, Key, Publication, Visibility};
 
 /// The error and refusal codes that a client acts on.
 pub mod code {
@@ -13,6 +13,13 @@ pub mod code {
     pub const UNAUTHORIZED: &str = "unauthorized";
     pub const WRONG_PASSWORD: &str = "wrong_password";
     pub const INVALID_PASSWORD: &str = "invalid_password";
+    pub const WRONG_RECOVERY_CODE: &str = "wrong_recovery_code";
+    /// No account has the name, and the login asked for none to be made.
+    pub const UNKNOWN_USER: &str = "unknown_user";
+    /// A new name has a character that cannot be seen.
+    pub const INVISIBLE_NAME: &str = "invisible_name";
+    /// A new name could be taken for another.
+    pub const CONFUSABLE_NAME: &str = "confusable_name";
     /// The account a login asked for does not exist, or no longer has that name.
     pub const ACCOUNT_GONE: &str = "account_gone";
     pub const REGISTRATION_CLOSED: &str = "registration_closed";
@@ -33,6 +40,9 @@ pub mod code {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ErrorReply {
     pub error: Problem,
+    /// With `unauthorized`: the login was not ended by anyone, but went unused for too long.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expired: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,6 +83,21 @@ pub enum Op {
     Delete,
 }
 
+/// What a change means, where its contents alone do not tell. All of it is optional.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Intent {
+    /// The player made the record private, or deleted it, while the device showed it as public.
+    #[serde(skip_serializing_if = "is_default")]
+    pub withdraws: bool,
+    /// What was at the change's base lives on under this name, so it is not being withdrawn or thrown away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moved_to: Option<String>,
+    /// Erase the earlier versions of this name, once the change is applied.
+    #[serde(skip_serializing_if = "is_default")]
+    pub erases_history: bool,
+}
+
 /// One upsert or delete.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Change {
@@ -91,8 +116,13 @@ pub struct Change {
     /// Leave a live record of this name as it is.
     #[serde(default, skip_serializing_if = "is_default")]
     pub if_absent: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub intent: Intent,
+    /// With none, a record stays as it is, and a new one is private.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub visibility: Option<Visibility>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub publication: Option<Publication>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -117,7 +147,9 @@ impl Change {
             rev: None,
             ancestry: Vec::new(),
             if_absent: false,
+            intent: Intent::default(),
             visibility: content.map(|content| content.visibility),
+            publication: content.and_then(|content| content.publication),
             title: content.and_then(|content| content.title.clone()),
             conflict_of: content.and_then(|content| content.conflict_of.clone()),
             created: content.map(|content| content.created),
@@ -143,7 +175,7 @@ pub struct PushReply {
 pub enum Status {
     /// The record at `rev` says what the change said.
     Applied,
-    /// The record stays as it was. If `copy` is set, the change lives on there, at `rev`.
+    /// The record does not say what the change said. If `copy` is set, the change lives on there, at `rev`.
     Conflict,
     /// The change will never be applied.
     Rejected,
@@ -168,6 +200,29 @@ pub struct Outcome {
     pub created: Option<Millis>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub updated: Option<Millis>,
+    /// Set if the change met another, and the record at `rev` has the change's body.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub merged: Option<Merged>,
+}
+
+/// What a record has besides its body, after two changes have been merged.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Merged {
+    /// Set if the record is public.
+    pub publication: Option<Publication>,
+    pub title: Option<String>,
+    pub conflict_of: Option<String>,
+}
+
+impl Merged {
+    /// A deleted record counts as private.
+    pub(super) fn of(key: &Key, content: Option<&Content>) -> Self {
+        content.map_or_else(Self::default, |it| Self {
+            publication: Publication::of(key, it),
+            title: it.title.clone(),
+            conflict_of: it.conflict_of.clone(),
+        })
+    }
 }
 
 impl Outcome {
@@ -183,6 +238,7 @@ impl Outcome {
             ancestry: version.ancestry.clone(),
             created: content.map(|content| content.created),
             updated: content.map(|content| content.updated),
+            merged: None,
         }
     }
 
@@ -197,6 +253,7 @@ impl Outcome {
             ancestry: Vec::new(),
             created: None,
             updated: None,
+            merged: None,
         }
     }
 }
@@ -218,6 +275,9 @@ pub struct PullReply {
     pub cursor: Rev,
     pub more: bool,
     pub changes: Vec<Pulled>,
+    /// Whether the account's public records are out of view after a restore.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub held: bool,
 }
 
 /// The latest version of one record.
@@ -235,25 +295,50 @@ pub struct Pulled {
     pub conflict_of: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub publication: Option<Publication>,
     pub body: Option<Body>,
 }
 
 impl Pulled {
-    pub fn new(Key { kind, name }: Key, Version { rev, ancestry, content }: Version) -> Self {
+    pub fn new(Key { kind, name }: Key, Version { rev, ancestry, content, .. }: Version) -> Self {
+        let publication = content.as_ref().and_then(|content| content.publication);
         let (body, visibility, title, conflict_of, created, updated) = match content {
             Some(it) => (Some(it.body), it.visibility, it.title, it.conflict_of, it.created, it.updated),
             None => Default::default(),
         };
         let deleted = body.is_none();
-        Self { kind, name, rev, ancestry, deleted, visibility, created, updated, conflict_of, title, body }
+        Self { kind, name, rev, ancestry, deleted, visibility, created, updated, conflict_of, title, publication, body }
     }
 
     /// `None` if the change contradicts itself: only an explicit tombstone ever deletes.
     pub fn into_version(self) -> Option<(Key, Version)> {
-        let Self { kind, name, rev, ancestry, deleted, visibility, created, updated, conflict_of, title, body } = self;
-        let content = body.map(|body| Content { body, visibility, title, conflict_of, created, updated });
-        (deleted == content.is_none()).then_some((Key { kind, name }, Version { rev, ancestry, content }))
+        let Self {
+            kind,
+            name,
+            rev,
+            ancestry,
+            deleted,
+            visibility,
+            created,
+            updated,
+            conflict_of,
+            title,
+            publication,
+            body,
+        } = self;
+        let content = body.map(|body| Content { body, visibility, publication, title, conflict_of, created, updated });
+        let version = Version { ancestry, ..Version::new(rev, content) };
+        (deleted == version.content.is_none()).then_some((Key { kind, name }, version))
     }
+}
+
+/// The body of `POST /api/v1/account/release`, and its answer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Release {
+    /// The epoch that the client has brought up to date. With none, the owner has asked for it regardless.
+    #[serde(default)]
+    pub epoch: Option<String>,
 }
 
 /// The answer to `GET /api/v1/records`.

@@ -217,10 +217,11 @@ fn a_draft_brings_back_the_board_its_start_and_the_view() {
         Command::Note("mine".into()),
         Command::Flush,
     ]);
-    let draft = screen.reports.pop().unwrap().1;
+    let Report::Draft(draft) = screen.reports.pop().unwrap().0 else { panic!("a flush gives a draft") };
+    assert!(!draft.is_unsaved, "running a pattern is no unsaved work");
 
     let mut reloaded = Screen::new(crate::MEMORY);
-    reloaded.give(Command::Restore, &draft);
+    reloaded.give(Command::Restore, &serde_json::to_vec(&draft).unwrap());
     assert_eq!(reloaded.reports.pop().unwrap().0, Report::Restored("mine".into()));
     assert_eq!((reloaded.rle(), reloaded.lab.scene().place), (screen.rle(), screen.lab.scene().place));
     reloaded.send([Command::Reset]);
@@ -349,8 +350,42 @@ fn undoing_an_opened_pattern_brings_back_the_note_of_the_one_before() {
     screen.give(Command::OpenRecord(Some("record".into())), br#"{"v":1,"rle":"3o!"}"#);
     for (command, note) in [(Command::Undo, "glider"), (Command::Redo, "record")] {
         screen.send([command]);
-        assert_eq!(screen.reports.pop().unwrap().0, Report::Restored(note.into()));
+        assert_eq!(screen.reports.pop().unwrap().0, Report::Switched(note.into()));
     }
+}
+
+#[test]
+fn an_edited_board_is_drafted_before_another_takes_its_place_and_is_unsaved_until_it_is_saved() {
+    let mut screen = Screen::new(crate::MEMORY);
+    let mut unsaved_drafts_after = |commands: &[Command]| {
+        screen.drag(Tool::Draw, at(0, 0), at(1, 0));
+        screen.reports.clear();
+        for command in commands {
+            screen.give(
+                command.clone(),
+                if matches!(command, Command::OpenRecord(_)) { br#"{"v":1,"rle":"o9$o!"}"# } else { b"" },
+            );
+        }
+        let drafts = screen
+            .reports
+            .iter()
+            .filter_map(|(report, _)| if let Report::Draft(it) = report { Some(it) } else { None });
+        drafts.map(|draft| draft.is_unsaved).collect::<Vec<_>>()
+    };
+    unsaved_drafts_after(&[Command::Restore]);
+    assert_eq!(
+        unsaved_drafts_after(&[
+            Command::SelectAll,
+            Command::Turn(Turn::Clockwise),
+            Command::OpenRecord(None),
+            Command::Flush
+        ]),
+        [true, false]
+    );
+    assert_eq!(
+        unsaved_drafts_after(&[Command::Flush, Command::Save, Command::NoteSaved, Command::Flush]),
+        [true, false]
+    );
 }
 
 #[test]

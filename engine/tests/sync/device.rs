@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use tessera_engine::record::{Body, Content, Fingerprint, Key};
 use tessera_engine::sync::client::{
-    ApiError, ClientError, Draft, GUEST, Host, Pace, Record, Replica, Request, Response, Saved, Space, Standing,
-    Trouble,
+    ApiError, ClientError, GUEST, Host, Pace, Record, Replica, Request, Response, SaveRequest, Saved, Space, Standing,
+    Table, Trouble, Undo,
 };
 
 use crate::disk::MemoryDisk;
@@ -30,13 +30,14 @@ pub fn id_of(content: &Content) -> u64 {
 
 #[derive(Clone)]
 pub struct Device {
+    pub name: String,
     pub disk: MemoryDisk,
     pub network: Network,
 }
 
 impl Device {
     pub fn guest(network: &Network) -> Self {
-        Self { disk: MemoryDisk::default(), network: network.clone() }
+        Self { name: network.random_id(), disk: MemoryDisk::default(), network: network.clone() }
     }
 
     pub fn logged_in(network: &Network, server: &mut MemoryServer) -> Self {
@@ -50,7 +51,9 @@ impl Device {
     }
 
     pub fn replica(&self) -> Replica<MemoryDisk> {
-        Replica::new(self.disk.clone(), KINDS, &self.space().id)
+        let rows = self.disk.rows.borrow();
+        let account = rows.keys().take_while(|(table, _)| *table == Table::Spaces).find(|(_, id)| id != GUEST);
+        Replica::new(self.disk.clone(), KINDS, account.map_or(GUEST, |(_, id)| id))
     }
 
     /// Logs in, or in again; moves the records if their account is gone.
@@ -70,21 +73,45 @@ impl Device {
     }
 
     pub fn save_body(&self, key: &Key, body: Body, loaded: Option<Fingerprint>) -> Result<Saved, ClientError> {
-        let draft = Draft { key: key.clone(), body, visibility: None, title: None, loaded };
-        run(self.replica().save(draft, self.network.now()))
+        let loaded = loaded.or_else(|| self.shown(key));
+        run(self.replica().save(SaveRequest { loaded, ..SaveRequest::new(key.clone(), body) }, self.network.now()))
     }
 
+    /// Replaces whatever has the name.
     pub fn save(&self, name: &str, id: u64) -> Saved {
         self.save_body(&doc(name), body(id), None).unwrap()
+    }
+
+    fn shown(&self, key: &Key) -> Option<Fingerprint> {
+        self.get(key).content.map(|content| content.body.fingerprint())
+    }
+
+    pub fn publish(&self, key: &Key) {
+        run(self.replica().publish(key, self.shown(key).unwrap())).unwrap();
+    }
+
+    pub fn withdraw(&self, key: &Key) {
+        run(self.replica().withdraw(key)).unwrap();
+    }
+
+    pub fn rename(&self, name: &str, new_name: &str) {
+        run(self.replica().rename(&doc(name), new_name)).unwrap();
+    }
+
+    pub fn undo(&self, undo: Undo) {
+        run(self.replica().undo(undo, self.network.now())).unwrap();
+    }
+
+    pub fn log_out(&self) -> Result<(), ClientError> {
+        run(self.replica().log_out(&self.space(), &[]))
     }
 
     pub fn get(&self, key: &Key) -> Record {
         run(self.replica().get(key)).unwrap()
     }
 
-    pub fn delete(&self, name: &str) {
-        let shown = self.get(&doc(name)).content.unwrap().body.fingerprint();
-        run(self.replica().delete(&doc(name), shown)).unwrap();
+    pub fn delete(&self, name: &str) -> Undo {
+        run(self.replica().delete(&doc(name), self.shown(&doc(name)).unwrap(), self.network.now())).unwrap()
     }
 
     pub fn records(&self) -> Vec<Record> {
@@ -103,11 +130,11 @@ impl Device {
         self.records().into_iter().filter_map(|record| Some((record.key, record.content?))).collect()
     }
 
-    /// The live records as "name=id", a conflict copy as "original'=id".
+    /// The live records as "name=id", a conflict copy as "original'=id", and a public one with "!" at its end.
     pub fn summary(&self) -> String {
         let describe = |(key, content): (&Key, &Content)| match &content.conflict_of {
             Some(original) => format!("{original}'={}", id_of(content)),
-            None => format!("{}={}", key.name, id_of(content)),
+            None => format!("{}={}{}", key.name, id_of(content), if content.is_public() { "!" } else { "" }),
         };
         let mut records: Vec<String> = self.live().iter().map(describe).collect();
         records.sort();

@@ -3,6 +3,8 @@
 
 mod device;
 mod disk;
+mod games;
+mod ledger;
 mod network;
 mod scenarios;
 mod server;

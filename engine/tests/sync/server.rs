@@ -1,15 +1,18 @@
 //! A server in memory, with one account. Every request goes through JSON, as on the wire.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::convert::Infallible;
 
 use serde_json::json;
 use tessera_engine::account::Session;
-use tessera_engine::record::{Body, BodyError, Key, Kind, Kinds, Policy, Visibility, setting};
+use tessera_engine::record::{Body, BodyError, Key, Kind, Kinds, Policy, blocks, setting};
 use tessera_engine::sync::client::{Request, Response};
-use tessera_engine::sync::server::{self, AccountState, CheckedPush, Ledger, Limits, PullError, PushError, Receipt};
+use tessera_engine::sync::server::{self, AccountState, CheckedPush, Limits, PullError, PushError};
 use tessera_engine::sync::wire::{PullRequest, code};
-use tessera_engine::sync::{Rev, Version, to_json};
+use tessera_engine::sync::{Rev, to_json};
+
+use crate::games;
+use crate::ledger::Book;
 
 pub const NOW: u64 = 1_800_000_000_000;
 
@@ -17,21 +20,15 @@ fn any_first_version(body: &Body) -> Result<(), BodyError> {
     body.decode::<serde::de::IgnoredAny>(1).map(drop)
 }
 
+const DOC: Kind = Kind { id: "doc", version: 1, policy: Policy::Document, line: |_| None, validate: any_first_version };
+
 pub const KINDS: Kinds = Kinds(&[
-    Kind {
-        id: "doc",
-        version: 1,
-        policy: Policy::Document,
-        visibility: Visibility::Public,
-        validate: any_first_version,
-    },
-    Kind {
-        id: "result",
-        version: 1,
-        policy: Policy::Result,
-        visibility: Visibility::Private,
-        validate: any_first_version,
-    },
+    DOC,
+    Kind { id: "result", policy: Policy::Result, ..DOC },
+    // This kind has leaderboards.
+    Kind { id: blocks::RESULT.id, policy: Policy::Result, ..DOC },
+    Kind { id: games::IN_PROGRESS, policy: Policy::GameInProgress, line: games::line_of, ..DOC },
+    Kind { id: games::FINISHED, policy: Policy::Result, line: games::line_of, ..DOC },
     setting::KIND,
 ]);
 
@@ -45,44 +42,10 @@ pub struct Data {
     pub book: Book,
 }
 
-#[derive(Clone, Default)]
-pub struct Book {
-    pub records: BTreeMap<Key, (u64, Version)>,
-    pub receipts: BTreeMap<(String, u64), Receipt>,
-    settled: BTreeMap<String, u64>,
-}
-
-impl Ledger for Book {
-    type Error = Infallible;
-
-    fn record(&mut self, key: &Key) -> Result<Option<Version>, Infallible> {
-        Ok(self.records.get(key).map(|(_, version)| version.clone()))
-    }
-
-    fn put_record(&mut self, key: &Key, version: &Version, position: u64) -> Result<(), Infallible> {
-        self.records.insert(key.clone(), (position, version.clone()));
-        Ok(())
-    }
-
-    fn receipt(&mut self, client: &str, seq: u64) -> Result<Option<Receipt>, Infallible> {
-        Ok(self.receipts.get(&(client.into(), seq)).cloned())
-    }
-
-    fn put_receipt(&mut self, client: &str, receipt: &Receipt) -> Result<(), Infallible> {
-        self.receipts.insert((client.into(), receipt.outcome.seq), receipt.clone());
-        Ok(())
-    }
-
-    fn settle(&mut self, client: &str, seq: u64) -> Result<u64, Infallible> {
-        self.receipts.retain(|(owner, number), _| owner != client || *number > seq);
-        let settled = self.settled.entry(client.into()).or_default();
-        *settled = seq.max(*settled);
-        Ok(*settled)
-    }
-}
-
 #[derive(Default)]
 pub struct MemoryServer {
+    /// How far the clock has moved on since [`NOW`].
+    pub elapsed_ms: u64,
     pub data: Data,
     pub limits: Limits,
     /// A proxy in front answers 413 to longer requests.
@@ -132,13 +95,20 @@ impl MemoryServer {
     pub fn log_in(&mut self) -> Session {
         let token = format!("token{}", self.fresh());
         self.data.tokens.push(token.clone());
-        Session { token, account: self.data.account_id.clone(), username: "ada".into(), created: false }
+        Session {
+            token,
+            account: self.data.account_id.clone(),
+            username: "ada".into(),
+            created: false,
+            recovery_code: None,
+        }
     }
 
     pub fn handle(&mut self, request: &Request) -> Response {
         self.requests.push(request.clone());
+        let head = self.data.account.head();
         let response = self.answer(request);
-        for (key, (_, version)) in &self.data.book.records {
+        for (key, (_, version)) in self.data.book.records.iter().filter(|(_, (position, _))| *position > head.count) {
             let meaning = (key.clone(), version.content.as_ref().map(|content| content.body.json().into()));
             assert_eq!(*self.revisions.entry(version.rev).or_insert(meaning.clone()), meaning, "a revision repeats");
         }
@@ -157,8 +127,12 @@ impl MemoryServer {
             return error(401, code::UNAUTHORIZED);
         }
         let Data { epoch, account, book, .. } = &mut self.data;
-        let context = server::Server { epoch, term: self.term, now: NOW, kinds: KINDS, limits: self.limits };
-        if let Some(json) = &request.json {
+        let context =
+            server::Server { epoch, term: self.term, now: NOW + self.elapsed_ms, kinds: KINDS, limits: self.limits };
+        if request.path == "/account/release" {
+            account.is_held = false;
+            return ok("{}".into());
+        } else if let Some(json) = &request.json {
             let Ok(push) = CheckedPush::read(json.as_bytes(), KINDS, self.limits, NOW) else {
                 return error(413, code::TOO_LARGE);
             };

@@ -48,9 +48,16 @@ fn read_password() -> anyhow::Result<Password> {
 pub async fn apply(store: &Store, reset: Reset) -> anyhow::Result<AccountId> {
     let username = Username::new(&reset.username)?;
     let found = store.write(move |tables| match tables.account_named(&username)? {
-        Some((id, _)) => tables.set_password(id, reset.hash, None).map(|()| Some(id)),
-        None if reset.create => tables.create_account(&username, reset.hash, system::now()),
-        None => Ok(None),
+        Some((id, _)) => {
+            // Whoever had the old password may have made a recovery code with it.
+            tables.set_recovery_code(id, None)?;
+            tables.set_password(id, reset.hash, None).map(|()| Ok(Some(id)))
+        }
+        None if !reset.create => Ok(Ok(None)),
+        None => match tables.refusal_of(&username)? {
+            Some(refusal) => Ok(Err(refusal)),
+            None => tables.create_account(&username, reset.hash, None, system::now()).map(Ok),
+        },
     });
-    found.await?.ok_or_else(|| anyhow!("there is no user named \"{}\"; --create makes one", excerpt(&reset.username)))
+    found.await??.ok_or_else(|| anyhow!("there is no user named \"{}\"; --create makes one", excerpt(&reset.username)))
 }

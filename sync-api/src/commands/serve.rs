@@ -11,6 +11,7 @@ use crate::http::{self, App, Site};
 use crate::rooms::{Rooms, tcp};
 use crate::store::{Store, StoreOptions};
 use crate::system;
+use crate::upkeep::{self, Backups};
 
 /// Reads, checks of pushes and password hashes run on these. Each has a stack, and may hold a page of a pull.
 const BLOCKING_THREADS: usize = 8;
@@ -42,6 +43,9 @@ async fn run(options: ServeOptions) -> anyhow::Result<()> {
     };
     let folder = options.data.path()?;
     let store = Store::open(&folder, StoreOptions { cache_bytes: options.cache, commit_group: options.commit_group })?;
+    system::survive_hangups()?;
+    upkeep::remove_unfinished_copies(&folder);
+    upkeep::erase_if_due(&store, std::time::Duration::ZERO).await;
     let gomoku_listener = bind_gomoku(options.gomoku_listen.as_deref()).await?;
     let stop = system::stop_signal()?;
 
@@ -49,7 +53,9 @@ async fn run(options: ServeOptions) -> anyhow::Result<()> {
         tracing::warn!("this build has no app embedded, so only the API is served; see --web");
     }
     let games = store.read(|tables| tables.live_games()).await?;
-    let app = Arc::new(App::new(options, store, site));
+    let backups = Backups::new(&options, folder.clone());
+    let app = Arc::new(App::new(options, store, backups, site));
+    upkeep::start(&app);
     Rooms::start(&app, games);
     if let Some(listener) = gomoku_listener {
         tracing::info!("Gomoku's text protocol is at {}", listener.local_addr()?);

@@ -9,7 +9,6 @@ use tessera_engine::text::{excerpt, inert};
 use super::errand::Errand;
 use crate::config::DataFolder;
 use crate::store::{self, AccountId, Store};
-use crate::system;
 
 #[derive(Clone, clap::Args, Serialize, Deserialize)]
 pub struct Target {
@@ -43,7 +42,7 @@ pub async fn apply(store: &Store, target: Target) -> anyhow::Result<AccountId> {
     let username = Username::new(&target.username).context("the username is not valid")?;
     let key = Key::new(&target.kind, &target.name).context("the name is not valid")?;
     let changed = store.write(move |tables| match tables.account_named(&username)? {
-        Some((id, account)) => Ok(tables.unpublish(id, account, &key, system::now())?.then_some(id)),
+        Some((id, _)) => Ok(tables.unpublish(id, &key)?.then_some(id)),
         None => Ok(None),
     });
     changed.await?.ok_or_else(|| anyhow!("there is no public {}", target.described()))

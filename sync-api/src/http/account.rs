@@ -1,11 +1,14 @@
 //! A player's own account: its use of the server, its devices, its password, its end.
 
 use serde::Deserialize;
-use tessera_engine::account::{AccountDeletion, AccountReport, Device, PasswordChange};
+use tessera_engine::account::{AccountReport, Device, NewRecoveryCode, PasswordChange, PasswordConfirmation};
+use tessera_engine::sync::wire::{Release, code};
+use warp::http::StatusCode;
 
 use super::call::{Call, Caller};
 use super::error::{Answer, Failure, json, no_content};
 use super::login::{check_password, new_password};
+use crate::auth::RecoveryCode;
 use crate::system;
 
 pub async fn report(mut call: Call) -> Answer {
@@ -28,6 +31,7 @@ pub async fn report(mut call: Call) -> Answer {
         max_records: limits.account_records,
         max_bytes: limits.account_bytes,
         devices: devices.collect(),
+        has_recovery_code: account.recovery.is_some(),
     })
 }
 
@@ -61,11 +65,36 @@ pub async fn change_password(mut call: Call) -> Answer {
     no_content()
 }
 
+pub async fn renew_recovery_code(mut call: Call) -> Answer {
+    let Caller { id, session, account } = call.caller().await?;
+    let confirmation: PasswordConfirmation = call.form(r#""password""#).await?;
+    check_password(&mut call, id, &account, &confirmation.password).await?;
+    let code = RecoveryCode::generate();
+    let hash = code.hash();
+    let renewed = call.app.store.write(move |tables| match tables.session(id, session)? {
+        Some(_) => tables.set_recovery_code(id, Some(hash)).map(Some),
+        None => Ok(None),
+    });
+    renewed.await?.ok_or_else(Failure::unauthorized)?;
+    tracing::info!(account = %id, "renewed the recovery code");
+    json(&NewRecoveryCode { recovery_code: code.reveal() })
+}
+
+pub async fn release(mut call: Call) -> Answer {
+    let id = call.caller().await?.id;
+    let release: Release = call.form(r#"an optional "epoch""#).await?;
+    let epoch = release.epoch.clone();
+    if !call.app.store.write(move |tables| tables.release(id, epoch.as_deref())).await? {
+        return Err(Failure::new(StatusCode::CONFLICT, code::EPOCH_MISMATCH, "the server has been restored again"));
+    }
+    json(&release)
+}
+
 pub async fn delete(mut call: Call) -> Answer {
     let Caller { id, account, .. } = call.caller().await?;
-    let deletion: AccountDeletion = call.form(r#""password""#).await?;
+    let deletion: PasswordConfirmation = call.form(r#""password""#).await?;
     check_password(&mut call, id, &account, &deletion.password).await?;
-    call.app.store.write(move |tables| tables.delete_account(id)).await?;
+    call.app.store.write(move |tables| tables.delete_account(id, system::now())).await?;
     tracing::info!(account = %id, "deleted the account");
     call.app.hub.nudge(id);
     no_content()

@@ -84,8 +84,10 @@ impl App {
     pub async fn authenticate(&self, token: Token) -> Result<Caller, Failure> {
         let (id, session, now) = (token.account, token.session(), system::now());
         let found = self.store.read(move |tables| Ok(tables.session(id, session)?.zip(tables.account(id)?))).await?;
-        let alive = found.filter(|(login, _)| login.is_alive(now, self.token_lifetime_ms()));
-        let (login, account) = alive.ok_or_else(Failure::unauthorized)?;
+        let (login, account) = found.ok_or_else(Failure::unauthorized)?;
+        if !login.is_alive(now, self.token_lifetime_ms()) {
+            return Err(Failure::expired());
+        }
         if now.abs_diff(login.last_used) > TOUCH_INTERVAL_MS.min(self.token_lifetime_ms() / 10) {
             // A full disk is no reason to refuse a read.
             let _ = self.store.write(move |tables| tables.touch_session(id, session, now)).await;

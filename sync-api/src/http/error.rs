@@ -15,11 +15,17 @@ pub struct Failure {
     status: StatusCode,
     problem: Problem,
     retry_after_s: Option<u64>,
+    has_expired: bool,
 }
 
 impl Failure {
     pub fn new(status: StatusCode, code: &str, message: impl ToString) -> Self {
-        Self { status, problem: Problem { code: code.into(), message: message.to_string() }, retry_after_s: None }
+        Self {
+            status,
+            problem: Problem { code: code.into(), message: message.to_string() },
+            retry_after_s: None,
+            has_expired: false,
+        }
     }
 
     pub fn invalid(message: impl ToString) -> Self {
@@ -38,8 +44,13 @@ impl Failure {
         Self::new(
             StatusCode::UNAUTHORIZED,
             code::UNAUTHORIZED,
-            "the token is missing, expired or revoked; log in again",
+            "the token is missing or has been revoked; log in again",
         )
+    }
+
+    pub fn expired() -> Self {
+        let message = "the token has gone unused for too long; log in again";
+        Self { has_expired: true, ..Self::new(StatusCode::UNAUTHORIZED, code::UNAUTHORIZED, message) }
     }
 
     pub fn is_unauthorized(&self) -> bool {
@@ -79,7 +90,8 @@ impl From<HashError> for Failure {
 
 impl Reply for Failure {
     fn into_response(self) -> Response {
-        let mut response = warp::reply::json(&ErrorReply { error: self.problem }).into_response();
+        let mut response =
+            warp::reply::json(&ErrorReply { error: self.problem, expired: self.has_expired }).into_response();
         *response.status_mut() = self.status;
         if let Some(seconds) = self.retry_after_s {
             response.headers_mut().insert(header::RETRY_AFTER, seconds.into());

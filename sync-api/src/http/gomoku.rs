@@ -79,13 +79,14 @@ pub async fn ratings(call: Call) -> Answer {
     json(&call.app.store.read(|tables| tables.ratings(LISTED_PLAYERS, system::now())).await?)
 }
 
-pub async fn profile(call: Call) -> Answer {
+pub async fn profile(mut call: Call) -> Answer {
     #[derive(Deserialize)]
     struct Query {
         user: String,
     }
     let user =
         Username::new(&call.query::<Query>()?.user).map_err(|error| Failure::invalid(format!("user: {error}")))?;
-    let profile = call.app.store.read(move |tables| tables.profile(&user, system::now())).await?;
-    json(&profile.ok_or_else(|| Failure::not_found("there is no such user"))?)
+    let viewer = call.caller().await.ok().map(|caller| caller.id);
+    let profile = call.app.store.read(move |tables| tables.profile(&user, viewer, system::now())).await?;
+    json(&profile.ok_or_else(|| Failure::not_found("there is no such public profile"))?)
 }

@@ -62,6 +62,10 @@ fn render(app: &App) -> String {
     registry.register("connections", "Open connections", ConstGauge::new(connections as i64));
     registry.register("live_sockets", "Devices waiting for a nudge", ConstGauge::new(app.hub.sockets() as i64));
     registry.register("database_bytes", "Size of the database file", ConstGauge::new(app.store.file_bytes() as i64));
+    if let Some(backups) = &app.backups {
+        let seconds = backups.age().map_or(f64::INFINITY, |age| age.as_secs_f64());
+        registry.register("backup_age_seconds", "Age of the server's newest backup", ConstGauge::new(seconds));
+    }
     let mut text = String::new();
     let _ = prometheus_client::encoding::text::encode(&mut text, &registry);
     text

@@ -5,6 +5,7 @@ mod call;
 mod error;
 mod gomoku;
 mod headers;
+mod history;
 mod listener;
 mod live;
 mod login;
@@ -28,10 +29,12 @@ use crate::auth::{Hasher, Throttle};
 use crate::config::ServeOptions;
 use crate::rooms::Rooms;
 use crate::store::Store;
+use crate::upkeep::Backups;
 
 /// What every request shares.
 pub struct App {
     pub store: Store,
+    pub backups: Option<Backups>,
     pub hub: live::Hub,
     pub rooms: Arc<Rooms>,
     pub options: ServeOptions,
@@ -47,9 +50,10 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(options: ServeOptions, store: Store, site: Site) -> Self {
+    pub fn new(options: ServeOptions, store: Store, backups: Option<Backups>, site: Site) -> Self {
         Self {
             store,
+            backups,
             hub: live::Hub::default(),
             rooms: Rooms::new(options.grace),
             site,

@@ -15,7 +15,7 @@ use warp::{Filter, Reply};
 use super::call::{Call, Peer};
 use super::error::{Answer, Failure};
 use super::upload::Upload;
-use super::{App, account, gomoku, live, login, public, sync};
+use super::{App, account, gomoku, history, live, login, public, sync};
 
 struct Route {
     method: Method,
@@ -29,10 +29,12 @@ macro_rules! routes {
     };
 }
 
-static ROUTES: [Route; 16] = routes! {
+static ROUTES: [Route; 21] = routes! {
     POST "/api/v1/sync/push" => sync::push,
     GET "/api/v1/sync/pull" => sync::pull,
     GET "/api/v1/sync/live" => live::connect,
+    GET "/api/v1/history" => history::versions,
+    GET "/api/v1/trash" => history::trash,
     GET "/api/v1/records" => public::list,
     GET "/api/v1/record" => public::record,
     GET "/api/v1/leaderboard" => public::leaderboard,
@@ -42,7 +44,10 @@ static ROUTES: [Route; 16] = routes! {
     GET "/api/v1/health" => public::health,
     POST "/api/v1/session" => login::log_in,
     DELETE "/api/v1/session" => login::log_out,
+    POST "/api/v1/recovery" => login::recover,
     GET "/api/v1/account" => account::report,
+    POST "/api/v1/account/recovery" => account::renew_recovery_code,
+    POST "/api/v1/account/release" => account::release,
     DELETE "/api/v1/account/device" => account::sign_out_device,
     POST "/api/v1/account/password" => account::change_password,
     POST "/api/v1/account/delete" => account::delete,

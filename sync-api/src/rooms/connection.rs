@@ -12,7 +12,7 @@ use tokio::time::{Instant, interval_at, sleep, timeout};
 use super::hall::Identity;
 use super::service::Link;
 use crate::allowance::{Allowance, Rate};
-use crate::auth::Token;
+use crate::auth::{Token, check_new_name};
 use crate::http::App;
 
 /// A faster sender is slowed, not refused. What a burst makes others hear must fit in their queues.
@@ -50,9 +50,9 @@ async fn identify(app: &App, hello: Hello, takes_tokens: bool) -> Result<(Identi
                 .filter(|name| inert(name.as_str()) == name.as_str())
                 .ok_or(Problem::BadNickname)?;
             let guest = Identity::Guest(name.as_str().into());
-            let owner =
-                app.store.read(move |tables| tables.account_named(&name)).await.map_err(|_| Problem::Crowded)?;
-            owner.map_or(Ok((guest, None)), |_| Err(Problem::NameRegistered))
+            check_new_name(&name).map_err(|_| Problem::BadNickname)?;
+            let refusal = app.store.read(move |tables| tables.refusal_of(&name)).await.map_err(|_| Problem::Crowded)?;
+            refusal.map_or(Ok((guest, None)), |_| Err(Problem::NameRegistered))
         }
         Hello::Token(text) => {
             let token = Token::parse(&text).filter(|_| takes_tokens).ok_or(Problem::Unauthorized)?;

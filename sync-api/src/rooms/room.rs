@@ -31,8 +31,10 @@ pub struct Room {
     /// Watchers come and go freely, so the others hear of it at the next tick and not each time.
     pub has_new_audience: bool,
     pub round: Option<Round>,
-    /// The latest lines, for who comes in or comes back.
+    /// The latest lines, for a member whose connection comes back.
     pub chat: VecDeque<(MemberId, Line)>,
+    /// How many lines have ever been said here.
+    pub lines_said: usize,
 }
 
 impl Room {
@@ -44,6 +46,7 @@ impl Room {
             has_new_audience: false,
             round: None,
             chat: VecDeque::new(),
+            lines_said: 0,
         }
     }
 

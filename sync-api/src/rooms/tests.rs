@@ -309,6 +309,19 @@ fn chat_is_inert_limited_and_can_be_muted() {
 }
 
 #[test]
+fn a_newcomer_is_not_sent_what_was_said_before_they_came() {
+    let (mut club, [black, white]) = Club::game("enter 1");
+    club.ask(black, "say my address is");
+    club.ask(black, "leave");
+    let [sitter, watcher] = [club.guest("cy"), club.guest("di")];
+    assert!(!club.ask(sitter, "enter 1").contains("address") && !club.ask(watcher, "watch 1").contains("address"));
+    club.ask(white, "say welcome");
+    club.news(sitter);
+    let again = club.ask(sitter, "enter 1");
+    assert!(again.contains("welcome") && !again.contains("address"), "{again}");
+}
+
+#[test]
 fn a_quick_match_pairs_near_ratings_first_and_far_ones_after_a_wait() {
     let mut club = Club::new(1);
     let [low, high, middle, near] =

@@ -1,58 +1,14 @@
 //! The open file, which is opened again after an I/O error.
 
 use std::path::{Path, PathBuf};
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Mutex, PoisonError, RwLock};
 
-use redb::{ConcurrencyMode, ReadableDatabase, ReadableTable};
+use redb::ReadableDatabase;
 
-use super::tables::{ACCOUNTS, DIRECTORY, EPOCH_ROW, FORMAT, FORMAT_ROW, Tables};
+use super::file::{self, FILE_NAME, Header, builder, new_epoch, open_verified, require_database};
+use super::tables::{ACCOUNTS, BACKUP_ROW, DIRECTORY, EPOCH_ROW, FORMAT, FORMAT_ROW};
 use super::{OpenError, Reading, StoreError, Writing};
 use crate::system;
-
-pub(super) fn file_in(folder: &Path) -> PathBuf {
-    folder.join("tessera.redb")
-}
-
-pub fn require_database(folder: &Path) -> Result<PathBuf, OpenError> {
-    let path = file_in(folder);
-    match path.try_exists() {
-        Ok(true) => Ok(path),
-        Ok(false) => Err(OpenError::Missing(path)),
-        Err(error) => Err(OpenError::File(path, error)),
-    }
-}
-
-/// `SingleWriter` lets `tessera backup` read beside a running server.
-pub(super) fn builder(cache_bytes: usize) -> redb::Builder {
-    let mut builder = redb::Builder::new();
-    builder.set_concurrency_mode(ConcurrencyMode::SingleWriter).set_cache_size(cache_bytes);
-    builder
-}
-
-pub(super) fn create_folder(folder: &Path) -> Result<(), OpenError> {
-    let mut builder = std::fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder).map_err(|error| OpenError::File(folder.into(), error))
-}
-
-pub(super) fn new_epoch() -> String {
-    hex::encode(system::random::<8>())
-}
-
-/// The epoch of a Tessera database whose format this version can read.
-pub(super) fn read_epoch(path: &Path, transaction: &redb::ReadTransaction) -> Result<String, OpenError> {
-    let directory = transaction.open_table(DIRECTORY).map_err(|error| OpenError::of(path, error))?;
-    let text = |row: &[u8]| match directory.get(row) {
-        Ok(Some(value)) => Ok(String::from_utf8_lossy(value.value()).into_owned()),
-        Ok(None) => Err(OpenError::Foreign(path.into())),
-        Err(error) => Err(OpenError::of(path, error)),
-    };
-    match text(FORMAT_ROW)? {
-        format if format.as_bytes() == FORMAT => text(EPOCH_ROW),
-        format => Err(OpenError::Newer(path.into(), format)),
-    }
-}
 
 struct Open {
     file: redb::Database,
@@ -61,12 +17,25 @@ struct Open {
 }
 
 impl Open {
-    fn new(path: &Path, cache_bytes: usize) -> Result<Self, OpenError> {
-        let failed = |error: redb::Error| OpenError::of(path, error);
-        let file = builder(cache_bytes).create(path).map_err(|error| failed(error.into()))?;
-        Self::set_up_if_empty(&file).map_err(failed)?;
-        let epoch = read_epoch(path, &file.begin_read().map_err(|error| failed(error.into()))?)?;
-        Ok(Self { file, epoch, run: u64::from_le_bytes(system::random()) })
+    fn new(path: &Path, file: redb::Database) -> Result<Self, OpenError> {
+        Self::set_up_if_empty(&file).map_err(|error| OpenError::of(path, error))?;
+        let Header { epoch, has_first_format, is_backup } = Header::read(path, &file)?;
+        let open = Self { file, epoch, run: u64::from_le_bytes(system::random()) };
+        if has_first_format || is_backup {
+            let prepare = |tables: &mut Writing| {
+                // A backup that was copied into place is a live database from now on, and no backup may replace it.
+                tables.directory.remove(BACKUP_ROW)?;
+                if has_first_format { tables.upgrade_first_format() } else { Ok(()) }
+            };
+            open.write(prepare).map_err(|error| OpenError::Unusable(path.into(), error))?;
+        }
+        Ok(open)
+    }
+
+    fn write(&self, work: impl FnOnce(&mut Writing) -> Result<(), StoreError>) -> Result<(), StoreError> {
+        let transaction = self.file.begin_write().map_err(StoreError::of)?;
+        work(&mut Writing::open(&transaction, &self.epoch, self.run)?)?;
+        transaction.commit().map_err(StoreError::of)
     }
 
     fn set_up_if_empty(file: &redb::Database) -> Result<(), redb::Error> {
@@ -94,40 +63,48 @@ pub(super) struct Database {
     path: PathBuf,
     cache_bytes: usize,
     state: RwLock<State>,
+    /// Held while writing, and while the file is being written anew.
+    writing: Mutex<()>,
 }
 
 impl Database {
     pub fn open(folder: &Path, cache_bytes: usize) -> Result<Self, OpenError> {
-        create_folder(folder)?;
-        let path = file_in(folder);
-        Ok(Self { state: RwLock::new(State::Open(Open::new(&path, cache_bytes)?)), path, cache_bytes })
+        system::create_private_folder(folder).map_err(|error| OpenError::File(folder.into(), error))?;
+        let path = folder.join(FILE_NAME);
+        let open =
+            open_verified(&path, cache_bytes, |builder| builder.create(&path)).and_then(|file| Open::new(&path, file));
+        let state = RwLock::new(State::Open(open.map_err(OpenError::with_remedy)?));
+        Ok(Self { state, writing: Mutex::default(), path, cache_bytes })
     }
 
     pub fn read<T>(&self, work: impl FnOnce(&Reading) -> Result<T, StoreError>) -> Result<T, StoreError> {
         self.with_open(|open| {
-            let transaction = open.file.begin_read().map_err(StoreError::of)?;
-            let table = |name| transaction.open_table(name).map_err(StoreError::of);
-            work(&Tables {
-                accounts: table(ACCOUNTS)?,
-                directory: table(DIRECTORY)?,
-                epoch: &open.epoch,
-                run: open.run,
-            })
+            work(&Reading::open(&open.file.begin_read().map_err(StoreError::of)?, &open.epoch, open.run)?)
         })
     }
 
     pub fn write(&self, work: impl FnOnce(&mut Writing) -> Result<(), StoreError>) -> Result<(), StoreError> {
+        let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
+        self.with_open(|open| open.write(work))
+    }
+
+    /// The new file is open, and so locked, before it takes the old one's name. Reads go on until then.
+    pub fn rewrite(&self) -> Result<(), StoreError> {
+        let failed = |error: OpenError| StoreError::Failed(error.to_string());
+        let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
+        let temporary = file::temporary_beside(&self.path).map_err(failed)?;
+        let copy = builder(self.cache_bytes).create(temporary.path()).map_err(StoreError::of)?;
+        // A failure of the copy says nothing about the open file, so it is kept from `with_open`.
         self.with_open(|open| {
-            let transaction = open.file.begin_write().map_err(StoreError::of)?;
-            let table = |name| transaction.open_table(name).map_err(StoreError::of);
-            work(&mut Tables {
-                accounts: table(ACCOUNTS)?,
-                directory: table(DIRECTORY)?,
-                epoch: &open.epoch,
-                run: open.run,
-            })?;
-            transaction.commit().map_err(StoreError::of)
-        })
+            let snapshot = open.file.begin_read().map_err(StoreError::of)?;
+            Ok(file::copy_rows(&snapshot, &copy, &open.epoch, |_| Ok(())))
+        })??;
+        let State::Open(open) = &mut *self.state.write().unwrap_or_else(PoisonError::into_inner) else {
+            return Err(StoreError::Stopped);
+        };
+        file::install(temporary, &self.path).map_err(failed)?;
+        open.file = copy;
+        Ok(())
     }
 
     fn with_open<T>(&self, work: impl FnOnce(&Open) -> Result<T, StoreError>) -> Result<T, StoreError> {
@@ -156,8 +133,8 @@ impl Database {
             // The old handle must let go of the file's lock first.
             _ => *state = State::Broken,
         }
-        match require_database(self.path.parent().unwrap_or(&self.path))
-            .and_then(|path| Open::new(&path, self.cache_bytes))
+        let open = |path| builder(self.cache_bytes).open(&path).map_err(|error| OpenError::of(&self.path, error));
+        match require_database(file::folder_of(&self.path)).and_then(open).and_then(|file| Open::new(&self.path, file))
         {
             Ok(open) => *state = State::Open(open),
             Err(OpenError::Unusable(_, error)) => return Err(error),

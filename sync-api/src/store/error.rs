@@ -48,6 +48,8 @@ pub enum OpenError {
     Missing(PathBuf),
     #[error("{0} is not a Tessera database, or is damaged")]
     Foreign(PathBuf),
+    #[error("{0} is not a Tessera database, or is damaged; `tessera restore` puts a backup in its place")]
+    Damaged(PathBuf),
     #[error("{0} has format {1}, from a newer version of Tessera")]
     Newer(PathBuf, String),
     #[error("cannot use {0}: {1}")]
@@ -57,6 +59,11 @@ pub enum OpenError {
 }
 
 impl OpenError {
+    /// For the server's own file, whose damage has a remedy.
+    pub(super) fn with_remedy(self) -> Self {
+        if let Self::Foreign(path) = self { Self::Damaged(path) } else { self }
+    }
+
     pub(super) fn of(path: &std::path::Path, error: impl Into<redb::Error>) -> Self {
         match error.into() {
             redb::Error::DatabaseAlreadyOpen | redb::Error::LockProtocolMismatch => Self::Locked(path.into()),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use tessera_engine::Millis;
 use tessera_engine::gomoku::Stone;
 use tessera_engine::gomoku::online::{Round, Setup};
-use tessera_engine::record::{Content, Key, Visibility, gomoku};
+use tessera_engine::record::{Content, Key, gomoku};
 use tessera_engine::sync::to_json;
 
 use super::tables::{beyond, decode};
@@ -62,19 +62,7 @@ impl Writing<'_> {
                 Key { kind: gomoku::RESULT.id.into(), name: game.round.record_name(own) },
                 gomoku::encode(&game.round.sheet(own)),
             );
-            let title = Some(game.round.title());
-            self.grant(
-                account,
-                &key,
-                Content {
-                    body,
-                    visibility: Visibility::Private,
-                    title,
-                    conflict_of: None,
-                    created: ended,
-                    updated: ended,
-                },
-            )?;
+            self.grant(account, &key, Content::new(body, Some(game.round.title()), ended))?;
             settled.push((account, ratings.map(|ratings| ratings[own as usize])));
         }
         Ok(settled)
@@ -103,7 +91,7 @@ mod tests {
             .write(|tables| {
                 let mut game: LiveGame = decode(STORED.as_bytes())?;
                 game.accounts = ["ada", "bo"]
-                    .map(|name| tables.create_account(&Username::new(name).unwrap(), String::new(), 0).unwrap());
+                    .map(|name| tables.create_account(&Username::new(name).unwrap(), String::new(), None, 0).unwrap());
                 tables.keep_game(&game)?;
                 game.round.game.concede(Outcome::Resignation(Stone::White)).unwrap();
                 let settled = [tables.settle_game(&game, 7)?, tables.settle_game(&game, 7)?];
@@ -113,8 +101,6 @@ mod tests {
             .unwrap();
         let ratings = settled.map(|accounts| accounts.into_iter().map(|it| it.1).collect::<Vec<_>>());
         assert_eq!((ratings, records), ([vec![Some((1500, 1338)), Some((1500, 1662))], vec![None, None]], 1));
-        let (live, listed) =
-            store.read(|tables| Ok((tables.live_games()?, tables.ratings(9, 7)?.players))).await.unwrap();
-        assert!(live.is_empty() && listed.iter().map(|it| (it.rating, it.games())).eq([(1662, 1), (1338, 1)]));
+        assert!(store.read(|tables| tables.live_games()).await.unwrap().is_empty());
     }
 }

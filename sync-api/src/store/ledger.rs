@@ -7,15 +7,17 @@ use redb::ReadableTable;
 use serde::{Deserialize, Serialize};
 use tessera_engine::Millis;
 use tessera_engine::record::gallery::Cards;
-use tessera_engine::record::{Content, KINDS, Key, rank};
+use tessera_engine::record::{Content, KINDS, Key, Publication, rank};
 use tessera_engine::sync::Version;
+use tessera_engine::sync::history::EarlierVersion;
 use tessera_engine::sync::server::{
-    self, AccountState, CheckedPush, Ledger, Limits, PullError, PushError, Receipt, Server,
+    self, AccountState, AccountWriter, CheckedPush, Ledger, Limits, PullError, PushError, Receipt, Server,
 };
 use tessera_engine::sync::wire::{PullReply, PullRequest, PushReply};
 
-use super::tables::{Bytes, Part, Tables, beyond, decode, number, row};
+use super::tables::{Bytes, Part, Tables, beyond, decode, key_bytes, number, row};
 use super::{Account, AccountId, Reading, StoreError, Writing};
+use crate::system;
 
 /// For a client that never says what it has settled. Twice the largest usual push.
 const MAX_RECEIPTS: u64 = 10_000;
@@ -41,7 +43,7 @@ struct Client {
 }
 
 fn name_row(account: AccountId, key: &Key) -> Vec<u8> {
-    row(account, Part::Name, &[key.kind.as_bytes(), &[0], key.name.as_bytes()])
+    row(account, Part::Name, &[&key_bytes(key)])
 }
 
 fn log_row(account: AccountId, position: u64) -> Vec<u8> {
@@ -105,18 +107,26 @@ impl Writing<'_> {
 
     /// Gives an account a record of the server's own making. No device has it, so it fits even in a full account.
     pub(super) fn grant(&mut self, id: AccountId, key: &Key, content: Content) -> Result<(), StoreError> {
-        let Some(account) = self.account(id)? else { return Ok(()) };
-        self.write_records(id, account, unlimited(), content.created, |server, state, ledger| {
-            server::grant(server, state, ledger, key, content)
-        })
-        .map(drop)
+        self.write_as_server(id, |writer| writer.grant(key, content)).map(drop)
     }
 
     /// Returns whether the record was public.
-    pub fn unpublish(&mut self, id: AccountId, account: Account, key: &Key, now: Millis) -> Result<bool, StoreError> {
-        let work =
-            |server: &Server, state: &mut _, ledger: &mut AccountLedger| server::unpublish(server, state, ledger, key);
-        Ok(self.write_records(id, account, unlimited(), now, work)?.unwrap_or(false))
+    pub fn unpublish(&mut self, id: AccountId, key: &Key) -> Result<bool, StoreError> {
+        Ok(self.write_as_server(id, |writer| writer.unpublish(key))?.unwrap_or(false))
+    }
+
+    /// Makes a change of the server's own, which no limit refuses. `None` if there is no such account.
+    pub(super) fn write_as_server<T>(
+        &mut self,
+        id: AccountId,
+        work: impl FnOnce(&mut AccountWriter<AccountLedger>) -> Result<T, PushError<StoreError>>,
+    ) -> Result<Option<T>, StoreError> {
+        let Some(account) = self.account(id)? else { return Ok(None) };
+        let unlimited = Limits { account_bytes: u64::MAX, account_records: u64::MAX, ..Limits::default() };
+        let written = self.write_records(id, account, unlimited, system::now(), |server, state, ledger| {
+            work(&mut AccountWriter::new(server, state, ledger))
+        });
+        Ok(written?.ok())
     }
 
     fn write_records<T>(
@@ -127,7 +137,7 @@ impl Writing<'_> {
         now: Millis,
         work: impl FnOnce(&Server, &mut AccountState, &mut AccountLedger) -> Result<T, PushError<StoreError>>,
     ) -> Written<T> {
-        let (server, head) = (self.server(id, limits, now), account.state.head());
+        let (server, before) = (self.server(id, limits, now), account.state.clone());
         let mut ledger = AccountLedger {
             tables: self,
             account: id,
@@ -141,20 +151,16 @@ impl Writing<'_> {
             return Err(error);
         }
         ledger.finish(now)?;
-        if account.state.head() != head {
+        if account.state != before {
             self.put_account(id, &account)?;
         }
         Ok(result)
     }
 }
 
-fn unlimited() -> Limits {
-    Limits { account_bytes: u64::MAX, account_records: u64::MAX, ..Limits::default() }
-}
-
 type Written<T> = Result<Result<T, PushError<StoreError>>, StoreError>;
 
-struct AccountLedger<'a, 'b> {
+pub(super) struct AccountLedger<'a, 'b> {
     tables: &'a mut Writing<'b>,
     account: AccountId,
     client: Option<(String, Client)>,
@@ -198,7 +204,9 @@ impl AccountLedger<'_, '_> {
 
     fn finish(mut self, now: Millis) -> Result<(), StoreError> {
         if self.has_opted {
-            self.tables.show_ranks(self.account, self.tables.has_opted_in(self.account)?)?;
+            let is_shown = self.tables.has_opted_in(self.account)?;
+            self.tables.show_ranks(self.account, is_shown)?;
+            self.tables.show_rating(self.account, is_shown)?;
         }
         let Some((name, mut client)) = self.client.take() else { return Ok(()) };
         if client.receipts > MAX_RECEIPTS + MAX_RECEIPTS / 4 {
@@ -233,12 +241,51 @@ impl Ledger for AccountLedger<'_, '_> {
             born,
             [living.and_then(|it| it.version.content.as_ref()), version.content.as_ref()],
         )?;
-        self.has_opted |= key.name == rank::OPT_IN_SETTING && *key == rank::opt_in_key();
+        self.has_opted |= rank::is_opt_in(key);
         if let Some((old_position, _)) = old {
             self.tables.accounts.remove(&log_row(self.account, old_position)[..])?;
         }
         self.tables.accounts.insert(&name_row(self.account, key)[..], &position.to_be_bytes()[..])?;
         self.tables.put(&log_row(self.account, position), &Entry { key, born, version })
+    }
+
+    fn public_names(&mut self, kind: &str) -> Result<Vec<String>, StoreError> {
+        self.tables.public_names(self.account, kind)
+    }
+
+    fn published_by(&mut self, publication: Publication) -> Result<Vec<Key>, StoreError> {
+        self.tables.published_by(self.account, publication)
+    }
+
+    fn is_withdrawn(&mut self, publication: Publication) -> Result<bool, StoreError> {
+        self.tables.is_withdrawn(self.account, publication)
+    }
+
+    fn note_withdrawn(&mut self, publication: Publication) -> Result<(), StoreError> {
+        self.tables.note_withdrawn(self.account, publication)
+    }
+
+    fn put_earlier(&mut self, position: u64, version: &EarlierVersion) -> Result<(), StoreError> {
+        self.tables.put_earlier(self.account, position, version)
+    }
+
+    fn earlier_positions(&mut self, key: &Key) -> Result<Vec<u64>, StoreError> {
+        self.tables.earlier_positions(self.account, key)
+    }
+
+    fn oldest_earlier(&mut self) -> Result<Option<(u64, Millis)>, StoreError> {
+        self.tables.oldest_earlier(self.account)
+    }
+
+    fn rename_earlier(&mut self, position: u64, name: &str) -> Result<(), StoreError> {
+        self.tables.rename_earlier(self.account, position, name)
+    }
+
+    fn remove_earlier(&mut self, position: u64, is_erasure: bool) -> Result<u64, StoreError> {
+        if is_erasure {
+            self.tables.ask_for_erasure(system::now())?;
+        }
+        self.tables.remove_earlier(self.account, position)
     }
 
     fn receipt(&mut self, client: &str, seq: u64) -> Result<Option<Receipt>, StoreError> {

@@ -2,26 +2,32 @@
 
 mod accounts;
 mod backup;
+mod carry_over;
 mod database;
 mod error;
+mod file;
 mod games;
+mod history;
 mod ledger;
 mod public;
 mod ranks;
 mod ratings;
+mod restore;
 mod sessions;
 mod tables;
+mod upgrade;
 mod writer;
 
 use std::path::Path;
 use std::sync::Arc;
 
 pub use accounts::{Account, AccountId};
-pub use backup::{backup, restore};
-pub use database::require_database;
+pub use backup::backup;
 pub use error::{OpenError, StoreError};
+pub use file::require_database;
 pub use games::LiveGame;
 pub use public::ListCursor;
+pub use restore::restore;
 pub use sessions::SessionId;
 pub use tables::{Reading, Writing};
 pub use writer::WriteCounts;
@@ -75,6 +81,12 @@ impl Store {
     /// Succeeds if the database can be read, and written if the last write failed.
     pub async fn check(&self) -> Result<(), StoreError> {
         if self.writer.is_failing() { self.write(|_| Ok(())).await } else { self.read(|_| Ok(())).await }
+    }
+
+    /// Writes the database anew, without the traces of what was deleted, and gives their room back. Writes wait meanwhile.
+    pub async fn rewrite(&self) -> Result<(), StoreError> {
+        let database = self.database.clone();
+        tokio::task::spawn_blocking(move || database.rewrite()).await.map_err(|_| StoreError::Stopped)?
     }
 
     pub fn counts(&self) -> WriteCounts {

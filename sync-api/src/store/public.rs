@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use tessera_engine::Millis;
 use tessera_engine::account::Username;
 use tessera_engine::record::gallery::{self, Card, Cards, Search};
-use tessera_engine::record::{Content, Key, Visibility};
+use tessera_engine::record::{Content, Key, Publication};
 use tessera_engine::sync::wire::{PublicPage, PublicRecord};
 use tessera_engine::sync::{Version, to_json};
 
-use super::tables::{Part, beyond, decode, row};
+use super::tables::{Bytes, Part, Tables, beyond, decode, key_bytes, number, row};
 use super::{AccountId, Reading, StoreError, Writing};
 
 /// A list carries the bodies that are small enough to draw thumbnails from.
@@ -50,7 +50,7 @@ struct Listed {
 }
 
 fn public(version: &Version) -> Option<&Content> {
-    version.content.as_ref().filter(|content| content.visibility == Visibility::Public)
+    version.content.as_ref().filter(|content| content.is_public())
 }
 
 /// The end of a listing's row, the same in both lists: kind, order, account.
@@ -62,7 +62,48 @@ fn everyones(listing: &[u8]) -> Vec<u8> {
     [b"p", listing].concat()
 }
 
+fn publication_row(account: AccountId, publication: Publication, key: &[u8]) -> Vec<u8> {
+    row(account, Part::Publication, &[&publication.0.to_be_bytes(), key])
+}
+
+fn withdrawn_row(account: AccountId, publication: Publication) -> Vec<u8> {
+    row(account, Part::Withdrawn, &[&publication.0.to_be_bytes()])
+}
+
+impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
+    pub(super) fn public_names(&self, account: AccountId, kind: &str) -> Result<Vec<String>, StoreError> {
+        let listed = self.list::<Listed>(&row(account, Part::Public, &[kind.as_bytes(), &[0]]))?;
+        Ok(listed.into_iter().map(|(_, listed)| listed.name).collect())
+    }
+
+    pub(super) fn published_by(&self, account: AccountId, publication: Publication) -> Result<Vec<Key>, StoreError> {
+        Ok(self.list(&publication_row(account, publication, &[]))?.into_iter().map(|(_, key)| key).collect())
+    }
+
+    pub(super) fn is_withdrawn(&self, account: AccountId, publication: Publication) -> Result<bool, StoreError> {
+        Ok(self.accounts.get(&withdrawn_row(account, publication)[..])?.is_some())
+    }
+
+    pub(super) fn withdrawn_publications(&self, account: AccountId) -> Result<Vec<Publication>, StoreError> {
+        self.keys(&row(account, Part::Withdrawn, &[]))?.iter().map(|id| number(id).map(Publication)).collect()
+    }
+}
+
 impl Writing<'_> {
+    pub(super) fn note_withdrawn(&mut self, account: AccountId, publication: Publication) -> Result<(), StoreError> {
+        self.accounts.insert(&withdrawn_row(account, publication)[..], &[][..])?;
+        Ok(())
+    }
+
+    pub(super) fn index_publication(
+        &mut self,
+        account: AccountId,
+        key: &Key,
+        version: &Version,
+    ) -> Result<(), StoreError> {
+        version.publication(key).map_or(Ok(()), |it| self.put(&publication_row(account, it, &key_bytes(key)), key))
+    }
+
     /// Follows a record from one version to the next.
     pub(super) fn relist(
         &mut self,
@@ -73,6 +114,10 @@ impl Writing<'_> {
         new: &Version,
         cards: &Cards,
     ) -> Result<(), StoreError> {
+        if let Some(publication) = old.and_then(|old| old.publication(key)) {
+            self.accounts.remove(&publication_row(account, publication, &key_bytes(key))[..])?;
+        }
+        self.index_publication(account, key, new)?;
         let listing = |content: &Content| listing(account, &key.kind, content.created, born);
         let (old, new) = (old.and_then(public).map(listing), public(new));
         if let Some(old) = old.filter(|old| new.is_none_or(|new| listing(new) != *old)) {
@@ -101,7 +146,7 @@ impl Writing<'_> {
 
 impl Reading<'_> {
     pub fn public_record(&self, user: &Username, key: &Key) -> Result<Option<PublicRecord>, StoreError> {
-        match self.account_named(user)? {
+        match self.account_named(user)?.filter(|(_, account)| !account.state.is_held) {
             Some((id, account)) => self.read_public(id, account.username, key),
             None => Ok(None),
         }
@@ -148,8 +193,8 @@ impl Reading<'_> {
             let cursor = ListCursor(listing.value()[prefix.len()..].try_into().map_err(|_| damaged())?);
             let id = AccountId::from_bytes(&cursor.0[ORDER_BYTES..])?;
             let (Listed { name, large, card }, kind) = (decode(listed.value())?, kind.to_owned());
-            let owner = self.account(id)?.ok_or_else(damaged)?.username;
             last = Some(cursor);
+            let Some(owner) = self.shown_account(id)?.map(|account| account.username) else { continue };
             if card.is_none() && gallery::shows(&kind) || !search.finds(&owner, &name, card.as_ref()) {
                 continue;
             }

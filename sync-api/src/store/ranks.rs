@@ -6,7 +6,7 @@ use tessera_engine::record::rank::{self, Entry, Leaderboard};
 use tessera_engine::record::{Content, Key};
 use tessera_engine::sync::to_json;
 
-use super::tables::{Part, beyond, decode, row};
+use super::tables::{Bytes, Part, Tables, beyond, decode, row};
 use super::{AccountId, Reading, StoreError, Writing};
 
 /// After a row's board: the order, the time of creation and the position at which the record was born.
@@ -23,17 +23,19 @@ fn everyones(ranked: &[u8], account: AccountId) -> Vec<u8> {
 /// A row's key after the account's own prefix, and its value.
 type Ranked = (Vec<u8>, Vec<u8>);
 
+impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
+    pub(super) fn has_opted_in(&self, account: AccountId) -> Result<bool, StoreError> {
+        let setting = self.entry(account, &rank::opt_in_key())?;
+        Ok(rank::has_opted_in(setting.as_ref().and_then(|(_, entry)| entry.version.content.as_ref())))
+    }
+}
+
 impl Writing<'_> {
     /// The account's first row from `start` on that begins with `prefix`.
     fn first_ranked(&self, account: AccountId, start: &[u8], prefix: &[u8]) -> Result<Option<Ranked>, StoreError> {
         let (first, end) = (row(account, Part::Rank, &[start]), beyond(&row(account, Part::Rank, &[prefix])));
         let found = self.accounts.range(&first[..]..&end[..])?.next().transpose()?;
         Ok(found.map(|(key, value)| (key.value()[first.len() - start.len()..].to_vec(), value.value().to_vec())))
-    }
-
-    pub(super) fn has_opted_in(&self, account: AccountId) -> Result<bool, StoreError> {
-        let setting = self.entry(account, &rank::opt_in_key())?;
-        Ok(rank::has_opted_in(setting.as_ref().and_then(|(_, entry)| entry.version.content.as_ref())))
     }
 
     /// Follows a record from one version to the next.
@@ -92,10 +94,15 @@ impl Writing<'_> {
 impl Reading<'_> {
     pub fn leaderboard(&self, kind: &str, board: String, limit: usize) -> Result<Leaderboard, StoreError> {
         let (prefix, mut entries) = ([b"r", &board_key(kind, &board)[..]].concat(), Vec::new());
-        for ranked in self.directory.range(&prefix[..]..&beyond(&prefix)[..])?.take(limit) {
+        for ranked in self.directory.range(&prefix[..]..&beyond(&prefix)[..])? {
             let ((key, entry), damaged) = (ranked?, || StoreError::damaged("a leaderboard"));
             let id = AccountId::from_bytes(key.value().get(prefix.len() + PLACE_BYTES..).ok_or_else(damaged)?)?;
-            entries.push(Entry { owner: self.account(id)?.ok_or_else(damaged)?.username, ..decode(entry.value())? });
+            if let Some(account) = self.shown_account(id)? {
+                entries.push(Entry { owner: account.username, ..decode(entry.value())? });
+            }
+            if entries.len() == limit {
+                break;
+            }
         }
         Ok(Leaderboard { board, entries })
     }

@@ -1,4 +1,6 @@
 //! Glicko-2 ratings. They come only from games that this server has refereed, never from records.
+//!
+//! Others see a player's rating and profile only while that player has agreed to be on the leaderboards.
 
 use redb::ReadableTable;
 use serde::{Deserialize, Serialize};
@@ -14,7 +16,8 @@ use super::{AccountId, Reading, StoreError, Writing};
 
 const BEST_FIRST: &[u8] = b"g";
 /// Each game is rated by itself. For each such time without one, the rating becomes less certain.
-const IDLE_PERIOD_MS: u64 = 7 * 86_400_000;
+const IDLE_PERIOD_MS: u64 = 7 * DAY_MS;
+const DAY_MS: u64 = 86_400_000;
 const MAX_HISTORY: usize = 200;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -63,25 +66,36 @@ impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
 
 impl Reading<'_> {
     pub fn ratings(&self, limit: usize, now: Millis) -> Result<Ratings, StoreError> {
-        let player = |key: &[u8]| {
-            let id = AccountId::from_bytes(key.get(BEST_FIRST.len() + 8..).unwrap_or_default())?;
-            Ok(self
-                .skill(id)?
-                .public(self.account(id)?.ok_or_else(|| StoreError::damaged("the ratings"))?.username, now))
-        };
-        let rows = self.directory.range(BEST_FIRST..&beyond(BEST_FIRST)[..])?.take(limit);
-        Ok(Ratings { players: rows.map(|row| player(row?.0.value())).collect::<Result<_, StoreError>>()? })
+        let mut players = Vec::new();
+        for row in self.directory.range(BEST_FIRST..&beyond(BEST_FIRST)[..])? {
+            let id = AccountId::from_bytes(row?.0.value().get(BEST_FIRST.len() + 8..).unwrap_or_default())?;
+            if let Some(account) = self.shown_account(id)? {
+                players.push(self.skill(id)?.public(account.username, now));
+            }
+            if players.len() == limit {
+                break;
+            }
+        }
+        Ok(Ratings { players })
     }
 
-    pub fn profile(&self, username: &Username, now: Millis) -> Result<Option<Profile>, StoreError> {
+    /// `viewer` is the account that asks, which always sees its own.
+    pub fn profile(
+        &self,
+        username: &Username,
+        viewer: Option<AccountId>,
+        now: Millis,
+    ) -> Result<Option<Profile>, StoreError> {
         let Some((id, account)) = self.account_named(username)? else { return Ok(None) };
+        if viewer != Some(id) && (account.state.is_held || !self.has_opted_in(id)?) {
+            return Ok(None);
+        }
         let (prefix, mut history) = (row(id, Part::Game, &[]), Vec::new());
         for row in self.accounts.range(&prefix[..]..&beyond(&prefix)[..])?.rev().take(MAX_HISTORY) {
             let (key, rating) = row?;
-            history.insert(
-                0,
-                (number(key.value().get(prefix.len()..prefix.len() + 8).unwrap_or_default())?, decode(rating.value())?),
-            );
+            let ended = number(key.value().get(prefix.len()..prefix.len() + 8).unwrap_or_default())?;
+            // Two profiles with the same moment in them would show who played whom, so only the day is told.
+            history.insert(0, (ended - ended % DAY_MS, decode(rating.value())?));
         }
         Ok(Some(Profile { player: self.skill(id)?.public(account.username, now), history }))
     }
@@ -114,18 +128,22 @@ impl Writing<'_> {
             let [wins, losses, draws] = [(old.wins, Some(own)), (old.losses, Some(!own)), (old.draws, None)]
                 .map(|(count, when)| count + u64::from(winner == when));
             let new = Skill { rating, deviation, volatility, wins, losses, draws, last_game: ended };
-            self.unlist_rating(account)?;
-            self.directory.insert(&new.listed_row(account)[..], &[][..])?;
+            self.show_rating(account, false)?;
             self.put(&row(account, Part::Skill, &[]), &new)?;
+            self.show_rating(account, self.has_opted_in(account)?)?;
             self.put(&rows[side], &new.shown())?;
             changes[side] = (old.shown(), new.shown());
         }
         Ok(Some(changes))
     }
 
-    pub(super) fn unlist_rating(&mut self, account: AccountId) -> Result<(), StoreError> {
-        let listed = self.skill(account)?.listed_row(account);
-        self.directory.remove(&listed[..])?;
+    /// Puts an account on the list of ratings, if it has played a rated game, or takes it off.
+    pub(super) fn show_rating(&mut self, account: AccountId, is_shown: bool) -> Result<(), StoreError> {
+        match self.get::<Skill>(&row(account, Part::Skill, &[]))?.map(|skill| skill.listed_row(account)) {
+            Some(listed) if is_shown => _ = self.directory.insert(&listed[..], &[][..])?,
+            Some(listed) => _ = self.directory.remove(&listed[..])?,
+            None => {}
+        }
         Ok(())
     }
 }

@@ -65,12 +65,21 @@ impl Writing<'_> {
             kept += 1;
             kept >= MAX_SESSIONS
         })?;
-        self.put(&session_row(account, id), &Session { label, created: now, last_used: now })
+        self.put_session(account, id, &Session { label, created: now, last_used: now })
+    }
+
+    pub(super) fn put_session(
+        &mut self,
+        account: AccountId,
+        id: SessionId,
+        session: &Session,
+    ) -> Result<(), StoreError> {
+        self.put(&session_row(account, id), session)
     }
 
     pub fn touch_session(&mut self, account: AccountId, id: SessionId, now: Millis) -> Result<(), StoreError> {
         match self.session(account, id)? {
-            Some(session) => self.put(&session_row(account, id), &Session { last_used: now, ..session }),
+            Some(session) => self.put_session(account, id, &Session { last_used: now, ..session }),
             None => Ok(()),
         }
     }

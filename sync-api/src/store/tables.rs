@@ -3,9 +3,11 @@
 //! All of one account lies together under its id, so that a push touches few pages and deleting
 //! the account is one range. What is looked up across accounts is in the directory.
 
-use redb::{ReadOnlyTable, ReadableTable, Table, TableDefinition};
+use redb::{ReadOnlyTable, ReadTransaction, ReadableTable, Table, TableDefinition, WriteTransaction};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tessera_engine::Millis;
+use tessera_engine::record::Key;
 
 use super::{AccountId, StoreError};
 
@@ -14,9 +16,14 @@ pub(super) const ACCOUNTS: TableDefinition<Bytes, Bytes> = TableDefinition::new(
 pub(super) const DIRECTORY: TableDefinition<Bytes, Bytes> = TableDefinition::new("directory");
 
 /// The version of this whole layout.
-pub(super) const FORMAT: &[u8] = b"1";
+pub(super) const FORMAT: &[u8] = b"2";
+pub(super) const FIRST_FORMAT: &[u8] = b"1";
 pub(super) const FORMAT_ROW: &[u8] = b"mformat";
 pub(super) const EPOCH_ROW: &[u8] = b"mepoch";
+/// Only a backup has this row, which says when it was made.
+pub(super) const BACKUP_ROW: &[u8] = b"mbackup";
+/// Since when the file has held traces of something that must be erased.
+pub(super) const ERASURE_ROW: &[u8] = b"merasure";
 
 /// The byte after an account's id that says what a row is.
 #[derive(Clone, Copy)]
@@ -27,15 +34,25 @@ pub(super) enum Part {
     Receipt = b'd',
     Skill = b'e',
     Game = b'g',
+    Earlier = b'h',
+    EarlierByName = b'i',
     Log = b'l',
     Name = b'n',
     Public = b'p',
     Rank = b'r',
     Session = b's',
+    EarlierSummary = b't',
+    Publication = b'v',
+    Withdrawn = b'w',
 }
 
 pub(super) fn row(account: AccountId, part: Part, rest: &[&[u8]]) -> Vec<u8> {
     [&[&account.0[..], &[part as u8]], rest].concat().concat()
+}
+
+/// A record's key as part of a row's. Neither a kind nor a name has a zero byte.
+pub(super) fn key_bytes(key: &Key) -> Vec<u8> {
+    [key.kind.as_bytes(), &[0], key.name.as_bytes()].concat()
 }
 
 /// The first key beyond all that start with `prefix`.
@@ -59,7 +76,27 @@ pub struct Tables<'a, T> {
 pub type Reading<'a> = Tables<'a, ReadOnlyTable<Bytes, Bytes>>;
 pub type Writing<'a> = Tables<'a, Table<'a, Bytes, Bytes>>;
 
+impl<'a> Reading<'a> {
+    pub(super) fn open(transaction: &ReadTransaction, epoch: &'a str, run: u64) -> Result<Self, StoreError> {
+        let table = |name| transaction.open_table(name).map_err(StoreError::of);
+        Ok(Self { accounts: table(ACCOUNTS)?, directory: table(DIRECTORY)?, epoch, run })
+    }
+}
+
 impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
+    /// When something was first deleted that the file still holds traces of.
+    pub fn erasure_due_since(&self) -> Result<Option<Millis>, StoreError> {
+        self.directory.get(ERASURE_ROW)?.map(|since| number(since.value())).transpose()
+    }
+
+    /// The rest of the key of each row under a prefix.
+    pub(super) fn keys(&self, prefix: &[u8]) -> Result<Vec<Vec<u8>>, StoreError> {
+        self.accounts
+            .range(prefix..&beyond(prefix)[..])?
+            .map(|row| Ok(row?.0.value()[prefix.len()..].to_vec()))
+            .collect()
+    }
+
     pub(super) fn get<V: DeserializeOwned>(&self, key: &[u8]) -> Result<Option<V>, StoreError> {
         self.accounts.get(key)?.map(|value| decode(value.value())).transpose()
     }
@@ -75,7 +112,20 @@ impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
     }
 }
 
-impl Writing<'_> {
+impl<'a> Writing<'a> {
+    pub(super) fn open(transaction: &'a WriteTransaction, epoch: &'a str, run: u64) -> Result<Self, StoreError> {
+        let table = |name| transaction.open_table(name).map_err(StoreError::of);
+        Ok(Self { accounts: table(ACCOUNTS)?, directory: table(DIRECTORY)?, epoch, run })
+    }
+
+    /// Removing a row only frees its page, so this asks for the file to be written anew.
+    pub(super) fn ask_for_erasure(&mut self, now: Millis) -> Result<(), StoreError> {
+        if self.erasure_due_since()?.is_none() {
+            self.directory.insert(ERASURE_ROW, &now.to_be_bytes()[..])?;
+        }
+        Ok(())
+    }
+
     pub(super) fn put(&mut self, key: &[u8], value: &impl Serialize) -> Result<(), StoreError> {
         self.accounts.insert(key, tessera_engine::sync::to_json(value).as_bytes())?;
         Ok(())

@@ -12,7 +12,7 @@ use serde::Serialize;
 use tessera_engine::account::{LoginRequest, Session};
 use tessera_engine::gomoku::online::{Event, PULSE_MS};
 use tessera_engine::sync::to_json;
-use tessera_engine::sync::wire::ErrorReply;
+use tessera_engine::sync::wire::{ErrorReply, code};
 use tessera_engine::text::excerpt;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
@@ -111,7 +111,8 @@ impl Server {
         Ok(Line { carrier: self.patiently("connect to", connect).await?, deadline: None, is_welcome: false })
     }
 
-    async fn call_session(&self, method: Method, token: &str, body: String) -> anyhow::Result<Bytes> {
+    /// `None` if the server says that there is no such user.
+    async fn call_session(&self, method: Method, token: &str, body: String) -> anyhow::Result<Option<Bytes>> {
         let (mut sender, connection) = hyper::client::conn::http1::handshake(TokioIo::new(self.open().await?)).await?;
         tokio::spawn(connection);
         let request = Request::builder().method(method).uri("/api/v1/session").header(header::HOST, &self.authority);
@@ -119,18 +120,24 @@ impl Server {
             request.header(header::AUTHORIZATION, format!("Bearer {token}")).body(Full::new(Bytes::from(body)))?;
         let (head, body) = sender.send_request(request).await?.into_parts();
         let body = Limited::new(body, MAX_EVENT_BYTES).collect().await.map_err(|error| anyhow!(error))?.to_bytes();
-        let cause = || {
-            serde_json::from_slice(&body)
-                .map_or(format!("it answers {}", head.status), |it: ErrorReply| excerpt(&it.error.message))
-        };
-        ensure!(head.status.is_success(), cause());
-        Ok(body)
+        match serde_json::from_slice::<ErrorReply>(&body) {
+            _ if head.status.is_success() => Ok(Some(body)),
+            Ok(reply) if reply.error.code == code::UNKNOWN_USER => Ok(None),
+            Ok(reply) => Err(anyhow!(excerpt(&reply.error.message))),
+            Err(_) => Err(anyhow!("it answers {}", head.status)),
+        }
     }
 
-    pub async fn log_in(&self, username: String, password: String) -> anyhow::Result<Session> {
-        let request = to_json(&LoginRequest { username, password, account: None, device: Some("tessera play".into()) });
+    /// `None` if there is no such user, and none was to be registered.
+    pub async fn log_in(&self, username: &str, password: &str, register: bool) -> anyhow::Result<Option<Session>> {
+        let (username, password, device) = (username.into(), password.into(), Some("tessera play".into()));
+        let request = to_json(&LoginRequest { username, password, account: None, register: Some(register), device });
         self.patiently("log in at", async {
-            Ok(serde_json::from_slice(&self.call_session(Method::POST, "", request).await?)?)
+            Ok(self
+                .call_session(Method::POST, "", request)
+                .await?
+                .map(|body| serde_json::from_slice(&body))
+                .transpose()?)
         })
         .await
     }

@@ -2,12 +2,13 @@
 
 mod editor;
 mod line;
+mod login;
 mod screen;
 
 use std::io::{BufRead, IsTerminal, Read, Write};
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use line::{Line, Server};
 use screen::Screen;
 use tessera_engine::gomoku::online::{Event, Hello, MAX_MESSAGE_BYTES, Problem, Request};
@@ -30,7 +31,7 @@ pub struct PlayOptions {
     /// Play as a guest under this nickname [default: the first line typed]
     #[arg(long, conflicts_with = "user")]
     name: Option<String>,
-    /// Log in to this account, at a web address. The password is asked for, or is the first line of a pipe
+    /// Log in to this account, at a web address. The password is asked for, or is the first line of a pipe; a new name needs it twice
     #[arg(long)]
     user: Option<String>,
 }
@@ -54,13 +55,6 @@ pub fn play(options: PlayOptions) -> anyhow::Result<()> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(run(options))
 }
 
-fn read_password() -> anyhow::Result<String> {
-    if std::io::stdin().is_terminal() {
-        return Ok(rpassword::prompt_password("Password: ")?);
-    }
-    Ok(std::io::stdin().lines().next().context("no password was given")??.trim_start_matches('\u{feff}').into())
-}
-
 async fn run(PlayOptions { address, name, user }: PlayOptions) -> anyhow::Result<()> {
     let usual = if user.is_some() { "http://127.0.0.1:8080" } else { USUAL_GOMOKU_ADDRESS };
     let server = Server::at(address.as_deref().unwrap_or(usual))?;
@@ -68,7 +62,7 @@ async fn run(PlayOptions { address, name, user }: PlayOptions) -> anyhow::Result
         Some(_) if !server.is_web() => bail!(
             "a password is never sent to the plain TCP port; give the web address, such as https://play.example.org"
         ),
-        Some(username) => Some(server.log_in(username, read_password()?).await?),
+        Some(username) => Some(login::log_in(&server, &username).await?),
         None => None,
     };
     let outcome = async {
@@ -85,8 +79,8 @@ async fn run(PlayOptions { address, name, user }: PlayOptions) -> anyhow::Result
             hello,
             is_welcome: false,
         };
-        if session.as_ref().is_some_and(|session| session.created) {
-            client.face.note("that name was free, so it is now your account")?;
+        if matches!(client.face, Face::Screen(_)) && session.as_ref().is_some_and(|session| session.created) {
+            client.face.note("your account is created; its recovery code is on the screen that you came from")?;
         }
         tokio::select! {
             outcome = client.run() => outcome,

@@ -93,8 +93,7 @@ fn shutting_down_finishes_requests_in_progress_and_has_a_deadline() {
         assert_eq!(read_status(&mut stream), 100);
         stream
     });
-    let pid = server.process.as_ref().unwrap().id();
-    assert!(std::process::Command::new("sh").args(["-c", &format!("kill -TERM {pid}")]).status().unwrap().success());
+    server.signal("TERM");
     while !server.log().contains("stopping") {
         std::thread::yield_now();
     }

@@ -66,6 +66,26 @@ impl Server {
         }
     }
 
+    pub fn database(&self) -> Vec<u8> {
+        std::fs::read(self.path("data/tessera.redb")).unwrap()
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, name: &str) {
+        let command = format!("kill -{name} {}", self.process.as_ref().unwrap().id());
+        assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+    }
+
+    /// Stops the server as an operator would, so that its file is closed cleanly.
+    pub fn stop(&mut self) {
+        #[cfg(unix)]
+        {
+            self.signal("TERM");
+            assert!(self.process.take().unwrap().wait().unwrap().success());
+        }
+        self.kill();
+    }
+
     /// The address of the text protocol.
     pub fn gomoku(&self) -> String {
         self.log().rsplit("text protocol is at ").next().unwrap().lines().next().unwrap().into()
@@ -109,10 +129,31 @@ pub fn upsert(seq: u64, name: &str, rle: &str) -> Value {
     json!({"seq": seq, "op": "upsert", "kind": "life", "name": name, "base": null, "visibility": "public", "body": {"v": 1, "rle": rle}})
 }
 
+pub fn delete(seq: u64, name: &str, base: &Value) -> Value {
+    json!({"seq": seq, "op": "delete", "kind": "life", "name": name, "base": base})
+}
+
+/// The choice about leaderboards, which is "on" or "off".
+pub fn consent(seq: u64, value: &str) -> Value {
+    json!({"seq": seq, "op": "upsert", "kind": "setting", "name": "leaderboards", "body": {"v": 1, "value": value}})
+}
+
+pub fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
+    let started = std::time::Instant::now();
+    while !is_so() {
+        assert!(started.elapsed() < PATIENCE, "it never happened that {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
 /// `change` with one more field.
 pub fn with(mut change: Value, field: &str, value: impl Into<Value>) -> Value {
     change[field] = value.into();
     change
+}
+
+pub fn find(bytes: &[u8], text: &str) -> Option<usize> {
+    bytes.windows(text.len()).position(|window| window == text.as_bytes())
 }
 
 pub fn texts(list: &Value, field: &str) -> Vec<String> {
@@ -170,6 +211,11 @@ impl Api {
             self.post("/sync/push", json!({"client": client, "changes": Vec::from_iter(changes)}));
         assert_eq!(status, 200, "{reply}");
         reply["results"].take()
+    }
+
+    /// Whether anyone can read a board of Ada's.
+    pub fn shows(&self, name: &str) -> bool {
+        self.get(&format!("/record?kind=life&user=ada&name={name}")).0 == 200
     }
 
     /// The names of all the account's records, in the order of their last change.

@@ -4,16 +4,12 @@ use serde_json::{Value, json};
 use tessera_engine::blocks::{Mode, bot, day_of};
 use tessera_engine::record::blocks;
 
-use crate::harness::{Api, Server, texts, with};
+use crate::harness::{Api, Server, consent, texts, with};
 
 fn result(seq: u64, mode: Mode, seed: u64) -> Value {
     let replay = bot::play(mode, seed).unwrap();
     let body = blocks::encode("id", &replay, &replay.play().unwrap());
     json!({"seq": seq, "op": "upsert", "kind": "blocks", "name": format!("game {seed}"), "visibility": "public", "body": body})
-}
-
-fn opt(seq: u64, value: &str) -> Value {
-    json!({"seq": seq, "op": "upsert", "kind": "setting", "name": "leaderboards", "body": {"v": 1, "value": value}})
 }
 
 fn board(api: &Api, name: &str) -> Vec<(String, u64)> {
@@ -34,10 +30,10 @@ fn each_player_who_opted_in_is_listed_with_their_best_public_result() {
     let game = |place: usize, seq: u64| with(games[place].clone(), "seq", seq);
     let line = |owner: &str, place: usize| (owner.to_owned(), time(&games[place]));
 
-    let made = ada.push("a", [opt(1, "on"), game(3, 2), game(1, 3), with(game(0, 4), "visibility", "private")]);
+    let made = ada.push("a", [consent(1, "on"), game(3, 2), game(1, 3), with(game(0, 4), "visibility", "private")]);
     bo.push("b", [game(2, 1)]);
     assert_eq!(board(&bo, "sprint"), [line("ada", 1)]);
-    bo.push("b", [opt(2, "on")]);
+    bo.push("b", [consent(2, "on")]);
     assert_eq!(board(&bo, "sprint"), [line("ada", 1), line("bo", 2)]);
 
     ada.push(
@@ -45,8 +41,13 @@ fn each_player_who_opted_in_is_listed_with_their_best_public_result() {
         [json!({"seq": 5, "op": "delete", "kind": "blocks", "name": games[1]["name"], "base": made[2]["rev"]})],
     );
     assert_eq!(board(&bo, "sprint"), [line("bo", 2), line("ada", 3)]);
-    bo.push("b", [opt(3, "off"), game(0, 4)]);
+    bo.push("b", [consent(3, "off"), game(0, 4)]);
     assert_eq!(board(&bo, "sprint"), [line("ada", 3)]);
+    // Leaving took the earlier replay out of view. The later one was published by an act of its own.
+    assert_eq!(
+        texts(&bo.get("/records?kind=blocks&user=bo").1["records"], "name"),
+        [games[0]["name"].as_str().unwrap()]
+    );
     assert_eq!(ada.post("/account/delete", json!({"password": crate::harness::PASSWORD})).0 / 100, 2);
     assert_eq!(board(&bo, "sprint"), []);
 }
@@ -58,8 +59,10 @@ fn an_edited_score_is_refused_and_a_daily_game_counts_only_on_its_day() {
     let today = day_of(std::time::UNIX_EPOCH.elapsed().unwrap().as_millis() as u64);
     let (honest, mut edited) = (result(3, Mode::Daily, today), result(2, Mode::Ultra, 1));
     edited["body"]["score"] = json!(1_000_000);
-    let results = ada
-        .push("a", [opt(1, "on"), edited, honest.clone(), result(4, Mode::Daily, today + 9), result(5, Mode::Zen, 5)]);
+    let results = ada.push(
+        "a",
+        [consent(1, "on"), edited, honest.clone(), result(4, Mode::Daily, today + 9), result(5, Mode::Zen, 5)],
+    );
     assert_eq!(texts(&results, "status"), ["applied", "rejected", "applied", "applied", "applied"]);
     assert!(results[1]["reason"].as_str().unwrap().contains("playing it gives"));
     assert_eq!(board(&ada, &format!("daily-{today}")), [("ada".into(), honest["body"]["score"].as_u64().unwrap())]);
@@ -76,6 +79,6 @@ fn a_game_that_took_no_time_is_on_no_board() {
     let instant =
         with(result(2, Mode::Sprint, 1), "body", json!(blocks::encode("id", &replay, &replay.play().unwrap())));
     assert_eq!((&instant["body"]["completed"], &instant["body"]["duration_ms"]), (&json!(true), &json!(0)));
-    server.api.log_in("ada").push("a", [opt(1, "on"), instant]);
+    server.api.log_in("ada").push("a", [consent(1, "on"), instant]);
     assert_eq!(board(&server.api, "sprint"), []);
 }

@@ -2,13 +2,18 @@
 #![allow(clippy::unwrap_used)]
 
 mod accounts;
+mod backups;
 mod connections;
 mod durability;
 mod gallery;
 mod harness;
+mod history;
 mod leaderboards;
 mod records;
+mod recovery;
+mod restores;
 mod rooms;
 mod site;
 mod terminal;
 mod upkeep;
+mod visibility;

@@ -133,7 +133,8 @@ fn a_guest_cannot_take_an_accounts_name_or_send_a_token_in_the_plain() {
     let mut guest = Text::connect(&server);
     assert!(guest.ask(" aDA ", "error|welcome").contains("belongs to an account"));
     assert!(guest.ask("a\u{1b}[31m", "error|welcome").contains("no control"));
-    assert!(guest.ask("аda", "error|welcome").starts_with("welcome, [guest] аda;"));
+    assert!(guest.ask("аda", "error|welcome").starts_with("error"), "the first letter is Cyrillic");
+    assert!(guest.ask("Ida", "error|welcome").starts_with("welcome, [guest] Ida;"));
     assert!(Text::connect(&server).ask(json!({ "token": token }).to_string(), "{").contains("unauthorized"));
     assert_eq!(Web::open(&server, json!({"token": "x"})).until("error")["code"], "unauthorized");
     assert_eq!(Text::connect(&server).ask("POST / HTTP/1.1", "error|welcome"), "error: this port is not HTTP");
@@ -247,6 +248,15 @@ fn a_game_between_accounts_survives_a_crash_and_is_rated_and_recorded_once() {
     server.restart(&[]);
     let api = api.at(&server);
     assert_eq!(Web::open(&server, json!({ "token": white_token })).until("welcome")["you"]["standing"]["rated"], 1338);
+    // Until a player agrees, only they see their rating.
+    assert_eq!(
+        (profile(&api, winner)["error"]["code"].take(), api.get("/gomoku/ratings").1),
+        (json!("not_found"), json!({"players": []}))
+    );
+    assert_eq!(profile(&api, loser)["history"][0][0].as_u64().unwrap() % 86_400_000, 0);
+    for token in [&black_token, &white_token] {
+        server.api.with_token(token).push("agreeing", [crate::harness::consent(1, "on")]);
+    }
     assert_eq!(
         profile(&api, winner)["player"],
         json!({"username": winner, "rating": 1662, "deviation": 290, "wins": 1, "losses": 0, "draws": 0})
@@ -260,7 +270,7 @@ fn a_game_between_accounts_survives_a_crash_and_is_rated_and_recorded_once() {
     );
     assert_eq!(
         (&record["body"]["game"]["end"], server.api.with_token(&black_token).names().len()),
-        (&json!({"by": "five", "winner": "black"}), 1)
+        (&json!({"by": "five", "winner": "black"}), 2)
     );
 
     // A pushed win is a record like any other.

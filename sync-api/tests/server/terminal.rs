@@ -133,6 +133,19 @@ fn it_logs_in_at_the_web_address_and_never_at_the_plain_port() {
 }
 
 #[test]
+fn a_mistyped_name_becomes_an_account_only_if_the_password_is_given_again() {
+    let server = Server::start(&[]);
+    let arguments = ["play", &format!("http://{}/", server.api.address), "--user", "miaa"];
+    for input in [format!("{PASSWORD}\n"), format!("{PASSWORD}\nenter 1\n")] {
+        server.fail(&arguments, &input, "no account named \"miaa\", and none was created");
+    }
+    let output = server.succeed(&arguments, &format!("{PASSWORD}\n{PASSWORD}\n"));
+    let code = output.split("only now: ").nth(1).unwrap().lines().next().unwrap();
+    let recovery = serde_json::json!({"username": "miaa", "code": code, "password": PASSWORD});
+    assert_eq!(server.api.post("/recovery", recovery).0, 200);
+}
+
+#[test]
 fn it_checks_the_certificate_of_an_https_server() {
     let mut server = Server::stopped();
     let made = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();

@@ -17,7 +17,7 @@ use crate::process::{root, run, source, target};
 use crate::toolchain::{Toolchain, WASM};
 
 /// Routes that get a copy of the page, for static hosts that serve only files and folders.
-const FIXED_ROUTES: [&str; 22] = [
+const FIXED_ROUTES: [&str; 24] = [
     "blocks",
     "blocks/scores",
     "gomoku",
@@ -27,8 +27,10 @@ const FIXED_ROUTES: [&str; 22] = [
     "gomoku/puzzles",
     "login",
     "library",
+    "library/trash",
     "open",
     "profile",
+    "recover",
     "settings",
     "life",
     "life/lab",

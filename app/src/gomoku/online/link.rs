@@ -1,25 +1,25 @@
 //! The line to the rooms, and all that it has told. It is open while the online screen is, and for as long after that
 //! as the player is in a room or waits for a match.
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
 use dioxus::core::{Task, spawn_forever};
 use dioxus::prelude::*;
 use tessera_app::platform::memo::Memo;
 use tessera_app::platform::socket::{Sender, Socket};
-use tessera_app::platform::{page, random_bytes, sleep};
+use tessera_app::platform::{now, page, random_bytes, sleep};
 use tessera_engine::gomoku::Level;
 use tessera_engine::gomoku::online::{
     Cause, Event, Hello, Line, Listing, PULSE_MS, Person, Problem, Request, Sight, Standing,
 };
 use tessera_engine::record::Key;
 use tessera_engine::record::gomoku::{self, RESULT};
-use tessera_engine::sync::client::{Draft, Login};
+use tessera_engine::sync::client::{Login, SaveRequest};
 
 use super::words;
 use crate::gomoku::{coach, session};
 use crate::records::actions;
+use crate::shell::scope::{Scope, Scoped};
 use crate::shell::state::LOGIN;
 use crate::shell::{Route, go};
 use crate::text::msg;
@@ -28,8 +28,11 @@ use crate::ui::toast;
 
 /// For this tab, so that a reload goes on as the same guest, and another tab can be another.
 const RESUME_MEMO: &str = "online-resume";
-/// Set while the player is in a room.
+/// Set while the player is in a room. It is [`PLAYING`] while a game of their own runs there.
 const SEATED_MEMO: &str = "online-seated";
+const PLAYING: &str = "playing";
+/// When the account's running game was last heard of. It is for all tabs, since any of them can log out.
+const LIVE_GAME_MEMO: &str = "online-live";
 const INVITE_MEMO: &str = "online-invite";
 /// The last game whose end was dealt with.
 const ENDED_MEMO: &str = "online-ended";
@@ -75,7 +78,7 @@ pub struct Online {
     pub full_room: Option<String>,
 }
 
-pub static ONLINE: GlobalSignal<Online> = Signal::global(Online::default);
+pub static ONLINE: Scoped<Online> = Scoped::within(Scope::Player, Online::default);
 
 #[derive(Default)]
 struct Connection {
@@ -89,13 +92,30 @@ struct Connection {
     is_watched: bool,
 }
 
-thread_local!(static CONNECTION: RefCell<Connection> = RefCell::default());
+fn connection<T>(work: impl FnOnce(&mut Connection) -> T) -> T {
+    work(&mut Scope::Player.cell().borrow_mut())
+}
+
+fn is_playing() -> bool {
+    Memo::Tab.get(SEATED_MEMO).as_deref() == Some(PLAYING)
+}
+
+/// The code of a guest whose game runs. They finish it as that guest, even if they log in meanwhile.
+fn playing_guest() -> Option<String> {
+    resume_code().filter(|_| is_playing())
+}
+
+/// Whether any tab has a live game that logging out would forfeit.
+pub fn is_account_playing() -> bool {
+    let heard = Memo::Device.get(LIVE_GAME_MEMO).and_then(|time| time.parse::<u64>().ok());
+    is_playing() || heard.is_some_and(|heard| now().abs_diff(heard) < u64::from(3 * PULSE_MS))
+}
 
 pub fn send(request: Request) {
     if let Request::Enter { room } = &request {
-        CONNECTION.with_borrow_mut(|it| it.wanted_room = Some(room.clone()));
+        connection(|it| it.wanted_room = Some(room.clone()));
     }
-    match CONNECTION.with_borrow(|it| it.sender.clone()) {
+    match connection(|it| it.sender.clone()) {
         Some(sender) => sender.send(&request),
         None => toast::failure(msg::online_reconnecting()).show(),
     }
@@ -117,30 +137,29 @@ pub fn last_nickname() -> String {
 pub fn introduce(typed: &str) {
     let code = typed.trim().strip_prefix("resume ");
     Memo::Tab.set(RESUME_MEMO, code);
-    CONNECTION
-        .with_borrow_mut(|it| (it.nickname, it.is_code_typed) = (code.is_none().then(|| typed.into()), code.is_some()));
+    connection(|it| (it.nickname, it.is_code_typed) = (code.is_none().then(|| typed.into()), code.is_some()));
     restart();
 }
 
 fn stop() {
-    let (_, task) = CONNECTION.with_borrow_mut(|it| (it.sender.take(), it.task.take()));
+    let (_, task) = connection(|it| (it.sender.take(), it.task.take()));
     task.into_iter().for_each(Task::cancel);
 }
 
 pub fn restart() {
     stop();
     ONLINE.write().status = Status::Connecting;
-    let task = spawn_forever(stay_connected());
-    CONNECTION.with_borrow_mut(|it| it.task = Some(task));
+    let task = Scope::Player.spawn(stay_connected());
+    connection(|it| it.task = Some(task));
 }
 
 /// The online screen is open, with this login and after so many changes of the network.
 pub fn attend(basis: (Option<Login>, u32)) {
-    let (before, is_running) = CONNECTION.with_borrow_mut(|it| {
+    let (before, is_running) = connection(|it| {
         it.is_watched = true;
         (std::mem::replace(&mut it.basis, basis.clone()), it.task.is_some())
     });
-    if before.0 != basis.0 {
+    if before.0 != basis.0 && playing_guest().is_none() {
         *ONLINE.write() = Online::default();
     }
     if !is_running || before != basis && ONLINE.peek().status != Status::Replaced {
@@ -152,35 +171,31 @@ pub fn attend(basis: (Option<Login>, u32)) {
 
 /// After a reload, on whatever screen, a player who was in a room goes back to it.
 pub fn resume() {
-    if Memo::Tab.get(SEATED_MEMO).is_some() && CONNECTION.with_borrow(|it| it.task.is_none()) {
-        CONNECTION.with_borrow_mut(|it| it.basis.0 = LOGIN.peek().clone());
+    if Memo::Tab.get(SEATED_MEMO).is_some() && connection(|it| it.task.is_none()) {
+        connection(|it| it.basis.0 = LOGIN.peek().clone());
         restart();
     }
 }
 
 pub fn look_away() {
-    CONNECTION.with_borrow_mut(|it| it.is_watched = false);
+    connection(|it| it.is_watched = false);
     if ONLINE.peek().place == Place::Lobby {
         stop();
     }
-}
-
-/// At a logout.
-pub fn forget() {
-    stop();
-    CONNECTION.with_borrow_mut(|it| (it.basis.0, it.nickname) = (None, None));
-    [ENDED_MEMO, INVITE_MEMO, RESUME_MEMO, SEATED_MEMO].into_iter().for_each(|name| Memo::Tab.set(name, None));
-    *ONLINE.write() = Online::default();
 }
 
 fn take_invitation() {
     Memo::Tab.take(INVITE_MEMO).into_iter().for_each(|room| send(Request::Enter { room }));
 }
 
-/// An account whose login has expired plays as a guest.
+/// An account whose login has ended plays as a guest.
+fn active_login() -> Option<Login> {
+    LOGIN.peek().clone().filter(|login| login.standing == tessera_engine::sync::client::Standing::Active)
+}
+
 fn hello() -> Option<Hello> {
-    let login = LOGIN.peek().clone().filter(|login| login.standing == tessera_engine::sync::client::Standing::Active);
-    let nickname = || CONNECTION.with_borrow(|it| it.nickname.clone()).map(Hello::Nickname);
+    let login = active_login().filter(|_| playing_guest().is_none());
+    let nickname = || connection(|it| it.nickname.clone()).map(Hello::Nickname);
     login.map(|login| Hello::Token(login.token)).or(resume_code().map(Hello::Resume)).or_else(nickname)
 }
 
@@ -192,7 +207,7 @@ async fn stay_connected() {
             Some(socket) => converse(socket).await,
             None => Status::Lost,
         };
-        CONNECTION.with_borrow_mut(|it| it.sender = None);
+        connection(|it| it.sender = None);
         let before = std::mem::replace(&mut ONLINE.write().status, end.clone());
         failures = if before == Status::Connected { 0 } else { 5.min(failures + 1) };
         match end {
@@ -216,7 +231,7 @@ async fn converse(mut socket: Socket) -> Status {
                     Memo::Device.set(NICKNAME_MEMO, Some(name));
                 }
                 Memo::Tab.set(RESUME_MEMO, resume.as_deref());
-                CONNECTION.with_borrow_mut(|it| (it.sender, it.is_code_typed) = (Some(socket.sender()), false));
+                connection(|it| (it.sender, it.is_code_typed) = (Some(socket.sender()), false));
                 ONLINE.with_mut(|it| (it.status, it.you, it.is_muted) = (Status::Connected, Some(you), false));
                 send(Request::List { follow: true });
                 if matches!(ONLINE.peek().place, Place::Queue(_)) {
@@ -226,11 +241,11 @@ async fn converse(mut socket: Socket) -> Status {
             }
             Event::Error { code: Problem::BadResume, .. } => {
                 Memo::Tab.set(RESUME_MEMO, None);
-                if CONNECTION.with_borrow(|it| it.is_code_typed) {
+                if connection(|it| it.is_code_typed) {
                     return Status::Nameless(Some(msg::online_bad_resume().into()));
                 }
                 // The guest goes on under the name that they had. If they had a seat, it is gone.
-                CONNECTION.with_borrow_mut(|it| it.nickname = Memo::Device.get(NICKNAME_MEMO));
+                connection(|it| it.nickname = Memo::Device.get(NICKNAME_MEMO));
                 return Status::Connecting;
             }
             Event::Error { code: Problem::Crowded, .. } if !is_welcome => break,
@@ -239,8 +254,14 @@ async fn converse(mut socket: Socket) -> Status {
                 return Status::Nameless(Some(words::problem(code, message)));
             }
             Event::Bye { replaced: true } => return Status::Replaced,
+            // A guest who has logged in goes on as the account once they are out of their room.
+            Event::Outside if !matches!(hello, Hello::Token(_)) && active_login().is_some() => {
+                move_to(Place::Lobby);
+                return Status::Connecting;
+            }
             event => hear(event),
         }
+        is_playing().then(|| Memo::Device.set(LIVE_GAME_MEMO, Some(&now().to_string())));
     }
     Status::Lost
 }
@@ -265,7 +286,7 @@ fn hear(event: Event) {
             it.you.iter_mut().for_each(|you| you.standing = Standing::Rated(after));
         }),
         Event::Error { code: Problem::RoomFull, .. } => {
-            ONLINE.write().full_room = CONNECTION.with_borrow(|it| it.wanted_room.clone())
+            ONLINE.write().full_room = connection(|it| it.wanted_room.clone())
         }
         Event::Error { code, message } => {
             toast::failure(words::problem(code, message)).show();
@@ -280,7 +301,13 @@ fn hear(event: Event) {
 
 /// A guest whose seat has gone keeps the game as far as it got.
 fn move_to(place: Place) {
-    Memo::Tab.set(SEATED_MEMO, matches!(place, Place::Room(..)).then_some("1"));
+    is_playing().then(|| Memo::Device.set(LIVE_GAME_MEMO, None));
+    let seat = match &place {
+        Place::Room(sight, _) if sight.running().is_some() && sight.colour().is_some() => Some(PLAYING),
+        Place::Room(..) => Some("1"),
+        _ => None,
+    };
+    Memo::Tab.set(SEATED_MEMO, seat);
     let before = std::mem::replace(&mut ONLINE.write().place, place.clone());
     if let (Place::Room(sight, _), Place::Lobby) = (before, place)
         && sight.running().is_some()
@@ -304,7 +331,7 @@ fn react(sight: &Sight) {
     }
     let is_called =
         matches!(sight.cause, Cause::Looked | Cause::Started) && own_sheet.is_some() && sight.running().is_some();
-    if is_called && !CONNECTION.with_borrow(|it| it.is_watched) {
+    if is_called && !connection(|it| it.is_watched) {
         toast::notice(msg::online_started()).offering(msg::play(), || go(Route::GomokuOnline {})).show();
     }
     if let Some(sheet) = own_sheet.filter(|sheet| sheet.game.outcome().is_some())
@@ -328,8 +355,8 @@ fn keep(sight: &Sight) -> bool {
     if round.players[own as usize].standing == Standing::Guest {
         let (key, body) =
             (Key { kind: RESULT.id.into(), name: round.record_name(own) }, gomoku::encode(&round.sheet(own)));
-        let draft = Draft { key, body, visibility: None, title: Some(round.title()), loaded: None };
-        spawn_forever(async { drop(actions::store(draft).await) });
+        let request = SaveRequest { title: Some(round.title()), ..SaveRequest::new(key, body) };
+        spawn_forever(async { drop(actions::store(request).await) });
     }
     true
 }

@@ -10,7 +10,7 @@ mod words;
 
 use dioxus::prelude::*;
 use link::{ONLINE, Place, Status};
-pub use link::{forget, resume};
+pub use link::{is_account_playing, resume};
 pub use ratings::{GomokuPlayer, GomokuRatings};
 use tessera_app::address::Segment;
 

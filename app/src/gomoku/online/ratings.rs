@@ -6,19 +6,21 @@ use dioxus::prelude::*;
 use serde::de::DeserializeOwned;
 use tessera_app::address::Segment;
 use tessera_engine::account::Username;
+use tessera_engine::blocks::day_of;
 use tessera_engine::gomoku::online::{Profile, Rating, Ratings};
 
-use crate::records::public::get;
+use crate::account::api::get;
+use crate::records::leaderboard::OptIn;
 use crate::shell::Route;
-use crate::shell::state::{self, NETWORK_CHANGES};
+use crate::shell::state::{self, LAST_SYNC, NETWORK_CHANGES};
 use crate::text::{self, msg, number};
 use crate::ui::{EmptyState, Glyph, Icon, Loading, use_title};
 
 /// What a page shows in place of its content, until that has come or if it cannot.
 fn use_fetched<T: DeserializeOwned + Clone + 'static>(path: impl Fn() -> String + 'static) -> Result<T, Element> {
     let fetched = use_resource(move || {
-        let (path, _) = (path(), NETWORK_CHANGES());
-        async { get::<T>(path).await.map_err(|error| text::api_error(&error)) }
+        let (path, _) = (path(), (NETWORK_CHANGES(), LAST_SYNC()));
+        async move { get::<T>(&path).await.map_err(|error| text::api_error(&error)) }
     });
     match fetched() {
         Some(Ok(value)) => Ok(value),
@@ -67,6 +69,7 @@ pub fn GomokuRatings() -> Element {
                     p { class: "muted small", {msg::online_ratings_hint()} }
                 },
             }
+            OptIn { onjoin: |()| {} }
         }
     }
 }
@@ -127,7 +130,7 @@ fn History(history: Vec<(u64, i32)>, is_whole: bool) -> Element {
             div { aria_hidden: "true", span { "{high}" } span { "{low}" } }
             svg { role: "img", "aria-label": msg::online_history(&low.to_string(), &high.to_string()), view_box: "-10 -60 1020 1120", preserve_aspect_ratio: "none", polyline { points } }
             figcaption {
-                for (time, _) in [history.first(), history.last()].into_iter().flatten() { span { {text::time(*time)} } }
+                for (time, _) in [history.first(), history.last()].into_iter().flatten() { span { {text::utc_date(day_of(*time))} } }
             }
         }
     }

@@ -1,7 +1,5 @@
 //! The page's end of a Lab worker. The board, the view and the history all live in the worker.
 
-use std::cell::RefCell;
-
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use futures_channel::{mpsc, oneshot};
@@ -10,17 +8,17 @@ use js_sys::Uint8Array;
 use tessera_app::platform::files::Download;
 use tessera_app::platform::worker::{FromWorker, Worker};
 use tessera_app::platform::{page, property};
-use tessera_app::storage::drafts;
 use tessera_engine::life::format::Format;
 use tessera_engine::life::identify::Identity;
 use tessera_engine::life::lab::protocol::{Command, Controls, Figures, Placing, Problem, Report};
 use tessera_engine::record::Body;
-use tessera_engine::record::life;
 use tessera_engine::sync::to_json;
 use wasm_bindgen::JsValue;
 
+use super::drafts::{self, LABEL};
 use super::words;
 use crate::records::save::Label;
+use crate::shell::scope::{Scope, Scoped};
 use crate::text::msg;
 use crate::ui::sound::{self, Sound};
 use crate::ui::toast;
@@ -47,10 +45,9 @@ pub struct Notes {
     pub starts: u32,
 }
 
-pub static LABEL: GlobalSignal<Label> = Signal::global(|| Label::new(&life::KIND));
-static CONTROLS: [GlobalSignal<Controls>; 2] = [Signal::global(Controls::default), Signal::global(Controls::default)];
-static FIGURES: [GlobalSignal<Figures>; 2] = [Signal::global(Figures::default), Signal::global(Figures::default)];
-static NOTES: [GlobalSignal<Notes>; 2] = [Signal::global(Notes::default), Signal::global(Notes::default)];
+static CONTROLS: [Scoped<Controls>; 2] = [Scoped::new(Controls::default), Scoped::new(Controls::default)];
+static FIGURES: [Scoped<Figures>; 2] = [Scoped::new(Figures::default), Scoped::new(Figures::default)];
+static NOTES: [Scoped<Notes>; 2] = [Scoped::new(Notes::default), Scoped::new(Notes::default)];
 
 struct Line {
     worker: Worker,
@@ -61,9 +58,8 @@ struct Line {
     last_file: JsValue,
 }
 
-thread_local! {
-    static LINES: [RefCell<Option<Line>>; 2] = const { [RefCell::new(None), RefCell::new(None)] };
-}
+#[derive(Default)]
+struct Lines([Option<Line>; 2]);
 
 /// An eighth of the device's memory where the browser tells it, which Safari and Firefox do not.
 fn memory_cap_mib() -> u32 {
@@ -85,7 +81,11 @@ impl Desk {
     }
 
     fn line<T>(self, work: impl FnOnce(&mut Line) -> T) -> Option<T> {
-        LINES.with(|lines| lines[self as usize].borrow_mut().as_mut().map(work))
+        Scope::Records.cell::<Lines>().borrow_mut().0[self as usize].as_mut().map(work)
+    }
+
+    fn set_line(self, line: Option<Line>) {
+        Scope::Records.cell::<Lines>().borrow_mut().0[self as usize] = line;
     }
 
     /// Starts the worker unless it runs.
@@ -99,11 +99,11 @@ impl Desk {
         };
         worker.send(&memory_cap_mib().to_string(), &JsValue::NULL);
         let line = Line { worker, queue: (self == Self::Own).then(Vec::new), saving: None, last_file: JsValue::NULL };
-        LINES.with(|lines| lines[self as usize].replace(Some(line)));
-        spawn_forever(async move {
+        self.set_line(Some(line));
+        Scope::Records.spawn(async move {
             let starts = self.notes().peek().starts;
             if self == Self::Own {
-                let draft = drafts::load(WORKER).await.unwrap_or_default();
+                let draft = Uint8Array::from(drafts::first_board().await.as_bytes()).into();
                 self.line(|line| {
                     let Some(queue) = line.queue.take() else { return };
                     line.worker.send(&to_json(&Command::Restore), &draft);
@@ -125,7 +125,7 @@ impl Desk {
     }
 
     pub fn end(self) {
-        LINES.with(|lines| lines[self as usize].take());
+        self.set_line(None);
     }
 
     /// Ends the worker and forgets what it has said. A screen that is open starts another.
@@ -177,12 +177,16 @@ impl Desk {
     }
 
     fn hear(self, report: Report, bytes: &Uint8Array) {
-        if matches!(report, Report::Opened(_) | Report::Restored(_)) {
+        if matches!(report, Report::Opened(_) | Report::Restored(_) | Report::Switched(_)) {
             self.clear_notes();
         }
         match report {
             Report::Controls(controls) => {
                 let before = self.controls().replace(controls.clone());
+                // A replay has drafts only from when it is drawn on, since writing a giant pattern takes a while.
+                if self == Self::Replay && controls.is_unsaved && !before.is_unsaved {
+                    self.send_text(Command::Restore, "");
+                }
                 if before.rule != controls.rule {
                     self.clear_notes();
                 } else if controls.is_running || before.selection != controls.selection || controls.stamp.is_some() {
@@ -191,10 +195,8 @@ impl Desk {
             }
             Report::Figures(figures) => self.figures().set(figures),
             Report::Problem(problem) => self.complain(&problem),
-            Report::Opened(name) if self == Self::Own => {
-                *LABEL.write() = Label { name: name.unwrap_or_default(), ..Label::new(&life::KIND) }
-            }
-            Report::Opened(_) => {}
+            Report::Opened(name) => self.note_replaced(Label { name: name.unwrap_or_default(), loaded: None }),
+            Report::Switched(note) => self.note_replaced(serde_json::from_str(&note).unwrap_or_default()),
             Report::Placed => sound::play(Sound::Place),
             Report::Copied(text) => drop(spawn_forever(async move {
                 let is_shared = page::copy_text(&text).await;
@@ -204,8 +206,14 @@ impl Desk {
             Report::Identified(identity) => self.notes().write().identity = Some(identity),
             Report::Exported(format) => self.download(format, bytes),
             Report::Saved(body) => drop(self.line(|line| line.saving.take().map(|sender| sender.send(body)))),
-            Report::Draft => keep(bytes.clone()),
-            Report::Restored(note) => *LABEL.write() = serde_json::from_str(&note).unwrap_or(Label::new(&life::KIND)),
+            Report::Draft(board) => drafts::note_reported(self, board),
+            Report::Restored(_) => drafts::note_restored(),
+        }
+    }
+
+    fn note_replaced(self, label: Label) {
+        if drafts::note_replaced(self, label) {
+            toast::notice(msg::draft_set_aside()).show();
         }
     }
 
@@ -231,28 +239,4 @@ impl Desk {
         let media_type = if format == Format::Png { "image/png" } else { "application/octet-stream" };
         download.start(&format!("{}.{}", name.as_deref().unwrap_or("pattern"), format.extension()), media_type);
     }
-}
-
-/// Writes drafts one at a time, and of those that wait only the last.
-fn keep(draft: Uint8Array) {
-    thread_local! {
-        static WAITING: RefCell<Option<Uint8Array>> = const { RefCell::new(None) };
-        static HAS_FAILED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
-    }
-    if WAITING.replace(Some(draft)).is_some() {
-        return;
-    }
-    spawn_forever(async {
-        let starts = Desk::Own.notes().peek().starts;
-        while let Some(draft) = WAITING.with_borrow(Clone::clone).filter(|_| Desk::Own.notes().peek().starts == starts)
-        {
-            let has_failed = drafts::save(WORKER, &draft).await.is_none();
-            let had_failed = HAS_FAILED.replace(has_failed);
-            if has_failed && !had_failed {
-                toast::failure(msg::lab_draft_failed()).show();
-            }
-            WAITING.with_borrow_mut(|waiting| waiting.take_if(|last| js_sys::Object::is(last, &draft)));
-        }
-        WAITING.take();
-    });
 }

@@ -3,6 +3,7 @@
 mod bars;
 mod board;
 mod desk;
+mod drafts;
 mod look;
 mod overlays;
 mod panel;
@@ -11,14 +12,15 @@ mod shortcuts;
 mod status;
 mod words;
 
-use desk::{Desk, LABEL};
-use dioxus::core::spawn_forever;
+use desk::Desk;
 use dioxus::prelude::*;
+use drafts::LABEL;
+pub use drafts::{EDITOR, REPLAY_EDITOR};
 use tessera_engine::life::lab::protocol::{Command, Placing};
-use tessera_engine::record::{Body, life};
+use tessera_engine::record::Body;
 use tessera_engine::sync::to_json;
 
-use crate::records::save::{Label, SaveForm, save};
+use crate::records::save::{Label, SaveForm};
 use crate::shell::{Route, go};
 use crate::text::msg;
 use crate::ui::{Dialog, EmptyState, Glyph, Icon, IconLink, use_awake, use_title};
@@ -26,20 +28,17 @@ use crate::ui::{Dialog, EmptyState, Glyph, Icon, IconLink, use_awake, use_title}
 /// Whether a phone's sheet of further tools is open.
 static SHEET: GlobalSignal<bool> = Signal::global(|| false);
 
-pub fn stash_draft() {
-    Desk::Own.send(Command::Flush);
+pub fn flush_drafts() {
+    [Desk::Own, Desk::Replay].into_iter().for_each(|desk| desk.send(Command::Flush));
 }
 
-pub fn forget_draft() {
-    Desk::Own.close();
-    *LABEL.write() = Label::new(&life::KIND);
-    spawn_forever(async { _ = tessera_app::storage::drafts::erase().await });
-}
-
-/// Goes to the Lab with a record. The board that was there can be had back with Undo.
-pub fn edit(body: &Body, label: &Label) {
+/// Goes to the Lab with the record that is being replayed, or with the replay's board if that has been drawn on. An
+/// unsaved board that was in the Lab stays among the drafts.
+pub async fn edit_replayed(saved: Body, label: Label) {
+    let is_drawn_on = Desk::Replay.controls().peek().is_unsaved;
+    let Some(body) = (if is_drawn_on { Desk::Replay.body().await } else { Some(saved) }) else { return };
     Desk::Own.open();
-    Desk::Own.send_text(Command::OpenRecord(Some(to_json(label))), body.json());
+    Desk::Own.send_text(Command::OpenRecord(Some(to_json(&label))), body.json());
     go(Route::LifeLab {});
 }
 
@@ -47,11 +46,6 @@ pub fn open_file(file: web_sys::File) {
     Desk::Own.open();
     shortcuts::open_file(Desk::Own, file, Placing::Board);
     go(Route::LifeLab {});
-}
-
-/// The board of the replay on screen, as the player has left it.
-pub fn replayed_body() -> impl Future<Output = Option<Body>> {
-    Desk::Replay.body()
 }
 
 #[component]
@@ -65,24 +59,21 @@ pub fn LifeLab() -> Element {
         }
     });
     use_drop(|| [Command::Run(false), Command::Flush].into_iter().for_each(|command| Desk::Own.send(command)));
-    let onsave = |key| {
-        *SHEET.write() = false;
-        save(LABEL.signal(), key, Desk::Own.body());
-    };
     let heading = rsx! {
         h1 { {msg::lab()} }
         IconLink { glyph: Glyph::GRID, label: msg::free_mode(), to: Route::FreeMode {} }
         Link { class: "button quiet", to: Route::LifeRecords {}, Icon { glyph: Glyph::LIST } {msg::records()} }
     };
     rsx! {
-        Screen { desk: Desk::Own, heading, onstart: |()| {}, SaveForm { kind: life::KIND.id, hint: msg::record_name_hint(), label: LABEL.signal(), disabled: false, onsave } }
+        Screen { desk: Desk::Own, heading, onstart: |()| {}, SaveForm { editor: &EDITOR, hint: msg::record_name_hint(), onsave: |()| *SHEET.write() = false } }
     }
 }
 
 /// A record that the classic board cannot show.
 #[component]
-pub fn LabReplay(body: Body, heading: Element, children: Element) -> Element {
+pub fn LabReplay(body: Body, label: Label, heading: Element, children: Element) -> Element {
     let starts = use_hook(|| {
+        drafts::note_replaced(Desk::Replay, label);
         Desk::Replay.close();
         Desk::Replay.notes().peek().starts
     });

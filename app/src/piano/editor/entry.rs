@@ -50,10 +50,7 @@ pub fn use_entry(desk: Desk, show: Show) -> Callback<Stroke> {
         }
         event.prevent_default();
     });
-    let onaway = use_callback(move |()| {
-        show.pause();
-        draft::stash();
-    });
+    let onaway = use_callback(move |()| show.pause());
     use_input(onstroke, onkey, onaway);
     onstroke
 }

@@ -6,14 +6,14 @@ use tessera_app::platform::files;
 use tessera_engine::piano::import;
 use tessera_engine::piano::notation::{self, Cause, MAX_FILE_BYTES};
 use tessera_engine::record::piano::{SONG, Song};
-use tessera_engine::record::{Fingerprint, Key, MAX_BODY_BYTES, MAX_NAME_CHARS};
+use tessera_engine::record::{Key, MAX_BODY_BYTES, MAX_NAME_CHARS};
 use tessera_engine::text::inert;
 
-use super::draft::{self, LABEL, TEXT};
+use super::draft::{self, EDITOR, LABEL, TEXT};
 use crate::piano::{tune, words};
 use crate::records::publishing;
 use crate::records::save::Label;
-use crate::shell::Route;
+use crate::shell::{Route, state};
 use crate::text::msg;
 use crate::ui::{Loading, toast};
 
@@ -24,23 +24,22 @@ fn with_plain_breaks(text: &str) -> String {
 
 /// Opens a song that is not saved yet, with a name that is free.
 pub async fn open_new(mut song: Song, name: &str) {
-    draft::restored().await;
+    EDITOR.restored().await;
     let name: String = inert(name).chars().take(MAX_NAME_CHARS).collect();
-    // With a version that it cannot have, a song that takes the name meanwhile makes this one a conflict copy.
-    let loaded = publishing::free_key(SONG.id, &name, None).await.map(|key| (key, Fingerprint(0)));
-    let name = loaded.as_ref().map(|loaded| loaded.0.name.clone()).unwrap_or_default();
+    let name = publishing::free_key(SONG.id, &name, None).await.map(|key| key.name).unwrap_or_default();
     song.text = with_plain_breaks(&song.text);
-    draft::open(song, Label { name, loaded, ..Label::new(&SONG) });
+    draft::open(song, Label { name, loaded: None });
 }
 
 /// One's own song is edited in place. Any other is a new one.
 async fn open_song(id: &str) -> Result<(), String> {
-    draft::restored().await;
+    EDITOR.restored().await;
     let song = tune::song_of(id).await?.0;
     if let Some(key) = tune::own_name(id).and_then(|name| Key::new(SONG.id, name).ok()) {
-        let label = Label::of(&SONG, key).await;
+        let stored = state::records().get(&key).await.ok().and_then(|record| record.content);
+        let label = Label::of(key, stored.ok_or(msg::piano_no_such_song())?.body.fingerprint());
         // Changes to this very version that are not saved yet stay.
-        if label.loaded.is_none() || label.loaded != LABEL.peek().loaded {
+        if label.loaded != LABEL.peek().loaded {
             draft::open(Song { text: with_plain_breaks(&song.text), ..song }, label);
         }
     } else if id != tune::DRAFT {

@@ -13,20 +13,19 @@ mod text;
 
 use desk::use_desk;
 use dioxus::prelude::*;
-use draft::{HISTORY, LABEL};
+use draft::{EDITOR, HISTORY};
 use entry::use_entry;
 pub use files::{PianoEdit, open_new, open_text};
 use more::More;
 use preview::{listen, use_preview};
 use tessera_engine::piano::Hand;
 use tessera_engine::piano::manual::Manual;
-use tessera_engine::record::piano::SONG;
 
 use super::board::{Keyboard, Scene};
 use super::practice::BarField;
 use super::show::Phase;
 use super::{import, play, tune};
-use crate::records::save::{self, SaveForm};
+use crate::records::save::SaveForm;
 use crate::shell::Route;
 use crate::text::msg;
 use crate::ui::{Choices, Glyph, Icon, IconButton, IconLink, Loading, dropped, use_title};
@@ -34,7 +33,7 @@ use crate::ui::{Choices, Glyph, Icon, IconButton, IconLink, Loading, dropped, us
 #[component]
 pub fn PianoEditor() -> Element {
     use_title(msg::piano_editor());
-    let restored = use_resource(draft::restored);
+    let restored = use_resource(|| EDITOR.restored());
     rsx! { if restored().is_some() { Editor {} } else { Loading {} } }
 }
 
@@ -51,7 +50,6 @@ fn Editor() -> Element {
             desk.reading.read().score.key,
         ))
     });
-    save::use_stashed(LABEL.signal(), draft::stash_soon);
     let is_playing = use_memo(move || show.hud.read().phase == Phase::Playing);
     let head = use_memo(move || {
         if is_playing() {
@@ -67,7 +65,6 @@ fn Editor() -> Element {
         let start = desk.reading.peek().score.timeline.bar_start(bar);
         desk.move_cursor(start.into());
     };
-    let onsave = |key| save::save(LABEL.signal(), key, std::future::ready(Some(draft::song().encode())));
     let mut has_recording = use_signal(|| false);
     rsx! {
         div { class: "piano piano-editor", "data-tab": ["text", "roll"][tab()], ondragover: |event| event.prevent_default(), ondrop: |event| import::open_first(dropped(&event)),
@@ -99,7 +96,7 @@ fn Editor() -> Element {
                 }
                 div { class: "piano-entry-keys", "data-hand": if (desk.tool)() == desk::Tool::Notes(Hand::Left) { "left" } else { "right" }, Keyboard { show, onstroke } }
             }
-            SaveForm { kind: SONG.id, hint: msg::piano_name_hint(), label: LABEL.signal(), disabled: false, onsave }
+            SaveForm { editor: &EDITOR, hint: msg::piano_name_hint() }
             if has_menu() {
                 More { onrecording: move |()| has_recording.set(true), onhelp: move |()| has_help.set(true), onclose: move |()| has_menu.set(false) }
             }

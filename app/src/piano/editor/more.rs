@@ -1,7 +1,7 @@
 //! The editor's menu.
 
 use dioxus::prelude::*;
-use tessera_engine::record::piano::{SONG, Song};
+use tessera_engine::record::piano::Song;
 
 use super::draft::{self, LINKS};
 use super::files;
@@ -31,7 +31,7 @@ pub fn More(onrecording: EventHandler<()>, onhelp: EventHandler<()>, onclose: Ev
             Dialog { title: msg::piano_more(), onclose,
                 Credits { origins: LINKS.read().origins.clone(), route: shared_route }
                 div { class: "actions stacked",
-                    button { class: "button", onclick: then_close(|| draft::open(Song::new(draft::BLANK), Label::new(&SONG))), Icon { glyph: Glyph::PLUS } {msg::piano_new_song()} }
+                    button { class: "button", onclick: then_close(|| draft::open(Song::new(draft::BLANK), Label::default())), Icon { glyph: Glyph::PLUS } {msg::piano_new_song()} }
                     FileButton { label: msg::piano_open_file(), accept: "", onchoose: choose, Icon { glyph: Glyph::UPLOAD } {msg::piano_open_file()} }
                     button { class: "button", onclick: move |_| { onclose(()); onrecording(()); }, Icon { glyph: Glyph::NOTE } {msg::piano_recording()} }
                     button { class: "button", onclick: then_close(files::export_text), Icon { glyph: Glyph::DOWNLOAD } {msg::piano_export_text()} }

@@ -20,7 +20,7 @@ const NUDGES_MS: [Ms; 4] = [-100, -10, 10, 100];
 
 fn link(backing: Option<Backing>) {
     LINKS.write().recording = backing;
-    draft::stash_soon();
+    draft::EDITOR.keep_soon();
 }
 
 /// The offset stays, since this may be the same music in another file.

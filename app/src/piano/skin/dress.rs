@@ -12,6 +12,7 @@ use web_sys::ImageBitmap;
 
 use crate::settings::preferences::PIANO_SKIN;
 use crate::shell::rest::in_rest;
+use crate::shell::scope::Scoped;
 use crate::shell::state::{self, LAST_SYNC};
 
 /// In the setting, before the name of one's own skin. Anything else there is a style.
@@ -52,7 +53,7 @@ impl Dress {
     }
 }
 
-static WORN: GlobalSignal<Rc<Dress>> = Signal::global(Rc::default);
+static WORN: Scoped<Rc<Dress>> = Scoped::new(Rc::default);
 
 pub fn own_id(name: &str) -> String {
     format!("{OWN}{name}")
@@ -65,10 +66,6 @@ pub fn worn_id() -> String {
 /// A style is there at once. One's own skin is, once [`use_worn`] has read it.
 pub fn worn() -> Rc<Dress> {
     Style::named(&worn_id()).map_or_else(|| WORN.cloned(), Dress::plain)
-}
-
-pub fn take_off() {
-    *WORN.write() = Rc::default();
 }
 
 async fn stored(name: &str) -> Option<Skin> {

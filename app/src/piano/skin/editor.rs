@@ -11,9 +11,9 @@ use tessera_app::platform::now;
 use tessera_engine::piano::Ms;
 use tessera_engine::piano::skin::{Colour, Skin, Sprite, Style, Tint};
 use tessera_engine::record::piano::{SKIN, decode_skin, encode_skin};
-use tessera_engine::record::{Content, Key, MAX_BODY_BYTES, Visibility};
+use tessera_engine::record::{Content, Key, MAX_BODY_BYTES};
 
-use super::draft::{self, LABEL, PAST, WORK};
+use super::draft::{self, EDITOR, LABEL, PAST, WORK};
 use super::dress::{self, Dress};
 use super::preview::{self, Preview};
 use super::{images, names, shared_route};
@@ -21,7 +21,7 @@ use crate::piano::paint::pen::Pen;
 use crate::piano::paint::usual_colour;
 use crate::records::lookup;
 use crate::records::publishing::Credits;
-use crate::records::save::{self, Label, SaveForm};
+use crate::records::save::{Label, SaveForm};
 use crate::settings::preferences::PIANO_SKIN;
 use crate::shell::Route;
 use crate::text::msg;
@@ -30,8 +30,8 @@ use crate::ui::{Choices, FileButton, Glyph, Icon, IconButton, IconLink, Loading,
 async fn open_own(name: String) -> Result<(), String> {
     let found = lookup::find(SKIN.id, None, name).await?;
     let work = decode_skin(&found.body).map_err(|error| lookup::unreadable(&error))?;
-    let label = Label::of(&SKIN, found.own.ok_or(msg::replay_missing())?.0).await;
-    draft::restored().await;
+    let label = Label::of(found.own.ok_or(msg::replay_missing())?.0, found.body.fingerprint());
+    EDITOR.restored().await;
     // Changes to this very version that are not saved yet stay.
     if label.loaded != LABEL.peek().loaded {
         draft::open(work, label).await;
@@ -51,7 +51,7 @@ pub fn PianoSkinEdit(name: ReadSignal<Segment>) -> Element {
 #[component]
 pub fn PianoSkinEditor() -> Element {
     use_title(msg::skin_editor());
-    let restored = use_resource(draft::restored);
+    let restored = use_resource(|| EDITOR.restored());
     rsx! { if restored().is_some() { Editor {} } else { Loading {} } }
 }
 
@@ -71,10 +71,8 @@ async fn take(sprite: Sprite, files: Vec<web_sys::File>) -> Result<(), String> {
 /// As an export file of one record, which the library imports.
 fn export() {
     let key = [&*LABEL.peek().name, msg::piano_skin()].into_iter().find_map(|name| Key::new(SKIN.id, name).ok());
-    let (body, visibility, created) = (draft::body(), Visibility::Private, now());
-    let content = Content { body, visibility, title: None, conflict_of: None, created, updated: created };
     if let Some(key) = key {
-        tessera_app::export::one(key, content);
+        tessera_app::export::one(key, Content::new(draft::body(), None, now()));
     }
 }
 
@@ -88,7 +86,6 @@ fn Editor() -> Element {
         skin.colours.extend(trial());
         dress.set(Dress::new(skin, &before).await);
     });
-    save::use_stashed(LABEL.signal(), draft::stash_soon);
     let saved = LABEL.read().loaded.as_ref().map(|loaded| dress::own_id(&loaded.0.name));
     let groups = [msg::skin_hero(), msg::skin_blocks(), msg::skin_foes(), msg::skin_layers()];
     let group = |sprite| match sprite {
@@ -108,7 +105,7 @@ fn Editor() -> Element {
             }
             Preview { dress: dress(), at }
             div { class: "piano-options",
-                SaveForm { kind: SKIN.id, hint: msg::skin_name_hint(), label: LABEL.signal(), disabled: false, onsave: |key| save::save(LABEL.signal(), key, std::future::ready(Some(draft::body()))) }
+                SaveForm { editor: &EDITOR, hint: msg::skin_name_hint() }
                 if let Some(id) = saved.filter(|id| *id != dress::worn_id()) {
                     button { class: "button primary", onclick: move |_| PIANO_SKIN.choose(&id), {msg::skin_wear()} }
                 }

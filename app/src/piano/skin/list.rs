@@ -43,10 +43,10 @@ pub fn PianoSkins() -> Element {
     use_title(msg::piano_skins());
     let (own, mut page) = (use_own_skins(), use_signal(|| 0));
     let (shown, shown_page) = page_of(&own, page(), PAGE_SIZE);
-    let is_unfinished = use_resource(|| async { (draft::restored().await, draft::has_unsaved_work()).1 });
+    let is_unfinished = use_resource(|| async { (draft::EDITOR.restored().await, draft::EDITOR.has_unsaved_work()).1 });
     let begin = |_| {
         spawn_forever(async {
-            draft::open((Skin::new(Style::named(&worn_id()).unwrap_or_default()), Vec::new()), Label::new(&SKIN)).await;
+            draft::open((Skin::new(Style::named(&worn_id()).unwrap_or_default()), Vec::new()), Label::default()).await;
             go(Route::PianoSkinEditor {});
         });
     };

@@ -9,7 +9,7 @@ mod names;
 mod preview;
 mod shared;
 
-pub use draft::forget;
+pub use draft::EDITOR;
 pub use dress::{Dress, use_worn, worn};
 pub use editor::{PianoSkinEdit, PianoSkinEditor};
 pub use list::{PianoSkins, SkinMenu};

@@ -68,6 +68,7 @@ impl Lab {
                 self.held.history.before_edit(before, self.selection);
             }
             self.held.history.edited(Board { tree, ..before });
+            self.drafts.note_edit();
             self.show(Board { tree, ..before });
         }
         Ok(wanted == tree)
@@ -83,6 +84,9 @@ impl Lab {
     /// Puts another board in place of the present one and its past.
     pub(super) fn replace(&mut self, board: Board) {
         self.stop();
+        // The pattern that goes keeps its own draft.
+        self.keep_draft();
+        self.drafts.note_opened();
         let before = self.board();
         self.held.history.before_replacing(before, self.selection, &self.drafts.note);
         self.held.history.begin(board);
@@ -91,12 +95,16 @@ impl Lab {
     }
 
     pub(super) fn revisit(&mut self, is_undo: bool) {
-        let (present, note) = (self.board(), self.drafts.note.clone());
+        let (present, is_switch) = (self.board(), self.held.history.leads_to_another_pattern(is_undo));
+        if is_switch {
+            self.keep_draft();
+        }
         if let Some((board, selection)) =
             self.held.history.revisit(is_undo, present, self.selection, &mut self.drafts.note)
         {
-            if self.drafts.note != note {
-                self.report(Report::Restored(self.drafts.note.clone()));
+            self.drafts.note_edit();
+            if is_switch {
+                self.report(Report::Switched(self.drafts.note.clone()));
             }
             self.selection = selection;
             self.show(board);
@@ -233,6 +241,7 @@ impl Lab {
             self.report(Report::Problem(Problem::Clipped));
         }
         self.held.history.before_edit(before, self.selection);
+        self.drafts.note_edit();
         // Reset must not bring the old rule back, so the past starts here.
         self.held.history.begin(Board { tree, rule, ..before });
         self.show(Board { tree, rule, ..before });

@@ -62,6 +62,11 @@ impl History {
         !self.redo.is_empty()
     }
 
+    /// Whether the next undo, or else redo, crosses the opening of another pattern.
+    pub fn leads_to_another_pattern(&self, is_undo: bool) -> bool {
+        if is_undo { &self.undo } else { &self.redo }.last().is_some_and(|moment| moment.note.is_some())
+    }
+
     fn moment(&self, board: Board, selection: Option<Rect>) -> Moment {
         let earlier = self.timeline.iter().filter(|mark| mark.is_edit && mark.board.generation < board.generation);
         Moment { timeline: earlier.copied().chain([Mark::edit(board)]).collect(), selection, note: None }

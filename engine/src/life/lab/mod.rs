@@ -3,6 +3,7 @@
 //! Its host calls [`Lab::tick`] for each frame, [`Lab::work`] for as long as the frame allows, and then
 //! [`Lab::scene`] and [`Lab::reports`].
 
+mod drafts;
 mod edit;
 mod files;
 mod graph;
@@ -74,7 +75,7 @@ pub struct Lab {
     playback: playback::Playback,
     graph: Graph,
     canvas: scene::Canvas,
-    drafts: files::Drafts,
+    drafts: drafts::Drafts,
     /// The rule as it is shown, which takes a while to spell.
     rule_text: String,
     told: Option<Controls>,
@@ -176,6 +177,7 @@ impl Lab {
             Command::OpenRecord(note) => self.open_record(bytes, note)?,
             Command::Export(format, of_selection) => self.export(format, of_selection)?,
             Command::Save => self.save()?,
+            Command::NoteSaved => self.drafts.note_saved(),
             Command::Note(note) => self.drafts.set_note(note),
             Command::Restore => self.restore(bytes)?,
             Command::Flush => self.keep_draft(),
@@ -201,6 +203,7 @@ impl Lab {
             speed: self.playback.speed(),
             tool: self.tool,
             follows: self.follows,
+            is_unsaved: self.drafts.is_unsaved(),
             can_undo: history.can_undo(),
             can_redo: history.can_redo(),
             can_go_back: self.universe.runner.generation() > history.start().generation,

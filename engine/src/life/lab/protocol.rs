@@ -95,6 +95,8 @@ pub enum Command {
     /// Of the selection, or of the board.
     Export(Format, bool),
     Save,
+    /// The body that answered the last `Save` is now a record.
+    NoteSaved,
     /// The screen's own state, to be kept in drafts.
     Note(String),
     /// Comes with a draft, or with nothing if there is none. No draft is made before this.
@@ -111,6 +113,16 @@ pub struct StampView {
     pub rle: Option<String>,
 }
 
+/// The board as it is, to come back to after a reload.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LabDraft {
+    pub body: Body,
+    pub note: String,
+    pub is_unsaved: bool,
+    /// The view, the speed and what Reset goes to. Only the Lab reads this.
+    pub view: String,
+}
+
 /// What changes when the player does something.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Controls {
@@ -120,6 +132,8 @@ pub struct Controls {
     pub speed: i8,
     pub tool: Tool,
     pub follows: bool,
+    /// Whether the board has been edited since it was opened or saved.
+    pub is_unsaved: bool,
     pub can_undo: bool,
     pub can_redo: bool,
     pub can_go_back: bool,
@@ -183,8 +197,9 @@ pub enum Report {
     Exported(Format),
     /// The answer to `Save`: a record's body, unless there was a problem.
     Saved(Option<Body>),
-    /// Comes with the bytes to keep.
-    Draft,
-    /// A draft, a record or an earlier pattern has become the board. This is its note.
+    Draft(LabDraft),
+    /// A draft has become the board. This is its note.
     Restored(String),
+    /// A record or an earlier pattern has become the board. This is its note.
+    Switched(String),
 }

@@ -12,13 +12,13 @@ use serde::{Deserialize, Serialize};
 use crate::digest::digest;
 use crate::piano::{Chart, Hands, Input, Judge, Run, Score, Setup, Summary, TEMPOS, notation, replay};
 use crate::record::rank::Standing;
-use crate::record::{Body, BodyError, Content, Kind, Policy, Visibility};
+use crate::record::{Body, BodyError, Content, Kind, Policy};
 
 pub const RESULT: Kind = Kind {
     id: "piano",
     version: VERSION,
     policy: Policy::Result,
-    visibility: Visibility::Private,
+    line: |_| None,
     validate: |body| verify(body).map(drop),
 };
 /// Also the version of the rules and the notation: a change to what a replay comes to gets a new one.

@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::piano::skin::{Colour, Skin, Sprite, Style, Tint};
 use crate::record::gallery::{Card, Origin};
-use crate::record::{Body, BodyError, Kind, Policy, Visibility};
+use crate::record::{Body, BodyError, Kind, Policy};
 use crate::text::excerpt;
 
 pub const SKIN: Kind = Kind {
     id: "piano-skin",
     version: VERSION,
     policy: Policy::Document,
-    visibility: Visibility::Private,
+    line: |_| None,
     validate: |body| decode_skin(body).map(drop),
 };
 const VERSION: u32 = 1;

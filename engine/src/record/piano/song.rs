@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::piano::{BEAT, Difficulty, Hand, Ms, Note, Score, notation};
 use crate::record::gallery::{Card, Origin};
-use crate::record::{Body, BodyError, Kind, Policy, Visibility};
+use crate::record::{Body, BodyError, Kind, Policy};
 
 /// Any text is a song, so that one with a slip in it is saved too.
 pub const SONG: Kind = Kind {
     id: "piano-song",
     version: VERSION,
     policy: Policy::Document,
-    visibility: Visibility::Private,
+    line: |_| None,
     validate: |body| Song::decode(body).map(drop),
 };
 const VERSION: u32 = 1;

@@ -13,10 +13,14 @@ pub enum Table {
     Outbox,
     /// Other people's public records, for reading offline.
     Seen,
+    /// Earlier versions and deleted records that no server has: a list for each space, and a row for each version.
+    History,
+    /// What is in the editors: a list for each space, and a row for each draft.
+    Drafts,
 }
 
 impl Table {
-    pub const ALL: [Self; 4] = [Self::Spaces, Self::Records, Self::Outbox, Self::Seen];
+    pub const ALL: [Self; 6] = [Self::Spaces, Self::Records, Self::Outbox, Self::Seen, Self::History, Self::Drafts];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -24,6 +28,8 @@ impl Table {
             Self::Records => "records",
             Self::Outbox => "outbox",
             Self::Seen => "seen",
+            Self::History => "history",
+            Self::Drafts => "drafts",
         }
     }
 }
@@ -71,6 +77,11 @@ pub enum Write {
 }
 
 impl Write {
+    /// A row that holds one value, which [`decode_value`] reads.
+    pub(super) fn value(table: Table, key: String, value: &impl serde::Serialize) -> Self {
+        Self::Put { table, key, value: crate::sync::to_json(&ValueRow { v: ROW_VERSION, value }) }
+    }
+
     pub(super) fn delete(table: Table, key: &str) -> Self {
         Self::Delete { table, first: key.into(), last: key.into() }
     }
@@ -126,6 +137,17 @@ pub(super) fn decode<T: serde::de::DeserializeOwned>(row: &str) -> Result<T, Sto
         Some(_) => Err(StorageError::Outdated),
         None => Err(StorageError::Damaged("a row has no format version".into())),
     }
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+struct ValueRow<T> {
+    v: u32,
+    value: T,
+}
+
+/// Reads the first of some rows, if there is one.
+pub(super) fn decode_value<T: serde::de::DeserializeOwned>(rows: &[String]) -> Result<Option<T>, StorageError> {
+    rows.first().map(|row| decode::<ValueRow<T>>(row).map(|row| row.value)).transpose()
 }
 
 pub(super) const ROW_VERSION: u32 = 1;

@@ -3,38 +3,40 @@
 use super::login::{active_in, all_spaces};
 use super::shelf::Shelf;
 use super::slot::Slot;
-use super::{Access, ClientError, Disk, GUEST, Replica, StorageError, Transaction};
+use super::{Access, ClientError, Disk, GUEST, Replica, StorageError, Transaction, Undo};
 use crate::Millis;
-use crate::digest::digest;
-use crate::record::{Body, Content, Fingerprint, Key, MAX_BODY_BYTES, Policy, Visibility};
+use crate::record::{Body, Content, Fingerprint, Key, MAX_BODY_BYTES, Policy, Publication, Visibility, rank};
+use crate::sync::history::EarlierVersion;
 
 /// What an editor wants to save.
 #[derive(Clone, Debug)]
-pub struct Draft {
+pub struct SaveRequest {
     pub key: Key,
     pub body: Body,
-    /// What the player chose for this save. With `None`, a record stays as it is, and a new one
-    /// gets its kind's default, so a stale form never publishes what was made private elsewhere.
-    pub visibility: Option<Visibility>,
+    /// Whether the player has asked to publish with this save. Otherwise a record stays as it is, and a new one is private.
+    pub publishes: bool,
     pub title: Option<String>,
-    /// The version of this record that the editor started from. With `None`, the player has typed
-    /// the name and means to replace whatever has it.
+    /// The version of this record that the player means to replace. With `None`, no other document may have the name.
     pub loaded: Option<Fingerprint>,
+}
+
+impl SaveRequest {
+    pub fn new(key: Key, body: Body) -> Self {
+        Self { key, body, publishes: false, title: None, loaded: None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum SaveKind {
     Created,
-    Updated {
-        previous: Content,
-    },
-    /// The record had moved on since it was loaded, so the draft became a conflict copy.
+    Updated(Undo),
+    /// The record had moved on since it was loaded, so the save became a conflict copy.
     Copied,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Saved {
-    /// Where the draft went. The editor goes on under this name.
+    /// Where the save went. The editor goes on under this name.
     pub key: Key,
     pub kind: SaveKind,
     pub content: Content,
@@ -48,22 +50,8 @@ pub enum Keep {
     Both,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ImportCount {
-    pub added: usize,
-    /// Added as conflict copies, because their names were taken by something else.
-    pub copied: usize,
-    pub present: usize,
-}
-
-/// Where [`Shelf::place`] found room for a record.
-pub(super) enum Placed {
-    Added(Key),
-    Present(Key),
-}
-
 impl<D: Disk> Replica<D> {
-    async fn edit(&self, key: Option<&Key>) -> Result<Shelf<D::Transaction>, ClientError> {
+    pub(super) async fn edit(&self, key: Option<&Key>) -> Result<Shelf<D::Transaction>, ClientError> {
         let mut shelf = self.open(Access::Write, key).await?;
         // A tab that has missed a login would put the record where its owner never looks.
         if self.space == GUEST && active_in(shelf.read(all_spaces()).await?)?.id != GUEST {
@@ -73,80 +61,62 @@ impl<D: Disk> Replica<D> {
         Ok(shelf)
     }
 
-    pub async fn save(&self, draft: Draft, now: Millis) -> Result<Saved, ClientError> {
-        let Draft { mut key, body, mut visibility, title, loaded } = draft;
+    pub async fn save(&self, request: SaveRequest, now: Millis) -> Result<Saved, ClientError> {
+        let SaveRequest { mut key, body, mut publishes, title, loaded } = request;
         self.kinds.validate(&key.kind, &body, MAX_BODY_BYTES)?;
         let policy = self.kinds.policy(&key.kind);
-        let usual = self.kinds.get(&key.kind).map(|kind| kind.visibility).unwrap_or_default();
-        let mut content = Content {
-            body,
-            visibility: visibility.unwrap_or(usual),
-            title,
-            conflict_of: None,
-            created: now,
-            updated: now,
-        };
+        let mut content = Content::new(body, title, now);
         let mut shelf = self.edit(Some(&key)).await?;
 
         if let Some(copy) = shelf.follow(&key, loaded).await? {
-            (key, visibility) = (copy, None);
+            (key, publishes) = (copy, false);
         }
-        let kind = match shelf.slot(&key).await?.content().cloned() {
-            None => SaveKind::Created,
-            Some(current) => {
-                let replaceable = match policy {
-                    Policy::Document => loaded.is_none_or(|loaded| loaded == current.body.fingerprint()),
-                    Policy::Result => false,
-                    Policy::LastWins => true,
-                };
-                if !replaceable && current.body != content.body {
-                    SaveKind::Copied
-                } else if self.kinds.needs_update(&key.kind, &current.body) {
-                    return Err(ClientError::NeedsUpdate);
-                } else {
-                    (content.created, content.conflict_of) = (current.created, current.conflict_of.clone());
-                    content.visibility = visibility.unwrap_or(current.visibility);
-                    SaveKind::Updated { previous: current }
+        let current = shelf.slot(&key).await?.content().cloned();
+        if let Some(current) = &current {
+            let replaceable = match policy {
+                Policy::Document | Policy::GameInProgress => loaded == Some(current.body.fingerprint()),
+                Policy::Result => false,
+                Policy::LastWins => true,
+            };
+            if !replaceable && current.body != content.body {
+                if loaded.is_none() && policy == Policy::Document {
+                    return Err(ClientError::NameTaken);
                 }
+                let content = content.into_copy_of(&key.name);
+                let key = shelf.place_copy(&key, content.clone()).await?.into_key();
+                return self.commit(shelf).await.map(|_| Saved { key, kind: SaveKind::Copied, content });
+            } else if self.kinds.needs_update(&key.kind, &current.body) {
+                return Err(ClientError::NeedsUpdate);
             }
-        };
-        if kind == SaveKind::Copied {
-            content = content.into_copy_of(&key.name);
-            let (Placed::Added(copy) | Placed::Present(copy)) = shelf.place_copy(&key, content.clone()).await?;
-            key = copy;
-        } else {
-            shelf.slot_mut(&key).await?.stage(Some(content.clone()));
+            (content.created, content.conflict_of) = (current.created, current.conflict_of.clone());
+            publishes |= current.is_public();
         }
-        self.commit(shelf).await?;
-        Ok(Saved { key, kind, content })
+        if publishes {
+            self.require_publishable(&key.kind, &content.body)?;
+            content.visibility = Visibility::Public;
+        }
+        shelf.change(&key, Some(content.clone()), policy, now).await?;
+        if rank::is_opt_in(&key) && rank::has_opted_in(current.as_ref()) && !rank::has_opted_in(Some(&content)) {
+            shelf.withdraw_results(false).await?;
+        }
+        let undo = self.commit_undoable(shelf).await?;
+        Ok(Saved { key, kind: if current.is_some() { SaveKind::Updated(undo) } else { SaveKind::Created }, content })
     }
 
-    /// Deletes the version that was shown, and returns it for [`Self::import`] to undo that.
-    pub async fn delete(&self, key: &Key, shown: Fingerprint) -> Result<Content, ClientError> {
+    /// Moves the version that was shown to the trash.
+    pub async fn delete(&self, key: &Key, shown: Fingerprint, now: Millis) -> Result<Undo, ClientError> {
         let mut shelf = self.edit(Some(key)).await?;
-        let content = shelf.expect(key, shown).await?;
-        shelf.remove(key, None).await?;
-        self.commit(shelf).await?;
-        Ok(content)
-    }
-
-    pub async fn set_visibility(
-        &self,
-        key: &Key,
-        shown: Fingerprint,
-        visibility: Visibility,
-    ) -> Result<(), ClientError> {
-        let mut shelf = self.edit(Some(key)).await?;
-        let content = shelf.expect(key, shown).await?;
-        shelf.slot_mut(key).await?.stage(Some(Content { visibility, ..content }));
-        self.commit(shelf).await.map(drop)
+        shelf.expect(key, shown).await?;
+        shelf.change(key, None, self.kinds.policy(&key.kind), now).await?;
+        self.commit_undoable(shelf).await
     }
 
     /// Gives a record another name, or a result another title. Returns its key.
     pub async fn rename(&self, key: &Key, typed_name: &str) -> Result<Key, ClientError> {
         let target = Key::new(&key.kind, typed_name)?;
         let mut shelf = self.edit(Some(key)).await?;
-        let content = shelf.slot(key).await?.content().cloned().ok_or(ClientError::Missing)?;
+        let mut content = shelf.slot(key).await?.content().cloned().ok_or(ClientError::Missing)?;
+        content.publication = Publication::of(key, &content);
         if self.kinds.policy(&key.kind) == Policy::Result {
             shelf.slot_mut(key).await?.stage(Some(Content { title: Some(target.name), ..content }));
             return self.commit(shelf).await.map(|_| key.clone());
@@ -156,8 +126,10 @@ impl<D: Disk> Replica<D> {
             return Err(ClientError::NameTaken);
         }
         // Giving a conflict copy a name of its own is a way to keep both.
-        shelf.slot_mut(&target).await?.stage(Some(Content { conflict_of: None, ..content }));
-        shelf.remove(key, Some(&target)).await?;
+        let edit = shelf.slot_mut(&target).await?.stage(Some(Content { conflict_of: None, ..content }));
+        // The record may be back under the name that the server knows.
+        edit.intent.moved_to.take_if(|name| *name == key.name);
+        shelf.remove_for(key, &target).await?;
         self.commit(shelf).await.map(|_| target)
     }
 
@@ -167,8 +139,9 @@ impl<D: Disk> Replica<D> {
         (copy_key, copy_shown): (&Key, Fingerprint),
         original_shown: Option<Fingerprint>,
         keep: Keep,
-    ) -> Result<(), ClientError> {
-        let mut shelf = self.edit(Some(copy_key)).await?;
+        now: Millis,
+    ) -> Result<Undo, ClientError> {
+        let (mut shelf, policy) = (self.edit(Some(copy_key)).await?, self.kinds.policy(&copy_key.kind));
         let mut copy = shelf.expect(copy_key, copy_shown).await?;
         let original_key = copy_key.sibling(&copy.conflict_of.take().ok_or(ClientError::Changed)?);
         let original = shelf.slot(&original_key).await?.content().cloned();
@@ -176,24 +149,25 @@ impl<D: Disk> Replica<D> {
             return Err(ClientError::Changed);
         }
         match keep {
-            Keep::Original => shelf.remove(copy_key, None).await?,
-            // A result's body cannot change, so the copy stays where it is and the other goes.
-            Keep::Copy if self.kinds.policy(&copy_key.kind) != Policy::Result && original_key != *copy_key => {
+            Keep::Original => shelf.change(copy_key, None, policy, now).await?,
+            // Only a document's body can be replaced. Otherwise the copy stays where it is, and the original goes.
+            Keep::Copy if policy == Policy::Document && original_key != *copy_key => {
+                shelf.withdraw_publication(Publication::of(copy_key, &copy)).await?;
                 let winner = match original {
                     Some(original) => Content { body: copy.body, updated: copy.updated, ..original },
                     None => copy,
                 };
-                shelf.slot_mut(&original_key).await?.stage(Some(winner));
-                shelf.remove(copy_key, Some(&original_key)).await?;
+                shelf.change(&original_key, Some(winner.into_private()), policy, now).await?;
+                shelf.remove_for(copy_key, &original_key).await?;
             }
             Keep::Copy | Keep::Both => {
                 if keep == Keep::Copy && original.is_some() {
-                    shelf.remove(&original_key, None).await?;
+                    shelf.change(&original_key, None, policy, now).await?;
                 }
-                shelf.slot_mut(copy_key).await?.stage(Some(copy));
+                shelf.change(copy_key, Some(copy), policy, now).await?;
             }
         }
-        self.commit(shelf).await.map(drop)
+        self.commit_undoable(shelf).await
     }
 
     /// Sends a refused change again, as after the server's limits have been raised.
@@ -204,37 +178,27 @@ impl<D: Disk> Replica<D> {
         self.commit(shelf).await.map(drop)
     }
 
-    /// Drops a refused change, and returns what it held. If it was a rename, the old name is back.
-    pub async fn discard_refused(&self, key: &Key) -> Result<Option<Content>, ClientError> {
+    /// Drops a refused change, whose contents go into the history. If it was a rename, the old name is back.
+    pub async fn discard_refused(&self, key: &Key, now: Millis) -> Result<Undo, ClientError> {
         let mut shelf = self.edit(Some(key)).await?;
-        let waiting = &mut shelf.slot_mut(key).await?.waiting;
-        let edit = waiting.take_if(|edit| edit.refused.is_some()).ok_or(ClientError::Changed)?;
-        let mut names = edit.releases;
-        while let Some(name) = names.pop() {
-            let held = shelf.slot_mut(&key.sibling(&name)).await?.waiting.take_if(|delete| delete.held);
-            names.extend(held.into_iter().flat_map(|delete| delete.releases));
+        let mut slot = shelf.slot(key).await?.clone();
+        let edit = slot.waiting.take_if(|edit| edit.refused.is_some()).ok_or(ClientError::Changed)?;
+        shelf.note_for_undo(key, slot.content()).await?;
+        if let Some(content) = edit.content {
+            shelf.keep_version(EarlierVersion::new(key, content, None, now, slot.content().is_none())).await?;
         }
-        self.commit(shelf).await.map(|_| edit.content)
-    }
-
-    /// Adds records without replacing any. Importing the same records again changes nothing.
-    pub async fn import(&self, records: Vec<(Key, Content)>) -> Result<ImportCount, ClientError> {
-        let mut shelf = self.edit(None).await?;
-        shelf.load(&records.iter().map(|(key, _)| key.clone()).collect::<Vec<_>>()).await?;
-        let mut count = ImportCount::default();
-        for (key, content) in records {
-            match shelf.place(&key, content, self.kinds.policy(&key.kind)).await? {
-                Placed::Added(placed) if placed == key => count.added += 1,
-                Placed::Added(_) => count.copied += 1,
-                Placed::Present(_) => count.present += 1,
-            }
+        *shelf.slot_mut(key).await? = slot;
+        let mut released: Vec<Key> = edit.releases.into_iter().map(|release| release.key(key)).collect();
+        while let Some(key) = released.pop() {
+            let held = shelf.slot_mut(&key).await?.waiting.take_if(|delete| delete.held);
+            released.extend(held.into_iter().flat_map(|delete| delete.releases).map(|release| release.key(&key)));
         }
-        self.commit(shelf).await.map(|_| count)
+        self.commit_undoable(shelf).await
     }
 }
 
 impl<T: Transaction> Shelf<T> {
-    async fn expect(&mut self, key: &Key, shown: Fingerprint) -> Result<Content, ClientError> {
+    pub(super) async fn expect(&mut self, key: &Key, shown: Fingerprint) -> Result<Content, ClientError> {
         let content = self.slot(key).await?.content().ok_or(ClientError::Missing)?;
         if content.body.fingerprint() == shown { Ok(content.clone()) } else { Err(ClientError::Changed) }
     }
@@ -247,53 +211,5 @@ impl<T: Transaction> Shelf<T> {
             return Ok(None);
         };
         Ok(holds(self.slot(&copy).await?).then_some(copy))
-    }
-
-    /// Deletes a record; with a `successor`, only once that one's pending edit is on the server.
-    async fn remove(&mut self, key: &Key, successor: Option<&Key>) -> Result<(), StorageError> {
-        if self.space.id == GUEST {
-            // No server has heard of a guest's record, so there is nobody to tell.
-            *self.slot_mut(key).await? = Slot::new(key.clone());
-            return Ok(());
-        }
-        self.slot_mut(key).await?.stage(None).held = successor.is_some();
-        if let Some(successor) = successor
-            && let Some(edit) = &mut self.slot_mut(successor).await?.waiting
-        {
-            edit.releases.push(key.name.clone());
-        }
-        Ok(())
-    }
-
-    /// Adds a record under its name, or as a conflict copy if something else has that name. Of two
-    /// settings, the one that is here stays, and so does the server's.
-    pub(super) async fn place(&mut self, key: &Key, content: Content, policy: Policy) -> Result<Placed, StorageError> {
-        match self.slot(key).await?.content() {
-            Some(current) if policy == Policy::LastWins || current.body == content.body => {
-                Ok(Placed::Present(key.clone()))
-            }
-            Some(_) => self.place_copy(key, content.into_copy_of(&key.name)).await,
-            None => {
-                let slot = self.slot_mut(key).await?;
-                let unknown = slot.is_vacant();
-                slot.stage(Some(content)).if_absent = unknown && policy == Policy::LastWins;
-                Ok(Placed::Added(key.clone()))
-            }
-        }
-    }
-
-    pub(super) async fn place_copy(&mut self, original: &Key, copy: Content) -> Result<Placed, StorageError> {
-        let origin = digest(&[copy.body.canonical().as_bytes()]);
-        for key in original.copy_keys(origin) {
-            match self.slot(&key).await?.content() {
-                Some(current) if current.body == copy.body => return Ok(Placed::Present(key)),
-                Some(_) => {}
-                None => {
-                    self.slot_mut(&key).await?.stage(Some(copy));
-                    return Ok(Placed::Added(key));
-                }
-            }
-        }
-        unreachable!("there are more names for a copy than records on a device")
     }
 }

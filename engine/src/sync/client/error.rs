@@ -25,4 +25,9 @@ pub enum ClientError {
     NameTaken,
     #[error("the record was made by a newer version")]
     NeedsUpdate,
+    #[error("a guest's records cannot be published")]
+    GuestCannotPublish,
+    /// A song with a mistake in it, for example, would be public and yet in no gallery.
+    #[error("the record cannot be shown to others as it is")]
+    NotPresentable,
 }

@@ -37,7 +37,7 @@ pub enum ApiError {
     #[error("an answer with status {0} did not come from a Tessera server")]
     Foreign(u16),
     #[error("{}", .problem.message)]
-    Refused { status: u16, problem: Problem },
+    Refused { status: u16, problem: Problem, has_expired: bool },
 }
 
 impl ApiError {
@@ -81,7 +81,7 @@ impl Response {
 
     fn error(&self) -> ApiError {
         match serde_json::from_str::<ErrorReply>(&self.body) {
-            Ok(reply) => ApiError::Refused { status: self.status, problem: reply.error },
+            Ok(reply) => ApiError::Refused { status: self.status, problem: reply.error, has_expired: reply.expired },
             Err(_) => ApiError::Foreign(self.status),
         }
     }

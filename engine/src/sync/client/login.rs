@@ -2,11 +2,12 @@
 
 use super::disk::decode;
 use super::page::Rows;
-use super::shelf::Commit;
+use super::shelf::{Commit, Shelf};
 use super::space::Adoption;
-use super::{Access, ClientError, Disk, GUEST, Login, Query, Replica, Space, Standing, Table, Transaction, Write};
+use super::{
+    Access, ClientError, Disk, DraftSummary, GUEST, Login, Query, Replica, Space, Standing, Table, Transaction, Write,
+};
 use crate::account::Session;
-use crate::sync::to_json;
 
 /// Sorts after every row name.
 const END: &str = "\u{ffff}";
@@ -37,22 +38,28 @@ impl<D: Disk> Replica<D> {
     }
 
     /// Makes the account's space, or gives it a new token. The guest's settings come along, and so
-    /// do its records if `add_records` is set; [`Self::catch_up`] moves them.
+    /// do its records, drafts and trash if `add_records` is set; [`Self::catch_up`] moves the records.
     pub async fn log_in(&self, session: Session, client: String, add_records: bool) -> Result<Space, ClientError> {
         let transaction = self.disk.begin(Access::Write).await?;
-        let mut space = read_active(&transaction).await?;
-        match &space.login {
-            Some(login) if login.account == session.account => {}
-            Some(_) => return Err(ClientError::OtherAccount),
-            None => {
-                space = Space::new(&session.account);
-                space.link.client = client;
-                space.link.adopting = Some(Adoption { records: add_records, after: None });
+        let space = read_active(&transaction).await?;
+        if space.login.as_ref().is_some_and(|login| login.account != session.account) {
+            return Err(ClientError::OtherAccount);
+        }
+        let mut shelf = Shelf::open(transaction, &space.id, None).await?;
+        let mut guest = shelf.guest().await?;
+        if space.login.is_none() {
+            shelf.become_space(Space::new(&session.account));
+            shelf.space.link.client = client;
+            shelf.space.link.adopting = Some(Adoption { records: add_records, after: None });
+            if add_records {
+                shelf.put_drafts(&guest.drafts().await?, &[]);
+                guest.put_drafts(&[], &[]);
+                shelf.take_versions_of(&mut guest).await?;
             }
         }
-        space.login = Some(session.into());
-        let writes = vec![Write::Put { table: Table::Spaces, key: space.id.clone(), value: to_json(&space) }];
-        self.apply(transaction, Commit { space, keys: Vec::new(), writes }).await
+        shelf.space.login = Some(session.into());
+        let (transaction, commit) = shelf.finish_with(guest);
+        self.apply(transaction, commit).await
     }
 
     /// Notes that the server no longer has the account, unless the space has a newer token.
@@ -64,37 +71,47 @@ impl<D: Disk> Replica<D> {
         self.commit(shelf).await.map(drop)
     }
 
-    /// Hands the records of an account that is gone to another. They merge as after a restore.
+    /// Hands the records of an account that is gone to another. They merge as after a restore, as private ones.
     pub async fn move_to(&self, session: Session) -> Result<Space, ClientError> {
         let mut shelf = self.open(Access::Write, None).await?;
         match &shelf.space.login {
             Some(login) if login.account == session.account => {}
-            Some(login) if login.standing == Standing::Gone => shelf.space.link.start_afresh(),
+            Some(login) if login.standing == Standing::Gone => {
+                shelf.space.link.start_afresh();
+                (shelf.space.link.is_moving, shelf.space.link.is_merging) = (true, false);
+            }
             _ => return Err(ClientError::OtherAccount),
         }
         shelf.space.login = Some(session.into());
         self.commit(shelf).await
     }
 
-    /// Erases the account's space and the public records seen. `agreed` is the space as it was when
+    /// Erases the account's space and the public records seen. `agreed` and `agreed_drafts` are what there was when
     /// the player agreed to that; if more is at stake now, nothing is erased.
-    pub async fn log_out(&self, agreed: &Space) -> Result<(), ClientError> {
-        let shelf = self.open(Access::Write, None).await?;
-        let space = &shelf.space;
+    pub async fn log_out(&self, agreed: &Space, agreed_drafts: &[DraftSummary]) -> Result<(), ClientError> {
+        let mut shelf = self.open(Access::Write, None).await?;
+        let (space, drafts) = (&shelf.space, shelf.drafts().await?);
+        let is_agreed = |draft: &DraftSummary| agreed_drafts.iter().any(|it| it.fingerprint == draft.fingerprint);
         if space.login.is_none() {
             return Err(ClientError::LoggedOut);
-        } else if space.only_here() > agreed.only_here() || space.only_here() > 0 && space.edits != agreed.edits {
+        } else if space.only_here() > agreed.only_here()
+            || space.only_here() > 0 && space.edits != agreed.edits
+            || drafts.iter().any(|draft| draft.is_unsaved && !is_agreed(draft))
+        {
             return Err(ClientError::Changed);
         }
+        shelf.put_drafts(&[], &drafts);
+        shelf.erase_all_versions().await?;
         let guest = shelf.guest().await?.space;
         let rows = Rows(self.space.clone());
         let erase = |table| Write::Delete { table, first: rows.after(None), last: rows.last() };
-        let writes = vec![
+        let (transaction, Commit { mut writes, .. }) = shelf.finish();
+        writes.extend([
             Write::delete(Table::Spaces, &self.space),
             erase(Table::Records),
             erase(Table::Outbox),
             Write::Delete { table: Table::Seen, first: String::new(), last: END.into() },
-        ];
-        self.apply(shelf.finish().0, Commit { space: guest, keys: Vec::new(), writes }).await.map(drop)
+        ]);
+        self.apply(transaction, Commit { space: guest, keys: Vec::new(), writes }).await.map(drop)
     }
 }

@@ -5,9 +5,13 @@
 //! `await`.
 
 mod disk;
+mod drafts;
 mod edit;
 mod error;
+mod games;
+mod history;
 mod host;
+mod import;
 mod login;
 mod pace;
 mod page;
@@ -20,17 +24,23 @@ mod settle;
 mod shelf;
 mod slot;
 mod space;
+mod undo;
 mod upkeep;
+mod visibility;
 
 pub use disk::{Access, Committed, Disk, Query, StorageError, Table, Transaction, Write};
-pub use edit::{Draft, ImportCount, Keep, SaveKind, Saved};
+pub use drafts::{Draft, DraftSummary};
+pub use edit::{Keep, SaveKind, SaveRequest, Saved};
 pub use error::ClientError;
+pub use games::{GameSave, StoredCopy};
 pub use host::{ApiError, Host, Method, Request, Response};
+pub use import::ImportCount;
 pub use pace::{Backoff, Pace};
 pub use read::{Delivery, Record, Scan};
 pub use round::Trouble;
 pub use seen::Seen;
 pub use space::{GUEST, Login, Space, Standing, Totals};
+pub use undo::Undo;
 
 use crate::record::{Key, Kinds};
 use shelf::{Commit, Shelf};

@@ -3,7 +3,7 @@
 use super::round::{Round, Ticket};
 use super::space::Phase;
 use super::{Access, ApiError, Disk, Host, Space, Trouble};
-use crate::record::Key;
+use crate::record::{Key, rank};
 use crate::sync::wire::{PullReply, Pulled};
 
 impl<D: Disk, H: Host> Round<'_, D, H> {
@@ -54,11 +54,17 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
         if !reply.more {
             link.phase = Phase::Steady;
         }
+        link.is_merging &= reply.held;
+        shelf.space.is_held = reply.held;
         shelf.load(&keys).await?;
         for (key, version) in keys.iter().zip(versions) {
             let slot = shelf.slot_mut(key).await?;
             slot.merges.retain(|merge| merge.seq.is_some() || !version.descends_from(merge.version.rev));
+            let was_opted_in = rank::is_opt_in(key) && rank::has_opted_in(slot.content());
             slot.absorb(version);
+            if was_opted_in && !rank::has_opted_in(slot.content()) {
+                shelf.withdraw_results(true).await?;
+            }
         }
         Ok(self.replica.commit(shelf).await?)
     }

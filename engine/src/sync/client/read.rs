@@ -20,6 +20,8 @@ pub struct Record {
     /// `None` if it is deleted or has never existed.
     pub content: Option<Content>,
     pub delivery: Delivery,
+    /// Whether it has been made private here, while others may still read it because the server has yet to hear.
+    pub is_being_withdrawn: bool,
 }
 
 /// One step of a walk over all records, in the order of their keys.
@@ -37,7 +39,8 @@ impl From<&Slot> for Record {
             None if slot.is_unsent() => Delivery::Unsent,
             None => Delivery::Synced,
         };
-        Self { key: slot.key.clone(), content: slot.content().cloned(), delivery }
+        let is_being_withdrawn = !slot.is_public() && slot.may_be_public_on_server();
+        Self { key: slot.key.clone(), content: slot.content().cloned(), delivery, is_being_withdrawn }
     }
 }
 

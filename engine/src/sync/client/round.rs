@@ -5,7 +5,8 @@ use serde::de::DeserializeOwned;
 use super::space::{Link, Phase};
 use super::{Access, ApiError, ClientError, Disk, Host, Method, Pace, Replica, Request, Space, Standing, StorageError};
 use crate::record::Key;
-use crate::sync::wire::code;
+use crate::sync::to_json;
+use crate::sync::wire::{Release, code};
 
 /// A round starts over when another tab or a new epoch changes the ground under it.
 const MAX_STARTS: usize = 8;
@@ -83,14 +84,33 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
             self.pull_all().await?;
         }
         match self.push_all().await {
-            Ok(true) => Ok(()),
-            Ok(false) => self.pull_all().await,
+            Ok(true) => self.release_if_merged().await,
+            Ok(false) => {
+                self.pull_all().await?;
+                self.release_if_merged().await
+            }
             // A server that takes nothing may still have news.
             Err(trouble @ (Trouble::AccountFull | Trouble::TooLarge(_) | Trouble::Api(ApiError::Refused { .. }))) => {
                 self.pull_all().await.and(Err(trouble))
             }
             Err(trouble) => Err(trouble),
         }
+    }
+
+    /// Tells a restored server that it has this device's withdrawals, so that it may show the account's public records.
+    async fn release_if_merged(&self) -> Result<(), Trouble> {
+        let space = self.replica.space().await?;
+        if !space.is_held || !space.link.is_merging || space.has_work() {
+            return Ok(());
+        }
+        let ticket = Ticket::of(&space)?;
+        let request = to_json(&Release { epoch: ticket.link.epoch.clone() });
+        self.call::<Release>(&ticket, "/account/release".into(), Some(request)).await?;
+        let mut shelf = self.replica.open(Access::Write, None).await?;
+        if shelf.space.link.continues(&ticket.link) {
+            (shelf.space.is_held, shelf.space.link.is_merging) = (false, false);
+        }
+        Ok(self.replica.commit(shelf).await.map(drop)?)
     }
 
     /// Makes a request, and deals with the two failures that change the space.
@@ -112,7 +132,8 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
                 let refused =
                     |login: &&mut super::Login| login.token == ticket.token && login.standing == Standing::Active;
                 if let Some(login) = shelf.space.login.as_mut().filter(refused) {
-                    login.standing = Standing::Expired;
+                    let has_expired = matches!(error, ApiError::Refused { has_expired: true, .. });
+                    login.standing = if has_expired { Standing::Expired } else { Standing::SignedOut };
                 }
                 self.replica.commit(shelf).await?;
             }

@@ -1,11 +1,11 @@
 //! What the outcome of a change does to its record, and to the changes queued behind it.
 
-use super::edit::Placed;
+use super::import::Placed;
 use super::shelf::Shelf;
 use super::slot::{Edit, Slot};
 use super::{StorageError, Transaction};
-use crate::record::{Content, Key};
-use crate::sync::wire::{Outcome, Problem, Status, code};
+use crate::record::{Content, Key, Visibility};
+use crate::sync::wire::{Merged, Outcome, Problem, Status, code};
 use crate::sync::{Rev, Version};
 
 /// An outcome, in the terms that matter here.
@@ -27,7 +27,7 @@ impl Verdict {
     /// `None` if the outcome lacks what its status promises.
     pub fn of(outcome: Outcome) -> Option<Self> {
         Some(match outcome.status {
-            Status::Conflict if outcome.copy.is_none() => Self::Overruled,
+            Status::Conflict if outcome.copy.is_none() && outcome.merged.is_none() => Self::Overruled,
             Status::Applied | Status::Conflict => Self::Stored { rev: outcome.rev?, outcome },
             Status::Deferred => Self::Postponed,
             Status::Rejected => Self::Refused(Problem {
@@ -35,6 +35,18 @@ impl Verdict {
                 message: outcome.reason.unwrap_or_default(),
             }),
         })
+    }
+}
+
+/// Gives a later edit what a merge has changed in the edit that it was built on. Private wins.
+fn carry_merge(merged: &Merged, sent: Option<&Content>, later: &mut Content) {
+    if merged.publication.is_none() {
+        *later = later.clone().into_private();
+    } else if later.is_public() {
+        later.publication = merged.publication;
+    }
+    if sent.is_some_and(|sent| (&later.title, &later.conflict_of) == (&sent.title, &sent.conflict_of)) {
+        (later.title, later.conflict_of) = (merged.title.clone(), merged.conflict_of.clone());
     }
 }
 
@@ -64,10 +76,10 @@ impl<T: Transaction> Shelf<T> {
         }
         let Some(sent) = slot.sent.take() else { return Ok(()) };
         if let Verdict::Stored { rev, outcome } = verdict {
-            self.land(key, sent.edit.content, rev, outcome, true).await?;
+            self.land(key, Version::new(rev, sent.edit.content), outcome, true).await?;
         }
-        for name in sent.edit.releases {
-            if let Some(delete) = &mut self.slot_mut(&key.sibling(&name)).await?.waiting {
+        for release in sent.edit.releases {
+            if let Some(delete) = &mut self.slot_mut(&release.key(key)).await?.waiting {
                 delete.held = false;
             }
         }
@@ -86,7 +98,7 @@ impl<T: Transaction> Shelf<T> {
                 if rebase {
                     slot.thaw();
                 }
-                self.land(key, merge.version.content, rev, outcome, rebase).await?;
+                self.land(key, Version { rev, ..merge.version }, outcome, rebase).await?;
             }
             Verdict::Overruled => {}
             // A record that does not fit must not block its own delete, which would make room.
@@ -104,27 +116,41 @@ impl<T: Transaction> Shelf<T> {
         Ok(())
     }
 
-    /// Notes where the server put `content`. With `rebase`, the waiting edit goes on from there.
+    /// Notes where the server put a version. With `rebase`, the waiting edit goes on from there.
     async fn land(
         &mut self,
         key: &Key,
-        content: Option<Content>,
-        rev: Rev,
+        mut version: Version,
         outcome: Outcome,
         rebase: bool,
     ) -> Result<(), StorageError> {
-        let content = content.map(|content| Content {
-            created: outcome.created.unwrap_or(content.created),
-            updated: outcome.updated.unwrap_or(content.updated),
-            ..content
-        });
-        let mut version = Version { rev, ancestry: outcome.ancestry, content };
+        let rev = version.rev;
+        version.ancestry = outcome.ancestry;
+        if let Some(content) = &mut version.content {
+            content.created = outcome.created.unwrap_or(content.created);
+            content.updated = outcome.updated.unwrap_or(content.updated);
+        }
         let Some(copy_name) = outcome.copy else {
-            let slot = self.slot_mut_unseen(key).await?;
-            slot.absorb(version);
-            if let Some(edit) = slot.waiting.as_mut().filter(|_| rebase) {
+            let slot =
+                if outcome.merged.is_some() { self.slot_mut(key).await? } else { self.slot_mut_unseen(key).await? };
+            let mut waiting = slot.waiting.as_mut().filter(|_| rebase);
+            if let Some(merged) = outcome.merged {
+                // A private edit on top of someone's publication must be merged by the server in its turn.
+                waiting.take_if(|_| merged.publication.is_some() && !version.is_public());
+                if let Some(later) = waiting.as_mut().and_then(|edit| edit.content.as_mut()) {
+                    carry_merge(&merged, version.content.as_ref(), later);
+                }
+                if let Some(sent) = &mut version.content {
+                    sent.visibility =
+                        if merged.publication.is_some() { Visibility::Public } else { Visibility::Private };
+                    (sent.publication, sent.title, sent.conflict_of) =
+                        (merged.publication, merged.title, merged.conflict_of);
+                }
+            }
+            if let Some(edit) = waiting {
                 edit.base = Some(rev);
             }
+            slot.absorb(version);
             return Ok(());
         };
         let as_copy = |content: Option<Content>| content.map(|content| content.into_copy_of(&key.name));

@@ -6,9 +6,10 @@ use std::ops::Bound;
 use std::rc::Rc;
 
 use super::disk::decode;
+use super::history::LocalHistory;
 use super::page::{Page, Rows, read_outbox_row};
 use super::slot::Slot;
-use super::{ClientError, GUEST, Query, Space, StorageError, Table, Transaction, Write};
+use super::{ClientError, GUEST, Query, Space, StorageError, Table, Transaction, Undo, Write};
 use crate::record::Key;
 use crate::sync::to_json;
 
@@ -20,6 +21,12 @@ const PAGES_PER_BATCH: u32 = 256;
 
 pub(super) struct Shelf<T> {
     pub space: Space,
+    /// Writes to tables other than those of the records.
+    pub other_writes: Vec<Write>,
+    /// It is read when it is first needed.
+    pub history: Option<LocalHistory>,
+    /// What would take back the player's changes in this transaction.
+    pub undo: Undo,
     stored_space: Space,
     transaction: Rc<T>,
     rows: Rows,
@@ -69,6 +76,9 @@ impl<T: Transaction> Shelf<T> {
         let mut shelf = Self {
             stored_space: space.clone(),
             space,
+            other_writes: Vec::new(),
+            history: None,
+            undo: Undo::default(),
             transaction,
             rows,
             pages: Vec::new(),
@@ -82,13 +92,22 @@ impl<T: Transaction> Shelf<T> {
         Ok(shelf)
     }
 
+    /// Turns a shelf that has read nothing yet into that of a new space.
+    pub fn become_space(&mut self, space: Space) {
+        (self.rows, self.space) = (Rows(space.id.clone()), space);
+    }
+
     pub async fn read(&self, query: Query) -> Result<Vec<String>, StorageError> {
         Ok(self.transaction.read(vec![query]).await?.pop().unwrap_or_default())
     }
 
     /// Remembers a page that was read, unless it is here already, perhaps with changes.
     fn keep(&mut self, row: Option<&String>, asked_from: String) -> Result<usize, StorageError> {
-        let page = Page::read(&self.rows, row, asked_from)?;
+        let mut page = Page::read(&self.rows, row, asked_from)?;
+        // The first release stored a guest's boards as public.
+        if self.space.id == GUEST {
+            page.slots.iter_mut().for_each(Slot::make_all_private);
+        }
         let place = *self.places.entry(page.name.clone()).or_insert(self.pages.len());
         match self.pages.get_mut(place) {
             Some(known) if page.covers_from < known.covers_from => known.covers_from = page.covers_from,
@@ -193,10 +212,26 @@ impl<T: Transaction> Shelf<T> {
 
     /// The next few pages of all records.
     pub async fn stretch(&mut self, after: Option<&Key>) -> Result<Stretch, StorageError> {
+        self.stretch_of(after, PAGES_PER_STRETCH).await
+    }
+
+    async fn stretch_of(&mut self, after: Option<&Key>, pages: u32) -> Result<Stretch, StorageError> {
         let from = self.rows.after(after);
-        let rows = self.read(self.rows.from(Table::Records, from.clone(), PAGES_PER_STRETCH)).await?;
+        let rows = self.read(self.rows.from(Table::Records, from.clone(), pages)).await?;
         let places = self.keep_run(&rows, from)?;
-        Ok(self.keys_in(&places, after, rows.len() == PAGES_PER_STRETCH as usize))
+        Ok(self.keys_in(&places, after, rows.len() == pages as usize))
+    }
+
+    /// The keys of a kind whose names are longer than `prefix` and begin with it.
+    pub async fn keys_under(&mut self, kind: &str, prefix: &str) -> Result<Vec<Key>, StorageError> {
+        let is_under = |key: &Key| key.kind == kind && key.name.starts_with(prefix);
+        let (mut keys, mut after) = (Vec::new(), Some(Key { kind: kind.into(), name: prefix.into() }));
+        while let Some(key) = after.filter(is_under) {
+            let stretch = self.stretch_of(Some(&key), 2).await?;
+            keys.extend(stretch.keys.into_iter().filter(is_under));
+            after = stretch.next;
+        }
+        Ok(keys)
     }
 
     /// The next pages that have something to send, enough for about `bytes`.
@@ -226,7 +261,8 @@ impl<T: Transaction> Shelf<T> {
     }
 
     fn into_commit(mut self) -> (Rc<T>, Commit) {
-        let mut writes = Vec::new();
+        let mut writes = self.other_writes;
+        writes.extend(self.history.and_then(|history| history.into_write(&self.space.id)));
         for page in self.pages.into_iter().filter(|page| page.dirty) {
             page.write(&self.rows, &mut self.space.totals, &mut writes);
         }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Totals;
-use crate::record::{Content, Key, Visibility, setting};
-use crate::sync::wire::{Change, Problem};
+use crate::record::{Content, Key, WITHDRAWAL_KIND, setting};
+use crate::sync::wire::{Change, Intent, Problem};
 use crate::sync::{Rev, Version, is_default};
 
 /// About what the fields around a name and a body take in a push.
@@ -52,14 +52,44 @@ pub(super) struct Edit {
     pub base: Option<Rev>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub if_absent: bool,
-    /// The delete of a rename, which waits until the new name is on the server.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub intent: Intent,
+    /// A delete that waits until the record that takes this one's place is on the server.
     #[serde(default, skip_serializing_if = "is_default")]
     pub held: bool,
-    /// The names whose held deletes wait for this edit.
+    /// The records whose held deletes wait for this edit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub releases: Vec<String>,
+    pub releases: Vec<Release>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refused: Option<Problem>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum Release {
+    /// A record of the edit's own kind.
+    Name(String),
+    Key(Key),
+}
+
+impl Release {
+    pub fn key(self, beside: &Key) -> Key {
+        match self {
+            Self::Name(name) => beside.sibling(&name),
+            Self::Key(key) => key,
+        }
+    }
+}
+
+impl Edit {
+    /// Takes over what an earlier edit of the record meant, since that one will not be sent.
+    fn absorb(&mut self, earlier: Self) {
+        let (own, earlier_intent) = (&mut self.intent, earlier.intent);
+        self.releases.extend(earlier.releases);
+        own.withdraws |= earlier_intent.withdraws;
+        own.erases_history |= earlier_intent.erases_history;
+        own.moved_to = earlier_intent.moved_to.or(own.moved_to.take());
+    }
 }
 
 impl Slot {
@@ -93,6 +123,33 @@ impl Slot {
         }
     }
 
+    pub fn is_public(&self) -> bool {
+        self.content().is_some_and(Content::is_public)
+    }
+
+    /// Whether others may be able to read the record now, whatever is waiting to be sent.
+    pub fn may_be_public_on_server(&self) -> bool {
+        let sent = self.sent.as_ref().and_then(|sent| sent.edit.content.as_ref());
+        // After a rename, the server has the record under its old name.
+        let is_withdrawing =
+            self.confirmed_content().is_none() && self.waiting.as_ref().is_some_and(|it| it.intent.withdraws);
+        is_withdrawing || sent.is_some_and(Content::is_public) || self.synced.as_ref().is_some_and(Version::is_public)
+    }
+
+    /// The contents of the last version that a server has confirmed.
+    pub fn confirmed_content(&self) -> Option<&Content> {
+        self.underlying()?.content.as_ref()
+    }
+
+    /// Makes every version private without a change to send. This is for records that no server has in this space.
+    pub fn make_all_private(&mut self) {
+        let versions = self.synced.iter_mut().chain(self.merges.iter_mut().map(|merge| &mut merge.version));
+        let edits = self.sent.iter_mut().map(|sent| &mut sent.edit).chain(&mut self.waiting);
+        for content in versions.map(|version| &mut version.content).chain(edits.map(|edit| &mut edit.content)) {
+            *content = content.take().map(Content::into_private);
+        }
+    }
+
     pub fn refusal(&self) -> Option<&Problem> {
         self.waiting.as_ref()?.refused.as_ref()
     }
@@ -113,8 +170,11 @@ impl Slot {
             Some(edit) => edit.base,
             None => self.underlying().map(|version| version.rev),
         };
-        let releases = self.waiting.take().map(|edit| edit.releases).unwrap_or_default();
-        self.waiting.insert(Edit { content, base, releases, ..Edit::default() })
+        let mut edit = Edit { content, base, ..Edit::default() };
+        if let Some(earlier) = self.waiting.take() {
+            edit.absorb(earlier);
+        }
+        self.waiting.insert(edit)
     }
 
     /// Takes note of a version from the server, unless a later one has arrived first.
@@ -129,7 +189,7 @@ impl Slot {
     pub fn thaw(&mut self) {
         let Some(Sent { edit, .. }) = self.sent.take() else { return };
         match &mut self.waiting {
-            Some(later) => later.releases.extend(edit.releases),
+            Some(later) => later.absorb(edit),
             None => self.waiting = Some(edit),
         }
     }
@@ -159,16 +219,23 @@ impl Slot {
         }
         let Sent { seq, edit } = self.sent.as_ref()?;
         let change = Change::new(*seq, &self.key, edit.content.as_ref());
-        Some(Change { base: edit.base.map(|rev| rev.to_string()), if_absent: edit.if_absent, ..change })
+        // With no base at all, a public record would come back over a delete that this device has not seen.
+        let base = edit.base.or(edit.content.as_ref().is_some_and(Content::is_public).then(Rev::default));
+        Some(Change {
+            base: base.map(|rev| rev.to_string()),
+            if_absent: edit.if_absent,
+            intent: edit.intent.clone(),
+            ..change
+        })
     }
 
     pub fn totals(&self) -> Totals {
         let record = self.content().filter(|_| self.key.kind != setting::KIND.id);
         Totals {
             records: record.is_some().into(),
-            public: record.is_some_and(|content| content.visibility == Visibility::Public).into(),
             conflicts: record.is_some_and(|content| content.conflict_of.is_some()).into(),
             unsent: self.is_unsent().into(),
+            withdrawals: (self.is_unsent() && self.key.kind == WITHDRAWAL_KIND).into(),
             refused: self.refusal().is_some().into(),
             frozen: (self.sent.is_some() || self.merges.iter().any(|merge| merge.seq.is_some())).into(),
         }

@@ -18,6 +18,9 @@ pub struct Space {
     pub totals: Totals,
     /// Counts the player's changes, so that logging out can tell if one came after its warning.
     pub edits: u64,
+    /// Whether the server keeps the account's public records out of view, after a restore.
+    #[serde(default)]
+    pub is_held: bool,
     pub(super) link: Link,
 }
 
@@ -40,8 +43,10 @@ impl std::fmt::Debug for Login {
 #[serde(rename_all = "lowercase")]
 pub enum Standing {
     Active,
-    /// The server no longer takes the token. The password brings a new one.
+    /// The token went unused for too long. The password brings a new one.
     Expired,
+    /// Someone ended this login: another device, a change of password, or the operator.
+    SignedOut,
     /// The server no longer has the account. Moving to another is the player's choice.
     Gone,
 }
@@ -51,22 +56,29 @@ pub enum Standing {
 pub struct Totals {
     /// Live records, not counting settings.
     pub records: u64,
-    pub public: u64,
     pub conflicts: u64,
     /// Records, settings included, with a change that the server has yet to answer.
     pub unsent: u64,
+    /// How many of those are withdrawals of publications.
+    #[serde(default)]
+    pub(super) withdrawals: u64,
     pub refused: u64,
     /// Changes that have a sequence number and no outcome.
     pub(super) frozen: u64,
 }
 
 impl Totals {
+    /// The unsent changes as a player counts them. A withdrawal is part of the change that it came with.
+    pub fn pending(self) -> u64 {
+        (self.unsent - self.withdrawals).max(self.unsent.min(1))
+    }
+
     pub(super) fn combine(self, other: Self, operation: fn(u64, u64) -> u64) -> Self {
         Self {
             records: operation(self.records, other.records),
-            public: operation(self.public, other.public),
             conflicts: operation(self.conflicts, other.conflicts),
             unsent: operation(self.unsent, other.unsent),
+            withdrawals: operation(self.withdrawals, other.withdrawals),
             refused: operation(self.refused, other.refused),
             frozen: operation(self.frozen, other.frozen),
         }
@@ -88,6 +100,12 @@ pub(super) struct Link {
     pub restarts: u64,
     pub phase: Phase,
     pub adopting: Option<Adoption>,
+    /// Whether this device knew the server before its last restore, and has yet to tell it that all is merged.
+    #[serde(default)]
+    pub is_merging: bool,
+    /// Whether the records that are being queued again go to another account, where they must arrive as private.
+    #[serde(default)]
+    pub is_moving: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -111,7 +129,8 @@ pub(super) struct Adoption {
 
 impl Space {
     pub(super) fn new(id: &str) -> Self {
-        Self { v: ROW_VERSION, id: id.into(), login: None, totals: Totals::default(), edits: 0, link: Link::default() }
+        let (totals, link) = Default::default();
+        Self { v: ROW_VERSION, id: id.into(), login: None, totals, edits: 0, is_held: false, link }
     }
 
     /// Whether this device has pulled everything up to a head that the server announced.
@@ -126,7 +145,7 @@ impl Space {
 
     /// How many records may exist nowhere else. With no working login, that is all of them.
     pub fn only_here(&self) -> u64 {
-        let waiting = self.totals.unsent + self.totals.refused;
+        let waiting = self.totals.pending() + self.totals.refused;
         let trusted = self.login.as_ref().is_some_and(|login| login.standing == Standing::Active);
         if trusted && !matches!(self.link.phase, Phase::Requeue(_)) {
             waiting
@@ -147,6 +166,7 @@ impl Link {
     pub fn start_afresh(&mut self) {
         (self.epoch, self.seen, self.cursor) = (None, None, None);
         self.restarts += 1;
+        self.is_merging = true;
         self.phase = Phase::Requeue(None);
     }
 

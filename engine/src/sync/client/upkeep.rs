@@ -5,7 +5,7 @@ use super::shelf::Shelf;
 use super::slot::{Merge, Slot};
 use super::space::{Adoption, Phase};
 use super::{Access, ClientError, Disk, Replica, Space};
-use crate::record::{Key, setting};
+use crate::record::{Key, rank, setting};
 
 impl<D: Disk> Replica<D> {
     /// Finishes whatever a login or a new epoch has left to do on this device. Needs no network.
@@ -24,8 +24,14 @@ impl<D: Disk> Replica<D> {
 
     async fn requeue(&self, mut shelf: Shelf<D::Transaction>, after: Option<Key>) -> Result<Space, ClientError> {
         let stretch = shelf.stretch(after.as_ref()).await?;
+        let is_moving = shelf.space.link.is_moving;
         for key in &stretch.keys {
             let slot = shelf.slot_mut(key).await?;
+            if is_moving && rank::is_opt_in(key) {
+                *slot = Slot::new(key.clone());
+            } else if is_moving {
+                slot.make_all_private();
+            }
             let unqueued =
                 |version: &crate::sync::Version| slot.merges.iter().all(|merge| merge.version.rev != version.rev);
             if let Some(version) = slot.synced.take().filter(unqueued) {
@@ -34,6 +40,7 @@ impl<D: Disk> Replica<D> {
                 slot.merges.insert(place, Merge { version, seq: None });
             }
         }
+        shelf.space.link.is_moving &= stretch.next.is_some();
         shelf.space.link.phase = stretch.next.map_or(Phase::Compare, |key| Phase::Requeue(Some(key)));
         self.commit(shelf).await
     }
@@ -45,10 +52,9 @@ impl<D: Disk> Replica<D> {
         for key in &stretch.keys {
             // Settings are copied, so that the device keeps its language after logging out.
             let is_setting = key.kind == setting::KIND.id;
-            let Some(content) = guest.slot(key).await?.content().filter(|_| is_setting || adoption.records) else {
-                continue;
-            };
-            shelf.place(key, content.clone(), self.kinds.policy(&key.kind)).await?;
+            let comes_along = if is_setting { !rank::is_opt_in(key) } else { adoption.records };
+            let Some(content) = guest.slot(key).await?.content().filter(|_| comes_along) else { continue };
+            shelf.place(key, content.clone(), self.kinds).await?;
             shelf.space.edits += 1;
             if !is_setting {
                 *guest.slot_mut(key).await? = Slot::new(key.clone());

@@ -3,13 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Millis;
-use crate::record::{Key, Kinds, MAX_BODY_BYTES};
-use crate::sync::{Rev, Version};
+use crate::record::{Content, Key, Kinds, MAX_BODY_BYTES, WITHDRAWAL_KIND};
+use crate::sync::version::same_content;
+use crate::sync::{Rev, Version, is_default};
 
 /// A device that has been away for longer merges once, as it does after a restore.
 const MAX_TERMS: usize = 256;
 /// What a record costs besides its texts, so that tombstones are bounded too.
 const ROW_BYTES: u64 = 128;
+/// Room beyond an account's limit that only withdrawals may use.
+const SPARE_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -44,6 +47,12 @@ pub struct AccountState {
     history: Vec<Rev>,
     pub records: u64,
     pub bytes: u64,
+    /// What earlier versions and the trash take. They may use the room that live records leave.
+    #[serde(default)]
+    pub history_bytes: u64,
+    /// Whether nothing of the account is shown to others, because a restore may have undone a withdrawal.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_held: bool,
 }
 
 impl AccountState {
@@ -66,13 +75,18 @@ impl AccountState {
 
     /// Books a write that replaces `old` with `new`; false, and no change, if there is no room.
     /// A delete, or a write that takes no more room, always fits, so a full account can be emptied.
+    /// So does a write that keeps the body and is private, so that a full account can withdraw a record.
     pub(super) fn book(&mut self, server: &Server, key: &Key, old: Option<&Version>, new: &Version) -> bool {
         let ((old_records, old_bytes), (new_records, new_bytes)) = (cost(key, old), cost(key, Some(new)));
         let records = self.records.saturating_sub(old_records) + new_records;
         let bytes = self.bytes.saturating_sub(old_bytes) + new_bytes;
         let is_over = records > self.records.max(server.limits.account_records)
             || bytes > self.bytes.max(server.limits.account_bytes);
-        if is_over && records >= self.records {
+        let hidden = |old: &Version| old.content.clone().map(Content::into_private);
+        let only_hides = || old.is_some_and(|old| same_content(hidden(old).as_ref(), new.content.as_ref()));
+        let fits_withdrawal =
+            key.kind == WITHDRAWAL_KIND && bytes <= server.limits.account_bytes.saturating_add(SPARE_BYTES);
+        if is_over && records >= self.records && !only_hides() && !fits_withdrawal {
             return false;
         }
         let head = self.next(server);
@@ -81,6 +95,12 @@ impl AccountState {
         self.history.drain(..self.history.len().saturating_sub(MAX_TERMS));
         (self.records, self.bytes) = (records, bytes);
         true
+    }
+
+    /// A withdrawn publication is remembered for good, so it counts against the account as a tombstone does.
+    pub(super) fn book_withdrawal(&mut self) {
+        const PUBLICATION_BYTES: u64 = 32;
+        self.bytes += PUBLICATION_BYTES;
     }
 
     /// Disowns every cursor given out so far. For a restore, since a cursor does not name its epoch.

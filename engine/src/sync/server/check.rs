@@ -8,7 +8,7 @@ use crate::Millis;
 use crate::digest::digest;
 use crate::record::{BodyError, Content, Key, Kinds, MAX_NAME_CHARS, Visibility, normalize_name};
 use crate::sync::version::MAX_ANCESTRY;
-use crate::sync::wire::{Change, Op, Problem, PushRequest, code};
+use crate::sync::wire::{Change, Intent, Op, Problem, PushRequest, code};
 use crate::sync::{Rev, Version};
 use crate::text::excerpt;
 
@@ -39,8 +39,24 @@ pub(super) struct CheckedChange {
 
 #[derive(Debug)]
 pub(super) enum Proposal {
-    Edit { base: Option<Rev>, if_absent: bool, content: Option<Content> },
+    Edit(Edit),
     Merge(Version),
+    /// The contents are refused and left out. If the change makes a record private, that still counts.
+    Refused {
+        problem: Problem,
+        edit: Edit,
+    },
+}
+
+#[derive(Debug)]
+pub(super) struct Edit {
+    pub base: Option<Rev>,
+    pub if_absent: bool,
+    /// False if the record is to stay as public or private as it was.
+    pub states_visibility: bool,
+    /// `None` deletes.
+    pub content: Option<Content>,
+    pub intent: Intent,
 }
 
 struct Checker {
@@ -69,9 +85,10 @@ impl CheckedPush {
     /// What its valid changes would store.
     pub fn contents(&self) -> impl Iterator<Item = (&Key, &Content)> {
         self.0.changes.iter().filter_map(|change| match change.verdict.as_ref().ok()? {
-            (key, Proposal::Edit { content, .. } | Proposal::Merge(Version { content, .. })) => {
+            (key, Proposal::Edit(Edit { content, .. }) | Proposal::Merge(Version { content, .. })) => {
                 Some((key, content.as_ref()?))
             }
+            (_, Proposal::Refused { .. }) => None,
         })
     }
 }
@@ -97,18 +114,25 @@ impl Checker {
 
     fn judge(&self, mut change: Change) -> Result<(Key, Proposal), Problem> {
         let key = Key::new(&change.kind, &change.name).map_err(invalid)?;
-        let content = match change.op {
-            Op::Upsert => Some(self.content(&mut change)?),
-            Op::Delete => None,
+        let content = (change.op == Op::Upsert).then(|| self.content(&mut change)).transpose();
+        let intent = Intent { moved_to: label("moved_to", &change.intent.moved_to)?, ..change.intent };
+        let base = change.base.and_then(|base| base.parse().ok());
+        let states_visibility = change.op == Op::Delete || change.visibility.is_some();
+        let edit = Edit { base, if_absent: change.if_absent, states_visibility, content: None, intent };
+        let proposal = match (content, change.rev) {
+            (Err(problem), _) => {
+                let states_visibility = change.visibility == Some(Visibility::Private);
+                Proposal::Refused { problem, edit: Edit { states_visibility, ..edit } }
+            }
+            (Ok(content), None) => Proposal::Edit(Edit { content, ..edit }),
+            (Ok(_), Some(_)) if change.ancestry.len() > MAX_ANCESTRY => {
+                return Err(invalid(format!("an ancestry has at most {MAX_ANCESTRY} revisions")));
+            }
+            (Ok(content), Some(rev)) => {
+                Proposal::Merge(Version { ancestry: change.ancestry, ..Version::new(rev, content) })
+            }
         };
-        let Some(rev) = change.rev else {
-            let base = change.base.and_then(|base| base.parse().ok());
-            return Ok((key, Proposal::Edit { base, if_absent: change.if_absent, content }));
-        };
-        if change.ancestry.len() > MAX_ANCESTRY {
-            return Err(invalid(format!("an ancestry has at most {MAX_ANCESTRY} revisions")));
-        }
-        Ok((key, Proposal::Merge(Version { rev, ancestry: change.ancestry, content })))
+        Ok((key, proposal))
     }
 
     fn content(&self, change: &mut Change) -> Result<Content, Problem> {
@@ -121,16 +145,12 @@ impl Checker {
             };
             Problem { code: code.into(), message: error.to_string() }
         })?;
-        let label = |field: &str, text: &Option<String>| {
-            let name = text.as_deref().map(|text| normalize_name(text, MAX_NAME_CHARS)).transpose();
-            name.map_err(|error| invalid(format!("{field}: {error}")))
-        };
-        let usual = self.kinds.get(&change.kind).map(|kind| kind.visibility);
         // A merged version already has the times that a server gave it.
         let time = |time| if change.rev.is_some() { self.not_ahead(time) } else { self.corrected(time) };
         Ok(Content {
             body,
-            visibility: change.visibility.or(usual).unwrap_or_default(),
+            visibility: change.visibility.unwrap_or_default(),
+            publication: change.publication.filter(|_| change.visibility == Some(Visibility::Public)),
             title: label("title", &change.title)?,
             conflict_of: label("conflict_of", &change.conflict_of)?,
             created: time(change.created),
@@ -156,6 +176,11 @@ impl Checker {
     fn not_ahead(&self, time: Option<Millis>) -> Millis {
         time.map_or(self.now, |time| time.min(self.now))
     }
+}
+
+fn label(field: &str, text: &Option<String>) -> Result<Option<String>, Problem> {
+    let name = text.as_deref().map(|text| normalize_name(text, MAX_NAME_CHARS)).transpose();
+    name.map_err(|error| invalid(format!("{field}: {error}")))
 }
 
 fn invalid(message: impl ToString) -> Problem {

@@ -3,10 +3,16 @@
 mod account;
 mod check;
 mod decide;
+mod history;
+mod ledger;
 mod pull;
 mod push;
+mod visibility;
+mod writer;
 
 pub use account::{AccountState, Limits, Server};
 pub use check::{CheckedPush, RequestError};
+pub use ledger::{Ledger, Receipt};
 pub use pull::{PullError, pull};
-pub use push::{Ledger, PushError, Receipt, grant, push, unpublish};
+pub use push::{PushError, push};
+pub use writer::AccountWriter;

@@ -36,7 +36,8 @@ pub fn pull<E, I: Iterator<Item = Result<(u64, Key, Version), E>>>(
     }
     let head = account.head();
     let budget = request.bytes.unwrap_or(DEFAULT_PAGE_BYTES).min(MAX_PAGE_BYTES);
-    let mut reply = PullReply { epoch: server.epoch.into(), head, cursor: head, more: false, changes: Vec::new() };
+    let (epoch, held) = (server.epoch.into(), account.is_held);
+    let mut reply = PullReply { epoch, head, cursor: head, more: false, changes: Vec::new(), held };
     let (mut bytes, mut reached) = (0, from.count);
     for change in changes_after(from.count)? {
         let (position, key, version) = change?;

@@ -6,6 +6,7 @@ use tessera_engine::sync::client::{ClientError, Keep, SaveKind};
 use super::{agree, pair};
 use crate::device::{Device, body, doc};
 use crate::network::run;
+use crate::server::NOW;
 
 fn copy_key(device: &Device) -> Key {
     device.live().into_iter().find(|(_, content)| content.conflict_of.is_some()).unwrap().0
@@ -19,7 +20,7 @@ fn the_later_arrival_becomes_a_private_copy_whatever_the_clocks_say() {
     laptop.save("a", 3);
     assert_eq!(agree(&mut server, [&phone, &laptop]), "a'=3 a=2");
     let copy = phone.get(&copy_key(&phone)).content.unwrap();
-    assert_eq!((copy.visibility, copy.updated), (Visibility::Private, crate::server::NOW));
+    assert_eq!((copy.visibility, copy.updated), (Visibility::Private, NOW));
 }
 
 #[test]
@@ -61,7 +62,7 @@ fn a_stale_editor_or_list_cannot_replace_what_it_has_not_seen() {
     let (mut server, phone, laptop) = pair();
     phone.save("a", 2);
     agree(&mut server, [&phone, &laptop]);
-    assert_eq!(run(laptop.replica().delete(&doc("a"), body(1).fingerprint())), Err(ClientError::Changed));
+    assert_eq!(run(laptop.replica().delete(&doc("a"), body(1).fingerprint(), NOW)), Err(ClientError::Changed));
     assert_eq!(laptop.save_body(&doc("a"), body(3), Some(body(1).fingerprint())).unwrap().kind, SaveKind::Copied);
     assert_eq!(agree(&mut server, [&laptop, &phone]), "a'=3 a=2");
 }
@@ -74,13 +75,13 @@ fn a_conflict_is_settled_by_keeping_this_that_or_both() {
         laptop.save("a", 3);
         agree(&mut server, [&phone, &laptop]);
         let (copy, replica) = (copy_key(&phone), phone.replica());
-        let resolve =
-            |original| run(replica.resolve((&copy, body(3).fingerprint()), Some(body(original).fingerprint()), keep));
+        let resolve = |original| {
+            run(replica.resolve((&copy, body(3).fingerprint()), Some(body(original).fingerprint()), keep, NOW))
+        };
         assert_eq!(resolve(1), Err(ClientError::Changed));
         resolve(2).unwrap();
         agree(&mut server, [&phone, &laptop]);
         assert_eq!(laptop.live().values().map(crate::device::id_of).collect::<Vec<_>>(), ids);
-        assert_eq!(laptop.get(&doc("a")).content.unwrap().visibility, Visibility::Public);
         assert_eq!(laptop.space().totals.conflicts, 0);
     }
 }
@@ -100,18 +101,10 @@ fn of_two_settings_or_titles_the_last_to_arrive_wins() {
 }
 
 #[test]
-fn a_save_does_not_publish_what_was_made_private_elsewhere() {
-    let (mut server, phone, laptop) = pair();
-    run(laptop.replica().set_visibility(&doc("a"), body(1).fingerprint(), Visibility::Private)).unwrap();
-    agree(&mut server, [&laptop, &phone]);
-    assert_eq!(phone.save("a", 2).content.visibility, Visibility::Private);
-}
-
-#[test]
 fn a_wrong_clock_does_not_move_the_times_of_a_record_that_it_renames() {
     let (mut server, phone, mut laptop) = pair();
     laptop.network.skew_ms = 315_576_000_000;
     run(laptop.replica().rename(&doc("a"), "b")).unwrap();
     agree(&mut server, [&laptop, &phone]);
-    assert_eq!(phone.get(&doc("b")).content.unwrap().created, crate::server::NOW);
+    assert_eq!(phone.get(&doc("b")).content.unwrap().created, NOW);
 }

@@ -1,9 +1,13 @@
 //! One short story for each sync rule.
 
 mod conflicts;
+mod drafts;
 mod epochs;
+mod games;
+mod history;
 mod outbox;
 mod spaces;
+mod visibility;
 
 use crate::device::Device;
 use crate::network::Network;

@@ -59,7 +59,7 @@ fn a_refused_change_is_set_aside_and_blocks_nothing() {
     assert!(matches!(phone.get(&doc("a")).delivery, Delivery::Refused(why) if why.message.contains("limit is 100")));
     assert_eq!((phone.space().totals.unsent, phone.space().totals.refused), (0, 1));
 
-    run(phone.replica().discard_refused(&doc("a"))).unwrap();
+    run(phone.replica().discard_refused(&doc("a"), crate::server::NOW)).unwrap();
     assert_eq!(agree(&mut server, [&phone, &laptop]), "a=1 b=3");
 }
 
@@ -124,7 +124,7 @@ fn discarding_a_refused_rename_brings_the_old_name_back() {
     server.limits.body_bytes = 1;
     run(phone.replica().rename(&doc("a"), "b")).unwrap();
     phone.sync(&mut server).unwrap();
-    run(phone.replica().discard_refused(&doc("b"))).unwrap();
+    run(phone.replica().discard_refused(&doc("b"), crate::server::NOW)).unwrap();
     assert_eq!(agree(&mut server, [&phone, &laptop]), "a=1");
 }
 

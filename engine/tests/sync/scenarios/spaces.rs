@@ -17,7 +17,7 @@ fn a_guests_records_come_along_and_a_name_clash_keeps_both() {
     tablet.save("b", 4);
     tablet.save_body(&setting("theme"), body(5), None).unwrap();
     tablet.save_body(&setting("sound"), body(6), None).unwrap();
-    assert_eq!((tablet.space().totals.records, tablet.space().totals.public), (2, 2));
+    assert_eq!(tablet.space().totals.records, 2);
     tablet.log_in(&mut server).unwrap();
     assert_eq!(agree(&mut server, [&phone, &tablet]), "a'=3 a=1 b=4 sound=6 theme=2");
 }
@@ -29,7 +29,7 @@ fn unticked_the_guests_records_stay_behind() {
     tablet.save("b", 2);
     run(tablet.replica().log_in(server.log_in(), tablet.network.random_id(), false)).unwrap();
     assert_eq!(agree(&mut server, [&tablet, &phone]), "a=1");
-    run(tablet.replica().log_out(&tablet.space())).unwrap();
+    tablet.log_out().unwrap();
     assert_eq!(tablet.summary(), "b=2");
 }
 
@@ -41,7 +41,7 @@ fn logging_out_leaves_no_trace_even_of_records_that_began_as_a_guests() {
     tablet.log_in(&mut server).unwrap();
     tablet.sync(&mut server).unwrap();
     let account = tablet.replica();
-    run(account.log_out(&tablet.space())).unwrap();
+    tablet.log_out().unwrap();
     assert_eq!(run(account.update_seen("doc", |_| {})), Err(ClientError::LoggedOut));
     let rows = format!("{:?}", tablet.disk.rows.borrow());
     assert!(!["secret", "ada", "token"].iter().any(|word| rows.contains(word)), "{rows}");
@@ -53,7 +53,7 @@ fn logging_out_stops_for_a_change_made_after_the_warning() {
     phone.save("a", 2);
     let agreed = phone.space();
     phone.save("a", 3);
-    assert_eq!(run(phone.replica().log_out(&agreed)), Err(ClientError::Changed));
+    assert_eq!(run(phone.replica().log_out(&agreed, &[])), Err(ClientError::Changed));
     assert_eq!(phone.summary(), "a=3");
 }
 
@@ -64,7 +64,7 @@ fn an_answer_that_arrives_after_logging_out_and_in_elsewhere_is_dropped() {
     laptop.sync(&mut server).unwrap();
     let ended = phone.sync_through(|request| {
         let response = server.handle(request);
-        run(phone.replica().log_out(&phone.space())).unwrap();
+        phone.log_out().unwrap();
         server.wipe();
         phone.log_in(&mut server).unwrap();
         Ok(response)

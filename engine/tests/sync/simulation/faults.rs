@@ -6,7 +6,6 @@ use tessera_engine::sync::server::Limits;
 use super::World;
 use crate::device::Device;
 use crate::disk::MemoryDisk;
-use crate::network::run;
 
 impl World {
     /// Takes any message one hop further, or loses, repeats or garbles it.
@@ -36,6 +35,7 @@ impl World {
                     let response = self.server.handle(&message.request);
                     let request = message.request.json.as_ref().unwrap_or(&message.request.path);
                     self.trace(format_args!("handled: {request}\n     -> {}", response.body));
+                    self.check_that_nothing_private_is_shown();
                     message.response = Some(response);
                     self.network.messages.borrow_mut().push(message);
                 }
@@ -86,7 +86,10 @@ impl World {
             }
             // After a restore, a device that has logged out might have held the only copy.
             14 if !weather.restores && !weather.one_writer && device.space().only_here() == 0 => {
-                let _ = run(device.replica().log_out(&device.space()));
+                let only_here = super::verdict::versions_in_history_of(&device);
+                if device.log_out().is_ok() {
+                    self.memory.recoverable.retain(|id| !only_here.contains(id));
+                }
                 "a player logs out"
             }
             _ if !device.has_working_login() => {

@@ -3,6 +3,8 @@
 //! `TESSERA_SEEDS=FIRST..END` picks the seeds. `TESSERA_TRACE=1` prints every step.
 
 mod faults;
+mod games;
+mod memory;
 mod player;
 mod verdict;
 
@@ -11,10 +13,13 @@ use std::pin::Pin;
 use tessera_engine::random::Random;
 use tessera_engine::sync::client::Pace;
 
+use crate::games::Screen;
+
 use crate::device::Device;
 use crate::network::{Network, poll};
 use crate::server::{Data, MemoryServer};
-use player::{Editor, Memory};
+use memory::Memory;
+use player::{Editor, OfferedUndo};
 
 const TEN_YEARS_MS: i64 = 315_576_000_000;
 
@@ -29,12 +34,22 @@ struct Weather {
     limits: bool,
     /// Browser profiles are copied.
     clones: bool,
+    /// Players publish. With restores, a withdrawal that meets an old version can make a needless, harmless copy.
+    publishing: bool,
+    /// Some bodies are large enough to split a page.
+    large_bodies: bool,
+    /// Players delete earlier versions for good.
+    erasures: bool,
+    /// Out of a hundred things that a player does, how many are in a game.
+    gaming: u64,
 }
 
 struct Tab {
     device: usize,
     round: Option<Pin<Box<dyn Future<Output = ()>>>>,
     editor: Option<Editor>,
+    game: Option<Screen>,
+    undo: Option<OfferedUndo>,
 }
 
 struct World {
@@ -57,9 +72,21 @@ impl World {
         // A lost answer followed by a restore can turn an edit into a needless, harmless copy.
         let restores = if one_writer { !lossy } else { random.chance(60) };
         let (limits, clones) = (!one_writer && random.chance(30), !one_writer && random.chance(15));
+        let (erasures, gaming) = (random.chance(25), *random.pick(&[0, 20, 20, 90]).unwrap());
+        let (publishing, large_bodies) = (!(one_writer && restores), random.chance(10));
         let mut world = Self {
             random,
-            weather: Weather { one_writer, lossy, restores, limits, clones },
+            weather: Weather {
+                one_writer,
+                lossy,
+                restores,
+                limits,
+                clones,
+                publishing,
+                large_bodies,
+                erasures,
+                gaming,
+            },
             network: Network::default(),
             server: MemoryServer::new(),
             backups: Vec::new(),
@@ -81,7 +108,13 @@ impl World {
     }
 
     fn add_device(&mut self, device: Device) {
-        self.tabs.extend([(); 2].map(|()| Tab { device: self.devices.len(), round: None, editor: None }));
+        self.tabs.extend([(); 2].map(|()| Tab {
+            device: self.devices.len(),
+            round: None,
+            editor: None,
+            game: None,
+            undo: None,
+        }));
         self.devices.push(device);
     }
 
@@ -99,7 +132,11 @@ impl World {
         match self.random.below(100) {
             0..9 => {
                 let tab = if self.weather.one_writer { self.random.below(2) as usize } else { self.any_tab() };
-                self.play(tab);
+                if self.random.below(100) < self.weather.gaming {
+                    self.play_a_game(tab)
+                } else {
+                    self.edit_a_record(tab)
+                }
             }
             9..65 => self.advance_a_round(),
             65..97 => self.move_a_message(),
@@ -156,7 +193,11 @@ fn devices_converge_and_no_saved_version_is_lost() {
                     let outcome = std::panic::catch_unwind(|| {
                         let _reminder = Reminder(seed);
                         let mut world = World::new(seed);
-                        (0..100 + world.random.below(900)).for_each(|_| world.step());
+                        // Most faults show in a short history, and a long one costs far more.
+                        let longest = if world.random.chance(10) { 900 } else { 300 };
+                        for _ in 0..100 + world.random.below(longest) {
+                            world.step();
+                        }
                         world.calm_down();
                         world.judge();
                     });

@@ -1,12 +1,13 @@
-//! What players do, and what they know to have saved and to have given up.
+//! What players do with documents, results and settings.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use tessera_engine::record::{Content, Key, Visibility};
-use tessera_engine::sync::client::Keep;
+use tessera_engine::record::{Content, Key};
+use tessera_engine::sync::client::{Host, Keep, SaveKind, SaveRequest, Undo};
 
 use super::World;
 use crate::device::{Device, doc, id_of, padded_body};
+use crate::games::{FINISHED, IN_PROGRESS};
 use crate::network::run;
 
 /// A version on a screen. It may have been replaced long ago.
@@ -16,99 +17,154 @@ pub struct Editor {
     content: Content,
 }
 
-#[derive(Default)]
-pub struct Memory {
-    last_id: u64,
-    /// Versions of documents and results for which a screen said "saved".
-    pub saved: BTreeSet<u64>,
-    /// Versions that someone who had seen them replaced or deleted.
-    pub given_up: BTreeSet<u64>,
-    /// With one writer: exactly what must be left.
-    pub expected: BTreeMap<Key, u64>,
+/// The Undo of a notice that is still showing.
+pub struct OfferedUndo {
+    space: String,
+    undo: Undo,
+    /// What the operation took away, which Undo must bring back.
+    removed: Vec<u64>,
+    /// What the operation made, which Undo gives up.
+    made: Option<u64>,
+}
+
+type Records = BTreeMap<Key, Content>;
+
+fn records_but_games(device: &Device) -> Records {
+    device.live().into_iter().filter(|(key, _)| ![IN_PROGRESS, FINISHED].contains(&&*key.kind)).collect()
 }
 
 impl World {
-    pub(super) fn play(&mut self, tab: usize) {
+    pub(super) fn edit_a_record(&mut self, tab: usize) {
         let device = self.devices[self.tabs[tab].device].clone();
+        let before = records_but_games(&device);
         if self.weather.one_writer || self.random.chance(50) {
-            let live: Vec<_> = device.live().into_iter().collect();
+            let live: Vec<_> = before.clone().into_iter().collect();
             self.tabs[tab].editor = self.random.pick(&live).cloned().map(|(key, content)| Editor { key, content });
         }
-        match (self.tabs[tab].editor.clone(), self.random.below(20)) {
-            (Some(editor), 0..7) if editor.key.kind == "doc" => {
-                self.save(tab, &device, editor.key, Some(editor.content))
+        let (replica, now, last_id) = (device.replica(), device.network.now(), self.memory.last_id);
+        let editor = self.tabs[tab].editor.clone().filter(|editor| editor.key.kind != "setting");
+        let undo = match (editor, self.random.below(30)) {
+            (Some(Editor { key, content }), 0..7) if key.kind == "doc" => self.save(tab, &device, key, Some(content)),
+            (Some(Editor { key, content }), 7..10) => {
+                let undo = run(replica.delete(&key, content.body.fingerprint(), now)).ok();
+                undo.inspect(|_| self.memory.given_up.extend([id_of(&content)]))
             }
-            (Some(editor), 7..10) => self.delete(&device, editor),
-            (Some(editor), 10..12) if editor.key.kind != "setting" => self.rename(&device, &editor.key),
-            (Some(editor), 12) => {
-                let _ = run(device.replica().set_visibility(
-                    &editor.key,
-                    editor.content.body.fingerprint(),
-                    Visibility::Private,
-                ));
+            (Some(editor), 10..13) => return self.rename(&device, &editor.key),
+            (Some(Editor { key, content }), 13..17) if self.weather.publishing => {
+                run(replica.publish(&key, content.body.fingerprint())).ok()
             }
-            (Some(editor), 13..16) if editor.content.conflict_of.is_some() => self.resolve(&device, editor),
-            (_, 16) => self.save(tab, &device, Key::new("result", &self.memory.last_id.to_string()).unwrap(), None),
-            (_, 17) => self.save(tab, &device, Key::new("setting", "theme").unwrap(), None),
+            (Some(editor), 17..19) => run(replica.withdraw(&editor.key)).ok().and(None),
+            (Some(editor), 19..22) if editor.content.conflict_of.is_some() => self.resolve(&device, editor),
+            (_, 22..24) => self.undo(tab, &device),
+            (_, 24) => self.use_the_trash(&device),
+            (_, 25) => {
+                let key = Key::new("result", &self.memory.new_id().to_string()).unwrap();
+                self.save(tab, &device, key, None)
+            }
+            (_, 26) => self.save(tab, &device, Key::new("setting", "theme").unwrap(), None),
             _ => {
                 let key = self.any_name();
-                self.save(tab, &device, key, None);
+                self.save(tab, &device, key.clone(), before.get(&key).cloned())
             }
+        };
+        let removed = self.note_what_the_player_saw(tab, &before, &records_but_games(&device));
+        if let Some(undo) = undo {
+            let made = (self.memory.last_id > last_id).then_some(self.memory.last_id);
+            self.tabs[tab].undo = Some(OfferedUndo { space: device.space().id, undo, removed, made });
         }
+    }
+
+    /// Returns the versions that have gone from the screen.
+    fn note_what_the_player_saw(&mut self, tab: usize, before: &Records, after: &Records) -> Vec<u64> {
+        let keys: std::collections::BTreeSet<&Key> = before.keys().chain(after.keys()).collect();
+        let mut removed = Vec::new();
+        for key in keys.into_iter().filter(|key| before.get(key) != after.get(key)) {
+            let (old, new) = (before.get(key), after.get(key));
+            let describe = |content: Option<&Content>| content.map(|it| (id_of(it), it.visibility));
+            self.trace(format_args!("tab {tab} turns {key:?} from {:?} into {:?}", describe(old), describe(new)));
+            self.memory.note_visibility(key, old, new);
+            removed.extend(old.map(id_of).filter(|&id| Some(id) != new.map(id_of)));
+            match new {
+                Some(new) => self.memory.expected.insert(key.clone(), id_of(new)),
+                None => self.memory.expected.remove(key),
+            };
+        }
+        removed
     }
 
     fn any_name(&mut self) -> Key {
         doc(self.random.pick(&["a", "b", "c", "ｚ", "🎹"]).unwrap())
     }
 
-    fn save(&mut self, tab: usize, device: &Device, key: Key, loaded: Option<Content>) {
-        self.memory.last_id += 1;
-        let id = self.memory.last_id;
-        // Now and then a body is over the tight limits, or large enough to split a page.
-        let body = padded_body(id, *self.random.pick(&[0, 0, 0, 0, 0, 0, 0, 0, 400, 1_000, 9_000]).unwrap());
-        let seen = loaded.clone().or_else(|| device.get(&key).content);
-        let result = device.save_body(&key, body, loaded.map(|content| content.body.fingerprint()));
-        self.trace(format_args!(
-            "tab {tab} saves {id} as {key:?} over {:?}: {:?}",
-            seen.as_ref().map(id_of),
-            result.as_ref().map(|it| &it.key)
-        ));
-        let Ok(saved) = result else { return };
-        self.memory.saved.extend((key.kind != "setting").then_some(id));
-        self.memory.given_up.extend(seen.as_ref().map(id_of));
-        self.memory.expected.insert(key, id);
+    fn save(&mut self, tab: usize, device: &Device, key: Key, loaded: Option<Content>) -> Option<Undo> {
+        let (id, is_setting) = (self.memory.new_id(), key.kind == "setting");
+        self.memory.note_version(id, loaded.as_ref());
+        // Now and then a body is over the tight limits.
+        let largest = if self.weather.large_bodies { 9_000 } else { 0 };
+        let body = padded_body(id, *self.random.pick(&[0, 0, 0, 0, 0, 0, 0, 0, 400, 1_000, largest]).unwrap());
+        let request = SaveRequest {
+            publishes: !is_setting && self.weather.publishing && self.random.chance(20),
+            loaded: loaded.as_ref().map(|content| content.body.fingerprint()),
+            ..SaveRequest::new(key, body)
+        };
+        let saved = run(device.replica().save(request, device.network.now())).ok()?;
+        if !is_setting {
+            self.memory.saved.insert(id);
+            self.memory.recoverable.insert(id);
+        }
+        self.memory.given_up.extend(loaded.as_ref().map(id_of));
         self.tabs[tab].editor = Some(Editor { key: saved.key, content: saved.content });
-    }
-
-    fn delete(&mut self, device: &Device, Editor { key, content }: Editor) {
-        if run(device.replica().delete(&key, content.body.fingerprint())).is_ok() {
-            self.trace(format_args!("deletes {} at {key:?}", id_of(&content)));
-            self.memory.given_up.insert(id_of(&content));
-            self.memory.expected.remove(&key);
+        match saved.kind {
+            SaveKind::Updated(undo) if !is_setting => Some(undo),
+            _ => None,
         }
     }
 
     fn rename(&mut self, device: &Device, key: &Key) {
         let name = self.any_name().name;
         if let Ok(target) = run(device.replica().rename(key, &name)) {
-            self.trace(format_args!("renames {key:?} to {name}"));
+            self.trace(format_args!("{} renames {key:?} to {name}", device.name));
             if let Some(id) = self.memory.expected.remove(key) {
                 self.memory.expected.insert(target, id);
             }
         }
     }
 
-    fn resolve(&mut self, device: &Device, Editor { key, content }: Editor) {
+    fn resolve(&mut self, device: &Device, Editor { key, content }: Editor) -> Option<Undo> {
         let original = device.get(&key.sibling(content.conflict_of.as_ref().unwrap())).content;
         let keep = *self.random.pick(&[Keep::Original, Keep::Copy, Keep::Both]).unwrap();
-        let original_shown = original.as_ref().map(|original| original.body.fingerprint());
-        if run(device.replica().resolve((&key, content.body.fingerprint()), original_shown, keep)).is_ok() {
-            self.trace(format_args!("keeps {keep:?} of {key:?}"));
-            self.memory.given_up.extend(match keep {
-                Keep::Original => Some(id_of(&content)),
-                Keep::Copy => original.as_ref().map(id_of),
-                Keep::Both => None,
-            });
+        let (shown, now) = (original.as_ref().map(|original| original.body.fingerprint()), device.network.now());
+        let undo = run(device.replica().resolve((&key, content.body.fingerprint()), shown, keep, now)).ok()?;
+        self.memory.given_up.extend(match keep {
+            Keep::Original => Some(id_of(&content)),
+            Keep::Copy => original.as_ref().map(id_of),
+            Keep::Both => None,
+        });
+        Some(undo)
+    }
+
+    fn undo(&mut self, tab: usize, device: &Device) -> Option<Undo> {
+        let OfferedUndo { undo, removed, made, .. } =
+            self.tabs[tab].undo.take().filter(|it| it.space == device.space().id)?;
+        run(device.replica().undo(undo, device.network.now())).ok()?;
+        self.memory.given_up.extend(made);
+        let live: Vec<u64> = records_but_games(device).values().map(id_of).collect();
+        assert!(removed.iter().all(|id| live.contains(id)), "Undo has not brought back {removed:?}");
+        None
+    }
+
+    /// Restores a deleted record, or deletes it for good.
+    fn use_the_trash(&mut self, device: &Device) -> Option<Undo> {
+        let on_server = self.server.data.book.earlier.values().filter(|version| version.deleted).cloned();
+        let mut trash: Vec<_> = run(device.replica().trash(device.network.now())).unwrap();
+        trash.extend(on_server.filter(|_| device.has_working_login()));
+        trash.retain(|version| ["doc", "result"].contains(&&*version.kind));
+        let version = self.random.pick(&trash)?;
+        if self.weather.erasures && self.random.chance(50) {
+            run(device.replica().erase_history(&version.key())).ok()?;
+        } else {
+            run(device.replica().import(vec![(version.key(), version.content())])).ok()?;
         }
+        None
     }
 }

@@ -7,10 +7,29 @@ use tessera_engine::sync::client::{Delivery, Table, Trouble};
 use tessera_engine::sync::server::Limits;
 
 use super::World;
-use crate::device::id_of;
+use crate::device::{Device, id_of};
+use crate::games::line_of;
 use crate::network::run;
 
+/// The moves of a game, or else the one number of the version.
+fn ids_in(content: &Content) -> Vec<u64> {
+    line_of(&content.body).map_or_else(|| vec![id_of(content)], |line| line.moves)
+}
+
+pub(super) fn versions_in_history_of(device: &Device) -> BTreeSet<u64> {
+    let rows = device.disk.rows.borrow();
+    let bodies = rows.iter().filter(|((table, _), _)| *table == Table::History).map(|(_, row)| row);
+    bodies.filter_map(|row| row.split_once(r#""body":{"v":1,"value":"#)?.1.split_once(',')?.0.parse().ok()).collect()
+}
+
 impl World {
+    pub(super) fn check_that_nothing_private_is_shown(&self) {
+        for (key, (_, version)) in self.server.data.book.records.iter().filter(|(_, it)| it.1.is_public()) {
+            let id = id_of(version.content.as_ref().unwrap());
+            assert!(self.memory.shown_as_public.contains(&id), "nobody published version {id} of {key:?}");
+        }
+    }
+
     pub(super) fn calm_down(&mut self) {
         self.trace(format_args!("the troubles end"));
         self.tabs.clear();
@@ -74,13 +93,29 @@ impl World {
             );
         }
 
-        let alive: BTreeSet<u64> = stored.values().map(id_of).collect();
+        let alive: BTreeSet<u64> = stored.values().flat_map(ids_in).collect();
         let lost: Vec<&u64> =
             self.memory.saved.difference(&self.memory.given_up).filter(|id| !alive.contains(id)).collect();
-        assert!(lost.is_empty(), "saved versions are lost: {lost:?}");
+        assert!(lost.is_empty(), "saved versions or played moves are lost: {lost:?}");
+
+        self.check_that_nothing_private_is_shown();
+        for (key, content) in stored.iter().filter(|(_, content)| content.is_public()) {
+            assert!(!self.memory.is_last_word_private(key, content), "{key:?} is public against its owner's last word");
+        }
+
+        let earlier = self.server.data.book.earlier.values();
+        assert_eq!(self.server.data.account.history_bytes, earlier.clone().map(|version| version.bytes()).sum::<u64>());
+        if !self.weather.restores && !self.weather.limits && !self.weather.erasures {
+            let mut kept: BTreeSet<u64> = earlier.flat_map(|version| ids_in(&version.content())).chain(alive).collect();
+            kept.extend(self.devices.iter().flat_map(versions_in_history_of));
+            let gone: Vec<&u64> = self.memory.recoverable.difference(&kept).collect();
+            assert!(gone.is_empty(), "versions are in no history and no trash: {gone:?}");
+        }
 
         if self.weather.one_writer {
-            let left: BTreeMap<Key, u64> = stored.iter().map(|(key, content)| (key.clone(), id_of(content))).collect();
+            let (games, others): (Vec<_>, Vec<_>) = stored.iter().partition(|(_, it)| line_of(&it.body).is_some());
+            assert!(games.iter().all(|(_, game)| game.conflict_of.is_none()), "a lone player's games conflict");
+            let left: BTreeMap<Key, u64> = others.into_iter().map(|(key, it)| (key.clone(), id_of(it))).collect();
             assert_eq!(
                 left, self.memory.expected,
                 "a lone writer has a duplicate, a conflict or a deleted record back"

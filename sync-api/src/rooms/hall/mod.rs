@@ -55,6 +55,8 @@ struct Member {
     key: Key,
     person: Person,
     room: Option<String>,
+    /// How many lines had been said in the room when this member came in. Those were not meant for them.
+    lines_before_entering: usize,
     is_connected: bool,
     follows_lobby: bool,
     is_muted: bool,

@@ -20,7 +20,16 @@ impl Hall {
         self.by_key.insert(key.clone(), id);
         self.members.insert(
             id,
-            Member { key, person, room: None, is_connected: false, follows_lobby: false, is_muted: false, chat },
+            Member {
+                key,
+                person,
+                room: None,
+                lines_before_entering: 0,
+                is_connected: false,
+                follows_lobby: false,
+                is_muted: false,
+                chat,
+            },
         );
         id
     }

@@ -114,6 +114,7 @@ impl Hall {
         let line = Line { from: speaker.person.clone(), text: chat::admit(text, &mut speaker.chat, now)? };
         let (_, room) = self.room_of(id)?;
         room.chat.push_back((id, line.clone()));
+        room.lines_said += 1;
         room.chat.drain(..room.chat.len().saturating_sub(chat::HISTORY));
         for reader in room.members().collect::<Vec<_>>() {
             if reader == id || !self.member(reader)?.is_muted {

@@ -53,12 +53,13 @@ impl Hall {
         self.forget_if_gone(member);
     }
 
-    /// The room, and what was last said in it.
+    /// The room, and the last lines that were said while the member was in it.
     pub(super) fn show_room(&mut self, member: MemberId, id: &str, now: Moment) {
         let (Some(room), Some(reader)) = (self.rooms.get(id), self.members.get(&member)) else { return };
         let lines = room
             .chat
             .iter()
+            .skip(room.chat.len().saturating_sub(room.lines_said - reader.lines_before_entering))
             .filter(|(speaker, _)| !reader.is_muted || *speaker == member)
             .map(|(_, line)| Event::Chat(line.clone()));
         let events = [room.sights(id, now)(member, Cause::Looked)].into_iter().chain(lines);
@@ -83,12 +84,16 @@ impl Hall {
             return Err(Problem::Crowded);
         }
         self.require_free(member)?;
+        let was_here = self.room_of(member).is_ok_and(|(own, _)| own == id);
         self.step_out(member, Some(id), now);
         absent.filter(|_| wants_seat).into_iter().for_each(|absent| self.leave(absent, now));
 
         let (room, entrant) = self.rooms.get_mut(id).zip(self.members.get_mut(&member)).ok_or(Problem::NoRoom)?;
         let (person, account) = (entrant.person.clone(), entrant.account());
         entrant.room = Some(id.into());
+        if !was_here {
+            entrant.lines_before_entering = room.lines_said;
+        }
         match room.seats.iter_mut().find(|seat| seat.is_none()).filter(|_| wants_seat) {
             Some(seat) => {
                 *seat = Some(Seat {

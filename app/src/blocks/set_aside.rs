@@ -1,0 +1,52 @@
+//! What becomes of a game that the player restarts or ends early, and how Undo brings it back.
+
+use tessera_app::platform::now;
+use tessera_app::storage::Records;
+use tessera_engine::blocks::{Mode, Recording, Replay};
+use tessera_engine::record::Key;
+use tessera_engine::sync::client::ClientError;
+
+use super::session;
+use crate::records::actions::change;
+use crate::records::game_saver::GameSaver;
+use crate::text::msg;
+use crate::ui::toast;
+
+/// A game of fewer pieces is a false start, which is not worth a notice or a place in the trash.
+const LONG_GAME_PIECES: u32 = 20;
+
+/// Moves the record of a screen's game to the trash. One that has been played on elsewhere since is left alone.
+async fn delete(records: &Records, saver: &GameSaver) -> Result<Option<Key>, ClientError> {
+    let Some(copy) = saver.settled().await else { return Ok(None) };
+    match records.delete(&copy.key, copy.fingerprint, now()).await {
+        Err(ClientError::Changed | ClientError::Missing) => Ok(None),
+        other => other.map(|_| Some(copy.key)),
+    }
+}
+
+/// A long game with no end in sight stays to be continued. Any other is deleted.
+pub fn restarted(id: String, recording: &Recording, saver: GameSaver) {
+    let is_long = recording.game().summary().pieces >= LONG_GAME_PIECES;
+    let is_kept = is_long && matches!(recording.game().mode(), Mode::Classic | Mode::Zen);
+    let work = async move |records: &Records| match delete(records, &saver).await? {
+        Some(key) if !is_long => records.erase_history(&key).await,
+        _ => Ok(()),
+    };
+    (!is_kept).then(|| change(work, |(), _| {}));
+    if is_long {
+        let (text, replay) =
+            (if is_kept { msg::blocks_left_to_continue() } else { msg::blocks_left_in_trash() }, recording.replay());
+        toast::notice(text).offering(msg::undo(), move || session::take_up(id.clone(), replay.clone())).show();
+    }
+}
+
+/// Offers to take back the end of a game. `replay` is the game just before that.
+pub fn ended(replay: Replay, saver: GameSaver) {
+    let undo = move || {
+        let saver = saver.clone();
+        // Under its old id, another device that has seen the result would take the game for finished.
+        session::take_up(tessera_app::platform::random_id(), replay.clone());
+        change(async move |records| delete(records, &saver).await, |_, _| {});
+    };
+    toast::notice(msg::blocks_ended()).offering(msg::undo(), undo).show();
+}

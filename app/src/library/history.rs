@@ -1,0 +1,57 @@
+//! The earlier versions of one document.
+
+use std::rc::Rc;
+
+use dioxus::prelude::*;
+use tessera_app::listing::Entry;
+use tessera_app::platform::now;
+use tessera_engine::record::Visibility;
+use tessera_engine::sync::client::SaveRequest;
+use tessera_engine::sync::history::{EarlierVersion, KEPT_DAYS};
+
+use super::trash::EraseQuestion;
+use super::versions::{VersionRow, use_versions};
+use crate::records::actions::{self, change};
+use crate::text::{self, msg};
+use crate::ui::{Dialog, Glyph, Icon};
+
+/// An ordinary save, so the version that it replaces goes into the history in its turn.
+fn restore(entry: &Entry, version: &EarlierVersion) {
+    let request =
+        SaveRequest { loaded: Some(entry.fingerprint), ..SaveRequest::new(entry.key.clone(), version.body.clone()) };
+    change(
+        async move |records| records.save(request, now()).await,
+        |saved, records| actions::announce_saved(&saved, records, |_| {}),
+    );
+}
+
+#[component]
+pub fn History(entry: ReadSignal<Rc<Entry>>, onclose: EventHandler<()>) -> Element {
+    let (versions, mut is_erasing) = (use_versions(Some(entry.peek().key.clone())), use_signal(|| false));
+    let earlier = versions.all().into_iter().filter(|version| version.body.fingerprint() != entry.read().fingerprint);
+    let row = |version: EarlierVersion| {
+        let (title, details) = (text::time(version.updated), vec![text::bytes(version.body.json().len() as u64)]);
+        rsx! {
+            VersionRow { key: "{version.body.fingerprint().0}", version: version.clone(), title, details,
+                button { class: "button", onclick: move |_| { restore(&entry(), &version); onclose(()) }, {msg::restore()} }
+            }
+        }
+    };
+    let rows: Vec<_> = earlier.map(row).collect();
+    let (has_any, label) = (!rows.is_empty(), entry.read().label.clone());
+    if is_erasing() {
+        return rsx! { EraseQuestion { keys: vec![entry.read().key.clone()], text: msg::erase_history_hint(&label), onclose: move |_| onclose(()) } };
+    }
+    rsx! {
+        Dialog { title: msg::history(), onclose,
+            p { class: "muted", {msg::history_hint(&label, KEPT_DAYS)} }
+            if has_any && entry.read().visibility == Visibility::Public {
+                p { class: "note warn", Icon { glyph: Glyph::GLOBE } span { {msg::history_public()} } }
+            }
+            {versions.list(rows, rsx! { p { {msg::history_empty()} } })}
+            if has_any {
+                div { class: "actions", button { class: "button danger", onclick: move |_| is_erasing.set(true), {msg::delete_for_good()} } }
+            }
+        }
+    }
+}

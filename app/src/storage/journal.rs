@@ -1,0 +1,60 @@
+//! Work on its way into IndexedDB. Web storage takes a copy at once, so a page that closes or crashes before the
+//! database has answered loses nothing: the next page to open stores what is left.
+
+use serde::{Deserialize, Serialize};
+use tessera_engine::sync::client::{ClientError, Draft, GameSave};
+use tessera_engine::sync::to_json;
+
+use super::Records;
+use crate::platform::memo::Memo;
+use crate::platform::now;
+
+const PREFIX: &str = "unstored.";
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Unstored {
+    Game(GameSave),
+    Draft(Draft),
+}
+
+/// One copy in web storage.
+pub struct JournalEntry {
+    name: String,
+    json: String,
+}
+
+impl JournalEntry {
+    /// Takes the place of the entry that has the same `id`.
+    pub fn write(space: &str, id: &str, work: &Unstored) -> Self {
+        let (name, json) = (format!("{PREFIX}{space}.{id}"), to_json(work));
+        Memo::Device.set(&name, Some(&json));
+        Self { name, json }
+    }
+
+    /// Removes the entry, unless a later one has taken its place.
+    pub fn remove(self) {
+        if Memo::Device.get(&self.name) == Some(self.json) {
+            Memo::Device.set(&self.name, None);
+        }
+    }
+}
+
+/// Stores what any tab has left for a space. Storing something twice changes nothing.
+pub async fn replay(records: &Records, space: &str) -> Result<(), ClientError> {
+    for name in Memo::Device.names(&format!("{PREFIX}{space}.")) {
+        let Some(json) = Memo::Device.get(&name) else { continue };
+        match serde_json::from_str(&json) {
+            Ok(Unstored::Game(save)) => drop(records.save_game(save, now()).await?),
+            Ok(Unstored::Draft(draft)) => records.save_draft(&draft).await?,
+            // A later version has written it, and will read it.
+            Err(_) => continue,
+        }
+        JournalEntry { name, json }.remove();
+    }
+    Ok(())
+}
+
+pub fn erase(space: &str) {
+    Memo::Device.names(&format!("{PREFIX}{space}.")).iter().for_each(|name| Memo::Device.set(name, None));
+}

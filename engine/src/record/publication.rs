@@ -1,0 +1,37 @@
+//! The identity of one act of publishing.
+//!
+//! A public record names the act that made it so, and keeps that name through edits and renames. Taking the record
+//! out of view withdraws the act for good, so no copy that is still on its way, on any device, can bring it back.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Content, Key};
+use crate::digest::digest;
+
+/// A withdrawal travels as a tombstone of this kind, so it syncs and outlasts a restore as any delete does.
+pub const WITHDRAWAL_KIND: &str = "withdrawal";
+
+/// It has 48 bits, which any JSON reader holds exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Publication(pub u64);
+
+impl Publication {
+    /// `origin` tells this act apart from any other that publishes the same record.
+    pub fn new(key: &Key, origin: &str) -> Self {
+        Self(digest(&[&key.kind, &key.name, origin].map(|part: &str| part.as_bytes())) >> 16)
+    }
+
+    /// `None` for a private record. One that was stored with no publication gets the same one everywhere.
+    pub fn of(key: &Key, content: &Content) -> Option<Self> {
+        content.is_public().then(|| content.publication.unwrap_or_else(|| Self::new(key, &content.created.to_string())))
+    }
+
+    /// The key of the tombstone that withdraws this.
+    pub fn withdrawal_key(self) -> Key {
+        Key { kind: WITHDRAWAL_KIND.into(), name: self.0.to_string() }
+    }
+
+    pub fn withdrawn_by(key: &Key) -> Option<Self> {
+        (key.kind == WITHDRAWAL_KIND).then(|| key.name.parse().ok().map(Self))?
+    }
+}

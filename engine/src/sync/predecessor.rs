@@ -1,0 +1,77 @@
+//! What the server remembers of the versions that a record had before.
+//!
+//! A change names only its base. Comparing it with what that base said tells whether the change is to the body, the
+//! title or the visibility, so that each of those merges by itself.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Rev, Version, is_default};
+use crate::digest::digest;
+use crate::record::{Content, Fingerprint, Key, Publication};
+
+/// A change whose base is older than this is taken to change everything, and to publish nothing.
+const MAX_PREDECESSORS: usize = 16;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Predecessor {
+    rev: Rev,
+    /// A tombstone has none.
+    body: Option<Fingerprint>,
+    /// A digest of the title, and of the name of the original that it is a conflict copy of.
+    labels: u64,
+    /// Set if it was public.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) publication: Option<Publication>,
+    /// Whether the record has since been made private or deleted, so that a change with this base cannot publish it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) is_withdrawn: bool,
+}
+
+fn labels_of(content: Option<&Content>) -> u64 {
+    let labels = content.map_or([&None; 2], |content| [&content.title, &content.conflict_of]);
+    digest(&labels.map(|label| label.as_deref().unwrap_or_default().as_bytes()))
+}
+
+impl Predecessor {
+    fn of(key: &Key, version: &Version) -> Self {
+        let content = version.content.as_ref();
+        Self {
+            rev: version.rev,
+            body: content.map(|content| content.body.fingerprint()),
+            labels: labels_of(content),
+            publication: version.publication(key),
+            is_withdrawn: false,
+        }
+    }
+
+    pub(super) fn has_body_of(&self, content: &Content) -> bool {
+        self.body == Some(content.body.fingerprint())
+    }
+
+    pub(super) fn has_labels_of(&self, content: &Content) -> bool {
+        self.labels == labels_of(Some(content))
+    }
+
+    pub(super) fn differs_only_in_visibility(&self, content: &Content) -> bool {
+        self.has_body_of(content) && self.has_labels_of(content)
+    }
+}
+
+impl Version {
+    /// What this version, or a predecessor of it, said at `base`. `None` if that is not known.
+    pub(super) fn at_base(&self, key: &Key, base: Option<Rev>) -> Option<Predecessor> {
+        if base == Some(self.rev) {
+            return Some(Predecessor::of(key, self));
+        }
+        self.predecessors.iter().find(|earlier| Some(earlier.rev) == base).cloned()
+    }
+
+    /// Makes `old` the latest of this version's predecessors.
+    pub(super) fn remember(&mut self, key: &Key, old: &Self, is_withdrawal: bool) {
+        self.predecessors = old.predecessors.iter().cloned().chain([Predecessor::of(key, old)]).collect();
+        self.predecessors.drain(..self.predecessors.len().saturating_sub(MAX_PREDECESSORS));
+        for earlier in &mut self.predecessors {
+            earlier.is_withdrawn |= is_withdrawal;
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Recovery codes: 100 random bits, of which the server keeps only a hash. That is too many to guess from the hash, so
+//! it need not be a slow one.
+
+use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::system;
+
+/// Crockford's base 32, which has no two letters that are easily taken for each other.
+const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+
+pub struct RecoveryCode(String);
+
+impl RecoveryCode {
+    pub fn generate() -> Self {
+        Self(system::random::<20>().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).iter().collect())
+    }
+
+    /// Case, width, spaces and dashes do not count, and `O`, `I` and `L` stand for the digits that they look like.
+    pub fn from_typed(typed: &str) -> Self {
+        let letters = typed.nfkc().filter(|letter| letter.is_alphanumeric()).map(|letter| letter.to_ascii_uppercase());
+        Self(letters.collect::<String>().replace('O', "0").replace(['I', 'L'], "1"))
+    }
+
+    /// The text for its owner. This is not `Display`, so that it cannot slip into a log.
+    pub fn reveal(&self) -> String {
+        self.0.as_bytes().chunks(5).map(String::from_utf8_lossy).collect::<Vec<_>>().join("-")
+    }
+
+    pub fn hash(&self) -> String {
+        hex::encode(Sha256::digest(&self.0))
+    }
+}
