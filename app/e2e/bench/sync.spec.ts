@@ -13,8 +13,8 @@ declare const PouchDB: any;
 type Figures = Record<string, number>;
 
 const [RECORDS, RUNS, SAVES] = [10_000, 3, 60];
-/** The pause between two saves, so that neither side is still busy with the last one, or with drawing its notice. */
-const PAUSE_MS = 300;
+/** The pause between two saves, so that neither side is still busy with the last one, its notice or its draft. */
+const PAUSE_MS = 600;
 
 let seed = 1;
 const random = (bound: number): number => (seed = (seed * 48_271) % 2_147_483_647) % bound;

@@ -77,6 +77,9 @@ for (const [name, kind] of Object.entries(BROWSERS)) {
         await page.type('Username', 'ada');
         await page.type('Password', PASSWORD);
         await page.press('Register or log in');
+        await page.type('Repeat password', PASSWORD);
+        await page.press('Create account');
+        await page.press('Continue');
         await expectText(page, 'footer').toContain('ada');
         await expectData(page, 'sync-status', 'state').toBe('synced');
         const account = await server.account('ada');

@@ -126,20 +126,57 @@ export class Player {
     await expect(this.board).toHaveAttribute('data-population', String(population));
   }
 
-  /** Saves the board that is on screen, and waits for the notice. */
-  async saveAs(name: string, notice: string | RegExp = /saved|updated/): Promise<void> {
+  get drafts(): Locator {
+    return this.page.getByTestId('draft-row');
+  }
+
+  get versions(): Locator {
+    return this.page.getByTestId('version-row');
+  }
+
+  /** Who can see the open document, as its save form says. */
+  get visibility(): Locator {
+    return this.page.getByTestId('visibility');
+  }
+
+  /** Does something, and waits for a notice that was not there before. */
+  async expectNotice(notice: string | RegExp, act: () => Promise<unknown>): Promise<void> {
     await this.page.evaluate(() => document.querySelectorAll('[data-testid=toast]').forEach((old) => old.setAttribute('data-old', '')));
-    await this.field('Record name').fill(name);
-    await this.press('Save');
+    await act();
     await expect(this.page.locator('[data-testid=toast]:not([data-old])').last()).toContainText(notice);
   }
 
-  /** Saves a board with this population from Free Mode. */
-  async save(name: string, population: number, notice?: string | RegExp): Promise<void> {
+  /** Saves the document that is on screen, and waits for the notice. If it is asked, it replaces a record of that name. */
+  async saveAs(name: string, notice: string | RegExp = /saved|updated/): Promise<void> {
+    await this.expectNotice(notice, async () => {
+      await this.field('Record name').fill(name);
+      await this.press('Save');
+      await expect(this.page.locator('[data-testid=toast]:not([data-old])').or(this.control('Replace')).first()).toBeVisible();
+      if (await this.control('Replace').isVisible()) await this.press('Replace');
+    });
+  }
+
+  /** Saves and publishes the document that is on screen. */
+  async publishAs(name: string): Promise<void> {
+    await this.field('Record name').fill(name);
+    await this.expectNotice('saved and published', () => this.press('Publish'));
+  }
+
+  /** Draws a board with this population in Free Mode. */
+  async draw(population: number): Promise<void> {
     await this.visit('/life');
     await this.press('Clear');
     await this.toggle(dots(population));
+  }
+
+  async save(name: string, population: number, notice?: string | RegExp): Promise<void> {
+    await this.draw(population);
     await this.saveAs(name, notice);
+  }
+
+  async publish(name: string, population: number): Promise<void> {
+    await this.draw(population);
+    await this.publishAs(name);
   }
 
   async delete(name: string): Promise<void> {
@@ -154,11 +191,36 @@ export class Player {
     await this.press('Register or log in');
   }
 
+  /** Answers the question about an unknown name, and returns the recovery code. */
+  async confirmNewAccount(password = PASSWORD): Promise<string> {
+    await this.field('Repeat password').fill(password);
+    await this.press('Create account');
+    const code = await this.page.getByTestId('recovery-code').innerText();
+    await this.press('Continue');
+    return code;
+  }
+
+  /** Fills in the login page, and makes the account if there is none. */
+  async enterAs(username: string): Promise<void> {
+    await this.submitLogin(username);
+    const greeted = this.page.getByRole('contentinfo').filter({ hasText: username });
+    await expect(greeted.or(this.field('Repeat password'))).toBeVisible();
+    if (await this.field('Repeat password').isVisible()) await this.confirmNewAccount();
+    await expect(greeted).toBeVisible();
+  }
+
   async logIn(username: string): Promise<void> {
     await this.press('Log in');
-    await this.submitLogin(username);
-    await expect(this.page.getByRole('contentinfo')).toContainText(username);
+    await this.enterAs(username);
     await this.expectSync(/synced|attention/);
+  }
+
+  /** Answers the banner of a login that has ended. */
+  async logInAgain(): Promise<void> {
+    await this.press('Log in', this.page.getByRole('alert'));
+    await this.field('Password').fill(PASSWORD);
+    await this.page.keyboard.press('Enter');
+    await expect(this.field('Password')).toHaveCount(0);
   }
 
   async expectSync(state: string | RegExp, pending = 0): Promise<void> {
@@ -191,9 +253,9 @@ export class Player {
     await this.field('Import').setInputFiles({ name: 'records.json', mimeType: 'application/json', buffer: Buffer.from(contents) });
   }
 
-  /** All that the origin has in IndexedDB, web storage, cookies and caches, as text. */
-  storedText(): Promise<string> {
-    return this.page.evaluate(async () => {
+  /** All that the origin has in IndexedDB, web storage, cookies and caches, as text. The caches take a while to read. */
+  storedText(withCaches = true): Promise<string> {
+    return this.page.evaluate(async (readsCaches) => {
       const found: unknown[] = [{ ...localStorage }, { ...sessionStorage }, document.cookie];
       for (const { name } of await indexedDB.databases()) {
         const opening = indexedDB.open(name!);
@@ -206,12 +268,12 @@ export class Player {
         }
         opening.result.close();
       }
-      for (const name of await caches.keys()) {
+      for (const name of readsCaches ? await caches.keys() : []) {
         const cache = await caches.open(name);
         for (const request of await cache.keys()) found.push(request.url, await (await cache.match(request))!.text());
       }
       return JSON.stringify(found);
-    });
+    }, withCaches);
   }
 }
 

@@ -5,11 +5,12 @@ import { PASSWORD } from '../support/server';
 test('one button registers or logs in, and leads back to where the player was', async ({ device }) => {
   const player = await device({ path: '/life/records' });
   await player.press('Log in');
-  await expect(player.page.locator('main').getByRole('button')).toHaveText(['Register or log in']);
+  await expect(player.page.locator('main').getByRole('button')).toHaveText(['Show password', 'Register or log in']);
   await expect(player.page.getByRole('contentinfo')).toHaveCount(0);
   await player.submitLogin('Ada', 'short');
   await expect(player.page.getByRole('alert')).toContainText('8 to 256 characters');
   await player.submitLogin('Ada');
+  await player.confirmNewAccount();
   await expect(player.toast).toContainText('Account created');
   await expect(player.page).toHaveURL(/\/life\/records$/);
   for (const path of ['/', '/life', '/library', '/settings']) {
@@ -30,7 +31,7 @@ test('unticked, a guest’s records stay on the device and out of the account', 
   await player.save('the guest’s', 1);
   await player.press('Log in');
   await player.page.getByRole('checkbox').uncheck();
-  await player.submitLogin('ada');
+  await player.enterAs('ada');
   await player.expectSync('synced');
   await player.expectLibrary();
   expect(await (await server.account('ada')).names()).toEqual([]);
@@ -80,7 +81,7 @@ test('changing the password signs out the other devices, which keep their record
   await change(PASSWORD, 'a typo');
   await expect(laptop.dialog).toContainText('differ');
   await change('not the password', 'a new password');
-  await expect(laptop.dialog).toContainText('Wrong password');
+  await expect(laptop.dialog.getByRole('alert')).toHaveText('That is not your password.');
   await change(PASSWORD, 'a new password');
   await expect(laptop.toast).toContainText('Password changed');
 
@@ -100,7 +101,7 @@ test('settings list the devices and the storage used, and sign a device out', as
   await expect(laptop.page.getByTestId('device')).toHaveText([/Chrome.*This device/, /Chrome.*Sign out/]);
   await laptop.press('Sign out');
   await expect(laptop.page.getByTestId('device')).toHaveCount(1);
-  await expect(phone.page.getByRole('alert')).toContainText('Your login has expired');
+  await expect(phone.page.getByRole('alert')).toContainText('This device was signed out');
 });
 
 test('deleting the account erases it from the server and the device', async ({ device, server }) => {

@@ -82,7 +82,7 @@ test('a game goes on after a reload and on another device, and its result retire
   await desk.expect('phase', 'playing');
   await desk.keys('Space', 'p');
   await desk.player.expectSync('synced');
-  await expect.poll(async () => (await ada.records('blocks')).length).toBe(2);
+  await expect.poll(async () => (await ada.records('blocks')).map((record) => record.body.pieces)).toEqual([7]);
   await expect(phone.page.getByTestId('unfinished')).not.toContainText(` ${score} `);
   await phone.player.press('Continue');
   await phone.expect('pieces', 7);

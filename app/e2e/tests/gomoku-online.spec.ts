@@ -81,7 +81,9 @@ test('a rated game outlasts a reload, a server crash and a change of device, and
   await expect(black.player.rows).toHaveText([/You win/]);
 
   await black.player.visit('/gomoku/ratings');
-  await expect(black.player.page.getByTestId('leaderboard-row')).toHaveText([new RegExp(`1${winner}1 won.*1662\\?`), /1 lost1338\?/]);
+  await expect(black.player.page.getByText('Nobody is listed yet')).toBeVisible();
+  await black.player.page.getByLabel('Show me on the leaderboards').check();
+  await expect(black.player.page.getByTestId('leaderboard-row')).toHaveText([new RegExp(`1${winner}1 won.*1662\\?`)]);
   await black.player.press('Your profile');
   await expect(black.player.page.locator('.online-profile dd')).toHaveText(['1662?', '1', '0', '0', '100 %']);
   await expect(black.player.page.getByTestId('rating-graph').locator('polyline')).toHaveAttribute('points', '0,1000 1000,0 ');

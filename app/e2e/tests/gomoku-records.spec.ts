@@ -24,7 +24,7 @@ test('a game survives a reload offline, goes on on another device, and its resul
   const there = new Gomoku(laptop);
   await laptop.press('Continue', laptop.page.locator('.card.gomoku'));
   await there.expect('moves', 'h8a1i8a2j8');
-  // An undo is progress too, though it leaves fewer moves.
+  // The phone's record is the one that the laptop takes a move back from, so the phone follows.
   await laptop.press('Undo');
   await here.expect('moves', 'h8a1i8a2');
   await there.play('g8a3f8a4e8');
@@ -69,7 +69,7 @@ test('a guest’s game stays out of an account that was not given it', async ({ 
   await gomoku.play('h8');
   await player.press('Log in');
   await player.page.getByRole('checkbox').uncheck();
-  await player.submitLogin('ada');
+  await player.enterAs('ada');
   await gomoku.expect('moves', '');
 });
 

@@ -8,16 +8,7 @@ import { GLIDER, GUN, Lab } from '../support/lab';
 
 const path = '/life/lab';
 const engine = join(process.env.TESSERA_COMMANDS ?? '', 'tessera-engine');
-const drafts = (lab: Lab) =>
-  lab.page.evaluate(async () => {
-    if (!(await indexedDB.databases()).some(({ name }) => name === 'tessera-drafts')) return [];
-    const done = <T>(request: IDBRequest<T>) => new Promise<T>((resolve) => request.addEventListener('success', () => resolve(request.result)));
-    const database = await done(indexedDB.open('tessera-drafts'));
-    const rows: Uint8Array[] = await done(database.transaction('drafts').objectStore('drafts').getAll());
-    database.close();
-    return rows.map((row) => new TextDecoder().decode(row));
-  });
-const expectDraft = (lab: Lab, text: string) => expect.poll(async () => (await drafts(lab)).join()).toContain(text);
+const expectDraft = (lab: Lab, text: string) => expect.poll(() => lab.player.storedText(false)).toContain(text);
 
 test('files come by picker, drop and paste, and go out in four formats', async ({ device }) => {
   const lab = await Lab.of(await device({ path }));
@@ -28,6 +19,7 @@ test('files come by picker, drop and paste, and go out in four formats', async (
   });
   await lab.expectAt(0, 12);
   await lab.open(gzipSync(`#N <b>Gun</b>\n${GUN}`));
+  await expect(lab.player.toast).toContainText('kept as a draft');
   await lab.expectAt(0, 36);
   await expect(lab.player.field('Record name')).toHaveValue('<b>Gun</b>');
   const dataTransfer = await lab.page.evaluateHandle(() => {
@@ -68,10 +60,10 @@ test('boards saved offline sync, are listed and replay on another device, giants
   const lab = await Lab.of(player);
   await lab.open(`x = 36, y = 9, rule = B3/S23\n${GUN}`);
   await lab.expectAt(0, 36);
-  await player.saveAs('gun');
+  await player.publishAs('gun');
   await lab.enter('Go to generation', '2^30');
   await lab.expectAt(2 ** 30, 178_957_021);
-  await player.saveAs('giant');
+  await player.publishAs('giant');
   await player.setOffline(false);
   await player.expectSync('synced');
 
@@ -123,7 +115,7 @@ test('unsaved work survives a reload, each tab keeps its own, and logging out er
 
   await player.press('Log out');
   await expect(player.toast).toContainText('ogged out');
-  await expect.poll(() => drafts(lab)).toEqual([]);
+  expect(await player.storedText()).not.toContain('half done');
   await player.press('Life Lab');
   await lab.expectAt(0, 0);
 });
@@ -137,7 +129,7 @@ test('a draft of version 1 opens', async ({ device }) => {
     await new Promise((resolve) => request.addEventListener('success', resolve));
     request.result.close();
   }, readFileSync(new URL('../fixtures/v1/lab-draft.json', import.meta.url), 'utf8'));
-  await player.press('Life Lab');
+  await player.open(path);
   await new Lab(player).expectAt(8, 5);
   await expect(player.field('Record name')).toHaveValue('kept');
 });

@@ -86,7 +86,7 @@ test('Play advances one generation every 300 ms', async ({ device }) => {
 test('Free Mode is locked while it plays', async ({ device }) => {
   const player = await device();
   await player.toggle(BLINKER);
-  await expectLockedWhilePlaying(player, ['Step', 'Clear', 'Save', 'Public'], ['Records']);
+  await expectLockedWhilePlaying(player, ['Step', 'Clear', 'Save', 'Publish'], ['Records']);
   await player.press('Play');
   await expect(player.field('Record name')).toBeDisabled();
 });
@@ -108,8 +108,8 @@ test('a guest is offered a login, and finds the board still there afterwards', a
   await player.save('mine', 3, 'saved on this device');
   await player.expectSync('local', 1);
   await player.press('Log in to sync');
-  await expect(player.page.getByRole('checkbox', { name: /Add the 1 record on this device.*1 will be public/ })).toBeChecked();
-  await player.submitLogin('ada');
+  await expect(player.page.getByRole('checkbox', { name: /Add the 1 record on this device.*stay private/ })).toBeChecked();
+  await player.enterAs('ada');
   await expect(player.page).toHaveURL(/\/life$/);
   await player.expectPopulation(3);
   await expect(player.field('Record name')).toHaveValue('mine');
@@ -146,18 +146,4 @@ test('a board that changed elsewhere while it was being edited is saved as a cop
   await otherTab.saveAs('board', 'changed elsewhere');
   await expect(otherTab.field('Record name')).toHaveValue(/^board \(conflict/);
   await player.expectLibrary('board=2', "board'=3");
-});
-
-test('the form shows that a private record of that name stays private', async ({ device }) => {
-  const player = await device();
-  await player.press('Public');
-  await player.save('secret', 1);
-  await player.open('/life');
-  await expect(player.control('Public')).toBeVisible();
-  await player.field('Record name').fill('secret');
-  await expect(player.control('Private')).toBeVisible();
-  await player.save('secret', 2, 'updated on this device');
-  await expect(player.control('Log in to sync')).toBeVisible();
-  await player.press('Records');
-  await expect(player.row('secret')).toContainText('Private');
 });

@@ -50,8 +50,8 @@ test('drawing makes a sound unless it is muted, and the first-run card shows onc
   await player.field('Off').check();
   await player.expectSync('local', 1);
   await player.open('/life');
-  await player.toggle([[1, 1]]);
-  await player.expectPopulation(1);
+  await player.toggle([[2, 2]]);
+  await player.expectPopulation(2);
   await expect(player.page.locator('body')).not.toHaveAttribute('data-sounded');
   await expect(player.control('Got it')).toHaveCount(0);
 });
@@ -94,7 +94,7 @@ test('axe finds nothing on any route, in either theme', async ({ device, server 
   const run = records.find((record: { kind: string }) => record.kind === 'piano').name;
   const player = await device({ path: '/login' });
   await player.page.evaluate(axe.source);
-  const seen = ['/login', '/'];
+  const seen = ['/login', '/recover', '/'];
   const check = async (landmark: string) => {
     await expect(player.control(landmark).or(player.page.getByRole('heading', { name: landmark })).first()).toBeVisible();
     for (const colorScheme of ['light', 'dark'] as const) {
@@ -103,7 +103,11 @@ test('axe finds nothing on any route, in either theme', async ({ device, server 
       expect.soft(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), `${seen.at(-1)}, ${colorScheme}`).toEqual([]);
     }
   };
-  await check('Register or log in');
+  await player.press('Use a recovery code');
+  await check('Recover the account');
+  await player.press('Cancel');
+  await player.submitLogin('nobody');
+  await check('Create account');
   await player.submitLogin('ada');
   await player.expectSync('attention');
   await check('Install');
@@ -147,6 +151,7 @@ test('axe finds nothing on any route, in either theme', async ({ device, server 
     '/blocks/replay/ada/sprint': 'Race',
     '/blocks/scores': 'Play',
     '/no/such/page': 'There is nothing here',
+    '/library/trash': 'The trash is empty',
     '/library': 'Keep both',
     '/settings': 'Sign out',
   };

@@ -91,7 +91,8 @@ test('logging out leaves nothing of the user in the browser', async ({ device, s
 test('a name full of markup and address characters is only ever text', async ({ device }) => {
   const [name, user] = ['滑翔机 / <b>#1?</b> 100%', 'a/b\\<i>%41?'];
   const player = await device({ user });
-  await player.save(name, 3, `“${name}” saved`);
+  await player.publish(name, 3);
+  await expect(player.toast).toContainText(`“${name}” saved`);
   await player.expectSync('synced');
   await player.press('Records');
   await player.press(user, player.row(name));

@@ -153,6 +153,7 @@ test('the server comes back empty and a stranger has the name: records move only
     await player.field('Username').fill('ada again');
     await player.field('Password').fill(PASSWORD);
     await player.press('Move my records to this account');
+    if (player === laptop) await player.confirmNewAccount();
     await player.expectSync('synced');
   }
   for (const player of [phone, laptop]) await player.expectLibrary('kept=1');

@@ -29,13 +29,16 @@ test('the API is as the OpenAPI document says', async ({ server, device }) => {
     seen.add(what);
     return answer.json;
   };
-  await server.start('--max-records', '2', '--max-push-changes', '5', '--guesses-per-user', '3');
+  await server.start('--max-records', '2', '--max-push-changes', '5', '--guesses-per-user', '5');
   const ada = { username: 'ada', password: PASSWORD, device: 'script' };
-  const change = { op: 'upsert', kind: 'life', name: 'a', base: null, title: 'A', body: { v: 1, rle: GLIDER } };
+  const change = { op: 'upsert', kind: 'life', name: 'a', base: null, title: 'A', visibility: 'public', body: { v: 1, rle: GLIDER } };
   const push = (...changes: object[]) => ({ client: String(seen.size), changes: changes.map((it, index) => ({ seq: index + 1, ...change, ...it })) });
 
   await call(200, 'GET', '/health');
-  const { token } = await call(200, 'POST', '/session', undefined, ada);
+  const { recovery_code: code } = await call(200, 'POST', '/session', undefined, ada);
+  const { token } = await call(200, 'POST', '/recovery', undefined, { ...ada, code });
+  await call(400, 'POST', '/recovery', undefined, {});
+  await call(200, 'POST', '/account/recovery', token, { password: PASSWORD });
   await call(400, 'POST', '/session', undefined, {});
   await call(404, 'POST', '/session', undefined, { ...ada, account: 'another' });
   await call(200, 'POST', '/sync/push', token, push({ rev: '1-2', ancestry: ['2-1'] }));
@@ -52,7 +55,7 @@ test('the API is as the OpenAPI document says', async ({ server, device }) => {
   await call(400, 'GET', '/sync/live');
   await call(400, 'GET', '/gomoku/live');
   await call(200, 'GET', '/gomoku/ratings');
-  await call(200, 'GET', '/gomoku/profile?user=ada');
+  await call(200, 'GET', '/gomoku/profile?user=ada', token);
   await call(400, 'GET', '/gomoku/profile');
   await call(404, 'GET', '/gomoku/profile?user=nobody');
   await call(200, 'GET', '/records?kind=life&user=ada&limit=1');
@@ -62,6 +65,17 @@ test('the API is as the OpenAPI document says', async ({ server, device }) => {
   await call(200, 'GET', '/record?kind=life&user=ada&name=a');
   await call(400, 'GET', '/record');
   await call(404, 'GET', '/record?kind=life&user=ada&name=gone');
+  await call(200, 'POST', '/account/release', token, {});
+  await call(409, 'POST', '/account/release', token, { epoch: 'another' });
+
+  const bo = await server.account('bo');
+  await bo.add(['deleted']);
+  await call(200, 'POST', '/sync/push', bo.token, { client: 'bo', changes: [{ seq: 1, op: 'delete', kind: 'life', name: 'deleted', base: (await bo.records())[0].rev }] });
+  for (const path of ['/history?kind=life&name=deleted&', '/trash?']) {
+    expect((await call(200, 'GET', `${path}cursor=`, bo.token)).versions).toHaveLength(1);
+    await call(400, 'GET', `${path}cursor=junk`, bo.token);
+    await call(401, 'GET', path);
+  }
 
   const { page } = await device();
   for (const [path, first] of [['/sync/live', { head }], ['/gomoku/live', { type: 'welcome', you: { name: 'ada', standing: { rated: 1500 } }, resume: null }]] as const) {
@@ -84,10 +98,13 @@ test('the API is as the OpenAPI document says', async ({ server, device }) => {
     await call(status, 'POST', '/session', undefined, { ...ada, password: 'wrong' });
     await call(status, 'POST', '/account/password', token, { password: 'wrong', new_password: PASSWORD });
     await call(status, 'POST', '/account/delete', token, { password: 'wrong' });
+    await call(status, 'POST', '/account/recovery', token, { password: 'wrong' });
+    await call(status, 'POST', '/recovery', undefined, { ...ada, code });
   }
   await call(204, 'POST', '/account/delete', (await server.account('bo')).token, { password: PASSWORD });
   await call(204, 'DELETE', '/session', token);
   await call(401, 'POST', '/sync/push', token, push());
+  await call(401, 'POST', '/account/release', token, {});
   for (const [method, path] of [['DELETE', '/session'], ['GET', '/sync/pull'], ['GET', '/account'], ['DELETE', '/account/device?id=a']]) {
     await call(401, method, path, token);
   }

@@ -94,8 +94,8 @@ test('files open in GBK and UTF-16, what they replace can be had back, and 50,00
   await piano.expectPhase('playing');
   await expect(piano.figures).not.toHaveAttribute('data-health', '1000');
   await player.press('Back');
-  await player.page.reload();
-  await player.page.getByRole('main').getByRole('button', { name: 'Undo' }).click();
+  await player.open('/library');
+  await player.press('Open draft', player.drafts.filter({ hasText: '茉莉' }));
   await player.press('More');
   expect(String(await player.download(player.control('Export as text')))).toBe('茉莉花\n１＝Ｃ\n３ ５');
 });

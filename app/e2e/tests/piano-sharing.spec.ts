@@ -13,7 +13,7 @@ test('a published song is found, heard, kept for offline play, remixed with cred
   const ada = await device({ user: 'ada', permissions: ['clipboard-read', 'clipboard-write'] });
   await new Piano(ada).compose('a/b?', WALK);
   await ada.press('Share');
-  await ada.press('Publish');
+  await ada.press('Publish', ada.dialog);
   await expect(ada.dialog).toContainText('It is in the gallery.');
   await ada.press('Copy the link');
   await expect(ada.toast).toContainText('copied');
@@ -61,7 +61,7 @@ test('each version has its leaderboard, whose runs are raced as ghosts, until th
   const ada = await device({ user: 'ada' });
   await new Piano(ada).compose('walk', WALK);
   await ada.press('Share');
-  await ada.press('Publish');
+  await ada.press('Publish', ada.dialog);
   await ada.expectSync('synced');
 
   const bo = await device({ user: 'bo', prepare: ears });
@@ -123,6 +123,7 @@ test('a remix does not replace a copy that has taken its name meanwhile', async 
   await expect(bo.toast).toContainText('among your own');
   await bo.visit('/piano/editor');
   await bo.press('Save');
+  await bo.press('Keep both');
   await bo.visit('/piano');
   await expect(bo.rows).toHaveCount(2);
 });

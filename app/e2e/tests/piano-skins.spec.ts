@@ -66,9 +66,9 @@ test('pictures and colours show at once, are bounded, and sync, export and are s
   await ada.press('Back');
   await expect(ada.control('Continue the unsaved skin')).toBeVisible();
   await ada.press('New skin');
-  await expect.poll(() => ada.page.evaluate(() => dispatchEvent(new Event('beforeunload', { cancelable: true })))).toBe(true);
-  await ada.page.reload();
-  await ada.page.getByRole('main').getByRole('button', { name: 'Undo' }).click();
+  await expect(ada.toast).toContainText('kept as a draft');
+  await ada.open('/library');
+  await ada.press('Open draft');
   await ada.saveAs('loud');
   await ada.press('Use this skin');
   const exported = await ada.download(ada.control('Export this skin'));

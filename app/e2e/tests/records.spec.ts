@@ -9,13 +9,12 @@ test('the list has everyone’s public records and one’s own, with Delete only
   const bo = await server.account('bo');
   await bo.add(['shown']);
   await bo.add(['hidden'], { visibility: 'private' });
-  await player.press('Public');
   await player.save('secret', 1);
   await player.save('secret', 2);
   await player.expectSync('synced');
 
   await player.press('Records');
-  await expect(player.rows).toHaveText([/^secret.*ada.*Created .*Changed .*Private/, /^shown.*bo.*Created /]);
+  await expect(player.rows).toHaveText([/^secret.*ada.*Created .*Changed /, /^shown.*bo.*Created /]);
   await expect(player.row('shown').locator('.thumbnail path')).toHaveAttribute('d', /^(M[^M]+){5}$/);
   await expect(player.control('Delete', player.row('shown'))).toHaveCount(0);
   const stranger = await device({ path: '/life/records' });
@@ -26,7 +25,8 @@ test('the list has everyone’s public records and one’s own, with Delete only
   await player.press('Delete', player.row('secret'));
   await expect(player.rows).toHaveCount(1);
   await player.press('Undo');
-  await expect(player.row('secret')).toContainText('Private');
+  await expect(player.row('secret')).toContainText('Changed');
+  await expect(player.row('secret')).not.toContainText('Public');
 
   await player.press('bo');
   await expect(player.page.getByRole('heading', { name: 'bo' })).toBeVisible();

@@ -31,7 +31,7 @@ test('the static site on another origin logs in, syncs and plays online, if the 
   await expect(player.page.getByRole('alert')).toContainText('cannot be reached');
 
   await server.start('--allow-origin', host.url);
-  await player.press('Register or log in');
+  await player.enterAs('ada');
   await player.expectSync('synced');
   await player.save('from afar', 2);
   await player.expectSync('synced');

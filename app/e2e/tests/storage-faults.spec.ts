@@ -64,7 +64,7 @@ test('a tab lets a newer version upgrade the database, and then asks to be reloa
   const newer = await player.page.context().newPage();
   await newer.goto(`${player.origin}/api/v1/health`);
   const upgrade = await newer.evaluate(() => {
-    const opening = indexedDB.open('tessera', 2);
+    const opening = indexedDB.open('tessera', 99);
     return new Promise((resolve) => ['success', 'blocked'].forEach((outcome) => opening.addEventListener(outcome, () => resolve(outcome))));
   });
   expect(upgrade).toBe('success');
@@ -81,7 +81,7 @@ test('while an old tab blocks an upgrade the app says so, and it recovers by its
     const held = Object.assign(window, { held: indexedDB.open('tessera') }).held;
     await new Promise((resolve) => held.addEventListener('success', resolve));
     // The upgrade is called off when its turn comes, so that this version can go on.
-    const upgrade = indexedDB.open('tessera', 2);
+    const upgrade = indexedDB.open('tessera', 99);
     upgrade.addEventListener('upgradeneeded', () => upgrade.transaction!.abort());
     upgrade.addEventListener('error', (event) => event.preventDefault());
   });

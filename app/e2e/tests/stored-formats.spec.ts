@@ -54,6 +54,8 @@ for (const file of ['tessera.redb.gz', 'backup.redb.gz']) {
     await server.start(...NO_EXPIRY);
 
     await player.open('/library');
+    // The database that the backup replaced knew nothing of this account, so its logins have ended.
+    if (isBackup) await player.logInAgain();
     await player.press('Try again');
     await player.expectSync('attention');
     await player.expectLibrary(...RECORDS);
@@ -83,7 +85,9 @@ test('version 1 of every kind of record, of drafts and of recordings opens from 
   await plant(player, json('every-kind/indexeddb.json'));
   await server.stop();
   await player.open('/library');
-  expect(essence(JSON.parse(String(await player.download(player.control('Export all')))).records)).toEqual(essence(json('every-kind/export.json').records));
+  await expect(player.drafts).not.toHaveCount(0);
+  const { records } = JSON.parse(String(await player.download(player.control('Export all'))));
+  expect(essence(records.filter((record: any) => !record.name.includes('(draft ')))).toEqual(essence(json('every-kind/export.json').records));
 
   await player.visit('/life/replay/ada/macrocell');
   await new Lab(player).expectAt(0, 5);
@@ -111,6 +115,7 @@ test('version 1 of the server’s database keeps every kind of record, ratings, 
   await server.start();
   expect(essence(await (await server.account('ada')).records(''))).toEqual(essence(json('every-kind/export.json').records));
 
+  await (await server.account('bo')).add(['leaderboards'], { kind: 'setting', visibility: 'private', body: { v: 1, value: 'on' } });
   const guest = await device({ path: '/gomoku/ratings' });
   const rows = guest.page.getByTestId('leaderboard-row');
   await expect(rows).toHaveText([/ada.*1662/, /bo.*1338/]);

@@ -65,8 +65,10 @@ pub async fn get<T: DeserializeOwned>(path: &str) -> Result<T, ApiError> {
 pub fn release_held_records() {
     let Some(login) = LOGIN.peek().clone() else { return };
     Scope::Records.spawn(async move {
-        match command(Method::Post, "/account/release", &login.token, Some(&Release { epoch: None })).await {
-            Ok(()) => state::sync_now(),
+        let request =
+            send(Method::Post, "/account/release", Some(&login.token), Some(to_json(&Release { epoch: None })));
+        match request.await.and_then(|reply| reply.read::<Release>()) {
+            Ok(_) => state::sync_now(),
             Err(error) => toast::failure(text::api_error(&error)).show(),
         }
     });

@@ -56,7 +56,7 @@ pub async fn erase(agreed: &Space, agreed_drafts: &[DraftSummary]) -> Result<(),
 /// Returns false, and erases nothing, if something exists only on this device.
 async fn erase_if_all_is_synced() -> Result<bool, ClientError> {
     let space = state::records().space().await?;
-    if space.only_here() > 0 || storage::recordings::may_have_any().await {
+    if space.only_here() + journal::count(&space.id) > 0 || storage::recordings::may_have_any().await {
         return Ok(false);
     }
     match erase(&space, &[]).await {
@@ -73,10 +73,10 @@ async fn log_out() {
     // Work that any tab has yet to store counts too.
     games::keep_work();
     let (records, space) = (state::records(), SPACE.peek().id.clone());
-    let is_stored = journal::replay(&records, &space).await.is_ok();
+    let _ = journal::replay(&records, &space).await;
     // The server may have been restored since the last round, and need this device's records.
     within(QUICK_SYNC_MS, tessera_app::sync::round(&mut Pace::default())).await;
-    let erased = if is_stored && game_warning().is_none() { erase_if_all_is_synced().await } else { Ok(false) };
+    let erased = if game_warning().is_none() { erase_if_all_is_synced().await } else { Ok(false) };
     let is_done = erased.inspect_err(|error| toast::failure(text::client_error(error)).show()).unwrap_or(true);
     (*IS_BUSY.write(), *IS_ASKING.write()) = (false, !is_done);
 }
@@ -103,7 +103,7 @@ pub fn LogOutWarning() -> Element {
 #[component]
 fn Warning(onclose: EventHandler<()>) -> Element {
     let (task, space) = (use_task(), SPACE());
-    let at_stake = space.only_here();
+    let at_stake = space.only_here() + journal::count(&space.id);
     let can_sync = space.login.as_ref().is_some_and(|login| login.standing == Standing::Active);
     let mut found = use_resource(|| async {
         let _ = (CHANGES(), drafts::CHANGES());
@@ -115,6 +115,8 @@ fn Warning(onclose: EventHandler<()>) -> Element {
     let sync = move |_| {
         let work = async move {
             if at_stake > 0 {
+                let space = SPACE.peek().id.clone();
+                journal::replay(&state::records(), &space).await.map_err(|error| text::client_error(&error))?;
                 tessera_app::sync::round(&mut Pace::default()).await.map_err(|trouble| text::trouble(&trouble))?;
             }
             let erased = erase_if_all_is_synced().await.map_err(|error| text::client_error(&error))?;

@@ -1,9 +1,8 @@
 //! What becomes of a game that the player restarts or ends early, and how Undo brings it back.
 
-use tessera_app::platform::now;
+use tessera_app::platform::{now, random_id};
 use tessera_app::storage::Records;
 use tessera_engine::blocks::{Mode, Recording, Replay};
-use tessera_engine::record::Key;
 use tessera_engine::sync::client::ClientError;
 
 use super::session;
@@ -15,24 +14,24 @@ use crate::ui::toast;
 /// A game of fewer pieces is a false start, which is not worth a notice or a place in the trash.
 const LONG_GAME_PIECES: u32 = 20;
 
-/// Moves the record of a screen's game to the trash. One that has been played on elsewhere since is left alone.
-async fn delete(records: &Records, saver: &GameSaver) -> Result<Option<Key>, ClientError> {
-    let Some(copy) = saver.settled().await else { return Ok(None) };
-    match records.delete(&copy.key, copy.fingerprint, now()).await {
-        Err(ClientError::Changed | ClientError::Missing) => Ok(None),
-        other => other.map(|_| Some(copy.key)),
-    }
+/// Deletes the record of a screen's game. One that has been played on elsewhere since is left alone.
+fn delete(saver: GameSaver, goes_to_trash: bool) {
+    let work = async move |records: &Records| {
+        let deleted = match saver.settled().await {
+            Some(copy) if goes_to_trash => records.delete(&copy.key, copy.fingerprint, now()).await.map(drop),
+            Some(copy) => records.drop_game(&copy).await,
+            None => Ok(()),
+        };
+        if matches!(deleted, Err(ClientError::Changed | ClientError::Missing)) { Ok(()) } else { deleted }
+    };
+    change(work, |(), _| {});
 }
 
 /// A long game with no end in sight stays to be continued. Any other is deleted.
 pub fn restarted(id: String, recording: &Recording, saver: GameSaver) {
     let is_long = recording.game().summary().pieces >= LONG_GAME_PIECES;
     let is_kept = is_long && matches!(recording.game().mode(), Mode::Classic | Mode::Zen);
-    let work = async move |records: &Records| match delete(records, &saver).await? {
-        Some(key) if !is_long => records.erase_history(&key).await,
-        _ => Ok(()),
-    };
-    (!is_kept).then(|| change(work, |(), _| {}));
+    (!is_kept).then(|| delete(saver, is_long));
     if is_long {
         let (text, replay) =
             (if is_kept { msg::blocks_left_to_continue() } else { msg::blocks_left_in_trash() }, recording.replay());
@@ -43,10 +42,9 @@ pub fn restarted(id: String, recording: &Recording, saver: GameSaver) {
 /// Offers to take back the end of a game. `replay` is the game just before that.
 pub fn ended(replay: Replay, saver: GameSaver) {
     let undo = move || {
-        let saver = saver.clone();
         // Under its old id, another device that has seen the result would take the game for finished.
-        session::take_up(tessera_app::platform::random_id(), replay.clone());
-        change(async move |records| delete(records, &saver).await, |_, _| {});
+        session::take_up(random_id(), replay.clone());
+        delete(saver.clone(), true);
     };
     toast::notice(msg::blocks_ended()).offering(msg::undo(), undo).show();
 }

@@ -1,5 +1,6 @@
 //! The earlier versions of one document.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use dioxus::prelude::*;
@@ -28,7 +29,9 @@ fn restore(entry: &Entry, version: &EarlierVersion) {
 #[component]
 pub fn History(entry: ReadSignal<Rc<Entry>>, onclose: EventHandler<()>) -> Element {
     let (versions, mut is_erasing) = (use_versions(Some(entry.peek().key.clone())), use_signal(|| false));
-    let earlier = versions.all().into_iter().filter(|version| version.body.fingerprint() != entry.read().fingerprint);
+    let mut earlier = versions.all();
+    earlier.retain(|version| version.body.fingerprint() != entry.read().fingerprint);
+    earlier.sort_by_key(|version| Reverse(version.updated));
     let row = |version: EarlierVersion| {
         let (title, details) = (text::time(version.updated), vec![text::bytes(version.body.json().len() as u64)]);
         rsx! {
@@ -37,7 +40,7 @@ pub fn History(entry: ReadSignal<Rc<Entry>>, onclose: EventHandler<()>) -> Eleme
             }
         }
     };
-    let rows: Vec<_> = earlier.map(row).collect();
+    let rows: Vec<_> = earlier.into_iter().map(row).collect();
     let (has_any, label) = (!rows.is_empty(), entry.read().label.clone());
     if is_erasing() {
         return rsx! { EraseQuestion { keys: vec![entry.read().key.clone()], text: msg::erase_history_hint(&label), onclose: move |_| onclose(()) } };

@@ -1,5 +1,7 @@
 //! Deleted records of every game, which can be had back or erased.
 
+use std::cmp::Reverse;
+
 use dioxus::prelude::*;
 use tessera_app::storage::Records;
 use tessera_engine::Millis;
@@ -34,8 +36,9 @@ pub fn Trash() -> Element {
     let (versions, catalogue, mut page) = (use_versions(None), use_catalogue(), use_signal(|| 0));
     // The server lists what has been erased here until the next round has told it.
     let (mut asked, mut erased) = (use_signal(Vec::<EarlierVersion>::new), use_signal(Vec::<(Key, Millis)>::new));
-    let mut deleted = Vec::<EarlierVersion>::new();
-    for version in versions.all() {
+    let (mut found, mut deleted) = (versions.all(), Vec::<EarlierVersion>::new());
+    found.sort_by_key(|version| Reverse((version.replaced, version.updated)));
+    for version in found {
         let (key, catalogue) = (version.key(), catalogue.read());
         let is_back = catalogue.as_ref().is_some_and(|catalogue| catalogue.get(&key).is_some());
         let is_erased = erased.read().iter().any(|(other, updated)| *other == key && version.updated <= *updated);

@@ -1,7 +1,5 @@
 //! Lists of earlier versions, made of those on the device and those on the server.
 
-use std::cmp::Reverse;
-
 use dioxus::prelude::*;
 use tessera_app::address::Segment;
 use tessera_app::platform::now;
@@ -63,7 +61,7 @@ pub fn use_versions(record: Option<Key>) -> Versions {
 }
 
 impl Versions {
-    /// Newest first, and each body of a record once.
+    /// Each body of a record once, in no order.
     pub fn all(self) -> Vec<EarlierVersion> {
         let mut all = (self.on_device)().and_then(Result::ok).unwrap_or_default();
         for version in (self.on_server)().unwrap_or_default().versions {
@@ -71,7 +69,6 @@ impl Versions {
                 all.push(version);
             }
         }
-        all.sort_by_key(|version| Reverse((version.replaced, version.updated)));
         all
     }
 

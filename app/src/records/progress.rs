@@ -9,6 +9,7 @@ use dioxus::prelude::*;
 use tessera_app::listing::Entry;
 use tessera_app::platform::memo::Memo;
 use tessera_app::platform::page;
+use tessera_app::storage::journal;
 use tessera_engine::record::{Body, KINDS, Key, PlayedLine, Policy, superseder};
 use tessera_engine::sync::client::StoredCopy;
 
@@ -74,7 +75,7 @@ pub async fn body_of(entry: &Entry) -> Option<Body> {
 pub fn use_shelf<H: GameRecord>(shelf: &'static Scoped<Option<Shelf<H>>>) {
     let catalogue = use_catalogue();
     // A game that the last page left unstored is taken in by the rest.
-    use_hook(|| (!Memo::Device.names("unstored.").is_empty()).then(rest::preload));
+    use_hook(|| (journal::count(&state::SPACE.peek().id) > 0).then(rest::preload));
     use_resource(move || async move {
         let is_ours = |entry: &&Rc<Entry>| [H::RESULT, H::IN_PROGRESS].contains(&entry.key.kind.as_str());
         let entries = catalogue.read().as_ref().map(|it| it.entries().filter(is_ours).cloned().collect());

@@ -40,9 +40,18 @@ impl JournalEntry {
     }
 }
 
+fn names(space: &str) -> Vec<String> {
+    Memo::Device.names(&format!("{PREFIX}{space}."))
+}
+
+/// How many games and drafts of a space the database has yet to take.
+pub fn count(space: &str) -> u64 {
+    names(space).len() as u64
+}
+
 /// Stores what any tab has left for a space. Storing something twice changes nothing.
 pub async fn replay(records: &Records, space: &str) -> Result<(), ClientError> {
-    for name in Memo::Device.names(&format!("{PREFIX}{space}.")) {
+    for name in names(space) {
         let Some(json) = Memo::Device.get(&name) else { continue };
         match serde_json::from_str(&json) {
             Ok(Unstored::Game(save)) => drop(records.save_game(save, now()).await?),
@@ -56,5 +65,5 @@ pub async fn replay(records: &Records, space: &str) -> Result<(), ClientError> {
 }
 
 pub fn erase(space: &str) {
-    Memo::Device.names(&format!("{PREFIX}{space}.")).iter().for_each(|name| Memo::Device.set(name, None));
+    names(space).iter().for_each(|name| Memo::Device.set(name, None));
 }

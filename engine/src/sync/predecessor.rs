@@ -66,6 +66,12 @@ impl Version {
         self.predecessors.iter().find(|earlier| Some(earlier.rev) == base).cloned()
     }
 
+    /// Whether every version since `base` has had this one's body. A record that went and came back has not.
+    pub(super) fn has_same_body_since(&self, base: Option<Rev>) -> bool {
+        let mut since = self.predecessors.iter().skip_while(|earlier| Some(earlier.rev) != base);
+        self.content.as_ref().is_some_and(|content| since.all(|earlier| earlier.has_body_of(content)))
+    }
+
     /// Makes `old` the latest of this version's predecessors.
     pub(super) fn remember(&mut self, key: &Key, old: &Self, is_withdrawal: bool) {
         self.predecessors = old.predecessors.iter().cloned().chain([Predecessor::of(key, old)]).collect();

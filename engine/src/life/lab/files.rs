@@ -58,6 +58,10 @@ impl Lab {
         // Bare cells on an empty board go under the rule that the player has chosen.
         if is_board || is_first_paste && (states_rule || present.rule == board.rule) {
             self.replace(board);
+            // A file can be opened again, but the clipboard may be the only place that had this.
+            if is_first_paste {
+                self.drafts.note_edit();
+            }
             self.fit();
             self.report(Report::Opened(name));
         } else {

@@ -76,6 +76,18 @@ impl<D: Disk> Replica<D> {
         self.commit(shelf).await.map(|_| saved)
     }
 
+    /// Deletes a false start, which is not worth a place in the trash.
+    pub async fn drop_game(&self, StoredCopy { key, fingerprint }: &StoredCopy) -> Result<(), ClientError> {
+        let mut shelf = self.edit(Some(key)).await?;
+        shelf.expect(key, *fingerprint).await?;
+        shelf.stage(key, None).await?;
+        // The server keeps nothing of a game that has moved.
+        if let Some(delete) = &mut shelf.slot_mut(key).await?.waiting {
+            delete.intent.moved_to = Some(key.name.clone());
+        }
+        self.commit(shelf).await.map(drop)
+    }
+
     /// Deletes a game in progress that another record continues, if both are still as they were found.
     pub async fn retire_game(&self, copy: &StoredCopy, superseder: &StoredCopy) -> Result<(), ClientError> {
         let mut shelf = self.edit(Some(&copy.key)).await?;

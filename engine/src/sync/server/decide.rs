@@ -35,7 +35,8 @@ pub(super) fn decide_edit(
         (None, Some(edit)) if is_as_at_base(edit) => EditDecision::Leave,
         // An edit beats a delete that it did not know of, but the delete has taken the record out of public view.
         (None, Some(edit)) => EditDecision::Store(Some(edit.clone().into_private())),
-        (Some(stored), None) if is_current || policy == Policy::LastWins || is_as_at_base(stored) => accept(),
+        (Some(_), None) if is_current || policy == Policy::LastWins => accept(),
+        (Some(stored), None) if is_as_at_base(stored) && head.has_same_body_since(base) => accept(),
         (Some(_), None) => EditDecision::Leave,
         (Some(stored), Some(edit)) if is_current && policy == Policy::Result && stored.body != edit.body => {
             EditDecision::Immutable

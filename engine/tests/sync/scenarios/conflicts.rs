@@ -108,3 +108,17 @@ fn a_wrong_clock_does_not_move_the_times_of_a_record_that_it_renames() {
     agree(&mut server, [&laptop, &phone]);
     assert_eq!(phone.get(&doc("b")).content.unwrap().created, NOW);
 }
+
+#[test]
+fn a_late_rename_does_not_delete_a_record_that_has_come_back_to_its_old_name() {
+    let (mut server, phone, laptop) = pair();
+    laptop.rename("a", "b");
+    // The new name reaches the server, and the delete of the old one is held up.
+    laptop.sync_losing_the_answer(&mut server);
+    phone.sync(&mut server).unwrap();
+    phone.delete("a");
+    phone.sync(&mut server).unwrap();
+    phone.rename("b", "a");
+    phone.sync(&mut server).unwrap();
+    assert_eq!(agree(&mut server, [&laptop, &phone]), "a=1");
+}
