@@ -1,4 +1,5 @@
-//! Turns the message catalogues in `text/` into one function for each message.
+//! Turns the message catalogues into one function for each message. The shared catalogues are in `text/`, and each
+//! game has its own in `src/games/GAME/text/`.
 //!
 //! A line is `name = text`. `{word}` is an argument; `{n}` is a count, and `one | other` gives the
 //! forms for a count of one and for the rest. The build fails if the catalogues differ in their
@@ -6,11 +7,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 /// In the order of `text::Language`.
-const CATALOGUES: [&str; 2] = ["text/en.txt", "text/zh-Hans.txt"];
+const CATALOGUES: [&str; 2] = ["en.txt", "zh-Hans.txt"];
 
 fn read(path: &str) -> Result<BTreeMap<String, String>, Box<dyn Error>> {
     println!("cargo::rerun-if-changed={path}");
@@ -33,30 +34,27 @@ fn arguments(text: &str) -> Vec<&str> {
 fn function(name: &str, texts: &[&str]) -> String {
     let arguments = arguments(texts[0]);
     if arguments.is_empty() {
-        return format!("pub fn {name}() -> &'static str {{ super::choose(&{texts:?}) }}\n");
+        return format!("pub fn {name}() -> &'static str {{ crate::kit::text::choose(&{texts:?}) }}\n");
     }
     let list = |item: &dyn Fn(&str) -> String| arguments.iter().map(|name| item(name)).collect::<Vec<_>>().join(", ");
     let parameters = list(&|name| if name == "n" { "n: u64".into() } else { format!("{name}: &str") });
-    let values =
-        list(&|name| if name == "n" { r#"("n", &super::number(n))"#.into() } else { format!("({name:?}, {name})") });
+    let values = list(&|name| {
+        if name == "n" { r#"("n", &crate::kit::text::number(n))"#.into() } else { format!("({name:?}, {name})") }
+    });
     let is_one = if arguments.contains(&"n") { "n == 1" } else { "false" };
     format!(
-        "pub fn {name}({parameters}) -> String {{ super::fill(super::choose(&{texts:?}), {is_one}, &[{values}]) }}\n"
+        "pub fn {name}({parameters}) -> String {{ crate::kit::text::fill(crate::kit::text::choose(&{texts:?}), {is_one}, &[{values}]) }}\n"
     )
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    // xtask cuts a released page in two, and finds its way by the relocations.
-    println!("cargo::rustc-check-cfg=cfg(split)");
-    if env::var("PROFILE")? == "release" && env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
-        println!("cargo::rustc-cfg=split");
-        println!("cargo::rustc-link-arg-bin=page=--emit-relocs");
-    }
-    let catalogues = CATALOGUES.map(read).into_iter().collect::<Result<Vec<_>, _>>()?;
+/// The code for the catalogues in one folder.
+fn messages(folder: &Path) -> Result<String, Box<dyn Error>> {
+    let paths = CATALOGUES.map(|name| folder.join(name).display().to_string());
+    let catalogues = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
     let mut code = String::new();
     for name in catalogues.iter().flat_map(BTreeMap::keys).collect::<BTreeSet<_>>() {
         let mut texts: Vec<&str> = Vec::new();
-        for (path, catalogue) in CATALOGUES.iter().zip(&catalogues) {
+        for (path, catalogue) in paths.iter().zip(&catalogues) {
             let text = catalogue.get(name).ok_or(format!("{path} lacks {name}"))?;
             let set = |text| BTreeSet::from_iter(arguments(text));
             if texts.first().is_some_and(|english| set(english) != set(text)) {
@@ -68,5 +66,26 @@ fn main() -> Result<(), Box<dyn Error>> {
             code += &function(name, &texts);
         }
     }
-    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("messages.rs"), code)?)
+    Ok(code)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    // xtask cuts a released page in two, and finds its way by the relocations.
+    println!("cargo::rustc-check-cfg=cfg(split)");
+    if env::var("PROFILE")? == "release" && env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
+        println!("cargo::rustc-cfg=split");
+        println!("cargo::rustc-link-arg-bin=page=--emit-relocs");
+    }
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("messages.rs"), messages(Path::new("text"))?)?;
+    // A new game adds a line to this file.
+    println!("cargo::rerun-if-changed=src/games/mod.rs");
+    for entry in fs::read_dir("src/games")? {
+        let game = entry?;
+        if game.file_type()?.is_dir() {
+            let name = format!("messages-{}.rs", game.file_name().display());
+            fs::write(out.join(name), messages(&game.path().join("text"))?)?;
+        }
+    }
+    Ok(())
 }

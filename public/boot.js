@@ -15,7 +15,7 @@ try {
 (async () => indexedDB.databases())().catch(() => undefined);
 
 // Any screen but the home screen needs the rest of the page, so both parts come side by side.
-const rest = /** @type {string} */ ('{{rest.wasm}}');
+const rest = /** @type {string} */ ('{{lazy.wasm}}');
 if (rest && location.pathname !== '/') {
   document.head.append(Object.assign(document.createElement('link'), { rel: 'preload', as: 'fetch', crossOrigin: '', href: rest }));
 }

@@ -36,7 +36,7 @@ fn build_site(out: &Path) -> io::Result<PathBuf> {
         "app/src",
         "app/text",
         "app/workers",
-        "engine/src",
+        "engine",
         "manifest.webmanifest",
         "public",
         "xtask/src",

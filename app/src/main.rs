@@ -1,35 +1,13 @@
-//! The page: Tessera's screens. Natively this builds to nothing.
+//! The page: the shared kit, the games, and the shell around them.
+//!
+//! Natively only the models are built, so that their tests need no browser. Nothing calls them there but the tests.
+#![cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
 
-#[cfg(target_arch = "wasm32")]
-mod account;
-#[cfg(target_arch = "wasm32")]
-mod blocks;
-#[cfg(target_arch = "wasm32")]
-mod gomoku;
-#[cfg(target_arch = "wasm32")]
-mod library;
-#[cfg(target_arch = "wasm32")]
-mod life;
-#[cfg(target_arch = "wasm32")]
-mod piano;
-#[cfg(target_arch = "wasm32")]
-mod records;
-#[cfg(target_arch = "wasm32")]
-mod settings;
-#[cfg(target_arch = "wasm32")]
+mod games;
+mod kit;
 mod shell;
-#[cfg(target_arch = "wasm32")]
-mod text;
-#[cfg(target_arch = "wasm32")]
-mod ui;
 
 fn main() {
     #[cfg(target_arch = "wasm32")]
-    {
-        std::panic::set_hook(Box::new(|panic| {
-            tessera_app::platform::log_panic(panic);
-            tessera_app::platform::page::announce("tessera-panic", &panic.to_string());
-        }));
-        dioxus_web::launch::launch_cfg(shell::App, dioxus_web::Config::new());
-    }
+    shell::app::launch();
 }

@@ -1,19 +1,29 @@
-//! Tessera's rules, record formats and sync decisions.
+//! All of Tessera's games in one library, with the table of their record kinds.
 //!
-//! The library has no clock, no I/O and no ambient randomness: time, seeds, storage and the
-//! network are arguments. The browser and the server therefore run the very same code.
+//! This crate only gathers the others: it has everything that `tessera-core` has, and one module for each game.
 
-pub mod account;
-pub mod blocks;
-pub mod digest;
-pub mod gomoku;
-pub mod life;
-pub mod piano;
-pub mod random;
-pub mod record;
-pub mod sync;
-pub mod text;
-mod varint;
+pub use tessera_core::*;
+pub use {tessera_blocks as blocks, tessera_gomoku as gomoku, tessera_life as life, tessera_piano as piano};
 
-/// A moment as milliseconds since 1970-01-01 UTC. Sync settles no conflict by it.
-pub type Millis = u64;
+use record::{Kind, Kinds};
+
+/// A new game adds its kinds to this list. Storage, sync and the server do not change.
+const EVERY_KIND: &[Kind] = &[
+    blocks::record::RESULT,
+    blocks::record::IN_PROGRESS,
+    gomoku::record::RESULT,
+    gomoku::record::IN_PROGRESS,
+    gomoku::record::PUZZLE,
+    life::record::KIND,
+    piano::record::RESULT,
+    piano::record::SKIN,
+    piano::record::SONG,
+    record::setting::KIND,
+];
+
+/// Every kind of record that this release knows.
+pub const KINDS: Kinds = Kinds(EVERY_KIND);
+
+/// The same kinds without the code that reads their bodies. A program that only lists records uses this
+/// table, so that it need not contain the games.
+pub const KINDS_WITHOUT_READERS: Kinds = Kinds(&Kind::all_without_readers::<{ EVERY_KIND.len() }>(EVERY_KIND));

@@ -150,8 +150,9 @@ fn size(text: &str) -> Result<usize, &'static str> {
 }
 
 fn time(text: &str) -> Result<Duration, &'static str> {
-    let units = [("ms", 1), ("s", 1_000), ("m", 60_000), ("h", 3_600_000), ("d", 86_400_000)];
-    quantity(text, &units).map(Duration::from_millis).ok_or("expected a time such as 30s, 15m or 90d")
+    // Units are read in any case, so that `15M` is minutes as `15m` is.
+    let time = humantime::parse_duration(&text.to_ascii_lowercase()).ok();
+    time.filter(|time| (1..1 << 48).contains(&time.as_millis())).ok_or("expected a time such as 30s, 15m or 90d")
 }
 
 /// An origin as a browser sends it: in lower case, with no path and no default port.

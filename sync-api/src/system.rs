@@ -1,9 +1,11 @@
 //! The clock, the source of randomness, and what the environment asks of the process.
 
+use std::io::BufRead;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use tessera_engine::Millis;
+use tessera_engine::text::{self, Encoding};
 
 /// The name of a copy of the database begins so until the copy is whole.
 pub const UNFINISHED_PREFIX: &str = ".tessera-unfinished-";
@@ -65,4 +67,11 @@ pub fn survive_hangups() -> std::io::Result<()> {
 #[cfg(not(unix))]
 pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
+}
+
+/// The next line of standard input, without its line ending. It is `None` at the end of the input.
+pub fn read_piped_line() -> anyhow::Result<Option<String>> {
+    let Some(line) = std::io::stdin().lock().split(b'\n').next().transpose()? else { return Ok(None) };
+    let line = line.strip_suffix(b"\r").unwrap_or(&line);
+    Ok(Some(text::decode(line, Encoding::Utf8).undamaged()?.into()))
 }

@@ -67,7 +67,7 @@ fn write_archive(dist: &Path) -> anyhow::Result<String> {
     for file in ["README.md", "CHANGELOG.md", "LICENSE-APACHE", "LICENSE-MIT", notices::FILE] {
         archive.append_path_with_name(root().join(file), top.join(file))?;
     }
-    for folder in ["deploy", "docs"] {
+    for folder in ["deploy", "docs", "public/screenshots"] {
         archive.append_dir_all(top.join(folder), root().join(folder))?;
     }
     archive.into_inner()?.finish()?;

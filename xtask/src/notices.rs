@@ -21,7 +21,7 @@ the end. `cargo xtask notices` writes this file.
 ";
 
 pub fn of_the_model() -> anyhow::Result<String> {
-    let terms = |name| source(&format!("engine/src/piano/transcribe/model/{name}"));
+    let terms = |name| source(&format!("engine/piano-import/src/transcribe/model/{name}"));
     Ok([terms("NOTICE")?, terms("LICENSE")?].join("\n"))
 }
 
@@ -68,7 +68,7 @@ fn compose() -> anyhow::Result<String> {
     let sections = users.into_iter().map(|(text, names)| section(&Vec::from_iter(names).join(", "), &text));
     Ok([
         format!("{INTRODUCTION}\n{}", String::from_iter(list)),
-        section("basic-pitch", &source("engine/src/piano/transcribe/model/NOTICE")?),
+        section("basic-pitch", &source("engine/piano-import/src/transcribe/model/NOTICE")?),
         sections.collect::<BTreeSet<_>>().into_iter().collect(),
         section("Apache License 2.0", &source("LICENSE-APACHE")?),
     ]

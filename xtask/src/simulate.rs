@@ -22,7 +22,7 @@ pub struct Options {
 
 const SIMULATION: &str = "--package tessera-engine --test sync simulation -- --nocapture";
 
-/// What each bug is, its file under `engine/src/sync`, the right code and the wrong code.
+/// What each bug is, its file under `engine/core/src/sync`, the right code and the wrong code.
 const PLANTED_BUGS: [[&str; 4]; 13] = [
     ["the last writer wins", "server/decide.rs", "if !has_old_body(stored) || ", "if "],
     [
@@ -78,7 +78,7 @@ pub fn catch_planted_bugs() -> anyhow::Result<()> {
     fs::write(copy.join("Cargo.toml"), lines.collect::<Vec<_>>().join("\n"))?;
 
     for [bug, file, right, wrong] in PLANTED_BUGS {
-        let path = copy.join("engine/src/sync").join(file);
+        let path = copy.join("engine/core/src/sync").join(file);
         let original = fs::read_to_string(&path)?;
         ensure!(original.matches(right).count() == 1, "{file} no longer has `{right}` exactly once");
         fs::write(&path, original.replace(right, wrong))?;

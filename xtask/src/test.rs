@@ -23,6 +23,9 @@ fn set_up() -> anyhow::Result<(Toolchain, Browser)> {
     };
     let mut missing: Vec<String> =
         [component("rustfmt", "fmt"), component("clippy", "clippy")].into_iter().flatten().collect();
+    if golly::set_up().is_none() {
+        missing.push(golly::MISSING.into());
+    }
     match (Toolchain::set_up(), Browser::set_up()) {
         (Ok(toolchain), Ok(browser)) if missing.is_empty() => Ok((toolchain, browser)),
         (toolchain, browser) => {
@@ -41,13 +44,8 @@ fn without_the_site(toolchain: &Toolchain) -> anyhow::Result<()> {
 }
 
 fn rust_tests(site: &Path) -> anyhow::Result<()> {
-    let mut test = cargo(RUST_TESTS);
-    match golly::set_up() {
-        // The public set of MIDI files is in no package.
-        Some(_) => _ = test.args(["--", "--include-ignored", "--skip", "public_set"]),
-        None => eprintln!("warning: the comparisons with Golly are skipped. {}", golly::MISSING),
-    }
-    run(test.env("TESSERA_EMBED", site))
+    // The ignored tests are those that need Golly, and one on a public set of MIDI files that is in no package.
+    run(cargo(RUST_TESTS).args(["--", "--include-ignored", "--skip", "public_set"]).env("TESSERA_EMBED", site))
 }
 
 /// For a job that can mostly use only one core.

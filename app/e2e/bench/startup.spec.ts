@@ -71,7 +71,7 @@ function throttle(proxy: FaultyProxy): void {
 
 test('the download', async ({ device, middlebox }) => {
   const asked = new Set<string>();
-  middlebox.faults.set('', async ({ path, response, forward }) => (path.endsWith('rest.wasm') ? response.destroy() : (asked.add(path), (await forward())())));
+  middlebox.faults.set('', async ({ path, response, forward }) => (path.endsWith('lazy.wasm') ? response.destroy() : (asked.add(path), (await forward())())));
   const player = await device({ origin: middlebox.url, path: '/', serviceWorkers: 'block' });
   await expect(player.control('Learn')).toBeVisible();
   await sleep(1000);

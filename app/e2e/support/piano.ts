@@ -28,7 +28,7 @@ export function notesOf(file: string): Note[] {
 }
 
 export function songFile(id: string): string {
-  return join(import.meta.dirname, '../../../engine/src/piano/songs', `${id}.txt`);
+  return join(import.meta.dirname, '../../../engine/piano/src/songs', `${id}.txt`);
 }
 
 /** For `prepare`: notes down every sound that the page starts. */

@@ -56,6 +56,14 @@ test('versions that were never sent are in the history, offline too', async ({ d
   await expectVersions(player, 2, 1);
 });
 
+test('on a phone, Restore says what it is', async ({ device }) => {
+  const player = await device({ viewport: { width: 360, height: 740 } });
+  await player.save('board', 1);
+  await player.delete('board');
+  await player.press('Trash');
+  await expect(player.control('Restore')).not.toHaveCSS('font-size', '0px');
+});
+
 test('saving onto another record’s name asks first', async ({ device }) => {
   const player = await device();
   await player.save('first', 1);

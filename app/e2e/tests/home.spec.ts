@@ -16,10 +16,10 @@ const figures = (player: Player, panel: string) =>
 
 test('Home shows pictures and bests without the rest of the page, and a game waits for that', async ({ device, middlebox }) => {
   const player = await device({ origin: middlebox.url, serviceWorkers: 'block' });
-  test.skip(!(await player.page.locator('link[href$="rest.wasm"]').count()), 'a fast build is one piece');
+  test.skip(!(await player.page.locator('link[href$="lazy.wasm"]').count()), 'a fast build is one piece');
   await player.import(EVERY_KIND);
   await expect(player.toast).toContainText('mported');
-  middlebox.faults.set('rest.wasm', ({ response }) => response.destroy());
+  middlebox.faults.set('lazy.wasm', ({ response }) => response.destroy());
   await (await player.page.context().newCDPSession(player.page)).send('Network.clearBrowserCache');
   await player.open('/');
   await expect(player.page.getByTestId('best')).toHaveCount(4);

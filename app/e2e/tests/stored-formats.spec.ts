@@ -1,4 +1,4 @@
-// What each release stored must open in every later one. The files of a version are two moments of one player.
+// What each release stored must open in every later one. The files of version 1 are two moments of one player.
 // One has a conflict, a refused change, a tombstone, a rename that waits, and an edit behind one whose answer was lost.
 // The other, in `every-kind`, has each kind of record, drafts, a recording, a rating, leaderboards and a gallery.
 import { spawnSync } from 'node:child_process';
@@ -13,8 +13,8 @@ import { Piano } from '../support/piano';
 import type { Player } from '../support/player';
 import { command } from '../support/server';
 
-const fixture = (name: string) => join(import.meta.dirname, '../fixtures/v1', name);
-const json = (name: string) => JSON.parse(readFileSync(fixture(name), 'utf8'));
+const fixture = (name: string, folder = 'v1') => join(import.meta.dirname, '../fixtures', folder, name);
+const json = (name: string, folder = 'v1') => JSON.parse(readFileSync(fixture(name, folder), 'utf8'));
 const RECORDS = ['滑翔机=2', 'new name=3', 'clash=5', "clash'=6", 'refused=7', 'in flight=9'];
 // The logins in the files were last used when the files were made.
 const NO_EXPIRY = ['--token-lifetime', '36500d'];
@@ -123,4 +123,26 @@ test('version 1 of the server’s database keeps every kind of record, ratings, 
   await expect(rows).toHaveText([/ada.*74\.1%/]);
   await guest.visit('/piano/gallery');
   await expect(guest.page.getByText('A short walk')).toBeVisible();
+});
+
+test('version 2 keeps a draft, the device’s history, an unsent Make private and the recovery code', async ({ device, server }) => {
+  const player = await device();
+  await player.offlineReady();
+  // History lasts for 30 days, so the device's clock goes back to the day on which the files were made.
+  await player.page.clock.setFixedTime('2027-01-01T12:00:00Z');
+  await plant(player, json('indexeddb.json', 'v2'));
+  await server.stop();
+  await player.open('/library');
+  await expect(player.drafts).toHaveText([/^a draft/]);
+  await player.press('History', player.row('unsent'));
+  await expect(player.versions).toHaveCount(1);
+
+  writeFileSync(join(server.data, 'tessera.redb'), gunzipSync(readFileSync(fixture('tessera.redb.gz', 'v2'))));
+  await server.start(...NO_EXPIRY);
+  await player.open('/library');
+  await player.expectSync('synced');
+  await (await device({ user: 'ada' })).expectLibrary('shown=3', 'withdrawn=4', 'unsent=7');
+  expect((await server.call('GET', '/records?kind=life')).json.records).toMatchObject([{ name: 'shown' }]);
+  const recovery = { username: 'ada', code: '8JZVE-RK8A5-498XQ-AQVY1', password: 'a new password' };
+  expect((await server.call('POST', '/recovery', undefined, recovery)).status).toBe(200);
 });

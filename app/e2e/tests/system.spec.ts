@@ -10,7 +10,7 @@ import { exportOf, type Player } from '../support/player';
 type Files = Record<string, string>;
 
 const MANIFEST = JSON.parse(readFileSync(new URL('../../../manifest.webmanifest', import.meta.url), 'utf8'));
-const DUET = readFileSync(new URL('../../../engine/tests/piano_import/duet.musicxml', import.meta.url), 'utf8');
+const DUET = readFileSync(new URL('../../../engine/piano-import/tests/readers/duet.musicxml', import.meta.url), 'utf8');
 const SGF = '(;GM[4]SZ[15];B[hh];W[ig])';
 
 /** For `prepare`. A browser that is driven by tests cannot be started by the system, so this stands in for its queue. */

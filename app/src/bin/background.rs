@@ -4,8 +4,8 @@
 #[cfg(target_arch = "wasm32")]
 mod exports {
     use tessera_app::platform::{log_panic, net};
-    use tessera_app::{export, storage};
-    use tessera_engine::sync::client::{Pace, Trouble};
+    use tessera_app::storage::{self, export};
+    use tessera_core::sync::client::{Pace, SyncError};
     use wasm_bindgen::prelude::*;
 
     /// Runs one round. `config` is the text of `config.json`. Fails if trying again later may help.
@@ -14,7 +14,7 @@ mod exports {
         std::panic::set_hook(Box::new(log_panic));
         net::configure(&config).ok_or_else(|| JsError::new("config.json has no \"api\""))?;
         match tessera_app::sync::round(&mut Pace::default()).await {
-            Ok(()) | Err(Trouble::NeedsLogin) => Ok(()),
+            Ok(()) | Err(SyncError::NeedsLogin) => Ok(()),
             Err(trouble) => Err(trouble.into()),
         }
     }

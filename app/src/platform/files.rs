@@ -72,13 +72,6 @@ pub async fn read(file: &Blob) -> Option<Vec<u8>> {
     Some(js_sys::Uint8Array::new(&JsFuture::from(file.array_buffer()).await.ok()?).to_vec())
 }
 
-/// Text in an encoding that the browser knows by this label. `None` if the bytes are not in it.
-pub fn decode(label: &str, bytes: &[u8]) -> Option<String> {
-    let options = web_sys::TextDecoderOptions::new();
-    options.set_fatal(true);
-    web_sys::TextDecoder::new_with_label_and_options(label, &options).ok()?.decode_with_u8_array(bytes).ok()
-}
-
 /// No more than some bytes of a file, outside the wasm's memory.
 pub async fn read_start(file: &web_sys::File, max_bytes: usize) -> Option<js_sys::Uint8Array> {
     let start = file.slice_with_f64_and_f64(0.0, max_bytes as f64).ok()?;

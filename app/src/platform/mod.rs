@@ -1,14 +1,13 @@
 //! Thin wrappers over the browser's APIs.
+#![cfg(target_arch = "wasm32")]
 
 pub mod audio;
 pub mod canvas;
-pub mod decode;
 pub mod files;
 pub mod gamepad;
 pub mod install;
 pub mod launch;
 pub mod lock;
-pub mod memo;
 pub mod midi;
 pub mod net;
 pub mod offline;
@@ -17,11 +16,12 @@ pub mod picture;
 pub mod quota;
 pub mod socket;
 pub mod wake;
+pub mod web_storage;
 pub mod worker;
 
 use futures_util::future::{Either, select};
 use gloo_timers::future::TimeoutFuture;
-use tessera_engine::Millis;
+use tessera_core::Millis;
 use wasm_bindgen::prelude::*;
 
 pub fn now() -> Millis {

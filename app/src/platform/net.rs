@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use gloo_net::http::{Method as HttpMethod, RequestBuilder};
 use serde::Deserialize;
-use tessera_engine::Millis;
-use tessera_engine::sync::client::{ApiError, Host, Method, Request, Response};
+use tessera_core::Millis;
+use tessera_core::sync::client::{ApiError, Host, Method, Request, Response};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult};
@@ -27,7 +27,7 @@ pub fn configure(config: &str) -> Option<String> {
     struct Config {
         api: String,
     }
-    let origin = serde_json::from_str::<Config>(config.trim_start_matches('\u{feff}')).ok()?.api;
+    let origin = serde_json::from_str::<Config>(config).ok()?.api;
     let origin = origin.trim().trim_end_matches('/').to_owned();
     API_ORIGIN.set(Some(origin.clone()));
     Some(origin)
@@ -38,8 +38,14 @@ pub async fn api_address(path: &str) -> Result<String, ApiError> {
     let origin = match API_ORIGIN.with_borrow(Clone::clone) {
         Some(origin) => origin,
         None => {
-            let config = exchange(RequestBuilder::new("/config.json"), None).await?;
-            configure(&config.body).ok_or(ApiError::Foreign(config.status))?
+            // An operator edits this file by hand, so the browser decodes it: it drops a byte-order mark.
+            let fetch = async {
+                let response = RequestBuilder::new("/config.json").send().await.ok()?;
+                Some((response.status(), response.text().await.ok()?))
+            };
+            let fetched = within(PATIENCE_MS, fetch).await.ok_or(ApiError::TimedOut)?;
+            let (status, config) = fetched.ok_or(ApiError::Unreachable)?;
+            configure(&config).ok_or(ApiError::Foreign(status))?
         }
     };
     Ok(format!("{origin}/api/v1{path}"))

@@ -112,7 +112,7 @@ pub async fn painted() {
 }
 
 /// For a long loop: lets input and frames have their turn, if it has run for some milliseconds `since`.
-pub async fn breathe(since: &mut f64) {
+pub async fn yield_to_browser(since: &mut f64) {
     // A hidden page's timers are slow, and nobody waits for it.
     if clock() - *since > 20.0 && is_visible() {
         super::sleep(0).await;

@@ -53,7 +53,7 @@ impl Socket {
 impl Sender {
     /// A failure shows at the next read.
     pub fn send(&self, message: &impl serde::Serialize) {
-        let _ = self.0.send_with_str(&tessera_engine::sync::to_json(message));
+        let _ = self.0.send_with_str(&tessera_core::json::to_json(message));
     }
 }
 

@@ -6,7 +6,7 @@ use gloo_events::EventListener;
 use js_sys::{Array, Uint8Array};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tessera_engine::sync::to_json;
+use tessera_core::json::to_json;
 use wasm_bindgen::prelude::*;
 
 use super::page;

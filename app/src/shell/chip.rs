@@ -1,14 +1,15 @@
 //! The sync chip, and the panel behind it.
+#![cfg(target_arch = "wasm32")]
 
 use dioxus::prelude::*;
-use tessera_app::status::{Activity, SyncState};
-use tessera_engine::sync::client::{Delivery, Standing};
+use tessera_app::sync::status::{Activity, SyncState};
+use tessera_core::sync::client::{Delivery, LoginStatus};
 
-use super::Route;
-use super::state::{self, ACTIVITY, LAST_SYNC, LOGIN, SPACE, STORAGE_ERROR};
-use crate::records::catalogue::use_catalogue;
-use crate::text::{self, msg};
-use crate::ui::{Dialog, Glyph, Icon, Problem};
+use crate::kit::model::routes::AppRoute;
+use crate::kit::records::catalogue::use_catalogue;
+use crate::kit::session::state::{self, ACTIVITY, LAST_SYNC, LOGIN, SPACE, STORAGE_ERROR};
+use crate::kit::text::{self, msg};
+use crate::kit::ui::{Dialog, Glyph, Icon, Problem};
 
 const MAX_LISTED: usize = 8;
 
@@ -54,11 +55,11 @@ fn Panel(onleave: EventHandler<()>) -> Element {
     let totals = SPACE.read().totals;
     let problem = match (STORAGE_ERROR(), LOGIN().map(|login| login.standing), ACTIVITY()) {
         (Some(error), ..) => Some(text::storage_error(&error)),
-        (_, Some(standing), _) if standing != Standing::Active => Some(text::standing(standing).into()),
+        (_, Some(standing), _) if standing != LoginStatus::Active => Some(text::standing(standing).into()),
         (_, Some(_), Activity::Troubled(trouble)) => Some(text::trouble(&trouble)),
         _ => None,
     };
-    let link = move |to: Route, label: &str| rsx! { Link { class: "button primary", to, onclick: move |_| onleave(()), "{label}" } };
+    let link = move |to: AppRoute, label: &str| rsx! { Link { class: "button primary", to, onclick: move |_| onleave(()), "{label}" } };
     let Some(login) = LOGIN() else {
         return rsx! {
             Problem { text: problem }
@@ -66,7 +67,7 @@ fn Panel(onleave: EventHandler<()>) -> Element {
                 p { {msg::only_here(totals.records)} }
             }
             p { {msg::guest_hint()} }
-            div { class: "actions", {link(Route::LoginPage {}, msg::log_in_to_sync())} }
+            div { class: "actions", {link(AppRoute::LoginPage, msg::log_in_to_sync())} }
         };
     };
     rsx! {
@@ -85,13 +86,13 @@ fn Panel(onleave: EventHandler<()>) -> Element {
         }
         p { class: "muted", {LAST_SYNC().map_or(msg::never_synced().into(), |time| msg::last_synced(&text::time(time)))} }
         div { class: "actions",
-            if login.standing == Standing::Active {
+            if login.standing == LoginStatus::Active {
                 button { class: "button", onclick: move |_| state::sync_now(), Icon { glyph: Glyph::SYNC } {msg::sync_now()} }
             } else {
-                {link(Route::LoginPage {}, msg::log_in_to_sync())}
+                {link(AppRoute::LoginPage, msg::log_in_to_sync())}
             }
             if totals.conflicts + totals.refused > 0 {
-                {link(Route::Library {}, msg::review())}
+                {link(AppRoute::Library, msg::review())}
             }
         }
     }

@@ -1,34 +1,39 @@
 //! What surrounds every screen: the bar on top, urgent notes, and the account at the end.
+#![cfg(target_arch = "wasm32")]
 
+use std::convert::Infallible;
 use std::fmt;
 use std::str::FromStr;
 
-use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use dioxus::router::routable::SiteMapSegment;
-use tessera_app::platform::{offline, page};
-use tessera_engine::sync::client::{Standing, StorageError};
+use tessera_app::platform::page;
+use tessera_core::sync::client::{LoginStatus, StorageError};
 
+use super::account::{AccountBar, remember_page};
 use super::chip::SyncChip;
 use super::home::Home;
-use super::rest::later;
-use super::scope::GENERATION;
-use super::state::{IS_HELD, LOGIN, STORAGE_ERROR, UPDATE_READY};
-use super::{Route, rest, visits};
-use crate::account::{AccountBar, api, remember_page};
-use crate::text::{self, msg};
-use crate::ui::toast::Toasts;
-use crate::ui::{EmptyState, Glyph, Icon, use_title};
+use super::update::update;
+use super::{games, visits};
+use crate::kit::account_api;
+use crate::kit::lazy_chunk::{self, in_lazy_chunk};
+use crate::kit::model::address::Address;
+use crate::kit::model::routes::AppRoute;
+use crate::kit::session::scope::GENERATION;
+use crate::kit::session::state::{IS_HELD, LOGIN, NETWORK_CHANGES, STORAGE_ERROR, UPDATE_READY};
+use crate::kit::text::{self, msg};
+use crate::kit::ui::toast::Toasts;
+use crate::kit::ui::{EmptyState, Glyph, Icon, Loading};
 
-/// What the router is given. `Route` itself would make it name every screen, and so bring them all into the first part.
+/// The router's one route: any address, shown inside the frame. The games parse their own addresses.
 #[derive(Clone)]
-pub struct Framed(Route);
+pub struct Framed(Address);
 
 impl FromStr for Framed {
-    type Err = <Route as FromStr>::Err;
+    type Err = Infallible;
 
-    fn from_str(address: &str) -> Result<Self, Self::Err> {
-        address.parse().map(Self)
+    fn from_str(address: &str) -> Result<Self, Infallible> {
+        Ok(Self(Address::new(address)))
     }
 }
 
@@ -39,27 +44,28 @@ impl fmt::Display for Framed {
 }
 
 impl Routable for Framed {
-    const SITE_MAP: &'static [SiteMapSegment] = Route::SITE_MAP;
+    const SITE_MAP: &'static [SiteMapSegment] = &[];
 
     fn render(&self, _level: usize) -> Element {
-        rsx! { Frame { route: self.0.clone() } }
+        rsx! { Frame { address: self.0.clone() } }
     }
 }
 
 #[component]
-fn Frame(route: Route) -> Element {
-    let (is_login, generation) = (route.is_login(), GENERATION());
-    if !visits::admit(&route) {
-        navigator().replace(Framed(Route::Home {}));
+fn Frame(address: Address) -> Element {
+    let (route, generation) = (AppRoute::parse(&address), GENERATION());
+    let is_login = matches!(route, Some(AppRoute::LoginPage | AppRoute::RecoveryPage));
+    if !visits::admit(&address) {
+        navigator().replace(AppRoute::Home);
         return rsx! {};
     }
     if !is_login {
-        remember_page(&route);
+        remember_page(&address);
     }
     rsx! {
-        div { class: if route.is_play() { "frame fixed" } else { "frame" },
+        div { class: if games::is_board(&address) { "frame fixed" } else { "frame" },
             header { class: "bar",
-                Link { class: "brand", to: Route::Home {},
+                Link { class: "brand", to: AppRoute::Home,
                     img { src: "/icons/icon.svg", alt: "", width: "28", height: "28" }
                     span { "Tessera" }
                 }
@@ -71,33 +77,29 @@ fn Frame(route: Route) -> Element {
                 }
                 SyncChip {}
                 nav { aria_label: msg::navigation(),
-                    NavLink { to: Route::Library {}, glyph: Glyph::LIBRARY, label: msg::library() }
-                    NavLink { to: Route::Profile {}, glyph: Glyph::USER, label: msg::profile() }
-                    NavLink { to: Route::Settings {}, glyph: Glyph::SETTINGS, label: msg::settings() }
+                    NavLink { to: AppRoute::Library, glyph: Glyph::LIBRARY, label: msg::library() }
+                    NavLink { to: AppRoute::Profile, glyph: Glyph::USER, label: msg::profile() }
+                    NavLink { to: AppRoute::Settings, glyph: Glyph::SETTINGS, label: msg::settings() }
                 }
             }
             Banner { is_login }
             // A screen holds nothing over from the last account. Only a login page has to see its own login through.
             for key in [if is_login { 0 } else { generation }] {
-                main { key: "{key}", if route == (Route::Home {}) { Home {} } else { rest::Screen { route: route.clone() } } }
+                main { key: "{key}",
+                    if route == Some(AppRoute::Home) { Home {} } else { LazyScreen { address: address.clone() } }
+                }
             }
             if !is_login {
                 AccountBar {}
             }
         }
-        {rest::get().map(|rest| (rest.dialogs)())}
+        {lazy_chunk::get().map(|chunk| (chunk.dialogs)())}
         Toasts {}
     }
 }
 
-/// Loads the new version, and brings the boards that are open along.
-pub fn update() {
-    rest::keep_work();
-    spawn_forever(offline::apply_update());
-}
-
 #[component]
-fn NavLink(to: Route, glyph: Glyph, label: &'static str) -> Element {
+fn NavLink(to: AppRoute, glyph: Glyph, label: &'static str) -> Element {
     rsx! {
         Link { class: "nav-link", to, title: label,
             Icon { glyph }
@@ -113,22 +115,22 @@ fn Banner(is_login: bool) -> Element {
     let (text, action) = match (STORAGE_ERROR(), standing) {
         (Some(error), _) => {
             let reload = move |_| {
-                rest::keep_work();
+                lazy_chunk::keep_work();
                 if error == StorageError::Outdated { update() } else { page::reload() }
             };
             let text = STORAGE_ERROR.read().as_ref().map(text::storage_error).unwrap_or_default();
             (text, rsx! { button { class: "button quiet", onclick: reload, {msg::reload()} } })
         }
-        (None, Some(standing)) if standing != Standing::Active => {
-            let label = if standing == Standing::Gone { msg::choose() } else { msg::log_in() };
+        (None, Some(standing)) if standing != LoginStatus::Active => {
+            let label = if standing == LoginStatus::Gone { msg::choose() } else { msg::log_in() };
             (
                 text::standing(standing).into(),
-                rsx! { Link { class: "button quiet", to: Route::LoginPage {}, "{label}" } },
+                rsx! { Link { class: "button quiet", to: AppRoute::LoginPage, "{label}" } },
             )
         }
         (None, Some(_)) if IS_HELD() => (
             msg::records_held().into(),
-            rsx! { button { class: "button quiet", onclick: |_| later!(=> api::release_held_records()), {msg::records_release()} } },
+            rsx! { button { class: "button quiet", onclick: |_| in_lazy_chunk!(=> account_api::release_held_records()), {msg::records_release()} } },
         ),
         _ => return rsx! {},
     };
@@ -141,13 +143,24 @@ fn Banner(is_login: bool) -> Element {
     }
 }
 
+/// Any screen but the home screen.
 #[component]
-pub fn NotFound(path: Vec<String>) -> Element {
-    use_title(msg::not_found());
-    rsx! {
-        h1 { class: "unseen", {msg::not_found()} }
-        EmptyState { title: msg::not_found(), hint: msg::not_found_hint(),
-            Link { class: "button primary", to: Route::Home {}, {msg::to_games()} }
-        }
+fn LazyScreen(address: Address) -> Element {
+    let attempt = use_resource(|| {
+        // Reading the signal makes the download start again when the network returns.
+        NETWORK_CHANGES();
+        lazy_chunk::load()
+    });
+    match (lazy_chunk::get(), attempt()) {
+        (Some(chunk), _) => (chunk.screen)(&address),
+        (None, Some(None)) => rsx! {
+            EmptyState { title: msg::not_downloaded(), hint: msg::not_downloaded_hint(),
+                // The server may have moved on to a version with other files.
+                if page::is_online() {
+                    button { class: "button primary", onclick: |_| page::reload(), {msg::reload()} }
+                }
+            }
+        },
+        (None, _) => rsx! { Loading {} },
     }
 }

@@ -1,18 +1,12 @@
-//! The home screen, and the frame of a game's card.
-
-use std::rc::Rc;
+//! The home screen.
+#![cfg(target_arch = "wasm32")]
 
 use dioxus::prelude::*;
-use dioxus_web::WebEventExt;
-use tessera_app::platform::canvas::Canvas;
-use tessera_app::platform::page;
 
-use super::Route;
-use super::games::CARDS;
+use super::games::HOME_PARTS;
 use super::install::InstallButton;
-use crate::blocks::Challenge;
-use crate::text::msg;
-use crate::ui::{Glyph, Icon, use_title};
+use crate::kit::text::msg;
+use crate::kit::ui::use_title;
 
 #[component]
 pub fn Home() -> Element {
@@ -26,52 +20,8 @@ pub fn Home() -> Element {
                 }
                 InstallButton {}
             }
-            Challenge {}
-            div { class: "cards", for card in CARDS { {card()} } }
+            for banner in HOME_PARTS.iter().filter_map(|game| game.banner) { {banner()} }
+            div { class: "cards", for game in &HOME_PARTS { {(game.card)()} } }
         }
     }
-}
-
-/// The best is read from the records after the first paint, so it lies over the picture, where it moves nothing.
-#[component]
-pub fn GameCard(
-    game: &'static str,
-    title: &'static str,
-    hint: &'static str,
-    to: Route,
-    #[props(!optional)] best: Option<String>,
-    picture: Element,
-    #[props(default)] onopen: EventHandler<MouseEvent>,
-    children: Element,
-) -> Element {
-    rsx! {
-        article { class: "card {game}",
-            {picture}
-            div { class: "card-text",
-                h2 { Link { class: "card-link", to, onclick: onopen, "{title}" } }
-                p { "{hint}" }
-                div { class: "actions", {children} }
-            }
-            if let Some(best) = best {
-                b { class: "card-best", "data-testid": "best", Icon { glyph: Glyph::STAR } "{best}" }
-            }
-        }
-    }
-}
-
-/// It is drawn after the first paint, since compiling the games' painters takes as long as all the rest of Home.
-#[component]
-pub fn Picture(#[props(default)] class: &'static str, onready: EventHandler<Rc<Canvas>>) -> Element {
-    let mut kept = use_hook(|| CopyValue::new(None));
-    let mount = move |event: MountedEvent| async move {
-        page::painted().await;
-        kept.set(Canvas::new(event.as_web_event()).map(Rc::new));
-        kept.cloned().into_iter().for_each(|canvas| onready.call(canvas));
-    };
-    rsx! { canvas { class, aria_hidden: "true", onmounted: mount } }
-}
-
-/// What a card's main button says. A new label takes the old one's place, so that nothing is seen to slide.
-pub fn play_label(label: &str) -> Element {
-    rsx! { for label in [label] { span { key: "{label}", class: "card-label", Icon { glyph: Glyph::PLAY } "{label}" } } }
 }

@@ -1,13 +1,14 @@
 //! The Install button: the browser's own dialog where it has one, and instructions elsewhere.
+#![cfg(target_arch = "wasm32")]
 
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use tessera_app::platform::install::{self, Install, System};
 use tessera_app::platform::page;
 
-use super::state::INSTALL;
-use crate::text::msg;
-use crate::ui::{Dialog, Glyph, Icon};
+use crate::kit::session::state::INSTALL;
+use crate::kit::text::msg;
+use crate::kit::ui::{Dialog, Glyph, Icon};
 
 #[component]
 pub fn InstallButton() -> Element {

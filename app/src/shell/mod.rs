@@ -1,29 +1,19 @@
-//! The frame around every screen, the screens that are of all games, and the state that they all share.
+//! The frame around every screen, the screens that belong to no game, and the list of games.
 
+mod account;
+pub mod app;
 mod chip;
 mod crash;
+mod drafts_v1;
 mod frame;
-pub mod games;
-pub mod home;
-pub mod install;
+mod games;
+mod home;
+mod install;
+mod lazy_screens;
+mod library;
+mod lifecycle;
 mod open;
-pub mod profile;
-pub mod rest;
-mod route;
-pub mod scope;
-pub mod state;
+mod profile;
+mod settings;
+mod update;
 mod visits;
-
-use dioxus::prelude::*;
-pub use route::{Route, go};
-
-#[component]
-pub fn App() -> Element {
-    use_hook(crash::watch);
-    use_hook(state::start);
-    rsx! {
-        if state::LOADED() {
-            Router::<frame::Framed> {}
-        }
-    }
-}

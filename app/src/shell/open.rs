@@ -1,4 +1,5 @@
 //! Files from the system, and which game each goes to.
+#![cfg(target_arch = "wasm32")]
 
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
@@ -6,11 +7,11 @@ use tessera_app::platform::launch;
 use web_sys::File;
 
 use super::games::GAMES;
-use super::scope::{Scope, Scoped};
-use super::{Route, go};
-use crate::records::transfer::import_file;
-use crate::text::{self, msg};
-use crate::ui::{EmptyState, FileButton, Glyph, Icon, dropped, use_title};
+use crate::kit::model::routes::AppRoute;
+use crate::kit::records::transfer::import_file;
+use crate::kit::session::scope::{Scope, Scoped};
+use crate::kit::text::{self, msg};
+use crate::kit::ui::{EmptyState, FileButton, Glyph, Icon, dropped, go, use_title};
 
 /// They outlive the screen, so that the next of several is still there after Back.
 static WAITING: Scoped<Vec<File>> = Scoped::within(Scope::Player, Vec::new);
@@ -27,7 +28,7 @@ fn ways(file: &File) -> Vec<Way> {
     if ending == "json" {
         let open = |file| {
             import_file(file);
-            go(Route::Library {});
+            go(AppRoute::Library);
         };
         return vec![Way { class: "", label: msg::open_as_records().into(), open }];
     }

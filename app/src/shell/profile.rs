@@ -1,22 +1,19 @@
 //! The profile: what the results of all games add up to.
+#![cfg(target_arch = "wasm32")]
 
 use dioxus::prelude::*;
-use tessera_app::calendar::{Calendar, monday_of};
 use tessera_app::platform::{local_day, now};
 
 use super::games::GAMES;
-use super::{Route, state};
-use crate::text::{self, msg, number};
-use crate::ui::{Glyph, Icon, use_title};
+use crate::kit::game::panel::figures;
+use crate::kit::model::calendar::{Calendar, monday_of};
+use crate::kit::model::routes::AppRoute;
+use crate::kit::session::state;
+use crate::kit::text::{self, msg, number};
+use crate::kit::ui::use_title;
 
 /// A narrow screen shows the later ones.
 const WEEKS: u64 = 40;
-
-pub type Figures = Vec<(String, String)>;
-
-fn figures(figures: Figures) -> Element {
-    rsx! { dl { class: "figures", for (label, value) in figures { div { dt { "{label}" } dd { "{value}" } } } } }
-}
 
 #[component]
 pub fn Profile() -> Element {
@@ -26,11 +23,11 @@ pub fn Profile() -> Element {
             div { class: "page-head",
                 h1 { bdi { {state::username().unwrap_or(msg::profile().into())} } }
                 if state::username().is_none() {
-                    Link { class: "button", to: Route::LoginPage {}, {msg::log_in_to_sync()} }
+                    Link { class: "button", to: AppRoute::LoginPage, {msg::log_in_to_sync()} }
                 }
             }
             Overview {}
-            div { class: "profile-games", for game in &GAMES { {(game.statistics)()} } }
+            div { class: "profile-games", for game in GAMES { {(game.statistics)()} } }
         }
     }
 }
@@ -58,26 +55,6 @@ fn Overview() -> Element {
                 }
             }
             p { class: "muted small", {msg::profile_hint()} }
-        }
-    }
-}
-
-/// One game's figures. `None` while its records are being read.
-#[component]
-pub fn GamePanel(
-    game: &'static str,
-    title: &'static str,
-    #[props(!optional)] shown: Option<Figures>,
-    to: Route,
-    link: &'static str,
-) -> Element {
-    rsx! {
-        section { class: "panel {game}", aria_label: title,
-            div { class: "page-head",
-                h2 { "{title}" }
-                Link { class: "button quiet", to, "{link}" Icon { glyph: Glyph::FORWARD } }
-            }
-            {shown.map_or_else(|| rsx! { p { class: "loading", {msg::loading()} } }, figures)}
         }
     }
 }

@@ -9,10 +9,10 @@ use indexed_db_futures::database::Database;
 use indexed_db_futures::error::OpenDbError;
 use indexed_db_futures::internals::SystemRepr;
 use indexed_db_futures::prelude::*;
-use tessera_engine::sync::client::{StorageError, Table};
+use tessera_core::sync::client::{StorageError, Table};
 use wasm_bindgen_futures::spawn_local;
 
-use super::{News, failure, news};
+use super::{StorageEvent, events, failure};
 use crate::platform::within;
 
 const NAME: &str = "tessera";
@@ -36,7 +36,7 @@ pub(super) async fn open() -> Result<&'static Database, StorageError> {
     match result {
         Some(result) => result.inspect_err(|_| drop(CONNECTION.take())),
         None => {
-            spawn_local(opening.map(|_| news::tell(&News::Reconnect)));
+            spawn_local(opening.map(|_| events::tell(&StorageEvent::Reconnect)));
             Err(StorageError::Blocked)
         }
     }
@@ -65,7 +65,7 @@ async fn connect() -> Result<&'static Database, StorageError> {
         let on_loss = move |_: &web_sys::Event| {
             lost.close();
             forget();
-            news::tell(&News::Reconnect);
+            events::tell(&StorageEvent::Reconnect);
         };
         EventListener::once(database.as_sys(), event, on_loss).forget();
     }

@@ -4,10 +4,10 @@ use indexed_db_futures::prelude::*;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
-use super::aside::Aside;
+use super::local_database::LocalDatabase;
 use crate::platform::{call, page, property};
 
-const DRAFTS: Aside = Aside { database: "tessera-drafts", store: "drafts" };
+const DRAFTS: LocalDatabase = LocalDatabase { database: "tessera-drafts", store: "drafts" };
 
 /// Each draft's key and JSON, oldest first within an editor. `None` if there is no such database, or it cannot be read.
 pub async fn read_all() -> Option<Vec<(String, Vec<u8>)>> {

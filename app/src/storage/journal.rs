@@ -2,12 +2,12 @@
 //! database has answered loses nothing: the next page to open stores what is left.
 
 use serde::{Deserialize, Serialize};
-use tessera_engine::sync::client::{ClientError, Draft, GameSave};
-use tessera_engine::sync::to_json;
+use tessera_core::json::to_json;
+use tessera_core::sync::client::{ClientError, Draft, GameSave};
 
 use super::Records;
-use crate::platform::memo::Memo;
 use crate::platform::now;
+use crate::platform::web_storage::WebStorage;
 
 const PREFIX: &str = "unstored.";
 
@@ -28,20 +28,20 @@ impl JournalEntry {
     /// Takes the place of the entry that has the same `id`.
     pub fn write(space: &str, id: &str, work: &Unstored) -> Self {
         let (name, json) = (format!("{PREFIX}{space}.{id}"), to_json(work));
-        Memo::Device.set(&name, Some(&json));
+        WebStorage::Device.set(&name, Some(&json));
         Self { name, json }
     }
 
     /// Removes the entry, unless a later one has taken its place.
     pub fn remove(self) {
-        if Memo::Device.get(&self.name) == Some(self.json) {
-            Memo::Device.set(&self.name, None);
+        if WebStorage::Device.get(&self.name) == Some(self.json) {
+            WebStorage::Device.set(&self.name, None);
         }
     }
 }
 
 fn names(space: &str) -> Vec<String> {
-    Memo::Device.names(&format!("{PREFIX}{space}."))
+    WebStorage::Device.names(&format!("{PREFIX}{space}."))
 }
 
 /// How many games and drafts of a space the database has yet to take.
@@ -52,7 +52,7 @@ pub fn count(space: &str) -> u64 {
 /// Stores what any tab has left for a space. Storing something twice changes nothing.
 pub async fn replay(records: &Records, space: &str) -> Result<(), ClientError> {
     for name in names(space) {
-        let Some(json) = Memo::Device.get(&name) else { continue };
+        let Some(json) = WebStorage::Device.get(&name) else { continue };
         match serde_json::from_str(&json) {
             Ok(Unstored::Game(save)) => drop(records.save_game(save, now()).await?),
             Ok(Unstored::Draft(draft)) => records.save_draft(&draft).await?,
@@ -65,5 +65,5 @@ pub async fn replay(records: &Records, space: &str) -> Result<(), ClientError> {
 }
 
 pub fn erase(space: &str) {
-    names(space).iter().for_each(|name| Memo::Device.set(name, None));
+    names(space).iter().for_each(|name| WebStorage::Device.set(name, None));
 }

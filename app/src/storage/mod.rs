@@ -1,10 +1,12 @@
 //! The engine's [`Disk`] on IndexedDB. No other module touches IndexedDB.
+#![cfg(target_arch = "wasm32")]
 
-mod aside;
 mod connection;
 pub mod drafts_v1;
+mod events;
+pub mod export;
 pub mod journal;
-mod news;
+mod local_database;
 pub mod recordings;
 
 use futures_util::future::LocalBoxFuture;
@@ -13,12 +15,13 @@ use indexed_db_futures::error::{DomException, Error};
 use indexed_db_futures::internals::SystemRepr;
 use indexed_db_futures::prelude::*;
 use indexed_db_futures::transaction::{self, TransactionDurability, TransactionMode, TransactionOptions};
-pub use news::{News, subscribe, tell};
-use tessera_engine::record::{KINDS, Kinds};
-use tessera_engine::sync::client::{
+use tessera_core::sync::client::{
     Access, Committed, Disk, GUEST, Query, Replica, StorageError, Table, Transaction, Write,
 };
+use tessera_engine::{KINDS, KINDS_WITHOUT_READERS};
 use wasm_bindgen::prelude::*;
+
+pub use events::{StorageEvent, subscribe, tell};
 
 #[derive(Clone, Copy, Debug)]
 pub struct IndexedDb;
@@ -29,9 +32,9 @@ pub fn records(space: &str) -> Records {
     Replica::new(IndexedDb, KINDS, space)
 }
 
-/// It knows no kinds, so it saves nothing, and does not bring every game's validation into the page's first part.
+/// These records can be read but not saved, so using them does not bring the games' code along.
 pub fn reader(space: &str) -> Records {
-    Replica::new(IndexedDb, Kinds(&[]), space)
+    Replica::new(IndexedDb, KINDS_WITHOUT_READERS, space)
 }
 
 pub fn guest_records() -> Records {
@@ -141,7 +144,7 @@ impl Transaction for Open {
         wasm_bindgen_futures::spawn_local(async move {
             // Running out of room shows only as the reason for an abort.
             let result = self.0.commit().await.map_err(|error| failure(raw.error().map_or(error, Into::into)));
-            news.filter(|_| result.is_ok()).into_iter().for_each(news::announce);
+            news.filter(|_| result.is_ok()).into_iter().for_each(events::announce);
             let _ = sender.send(result);
         });
         outcome.await.unwrap_or_else(|_| Err(StorageError::Unavailable("the commit was abandoned".into())))

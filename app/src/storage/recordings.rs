@@ -4,15 +4,15 @@
 use indexed_db_futures::internals::SystemRepr;
 use indexed_db_futures::prelude::*;
 use indexed_db_futures::transaction::TransactionMode;
-use tessera_engine::digest::digest;
+use tessera_core::digest::digest;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File};
 
-use super::aside::Aside;
+use super::local_database::LocalDatabase;
 use crate::platform::{files, object, property};
 
-const RECORDINGS: Aside = Aside { database: "tessera-recordings", store: "recordings" };
+const RECORDINGS: LocalDatabase = LocalDatabase { database: "tessera-recordings", store: "recordings" };
 const ROW_VERSION: u32 = 1;
 const PART_BYTES: usize = 1 << 20;
 

@@ -1,4 +1,5 @@
 //! The page's loop: it waits for a trigger, runs a round, and reports.
+#![cfg(target_arch = "wasm32")]
 
 use std::cell::RefCell;
 use std::pin::pin;
@@ -7,16 +8,16 @@ use std::rc::Rc;
 use futures_channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use futures_util::StreamExt;
 use futures_util::future::{Either, select};
-use tessera_engine::sync::Rev;
-use tessera_engine::sync::client::{Backoff, ClientError, Pace, Space, Standing, Trouble};
+use tessera_core::sync::Rev;
+use tessera_core::sync::client::{Backoff, ClientError, LoginStatus, Pace, Space, SyncError};
 use wasm_bindgen_futures::spawn_local;
 
 use super::live::{Live, LiveEvent};
 use crate::platform::offline::BackgroundSync;
 use crate::platform::page::{self, document, listen, window};
 use crate::platform::{random_bytes, within};
-use crate::status::{Activity, is_offline};
-use crate::storage::{self, News, guest_records};
+use crate::storage::{self, StorageEvent, guest_records};
+use crate::sync::status::{Activity, is_offline};
 
 /// How often a visible page asks, where no WebSocket gets through.
 const POLL_MS: u32 = 10_000;
@@ -49,7 +50,7 @@ pub struct Driver {
 }
 
 fn token(space: &Space) -> Option<&str> {
-    space.login.as_ref().filter(|login| login.standing == Standing::Active).map(|login| login.token.as_str())
+    space.login.as_ref().filter(|login| login.standing == LoginStatus::Active).map(|login| login.token.as_str())
 }
 
 impl Driver {
@@ -152,11 +153,12 @@ impl Loop {
             if trigger == Trigger::Check
                 && guest_records().active_space().await.is_ok_and(|it| it != *self.driver.space.borrow())
             {
-                storage::tell(&News::Reconnect);
+                storage::tell(&StorageEvent::Reconnect);
             }
             let Some(result) = self.round(&mut backlog).await else { continue };
-            trouble =
-                result.err().filter(|it| !matches!(it, Trouble::NeedsLogin | Trouble::Device(ClientError::LoggedOut)));
+            trouble = result
+                .err()
+                .filter(|it| !matches!(it, SyncError::NeedsLogin | SyncError::Device(ClientError::LoggedOut)));
             if trouble.is_none() {
                 self.backoff = Backoff::default();
             }
@@ -166,7 +168,7 @@ impl Loop {
     }
 
     /// `None` if the round was given up for a fresh one. Other triggers are put aside for afterwards.
-    async fn round(&mut self, backlog: &mut Vec<Trigger>) -> Option<Result<(), Trouble>> {
+    async fn round(&mut self, backlog: &mut Vec<Trigger>) -> Option<Result<(), SyncError>> {
         let mut round = pin!(super::round(&mut self.pace));
         loop {
             match select(round.as_mut(), self.waiting.next()).await {
@@ -186,9 +188,9 @@ impl Loop {
     }
 
     /// Waits for a reason to run a round. A timer counts as `Check`.
-    async fn wait(&mut self, trouble: Option<&Trouble>, backlog: &mut Vec<Trigger>) -> Trigger {
+    async fn wait(&mut self, trouble: Option<&SyncError>, backlog: &mut Vec<Trigger>) -> Trigger {
         let retry_ms = trouble.map(|trouble| {
-            let slow = !page::is_visible() || !is_offline(trouble) && *trouble != Trouble::Overtaken;
+            let slow = !page::is_visible() || !is_offline(trouble) && *trouble != SyncError::Overtaken;
             self.backoff.next_delay_ms(u32::from_le_bytes(random_bytes())) * if slow { SLOWER } else { 1 }
         });
         let started = crate::platform::now();

@@ -1,12 +1,13 @@
 //! Keeps a WebSocket open for the server's nudges.
+#![cfg(target_arch = "wasm32")]
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use futures_util::future::{AbortHandle, abortable};
-use tessera_engine::sync::Rev;
-use tessera_engine::sync::client::Backoff;
-use tessera_engine::sync::wire::{LiveHello, Nudge};
+use tessera_core::sync::Rev;
+use tessera_core::sync::client::Backoff;
+use tessera_core::sync::wire::{LiveHello, Nudge};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::platform::socket::Socket;

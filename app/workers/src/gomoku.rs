@@ -5,8 +5,8 @@
 mod host {
     use std::cell::RefCell;
 
-    use tessera_engine::gomoku::job::{Job, TABLE_BYTES};
-    use tessera_engine::gomoku::search::Engine;
+    use tessera_gomoku::job::{Job, TABLE_BYTES};
+    use tessera_gomoku::search::Engine;
     use tessera_workers::{post, scope};
     use wasm_bindgen::prelude::*;
 

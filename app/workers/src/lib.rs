@@ -5,7 +5,7 @@
 use js_sys::{Array, Uint8Array};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tessera_engine::sync::to_json;
+use tessera_core::json::to_json;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::DedicatedWorkerGlobalScope;
 

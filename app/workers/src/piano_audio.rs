@@ -5,12 +5,12 @@ mod host {
     use std::cell::RefCell;
 
     use js_sys::Float32Array;
-    use tessera_engine::piano::job::{Job, Report, Stand};
-    use tessera_engine::piano::transcribe::{NoMusic, Transcriber};
+    use tessera_piano_import::job::{ImportSession, Job, Report};
+    use tessera_piano_import::transcribe::{NoMusic, Transcriber};
     use wasm_bindgen::prelude::*;
 
     thread_local! {
-        static STATE: RefCell<(Option<Transcriber>, Stand)> = RefCell::default();
+        static STATE: RefCell<(Option<Transcriber>, ImportSession)> = RefCell::default();
     }
 
     #[wasm_bindgen]

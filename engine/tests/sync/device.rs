@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use tessera_engine::record::{Body, Content, Fingerprint, Key};
 use tessera_engine::sync::client::{
-    ApiError, ClientError, GUEST, Host, Pace, Record, Replica, Request, Response, SaveRequest, Saved, Space, Standing,
-    Table, Trouble, Undo,
+    ApiError, ClientError, GUEST, Host, LoginStatus, Pace, Record, Replica, Request, Response, SaveRequest, Saved,
+    Space, SyncError, Table, Undo,
 };
 
 use crate::disk::MemoryDisk;
@@ -69,7 +69,7 @@ impl Device {
     }
 
     pub fn has_working_login(&self) -> bool {
-        self.space().login.is_some_and(|login| login.standing == Standing::Active)
+        self.space().login.is_some_and(|login| login.standing == LoginStatus::Active)
     }
 
     pub fn save_body(&self, key: &Key, body: Body, loaded: Option<Fingerprint>) -> Result<Saved, ClientError> {
@@ -142,7 +142,10 @@ impl Device {
     }
 
     /// One round, with `answer` standing for the network and the server.
-    pub fn sync_through(&self, mut answer: impl FnMut(&Request) -> Result<Response, ApiError>) -> Result<(), Trouble> {
+    pub fn sync_through(
+        &self,
+        mut answer: impl FnMut(&Request) -> Result<Response, ApiError>,
+    ) -> Result<(), SyncError> {
         let (replica, mut pace) = (self.replica(), Pace::default());
         drive(replica.sync(&self.network, &mut pace), || {
             for message in self.network.messages.take() {
@@ -152,7 +155,7 @@ impl Device {
         })
     }
 
-    pub fn sync(&self, server: &mut MemoryServer) -> Result<(), Trouble> {
+    pub fn sync(&self, server: &mut MemoryServer) -> Result<(), SyncError> {
         self.sync_through(|request| Ok(server.handle(request)))
     }
 
@@ -162,6 +165,6 @@ impl Device {
             server.handle(request);
             Err(ApiError::TimedOut)
         });
-        assert_eq!(ended, Err(Trouble::Api(ApiError::TimedOut)));
+        assert_eq!(ended, Err(SyncError::Api(ApiError::TimedOut)));
     }
 }

@@ -1,9 +1,9 @@
 //! A game whose moves are numbers, and what a screen does with it.
 
 use serde::{Deserialize, Serialize};
+use tessera_engine::json::to_json;
 use tessera_engine::record::{Body, Key, PlayedLine, Visibility, superseder};
 use tessera_engine::sync::client::{ClientError, GameSave, Host, StoredCopy};
-use tessera_engine::sync::to_json;
 
 use crate::device::Device;
 use crate::network::run;

@@ -5,11 +5,12 @@ use std::convert::Infallible;
 
 use serde_json::json;
 use tessera_engine::account::Session;
-use tessera_engine::record::{Body, BodyError, Key, Kind, Kinds, Policy, blocks, setting};
+use tessera_engine::json::to_json;
+use tessera_engine::record::{Body, BodyError, Key, Kind, Kinds, Policy, setting};
+use tessera_engine::sync::Rev;
 use tessera_engine::sync::client::{Request, Response};
 use tessera_engine::sync::server::{self, AccountState, CheckedPush, Limits, PullError, PushError};
 use tessera_engine::sync::wire::{PullRequest, code};
-use tessera_engine::sync::{Rev, to_json};
 
 use crate::games;
 use crate::ledger::Book;
@@ -20,13 +21,14 @@ fn any_first_version(body: &Body) -> Result<(), BodyError> {
     body.decode::<serde::de::IgnoredAny>(1).map(drop)
 }
 
-const DOC: Kind = Kind { id: "doc", version: 1, policy: Policy::Document, line: |_| None, validate: any_first_version };
+const DOC: Kind = Kind::new("doc", 1, Policy::Document, any_first_version);
+/// The kind of result that has leaderboards.
+const RANKED: &str = "blocks";
 
 pub const KINDS: Kinds = Kinds(&[
     DOC,
     Kind { id: "result", policy: Policy::Result, ..DOC },
-    // This kind has leaderboards.
-    Kind { id: blocks::RESULT.id, policy: Policy::Result, ..DOC },
+    Kind { id: RANKED, policy: Policy::Result, rank: Some(|_| None), ..DOC },
     Kind { id: games::IN_PROGRESS, policy: Policy::GameInProgress, line: games::line_of, ..DOC },
     Kind { id: games::FINISHED, policy: Policy::Result, line: games::line_of, ..DOC },
     setting::KIND,

@@ -23,12 +23,12 @@ const REQUEST_EXTENSION: &str = "request";
 const ANSWER_EXTENSION: &str = "answer";
 
 #[derive(Serialize, Deserialize)]
-pub enum Errand {
+pub enum AdminCommand {
     Password(password::Reset),
     Unpublish(unpublish::Target),
 }
 
-impl Errand {
+impl AdminCommand {
     pub fn run(self, folder: &Path) -> anyhow::Result<()> {
         match Store::open(folder, StoreOptions::default()) {
             Ok(store) => tokio::runtime::Builder::new_current_thread().build()?.block_on(async {
@@ -57,7 +57,7 @@ fn publish(path: &Path, contents: &[u8]) -> io::Result<()> {
     fs::rename(draft, path)
 }
 
-fn ask_server(folder: &Path, errand: &Errand) -> anyhow::Result<()> {
+fn ask_server(folder: &Path, errand: &AdminCommand) -> anyhow::Result<()> {
     let request = folder.join(hex::encode(system::random::<8>())).with_extension(REQUEST_EXTENSION);
     let answer = request.with_extension(ANSWER_EXTENSION);
     publish(&request, &serde_json::to_vec(errand)?).with_context(|| format!("cannot write to {}", folder.display()))?;
@@ -82,7 +82,7 @@ pub async fn answer_requests(folder: PathBuf, app: Arc<App>) {
             let Ok(request) = fs::read(&path).and_then(|bytes| fs::remove_file(&path).map(|()| bytes)) else {
                 continue;
             };
-            let result = async { serde_json::from_slice::<Errand>(&request)?.apply(&app.store).await }.await;
+            let result = async { serde_json::from_slice::<AdminCommand>(&request)?.apply(&app.store).await }.await;
             if let Ok((account, deed)) = result {
                 tracing::info!(%account, "the operator {deed}");
                 app.hub.nudge(account);

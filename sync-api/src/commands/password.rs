@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use tessera_engine::account::{Password, Username};
 use tessera_engine::text::excerpt;
 
-use super::errand::Errand;
+use super::errand::AdminCommand;
 use crate::auth::hash_password;
 use crate::config::DataFolder;
 use crate::store::{AccountId, Store};
 use crate::system;
+use crate::system::read_piped_line;
 
 #[derive(Serialize, Deserialize)]
 pub struct Reset {
@@ -27,15 +28,14 @@ pub fn reset_password(data: &DataFolder, username: &str, create: bool) -> anyhow
         crate::store::require_database(&folder)?;
     }
     let reset = Reset { username: username.clone(), hash: hash_password(&read_password()?)?, create };
-    Errand::Password(reset).run(&folder)?;
+    AdminCommand::Password(reset).run(&folder)?;
     println!("The password of {username} is set, and their devices are signed out. Their records are untouched.");
     Ok(())
 }
 
 fn read_password() -> anyhow::Result<Password> {
     if !io::stdin().is_terminal() {
-        let line = io::stdin().lines().next().context("no password on standard input")??;
-        return Ok(Password::new(line.trim_start_matches('\u{feff}'))?);
+        return Ok(Password::new(&read_piped_line()?.context("no password on standard input")?)?);
     }
     let typed = rpassword::prompt_password("New password: ")?;
     let password = Password::new(&typed)?;

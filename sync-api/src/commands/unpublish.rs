@@ -2,11 +2,12 @@
 
 use anyhow::{Context, anyhow};
 use serde::{Deserialize, Serialize};
+use tessera_engine::KINDS;
 use tessera_engine::account::Username;
-use tessera_engine::record::{KINDS, Key};
+use tessera_engine::record::Key;
 use tessera_engine::text::{excerpt, inert};
 
-use super::errand::Errand;
+use super::errand::AdminCommand;
 use crate::config::DataFolder;
 use crate::store::{self, AccountId, Store};
 
@@ -33,7 +34,7 @@ pub fn unpublish(data: &DataFolder, target: Target) -> anyhow::Result<()> {
         .get(&target.kind)
         .with_context(|| format!("\"{}\" is not one of the kinds {kinds}", excerpt(&target.kind)))?;
     store::require_database(&folder)?;
-    Errand::Unpublish(target.clone()).run(&folder)?;
+    AdminCommand::Unpublish(target.clone()).run(&folder)?;
     println!("The {} is no longer public. Its owner keeps it as a private record.", target.described());
     Ok(())
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use tessera_engine::text::excerpt;
+use tessera_engine::text::{Encoding, decode};
 use tokio::sync::OwnedSemaphorePermit;
 use warp::http::{HeaderMap, header};
 
@@ -57,7 +58,9 @@ impl Call {
 
     /// A small JSON body. It may hold a password, so an error says where it is wrong and not what is there.
     pub async fn form<T: DeserializeOwned>(&mut self, fields: &str) -> Result<T, Failure> {
-        serde_json::from_slice(&self.upload.read(&self.app, MAX_FORM_BYTES).await?).map_err(|error| {
+        let body = self.upload.read(&self.app, MAX_FORM_BYTES).await?;
+        let text = decode(&body, Encoding::Utf8).undamaged().map_err(Failure::invalid)?;
+        serde_json::from_str(&text).map_err(|error| {
             let (line, column) = (error.line(), error.column());
             Failure::invalid(format!("expected a JSON object with {fields}; see line {line}, column {column}"))
         })

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tessera_engine::account::Username;
 use tessera_engine::gomoku::online::{Event, Hello, MAX_MESSAGE_BYTES, PULSE_MS, Problem, Request};
-use tessera_engine::sync::to_json;
+use tessera_engine::json::to_json;
 use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::{Error, Message};
 

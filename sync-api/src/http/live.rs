@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
-use tessera_engine::sync::to_json;
+use tessera_engine::json::to_json;
 use tessera_engine::sync::wire::{LiveHello, Nudge};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};

@@ -1,10 +1,11 @@
 //! What anyone may read, with no login.
 
 use serde::Deserialize;
+use tessera_engine::KINDS;
 use tessera_engine::account::Username;
-use tessera_engine::piano::Difficulty;
+use tessera_engine::record::Key;
+use tessera_engine::record::gallery::Difficulty;
 use tessera_engine::record::gallery::Search;
-use tessera_engine::record::{KINDS, Key, rank};
 use tessera_engine::text::excerpt;
 
 use super::call::Call;
@@ -74,7 +75,7 @@ pub async fn leaderboard(call: Call) -> Answer {
         limit: Option<usize>,
     }
     let Query { kind, board, limit } = call.query()?;
-    if !rank::is_ranked(&kind) {
+    if !KINDS.is_ranked(&kind) {
         return Err(Failure::invalid(format!("records of kind \"{}\" have no leaderboards", excerpt(&kind))));
     } else if board.len() > 64 || !board.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == b'-')
     {

@@ -41,7 +41,7 @@ impl Room {
 
     /// A JSON answer that holds its room until it has been sent.
     pub fn json(&self, value: &impl serde::Serialize) -> Answer {
-        let bytes = tessera_engine::sync::to_json(value).into_bytes();
+        let bytes = tessera_engine::json::to_json(value).into_bytes();
         let mut response =
             Response::new(Bytes::from_owner(Held { _room: self.reserve(0, bytes.len())?, bytes }).into());
         response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));

@@ -1,6 +1,6 @@
 //! Push and pull. The engine decides; this moves its messages.
 
-use tessera_engine::record::KINDS;
+use tessera_engine::KINDS;
 use tessera_engine::record::gallery::Cards;
 use tessera_engine::sync::server::{CheckedPush, PullError, PushError, RequestError};
 use tessera_engine::sync::wire::{PullRequest, code};
@@ -19,7 +19,8 @@ pub async fn push(mut call: Call) -> Answer {
     let body = call.upload.read(&call.app, call.app.options.max_push).await?;
     let (limits, now) = (call.app.options.limits(), system::now());
     // Even a small body can be a long game to replay, which must not hold up other requests.
-    let check = move || CheckedPush::read(&body, KINDS, limits, now).map(|push| (Cards::of(push.contents()), push));
+    let check =
+        move || CheckedPush::read(&body, KINDS, limits, now).map(|push| (Cards::of(KINDS, push.contents()), push));
     let checked = tokio::task::spawn_blocking(check).await.map_err(Failure::unavailable)?;
     let (cards, checked) = checked.map_err(|error| match error {
         RequestError::Malformed(_) => Failure::invalid(error),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use tessera_engine::account::Username;
-use tessera_engine::gomoku::online::{Event, Hello, PULSE_MS, Person, Problem, Request, Standing};
+use tessera_engine::gomoku::online::{Event, Hello, PULSE_MS, Person, PersonKind, Problem, Request};
 use tessera_engine::text::{excerpt, inert};
 use tokio::time::{Instant, interval_at, sleep, timeout};
 
@@ -65,7 +65,7 @@ async fn identify(app: &App, hello: Hello, takes_tokens: bool) -> Result<(Identi
             Ok((
                 Identity::Account(
                     token.account,
-                    Person { name: inert(&caller.account.username), standing: Standing::Rated(rating) },
+                    Person { name: inert(&caller.account.username), standing: PersonKind::Rated(rating) },
                 ),
                 Some(token),
             ))

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tessera_engine::gomoku::online::{Event, Offer, Problem, Request, Sight};
+use tessera_engine::gomoku::online::{Event, Offer, Problem, Request, RoomView};
 use tessera_engine::gomoku::search::{Engine, Position};
 use tessera_engine::gomoku::{Game, Level, Point};
 use tokio::time::timeout;
@@ -27,7 +27,7 @@ pub async fn play(rooms: Arc<Rooms>, room: String, level: Level) -> Option<()> {
     let mut link = rooms.connect(Identity::Engine(level)).ok()?;
     link.send(Request::Mute { on: true });
     link.send(Request::Enter { room });
-    let mut latest: Option<Sight> = None;
+    let mut latest: Option<RoomView> = None;
     loop {
         // It acts on the room only as that last was, once nothing has happened for a moment.
         match timeout(PAUSE, link.next()).await {
@@ -45,7 +45,7 @@ pub async fn play(rooms: Arc<Rooms>, room: String, level: Level) -> Option<()> {
     }
 }
 
-fn respond(sight: &Sight, level: Level) -> Option<Request> {
+fn respond(sight: &RoomView, level: Level) -> Option<Request> {
     let Some(other) = sight.room.seats.get(1 - sight.seat?)? else { return Some(Request::Quit) };
     let Some(round) = sight.running() else {
         return other.ready.then_some(Request::Start).filter(|_| sight.own_seat().is_some_and(|it| !it.ready));

@@ -33,7 +33,7 @@ struct Waiting {
 }
 
 #[derive(Default)]
-pub struct Keeper {
+pub struct GameWriter {
     waiting: Mutex<Waiting>,
     has_work: Notify,
     reached: watch::Sender<Ticket>,
@@ -46,7 +46,7 @@ impl Waiting {
     }
 }
 
-impl Keeper {
+impl GameWriter {
     fn waiting(&self) -> MutexGuard<'_, Waiting> {
         self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use tessera_engine::gomoku::online::{self, Cause, Event, Line, Listing, Person, Problem, Setup, Sight};
+use tessera_engine::gomoku::online::{self, Cause, Event, Line, Listing, Person, Problem, RoomView, Setup};
 use tessera_engine::gomoku::{Outcome, Stone};
 use tessera_engine::random::Random;
 
@@ -133,7 +133,7 @@ impl Room {
             Arc::new(online::Room { id: id.into(), setup: self.setup, seats, watchers: self.watchers.len(), round });
         move |member, cause| {
             let seat = self.seats.iter().position(|seat| seat.as_ref().is_some_and(|seat| seat.member == member));
-            Event::Room(Sight { room: room.clone(), seat, cause })
+            Event::Room(RoomView { room: room.clone(), seat, cause })
         }
     }
 }

@@ -8,7 +8,7 @@ use tessera_engine::gomoku::online::{Event, Problem, Request};
 use tokio::sync::mpsc;
 
 use super::hall::{Effect, Hall, Identity};
-use super::keeper::{Keeper, Ticket};
+use super::keeper::{GameWriter, Ticket};
 use super::{MemberId, Moment, engine};
 use crate::http::App;
 use crate::store::{AccountId, LiveGame};
@@ -20,7 +20,7 @@ const TICK: Duration = Duration::from_millis(50);
 
 pub struct Rooms {
     state: Mutex<State>,
-    pub(super) keeper: Keeper,
+    pub(super) keeper: GameWriter,
     started: Instant,
 }
 
@@ -45,14 +45,14 @@ impl Rooms {
     pub fn new(grace: Duration) -> Arc<Self> {
         let hall = Hall::new(grace.as_millis() as u64, u64::from_le_bytes(system::random()), system::random());
         let state = Mutex::new(State { hall, outboxes: HashMap::new(), last_connection: 0 });
-        Arc::new(Self { state, keeper: Keeper::default(), started: Instant::now() })
+        Arc::new(Self { state, keeper: GameWriter::default(), started: Instant::now() })
     }
 
     /// Puts back the games that were in progress, and lets time run until the server stops.
     pub fn start(app: &Arc<App>, games: Vec<LiveGame>) {
         app.rooms.act(|state, now| games.into_iter().for_each(|game| state.hall.restore(game, now)));
         let app = app.clone();
-        tokio::spawn(Keeper::write(app.clone()));
+        tokio::spawn(GameWriter::write(app.clone()));
         tokio::spawn(async move {
             while tokio::time::timeout(TICK, app.stopped()).await.is_err() {
                 app.rooms.act(|state, now| state.hall.tick(now));

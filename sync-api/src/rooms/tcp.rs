@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use socket2::{SockRef, TcpKeepalive};
 use tessera_engine::gomoku::online::{Event, Hello, MAX_MESSAGE_BYTES, Problem, Request};
-use tessera_engine::sync::to_json;
+use tessera_engine::json::to_json;
+use tessera_engine::text::{Encoding, decode};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 
@@ -64,7 +65,7 @@ impl Lines {
                 (self.line, self.is_skipping) = (Vec::new(), !is_whole);
                 return Some(Err(invalid(format!("a line has at most {MAX_MESSAGE_BYTES} bytes"))));
             } else if is_whole {
-                match String::from_utf8(std::mem::take(&mut self.line)) {
+                match decode(&std::mem::take(&mut self.line), Encoding::Utf8).undamaged().map(String::from) {
                     Ok(line) if line.trim().is_empty() => {}
                     line => return Some(line.map_err(|_| invalid("that line is not UTF-8 text"))),
                 }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use tessera_engine::gomoku::online::{Event, Person, Problem, Standing};
+use tessera_engine::gomoku::online::{Event, Person, PersonKind, Problem};
 use tessera_engine::gomoku::{Outcome, Stone};
 use tessera_engine::random::Random;
 
@@ -52,7 +52,7 @@ impl Club {
     }
 
     fn account(&mut self, number: u8, rating: i32) -> MemberId {
-        let person = Person { name: format!("user{number}"), standing: Standing::Rated(rating) };
+        let person = Person { name: format!("user{number}"), standing: PersonKind::Rated(rating) };
         self.connect(Identity::Account(format!("{number:032x}").parse().unwrap(), person))
     }
 

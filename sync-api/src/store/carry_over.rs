@@ -3,8 +3,8 @@
 //! These are taken from the database that is being replaced. Where that cannot tell, the account's logins end, and
 //! nothing of it is shown until one of its devices has brought it up to date.
 
-use tessera_engine::Millis;
-use tessera_engine::record::{KINDS, Key, rank};
+use tessera_engine::record::{Key, rank};
+use tessera_engine::{KINDS, Millis};
 
 use super::tables::{Part, row};
 use super::{Account, AccountId, Reading, StoreError, Writing};

@@ -3,10 +3,10 @@
 use redb::ReadableTable;
 use serde::{Deserialize, Serialize};
 use tessera_engine::Millis;
-use tessera_engine::gomoku::Stone;
 use tessera_engine::gomoku::online::{Round, Setup};
-use tessera_engine::record::{Content, Key, gomoku};
-use tessera_engine::sync::to_json;
+use tessera_engine::gomoku::{Stone, record as gomoku};
+use tessera_engine::json::to_json;
+use tessera_engine::record::{Content, Key};
 
 use super::tables::{beyond, decode};
 use super::{AccountId, Reading, StoreError, Writing};

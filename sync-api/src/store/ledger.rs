@@ -5,15 +5,15 @@
 
 use redb::ReadableTable;
 use serde::{Deserialize, Serialize};
-use tessera_engine::Millis;
 use tessera_engine::record::gallery::Cards;
-use tessera_engine::record::{Content, KINDS, Key, Publication, rank};
+use tessera_engine::record::{Content, Key, Publication, rank};
 use tessera_engine::sync::Version;
 use tessera_engine::sync::history::EarlierVersion;
 use tessera_engine::sync::server::{
     self, AccountState, AccountWriter, CheckedPush, Ledger, Limits, PullError, PushError, Receipt, Server,
 };
 use tessera_engine::sync::wire::{PullReply, PullRequest, PushReply};
+use tessera_engine::{KINDS, Millis};
 
 use super::tables::{Bytes, Part, Tables, beyond, decode, key_bytes, number, row};
 use super::{Account, AccountId, Reading, StoreError, Writing};
@@ -144,7 +144,7 @@ impl Writing<'_> {
             client: None,
             last_read: None,
             has_opted: false,
-            cards: Cards::default(),
+            cards: Cards::of(KINDS, []),
         };
         let result = work(&server, &mut account.state, &mut ledger);
         if let Err(PushError::Storage(error)) = result {

@@ -5,12 +5,14 @@ use std::str::FromStr;
 
 use redb::ReadableTable;
 use serde::{Deserialize, Serialize};
+use tessera_engine::KINDS;
 use tessera_engine::Millis;
 use tessera_engine::account::Username;
-use tessera_engine::record::gallery::{self, Card, Cards, Search};
+use tessera_engine::json::to_json;
+use tessera_engine::record::gallery::{Card, Cards, Search};
 use tessera_engine::record::{Content, Key, Publication};
+use tessera_engine::sync::Version;
 use tessera_engine::sync::wire::{PublicPage, PublicRecord};
-use tessera_engine::sync::{Version, to_json};
 
 use super::tables::{Bytes, Part, Tables, beyond, decode, key_bytes, number, row};
 use super::{AccountId, Reading, StoreError, Writing};
@@ -195,7 +197,7 @@ impl Reading<'_> {
             let (Listed { name, large, card }, kind) = (decode(listed.value())?, kind.to_owned());
             last = Some(cursor);
             let Some(owner) = self.shown_account(id)?.map(|account| account.username) else { continue };
-            if card.is_none() && gallery::shows(&kind) || !search.finds(&owner, &name, card.as_ref()) {
+            if card.is_none() && KINDS.has_gallery(&kind) || !search.finds(&owner, &name, card.as_ref()) {
                 continue;
             }
             page.records.push(match large {

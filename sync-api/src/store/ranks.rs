@@ -2,9 +2,10 @@
 //! each board if the account has opted in. So reading a board is one short scan.
 
 use redb::ReadableTable;
+use tessera_engine::KINDS;
+use tessera_engine::json::to_json;
 use tessera_engine::record::rank::{self, Entry, Leaderboard};
 use tessera_engine::record::{Content, Key};
-use tessera_engine::sync::to_json;
 
 use super::tables::{Bytes, Part, Tables, beyond, decode, row};
 use super::{AccountId, Reading, StoreError, Writing};
@@ -47,7 +48,8 @@ impl Writing<'_> {
         [old, new]: [Option<&Content>; 2],
     ) -> Result<(), StoreError> {
         for (content, is_new) in [(old, false), (new, true)] {
-            let Some((content, standing)) = content.and_then(|it| Some((it, rank::standing(&key.kind, it)?))) else {
+            let Some((content, standing)) = content.and_then(|it| Some((it, KINDS.board_position(&key.kind, it)?)))
+            else {
                 continue;
             };
             let board = board_key(&key.kind, &standing.board);

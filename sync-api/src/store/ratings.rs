@@ -6,6 +6,7 @@ use redb::ReadableTable;
 use serde::{Deserialize, Serialize};
 use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, decay_deviation, glicko2};
+use tessera_engine::DAY_MS;
 use tessera_engine::Millis;
 use tessera_engine::account::Username;
 use tessera_engine::gomoku::Stone;
@@ -17,7 +18,6 @@ use super::{AccountId, Reading, StoreError, Writing};
 const BEST_FIRST: &[u8] = b"g";
 /// Each game is rated by itself. For each such time without one, the rating becomes less certain.
 const IDLE_PERIOD_MS: u64 = 7 * DAY_MS;
-const DAY_MS: u64 = 86_400_000;
 const MAX_HISTORY: usize = 200;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -1,4 +1,4 @@
-//! The layout of the file: two tables from bytes to bytes. `docs/formats.md` lists the rows.
+//! The layout of the file: two tables from bytes to bytes. `docs/contributors/formats.md` lists the rows.
 //!
 //! All of one account lies together under its id, so that a push touches few pages and deleting
 //! the account is one range. What is looked up across accounts is in the directory.
@@ -127,7 +127,7 @@ impl<'a> Writing<'a> {
     }
 
     pub(super) fn put(&mut self, key: &[u8], value: &impl Serialize) -> Result<(), StoreError> {
-        self.accounts.insert(key, tessera_engine::sync::to_json(value).as_bytes())?;
+        self.accounts.insert(key, tessera_engine::json::to_json(value).as_bytes())?;
         Ok(())
     }
 

@@ -1,7 +1,8 @@
 //! Brings a database of format 1 up to the present one.
 
+use tessera_engine::KINDS;
 use tessera_engine::account::Username;
-use tessera_engine::record::{KINDS, Key};
+use tessera_engine::record::Key;
 
 use super::tables::{FORMAT, FORMAT_ROW};
 use super::{StoreError, Writing};

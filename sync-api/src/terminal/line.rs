@@ -11,7 +11,7 @@ use hyper_util::rt::TokioIo;
 use serde::Serialize;
 use tessera_engine::account::{LoginRequest, Session};
 use tessera_engine::gomoku::online::{Event, PULSE_MS};
-use tessera_engine::sync::to_json;
+use tessera_engine::json::to_json;
 use tessera_engine::sync::wire::{ErrorReply, code};
 use tessera_engine::text::excerpt;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};

@@ -7,13 +7,14 @@ use tessera_engine::account::Session;
 use tessera_engine::text::{excerpt, inert};
 
 use super::line::Server;
+use crate::system::read_piped_line;
 
 /// `None` at the end of a pipe.
 fn read_password(prompt: &str) -> anyhow::Result<Option<String>> {
     if stdin().is_terminal() {
         return Ok(Some(rpassword::prompt_password(prompt)?));
     }
-    Ok(stdin().lines().next().transpose()?.map(|line| line.trim_start_matches('\u{feff}').into()))
+    read_piped_line()
 }
 
 pub async fn log_in(server: &Server, username: &str) -> anyhow::Result<Session> {

@@ -12,7 +12,7 @@ use anyhow::bail;
 use line::{Line, Server};
 use screen::Screen;
 use tessera_engine::gomoku::online::{Event, Hello, MAX_MESSAGE_BYTES, Problem, Request};
-use tessera_engine::text::inert;
+use tessera_engine::text::{Encoding, decode, inert};
 use tokio::sync::mpsc;
 use tokio::time::sleep;
 
@@ -102,7 +102,10 @@ fn read_line() -> Option<Input> {
     if line.len() == MAX_BYTES && !line.ends_with(b"\n") {
         return input.skip_until(b'\n').ok().map(|_| Input::Unfit("that line is too long"));
     }
-    Some(String::from_utf8(line).map_or(Input::Unfit("that line is not UTF-8 text"), |line| Input::Line(inert(&line))))
+    Some(match decode(&line, Encoding::Utf8).undamaged() {
+        Ok(line) => Input::Line(inert(&line)),
+        Err(_) => Input::Unfit("that line is not UTF-8 text"),
+    })
 }
 
 impl Face {

@@ -8,7 +8,7 @@ use crossterm::event::{Event as Key, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
-use tessera_engine::gomoku::online::{Event, Problem, Sight, clock_face};
+use tessera_engine::gomoku::online::{Event, Problem, RoomView, clock_face};
 use tessera_engine::gomoku::{Game, Stone};
 use tessera_engine::text::inert;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -25,7 +25,7 @@ const PROMPT: &str = "> ";
 /// The terminal is put back as it was when this is dropped, also by a panic.
 pub struct Screen {
     /// With when it came.
-    sight: Option<(Sight, Instant)>,
+    sight: Option<(RoomView, Instant)>,
     log: VecDeque<String>,
     /// How many lines the latest event gave. If they do not fit under the board, they take its place for a while.
     latest: usize,
@@ -59,7 +59,7 @@ fn hang(line: &str, columns: usize) -> impl Iterator<Item = String> {
 }
 
 /// Beside the board: the room, and each seat with its clock.
-fn panel(sight: &Sight, age_ms: u64) -> Vec<String> {
+fn panel(sight: &RoomView, age_ms: u64) -> Vec<String> {
     let (room, mut lines) = (&sight.room, Vec::new());
     lines.extend([String::new(), format!("room {}, {}", room.id, room.setup.rule.id())]);
     for (index, seat) in room.seats.iter().enumerate().filter_map(|(index, seat)| Some((index, seat.as_ref()?))) {

@@ -1,8 +1,8 @@
 //! Leaderboards, and the replays that they rest on.
 
 use serde_json::{Value, json};
-use tessera_engine::blocks::{Mode, bot, day_of};
-use tessera_engine::record::blocks;
+use tessera_engine::blocks::{Mode, bot, record as blocks};
+use tessera_engine::day_of;
 
 use crate::harness::{Api, Server, consent, texts, with};
 

@@ -72,9 +72,7 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
         if wanted(Part::Browser) {
             process::run(playwright(&Browser::set_up()?, &commands).arg("blocks"))?;
         }
-        return process::run(&mut process::cargo(
-            "bench --locked --package tessera-engine --all-features --bench blocks",
-        ));
+        return process::run(&mut process::cargo("bench --locked --package tessera-blocks --bench blocks"));
     } else if let Area::Life = options.area {
         let in_browser = |name: &str, value: &Path| {
             process::run(playwright(&Browser::set_up()?, &commands).env(name, value).arg("life"))

@@ -47,7 +47,7 @@ pub fn run(wanted: impl Fn(Part) -> bool) -> anyhow::Result<()> {
             ))?;
             let mut python = command(python()?);
             python
-                .arg(root().join("engine/benches/piano").join(script))
+                .arg(root().join("engine/piano-import/benches").join(script))
                 .arg(executable(&target().join("release"), "tessera-engine"));
             process::run(python.env("TESSERA_ORACLE_CACHE", cache_folder()?.join("oracle-answers")))?;
         }

@@ -1,6 +1,7 @@
 //! Builds the static site: the wasm bundles, hashed assets, the page and the service worker.
 
 mod bindings;
+mod declarations;
 mod site;
 mod snippets;
 mod split;
@@ -10,39 +11,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bindings::{Bindings, Bundle, Loader};
+use declarations::Declarations;
 use site::{Site, fill, hash};
 
 use crate::notices;
 use crate::process::{root, run, source, target};
 use crate::toolchain::{Toolchain, WASM};
-
-/// Routes that get a copy of the page, for static hosts that serve only files and folders.
-const FIXED_ROUTES: [&str; 24] = [
-    "blocks",
-    "blocks/scores",
-    "gomoku",
-    "gomoku/games",
-    "gomoku/online",
-    "gomoku/ratings",
-    "gomoku/puzzles",
-    "login",
-    "library",
-    "library/trash",
-    "open",
-    "profile",
-    "recover",
-    "settings",
-    "life",
-    "life/lab",
-    "life/records",
-    "piano",
-    "piano/editor",
-    "piano/gallery",
-    "piano/gallery/skins",
-    "piano/import",
-    "piano/skin",
-    "piano/skins",
-];
 
 /// Stands in the page for its version, which is a hash of the page.
 const UNVERSIONED: &str = "[version]";
@@ -75,9 +49,6 @@ fn files_in(folder: &str) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
     Ok(files)
 }
 
-/// The workers, by the names of their bundles, which are also the page's `data-` attributes.
-const WORKERS: [&str; 4] = ["life-lab", "gomoku", "piano-files", "piano-audio"];
-
 /// Returns the folder of the package's wasm files.
 fn compile(package: &str, profile: Profile, release: &str) -> anyhow::Result<PathBuf> {
     let toolchain = Toolchain::set_up()?;
@@ -96,23 +67,29 @@ fn add_script(site: &mut Site, name: &str, template: &str, values: &[(&str, &str
 }
 
 /// Adds all that is cached for offline use. Returns the page, not yet versioned, and the service worker's bundle.
-fn add_app(site: &mut Site, profile: Profile) -> anyhow::Result<(String, Bundle)> {
+fn add_app(site: &mut Site, declared: &Declarations, profile: Profile) -> anyhow::Result<(String, Bundle)> {
     let (app, workers) = (compile("tessera-app", profile, "web")?, compile("tessera-workers", profile, "workers")?);
     let mut add_bundle = |folder: &Path, name: &str, loader| {
         anyhow::Ok(Bindings::generate(&folder.join(format!("{name}.wasm")), loader, profile)?.add_to(site, name))
     };
     let (page, background) = (add_bundle(&app, "page", Loader::Page)?, add_bundle(&app, "background", Loader::Worker)?);
-    let workers = WORKERS.map(|name| add_bundle(&workers, name, Loader::Worker));
+    let workers: Vec<_> = declared.workers.iter().map(|name| add_bundle(&workers, name, Loader::Worker)).collect();
 
-    let mut index = source("public/index.html")?;
-    for (name, bundle) in WORKERS.into_iter().zip(workers) {
+    // The page finds each worker's script in a `data-` attribute.
+    let mut attributes = Vec::new();
+    for (name, bundle) in declared.workers.iter().zip(workers) {
         let Bundle { script, wasm, .. } = &bundle?;
         let values = [("glue.js", &**script), ("bundle.wasm", wasm)];
-        index = fill(&index, &[(name, &add_script(site, &format!("{name}-worker"), "compute.js", &values)?)])?;
+        let address = add_script(site, &format!("{name}-worker"), "compute.js", &values)?;
+        attributes.push(format!("data-{name}=\"{address}\""));
     }
-    let styles = files_in("public/styles")?.into_iter().flat_map(|file| file.1).collect();
+    let index = fill(&source("public/index.html")?, &[("workers", &attributes.join(" "))])?;
+    let mut styles = Vec::new();
+    for folder in ["public/styles"].into_iter().chain(declared.style_folders.iter().map(String::as_str)) {
+        styles.extend(files_in(folder)?.into_iter().flat_map(|(_, bytes)| bytes));
+    }
     let rest = page.rest.as_deref().unwrap_or_default();
-    let boot = [("page.js", &*page.script), ("page.wasm", &page.wasm), ("rest.wasm", rest)];
+    let boot = [("page.js", &*page.script), ("page.wasm", &page.wasm), ("lazy.wasm", rest)];
     let recovery = [("background.js", &*background.script), ("background.wasm", &background.wasm)];
     let preloads = page.modules.iter().map(|path| format!("<link rel=\"modulepreload\" href=\"{path}\">"));
     let index = fill(
@@ -140,8 +117,8 @@ fn add_folder(site: &mut Site, folder: &str) -> anyhow::Result<()> {
 }
 
 pub fn build(profile: Profile, out: &Path) -> anyhow::Result<()> {
-    let mut site = Site::default();
-    let (index, background) = add_app(&mut site, profile)?;
+    let (mut site, declared) = (Site::default(), declarations::read()?);
+    let (index, background) = add_app(&mut site, &declared, profile)?;
     let (worker, precache) = (source("public/sw.js")?, site.precache_list());
     let index = words::translate(&fill(&index, &[("version", UNVERSIONED)])?)?;
     let version = hash([&precache, &index, &worker].map(String::as_str).concat().as_bytes());
@@ -155,7 +132,7 @@ pub fn build(profile: Profile, out: &Path) -> anyhow::Result<()> {
             ("background.wasm", &background.wasm),
         ],
     )?;
-    let copies = FIXED_ROUTES.map(|route| format!("/{route}/index.html"));
+    let copies = Vec::from_iter(declared.fixed_routes.iter().map(|route| format!("{route}/index.html")));
     for copy in copies.iter().map(String::as_str).chain(["/404.html", "/index.html"]) {
         site.add(copy, index.clone().into_bytes());
     }

@@ -1,4 +1,4 @@
-//! Cuts the page's wasm in two, where `app/src/shell/rest.rs` has marked it.
+//! Cuts the page's wasm in two, where `app/src/kit/lazy_chunk.rs` has marked it.
 
 use std::fs;
 use std::path::Path;
@@ -9,7 +9,7 @@ use wasm_split_cli_support::{Options, transform};
 /// The names under which the parts look for each other.
 pub const SCRIPT: &str = "main.js";
 pub const LINK: &str = "link.js";
-pub const REST: &str = "split_rest.wasm";
+pub const REST: &str = "split_lazy.wasm";
 
 pub struct Parts {
     /// Still without bindings.

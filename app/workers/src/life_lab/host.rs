@@ -6,8 +6,8 @@
 use std::cell::RefCell;
 
 use js_sys::Uint8Array;
-use tessera_engine::life::lab::Lab;
-use tessera_engine::life::lab::protocol::{Figures, Report};
+use tessera_life::lab::Lab;
+use tessera_life::lab::protocol::{Figures, Report};
 use tessera_workers::{post, scope};
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageChannel, OffscreenCanvas, Performance};

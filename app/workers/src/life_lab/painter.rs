@@ -1,7 +1,7 @@
 //! Puts a scene on the page's canvas.
 
-use tessera_engine::life::lab::{Frame, Scene};
-use tessera_engine::life::raster::{Rgb, mix};
+use tessera_life::lab::{Frame, Scene};
+use tessera_life::raster::{Rgb, mix};
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 use web_sys::{ImageData, OffscreenCanvas, OffscreenCanvasRenderingContext2d as Context};

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
-use tessera_engine::blocks::{Mode, Summary, bot};
-use tessera_engine::record::{Body, MAX_BODY_BYTES, blocks};
-use tessera_engine::text;
+use tessera_engine::blocks::{Mode, Summary, bot, record as blocks};
+use tessera_engine::record::{Body, MAX_BODY_BYTES};
+use tessera_engine::text::{self, Encoding};
 
 use crate::{about, read};
 
@@ -39,7 +39,7 @@ fn verify(path: &Path) -> Result<Summary, String> {
     if bytes.len() > MAX_BODY_BYTES {
         return Err(about(path)("the file is larger than the limit of 8 MiB"));
     }
-    let body = Body::from_json(text::decode(&bytes).map_err(about(path))?.trim().into());
+    let body = Body::from_json(text::decode(&bytes, Encoding::Utf8).undamaged().map_err(about(path))?.trim().into());
     Ok(body.and_then(|body| blocks::verify(&body)).map_err(about(path))?.0.summary)
 }
 

@@ -9,6 +9,7 @@ use clap::Subcommand;
 use tessera_engine::gomoku::Rule;
 use tessera_engine::gomoku::brain::{Brain, is_end};
 use tessera_engine::gomoku::format::{self, Format, MAX_FILE_BYTES};
+use tessera_engine::text::{self, Encoding};
 
 use crate::{about, read};
 
@@ -43,7 +44,7 @@ fn next_line(input: &mut impl BufRead) -> Option<String> {
     if length as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
         input.skip_until(b'\n').ok()?;
     }
-    Some(String::from_utf8_lossy(&line).into())
+    Some(text::decode(&line, Encoding::Utf8).text.into())
 }
 
 /// Input has a thread of its own, so that `END` is heard during a search.

@@ -4,7 +4,6 @@ mod blocks;
 mod gomoku;
 mod life;
 mod piano;
-mod wav;
 
 use std::fmt::Display;
 use std::fs::File;
@@ -13,7 +12,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use tessera_engine::record::{KINDS, export};
+use tessera_engine::KINDS;
+use tessera_engine::record::export;
 use tessera_engine::text::excerpt;
 
 #[derive(Parser)]

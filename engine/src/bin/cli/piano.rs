@@ -1,14 +1,16 @@
 //! `tessera-engine piano`.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 use serde::Serialize;
-use tessera_engine::piano::job::{HEAD_BYTES, Source};
-use tessera_engine::piano::{Hand, Ms, Note, Piece, Pitch, Score, Tick, Timeline, arrange, import, notation};
+use tessera_engine::piano::{Hand, Ms, Note, Pitch, Score, Tick, Timeline, notation};
+use tessera_piano_import::job::{HEAD_BYTES, Source};
+use tessera_piano_import::{Piece, arrange, readers, wav};
 
-use crate::{about, read, wav};
+use crate::{about, read};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -31,11 +33,6 @@ struct Listed {
     duration_ms: Ms,
     pitch: i32,
     hand: Hand,
-}
-
-fn legacy(label: &str, bytes: &[u8]) -> Option<String> {
-    let encoding = encoding_rs::Encoding::for_label(label.as_bytes())?;
-    encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from)
 }
 
 impl Listed {
@@ -66,15 +63,17 @@ fn list_piece(piece: Piece) -> Listing {
 }
 
 fn load(path: &Path) -> Result<Listing, String> {
-    let bytes = read(path, notation::MAX_FILE_BYTES.max(import::MAX_FILE_BYTES))?;
+    let bytes = read(path, notation::MAX_FILE_BYTES.max(readers::MAX_FILE_BYTES))?;
     if wav::is_wav(&bytes) {
-        return wav::transcribe(path).map(list_piece).map_err(about(path));
+        let piece = wav::transcribe(BufReader::new(File::open(path).map_err(about(path))?)).map_err(about(path))?;
+        let title = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        return Ok(list_piece(Piece { title, ..piece }));
     } else if Source::of(&path.to_string_lossy(), &bytes[..bytes.len().min(HEAD_BYTES)]) == Source::Score {
-        let piece = import::read(&bytes, legacy).map_err(about(path))?;
+        let piece = readers::read(&bytes).map_err(about(path))?;
         piece.warnings.iter().for_each(|warning| eprintln!("warning: {}", about(path)(warning)));
         return Ok(list_piece(piece));
     }
-    let text = notation::decode(&bytes, legacy).map_err(about(path))?;
+    let text = notation::text_of_file(&bytes).map_err(about(path))?;
     notation::read(&text).map(list_score).map_err(about(path))
 }
 

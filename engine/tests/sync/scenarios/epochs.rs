@@ -1,6 +1,6 @@
 //! The server loses history.
 
-use tessera_engine::sync::client::{ClientError, Trouble};
+use tessera_engine::sync::client::{ClientError, SyncError};
 
 use super::{agree, pair};
 use crate::network::run;
@@ -67,7 +67,7 @@ fn an_empty_server_gets_nothing_until_the_player_chooses_to_move() {
     phone.sync(&mut server).unwrap();
     server.wipe();
 
-    assert_eq!(laptop.sync(&mut server), Err(Trouble::NeedsLogin));
+    assert_eq!(laptop.sync(&mut server), Err(SyncError::NeedsLogin));
     assert_eq!(laptop.space().only_here(), 2);
     let stranger = server.log_in();
     assert_eq!(run(laptop.replica().log_in(stranger.clone(), "c".into(), true)), Err(ClientError::OtherAccount));

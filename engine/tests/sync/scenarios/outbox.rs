@@ -1,6 +1,6 @@
 //! Changes on their way to the server: repeats, refusals and limits.
 
-use tessera_engine::sync::client::{ApiError, ClientError, Delivery, Response, StorageError, Trouble};
+use tessera_engine::sync::client::{ApiError, ClientError, Delivery, Response, StorageError, SyncError};
 
 use super::{agree, pair};
 use crate::device::{Device, body, doc, padded_body};
@@ -69,7 +69,7 @@ fn a_413_halves_the_batch_and_one_giant_waits_alone() {
     server.proxy_bytes = Some(2_000);
     phone.save_body(&doc("a"), padded_body(2, 5_000), None).unwrap();
     (100..160).for_each(|id| drop(phone.save(&id.to_string(), id)));
-    assert_eq!(phone.sync(&mut server), Err(Trouble::TooLarge(doc("a"))));
+    assert_eq!(phone.sync(&mut server), Err(SyncError::TooLarge(doc("a"))));
     assert_eq!((server.data.account.records, phone.space().totals.unsent), (61, 1));
 
     phone.save("a", 3);
@@ -83,7 +83,7 @@ fn a_full_account_retries_and_a_delete_gets_through_to_make_room() {
     laptop.save("z", 2);
     agree(&mut server, [&laptop, &phone]);
     phone.save("b", 3);
-    assert_eq!(phone.sync(&mut server), Err(Trouble::AccountFull));
+    assert_eq!(phone.sync(&mut server), Err(SyncError::AccountFull));
     assert_eq!(phone.get(&doc("b")).delivery, Delivery::Unsent);
     phone.delete("z");
     assert_eq!(agree(&mut server, [&phone, &laptop]), "a=1 b=3");
@@ -98,7 +98,7 @@ fn only_an_outcome_removes_an_entry() {
         [(200, "<html>"), (200, "{}"), (200, &no_results), (400, ""), (401, "Basic"), (409, ""), (502, "")]
     {
         let ended = phone.sync_through(|_| Ok(Response { status, body: text.into() }));
-        assert_eq!(ended, Err(Trouble::Api(ApiError::Foreign(status))));
+        assert_eq!(ended, Err(SyncError::Api(ApiError::Foreign(status))));
         assert!(phone.has_working_login() && phone.space().totals.unsent == 1);
     }
     assert_eq!(agree(&mut server, [&phone, &laptop]), "a=2");

@@ -1,7 +1,7 @@
 //! Guests, logins and leaving.
 
 use tessera_engine::record::{Body, Content, Key};
-use tessera_engine::sync::client::{ClientError, Host, ImportCount, Trouble};
+use tessera_engine::sync::client::{ClientError, Host, ImportCount, SyncError};
 
 use super::{agree, pair};
 use crate::device::{Device, body, doc};
@@ -69,7 +69,7 @@ fn an_answer_that_arrives_after_logging_out_and_in_elsewhere_is_dropped() {
         phone.log_in(&mut server).unwrap();
         Ok(response)
     });
-    assert_eq!((ended, phone.summary()), (Err(Trouble::Device(ClientError::LoggedOut)), String::new()));
+    assert_eq!((ended, phone.summary()), (Err(SyncError::Device(ClientError::LoggedOut)), String::new()));
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn an_expired_login_keeps_everything_and_goes_on_afterwards() {
     let (mut server, phone, laptop) = pair();
     server.data.tokens.remove(0);
     phone.save("b", 2);
-    assert_eq!(phone.sync(&mut server), Err(Trouble::NeedsLogin));
+    assert_eq!(phone.sync(&mut server), Err(SyncError::NeedsLogin));
     phone.log_in(&mut server).unwrap();
     assert_eq!(agree(&mut server, [&phone, &laptop]), "a=1 b=2");
 }

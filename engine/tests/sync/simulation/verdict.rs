@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tessera_engine::record::{Content, Key};
-use tessera_engine::sync::client::{Delivery, Table, Trouble};
+use tessera_engine::sync::client::{Delivery, SyncError, Table};
 use tessera_engine::sync::server::Limits;
 
 use super::World;
@@ -57,7 +57,7 @@ impl World {
                     Ok(response)
                 });
                 // A change that was deferred before the limits were lifted gets that outcome once more.
-                assert!(matches!(synced, Ok(()) | Err(Trouble::AccountFull)), "{synced:?}");
+                assert!(matches!(synced, Ok(()) | Err(SyncError::AccountFull)), "{synced:?}");
             }
             let quiet = self.devices.iter().all(|device| device.space().only_here() == 0);
             if quiet && self.server.data.account.head() == head {

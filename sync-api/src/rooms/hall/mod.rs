@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
-use tessera_engine::gomoku::online::{Cause, Event, FIRST_RATING, Person, Setup, Standing};
+use tessera_engine::gomoku::online::{Cause, Event, FIRST_RATING, Person, PersonKind, Setup};
 use tessera_engine::gomoku::{Level, Outcome};
 use tessera_engine::random::Random;
 
@@ -93,7 +93,7 @@ impl Member {
 
     /// A guest is paired as a new account would be.
     fn rating(&self) -> i32 {
-        if let Standing::Rated(rating) = self.person.standing { rating } else { FIRST_RATING }
+        if let PersonKind::Rated(rating) = self.person.standing { rating } else { FIRST_RATING }
     }
 }
 
@@ -164,11 +164,11 @@ impl Hall {
         else {
             return;
         };
-        member.person.standing = Standing::Rated(after);
+        member.person.standing = PersonKind::Rated(after);
         let room = member.room.clone();
         self.tell(id, Event::Rated { before, after });
         if let Some((seat, room)) = room.and_then(|room| Some((self.rooms.get_mut(&room)?.seat_of(id)?, room))) {
-            seat.person.standing = Standing::Rated(after);
+            seat.person.standing = PersonKind::Rated(after);
             self.announce(&room, Cause::Other, now);
         }
     }

@@ -1,7 +1,7 @@
 //! Connecting, dropping out and coming back, also after a restart.
 
 use tessera_engine::gomoku::Stone;
-use tessera_engine::gomoku::online::{Cause, Event, Person, Problem, Standing};
+use tessera_engine::gomoku::online::{Cause, Event, Person, PersonKind, Problem};
 
 use super::{Effect, Hall, Identity, Key, Member, draw_code};
 use crate::allowance::Allowance;
@@ -52,11 +52,11 @@ impl Hall {
                     (1..).map(|number| if number == 1 { wanted.clone() } else { format!("{wanted} #{number}") });
                 Person {
                     name: names.find(|name| self.guest_names.insert(name.clone())).unwrap_or_default(),
-                    standing: Standing::Guest,
+                    standing: PersonKind::Guest,
                 }
             }
             Identity::Engine(level) => {
-                Person { name: format!("Level {}", level.number()), standing: Standing::Engine(level) }
+                Person { name: format!("Level {}", level.number()), standing: PersonKind::Engine(level) }
             }
         };
         let code = draw_code(&mut self.secret);
@@ -108,7 +108,7 @@ impl Hall {
             && let Some(member) = self.members.remove(&id)
         {
             self.by_key.remove(&member.key);
-            if member.person.standing == Standing::Guest {
+            if member.person.standing == PersonKind::Guest {
                 self.guest_names.remove(&member.person.name);
             }
         }

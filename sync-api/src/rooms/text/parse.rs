@@ -20,7 +20,7 @@ commands:
 
 /// The first word in lower case, and the rest.
 fn split(line: &str) -> (String, &str) {
-    let line = line.trim_start_matches('\u{feff}').trim();
+    let line = line.trim();
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     (word.chars().map(narrow).collect::<String>().to_lowercase(), rest.trim())
 }
@@ -29,7 +29,7 @@ fn split(line: &str) -> (String, &str) {
 pub fn hello(line: &str) -> Hello {
     match split(line) {
         (word, code) if word == "resume" && !code.is_empty() => Hello::Resume(code.into()),
-        _ => Hello::Nickname(line.trim_start_matches('\u{feff}').trim().into()),
+        _ => Hello::Nickname(line.trim().into()),
     }
 }
 

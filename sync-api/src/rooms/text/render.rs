@@ -1,6 +1,8 @@
 //! Events as lines of English. Every line begins with words of the protocol, never with someone's own.
 
-use tessera_engine::gomoku::online::{Cause, Event, Listing, Offer, Person, Round, Setup, Sight, Standing, clock_face};
+use tessera_engine::gomoku::online::{
+    Cause, Event, Listing, Offer, Person, PersonKind, RoomView, Round, Setup, clock_face,
+};
 use tessera_engine::gomoku::{Outcome, Stone};
 use tessera_engine::text::inert;
 
@@ -9,9 +11,9 @@ use super::board;
 /// The standing comes first, where no name can fake it or push it out of sight.
 pub fn name(person: &Person) -> String {
     match person.standing {
-        Standing::Guest => format!("[guest] {}", person.name),
-        Standing::Rated(rating) => format!("[{rating}] {}", person.name),
-        Standing::Engine(_) => format!("[computer] {}", person.name),
+        PersonKind::Guest => format!("[guest] {}", person.name),
+        PersonKind::Rated(rating) => format!("[{rating}] {}", person.name),
+        PersonKind::Engine(_) => format!("[computer] {}", person.name),
     }
 }
 
@@ -71,7 +73,7 @@ fn offer(round: &Round, own: Option<Stone>) -> Option<String> {
     Some(format!("{} {what}{}", colour(from), if own == Some(!from) { "; type accept or decline" } else { "" }))
 }
 
-fn room(sight: &Sight) -> Vec<String> {
+fn room(sight: &RoomView) -> Vec<String> {
     let (room, own, round) = (&sight.room, sight.colour(), sight.room.round.as_ref());
     let is_other = |person: &Person| sight.own_seat().is_none_or(|seat| seat.person != *person);
     let opening = |round: &Round| {

@@ -1,0 +1,44 @@
+//! All that the rest of the app knows about Blocks.
+#![cfg(target_arch = "wasm32")]
+
+use dioxus::prelude::*;
+use tessera_blocks::record::RESULT;
+
+use super::msg;
+use super::routes::{Route, replay_route};
+use super::screens::challenge::Challenge;
+use super::screens::play::Blocks;
+use super::screens::scores::BlocksScores;
+use super::screens::viewer::{BlocksReplay, OwnBlocksReplay};
+use super::screens::{card, paint, preferences, session, statistics};
+use crate::kit::game::Game;
+
+pub const GAME: Game = Game {
+    kind: RESULT.id,
+    title: msg::blocks,
+    routes: Route::PATTERNS,
+    screen: |address| Route::parse(address).map(screen),
+    card: || rsx! { card::Card {} },
+    banner: Some(|| rsx! { Challenge {} }),
+    preferences: preferences::ALL,
+    workers: &[],
+    statistics: || rsx! { statistics::Statistics {} },
+    moments: statistics::moments,
+    endings: &[],
+    open_file: |_| {},
+    thumbnail: paint::thumbnail,
+    open: |owner, key| if key.kind == RESULT.id { replay_route(owner, &key.name) } else { Route::Blocks.into() },
+    resume: || {},
+    pause: session::pause_now,
+    logout_warning: || session::is_under_way().then(msg::log_out_game),
+    editors: &[],
+};
+
+fn screen(route: Route) -> Element {
+    match route {
+        Route::Blocks => rsx! { Blocks {} },
+        Route::BlocksScores => rsx! { BlocksScores {} },
+        Route::BlocksReplay { user, name } => rsx! { BlocksReplay { user, name } },
+        Route::OwnBlocksReplay { name } => rsx! { OwnBlocksReplay { name } },
+    }
+}

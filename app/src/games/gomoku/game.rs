@@ -1,0 +1,60 @@
+//! All that the rest of the app knows about Gomoku.
+#![cfg(target_arch = "wasm32")]
+
+use dioxus::prelude::*;
+use tessera_gomoku::record::{self, PUZZLE, RESULT};
+
+use super::msg;
+use super::routes::{Route, review_route};
+use super::screens::games::GomokuGames;
+use super::screens::online::{GomokuInvite, GomokuOnline, GomokuPlayer, GomokuRatings};
+use super::screens::play::Gomoku;
+use super::screens::puzzle::GomokuPuzzle;
+use super::screens::puzzles::GomokuPuzzles;
+use super::screens::review::{GomokuReview, OwnGomokuReview};
+use super::screens::{card, files, online, paint, preferences, statistics};
+use crate::kit::game::Game;
+
+pub const GAME: Game = Game {
+    kind: RESULT.id,
+    title: msg::gomoku,
+    routes: Route::PATTERNS,
+    screen: |address| Route::parse(address).map(screen),
+    card: || rsx! { card::Card {} },
+    banner: None,
+    preferences: preferences::ALL,
+    workers: &["gomoku"],
+    statistics: || rsx! { statistics::Statistics {} },
+    moments: statistics::moments,
+    endings: &["psq", "sgf"],
+    open_file: files::open,
+    thumbnail: |body| {
+        let game = record::decode(body).map(|it| it.game).or_else(|_| record::decode_puzzle(body).map(|it| it.game));
+        Some(paint::thumbnail(&game.ok()?))
+    },
+    open: |owner, key| match key.kind.as_str() {
+        kind if kind == RESULT.id => review_route(owner, &key.name),
+        kind if kind == PUZZLE.id => Route::GomokuPuzzle { id: key.name.as_str().into() }.into(),
+        _ => Route::GomokuGames.into(),
+    },
+    resume: online::resume,
+    // Every move is saved as it is made.
+    pause: || {},
+    logout_warning: || online::is_account_playing().then(msg::log_out_live_game),
+    editors: &[],
+};
+
+fn screen(route: Route) -> Element {
+    match route {
+        Route::Gomoku => rsx! { Gomoku {} },
+        Route::GomokuOnline => rsx! { GomokuOnline {} },
+        Route::GomokuInvite { room } => rsx! { GomokuInvite { room } },
+        Route::GomokuRatings => rsx! { GomokuRatings {} },
+        Route::GomokuPlayer { user } => rsx! { GomokuPlayer { user } },
+        Route::GomokuGames => rsx! { GomokuGames {} },
+        Route::GomokuReview { user, name } => rsx! { GomokuReview { user, name } },
+        Route::OwnGomokuReview { name } => rsx! { OwnGomokuReview { name } },
+        Route::GomokuPuzzles => rsx! { GomokuPuzzles {} },
+        Route::GomokuPuzzle { id } => rsx! { GomokuPuzzle { id } },
+    }
+}

@@ -1,0 +1,27 @@
+//! The addresses of Gomoku.
+
+use crate::kit::model::address::Address;
+use crate::kit::model::routes::routes;
+
+routes! {
+    pub enum Route {
+        Gomoku = Board "/gomoku",
+        GomokuOnline = Board "/gomoku/online",
+        GomokuInvite { room } = Page "/gomoku/online/:room",
+        GomokuRatings = Page "/gomoku/ratings",
+        GomokuPlayer { user } = Page "/gomoku/ratings/:user",
+        GomokuGames = Page "/gomoku/games",
+        GomokuReview { user, name } = Board "/gomoku/review/:user/:name",
+        OwnGomokuReview { name } = Board "/gomoku/review/:name",
+        GomokuPuzzles = Page "/gomoku/puzzles",
+        GomokuPuzzle { id } = Board "/gomoku/puzzles/:id",
+    }
+}
+
+/// Where the review of a game is shown. A guest's has no owner.
+pub fn review_route(owner: Option<&str>, name: &str) -> Address {
+    match owner {
+        Some(owner) => Route::GomokuReview { user: owner.into(), name: name.into() }.into(),
+        None => Route::OwnGomokuReview { name: name.into() }.into(),
+    }
+}

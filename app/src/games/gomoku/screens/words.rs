@@ -1,0 +1,98 @@
+//! The engine's terms in the player's language.
+
+use tessera_gomoku::format::{FileError, Flaw};
+use tessera_gomoku::record::{Player, Sheet};
+use tessera_gomoku::{Foul, Level, Outcome, Refusal, Rule, Stone};
+
+use crate::games::gomoku::msg;
+use crate::kit::text::number;
+
+pub fn colour(stone: Stone) -> &'static str {
+    [msg::gomoku_black, msg::gomoku_white][stone as usize]()
+}
+
+pub fn rule(rule: Rule) -> &'static str {
+    [msg::gomoku_freestyle, msg::gomoku_exact, msg::gomoku_renju][rule as usize]()
+}
+
+pub fn rule_hint(rule: Rule) -> &'static str {
+    [msg::gomoku_freestyle_hint, msg::gomoku_exact_hint, msg::gomoku_renju_hint][rule as usize]()
+}
+
+pub fn level(level: Level) -> String {
+    msg::gomoku_level_number(level.number().into())
+}
+
+/// With what it is like to play.
+pub fn level_in_full(chosen: Level) -> String {
+    let name = msg::gomoku_level_names().split(';').nth(usize::from(chosen.number()) - 1);
+    format!("{} · {}", level(chosen), name.unwrap_or_default().trim())
+}
+
+pub fn player(sheet: &Sheet, stone: Stone) -> String {
+    match sheet.player(stone) {
+        Player::Person if sheet.own().is_some() => msg::you().into(),
+        Player::Engine(chosen) => level(*chosen),
+        Player::Named(name) if !name.is_empty() => name.clone(),
+        Player::Person | Player::Named(_) => colour(stone).into(),
+    }
+}
+
+/// The same for someone else's eyes, to whom the player is not "you".
+pub fn public_player(sheet: &Sheet, stone: Stone, owner: Option<&str>) -> String {
+    if sheet.own() == Some(stone) { owner.unwrap_or(msg::guest()).into() } else { player(sheet, stone) }
+}
+
+/// A record's title, which has at most 100 characters.
+pub fn title(sheet: &Sheet) -> String {
+    let [black, white] = Stone::BOTH.map(|stone| player(sheet, stone).chars().take(32).collect::<String>());
+    msg::gomoku_versus(&black, &white)
+}
+
+/// `own` is the reader's colour, if they played just one.
+pub fn outcome(outcome: Outcome, own: Option<Stone>) -> String {
+    let Some(winner) = outcome.winner() else {
+        return if outcome == Outcome::Full { msg::gomoku_draw_full() } else { msg::gomoku_draw() }.into();
+    };
+    let verdict = if own == Some(winner) { msg::gomoku_you_win().into() } else { msg::gomoku_wins(colour(winner)) };
+    match outcome {
+        Outcome::Resignation(_) => msg::gomoku_by_resignation(&verdict),
+        Outcome::Time(_) => msg::gomoku_on_time(&verdict),
+        Outcome::Forfeit(_) => msg::gomoku_by_forfeit(&verdict),
+        _ => verdict,
+    }
+}
+
+pub fn foul(foul: Foul) -> &'static str {
+    [msg::gomoku_double_three, msg::gomoku_double_four, msg::gomoku_overline][foul as usize]()
+}
+
+pub fn refusal(refusal: Refusal) -> String {
+    match refusal {
+        Refusal::OffBoard => msg::gomoku_off_board().into(),
+        Refusal::Occupied => msg::gomoku_occupied().into(),
+        Refusal::OutOfTurn => msg::gomoku_out_of_turn().into(),
+        Refusal::Over => msg::gomoku_over().into(),
+        Refusal::Forbidden(kind) => msg::gomoku_forbidden(foul(kind)),
+    }
+}
+
+pub fn file_error(error: &FileError) -> String {
+    match error {
+        FileError::Move { number: index, text, flaw } => {
+            let cause = match *flaw {
+                Flaw::Unreadable => msg::gomoku_no_move().into(),
+                Flaw::Pass => msg::gomoku_no_pass().into(),
+                Flaw::Refused(it) => refusal(it),
+            };
+            msg::gomoku_bad_move(&number(*index), text, &cause)
+        }
+        FileError::TooLarge => msg::gomoku_file_large().into(),
+        FileError::Empty => msg::gomoku_file_empty().into(),
+        FileError::Size(size) => msg::gomoku_file_size(size),
+        FileError::OtherGame(_) => msg::gomoku_file_other().into(),
+        FileError::SeveralGames => msg::gomoku_file_several().into(),
+        FileError::Setup | FileError::Result => msg::gomoku_file_setup().into(),
+        FileError::Syntax { line } => msg::gomoku_file_broken(&number(*line)),
+    }
+}

@@ -1,0 +1,46 @@
+//! All that the rest of the app knows about Life.
+#![cfg(target_arch = "wasm32")]
+
+use dioxus::prelude::*;
+use tessera_life::record::KIND;
+
+use super::msg;
+use super::routes::{Route, replay_route};
+use super::screens::free::FreeMode;
+use super::screens::lab::LifeLab;
+use super::screens::list::{LifeRecords, UserRecords};
+use super::screens::replay::{OwnReplay, Replay};
+use super::screens::{card, free, lab, paint, preferences, replay, statistics};
+use crate::kit::game::Game;
+
+pub const GAME: Game = Game {
+    kind: KIND.id,
+    title: msg::life,
+    routes: Route::PATTERNS,
+    screen: |address| Route::parse(address).map(screen),
+    card: || rsx! { card::Card {} },
+    banner: None,
+    preferences: preferences::ALL,
+    workers: &["life-lab"],
+    statistics: || rsx! { statistics::Statistics {} },
+    moments: statistics::moments,
+    endings: &["rle", "cells", "lif", "life", "mc", "mcl", "gz"],
+    open_file: lab::open_file,
+    thumbnail: paint::thumbnail,
+    open: |owner, key| replay_route(owner, &key.name),
+    resume: || {},
+    pause: lab::flush_drafts,
+    logout_warning: || None,
+    editors: &[&free::EDITOR, &replay::EDITOR, &lab::EDITOR, &lab::REPLAY_EDITOR],
+};
+
+fn screen(route: Route) -> Element {
+    match route {
+        Route::FreeMode => rsx! { FreeMode {} },
+        Route::LifeLab => rsx! { LifeLab {} },
+        Route::LifeRecords => rsx! { LifeRecords {} },
+        Route::UserRecords { user } => rsx! { UserRecords { user } },
+        Route::Replay { user, name } => rsx! { Replay { user, name } },
+        Route::OwnReplay { name } => rsx! { OwnReplay { name } },
+    }
+}

@@ -1,0 +1,1 @@
+//! The logic of the screens of Life. It needs no browser, and is tested natively.

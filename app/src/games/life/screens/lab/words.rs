@@ -1,0 +1,80 @@
+//! The Lab's findings and problems in the player's language.
+
+use tessera_life::identify::{Identity, speed};
+use tessera_life::lab::protocol::Problem;
+use tessera_life::library::{Behaviour, Category};
+
+use crate::games::life::msg;
+use crate::kit::text::number;
+
+pub fn problem(problem: &Problem) -> String {
+    match problem {
+        Problem::Unreadable(detail) | Problem::UnknownRule(detail) => msg::lab_unreadable(detail),
+        Problem::BadRule(detail) => msg::lab_bad_rule(detail),
+        Problem::BadGeneration => msg::lab_bad_generation().into(),
+        Problem::BeforeStart(first) => msg::lab_before_start(&number(first)),
+        Problem::Unwritable(detail) => msg::lab_unwritable(detail),
+        Problem::TooLargeToSave => msg::lab_too_large_to_save().into(),
+        Problem::TooLargeToKeep => msg::lab_draft_failed().into(),
+        Problem::TooLargeToFill => msg::lab_too_large_to_fill().into(),
+        Problem::Memory => msg::lab_memory().into(),
+        Problem::TooFar => msg::lab_too_far().into(),
+        Problem::Clipped => msg::lab_clipped().into(),
+        Problem::ZoomInToDraw => msg::lab_zoom_to_draw().into(),
+        Problem::NothingToPaste => msg::lab_nothing_to_paste().into(),
+    }
+}
+
+fn direction(dx: i32, dy: i32) -> &'static str {
+    match (dx.signum(), dy.signum()) {
+        (0, -1) => msg::lab_north(),
+        (1, -1) => msg::lab_north_east(),
+        (1, 0) => msg::lab_east(),
+        (1, 1) => msg::lab_south_east(),
+        (0, 1) => msg::lab_south(),
+        (-1, 1) => msg::lab_south_west(),
+        (-1, 0) => msg::lab_west(),
+        _ => msg::lab_north_west(),
+    }
+}
+
+pub fn identity(identity: &Identity) -> String {
+    match *identity {
+        Identity::Empty => msg::lab_is_empty().into(),
+        Identity::Repeats { period: 1, dx: 0, dy: 0, .. } => msg::lab_still_life().into(),
+        Identity::Repeats { period, dx: 0, dy: 0, .. } => msg::lab_is_oscillator(period.into()),
+        Identity::Repeats { period, dx, dy, .. } => {
+            msg::lab_is_spaceship(&speed(period, dx, dy), direction(dx, dy), period.into())
+        }
+        Identity::Dies { after } => msg::lab_dies(after.into()),
+        Identity::Settles { period } => msg::lab_settles(period.into()),
+        Identity::Unknown { tried } => msg::lab_unknown(tried.into()),
+    }
+}
+
+pub fn category(category: Category) -> &'static str {
+    match category {
+        Category::StillLifes => msg::lab_still_lifes(),
+        Category::Oscillators => msg::lab_oscillators(),
+        Category::Spaceships => msg::lab_spaceships(),
+        Category::Guns => msg::lab_guns(),
+        Category::Methuselahs => msg::lab_methuselahs(),
+        Category::Eaters => msg::lab_eaters(),
+        Category::Puffers => msg::lab_puffers(),
+    }
+}
+
+pub fn label(label: Behaviour) -> String {
+    match label {
+        Behaviour::Still => msg::lab_still_life().into(),
+        Behaviour::Period(period) => msg::lab_period(period.into()),
+        Behaviour::Speed(speed) => msg::lab_moves_at(speed),
+        Behaviour::Lasts(generations) => msg::lab_lasts(generations.into()),
+        Behaviour::EatsGliders => msg::lab_eats().into(),
+    }
+}
+
+/// RLE without its header, on one line.
+pub fn cells_of(rle: &str) -> String {
+    rle.lines().skip(1).collect()
+}

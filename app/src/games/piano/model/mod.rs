@@ -1,0 +1,3 @@
+//! The logic of the screens of Piano Runner. It needs no browser, and is tested natively.
+
+pub mod song_id;

@@ -1,0 +1,46 @@
+//! The addresses of Piano Runner.
+
+use tessera_core::record::gallery::Origin;
+
+use super::model::song_id;
+use crate::kit::model::address::Address;
+use crate::kit::model::routes::routes;
+
+routes! {
+    pub enum Route {
+        Piano = Page "/piano",
+        PianoSong { song } = Board "/piano/play/:song",
+        PianoScores { song } = Page "/piano/scores/:song",
+        PianoReplay { user, name } = Board "/piano/replay/:user/:name",
+        OwnPianoReplay { name } = Board "/piano/replay/:name",
+        PianoEditor = Board "/piano/editor",
+        /// Puts a song into the editor, and goes there.
+        PianoEdit { song } = Page "/piano/editor/:song",
+        PianoImport = Page "/piano/import",
+        PianoGallery = Page "/piano/gallery",
+        PianoSkinGallery = Page "/piano/gallery/skins",
+        PianoAuthor { user } = Page "/piano/songs/:user",
+        PianoShared { user, name } = Board "/piano/songs/:user/:name",
+        PianoSkins = Page "/piano/skins",
+        PianoSharedSkin { user, name } = Page "/piano/skins/:user/:name",
+        PianoSkinEditor = Page "/piano/skin",
+        /// Puts one's own skin into its editor, and goes there.
+        PianoSkinEdit { name } = Page "/piano/skin/:name",
+    }
+}
+
+pub fn song_route(id: &str) -> Address {
+    song_id::origin(id).map_or_else(|| Route::PianoSong { song: id.into() }.into(), shared_route)
+}
+
+pub fn shared_route(Origin { owner, name }: Origin) -> Address {
+    Route::PianoShared { user: owner.as_str().into(), name: name.as_str().into() }.into()
+}
+
+/// Where a replay is shown. A guest's has no owner.
+pub fn replay_route(owner: Option<&str>, name: &str) -> Address {
+    match owner {
+        Some(owner) => Route::PianoReplay { user: owner.into(), name: name.into() }.into(),
+        None => Route::OwnPianoReplay { name: name.into() }.into(),
+    }
+}

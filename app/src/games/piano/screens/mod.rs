@@ -1,0 +1,33 @@
+//! What Piano Runner shows, and how it reaches the browser.
+#![cfg(target_arch = "wasm32")]
+
+pub mod backing;
+pub mod board;
+pub mod calibrate;
+pub mod card;
+pub mod editor;
+pub mod gallery;
+pub mod import;
+pub mod input;
+pub mod instrument;
+pub mod keys;
+pub mod look;
+pub mod menu;
+pub mod paint;
+pub mod play;
+pub mod practice;
+pub mod preferences;
+pub mod result;
+pub mod rival;
+pub mod scores;
+pub mod screen;
+pub mod settings;
+pub mod shelf;
+pub mod show;
+pub mod skin;
+pub mod songcard;
+pub mod sound_files;
+pub mod statistics;
+pub mod tune;
+pub mod viewer;
+pub mod words;

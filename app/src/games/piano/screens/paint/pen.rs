@@ -1,0 +1,287 @@
+//! Short words for the canvas's calls.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::f64::consts::TAU;
+
+use tessera_piano::skin::{Colour, Style};
+use wasm_bindgen::prelude::*;
+use web_sys::{CanvasRenderingContext2d, ImageBitmap, Path2d};
+
+pub type Point = (f64, f64);
+
+const MAX_COLOURS: usize = 2048;
+const EDGE_PIXELS: f64 = 1.5;
+/// Images that are no higher are taken for pixel art, and are not smoothed.
+const PIXEL_ART: u32 = 48;
+
+/// A text that is in the program, by its address.
+type Constant = (usize, usize);
+
+#[wasm_bindgen]
+extern "C" {
+    /// The same context, given strings that JavaScript already has. Decoding them anew adds a fifth to a frame.
+    type Styles;
+    #[wasm_bindgen(method, setter = fillStyle)]
+    fn set_fill(this: &Styles, colour: &JsValue);
+    #[wasm_bindgen(method, setter = strokeStyle)]
+    fn set_stroke(this: &Styles, colour: &JsValue);
+    #[wasm_bindgen(method, setter = font)]
+    fn set_font(this: &Styles, font: &JsValue);
+}
+
+thread_local! {
+    static PATHS: RefCell<BTreeMap<Constant, Option<Path2d>>> = const { RefCell::new(BTreeMap::new()) };
+    static COLOURS: RefCell<BTreeMap<Colour, JsValue>> = const { RefCell::new(BTreeMap::new()) };
+    /// The outline that goes with the last ink.
+    static EDGE: Cell<Option<Colour>> = const { Cell::new(None) };
+    static FONTS: RefCell<BTreeMap<u32, JsValue>> = const { RefCell::new(BTreeMap::new()) };
+}
+
+fn constant(text: &'static str) -> Constant {
+    (text.as_ptr().addr(), text.len())
+}
+
+fn with_path(text: &'static str, draw: impl FnOnce(&Path2d)) {
+    PATHS.with_borrow_mut(|paths| {
+        paths.entry(constant(text)).or_insert_with(|| Path2d::new_with_path_string(text).ok()).as_ref().map(draw)
+    });
+}
+
+fn with_colour(colour: Colour, set: impl FnOnce(&JsValue)) {
+    COLOURS.with_borrow_mut(|colours| {
+        // A colour picker makes new ones without end.
+        (colours.len() > MAX_COLOURS).then(|| colours.clear());
+        set(colours.entry(colour).or_insert_with(|| colour.to_string().into()));
+    });
+}
+
+/// A colour of the drawings, which the style may change, or one that is final.
+pub trait Ink: Copy {
+    fn colour(self, style: Style) -> Colour;
+}
+
+impl Ink for &str {
+    fn colour(self, style: Style) -> Colour {
+        style.tone(Colour::parse(self).unwrap_or(Colour([0; 4])))
+    }
+}
+
+impl Ink for Colour {
+    fn colour(self, _: Style) -> Colour {
+        self
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Pen<'a> {
+    pub context: &'a CanvasRenderingContext2d,
+    pub style: Style,
+    /// CSS pixels to a unit.
+    scale: f64,
+}
+
+impl<'a> Pen<'a> {
+    /// Clears a canvas of some size in device pixels. Gives the pen for CSS pixels, and the size in those.
+    pub fn begin(context: &'a CanvasRenderingContext2d, width: f64, height: f64) -> (Self, Point) {
+        let ratio = tessera_app::platform::page::window().device_pixel_ratio();
+        let _ = context.set_transform(ratio, 0.0, 0.0, ratio, 0.0, 0.0);
+        context.clear_rect(0.0, 0.0, width / ratio, height / ratio);
+        context.set_line_cap("round");
+        context.set_line_join("round");
+        context.set_text_align("center");
+        context.set_text_baseline("middle");
+        context.set_global_alpha(1.0);
+        (Self { context, style: Style::default(), scale: 1.0 }, (width / ratio, height / ratio))
+    }
+
+    pub fn styled(self, style: Style) -> Self {
+        Self { style, ..self }
+    }
+
+    /// For words and keys, which must read the same in every style.
+    pub fn plain(self) -> Self {
+        self.styled(Style::default())
+    }
+
+    pub fn ink(self, ink: impl Ink) -> Self {
+        let colour = ink.colour(self.style);
+        EDGE.set(self.style.edge(colour));
+        with_colour(self.style.fill(colour), |colour| self.context.unchecked_ref::<Styles>().set_fill(colour));
+        self
+    }
+
+    /// Outlines what has just been filled, in the styles that do.
+    fn edge(self, stroke: impl FnOnce()) -> Self {
+        if let Some(edge) = EDGE.get() {
+            self.context.save();
+            self.plain().nib(edge, EDGE_PIXELS / self.scale);
+            stroke();
+            self.context.restore();
+        }
+        self
+    }
+
+    fn fill(self) -> Self {
+        self.context.fill();
+        self.edge(|| self.context.stroke())
+    }
+
+    /// Draws one of the equal frames that an image has in a row.
+    pub fn image(self, image: &ImageBitmap, (frame, frames): (u32, u32), (x, y): Point, (width, height): Point) {
+        let (wide, high) = (f64::from(image.width() / frames), image.height());
+        self.context.set_image_smoothing_enabled(high > PIXEL_ART);
+        let _ = self.context.draw_image_with_image_bitmap_and_sw_and_sh_and_dx_and_dy_and_dw_and_dh(
+            image,
+            wide * f64::from(frame),
+            0.0,
+            wide,
+            high.into(),
+            x,
+            y,
+            width,
+            height,
+        );
+    }
+
+    /// Draws an image in its own shape, as large as fits a square with its foot's middle at a point.
+    pub fn figure(self, image: &ImageBitmap, (x, y): Point, side: f64) {
+        let [width, height] = [image.width(), image.height()]
+            .map(|it| side * f64::from(it) / f64::from(image.width().max(image.height())));
+        self.image(image, (0, 1), (x - width / 2.0, y - height), (width, height));
+    }
+
+    pub fn nib(self, ink: impl Ink, width: f64) -> Self {
+        with_colour(self.style.line(ink.colour(self.style)), |colour| {
+            self.context.unchecked_ref::<Styles>().set_stroke(colour)
+        });
+        self.context.set_line_width(width);
+        self
+    }
+
+    pub fn alpha(self, alpha: f64) -> Self {
+        self.context.set_global_alpha(alpha.clamp(0.0, 1.0));
+        self
+    }
+
+    /// Draws with the origin moved, in another unit, and turned by an angle.
+    pub fn at(self, (x, y): Point, scale: f64, angle: f64, draw: impl FnOnce(Self)) {
+        let (sin, cos) = angle.sin_cos();
+        self.context.save();
+        let _ = self.context.transform(scale * cos, scale * sin, -scale * sin, scale * cos, x, y);
+        draw(Self { scale: self.scale * scale, ..self });
+        self.context.restore();
+    }
+
+    pub fn within(self, (x, y): Point, (width, height): Point, draw: impl FnOnce(Self)) {
+        self.at((0.0, 0.0), 1.0, 0.0, |pen| {
+            pen.context.begin_path();
+            pen.context.rect(x, y, width, height);
+            pen.context.clip();
+            draw(pen);
+        });
+    }
+
+    pub fn rect(self, (x, y): Point, (width, height): Point) -> Self {
+        self.context.fill_rect(x, y, width, height);
+        self.edge(|| self.context.stroke_rect(x, y, width, height))
+    }
+
+    /// A rectangle with the radii of its left corners and of its right ones.
+    pub fn slab(self, (x, y): Point, (width, height): Point, radii: [f64; 2]) -> Self {
+        let ([left, right], (far, low)) =
+            (radii.map(|it| it.min(width / 2.0).min(height / 2.0).max(0.0)), (x + width, y + height));
+        self.context.begin_path();
+        self.context.move_to(x + left, y);
+        for (corner, to, radius) in [
+            ((far, y), (far, low), right),
+            ((far, low), (x, low), right),
+            ((x, low), (x, y), left),
+            ((x, y), (far, y), left),
+        ] {
+            let _ = self.context.arc_to(corner.0, corner.1, to.0, to.1, radius);
+        }
+        self.context.close_path();
+        self.fill()
+    }
+
+    fn trace_oval(self, (x, y): Point, (wide, high): Point, angle: f64) {
+        self.context.begin_path();
+        let _ = self.context.ellipse(x, y, wide.max(0.0), high.max(0.0), angle, 0.0, TAU);
+    }
+
+    pub fn oval(self, centre: Point, radii: Point, angle: f64) -> Self {
+        self.trace_oval(centre, radii, angle);
+        self.fill()
+    }
+
+    pub fn disc(self, centre: Point, radius: f64) -> Self {
+        self.oval(centre, (radius, radius), 0.0)
+    }
+
+    pub fn ring(self, centre: Point, radius: f64) -> Self {
+        self.trace_oval(centre, (radius, radius), 0.0);
+        self.context.stroke();
+        self
+    }
+
+    fn trace(self, points: &[Point]) {
+        self.context.begin_path();
+        points.iter().for_each(|&(x, y)| self.context.line_to(x, y));
+    }
+
+    pub fn line(self, points: &[Point]) -> Self {
+        self.trace(points);
+        self.context.stroke();
+        self
+    }
+
+    pub fn polygon(self, points: &[Point]) -> Self {
+        self.trace(points);
+        self.context.close_path();
+        self.fill()
+    }
+
+    pub fn curve(self, from: Point, bend: Point, to: Point) -> Self {
+        self.trace(&[from]);
+        self.context.quadratic_curve_to(bend.0, bend.1, to.0, to.1);
+        self.context.stroke();
+        self
+    }
+
+    /// Fills an SVG path.
+    pub fn shape(self, path: &'static str) -> Self {
+        self.faint_shape(path, 1.0)
+    }
+
+    /// `strength` is that of its outline.
+    pub fn faint_shape(self, path: &'static str, strength: f64) -> Self {
+        with_path(path, |path| self.context.fill_with_path_2d(path));
+        self.edge(|| _ = self.alpha(strength * self.context.global_alpha()).outline(path))
+    }
+
+    pub fn outline(self, path: &'static str) -> Self {
+        with_path(path, |path| self.context.stroke_with_path(path));
+        self
+    }
+
+    /// Whole sizes only, so that the browser can keep its glyphs.
+    pub fn font(self, size: f64) -> Self {
+        let font = |size: &u32| format!("700 {size}px system-ui, sans-serif").into();
+        FONTS.with_borrow_mut(|fonts| {
+            self.context.unchecked_ref::<Styles>().set_font(fonts.entry(size.round() as u32).or_insert_with_key(font))
+        });
+        self
+    }
+
+    pub fn text(self, text: &str, (x, y): Point) -> Self {
+        let _ = self.context.fill_text(text, x, y);
+        self
+    }
+
+    /// Text with the nib's edge, which reads on any ground.
+    pub fn edged_text(self, text: &str, at: Point) -> Self {
+        let _ = self.context.stroke_text(text, at.0, at.1);
+        self.text(text, at)
+    }
+}

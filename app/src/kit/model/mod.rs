@@ -1,0 +1,21 @@
+//! Shared logic that needs no browser, and the [`Model`] trait that the logic of every screen implements.
+
+pub mod address;
+pub mod bests;
+pub mod calendar;
+pub mod listing;
+pub mod phase;
+pub mod routes;
+pub mod saved_games;
+
+/// The logic of a screen, as a plain value that takes events and returns effects.
+///
+/// A model never touches the browser, the clock or the network. Whatever it needs from them arrives in an event, and
+/// whatever it wants done leaves as an effect, so a test can play any order of events natively.
+pub trait Model: 'static {
+    type Event: 'static;
+    type Effect: 'static;
+
+    /// Changes the state, and returns what must now be done, in order.
+    fn update(&mut self, event: Self::Event) -> Vec<Self::Effect>;
+}

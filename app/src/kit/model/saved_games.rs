@@ -1,0 +1,54 @@
+//! A game's records as its screens list them: the results, and the lines that can be continued.
+
+use std::rc::Rc;
+
+use tessera_core::record::Body;
+use tessera_core::sync::client::StoredCopy;
+
+use super::listing::Entry;
+
+/// What a body says of its game.
+pub trait GameRecord: Clone + 'static {
+    const RESULT: &str;
+    /// A game that is too short to be left unfinished has no such kind, and needs only `read`.
+    const IN_PROGRESS: &str = "";
+
+    fn read(body: &Body) -> Option<Self>;
+
+    fn game_id(&self) -> &str {
+        ""
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Played<H> {
+    pub entry: Rc<Entry>,
+    pub heading: H,
+    /// Whether the same game was also played on in another way, which has a record of its own.
+    pub has_diverged: bool,
+}
+
+impl<H: GameRecord> Played<H> {
+    pub fn copy(&self) -> StoredCopy {
+        StoredCopy { key: self.entry.key.clone(), fingerprint: self.entry.fingerprint }
+    }
+
+    pub fn is_result(&self) -> bool {
+        self.entry.key.kind == H::RESULT
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct SavedGames<H> {
+    /// The latest first.
+    pub results: Vec<Played<H>>,
+    /// The games in progress that no other record continues, the latest first.
+    pub unfinished: Vec<Played<H>>,
+}
+
+impl<H: GameRecord> SavedGames<H> {
+    /// The results and the lines in progress of one game.
+    pub fn records_of(&self, game: &str) -> Vec<Played<H>> {
+        self.results.iter().chain(&self.unfinished).filter(|it| it.heading.game_id() == game).cloned().collect()
+    }
+}

@@ -1,0 +1,104 @@
+//! A leaderboard of any game: from the server when it answers, and as it was last seen when not.
+
+use dioxus::prelude::*;
+use tessera_core::account::Username;
+use tessera_core::record::Visibility;
+use tessera_core::record::rank::{Entry, Leaderboard};
+
+use super::public::{OfflineNote, Source, get};
+use crate::kit::change::change;
+use crate::kit::model::bests::{self, RankedResult};
+use crate::kit::preferences::LEADERBOARDS;
+use crate::kit::session::state::{self, LAST_SYNC, LOGIN, NETWORK_CHANGES};
+use crate::kit::text::{self, msg};
+use crate::kit::ui::{Check, EmptyState, Loading};
+
+/// Of the boards of one `family`, such as each day's, the last that was seen is kept. `figure` spells an entry's score
+/// or time, and `actions` gives its buttons.
+#[component]
+pub fn Ranking(
+    kind: &'static str,
+    family: ReadSignal<String>,
+    board: ReadSignal<String>,
+    figure: Callback<u64, String>,
+    actions: Callback<Entry, Element>,
+) -> Element {
+    let mut shown = use_signal(|| (Leaderboard::default(), Source::Waiting));
+    use_resource(move || {
+        let (name, board, _) = (format!("{kind}/{family}"), board(), (NETWORK_CHANGES(), LAST_SYNC()));
+        async move {
+            let records = state::records();
+            let seen = records.seen_leaderboard(&name).await.ok().flatten().filter(|seen| seen.board == board);
+            if shown.peek().0.board != board {
+                shown.set((seen.unwrap_or(Leaderboard { board: board.clone(), entries: Vec::new() }), Source::Waiting));
+            }
+            match get::<Leaderboard>(format!("/leaderboard?kind={kind}&board={board}")).await {
+                Ok(fresh) => {
+                    let _ = records.keep_leaderboard(&name, fresh.clone()).await;
+                    shown.set((fresh, Source::Server));
+                }
+                Err(_) => shown.write().1 = Source::Offline,
+            }
+        }
+    });
+    let ((leaderboard, source), me) = (shown(), state::username());
+    rsx! {
+        if source == Source::Offline {
+            OfflineNote { text: msg::leaderboard_offline() }
+        }
+        if !leaderboard.entries.is_empty() && leaderboard.board == board() {
+            ol { class: "ranking",
+                for (index, entry) in leaderboard.entries.into_iter().enumerate() {
+                    li { key: "{entry.owner}", "data-testid": "leaderboard-row", class: if me.as_ref().is_some_and(|me| Username::same(me, &entry.owner)) { "own" },
+                        span { class: "place", "{index + 1}" }
+                        div { class: "who", bdi { "{entry.owner}" } small { {text::time(entry.created)} } }
+                        b { {figure(entry.figure)} }
+                        {actions(entry.clone())}
+                    }
+                }
+            }
+        } else if source == Source::Server {
+            EmptyState { title: msg::leaderboard_empty(), hint: msg::leaderboard_empty_hint() }
+        } else if source == Source::Waiting {
+            Loading {}
+        }
+    }
+}
+
+/// Whether the player wants their bests to be public. Only an account can say so.
+pub fn has_consent() -> bool {
+    LOGIN.peek().is_some() && LEADERBOARDS.is_on()
+}
+
+/// Makes the best of these results on each leaderboard public, for a player who has just opted in.
+pub fn publish_bests(results: impl IntoIterator<Item = RankedResult>) {
+    for best in bests::to_publish_on_joining(results) {
+        change(async move |records| records.publish(&best.key, best.fingerprint).await, |_, _| {});
+    }
+}
+
+/// Makes a best public, for a player who has just opted in.
+pub fn enter(best: &crate::kit::model::listing::Entry) {
+    let (key, shown) = (best.key.clone(), best.fingerprint);
+    if best.visibility == Visibility::Private {
+        change(async move |records| records.publish(&key, shown).await, |_, _| {});
+    }
+}
+
+/// The box that puts the player on all leaderboards. `onjoin` makes the game's bests so far public.
+#[component]
+pub fn OptIn(onjoin: EventHandler<()>) -> Element {
+    let opt = move |is_on: bool| {
+        LEADERBOARDS.switch(is_on);
+        if is_on {
+            onjoin(());
+        }
+    };
+    rsx! {
+        if LOGIN.read().is_some() {
+            Check { label: msg::leaderboard_opt_in(), hint: msg::leaderboard_opt_in_hint().to_owned(), checked: LEADERBOARDS.is_on(), onchange: opt }
+        } else {
+            p { class: "muted", {msg::leaderboard_needs_login()} }
+        }
+    }
+}

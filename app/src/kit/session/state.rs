@@ -1,0 +1,58 @@
+//! Who is logged in and how sync is doing, as signals. The shell keeps them up to date.
+
+use dioxus::prelude::*;
+use futures_channel::oneshot;
+use tessera_app::platform::install::{self, Install};
+use tessera_app::platform::web_storage::WebStorage;
+use tessera_app::storage::{self, Records};
+use tessera_app::sync::status::{Activity, SyncState};
+use tessera_core::Millis;
+use tessera_core::sync::client::{Login, Space, StorageError};
+
+use super::events::{Event, send};
+
+pub const LAST_SYNC_MEMO: &str = "last-sync";
+
+pub static LOADED: GlobalSignal<bool> = Signal::global(|| false);
+pub static SPACE: GlobalSignal<Space> = Signal::global(Space::default);
+/// The parts of the space that rarely change, for screens that need no more.
+pub static LOGIN: GlobalMemo<Option<Login>> = Signal::global_memo(|| SPACE.read().login.clone());
+pub static IS_HELD: GlobalMemo<bool> = Signal::global_memo(|| SPACE.read().is_held);
+pub static ACTIVITY: GlobalSignal<Activity> = Signal::global(Activity::default);
+pub static LAST_SYNC: GlobalSignal<Option<Millis>> =
+    Signal::global(|| WebStorage::Device.get(LAST_SYNC_MEMO)?.parse().ok());
+pub static STORAGE_ERROR: GlobalSignal<Option<StorageError>> = Signal::global(|| None);
+/// Counts the times the network has come or gone, so that lists can look again.
+pub static NETWORK_CHANGES: GlobalSignal<u32> = Signal::global(|| 0);
+pub static OFFLINE_READY: GlobalSignal<bool> = Signal::global(|| false);
+pub static UPDATE_READY: GlobalSignal<bool> = Signal::global(|| false);
+pub static INSTALL: GlobalSignal<Install> = Signal::global(install::state);
+
+/// The records of whoever is using the app now.
+pub fn records() -> Records {
+    storage::records(&SPACE.peek().id)
+}
+
+/// The same, for code of the home screen, which only reads.
+pub fn reader() -> Records {
+    storage::reader(&SPACE.peek().id)
+}
+
+pub fn username() -> Option<String> {
+    LOGIN.read().as_ref().map(|login| login.username.clone())
+}
+
+pub fn sync_state() -> SyncState {
+    SyncState::of(&SPACE.read(), &ACTIVITY.read(), STORAGE_ERROR.read().is_none())
+}
+
+pub fn sync_now() {
+    send(Event::SyncRequested);
+}
+
+/// Reads the active space, its records and its preferences again, and ends when that is done.
+pub async fn reload() {
+    let (done, finished) = oneshot::channel();
+    send(Event::ReloadRequested(done));
+    let _ = finished.await;
+}

@@ -1,0 +1,60 @@
+//! Words in the player's language. A component that calls these is drawn again when it changes.
+#![cfg(target_arch = "wasm32")]
+
+mod errors;
+mod format;
+
+use dioxus::prelude::*;
+pub use errors::{api_error, client_error, import_error, name_error, refusal, standing, storage_error, trouble};
+pub use format::{bytes, number, time, utc_date};
+use tessera_app::platform::page;
+
+/// One function for each line of the catalogues in `app/text`; see `build.rs`.
+pub mod msg {
+    include!(concat!(env!("OUT_DIR"), "/messages.rs"));
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    English,
+    Chinese,
+}
+
+pub static LANGUAGE: GlobalSignal<Language> = Signal::global(Language::of_browser);
+
+impl Language {
+    pub fn of_tag(tag: &str) -> Option<Self> {
+        match tag.split('-').next() {
+            Some("en") => Some(Self::English),
+            Some("zh") => Some(Self::Chinese),
+            _ => None,
+        }
+    }
+
+    pub fn of_browser() -> Self {
+        page::languages().iter().find_map(|tag| Self::of_tag(tag)).unwrap_or(Self::English)
+    }
+
+    pub fn tag(self) -> &'static str {
+        match self {
+            Self::English => "en",
+            Self::Chinese => "zh-Hans",
+        }
+    }
+}
+
+pub fn choose(texts: &[&'static str; 2]) -> &'static str {
+    texts[LANGUAGE() as usize]
+}
+
+/// Fills in one pass, so that braces in a player's text stay as they are.
+pub fn fill(forms: &str, is_one: bool, values: &[(&str, &str)]) -> String {
+    let (one, other) = forms.split_once(" | ").unwrap_or((forms, forms));
+    let mut pieces = if is_one { one } else { other }.split('{');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for (name, after) in pieces.filter_map(|piece| piece.split_once('}')) {
+        text.extend(values.iter().find(|(known, _)| *known == name).map(|(_, value)| *value));
+        text.push_str(after);
+    }
+    text
+}

@@ -1,0 +1,29 @@
+//! The parts that every screen is made of.
+#![cfg(target_arch = "wasm32")]
+
+mod controls;
+mod dialog;
+mod frames;
+mod icon;
+mod key_button;
+mod notes;
+mod pager;
+pub mod place;
+mod running_model;
+mod task;
+pub mod toast;
+mod window;
+
+pub use controls::{
+    Check, Choices, Entered, Field, FileButton, IconButton, IconLink, Menu, SearchField, Slider, dropped,
+    is_single_click,
+};
+pub use dialog::Dialog;
+pub use frames::{set_if_changed, use_frames};
+pub use icon::{Glyph, Icon};
+pub use key_button::KeyButton;
+pub use notes::{DeadEnd, EmptyState, FirstRun, Loading, Problem};
+pub use pager::{Pager, page_of};
+pub use running_model::{ModelHandle, ScopedModel, use_model};
+pub use task::{Task, use_task};
+pub use window::{go, use_awake, use_title};

@@ -1,0 +1,65 @@
+//! What a screen says beside its content, or in its place.
+
+use dioxus::prelude::*;
+use tessera_app::platform::web_storage::WebStorage;
+
+use super::{Glyph, Icon};
+use crate::kit::model::address::Address;
+use crate::kit::text::msg;
+
+#[component]
+pub fn Loading() -> Element {
+    rsx! { p { class: "loading", {msg::loading()} } }
+}
+
+#[component]
+pub fn Problem(text: Option<String>) -> Element {
+    rsx! {
+        if let Some(text) = text {
+            p { class: "note bad", role: "alert", Icon { glyph: Glyph::ALERT } span { "{text}" } }
+        }
+    }
+}
+
+#[component]
+pub fn EmptyState(title: String, hint: String, children: Element) -> Element {
+    rsx! {
+        div { class: "empty",
+            div { class: "empty-tiles", aria_hidden: "true", i {} i {} i {} i {} }
+            h2 { "{title}" }
+            p { "{hint}" }
+            {children}
+        }
+    }
+}
+
+/// In place of a game's screen that cannot be shown, with a link that leads on.
+#[component]
+pub fn DeadEnd(
+    game: &'static str,
+    title: &'static str,
+    hint: String,
+    #[props(into)] to: Address,
+    link: &'static str,
+) -> Element {
+    rsx! { div { class: game, EmptyState { title, hint, Link { class: "button primary", to, "{link}" } } } }
+}
+
+/// A game's explanation of itself, shown until it is dismissed on this device.
+#[component]
+pub fn FirstRun(game: &'static str, text: String) -> Element {
+    let memo = format!("explained.{game}");
+    let mut explained = use_signal(|| WebStorage::Device.get(&memo).is_some());
+    let dismiss = move |_| {
+        WebStorage::Device.set(&memo, Some("1"));
+        explained.set(true);
+    };
+    rsx! {
+        if !explained() {
+            aside { class: "first-run",
+                p { "{text}" }
+                button { class: "button quiet", onclick: dismiss, {msg::got_it()} }
+            }
+        }
+    }
+}

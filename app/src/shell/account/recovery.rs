@@ -1,0 +1,86 @@
+//! The recovery code: showing a new one, and using one to choose another password.
+
+use dioxus::prelude::*;
+use dioxus_web::WebEventExt;
+use tessera_app::platform::{files, page};
+use tessera_core::sync::client::LoginStatus;
+
+use super::login::{AddRecords, check_new_password, enter, previous_page};
+use crate::kit::account_api;
+use crate::kit::model::routes::AppRoute;
+use crate::kit::session::state::{self, LOGIN};
+use crate::kit::text::{self, msg};
+use crate::kit::ui::{Field, Glyph, Icon, Problem, use_task, use_title};
+
+/// A code that the server cannot tell again.
+#[component]
+pub fn RecoveryCode(code: ReadSignal<String>, onclose: EventHandler<()>) -> Element {
+    let mut is_copied = use_signal(|| None);
+    let save = move |_| {
+        let text = msg::recovery_file(&state::username().unwrap_or_default(), &page::window().origin());
+        files::download(
+            format!("{text}\n\n{code}\n").as_bytes(),
+            "tessera-recovery-code.txt",
+            "text/plain;charset=utf-8",
+        );
+    };
+    rsx! {
+        p { {msg::recovery_hint()} }
+        code { class: "recovery-code", "data-testid": "recovery-code", tabindex: "-1", onmounted: |event| page::focus(&event.as_web_event()), "{code}" }
+        div { class: "actions",
+            button { class: "button", onclick: move |_| async move { is_copied.set(Some(page::copy_text(&code()).await)) },
+                Icon { glyph: if is_copied() == Some(true) { Glyph::CHECK } else { Glyph::COPY } }
+                if is_copied() == Some(true) { {msg::recovery_copied()} } else { {msg::recovery_copy()} }
+            }
+            button { class: "button", onclick: save, Icon { glyph: Glyph::DOWNLOAD } {msg::recovery_save()} }
+        }
+        Problem { text: (is_copied() == Some(false)).then(|| msg::recovery_not_copied().into()) }
+        button { class: "button primary wide", onclick: move |_| onclose(()), {msg::carry_on()} }
+    }
+}
+
+#[component]
+pub fn RecoveryPage() -> Element {
+    use_title(msg::recover_title());
+    let (task, mut new_code) = (use_task(), use_signal(|| None::<String>));
+    let username = use_signal(|| state::username().unwrap_or_default());
+    let [code, password, repeated] = [use_signal(String::new), use_signal(String::new), use_signal(String::new)];
+    let add_records = use_signal(|| true);
+    let submit = move |event: FormEvent| {
+        event.prevent_default();
+        let (former, name, code, password, repeated) = (LOGIN(), username(), code(), password(), repeated());
+        let add_records = add_records();
+        let work = async move {
+            check_new_password(&password, &repeated)?;
+            let session = account_api::recover(name, code, password).await.map_err(|error| text::api_error(&error))?;
+            enter(former.as_ref(), session.clone(), add_records).await.map(|()| session.recovery_code)
+        };
+        task.run(work, move |code| new_code.set(code));
+    };
+    // This device holds one account's records, and can take no other's login.
+    let is_name_fixed = LOGIN.read().as_ref().is_some_and(|login| login.standing != LoginStatus::Gone);
+    rsx! {
+        div { class: "page narrow",
+            section { class: "panel login",
+                if let Some(code) = new_code().filter(|_| is_name_fixed) {
+                    h1 { {msg::recovery_title()} }
+                    p { class: "muted", {msg::recovered()} }
+                    RecoveryCode { code, onclose: |()| drop(navigator().replace(previous_page())) }
+                } else {
+                    h1 { {msg::recover_title()} }
+                    p { class: "muted", {msg::recover_hint()} }
+                    form { onsubmit: submit, onmounted: |event| page::focus_first_field(&event.as_web_event()),
+                        Field { label: msg::username(), value: username, autocomplete: "username", readonly: is_name_fixed }
+                        Field { label: msg::recovery_code(), value: code, autocomplete: "one-time-code" }
+                        Field { label: msg::new_password(), value: password, autocomplete: "new-password" }
+                        Field { label: msg::repeat_new_password(), value: repeated, autocomplete: "new-password" }
+                        AddRecords { is_chosen: add_records }
+                        Problem { text: task.error() }
+                        button { class: "button primary wide", r#type: "submit", disabled: task.is_busy(), {msg::recover()} }
+                    }
+                    Link { class: "button quiet", to: AppRoute::LoginPage, {msg::cancel()} }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! One round of sync for whoever is logged in.
+#![cfg(target_arch = "wasm32")]
+
+use tessera_core::sync::client::{Pace, SyncError};
+
+use crate::platform::lock::take_turn;
+use crate::platform::net::Browser;
+use crate::storage::{guest_records, records};
+
+pub async fn round(pace: &mut Pace) -> Result<(), SyncError> {
+    let _turn = take_turn("tessera-sync").await;
+    let space = guest_records().active_space().await?;
+    if space.login.is_none() {
+        return Err(SyncError::NeedsLogin);
+    }
+    records(&space.id).sync(&Browser, pace).await
+}

@@ -1,0 +1,166 @@
+//! The record kinds of Blocks: `blocks`, a finished game, and `blocks-game`, one in progress on one device.
+//!
+//! Both hold a replay. A result also states what that comes to, so that lists need not play it; a body whose figures
+//! differ from the replay's is invalid.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::{Deserialize, Serialize};
+use tessera_core::day_of;
+use tessera_core::record::rank::BoardPosition;
+use tessera_core::record::{Body, BodyError, Content, Kind, PlayedLine, Policy};
+
+use crate::{Game, Handling, Input, MAX_INPUTS, Mode, Replay, ReplayError, Summary};
+
+pub const RESULT: Kind = Kind {
+    line: played_line,
+    rank: Some(board_position),
+    ..Kind::new("blocks", VERSION, Policy::Result, |body| verify(body).map(drop))
+};
+pub const IN_PROGRESS: Kind = Kind {
+    line: played_line,
+    ..Kind::new("blocks-game", VERSION, Policy::GameInProgress, |body| {
+        decode(body)?.1.play().map(drop).map_err(invalid)
+    })
+};
+/// Also the version of the rules: any change to them gets a new one, and the old rules stay for old replays.
+const VERSION: u32 = 1;
+/// A game at over 20 pieces a second, several times what anyone can keep up, is on no leaderboard.
+const QUICKEST_PIECE_MS: u32 = 50;
+const MAX_GAME_ID_BYTES: usize = 64;
+
+#[derive(Serialize, Deserialize)]
+struct BlocksBody {
+    v: u32,
+    #[serde(default)]
+    game: String,
+    mode: Mode,
+    seed: u64,
+    das: u16,
+    arr: u16,
+    soft: u16,
+    score: u64,
+    lines: u32,
+    pieces: u32,
+    faults: u32,
+    duration_ms: u32,
+    completed: bool,
+    inputs: String,
+}
+
+/// What a body says of its game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Heading {
+    /// The same in a game's result and in each of its records in progress.
+    pub game: String,
+    pub mode: Mode,
+    pub seed: u64,
+    pub summary: Summary,
+}
+
+fn invalid(cause: impl std::fmt::Display) -> BodyError {
+    BodyError::Invalid(format!("replay: {cause}"))
+}
+
+impl BlocksBody {
+    fn heading(&self) -> Heading {
+        let &Self { mode, seed, score, lines, pieces, faults, duration_ms, completed, .. } = self;
+        let summary = Summary { score, lines, pieces, faults, duration_ms, is_completed: completed };
+        Heading { game: self.game.clone(), mode, seed, summary }
+    }
+}
+
+/// `played` is the game that the replay comes to.
+pub fn encode(game: &str, replay: &Replay, played: &Game) -> Body {
+    let (Summary { score, lines, pieces, faults, duration_ms, is_completed }, Handling { das, arr, soft }) =
+        (played.summary(), replay.handling);
+    let (game, mode, seed, inputs) = (game.into(), replay.mode, replay.seed, STANDARD.encode(replay.input_bytes()));
+    Body::encode(&BlocksBody {
+        v: VERSION,
+        game,
+        mode,
+        seed,
+        das,
+        arr,
+        soft,
+        score,
+        lines,
+        pieces,
+        faults,
+        duration_ms,
+        completed: is_completed,
+        inputs,
+    })
+}
+
+pub fn heading(body: &Body) -> Result<Heading, BodyError> {
+    Ok(body.decode::<BlocksBody>(VERSION)?.heading())
+}
+
+pub fn decode(body: &Body) -> Result<(Heading, Replay), BodyError> {
+    let body: BlocksBody = body.decode(VERSION)?;
+    if body.inputs.len() > 16 * MAX_INPUTS {
+        return Err(invalid(ReplayError::TooMany));
+    } else if body.game.len() > MAX_GAME_ID_BYTES {
+        return Err(invalid("\"game\" is longer than 64 bytes"));
+    }
+    let bytes = STANDARD.decode(&body.inputs).map_err(|_| invalid("\"inputs\" is not base 64"))?;
+    let (handling, inputs) =
+        (Handling { das: body.das, arr: body.arr, soft: body.soft }, Replay::read_inputs(&bytes).map_err(invalid)?);
+    Ok((body.heading(), Replay { mode: body.mode, seed: body.seed, handling, inputs, duration_ms: body.duration_ms }))
+}
+
+/// Letting go of keys and setting their times do not count as play, since merely opening a game records them.
+pub fn line_of(game: &str, replay: &Replay) -> PlayedLine {
+    let is_play = |input| !matches!(input, Input::Shift(_, false) | Input::SoftDrop(false) | Input::Tune(_));
+    let played = replay.inputs.iter().filter(|&&(_, input)| is_play(input));
+    let moves = played.map(|&(at_ms, input)| u64::from(at_ms) * 32 + u64::from(input.code())).collect();
+    PlayedLine { game: game.into(), moves, effort: replay.duration_ms }
+}
+
+pub fn played_line(body: &Body) -> Option<PlayedLine> {
+    decode(body).ok().map(|(heading, replay)| line_of(&heading.game, &replay))
+}
+
+/// Plays a result, and holds its figures to what that gives.
+pub fn verify(body: &Body) -> Result<(Heading, Replay), BodyError> {
+    let (heading, replay) = decode(body)?;
+    let figures = |it: Summary| {
+        [it.score, it.lines.into(), it.pieces.into(), it.faults.into(), it.duration_ms.into(), it.is_completed.into()]
+    };
+    let (claimed, played) = (figures(heading.summary), figures(replay.verify().map_err(invalid)?));
+    match (0..claimed.len()).find(|&index| claimed[index] != played[index]) {
+        Some(index) => {
+            let name = ["score", "lines", "pieces", "faults", "duration_ms", "completed"][index];
+            Err(invalid(format!("\"{name}\" is {}, but playing it gives {}", claimed[index], played[index])))
+        }
+        None => Ok((heading, replay)),
+    }
+}
+
+/// The name of a leaderboard. Only Daily's depends on the seed.
+pub fn board(mode: Mode, seed: u64) -> String {
+    if mode == Mode::Daily { format!("daily-{seed}") } else { mode.id().into() }
+}
+
+impl Heading {
+    /// Where a result stands among its like. A Sprint counts only if it was finished.
+    pub fn board_position(&self) -> Option<BoardPosition> {
+        let (board, Summary { score, duration_ms, is_completed, .. }) = (board(self.mode, self.seed), self.summary);
+        match self.mode {
+            Mode::Sprint => {
+                is_completed.then(|| BoardPosition { board, figure: duration_ms.into(), order: duration_ms.into() })
+            }
+            _ => Some(BoardPosition { board, figure: score, order: !score }),
+        }
+    }
+}
+
+/// Zen, which has undo, has no leaderboard. A Daily game counts if it was finished within a day of its own.
+fn board_position(content: &Content) -> Option<BoardPosition> {
+    let is_ranked = |it: &Heading| {
+        it.mode != Mode::Zen && (it.mode != Mode::Daily || it.seed.abs_diff(day_of(content.created)) <= 1)
+    };
+    let is_human = |it: &Heading| it.summary.pieces <= 10 + it.summary.duration_ms / QUICKEST_PIECE_MS;
+    heading(&content.body).ok().filter(is_ranked).filter(is_human)?.board_position()
+}

@@ -1,0 +1,134 @@
+//! The export file: a player's records as one JSON document.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::{Body, BodyError, Content, Key, Kinds, MAX_BODY_BYTES, MAX_NAME_CHARS, Visibility, normalize_name};
+use crate::Millis;
+use crate::text::{self, Encoding, NotText, excerpt};
+
+/// Room for a full account, with the names and times around its bodies.
+pub const MAX_FILE_BYTES: usize = 600 << 20;
+const FORMAT: &str = "tessera-export";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ImportError {
+    #[error("the file is larger than {} MiB", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    #[error(transparent)]
+    NotText(#[from] NotText),
+    #[error("the file is damaged at line {line}, column {column}")]
+    Syntax { line: usize, column: usize },
+    #[error("the file ends too early, at line {line}")]
+    Truncated { line: usize },
+    #[error("the file is not a Tessera export")]
+    OtherFormat,
+    #[error("export version {0} is newer than this version understands")]
+    Newer(u32),
+}
+
+/// What an export file holds.
+#[derive(Debug, Default, PartialEq)]
+pub struct Imported {
+    pub records: Vec<(Key, Content)>,
+    /// The records that could not be read: their place in the file, from 1, and why.
+    pub skipped: Vec<(usize, String)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Row {
+    kind: String,
+    name: String,
+    #[serde(default)]
+    visibility: Visibility,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    conflict_of: Option<String>,
+    #[serde(default)]
+    created: Millis,
+    #[serde(default)]
+    updated: Millis,
+    body: Body,
+}
+
+/// Writes an export piece by piece, so that a large one need not be in memory at once.
+#[derive(Default)]
+pub struct Writer {
+    written: usize,
+}
+
+impl Writer {
+    pub fn start(now: Millis) -> String {
+        format!(r#"{{"format":"{FORMAT}","v":{VERSION},"exported":{now},"records":["#)
+    }
+
+    pub fn records(&mut self, records: impl IntoIterator<Item = (Key, Content)>) -> String {
+        let mut piece = String::new();
+        for (Key { kind, name }, Content { body, visibility, title, conflict_of, created, updated, .. }) in records {
+            let row = Row { kind, name, visibility, title, conflict_of, created, updated, body };
+            piece.push_str(if self.written == 0 { "\n" } else { ",\n" });
+            piece.push_str(&crate::json::to_json(&row));
+            self.written += 1;
+        }
+        piece
+    }
+
+    pub const END: &str = "\n]}\n";
+}
+
+/// Reads an export. Records of unknown kinds and of newer versions come through untouched.
+pub fn read(bytes: &[u8], kinds: Kinds) -> Result<Imported, ImportError> {
+    #[derive(Deserialize)]
+    struct File<'a> {
+        format: String,
+        v: u32,
+        #[serde(borrow)]
+        records: Option<&'a RawValue>,
+    }
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(ImportError::TooLarge);
+    }
+    let text = text::decode(bytes, Encoding::Utf8).undamaged()?;
+    // Old DOS editors end a file with Ctrl-Z, and some copy tools pad it with zeros.
+    let text = text.trim_end_matches(|letter: char| letter.is_whitespace() || letter.is_control());
+    if !text.contains(FORMAT) {
+        return Err(ImportError::OtherFormat);
+    }
+    let file: File = serde_json::from_str(text).map_err(|error| match error.classify() {
+        serde_json::error::Category::Eof => ImportError::Truncated { line: error.line() },
+        _ => ImportError::Syntax { line: error.line(), column: error.column() },
+    })?;
+    if file.format != FORMAT {
+        return Err(ImportError::OtherFormat);
+    } else if file.v > VERSION {
+        return Err(ImportError::Newer(file.v));
+    }
+    let rows: Vec<&RawValue> =
+        file.records.and_then(|rows| serde_json::from_str(rows.get()).ok()).ok_or(ImportError::OtherFormat)?;
+    let mut imported = Imported::default();
+    for (index, row) in rows.into_iter().enumerate() {
+        match read_row(row, kinds) {
+            Ok(record) => imported.records.push(record),
+            Err(reason) => imported.skipped.push((index + 1, reason)),
+        }
+    }
+    Ok(imported)
+}
+
+fn read_row(row: &RawValue, kinds: Kinds) -> Result<(Key, Content), String> {
+    let Row { kind, name, visibility, title, conflict_of, created, updated, body } =
+        serde_json::from_str(row.get()).map_err(|error| excerpt(&error.to_string()))?;
+    let named = |reason: &dyn std::fmt::Display| format!("\"{}\": {reason}", excerpt(&name));
+    let key = Key::new(&kind, &name).map_err(|error| named(&error))?;
+    match kinds.validate(&kind, &body, MAX_BODY_BYTES) {
+        Ok(()) | Err(BodyError::UnknownKind(_) | BodyError::Newer(_)) => {}
+        Err(error) => return Err(named(&error)),
+    }
+    let label = |text: Option<String>| {
+        text.map(|text| normalize_name(&text, MAX_NAME_CHARS)).transpose().map_err(|error| named(&error))
+    };
+    let content = Content::new(body, label(title)?, created);
+    Ok((key, Content { visibility, conflict_of: label(conflict_of)?, updated, ..content }))
+}

@@ -1,0 +1,51 @@
+//! Leaderboards, for any kind of result. A game gets them by giving its kind a `rank` function.
+//!
+//! An account is on a board with its best public result there, for as long as its setting `leaderboards` is `on`.
+//! Switching that off makes its results private. The setting is one account's consent, and is never copied to another.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Content, Key, setting};
+use crate::Millis;
+
+pub const OPT_IN_SETTING: &str = "leaderboards";
+
+/// The leaderboard that a result belongs on, and what it is compared by there.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BoardPosition {
+    /// Lower-case letters, digits and hyphens.
+    pub board: String,
+    /// What is shown: a score, a time in milliseconds, or an accuracy in hundredths of a percent.
+    pub figure: u64,
+    /// Lower is better.
+    pub order: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Leaderboard {
+    pub board: String,
+    /// The best first, and of equals the earlier.
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    pub owner: String,
+    /// The name of the public record.
+    pub name: String,
+    pub figure: u64,
+    pub created: Millis,
+}
+
+pub fn opt_in_key() -> Key {
+    Key { kind: setting::KIND.id.into(), name: OPT_IN_SETTING.into() }
+}
+
+pub fn is_opt_in(key: &Key) -> bool {
+    key.name == OPT_IN_SETTING && key.kind == setting::KIND.id
+}
+
+/// From the record that [`opt_in_key`] names.
+pub fn has_opted_in(setting: Option<&Content>) -> bool {
+    setting.is_some_and(|content| setting::decode::<String>(&content.body).is_ok_and(|value| value == "on"))
+}

@@ -1,0 +1,153 @@
+//! What a device's storage must offer: ordered tables of text, and transactions.
+
+use super::Space;
+use crate::record::Key;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Table {
+    /// One row for the guest and one for the account.
+    Spaces,
+    /// The records with their unsent changes, a page of neighbours to a row.
+    Records,
+    /// One row for each page that has something to send.
+    Outbox,
+    /// Other people's public records, for reading offline.
+    Seen,
+    /// Earlier versions and deleted records that no server has: a list for each space, and a row for each version.
+    History,
+    /// What is in the editors: a list for each space, and a row for each draft.
+    Drafts,
+}
+
+impl Table {
+    pub const ALL: [Self; 6] = [Self::Spaces, Self::Records, Self::Outbox, Self::Seen, Self::History, Self::Drafts];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Spaces => "spaces",
+            Self::Records => "records",
+            Self::Outbox => "outbox",
+            Self::Seen => "seen",
+            Self::History => "history",
+            Self::Drafts => "drafts",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+}
+
+/// Asks for the rows from `first` to `last`, both included, in order.
+#[derive(Clone, Debug)]
+pub struct Query {
+    pub table: Table,
+    pub first: String,
+    pub last: String,
+    pub limit: u32,
+    /// Answer with the rows' keys instead of their values.
+    pub keys: bool,
+}
+
+impl Query {
+    pub(super) fn row(table: Table, key: &str) -> Self {
+        Self::range(table, key.into(), key.into(), 1)
+    }
+
+    pub(super) fn range(table: Table, first: String, last: String, limit: u32) -> Self {
+        Self { table, first, last, limit, keys: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Write {
+    Put {
+        table: Table,
+        key: String,
+        value: String,
+    },
+    /// Removes the rows from `first` to `last`, both included.
+    Delete {
+        table: Table,
+        first: String,
+        last: String,
+    },
+}
+
+impl Write {
+    /// A row that holds one value, which [`decode_value`] reads.
+    pub(super) fn value(table: Table, key: String, value: &impl serde::Serialize) -> Self {
+        Self::Put { table, key, value: crate::json::to_json(&ValueRow { v: ROW_VERSION, value }) }
+    }
+
+    pub(super) fn delete(table: Table, key: &str) -> Self {
+        Self::Delete { table, first: key.into(), last: key.into() }
+    }
+}
+
+/// A space as a commit leaves it, and the records that may have changed.
+#[derive(Clone, Debug)]
+pub struct Committed {
+    pub space: Space,
+    pub keys: Vec<Key>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StorageError {
+    #[error("this device has no room left")]
+    Full,
+    #[error("a newer version has upgraded the storage")]
+    Outdated,
+    #[error("another tab is holding up the storage")]
+    Blocked,
+    #[error("storage is unavailable: {0}")]
+    Unavailable(String),
+    #[error("stored data is damaged: {0}")]
+    Damaged(String),
+}
+
+// Browsers run these futures on one thread, so they need not be `Send`.
+#[allow(async_fn_in_trait)]
+pub trait Disk: Clone {
+    type Transaction: Transaction;
+
+    /// Transactions that write run one after another, across all tabs.
+    async fn begin(&self, access: Access) -> Result<Self::Transaction, StorageError>;
+}
+
+/// All reads come first, then all writes at once. Nothing else is awaited in between, since
+/// IndexedDB would take that as the end of the transaction. Dropping one writes nothing.
+#[allow(async_fn_in_trait)]
+pub trait Transaction {
+    /// One answer for each query.
+    async fn read(&self, queries: Vec<Query>) -> Result<Vec<Vec<String>>, StorageError>;
+
+    /// Applies all the writes in order, or none. Returns once they are durable. Whoever shows
+    /// records must then hear the `news`, even if this future has been dropped meanwhile.
+    async fn commit(self, writes: Vec<Write>, news: Option<Committed>) -> Result<(), StorageError>;
+}
+
+/// Reads a stored row. Every row's JSON begins with its format version.
+pub(super) fn decode<T: serde::de::DeserializeOwned>(row: &str) -> Result<T, StorageError> {
+    let version = row.strip_prefix(r#"{"v":"#).and_then(|rest| rest.split_once(',')?.0.parse::<u32>().ok());
+    match version {
+        Some(ROW_VERSION) => serde_json::from_str(row).map_err(|error| StorageError::Damaged(error.to_string())),
+        Some(_) => Err(StorageError::Outdated),
+        None => Err(StorageError::Damaged("a row has no format version".into())),
+    }
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+struct ValueRow<T> {
+    v: u32,
+    value: T,
+}
+
+/// Reads the first of some rows, if there is one.
+pub(super) fn decode_value<T: serde::de::DeserializeOwned>(rows: &[String]) -> Result<Option<T>, StorageError> {
+    rows.first().map(|row| decode::<ValueRow<T>>(row).map(|row| row.value)).transpose()
+}
+
+pub(super) const ROW_VERSION: u32 = 1;

@@ -1,0 +1,118 @@
+//! Saving games. A save replaces only the copies that it continues, and the one that its screen started from.
+//!
+//! A game in progress is named `GAME@DEVICE`, so that two devices do not write to one record.
+
+use serde::{Deserialize, Serialize};
+
+use super::space_transaction::SpaceTransaction;
+use super::{ClientError, Disk, Replica, StorageError, Transaction};
+use crate::Millis;
+use crate::record::{Body, BodyError, Content, Fingerprint, Key, MAX_BODY_BYTES, PlayedLine, Visibility};
+
+/// One version of one record of a game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StoredCopy {
+    pub key: Key,
+    pub fingerprint: Fingerprint,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameSave {
+    /// The kind of the game's records in progress.
+    pub kind: String,
+    pub device: String,
+    pub body: Body,
+    pub title: String,
+    /// For a game that has ended, the key of its result and whether to publish that.
+    pub result: Option<(Key, Visibility)>,
+    /// The copy that the screen last loaded or saved. The player has seen it, so moves may be taken back from it.
+    pub loaded: Option<StoredCopy>,
+}
+
+impl StoredCopy {
+    fn of(key: Key, body: &Body) -> Self {
+        Self { key, fingerprint: body.fingerprint() }
+    }
+}
+
+impl<D: Disk> Replica<D> {
+    fn line_of(&self, kind: &str, body: &Body) -> Option<PlayedLine> {
+        (self.kinds.get(kind)?.line)(body)
+    }
+
+    /// Returns the record that holds the game now. That is another one, if a copy has got further the same way.
+    pub async fn save_game(&self, save: GameSave, now: Millis) -> Result<StoredCopy, ClientError> {
+        let GameSave { kind, device, body, title, result, loaded } = save;
+        self.kinds.validate(result.as_ref().map_or(&kind, |(key, _)| &key.kind), &body, MAX_BODY_BYTES)?;
+        let line = self.line_of(&kind, &body).ok_or_else(|| BodyError::Invalid("it is not a game".into()))?;
+        let (mut shelf, prefix) = (self.edit(None).await?, format!("{}@", line.game));
+
+        let mut superseded = Vec::new();
+        for key in shelf.keys_under(&kind, &prefix).await? {
+            let Some(content) = shelf.slot(&key).await?.content() else { continue };
+            let Some(other) = self.line_of(&kind, &content.body) else { continue };
+            let copy = StoredCopy::of(key, &content.body);
+            if result.is_none() && other.continues(&line) {
+                return Ok(copy);
+            } else if line.continues(&other) || loaded.as_ref() == Some(&copy) {
+                superseded.push(copy.key);
+            }
+        }
+        let (key, visibility) = match result {
+            Some(result) => result,
+            None => (shelf.key_for_game(&kind, &(prefix + &device), &superseded).await?, Visibility::Private),
+        };
+        let (saved, stored) = (StoredCopy::of(key.clone(), &body), shelf.slot(&key).await?.content());
+        // A result that is there already has been stored by another tab or device, and may have been retitled since.
+        if stored.is_none() || superseded.contains(&key) {
+            let created = stored.map_or(now, |content| content.created);
+            let content = Content { visibility, created, ..Content::new(body, Some(title), now) };
+            let is_allowed = !content.is_public() || self.require_publishable(&key.kind, &content.body).is_ok();
+            shelf.stage(&key, Some(if is_allowed { content } else { content.into_private() })).await?;
+        }
+        for other in superseded.iter().filter(|other| **other != key) {
+            shelf.remove_for(other, &key).await?;
+        }
+        self.commit(shelf).await.map(|_| saved)
+    }
+
+    /// Deletes a false start, which is not worth a place in the trash.
+    pub async fn drop_game(&self, StoredCopy { key, fingerprint }: &StoredCopy) -> Result<(), ClientError> {
+        let mut shelf = self.edit(Some(key)).await?;
+        shelf.expect(key, *fingerprint).await?;
+        shelf.stage(key, None).await?;
+        // The server keeps nothing of a game that has moved.
+        if let Some(delete) = &mut shelf.slot_mut(key).await?.waiting {
+            delete.intent.moved_to = Some(key.name.clone());
+        }
+        self.commit(shelf).await.map(drop)
+    }
+
+    /// Deletes a game in progress that another record continues, if both are still as they were found.
+    pub async fn retire_game(&self, copy: &StoredCopy, superseder: &StoredCopy) -> Result<(), ClientError> {
+        let mut shelf = self.edit(Some(&copy.key)).await?;
+        shelf.expect(&copy.key, copy.fingerprint).await?;
+        shelf.expect(&superseder.key, superseder.fingerprint).await?;
+        shelf.remove_for(&copy.key, &superseder.key).await?;
+        self.commit(shelf).await.map(drop)
+    }
+}
+
+impl<T: Transaction> SpaceTransaction<T> {
+    /// One of this device's names for a game. It has several if it holds several lines, as from two tabs.
+    async fn key_for_game(&mut self, kind: &str, stem: &str, superseded: &[Key]) -> Result<Key, StorageError> {
+        if let Some(own) = superseded.iter().find(|key| key.name.starts_with(stem)) {
+            return Ok(own.clone());
+        }
+        for number in 1.. {
+            let key =
+                Key { kind: kind.into(), name: if number == 1 { stem.into() } else { format!("{stem}-{number}") } };
+            let slot = self.slot(&key).await?;
+            // A delete that has yet to be sent may find that another device has played on under that name.
+            if slot.content().is_none() && !slot.has_edits() {
+                return Ok(key);
+            }
+        }
+        unreachable!("there are more names for a game than records on a device")
+    }
+}

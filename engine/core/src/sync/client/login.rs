@@ -1,0 +1,118 @@
+//! Logging in and out. A device holds the guest's space and at most one account's.
+
+use super::disk::decode;
+use super::page::Rows;
+use super::space::Adoption;
+use super::space_transaction::{Commit, SpaceTransaction};
+use super::{
+    Access, ClientError, Disk, DraftSummary, GUEST, Login, LoginStatus, Query, Replica, Space, Table, Transaction,
+    Write,
+};
+use crate::account::Session;
+
+/// Sorts after every row name.
+const END: &str = "\u{ffff}";
+
+impl From<Session> for Login {
+    fn from(Session { token, account, username, .. }: Session) -> Self {
+        Self { account, username, token, standing: LoginStatus::Active }
+    }
+}
+
+pub(super) fn all_spaces() -> Query {
+    Query::range(Table::Spaces, String::new(), END.into(), 2)
+}
+
+pub(super) fn active_in(rows: Vec<String>) -> Result<Space, ClientError> {
+    let spaces = rows.iter().map(|row| decode::<Space>(row)).collect::<Result<Vec<_>, _>>()?;
+    Ok(spaces.into_iter().max_by_key(|space| space.id != GUEST).unwrap_or_default())
+}
+
+async fn read_active(transaction: &impl Transaction) -> Result<Space, ClientError> {
+    active_in(transaction.read(vec![all_spaces()]).await?.concat())
+}
+
+impl<D: Disk> Replica<D> {
+    /// The account's space if someone is logged in, or else the guest's.
+    pub async fn active_space(&self) -> Result<Space, ClientError> {
+        read_active(&self.disk.begin(Access::Read).await?).await
+    }
+
+    /// Makes the account's space, or gives it a new token. The guest's settings come along, and so
+    /// do its records, drafts and trash if `add_records` is set; [`Self::catch_up`] moves the records.
+    pub async fn log_in(&self, session: Session, client: String, add_records: bool) -> Result<Space, ClientError> {
+        let transaction = self.disk.begin(Access::Write).await?;
+        let space = read_active(&transaction).await?;
+        if space.login.as_ref().is_some_and(|login| login.account != session.account) {
+            return Err(ClientError::OtherAccount);
+        }
+        let mut shelf = SpaceTransaction::open(transaction, &space.id, None).await?;
+        let mut guest = shelf.guest().await?;
+        if space.login.is_none() {
+            shelf.become_space(Space::new(&session.account));
+            shelf.space.link.client = client;
+            shelf.space.link.adopting = Some(Adoption { records: add_records, after: None });
+            if add_records {
+                shelf.put_drafts(&guest.drafts().await?, &[]);
+                guest.put_drafts(&[], &[]);
+                shelf.take_versions_of(&mut guest).await?;
+            }
+        }
+        shelf.space.login = Some(session.into());
+        let (transaction, commit) = shelf.finish_with(guest);
+        self.apply(transaction, commit).await
+    }
+
+    /// Notes that the server no longer has the account, unless the space has a newer token.
+    pub async fn mark_gone(&self, token: &str) -> Result<(), ClientError> {
+        let mut shelf = self.open(Access::Write, None).await?;
+        if let Some(login) = shelf.space.login.as_mut().filter(|login| login.token == token) {
+            login.standing = LoginStatus::Gone;
+        }
+        self.commit(shelf).await.map(drop)
+    }
+
+    /// Hands the records of an account that is gone to another. They merge as after a restore, as private ones.
+    pub async fn move_to(&self, session: Session) -> Result<Space, ClientError> {
+        let mut shelf = self.open(Access::Write, None).await?;
+        match &shelf.space.login {
+            Some(login) if login.account == session.account => {}
+            Some(login) if login.standing == LoginStatus::Gone => {
+                shelf.space.link.start_afresh();
+                (shelf.space.link.is_moving, shelf.space.link.is_merging) = (true, false);
+            }
+            _ => return Err(ClientError::OtherAccount),
+        }
+        shelf.space.login = Some(session.into());
+        self.commit(shelf).await
+    }
+
+    /// Erases the account's space and the public records seen. `agreed` and `agreed_drafts` are what there was when
+    /// the player agreed to that; if more is at stake now, nothing is erased.
+    pub async fn log_out(&self, agreed: &Space, agreed_drafts: &[DraftSummary]) -> Result<(), ClientError> {
+        let mut shelf = self.open(Access::Write, None).await?;
+        let (space, drafts) = (&shelf.space, shelf.drafts().await?);
+        let is_agreed = |draft: &DraftSummary| agreed_drafts.iter().any(|it| it.fingerprint == draft.fingerprint);
+        if space.login.is_none() {
+            return Err(ClientError::LoggedOut);
+        } else if space.only_here() > agreed.only_here()
+            || space.only_here() > 0 && space.edits != agreed.edits
+            || drafts.iter().any(|draft| draft.is_unsaved && !is_agreed(draft))
+        {
+            return Err(ClientError::Changed);
+        }
+        shelf.put_drafts(&[], &drafts);
+        shelf.erase_all_versions().await?;
+        let guest = shelf.guest().await?.space;
+        let rows = Rows(self.space.clone());
+        let erase = |table| Write::Delete { table, first: rows.after(None), last: rows.last() };
+        let (transaction, Commit { mut writes, .. }) = shelf.finish();
+        writes.extend([
+            Write::delete(Table::Spaces, &self.space),
+            erase(Table::Records),
+            erase(Table::Outbox),
+            Write::Delete { table: Table::Seen, first: String::new(), last: END.into() },
+        ]);
+        self.apply(transaction, Commit { space: guest, keys: Vec::new(), writes }).await.map(drop)
+    }
+}

@@ -1,0 +1,146 @@
+//! Pages: runs of neighbouring records, stored as one row.
+//!
+//! IndexedDB's cost is by the request far more than by the byte, so a row for each record would
+//! make a large sync several times slower. A page's row is named after its last record, which makes
+//! the page of any key the first row at or after that key. The last page has a name beyond all keys.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+
+use super::disk::{ROW_VERSION, decode};
+use super::slot::Slot;
+use super::{Query, StorageError, Table, Totals, Write};
+use crate::json::to_json;
+use crate::record::Key;
+
+/// A page splits above either limit, into pieces of at most three quarters of it. A larger record has a page to itself.
+const MAX_BYTES: usize = 20 << 10;
+const MAX_SLOTS: usize = 48;
+
+/// The names of one space's rows.
+#[derive(Clone, Debug)]
+pub(super) struct Rows(pub String);
+
+impl Rows {
+    /// One character for each UTF-8 byte, so that rows sort alike as Rust and as UTF-16 strings.
+    pub fn of(&self, key: &Key) -> String {
+        let name: Cow<str> =
+            if key.name.is_ascii() { key.name.as_str().into() } else { key.name.bytes().map(char::from).collect() };
+        [&self.0, "/", &key.kind, " ", &name].concat()
+    }
+
+    /// Sorts directly after the row of `key`, or before all rows.
+    pub fn after(&self, key: Option<&Key>) -> String {
+        key.map_or_else(|| format!("{}/", self.0), |key| self.of(key) + "\u{1}")
+    }
+
+    pub fn last(&self) -> String {
+        format!("{}/~", self.0)
+    }
+
+    pub fn from(&self, table: Table, first: String, limit: u32) -> Query {
+        Query::range(table, first, self.last(), limit)
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Page {
+    /// The row it was read from.
+    pub name: String,
+    /// Sorted by key.
+    pub slots: Vec<Slot>,
+    pub is_last: bool,
+    /// The lowest row name that is known to fall into this page.
+    pub covers_from: String,
+    pub dirty: bool,
+    /// The slot found last.
+    finger: usize,
+    stored_totals: Totals,
+    stored_outbox_kib: usize,
+}
+
+impl Page {
+    /// Reads a row, or makes the last page if there is none.
+    pub fn read(rows: &Rows, row: Option<&String>, asked_from: String) -> Result<Self, StorageError> {
+        #[derive(Deserialize)]
+        struct Stored {
+            last: bool,
+            slots: Vec<Slot>,
+        }
+        let Stored { last, slots } = match row {
+            Some(row) => decode(row)?,
+            None => Stored { last: true, slots: Vec::new() },
+        };
+        let name = row_name(rows, &slots, last);
+        let covers_from = slots.first().map(|slot| rows.of(&slot.key)).into_iter().fold(asked_from, String::min);
+        let (stored_totals, stored_outbox_kib) = (totals(&slots), outbox_kib(&slots));
+        Ok(Self { name, slots, is_last: last, covers_from, dirty: false, finger: 0, stored_totals, stored_outbox_kib })
+    }
+
+    /// Where a slot is, or where it belongs.
+    pub fn find(&mut self, key: &Key) -> Result<usize, usize> {
+        let near =
+            (self.finger..self.finger + 2).find(|&index| self.slots.get(index).is_some_and(|slot| slot.key == *key));
+        near.map_or_else(|| self.slots.binary_search_by(|slot| slot.key.cmp(key)), Ok)
+            .inspect(|&index| self.finger = index)
+    }
+
+    /// Adds the writes that replace its row with this page, and updates the space's totals.
+    pub fn write(mut self, rows: &Rows, sum: &mut Totals, writes: &mut Vec<Write>) {
+        let name = self.name.as_str();
+        self.slots.retain(|slot| !slot.is_vacant());
+        *sum = sum.combine(totals(&self.slots), u64::saturating_add).combine(self.stored_totals, u64::saturating_sub);
+        let encoded: Vec<String> = self.slots.iter().map(to_json).collect();
+        let mut name_is_reused = false;
+        for range in split(&encoded) {
+            let (slots, last) = (&self.slots[range.clone()], self.is_last && range.end == encoded.len());
+            let key = row_name(rows, slots, last);
+            name_is_reused |= key == name;
+            match (if key == name { self.stored_outbox_kib } else { 0 }, outbox_kib(slots)) {
+                (before, now) if before == now => {}
+                (_, 0) => writes.push(Write::delete(Table::Outbox, &key)),
+                (_, kib) => {
+                    writes.push(Write::Put { table: Table::Outbox, key: key.clone(), value: format!("{kib} {key}") })
+                }
+            }
+            let value = format!(r#"{{"v":{ROW_VERSION},"last":{last},"slots":[{}]}}"#, encoded[range].join(","));
+            writes.push(Write::Put { table: Table::Records, key, value });
+        }
+        if !name_is_reused {
+            writes.extend([Write::delete(Table::Records, name), Write::delete(Table::Outbox, name)]);
+        }
+    }
+}
+
+/// Reads an outbox row: about how many bytes a page has to send, and its name.
+pub(super) fn read_outbox_row(row: &str) -> Result<(usize, &str), StorageError> {
+    let read = row.split_once(' ').and_then(|(kib, name)| Some((kib.parse::<usize>().ok()? << 10, name)));
+    read.ok_or_else(|| StorageError::Damaged("an outbox row has no size".into()))
+}
+
+fn row_name(rows: &Rows, slots: &[Slot], is_last: bool) -> String {
+    slots.last().filter(|_| !is_last).map_or_else(|| rows.last(), |slot| rows.of(&slot.key))
+}
+
+fn totals(slots: &[Slot]) -> Totals {
+    slots.iter().fold(Totals::default(), |sum, slot| sum.combine(slot.totals(), u64::saturating_add))
+}
+
+fn outbox_kib(slots: &[Slot]) -> usize {
+    slots.iter().filter_map(Slot::next_bytes).sum::<usize>().div_ceil(1 << 10)
+}
+
+fn split(encoded: &[String]) -> Vec<std::ops::Range<usize>> {
+    let fits = encoded.len() <= MAX_SLOTS && encoded.iter().map(String::len).sum::<usize>() <= MAX_BYTES;
+    let (mut pieces, mut start, mut bytes) = (Vec::new(), 0, 0);
+    for (index, slot) in encoded.iter().enumerate() {
+        if !fits && index > start && (bytes + slot.len() > MAX_BYTES * 3 / 4 || index - start == MAX_SLOTS * 3 / 4) {
+            pieces.push(start..index);
+            (start, bytes) = (index, 0);
+        }
+        bytes += slot.len();
+    }
+    pieces.extend((start < encoded.len()).then_some(start..encoded.len()));
+    pieces
+}

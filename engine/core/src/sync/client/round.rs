@@ -1,0 +1,153 @@
+//! One round of sync: push everything, then pull everything.
+
+use serde::de::DeserializeOwned;
+
+use super::space::{Link, Phase};
+use super::{
+    Access, ApiError, ClientError, Disk, Host, LoginStatus, Method, Pace, Replica, Request, Space, StorageError,
+};
+use crate::json::to_json;
+use crate::record::Key;
+use crate::sync::wire::{Release, code};
+
+/// A round starts over when another tab or a new epoch changes the ground under it.
+const MAX_STARTS: usize = 8;
+
+/// Why a round ended with work left. Nothing is lost, and the next round takes it up.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SyncError {
+    #[error(transparent)]
+    Api(#[from] ApiError),
+    #[error(transparent)]
+    Device(#[from] ClientError),
+    #[error("there is no working login")]
+    NeedsLogin,
+    #[error("the account is full")]
+    AccountFull,
+    /// The server, or a proxy before it, refuses a request with this record alone.
+    #[error("a record is too large to send")]
+    TooLarge(Key),
+    #[error("another tab got ahead of this round")]
+    Overtaken,
+}
+
+impl From<StorageError> for SyncError {
+    fn from(error: StorageError) -> Self {
+        Self::Device(error.into())
+    }
+}
+
+pub(super) struct Round<'a, D, H> {
+    pub replica: &'a Replica<D>,
+    pub host: &'a H,
+    pub pace: &'a mut Pace,
+}
+
+/// The state in which a request was made, to check its answer against.
+pub(super) struct Ticket {
+    pub token: String,
+    pub link: Link,
+}
+
+impl Ticket {
+    pub fn of(space: &Space) -> Result<Self, SyncError> {
+        let login =
+            space.login.as_ref().filter(|login| login.standing == LoginStatus::Active).ok_or(SyncError::NeedsLogin)?;
+        match space.link.phase {
+            Phase::Requeue(_) => Err(SyncError::Overtaken),
+            _ => Ok(Self { token: login.token.clone(), link: space.link.clone() }),
+        }
+    }
+}
+
+impl<D: Disk> Replica<D> {
+    /// Brings this device and the server into step. It is safe to drop at any point, and to run
+    /// in several tabs at once.
+    pub async fn sync(&self, host: &impl Host, pace: &mut Pace) -> Result<(), SyncError> {
+        let mut round = Round { replica: self, host, pace };
+        for _ in 0..MAX_STARTS {
+            match round.run().await {
+                Err(SyncError::Overtaken) => {}
+                ended => {
+                    round.pace.cut_off = ended == Err(SyncError::Api(ApiError::Unreachable));
+                    return ended;
+                }
+            }
+        }
+        Err(SyncError::Overtaken)
+    }
+}
+
+impl<D: Disk, H: Host> Round<'_, D, H> {
+    async fn run(&mut self) -> Result<(), SyncError> {
+        // With no network, a pull fails at no cost, where a push would first freeze a batch and
+        // so keep later edits from coalescing.
+        if self.replica.catch_up().await?.link.phase == Phase::Compare || self.pace.cut_off {
+            self.pull_all().await?;
+        }
+        match self.push_all().await {
+            Ok(true) => self.release_if_merged().await,
+            Ok(false) => {
+                self.pull_all().await?;
+                self.release_if_merged().await
+            }
+            // A server that takes nothing may still have news.
+            Err(
+                trouble @ (SyncError::AccountFull | SyncError::TooLarge(_) | SyncError::Api(ApiError::Refused { .. })),
+            ) => self.pull_all().await.and(Err(trouble)),
+            Err(trouble) => Err(trouble),
+        }
+    }
+
+    /// Tells a restored server that it has this device's withdrawals, so that it may show the account's public records.
+    async fn release_if_merged(&self) -> Result<(), SyncError> {
+        let space = self.replica.space().await?;
+        if !space.is_held || !space.link.is_merging || space.has_work() {
+            return Ok(());
+        }
+        let ticket = Ticket::of(&space)?;
+        let request = to_json(&Release { epoch: ticket.link.epoch.clone() });
+        self.call::<Release>(&ticket, "/account/release".into(), Some(request)).await?;
+        let mut shelf = self.replica.open(Access::Write, None).await?;
+        if shelf.space.link.continues(&ticket.link) {
+            (shelf.space.is_held, shelf.space.link.is_merging) = (false, false);
+        }
+        Ok(self.replica.commit(shelf).await.map(drop)?)
+    }
+
+    /// Makes a request, and deals with the two failures that change the space.
+    pub async fn call<T: DeserializeOwned>(
+        &self,
+        ticket: &Ticket,
+        path: String,
+        json: Option<String>,
+    ) -> Result<T, SyncError> {
+        let method = if json.is_some() { Method::Post } else { Method::Get };
+        let request = Request { method, path, token: Some(ticket.token.clone()), json };
+        let error = match self.host.send(request).await?.read() {
+            Ok(reply) => return Ok(reply),
+            Err(error) => error,
+        };
+        match error.code() {
+            Some(code::UNAUTHORIZED) => {
+                let mut shelf = self.replica.open(Access::Write, None).await?;
+                let refused =
+                    |login: &&mut super::Login| login.token == ticket.token && login.standing == LoginStatus::Active;
+                if let Some(login) = shelf.space.login.as_mut().filter(refused) {
+                    let has_expired = matches!(error, ApiError::Refused { has_expired: true, .. });
+                    login.standing = if has_expired { LoginStatus::Expired } else { LoginStatus::SignedOut };
+                }
+                self.replica.commit(shelf).await?;
+            }
+            Some(code::EPOCH_MISMATCH) => {
+                let mut shelf = self.replica.open(Access::Write, None).await?;
+                if shelf.space.link.continues(&ticket.link) {
+                    shelf.space.link.start_afresh();
+                }
+                self.replica.commit(shelf).await?;
+            }
+            _ => return Err(error.into()),
+        }
+        Err(SyncError::Overtaken)
+    }
+}

@@ -1,0 +1,145 @@
+//! Other people's public records, and leaderboards, that this device has seen, kept for reading offline.
+
+use serde::{Deserialize, Serialize};
+
+use super::disk::{ROW_VERSION, decode};
+use super::{Access, ClientError, Disk, Query, Replica, Table, Transaction, Write};
+use crate::Millis;
+use crate::account::Username;
+use crate::json::to_json;
+use crate::record::rank::Leaderboard;
+use crate::sync::wire::{PublicPage, PublicRecord};
+
+const MAX_RECORDS: usize = 500;
+const MAX_BODY_BYTES: usize = 2 << 20;
+
+/// The public records of one kind, the most recently seen first.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Seen {
+    v: u32,
+    pub records: Vec<PublicRecord>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SeenLeaderboard {
+    v: u32,
+    leaderboard: Leaderboard,
+}
+
+impl Default for Seen {
+    fn default() -> Self {
+        Self { v: ROW_VERSION, records: Vec::new() }
+    }
+}
+
+impl Seen {
+    pub fn find(&self, owner: &str, name: &str) -> Option<&PublicRecord> {
+        self.records.iter().find(|record| record.name == name && Username::same(&record.owner, owner))
+    }
+
+    pub fn forget(&mut self, owner: &str, name: &str) {
+        self.records.retain(|record| record.name != name || !Username::same(&record.owner, owner));
+    }
+
+    pub fn note(&mut self, mut record: PublicRecord) {
+        if let Some(old) = self.find(&record.owner, &record.name).filter(|old| old.updated == record.updated) {
+            record.body = record.body.or_else(|| old.body.clone());
+            record.card = record.card.or_else(|| old.card.clone());
+        }
+        self.forget(&record.owner, &record.name);
+        self.records.insert(0, record);
+        self.records.truncate(MAX_RECORDS);
+        let mut room = MAX_BODY_BYTES;
+        for record in &mut self.records {
+            match room.checked_sub(record.body.as_ref().map_or(0, |body| body.json().len())) {
+                Some(left) => room = left,
+                None => record.body = None,
+            }
+        }
+    }
+
+    /// Notes a page of a list, of everyone or of one `user`, that goes on from the time `before`.
+    /// A record that belongs on the page and is not there has been deleted or made private.
+    pub fn note_page(&mut self, user: Option<&str>, before: Option<Millis>, page: &PublicPage) {
+        let oldest = page.records.last().filter(|_| page.cursor.is_some()).map(|record| record.created);
+        self.records.retain(|record| {
+            let belongs = user.is_none_or(|user| Username::same(user, &record.owner))
+                && before.is_none_or(|before| record.created < before)
+                && oldest.is_none_or(|oldest| record.created > oldest);
+            !belongs || page.records.iter().any(|listed| listed.name == record.name && listed.owner == record.owner)
+        });
+        page.records.iter().rev().for_each(|record| self.note(record.clone()));
+    }
+}
+
+impl<D: Disk> Replica<D> {
+    pub async fn seen(&self, kind: &str) -> Result<Seen, ClientError> {
+        Ok(read(&self.open(Access::Read, None).await?.read(Query::row(Table::Seen, kind)).await?))
+    }
+
+    /// Fails once this space is logged out, so that a late answer leaves nothing of its user.
+    pub async fn update_seen(&self, kind: &str, update: impl FnOnce(&mut Seen)) -> Result<(), ClientError> {
+        let shelf = self.open(Access::Write, None).await?;
+        let mut seen = read(&shelf.read(Query::row(Table::Seen, kind)).await?);
+        update(&mut seen);
+        let write = Write::Put { table: Table::Seen, key: kind.into(), value: to_json(&seen) };
+        Ok(shelf.finish().0.commit(vec![write], None).await?)
+    }
+
+    /// The leaderboard that was last kept under a name, which has a slash to keep it apart from the kinds.
+    pub async fn seen_leaderboard(&self, name: &str) -> Result<Option<Leaderboard>, ClientError> {
+        let rows = self.open(Access::Read, None).await?.read(Query::row(Table::Seen, name)).await?;
+        Ok(rows.first().and_then(|row| decode::<SeenLeaderboard>(row).ok()).map(|seen| seen.leaderboard))
+    }
+
+    pub async fn keep_leaderboard(&self, name: &str, leaderboard: Leaderboard) -> Result<(), ClientError> {
+        let write = Write::Put {
+            table: Table::Seen,
+            key: name.into(),
+            value: to_json(&SeenLeaderboard { v: ROW_VERSION, leaderboard }),
+        };
+        Ok(self.open(Access::Write, None).await?.finish().0.commit(vec![write], None).await?)
+    }
+}
+
+/// This is only a cache, so one that cannot be read counts as empty.
+fn read(rows: &[String]) -> Seen {
+    rows.first().and_then(|row| decode(row).ok()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn record(owner: &str, created: Millis) -> PublicRecord {
+        let name = created.to_string();
+        PublicRecord {
+            owner: owner.into(),
+            kind: "life".into(),
+            name,
+            created,
+            updated: created,
+            title: None,
+            card: None,
+            body: None,
+        }
+    }
+
+    #[test]
+    fn a_page_drops_only_the_records_that_should_have_been_on_it() {
+        let mut seen = Seen::default();
+        [record("a", 1), record("a", 5), record("b", 6), record("a", 9)].into_iter().for_each(|it| seen.note(it));
+        let page = PublicPage { records: vec![record("a", 7), record("a", 3)], cursor: Some("more".into()) };
+        seen.note_page(Some("A"), Some(8), &page);
+        let times: Vec<Millis> = seen.records.iter().map(|record| record.created).collect();
+        assert_eq!(times, [7, 3, 9, 6, 1]);
+    }
+
+    #[test]
+    fn the_least_recently_seen_go_first() {
+        let mut seen = Seen::default();
+        (0..600).for_each(|time| seen.note(record("a", time)));
+        assert_eq!(seen.records.len(), MAX_RECORDS);
+        assert!(seen.find("a", "100").is_some() && seen.find("a", "99").is_none());
+    }
+}

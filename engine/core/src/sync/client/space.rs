@@ -1,0 +1,191 @@
+//! A space: whose records these are, and how far they have synced.
+
+use serde::{Deserialize, Serialize};
+
+use super::disk::ROW_VERSION;
+use crate::record::Key;
+use crate::sync::Rev;
+
+/// The id of the space that holds records made while logged out.
+pub const GUEST: &str = "guest";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Space {
+    v: u32,
+    /// [`GUEST`], or the id of the account the space was made for.
+    pub id: String,
+    pub login: Option<Login>,
+    pub totals: Totals,
+    /// Counts the player's changes, so that logging out can tell if one came after its warning.
+    pub edits: u64,
+    /// Whether the server keeps the account's public records out of view, after a restore.
+    #[serde(default)]
+    pub is_held: bool,
+    pub(super) link: Link,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Login {
+    pub account: String,
+    pub username: String,
+    pub token: String,
+    pub standing: LoginStatus,
+}
+
+/// Leaves the token out.
+impl std::fmt::Debug for Login {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{:?} ({:?})", self.username, self.standing)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LoginStatus {
+    Active,
+    /// The token went unused for too long. The password brings a new one.
+    Expired,
+    /// Someone ended this login: another device, a change of password, or the operator.
+    SignedOut,
+    /// The server no longer has the account. Moving to another is the player's choice.
+    Gone,
+}
+
+/// Sums over a space, kept up to date by every commit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Totals {
+    /// Live records, not counting settings.
+    pub records: u64,
+    pub conflicts: u64,
+    /// Records, settings included, with a change that the server has yet to answer.
+    pub unsent: u64,
+    /// How many of those are withdrawals of publications.
+    #[serde(default)]
+    pub(super) withdrawals: u64,
+    pub refused: u64,
+    /// Changes that have a sequence number and no outcome.
+    pub(super) frozen: u64,
+}
+
+impl Totals {
+    /// The unsent changes as a player counts them. A withdrawal is part of the change that it came with.
+    pub fn pending(self) -> u64 {
+        (self.unsent - self.withdrawals).max(self.unsent.min(1))
+    }
+
+    pub(super) fn combine(self, other: Self, operation: fn(u64, u64) -> u64) -> Self {
+        Self {
+            records: operation(self.records, other.records),
+            conflicts: operation(self.conflicts, other.conflicts),
+            unsent: operation(self.unsent, other.unsent),
+            withdrawals: operation(self.withdrawals, other.withdrawals),
+            refused: operation(self.refused, other.refused),
+            frozen: operation(self.frozen, other.frozen),
+        }
+    }
+}
+
+/// The state of the conversation with the server.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Link {
+    pub client: String,
+    pub last_seq: u64,
+    /// No change up to this number is still frozen.
+    pub settled: u64,
+    pub epoch: Option<String>,
+    /// The latest head of any answer that was used.
+    pub seen: Option<Rev>,
+    pub cursor: Option<Rev>,
+    /// Counts the fresh starts, so that an answer from before one is not used after it.
+    pub restarts: u64,
+    pub phase: Phase,
+    pub adopting: Option<Adoption>,
+    /// Whether this device knew the server before its last restore, and has yet to tell it that all is merged.
+    #[serde(default)]
+    pub is_merging: bool,
+    /// Whether the records that are being queued again go to another account, where they must arrive as private.
+    #[serde(default)]
+    pub is_moving: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Phase {
+    #[default]
+    Steady,
+    /// A new epoch: the synced versions after this key have yet to be queued for merging.
+    Requeue(Option<Key>),
+    /// Pull before pushing, which shows the merges that the server does not need.
+    Compare,
+}
+
+/// A move of the guest's records into this space, in progress.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Adoption {
+    /// False if the player wants only the settings to come along.
+    pub records: bool,
+    pub after: Option<Key>,
+}
+
+impl Space {
+    pub(super) fn new(id: &str) -> Self {
+        let (totals, link) = Default::default();
+        Self { v: ROW_VERSION, id: id.into(), login: None, totals, edits: 0, is_held: false, link }
+    }
+
+    /// Whether this device has pulled everything up to a head that the server announced.
+    pub fn has_pulled(&self, head: Rev) -> bool {
+        self.link.cursor.unwrap_or_default() == head
+    }
+
+    /// Whether the next round has something to bring to the server.
+    pub fn has_work(&self) -> bool {
+        self.totals.unsent > 0 || self.link.adopting.is_some() || self.link.phase != Phase::Steady
+    }
+
+    /// How many records may exist nowhere else. With no working login, that is all of them.
+    pub fn only_here(&self) -> u64 {
+        let waiting = self.totals.pending() + self.totals.refused;
+        let trusted = self.login.as_ref().is_some_and(|login| login.standing == LoginStatus::Active);
+        if trusted && !matches!(self.link.phase, Phase::Requeue(_)) {
+            waiting
+        } else {
+            waiting.max(self.totals.records)
+        }
+    }
+}
+
+impl Default for Space {
+    fn default() -> Self {
+        Self::new(GUEST)
+    }
+}
+
+impl Link {
+    /// Forgets where the server was. Everything it confirmed will be offered to it again.
+    pub fn start_afresh(&mut self) {
+        (self.epoch, self.seen, self.cursor) = (None, None, None);
+        self.restarts += 1;
+        self.is_merging = true;
+        self.phase = Phase::Requeue(None);
+    }
+
+    /// Whether a request made in the state `sent` belongs to the conversation as it is now.
+    pub fn continues(&self, sent: &Self) -> bool {
+        self.client == sent.client && self.restarts == sent.restarts
+    }
+
+    /// Whether an answer may be used, and if so notes it. Another tab may have heard from the
+    /// server meanwhile, and the two answers must come from one history: either this request
+    /// carried all that is now seen, or both heads lie in one term.
+    pub fn accept(&mut self, sent: &Self, epoch: &str, head: Rev) -> bool {
+        let same_epoch = self.epoch.as_deref().is_none_or(|known| known == epoch);
+        let same_history = self.seen == sent.seen || self.seen.is_some_and(|seen| seen.term == head.term);
+        if !(self.continues(sent) && same_epoch && same_history) {
+            return false;
+        }
+        self.epoch = Some(epoch.into());
+        self.seen = self.seen.filter(|seen| seen.covers(head)).or(Some(head));
+        true
+    }
+}

@@ -1,0 +1,208 @@
+//! Reads and validates a push. This needs no storage, so it can run outside the write lock.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::Limits;
+use crate::Millis;
+use crate::digest::digest;
+use crate::record::{BodyError, Content, Key, Kinds, MAX_NAME_CHARS, Visibility, normalize_name};
+use crate::sync::version::MAX_ANCESTRY;
+use crate::sync::wire::{Change, Intent, Op, Problem, PushRequest, code};
+use crate::sync::{Rev, Version};
+use crate::text::{Encoding, decode, excerpt};
+
+const MAX_CLIENT_BYTES: usize = 128;
+/// A smaller difference between two clocks is as likely to be the request's time on the way.
+const CLOCK_TOLERANCE_MS: u64 = 120_000;
+
+/// Why a whole push is refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RequestError {
+    #[error("{0}")]
+    Malformed(String),
+    #[error("the push has {count} changes; the limit is {limit}")]
+    TooManyChanges { count: usize, limit: usize },
+}
+
+/// A push whose changes have each been found valid or invalid.
+#[derive(Debug)]
+pub struct CheckedPush(pub(super) PushRequest<CheckedChange>);
+
+#[derive(Debug)]
+pub(super) struct CheckedChange {
+    pub seq: u64,
+    /// Tells a repeat of this change from another change under the same number.
+    pub digest: u64,
+    pub verdict: Result<(Key, Proposal), Problem>,
+}
+
+#[derive(Debug)]
+pub(super) enum Proposal {
+    Edit(Edit),
+    Merge(Version),
+    /// The contents are refused and left out. If the change makes a record private, that still counts.
+    Refused {
+        problem: Problem,
+        edit: Edit,
+    },
+}
+
+#[derive(Debug)]
+pub(super) struct Edit {
+    pub base: Option<Rev>,
+    pub if_absent: bool,
+    /// False if the record is to stay as public or private as it was.
+    pub states_visibility: bool,
+    /// `None` deletes.
+    pub content: Option<Content>,
+    pub intent: Intent,
+}
+
+struct Checker {
+    kinds: Kinds,
+    limits: Limits,
+    now: Millis,
+    client_now: Option<Millis>,
+}
+
+impl CheckedPush {
+    pub fn read(json: &[u8], kinds: Kinds, limits: Limits, now: Millis) -> Result<Self, RequestError> {
+        let json =
+            decode(json, Encoding::Utf8).undamaged().map_err(|error| RequestError::Malformed(error.to_string()))?;
+        let request: PushRequest<&RawValue> =
+            serde_json::from_str(&json).map_err(|error| RequestError::Malformed(excerpt(&error.to_string())))?;
+        let PushRequest { client, epoch, seen, cursor, settled, now: client_now, defer, changes } = request;
+        if client.is_empty() || client.len() > MAX_CLIENT_BYTES {
+            return Err(RequestError::Malformed(format!("\"client\" has 1 to {MAX_CLIENT_BYTES} bytes")));
+        } else if changes.len() > limits.push_changes {
+            return Err(RequestError::TooManyChanges { count: changes.len(), limit: limits.push_changes });
+        }
+        let checker = Checker { kinds, limits, now, client_now };
+        let changes = changes.into_iter().enumerate().map(|(index, raw)| checker.read(index, raw));
+        let changes = changes.collect::<Result<_, _>>()?;
+        Ok(Self(PushRequest { client, epoch, seen, cursor, settled, now: client_now, defer, changes }))
+    }
+
+    /// What its valid changes would store.
+    pub fn contents(&self) -> impl Iterator<Item = (&Key, &Content)> {
+        self.0.changes.iter().filter_map(|change| match change.verdict.as_ref().ok()? {
+            (key, Proposal::Edit(Edit { content, .. }) | Proposal::Merge(Version { content, .. })) => {
+                Some((key, content.as_ref()?))
+            }
+            (_, Proposal::Refused { .. }) => None,
+        })
+    }
+}
+
+impl Checker {
+    fn read(&self, index: usize, raw: &RawValue) -> Result<CheckedChange, RequestError> {
+        #[derive(Deserialize)]
+        struct Numbered {
+            seq: u64,
+        }
+        match serde_json::from_str::<Change>(raw.get()) {
+            Ok(change) => {
+                Ok(CheckedChange { seq: change.seq, digest: digest_of(&change), verdict: self.judge(change) })
+            }
+            Err(error) => {
+                let unnumbered = |_| RequestError::Malformed(format!("change {index} has no whole number \"seq\""));
+                let Numbered { seq } = serde_json::from_str(raw.get()).map_err(unnumbered)?;
+                let verdict = Err(invalid(excerpt(&error.to_string())));
+                Ok(CheckedChange { seq, digest: digest(&[raw.get().as_bytes()]), verdict })
+            }
+        }
+    }
+
+    fn judge(&self, mut change: Change) -> Result<(Key, Proposal), Problem> {
+        let key = Key::new(&change.kind, &change.name).map_err(invalid)?;
+        let content = (change.op == Op::Upsert).then(|| self.content(&mut change)).transpose();
+        let intent = Intent { moved_to: label("moved_to", &change.intent.moved_to)?, ..change.intent };
+        let base = change.base.and_then(|base| base.parse().ok());
+        let states_visibility = change.op == Op::Delete || change.visibility.is_some();
+        let edit = Edit { base, if_absent: change.if_absent, states_visibility, content: None, intent };
+        let proposal = match (content, change.rev) {
+            (Err(problem), _) => {
+                let states_visibility = change.visibility == Some(Visibility::Private);
+                Proposal::Refused { problem, edit: Edit { states_visibility, ..edit } }
+            }
+            (Ok(content), None) => Proposal::Edit(Edit { content, ..edit }),
+            (Ok(_), Some(_)) if change.ancestry.len() > MAX_ANCESTRY => {
+                return Err(invalid(format!("an ancestry has at most {MAX_ANCESTRY} revisions")));
+            }
+            (Ok(content), Some(rev)) => {
+                Proposal::Merge(Version { ancestry: change.ancestry, ..Version::new(rev, content) })
+            }
+        };
+        Ok((key, proposal))
+    }
+
+    fn content(&self, change: &mut Change) -> Result<Content, Problem> {
+        let body = change.body.take().ok_or_else(|| invalid("an upsert needs a body"))?;
+        self.kinds.validate(&change.kind, &body, self.limits.body_bytes).map_err(|error| {
+            let code = match error {
+                BodyError::TooLarge { .. } => code::TOO_LARGE,
+                BodyError::UnknownKind(_) | BodyError::Newer(_) => code::NEEDS_UPDATE,
+                BodyError::Invalid(_) => code::INVALID,
+            };
+            Problem { code: code.into(), message: error.to_string() }
+        })?;
+        // A merged version already has the times that a server gave it.
+        let time = |time| if change.rev.is_some() { self.not_ahead(time) } else { self.corrected(time) };
+        Ok(Content {
+            body,
+            visibility: change.visibility.unwrap_or_default(),
+            publication: change.publication.filter(|_| change.visibility == Some(Visibility::Public)),
+            title: label("title", &change.title)?,
+            conflict_of: label("conflict_of", &change.conflict_of)?,
+            created: time(change.created),
+            updated: time(change.updated),
+        })
+    }
+
+    /// A time by the client's clock, as the server's clock would have shown it. A time that is
+    /// nearer to the server's clock came from there, as the creation time of a renamed record does.
+    fn corrected(&self, time: Option<Millis>) -> Millis {
+        match (time, self.client_now) {
+            (Some(time), Some(client_now))
+                if client_now.abs_diff(self.now) > CLOCK_TOLERANCE_MS
+                    && time.abs_diff(client_now) < time.abs_diff(self.now) =>
+            {
+                self.now.saturating_sub(client_now.saturating_sub(time))
+            }
+            _ => self.not_ahead(time),
+        }
+    }
+
+    /// Nobody stays at the top of "newest first" by claiming the future.
+    fn not_ahead(&self, time: Option<Millis>) -> Millis {
+        time.map_or(self.now, |time| time.min(self.now))
+    }
+}
+
+fn label(field: &str, text: &Option<String>) -> Result<Option<String>, Problem> {
+    let name = text.as_deref().map(|text| normalize_name(text, MAX_NAME_CHARS)).transpose();
+    name.map_err(|error| invalid(format!("{field}: {error}")))
+}
+
+fn invalid(message: impl ToString) -> Problem {
+    Problem { code: code::INVALID.into(), message: message.to_string() }
+}
+
+fn digest_of(change: &Change) -> u64 {
+    fn text(field: &Option<String>) -> &[u8] {
+        field.as_deref().unwrap_or_default().as_bytes()
+    }
+    let rev = change.rev.unwrap_or_default();
+    digest(&[
+        &[(change.op == Op::Delete).into(), (change.visibility == Some(Visibility::Public)).into()],
+        change.kind.as_bytes(),
+        change.name.as_bytes(),
+        text(&change.base),
+        &rev.term.to_le_bytes(),
+        &rev.count.to_le_bytes(),
+        text(&change.title),
+        text(&change.conflict_of),
+        change.body.as_ref().map_or("", |body| body.json()).as_bytes(),
+    ])
+}

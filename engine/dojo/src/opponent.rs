@@ -1,0 +1,123 @@
+//! Another program, spoken to by the Gomocup protocol.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use tessera_core::text::excerpt;
+use tessera_gomoku::{Game, Rule, Stone};
+
+/// Loading a large network can take this long, and a move this much longer than it may.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// Gomocup's limit.
+const MAX_MEMORY_BYTES: u32 = 350 << 20;
+const PLENTY_MS: u32 = 100_000_000;
+
+#[derive(Clone)]
+pub struct Program {
+    pub path: PathBuf,
+    pub arguments: &'static [&'static str],
+}
+
+/// It is ended when it is dropped.
+pub struct Running {
+    child: Child,
+    input: ChildStdin,
+    lines: Receiver<String>,
+    turn_ms: u32,
+    has_board: bool,
+}
+
+fn is_refusal(line: &str) -> bool {
+    line.starts_with("ERROR") || line.starts_with("UNKNOWN")
+}
+
+fn place(line: &str) -> Option<(i32, i32)> {
+    line.split_once(',').and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()))
+}
+
+impl Program {
+    pub fn start(&self, rule: Rule, turn_ms: u32) -> anyhow::Result<Running> {
+        let path = std::path::absolute(&self.path)?;
+        let mut command = Command::new(&path);
+        // Engines look for their settings and networks beside themselves.
+        command.args(self.arguments).current_dir(path.parent().unwrap_or(Path::new(".")));
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .with_context(|| format!("cannot start {}", path.display()))?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).context("no pipes")?;
+        let (sender, lines) = channel();
+        let text = |line: Vec<u8>| String::from_utf8_lossy(&line).trim().to_owned();
+        std::thread::spawn(move || {
+            BufReader::new(output).split(b'\n').map_while(Result::ok).try_for_each(|line| sender.send(text(line)))
+        });
+
+        let mut running = Running { child, input, lines, turn_ms, has_board: false };
+        let answer = running
+            .ask("START 15\n", |line| line == "OK" || is_refusal(line))
+            .with_context(|| format!("{} does not answer START", path.display()))?;
+        ensure!(answer == "OK", "{} answers START 15 with \"{}\"", path.display(), excerpt(&answer));
+        let settings = [
+            ("timeout_turn", turn_ms),
+            ("timeout_match", PLENTY_MS),
+            ("max_memory", MAX_MEMORY_BYTES),
+            ("rule", [0, 1, 4][rule as usize]),
+            ("thread_num", 1),
+        ];
+        // The answer to ABOUT shows that the settings have been taken in, so that this is not timed as a move.
+        running.ask(&(settings.map(|(key, value)| format!("INFO {key} {value}\n")).concat() + "ABOUT\n"), |line| {
+            line.contains("name=")
+        })?;
+        Ok(running)
+    }
+}
+
+impl Running {
+    /// Engines print all manner of other lines, which are skipped.
+    fn ask(&mut self, text: &str, is_answer: fn(&str) -> bool) -> anyhow::Result<String> {
+        self.input.write_all(text.as_bytes())?;
+        let deadline = Instant::now() + PATIENCE + Duration::from_millis(self.turn_ms.into());
+        loop {
+            let line = self
+                .lines
+                .recv_timeout(deadline.saturating_duration_since(Instant::now()))
+                .context("it has stopped or hangs")?;
+            if is_answer(&line) {
+                return Ok(line);
+            }
+        }
+    }
+
+    /// Its column and row, which may be anything.
+    pub fn play(&mut self, game: &Game) -> anyhow::Result<(i32, i32)> {
+        let mut text = format!("INFO time_left {PLENTY_MS}\n");
+        match game.moves().last().filter(|_| std::mem::replace(&mut self.has_board, true)) {
+            Some(last) => text += &format!("TURN {},{}\n", last.column(), last.row()),
+            None => {
+                let whose = |ply: usize| if Stone::after(ply) == game.turn() { 1 } else { 2 };
+                let stones = game
+                    .moves()
+                    .iter()
+                    .enumerate()
+                    .map(|(ply, it)| format!("{},{},{}\n", it.column(), it.row(), whose(ply)));
+                text += &format!("BOARD\n{}DONE\n", stones.collect::<String>());
+            }
+        }
+        let answer = self.ask(&text, |line| place(line).is_some() || is_refusal(line))?;
+        place(&answer).with_context(|| format!("it answers \"{}\"", excerpt(&answer)))
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.input.write_all(b"END\n");
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,48 @@
+//! Finds puzzles in games between the middle levels.
+
+use std::collections::BTreeMap;
+
+use tessera_core::random::Random;
+use tessera_gomoku::format::moves;
+use tessera_gomoku::search::{Duty, Position, Solver, Threat, Threats};
+use tessera_gomoku::{Game, Level, Point, Rule, Stone};
+
+use crate::ladder::{Entrant, finish};
+
+const LENGTHS: std::ops::RangeInclusive<u32> = 2..=11;
+const OF_EACH_LENGTH: usize = 6;
+const STONES: std::ops::Range<usize> = 10..44;
+const SOLVER_NODES: u64 = 300_000;
+
+/// The length of the shortest win, if only one first move gives it.
+fn length(game: &Game) -> Option<u32> {
+    let (mut position, mut solver) = (Position::of(game), Solver::new(Threats::ThreesAndFours, SOLVER_NODES));
+    if position.duty() != Duty::None {
+        return None;
+    }
+    let length = solver.solve(&mut position, *LENGTHS.end()).ok()??.length;
+    let threats = position.points(game.turn(), Threat::Three);
+    let mut wins = |point: &Point| position.after(*point, |it| solver.best_defence(it, length - 1)) != Ok(None);
+    (LENGTHS.contains(&length) && threats.filter(|point| wins(point)).count() == 1).then_some(length)
+}
+
+/// The lines of the engine's `puzzles.txt`.
+pub fn generate() -> String {
+    let (mut random, mut found) = (Random::new(1), BTreeMap::<u32, Vec<String>>::new());
+    let mut entrants = [3, 4].map(|number| Entrant::new(Level::try_from(number).expect("a level")));
+    while LENGTHS.into_iter().any(|length| found.get(&length).is_none_or(|it| it.len() < OF_EACH_LENGTH)) {
+        let first_has = Stone::after(random.below(2) as usize);
+        let game = finish(Game::new(Rule::Freestyle), &mut entrants, first_has, &mut random);
+        // One puzzle from a game, so that no two look alike.
+        for position in STONES.take_while(|&ply| ply < game.moves().len()).map(|ply| game.after(ply)) {
+            if let Some(alike) =
+                length(&position).map(|length| found.entry(length).or_default()).filter(|it| it.len() < OF_EACH_LENGTH)
+            {
+                alike.push(moves::write(position.moves()));
+                break;
+            }
+        }
+    }
+    found.values_mut().for_each(|alike| alike.sort_by_key(String::len));
+    found.iter().flat_map(|(length, alike)| alike.iter().map(move |moves| format!("{length} {moves}\n"))).collect()
+}

@@ -1,0 +1,21 @@
+//! Gomoku: the rules, the engine, the coach, and game files.
+
+mod board;
+pub mod brain;
+pub mod format;
+mod game;
+pub mod job;
+mod level;
+pub mod online;
+mod point;
+pub mod puzzle;
+pub mod record;
+mod renju;
+pub mod review;
+pub mod search;
+
+pub use board::{Board, Rule};
+pub use game::{Game, Outcome, Refusal};
+pub use level::Level;
+pub use point::{DIRECTIONS, Point, SIZE, Stone};
+pub use renju::Foul;

@@ -1,0 +1,126 @@
+//! The record kinds of Gomoku: `gomoku`, a finished or imported game; `gomoku-game`, one in progress on one device;
+//! and `gomoku-puzzle`, a win that the player missed. Reading a body plays its moves, so only legal games are valid.
+
+use serde::{Deserialize, Serialize};
+use tessera_core::record::{Body, BodyError, Kind, PlayedLine, Policy};
+
+use crate::format::MAX_NAME_CHARS;
+use crate::puzzle::Puzzle;
+use crate::search::MAX_LENGTH;
+use crate::{Game, Level, Stone};
+
+pub const RESULT: Kind = Kind {
+    line: |body| decode(body).ok().map(|sheet| sheet.line()),
+    ..Kind::new("gomoku", VERSION, Policy::Result, |body| decode(body).map(drop))
+};
+pub const IN_PROGRESS: Kind = Kind { id: "gomoku-game", policy: Policy::GameInProgress, ..RESULT };
+/// It is named by [`Puzzle::id`], so two devices that find the same one make one record.
+pub const PUZZLE: Kind =
+    Kind { id: "gomoku-puzzle", line: |_| None, validate: |body| decode_puzzle(body).map(drop), ..RESULT };
+const VERSION: u32 = 1;
+const MAX_GAME_ID_BYTES: usize = 64;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Player {
+    /// Whoever has the device.
+    Person,
+    Engine(Level),
+    /// From a file, or an opponent online. The name may be empty.
+    Named(String),
+}
+
+/// A game, with who played it and how.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sheet {
+    /// The same in a game's result and in each of its records in progress.
+    pub id: String,
+    pub game: Game,
+    /// Black and White.
+    pub players: [Player; 2],
+    /// Moves and undos so far.
+    #[serde(default)]
+    pub steps: u32,
+    /// Whether there was a hint or an undo, or the game began from a given position.
+    #[serde(default)]
+    pub helped: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PuzzleBody {
+    v: u32,
+    game: Game,
+    length: u32,
+}
+
+impl Sheet {
+    /// The end counts as a move, so that a game that went on does not continue one that was resigned.
+    pub fn line(&self) -> PlayedLine {
+        let end = self.game.outcome().map(|_| u64::MAX);
+        let moves = self.game.moves().iter().map(|point| point.index() as u64).chain(end).collect();
+        PlayedLine { game: self.id.clone(), moves, effort: self.steps }
+    }
+
+    pub fn player(&self, stone: Stone) -> &Player {
+        &self.players[stone as usize]
+    }
+
+    /// The person's colour and the engine's level, in a game between the two.
+    pub fn against_engine(&self) -> Option<(Stone, Level)> {
+        let own = self.own()?;
+        if let Player::Engine(level) = self.player(!own) { Some((own, *level)) } else { None }
+    }
+
+    /// The person's colour, if there is just one.
+    pub fn own(&self) -> Option<Stone> {
+        Stone::BOTH
+            .into_iter()
+            .find(|&stone| *self.player(stone) == Player::Person && *self.player(!stone) != Player::Person)
+    }
+
+    /// Who would resign now. Of two people, it is the one whose turn it is.
+    pub fn resigner(&self) -> Stone {
+        self.own().unwrap_or(self.game.turn())
+    }
+
+    /// How many moves are left if a person's latest is taken back, with whatever the engine replied.
+    pub fn undo_to(&self) -> Option<usize> {
+        (0..self.game.moves().len()).rfind(|&ply| *self.player(Stone::after(ply)) == Player::Person)
+    }
+}
+
+pub fn encode(sheet: &Sheet) -> Body {
+    #[derive(Serialize)]
+    struct Versioned<'a> {
+        v: u32,
+        #[serde(flatten)]
+        sheet: &'a Sheet,
+    }
+    Body::encode(&Versioned { v: VERSION, sheet })
+}
+
+pub fn decode(body: &Body) -> Result<Sheet, BodyError> {
+    let sheet: Sheet = body.decode(VERSION)?;
+    if sheet.id.len() > MAX_GAME_ID_BYTES {
+        Err(BodyError::Invalid(format!("\"id\" is longer than {MAX_GAME_ID_BYTES} bytes")))
+    } else if sheet.players.iter().any(|it| matches!(it, Player::Named(name) if name.chars().count() > MAX_NAME_CHARS))
+    {
+        Err(BodyError::Invalid(format!("a player's name is longer than {MAX_NAME_CHARS} characters")))
+    } else {
+        Ok(sheet)
+    }
+}
+
+pub fn encode_puzzle(puzzle: &Puzzle) -> Body {
+    Body::encode(&PuzzleBody { v: VERSION, game: puzzle.game.clone(), length: puzzle.length })
+}
+
+pub fn decode_puzzle(body: &Body) -> Result<Puzzle, BodyError> {
+    let PuzzleBody { game, length, .. } = body.decode(VERSION)?;
+    if game.outcome().is_some() || !(1..=MAX_LENGTH).contains(&length) {
+        return Err(BodyError::Invalid(format!(
+            "a puzzle is an unfinished game, with a length from 1 to {MAX_LENGTH}"
+        )));
+    }
+    Ok(Puzzle { game, length })
+}

@@ -1,0 +1,105 @@
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
+use tessera_gomoku::brain::Brain;
+
+use crate::rules;
+
+/// The answers to some lines, with the longest time that one took on a clock that moves on at each look.
+fn timed(lines: &str) -> (Vec<String>, u32) {
+    let (mut brain, mut longest) = (Brain::default(), 0);
+    let hear = |line: &str| {
+        let now = Cell::new(0);
+        let answer = brain.hear(line, &|| now.replace(now.get() + 1));
+        longest = longest.max(now.get());
+        answer
+    };
+    (format!("INFO max_memory 1\nINFO timeout_turn 10\n{lines}").split('\n').filter_map(hear).collect(), longest)
+}
+
+fn talk(lines: &str) -> Vec<String> {
+    timed(lines).0
+}
+
+#[test]
+fn the_required_commands_are_answered() {
+    let answers = talk(
+        "ABOUT\r\nSTART 15\r\n\r\nINFO folder C:\\a b\r\nINFO evaluate 1,1\r\nBEGIN\r\nTURN 7,8\r\nRESTART\r\nbegin",
+    );
+    assert!(answers[0].starts_with("name=\"Tessera\", version=\""));
+    assert_eq!([&answers[1], &answers[2], &answers[4], &answers[5]], ["OK", "7,7", "OK", "7,7"]);
+    assert!(answers[3].split(',').all(|it| (4..11).contains(&it.parse::<u8>().unwrap())) && answers.len() == 6);
+}
+
+#[test]
+fn board_tells_own_stones_from_the_opponents_in_any_order() {
+    let board = |own: u8| {
+        format!(
+            "START 15\nBOARD\n0,0,{own}\n1,0,{own}\n2,0,{own}\n3,0,{own}\n0,9,{0}\n0,8,{0}\n0,7,{0}\n0,5,{0}\nDONE",
+            3 - own
+        )
+    };
+    assert_eq!(talk(&board(1))[1], "4,0");
+    assert_eq!(talk(&board(2))[1], "0,6");
+}
+
+#[test]
+fn the_rule_decides_whether_six_wins() {
+    let six = "START 15\nBOARD\n0,0,1\n1,0,1\n2,0,1\n4,0,1\n5,0,1\n0,14,2\n1,14,2\n2,14,2\n3,14,2\n9,9,2\nDONE";
+    assert_eq!([0, 1, 4].map(|rule| talk(&format!("INFO rule {rule}\n{six}")).remove(1)), ["3,0", "4,14", "4,14"]);
+}
+
+#[test]
+fn a_bad_command_is_answered_and_changes_nothing() {
+    let lines = "BEGIN\nSTART 20\nSTART x\nSTART 15\nDANCE \u{1b}\nBEGIN\nTURN 7,7\nTURN 15,0\nTURN 1\nBOARD\n1,1,3\n2,2,1\nDONE\n\
+                 TAKEBACK 1,1\nINFO rule 8\nTURN 1,1\nINFO rule 0\nTAKEBACK 7,7\nBEGIN";
+    let expected = [
+        "ERROR START must come first",
+        "ERROR only 15x15 is played",
+        "ERROR expected 1 number(s), not \"x\"",
+        "OK",
+        "UNKNOWN DANCE",
+        "7,7",
+        "ERROR 7,7 already has a stone",
+        "ERROR 15,0 is off the board",
+        "ERROR expected 2 number(s), not \"1\"",
+        "ERROR 1,1 is neither player's, and continuous games are not played",
+        "ERROR 1,1 has no stone",
+        "ERROR rule 8 is not played: only 0, 1 and 4 are",
+        "OK",
+        "7,7",
+    ];
+    assert_eq!(talk(lines), expected);
+}
+
+#[test]
+fn a_move_fits_the_turn_and_what_is_left_of_the_game() {
+    let longest = |settings: &str| timed(&format!("START 15\n{settings}\nBOARD\n2,2,1\n4,3,2\nDONE")).1;
+    assert!((70..100).contains(&longest("INFO timeout_turn 100\nINFO time_left 2147483647")));
+    assert!((70..100).contains(&longest("INFO timeout_turn 100\nINFO timeout_match 0")));
+    assert!((20..50).contains(&longest("INFO timeout_turn 5000\nINFO timeout_match 800")));
+    assert!(longest("INFO timeout_turn 5000\nINFO time_left -20") < 6 && longest("INFO timeout_turn 0") < 6);
+}
+
+#[test]
+fn yxshowforbid_lists_the_forbidden_points() {
+    let (mut lines, cases) = ("START 15\nINFO rule 4\n".to_owned(), rules::cases());
+    for case in &cases {
+        let stones = case
+            .black
+            .iter()
+            .zip(&case.white)
+            .map(|(b, w)| format!("{},{},1\n{},{},2\n", b.column(), b.row(), w.column(), w.row()));
+        lines += &format!("YXBOARD\n{}DONE\nYXSHOWFORBID\n", stones.collect::<String>());
+    }
+    let answers = talk(&lines);
+    assert_eq!(answers.len(), 1 + cases.len());
+    for (answer, case) in answers[1..].iter().zip(&cases) {
+        let listed = answer.strip_prefix("FORBID ").unwrap().strip_suffix('.').unwrap().as_bytes().chunks(4);
+        let expected = case.forbidden.iter().map(|it| format!("{:02}{:02}", it.column(), it.row()).into_bytes());
+        assert_eq!(listed.map(Vec::from).collect::<BTreeSet<_>>(), expected.collect());
+    }
+    let cross = "YXBOARD\n6,7,2\n0,0,1\n8,7,2\n0,2,1\n7,6,2\n0,4,1\n7,8,2\nDONE\nYXSHOWFORBID";
+    assert_eq!(talk(&format!("START 15\nINFO rule 4\n{cross}"))[1], "FORBID .");
+    assert_eq!(talk(&format!("START 15\nINFO rule 4\n{}", cross.replace("DONE", "0,6,1\nDONE")))[1], "FORBID 0707.");
+}

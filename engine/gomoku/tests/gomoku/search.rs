@@ -1,0 +1,116 @@
+use std::cell::Cell;
+
+use tessera_core::random::Random;
+use tessera_gomoku::search::score::{WIN, is_win};
+use tessera_gomoku::search::{Duty, Limits, Position, Threat};
+use tessera_gomoku::{Board, Game, Point, Rule, Stone};
+
+use crate::{crowded, drawn, duel, engine, game, point, think};
+
+fn fives(board: &Board, rule: Rule, stone: Stone) -> usize {
+    Point::all().filter(|&it| board.get(it).is_none() && board.makes_five(rule, it, stone)).count()
+}
+
+#[test]
+fn the_tables_agree_with_the_rules_after_any_moves_and_undos() {
+    let mut random = Random::new(1);
+    for round in 0..150 {
+        let (rule, mut game) = (Rule::ALL[round % 3], crowded(Rule::ALL[round % 3], &mut random));
+        let mut position = Position::of(&game);
+        for _ in 0..random.below(5) {
+            position.undo();
+            game = game.after(game.moves().len() - 1);
+        }
+        assert_eq!((position.board(), position.key()), (game.board(), Position::of(&game).key()));
+        for stone in Stone::BOTH.into_iter().filter(|&stone| fives(game.board(), rule, stone) == 0) {
+            for point in position.empty_points().filter(|&it| !position.is_forbidden(stone, it)) {
+                let mut board = game.board().clone();
+                board.set(point, Some(stone));
+                let threat = position.threat(stone, point);
+                let expected = usize::from(threat >= Threat::Four) + usize::from(threat == Threat::OpenFour);
+                assert_eq!(fives(&board, rule, stone).min(2), expected, "round {round}, {point}");
+            }
+        }
+        for (stone, point) in position.empty_points().flat_map(|it| Stone::BOTH.map(|stone| (stone, it))) {
+            assert_eq!(position.threat(stone, point) == Threat::Five, game.board().makes_five(rule, point, stone));
+        }
+    }
+}
+
+#[test]
+fn the_defences_to_a_three_are_all_the_moves_that_stop_it() {
+    let (mut random, mut seen) = (Random::new(2), 0);
+    for round in 0..400 {
+        let mut position = Position::of(&crowded(Rule::ALL[round % 2], &mut random));
+        let ([own, other], Duty::Defend(defences)) = (position.sides(), position.duty()) else { continue };
+        seen += 1;
+        for point in position.empty_points() {
+            let helps = position.threat(own, point) >= Threat::Four
+                || position.after(point, |it| it.best(other) < Threat::OpenFour);
+            assert_eq!(defences.contains(point), helps, "round {round}, {point}");
+        }
+    }
+    assert!(seen > 50, "{seen}");
+}
+
+#[test]
+fn the_evaluation_depends_on_the_position_alone() {
+    let (mut random, mut used) = (Random::new(3), engine());
+    let glance = Limits { depth: 0, ..Limits::NONE };
+    for round in 0..60 {
+        let game = crowded(Rule::Freestyle, &mut random);
+        // The same stones mirrored, with the colours exchanged, on an engine that has never seen another position.
+        let stones = game.moves().iter().enumerate().map(|(ply, it)| (it.mirrored(round % 8), !Stone::after(ply)));
+        let mut twin = Position::arranged(Rule::Freestyle, stones, !game.turn());
+        let own = used.think(&mut Position::of(&game), glance, &|| 0, &mut |_| {}).unwrap();
+        assert_eq!(own.score, engine().think(&mut twin, glance, &|| 0, &mut |_| {}).unwrap().score, "round {round}");
+        used.think(&mut Position::of(&game), Limits::nodes(300), &|| 0, &mut |_| {});
+    }
+}
+
+#[test]
+fn it_wins_and_blocks() {
+    let idle = "a1 c2 e1 g2 i1 k2";
+    let five = think(&duel(Rule::Freestyle, "d8 e8 f8 g8", "c8 a12 b12 c12"), 100);
+    assert_eq!((five.best, five.score), (point("h8"), WIN - 1));
+    assert_eq!(think(&duel(Rule::Freestyle, "d8 e8 f8 g8", "c8 a1 c1"), 100).best, point("h8"));
+    assert!([point("e8"), point("i8")].contains(&think(&duel(Rule::Freestyle, "f8 g8 h8", "a1 c1"), 2_000).best));
+    let double_three = think(&duel(Rule::Freestyle, "f8 g8 h6 h7", idle), 2_000);
+    assert_eq!(double_three.score, WIN - 5);
+}
+
+#[test]
+fn white_wins_under_renju_with_a_four_that_black_may_not_block() {
+    let (black, white) = ("g8 i8 h7 h9 c3", "d4 e5 f6 o15");
+    let thought = think(&duel(Rule::Renju, black, white), 2_000);
+    assert_eq!((thought.best, thought.score), (point("g7"), WIN - 3));
+    assert!(!is_win(think(&duel(Rule::Freestyle, black, white), 2_000).score));
+}
+
+#[test]
+fn the_move_is_legal_in_any_position_and_with_any_time() {
+    let mut random = Random::new(4);
+    let corners = ["", "a1", "o15", "a1a2", "a1b1a2b2", "h8g6f6g5f7g4h7g3g2a1"];
+    let mut games: Vec<Game> = Rule::ALL.into_iter().flat_map(|rule| corners.map(|text| game(rule, text))).collect();
+    games.extend((0..150).map(|round| crowded(Rule::ALL[round % 3], &mut random)));
+    games.extend(Rule::ALL.into_iter().flat_map(|rule| [200, 223, 224].map(|moves| drawn(rule).after(moves))));
+    for game in games {
+        for (limits, now_ms) in [(Limits::nodes(1_500), 0), (Limits::ms(0), 5)] {
+            let (mut position, mut ideas) = (Position::of(&game), Vec::new());
+            let thought = engine().think(&mut position, limits, &|| now_ms, &mut |idea| ideas.push(idea.best)).unwrap();
+            assert!(ideas.iter().all(|&idea| game.check(idea).is_ok()), "{game:?}");
+            let mut line = game.clone();
+            [thought.best].iter().chain(&thought.then).for_each(|&point| line.play(point).unwrap());
+            assert_eq!(position.board(), game.board());
+        }
+    }
+}
+
+#[test]
+fn it_stops_when_its_clock_says_so() {
+    let (looks, mut position) = (Cell::new(0), Position::of(&game(Rule::Freestyle, "c3e4d6")));
+    let clock = || looks.replace(looks.get() + 1);
+    let thought = engine().think(&mut position, Limits::ms(40), &clock, &mut |_| {}).unwrap();
+    assert!((40..46).contains(&looks.get()), "{}", looks.get());
+    assert!(thought.nodes < 40_000 && thought.depth > 2, "{thought:?}");
+}

@@ -1,0 +1,86 @@
+//! Catagolue's names for objects, such as `xq4_153`: a prefix, then strips five rows high with a digit for each column.
+
+use super::ReadError;
+use super::source::{Source, unexpected};
+use crate::tree::{Painter, Store, Tree};
+use crate::{Point, Turn};
+
+/// The part after the prefix, and what follows it: Catagolue's addresses have the rule there.
+fn split(line: &str) -> Option<(&str, Option<&str>)> {
+    let line = line.split_once("/object/").map_or(line, |(_, rest)| rest);
+    let (prefix, rest) = line.split_once('_')?;
+    let number = ["xs", "xp", "xq"].iter().find_map(|kind| prefix.strip_prefix(kind))?;
+    let parts = rest.split_once('/').map_or((rest, None), |(code, rule)| (code, Some(rule)));
+    (!number.is_empty() && number.bytes().all(|digit| digit.is_ascii_digit())).then_some(parts)
+}
+
+pub(super) fn is_one(line: &str) -> bool {
+    split(line).is_some()
+}
+
+pub(super) fn read<'a>(store: &mut Store, source: &mut Source<'a>, line: &'a str) -> Result<Tree, ReadError> {
+    let (code, rule) = split(line).unwrap_or_default();
+    rule.filter(|rule| !rule.is_empty()).map(|rule| source.set_rule(rule, rule)).transpose()?;
+    if let Some(extra) = source.lines().filter(|line| !line.starts_with(['#', '!'])).nth(1) {
+        return Err(source.error(extra, "only one apgcode can be opened at a time"));
+    }
+    let (mut painter, mut x, mut y, mut letters) = (Painter::default(), 0, 0, code.char_indices());
+    let digit = |(at, letter): (usize, char)| letter.to_digit(36).ok_or_else(|| unexpected(source.text, &code[at..]));
+    while let Some(letter) = letters.next() {
+        match digit(letter)? {
+            32 => x += 2,
+            33 => x += 3,
+            34 => {
+                x += 4 + i64::from(digit(
+                    letters.next().ok_or_else(|| source.error(&code[letter.0..], "y needs a count after it"))?,
+                )?)
+            }
+            35 => (x, y) = (0, y + 5),
+            column => {
+                let mut cells = crate::bitmap::ones(column.into());
+                cells
+                    .try_for_each(|row| painter.add(x, y + row as i64, 1, 1))
+                    .map_err(|it| source.paint_error(code, it))?;
+                x += 1;
+            }
+        }
+    }
+    let tree = painter.finish(store)?;
+    source.centre(store, tree)
+}
+
+fn encode(cells: &[Point]) -> String {
+    let corner =
+        cells.iter().fold(Point::new(i128::MAX, i128::MAX), |min, it| Point::new(min.x.min(it.x), min.y.min(it.y)));
+    let mut cells: Vec<_> =
+        cells.iter().map(|&cell| cell - corner).map(|it| (it.y as u32 / 5, it.x as u32, it.y as u32 % 5)).collect();
+    cells.sort_unstable();
+    let (mut code, mut strip, mut next_x) = (String::new(), 0, 0);
+    for column in cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        for _ in strip..column[0].0 {
+            code.push('z');
+            next_x = 0;
+        }
+        let gap = column[0].1 - next_x;
+        code += &"yz".repeat(gap as usize / 39);
+        match gap % 39 {
+            short @ ..4 => code += ["", "0", "w", "x"][short as usize],
+            long => code.extend(['y'].into_iter().chain(char::from_digit(long - 4, 36))),
+        }
+        code.extend(char::from_digit(column.iter().map(|cell| 1 << cell.2).sum(), 32));
+        (strip, next_x) = (column[0].0, column[0].1 + 1);
+    }
+    code
+}
+
+/// The shortest code of any of the eight ways that some cells can lie, and of those the first in ASCII order. The
+/// cells must be within 2^32 of each other.
+pub fn shortest(cells: &[Point]) -> String {
+    let mut cells = cells.to_vec();
+    let codes = (0..8).map(|index| {
+        let turn = if index == 4 { Turn::LeftRight } else { Turn::Clockwise };
+        cells.iter_mut().for_each(|cell| *cell = turn.cell(*cell));
+        encode(&cells)
+    });
+    codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default()
+}

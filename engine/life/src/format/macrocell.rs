@@ -1,0 +1,243 @@
+//! Golly's macrocell format: a quadtree with a line for each distinct node, children first.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::source::{Source, error_at, lines, unexpected};
+use super::{ReadError, WriteError};
+use crate::bitmap::Bitmap;
+use crate::kernel::decay;
+use crate::runner::Board;
+use crate::tree::{Full, Id, LEAF_LEVEL, MAX_LEVEL, Store, Tree};
+use crate::{ParseError, Point};
+
+/// Golly's rows count upwards from the centre, so its tree lies a row lower than its RLE.
+const OFFSET: Point = Point::new(0, 1);
+
+enum Line {
+    /// Eight rows of eight cells.
+    Picture([u8; 8]),
+    /// Four states at level 1, or else the numbers of four earlier lines, where 0 is empty.
+    Node(u8, [u32; 4]),
+}
+
+fn parse_picture(text: &str, line: &str) -> Result<Line, ParseError> {
+    let (mut rows, mut x, mut y) = ([0; 8], 0, 0);
+    for (at, cell) in line.char_indices() {
+        match cell {
+            '$' => (x, y) = (0, y + 1),
+            '.' => x += 1,
+            '*' if x < 8 && y < 8 => (rows[y], x) = (rows[y] | 1 << x, x + 1),
+            '*' => return Err(error_at(text, &line[at..], "a leaf is larger than 8 x 8 cells")),
+            _ => return Err(unexpected(text, &line[at..])),
+        }
+    }
+    Ok(Line::Picture(rows))
+}
+
+/// `levels` has the level of each earlier line.
+fn parse_node(text: &str, line: &str, levels: &[u8]) -> Result<Line, ParseError> {
+    let mut words = line.split_whitespace();
+    let mut number = |is_valid: &dyn Fn(u32) -> bool, cause: &str| {
+        let word = words.next().ok_or_else(|| error_at(text, &line[line.len()..], "a node is five numbers"))?;
+        word.parse().ok().filter(|&number| is_valid(number)).ok_or_else(|| error_at(text, word, cause))
+    };
+    let level =
+        number(&|level| (1..=MAX_LEVEL.into()).contains(&level), "a node's level is a number from 1 to 122")? as u8;
+    let is_child = |child: u32| child == 0 || levels.get(child as usize - 1) == Some(&(level - 1));
+    let mut child = || match level {
+        1 => number(&|state| state < 256, "a cell's state is a number from 0 to 255"),
+        _ => number(&is_child, "a child is 0, or the number of an earlier node of the next level down"),
+    };
+    let children = [child()?, child()?, child()?, child()?];
+    words.next().map_or(Ok(Line::Node(level, children)), |extra| Err(unexpected(text, extra)))
+}
+
+/// Each node, checked against those before it.
+fn parse(text: &str) -> impl Iterator<Item = Result<(&str, Line), ParseError>> {
+    let mut levels = Vec::new();
+    lines(text).skip(1).filter(|line| !line.starts_with('#')).map(move |line| {
+        let parsed = if line.starts_with(['.', '*', '$']) {
+            parse_picture(text, line)
+        } else {
+            parse_node(text, line, &levels)
+        }?;
+        levels.push(if let Line::Node(level, _) = parsed { level } else { 3 });
+        Ok((line, parsed))
+    })
+}
+
+/// Checks a file's form without building its tree.
+pub fn check(text: &str) -> Result<(), ParseError> {
+    if !text.starts_with("[M2]") {
+        return Err(error_at(text, text, "a macrocell file starts with [M2]"));
+    }
+    parse(text).try_for_each(|line| line.map(drop))
+}
+
+/// A node of the file. Those below a leaf's level stay as they were written until a leaf needs them.
+#[derive(Clone, Copy)]
+enum Built {
+    Picture([u8; 8]),
+    Small(u8, [u32; 4]),
+    Stored(u8, Id),
+}
+
+/// Draws line number `node` on a leaf's planes.
+fn draw(built: &[Built], node: u32, (x, y): (usize, usize), planes: &mut [Bitmap]) {
+    match built[node as usize] {
+        Built::Picture(rows) => (0..8).for_each(|row| planes[0].add_to_row(y + row, u16::from(rows[row]) << x)),
+        Built::Small(level, children) => {
+            for (at, child) in children.into_iter().enumerate() {
+                let (x, y) = (x + ((at % 2) << (level - 1)), y + ((at / 2) << (level - 1)));
+                match level {
+                    1 => decay::set_state(planes, x, y, child as u8),
+                    _ => draw(built, child, (x, y), planes),
+                }
+            }
+        }
+        Built::Stored(..) => {}
+    }
+}
+
+/// Makes a leaf of lines that are drawn at some places in it.
+fn leaf(store: &mut Store, built: &[Built], parts: &[(u32, (usize, usize))]) -> Result<Id, Full> {
+    let mut planes = [Bitmap::EMPTY; decay::MAX_PLANES];
+    parts.iter().for_each(|&(node, corner)| draw(built, node, corner, &mut planes));
+    store.stack(&planes)
+}
+
+pub(super) fn read(store: &mut Store, source: &mut Source) -> Result<Tree, ReadError> {
+    for line in source.lines().skip(1).take_while(|line| line.starts_with('#')) {
+        match line.split_at_checked(2).map(|(mark, value)| (mark, value.trim())) {
+            Some(("#R", rule)) => source.set_rule(rule, rule)?,
+            Some(("#G", digits)) => source.set_generation(digits)?,
+            Some(("#N", name)) => source.set_name(name),
+            _ => {}
+        }
+    }
+    let mut built = vec![Built::Stored(LEAF_LEVEL, Id::EMPTY)];
+    for parsed in parse(source.text) {
+        let (line, parsed) = parsed?;
+        let stored = |child: u32| if let Built::Stored(_, id) = built[child as usize] { id } else { Id::EMPTY };
+        let node = match parsed {
+            Line::Picture(rows) => Built::Picture(rows),
+            Line::Node(1, states) => {
+                let [a, b, c, d] =
+                    states.map(|state| source.state(state as u8).map(u32::from).map_err(|it| source.error(line, it)));
+                Built::Small(1, [a?, b?, c?, d?])
+            }
+            Line::Node(level @ ..LEAF_LEVEL, children) => Built::Small(level, children),
+            Line::Node(LEAF_LEVEL, [a, b, c, d]) => {
+                Built::Stored(LEAF_LEVEL, leaf(store, &built, &[(a, (0, 0)), (b, (8, 0)), (c, (0, 8)), (d, (8, 8))])?)
+            }
+            Line::Node(level, children) => Built::Stored(level, store.node(children.map(stored))?),
+        };
+        built.push(node);
+    }
+    let last = built.len() as u32 - 1;
+    let (level, root) = match built[last as usize] {
+        Built::Stored(level, root) => (level, root),
+        Built::Picture(_) => (LEAF_LEVEL, leaf(store, &built, &[(last, (4, 4))])?),
+        Built::Small(level, _) => {
+            (LEAF_LEVEL, leaf(store, &built, &[(last, (8 - (1 << (level - 1)), 8 - (1 << (level - 1))))])?)
+        }
+    };
+    // A leaf has no quarters to pad, so it goes beside the centre of a larger node and is moved from there.
+    let (root, level, by) = if level == LEAF_LEVEL {
+        (store.node([Id::EMPTY, Id::EMPTY, Id::EMPTY, root])?, level + 1, -8)
+    } else {
+        (root, level, 0)
+    };
+    let tree = store.tree(root, level)?;
+    Ok(store.moved(tree, Point::new(by, by) + offset(source.centres()))?)
+}
+
+/// On the unbounded plane nothing depends on the offset, and HashLife is fastest with the tree as it was saved.
+fn offset(is_bounded: bool) -> Point {
+    if is_bounded { OFFSET } else { Point::ORIGIN }
+}
+
+struct Writer<'a> {
+    store: &'a Store,
+    is_multi_state: bool,
+    text: String,
+    lines: u32,
+    nodes: FxHashMap<Id, u32>,
+    /// Lines below a leaf's level, by their level and contents.
+    small: FxHashMap<(u8, [u32; 4]), u32>,
+}
+
+impl Writer<'_> {
+    fn line(&mut self, level: u8, [a, b, c, d]: [u32; 4]) -> u32 {
+        let _ = writeln!(self.text, "{level} {a} {b} {c} {d}");
+        self.lines += 1;
+        self.lines
+    }
+
+    fn picture(&mut self, rows: [u8; 8]) -> u32 {
+        let height = 8 - rows.iter().rev().take_while(|&&row| row == 0).count();
+        for row in &rows[..height] {
+            self.text.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { '*' } else { '.' }));
+            self.text.push('$');
+        }
+        self.text.push('\n');
+        self.lines += 1;
+        self.lines
+    }
+
+    /// The part of a leaf at a column and row. At level 0 that is a state.
+    fn part(&mut self, planes: &[Bitmap], level: u8, x: usize, y: usize) -> u32 {
+        let is_picture = level == 3 && !self.is_multi_state;
+        let rows: [u8; 8] = std::array::from_fn(|row| if is_picture { (planes[0].row(y + row) >> x) as u8 } else { 0 });
+        let contents = match level {
+            0 => return decay::state_at(planes.iter().copied(), x, y).into(),
+            _ if is_picture => [u64::from_le_bytes(rows) as u32, (u64::from_le_bytes(rows) >> 32) as u32, 0, 0],
+            _ => [0, 1, 2, 3]
+                .map(|at| self.part(planes, level - 1, x + ((at % 2) << (level - 1)), y + ((at / 2) << (level - 1)))),
+        };
+        match self.small.get(&(level, contents)) {
+            _ if contents == [0; 4] => 0,
+            Some(&number) => number,
+            None => {
+                let number = if is_picture { self.picture(rows) } else { self.line(level, contents) };
+                self.small.insert((level, contents), number);
+                number
+            }
+        }
+    }
+
+    fn node(&mut self, node: Id, level: u8) -> u32 {
+        if let Some(&number) = self.nodes.get(&node) {
+            return number;
+        } else if self.text.len() > super::MAX_FILE_BYTES {
+            return 0;
+        }
+        let number = if level == LEAF_LEVEL {
+            let depth = self.store.planes(node).count();
+            self.part(&self.store.all_planes(node)[..depth], level, 0, 0)
+        } else {
+            let children = self.store.children(node).map(|child| self.node(child, level - 1));
+            self.line(level, children)
+        };
+        self.nodes.insert(node, number);
+        number
+    }
+}
+
+pub(super) fn write(store: &mut Store, board: &Board) -> Result<String, WriteError> {
+    let tree = store.moved(board.tree, -offset(board.rule.grid.is_bounded()))?;
+    let mut text = format!("[M2] (tessera {})\n#R {}\n", env!("CARGO_PKG_VERSION"), board.rule);
+    if board.generation > 0 {
+        text += &format!("#G {}\n", board.generation);
+    }
+    let (is_multi_state, nodes) = (board.rule.states() > 2, FxHashMap::from_iter([(Id::EMPTY, 0)]));
+    let mut writer = Writer { store, is_multi_state, text, lines: 0, nodes, small: FxHashMap::default() };
+    writer.node(tree.root, tree.level);
+    if writer.text.len() > super::MAX_FILE_BYTES || tree.level > MAX_LEVEL {
+        Err(WriteError::TooLarge)
+    } else {
+        Ok(writer.text)
+    }
+}

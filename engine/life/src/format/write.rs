@@ -1,0 +1,162 @@
+//! Writes a board, or a part of it.
+
+use std::ops::ControlFlow;
+
+use serde::{Deserialize, Serialize};
+
+use super::{MAX_FILE_BYTES, macrocell};
+use crate::kernel::decay;
+use crate::raster::{Colours, Window};
+use crate::rle::{self, MAX_EXTENT};
+use crate::runner::Board;
+use crate::tree::{Full, LEAF_LEVEL, MAX_BLOCKS, Store, Tree};
+use crate::{Point, Rect};
+
+/// Pictures are about this many pixels a side, unless the pattern has more cells than that. Then they are up to
+/// twice as large.
+const PICTURE_SIDE: i128 = 1024;
+const MAX_CELL_PIXELS: i128 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Format {
+    Rle,
+    Plaintext,
+    Macrocell,
+    Png,
+}
+
+impl Format {
+    pub const ALL: [Self; 4] = [Self::Rle, Self::Plaintext, Self::Macrocell, Self::Png];
+
+    pub fn extension(self) -> &'static str {
+        ["rle", "cells", "mc", "png"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum WriteError {
+    #[error("the pattern is too large for this format; macrocell is the most compact")]
+    TooLarge,
+    #[error("plaintext has only live and dead cells; write this pattern as RLE")]
+    MultiState,
+    #[error(transparent)]
+    Full(#[from] Full),
+}
+
+/// The whole board, with its place and generation where the format has them.
+pub fn write(store: &mut Store, board: &Board, format: Format, colours: &Colours) -> Result<Vec<u8>, WriteError> {
+    let area = store.bounds(board.tree).unwrap_or(Rect::sized(Point::ORIGIN, Point::ORIGIN));
+    match format {
+        Format::Rle => run_length(store, board, area, true, MAX_FILE_BYTES).map(String::into_bytes),
+        _ => write_area(store, board, area, format, colours),
+    }
+}
+
+/// A board that has no cells outside `area`, whose empty margins are kept where the format can.
+pub fn write_area(
+    store: &mut Store,
+    board: &Board,
+    area: Rect,
+    format: Format,
+    colours: &Colours,
+) -> Result<Vec<u8>, WriteError> {
+    Ok(match format {
+        Format::Rle => run_length(store, board, area, false, MAX_FILE_BYTES)?.into_bytes(),
+        Format::Plaintext => plaintext(store, board, area)?,
+        Format::Macrocell => macrocell::write(store, board)?.into_bytes(),
+        Format::Png => picture(store, board, area, colours)?,
+    })
+}
+
+/// Whether the cells, once spelled out, can be read again however they then lie across the blocks.
+fn is_readable(store: &Store, board: &Board) -> bool {
+    let most = MAX_BLOCKS / 4 / decay::planes(board.rule.states());
+    store.population(board.tree) <= most as u128 || store.census(board.tree, LEAF_LEVEL).all <= most as f64
+}
+
+/// `is_placed` adds the position and the generation.
+pub fn run_length(
+    store: &Store,
+    board: &Board,
+    area: Rect,
+    is_placed: bool,
+    max_bytes: usize,
+) -> Result<String, WriteError> {
+    let (size, rule, generation) = (area.size(), board.rule.to_string(), board.generation.to_string());
+    let reach = if is_placed { area.min.x.abs().max(area.min.y.abs()) } else { 0 };
+    // No ordinary pattern has 64 cells for each byte, so a giant is refused without being tried.
+    if size.x.max(size.y).max(reach) > i128::from(MAX_EXTENT)
+        || store.population(board.tree) > 64 * max_bytes as u128
+        || !is_readable(store, board)
+    {
+        return Err(WriteError::TooLarge);
+    }
+    let header = rle::Header {
+        size: Some((size.x as u64, size.y as u64)),
+        rule: Some(&rule),
+        position: is_placed.then_some((area.min.x as i64, area.min.y as i64)),
+        generation: (board.generation > 0).then_some(&generation),
+    };
+    let mut writer = rle::Writer::new(&header, board.rule.states() > 2);
+    let written = store.runs(board.tree, &mut |start, length, state| {
+        writer.push(rle::Run { x: (start.x - area.min.x) as u64, y: (start.y - area.min.y) as u64, length, state });
+        if writer.bytes() + 64 > max_bytes { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    written.is_continue().then(|| writer.finish()).ok_or(WriteError::TooLarge)
+}
+
+/// RLE for a picture of at most 62 cells a side, each alive if any cell that it stands for is.
+pub fn thumbnail(store: &Store, tree: Tree) -> String {
+    let mut writer = rle::Writer::new(&rle::Header::default(), false);
+    if let Some(area) = store.bounds(tree) {
+        let level = (area.size().x.max(area.size().y) as u128).div_ceil(61).next_power_of_two().ilog2();
+        let (window, mut pixels) = (Window::over(area, level as u8), Vec::new());
+        window.draw(store, tree, |at, shade| pixels.extend((shade != 0).then_some(at)));
+        pixels.sort_unstable();
+        let run =
+            |at: usize| rle::Run { x: (at % window.width) as u64, y: (at / window.width) as u64, length: 1, state: 1 };
+        pixels.into_iter().for_each(|at| writer.push(run(at)));
+    }
+    writer.finish()
+}
+
+fn plaintext(store: &Store, board: &Board, area: Rect) -> Result<Vec<u8>, WriteError> {
+    let size = area.size();
+    let (line, head) = (size.x as usize + 1, format!("!Rule: {}\n", board.rule));
+    if (size.x + 1).checked_mul(size.y).is_none_or(|bytes| bytes > (MAX_FILE_BYTES - head.len()) as i128) {
+        return Err(WriteError::TooLarge);
+    }
+    let mut rows = (".".repeat(line - 1) + "\n").repeat(size.y as usize).into_bytes();
+    let written = store.runs(board.tree, &mut |start, length, state| {
+        let Point { x, y } = start - area.min;
+        rows[y as usize * line + x as usize..][..length as usize].fill(b'O');
+        if state == 1 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    written.is_continue().then(|| [head.as_bytes(), &rows].concat()).ok_or(WriteError::MultiState)
+}
+
+fn picture(store: &Store, board: &Board, area: Rect, colours: &Colours) -> Result<Vec<u8>, WriteError> {
+    let area = Rect { min: area.min - Point::new(1, 1), end: area.end + Point::new(1, 1) };
+    let side = area.size().x.max(area.size().y);
+    let window = Window::over(area, (side / PICTURE_SIDE).checked_ilog2().unwrap_or(0) as u8);
+    let mut shades = vec![0; window.width * window.height];
+    window.draw(store, board.tree, |at, shade| shades[at] = shade);
+
+    let scale = (PICTURE_SIDE / side).clamp(1, MAX_CELL_PIXELS) as usize;
+    // Large cells have a gap between them, like tiles.
+    let shade = |x: usize, y: usize| {
+        if scale >= 6 && (x.is_multiple_of(scale) || y.is_multiple_of(scale)) {
+            0
+        } else {
+            shades[y / scale * window.width + x / scale]
+        }
+    };
+    let (width, height) = (window.width * scale, window.height * scale);
+    let pixels: Vec<u8> = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(|(x, y)| shade(x, y)).collect();
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(colours.palette(window.level, board.rule.states()).as_flattened().to_vec());
+    encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels)).map_err(|_| WriteError::TooLarge)?;
+    Ok(file)
+}

@@ -1,0 +1,255 @@
+//! Changes to the board, each of which can be undone.
+
+use tessera_core::random::Random;
+
+use super::protocol::{Density, Problem, Report, StampView};
+use super::{Clipping, Lab, Stamp};
+use crate::format::{self, Format, WriteError};
+use crate::rule::Rule;
+use crate::tree::{Full, MAX_LEVEL, Painter, Store, Tree};
+use crate::{Board, Point, Rect, Turn};
+
+/// The most cells that one random fill covers.
+const MAX_FILL: i128 = 1 << 24;
+/// With nothing selected, a fill covers what is in view, up to this side.
+const MAX_VIEW_FILL: i128 = 2048;
+const MAX_SHOWN_RLE_BYTES: usize = 4096;
+
+impl Clipping {
+    /// The cells of an area, with its centre as the origin.
+    pub fn of(store: &mut Store, tree: Tree, area: Rect) -> Result<Self, Full> {
+        let tree = store.cropped(tree, area)?;
+        Ok(Self { tree: store.moved(tree, -area.centre())?, area: area.moved(-area.centre()) })
+    }
+
+    fn turned(self, store: &mut Store, turn: Turn) -> Result<Self, Full> {
+        let tree = store.turned(self.tree, turn)?;
+        Self::of(store, tree, turn.rect(self.area))
+    }
+
+    fn put(self, store: &mut Store, under: Tree, at: Point) -> Result<Tree, Full> {
+        let tree = store.moved(self.tree, at)?;
+        store.overlaid(under, tree)
+    }
+}
+
+fn soup(store: &mut Store, area: Rect, density: Density, seed: u32) -> Result<Tree, Full> {
+    let (mut random, mut painter, size) = (Random::new(seed.into()), Painter::default(), area.size());
+    let mut word = || {
+        let bits = random.next_u64();
+        let [a, b, c, d] = [0, 16, 32, 48].map(|shift| (bits >> shift) as u16);
+        [a & b & c, a & (b | c & d), a][density as usize]
+    };
+    for y in 0..size.y as i64 {
+        let row: Vec<u16> = (0..=size.x / 16).map(|_| word()).collect();
+        painter.add_words(0, y, &row).map_err(|_| Full)?;
+    }
+    let tree = painter.finish(store)?;
+    let tree = store.cropped(tree, Rect::sized(Point::ORIGIN, size))?;
+    store.moved(tree, area.min)
+}
+
+impl Lab {
+    /// Makes a new board of the present one's cells, and tells whether all of the result fitted the rule's grid.
+    /// `is_new_step` is false for the rest of a stroke, which is undone with its start.
+    pub(super) fn change(
+        &mut self,
+        is_new_step: bool,
+        edit: impl Fn(&mut Store, Tree) -> Result<Tree, Full>,
+    ) -> Result<bool, Problem> {
+        let before = self.board();
+        let (wanted, tree) = self.with_room(|universe| {
+            let wanted = edit(&mut universe.store, before.tree)?;
+            Ok((wanted, universe.store.cropped(wanted, before.rule.grid.area())?))
+        })?;
+        if tree.level > MAX_LEVEL.max(before.tree.level) {
+            return Err(Problem::TooFar);
+        } else if tree != before.tree {
+            if is_new_step {
+                self.held.history.before_edit(before, self.selection);
+            }
+            self.held.history.edited(Board { tree, ..before });
+            self.drafts.note_edit();
+            self.show(Board { tree, ..before });
+        }
+        Ok(wanted == tree)
+    }
+
+    fn change_or_warn(&mut self, edit: impl Fn(&mut Store, Tree) -> Result<Tree, Full>) -> Result<(), Problem> {
+        if !self.change(true, edit)? {
+            self.report(Report::Problem(Problem::Clipped));
+        }
+        Ok(())
+    }
+
+    /// Puts another board in place of the present one and its past.
+    pub(super) fn replace(&mut self, board: Board) {
+        self.stop();
+        // The pattern that goes keeps its own draft.
+        self.keep_draft();
+        self.drafts.note_opened();
+        let before = self.board();
+        self.held.history.before_replacing(before, self.selection, &self.drafts.note);
+        self.held.history.begin(board);
+        (self.selection, self.held.stamp, self.graph) = Default::default();
+        self.show(board);
+    }
+
+    pub(super) fn revisit(&mut self, is_undo: bool) {
+        let (present, is_switch) = (self.board(), self.held.history.leads_to_another_pattern(is_undo));
+        if is_switch {
+            self.keep_draft();
+        }
+        if let Some((board, selection)) =
+            self.held.history.revisit(is_undo, present, self.selection, &mut self.drafts.note)
+        {
+            self.drafts.note_edit();
+            if is_switch {
+                self.report(Report::Switched(self.drafts.note.clone()));
+            }
+            self.selection = selection;
+            self.show(board);
+            if self.universe.store.bounds(board.tree).is_some_and(|area| area.overlap(self.view.area()).is_none()) {
+                self.fit();
+            }
+        }
+    }
+
+    pub(super) fn clear(&mut self) -> Result<(), Problem> {
+        match (self.selection, self.board()) {
+            (Some(area), _) => self.change_or_warn(|store, tree| store.erased(tree, area))?,
+            (None, board) if board.tree.is_empty() && board.generation == 0 => {}
+            (None, board) => self.replace(Board { rule: board.rule, ..Board::default() }),
+        }
+        Ok(())
+    }
+
+    fn clip(&mut self, area: Rect) -> Result<Clipping, Full> {
+        let tree = self.board().tree;
+        self.with_room(|universe| Clipping::of(&mut universe.store, tree, area))
+    }
+
+    /// The selection, or else the board. What is too large for RLE goes to the system's clipboard as a macrocell.
+    pub(super) fn copy(&mut self) -> Result<(), Problem> {
+        let Some(area) = self.selection.or_else(|| self.whole_area()) else { return Ok(()) };
+        let clipping = self.clip(area)?;
+        let board =
+            Board { tree: clipping.tree, generation: 0, rule: self.universe.runner.last_board().rule.on_plane() };
+        let mut write =
+            |format| format::write_area(&mut self.universe.store, &board, clipping.area, format, &self.colours);
+        let text = write(Format::Rle)
+            .or_else(|_| write(Format::Macrocell))
+            .map_err(|it: WriteError| Problem::Unwritable(it.to_string()))?;
+        self.held.clipboard = Some(clipping);
+        self.report(Report::Copied(String::from_utf8_lossy(&text).into()));
+        Ok(())
+    }
+
+    pub(super) fn pick_up(&mut self, clipping: Clipping, is_reusable: bool) {
+        let (store, rule) = (&self.universe.store, self.universe.runner.last_board().rule.on_plane());
+        let board = Board { tree: clipping.tree, generation: 0, rule };
+        let rle = format::run_length(store, &board, clipping.area, false, MAX_SHOWN_RLE_BYTES).ok();
+        let at = self.held.stamp.as_ref().map(|stamp| stamp.at).or(self.pointer_cell()).unwrap_or(self.view.centre());
+        self.held.stamp = Some(Stamp {
+            clipping,
+            at,
+            is_reusable,
+            view: StampView { preview: format::thumbnail(store, clipping.tree), rle },
+        });
+        self.selection = None;
+    }
+
+    pub(super) fn place_stamp(&mut self) -> Result<(), Problem> {
+        let Some(&Stamp { clipping, at, is_reusable, .. }) = self.held.stamp.as_ref() else { return Ok(()) };
+        let states = self.universe.runner.last_board().rule.states();
+        self.change_or_warn(|store, under| {
+            Clipping { tree: store.with_states(clipping.tree, states)?, ..clipping }.put(store, under, at)
+        })?;
+        self.held.stamp.take_if(|_| !is_reusable);
+        self.report(Report::Placed);
+        Ok(())
+    }
+
+    /// Takes the cells out of an area, and puts them back changed and about another centre.
+    fn rearrange(&mut self, area: Rect, turn: Option<Turn>, centre: Point) -> Result<(), Problem> {
+        self.change_or_warn(|store, tree| {
+            let clipping = Clipping::of(store, tree, area)?;
+            let clipping = turn.map_or(Ok(clipping), |turn| clipping.turned(store, turn))?;
+            let rest = store.erased(tree, area)?;
+            clipping.put(store, rest, centre)
+        })?;
+        self.selection =
+            self.selection.map(|_| Rect::centred(centre, turn.map_or(area, |turn| turn.rect(area)).size()));
+        Ok(())
+    }
+
+    pub(super) fn move_selection(&mut self, by: Point) -> Result<(), Problem> {
+        self.selection.map_or(Ok(()), |area| self.rearrange(area, None, area.centre() + by))
+    }
+
+    pub(super) fn turn(&mut self, turn: Turn) -> Result<(), Problem> {
+        if let Some(&Stamp { clipping, is_reusable, .. }) = self.held.stamp.as_ref() {
+            let clipping = self.with_room(|universe| clipping.turned(&mut universe.store, turn))?;
+            self.pick_up(clipping, is_reusable);
+        } else if let Some(area) = self.selection.or_else(|| self.whole_area()) {
+            self.rearrange(area, Some(turn), area.centre())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn fill(&mut self, density: Density, seed: u32) -> Result<(), Problem> {
+        let grid = self.universe.runner.last_board().rule.grid.area();
+        let fits = |area: &Rect| {
+            area.size().x.max(area.size().y) <= MAX_FILL / 16 && area.size().x * area.size().y <= MAX_FILL
+        };
+        let in_view =
+            self.view.area().overlap(Rect::centred(self.view.centre(), Point::new(MAX_VIEW_FILL, MAX_VIEW_FILL)));
+        let Some(area) = self.selection.or(Some(grid).filter(fits)).or(in_view).and_then(|area| area.overlap(grid))
+        else {
+            return Ok(());
+        };
+        if !fits(&area) {
+            return Err(Problem::TooLargeToFill);
+        }
+        self.change_or_warn(|store, tree| {
+            let (rest, soup) = (store.erased(tree, area)?, soup(store, area, density, seed)?);
+            store.overlaid(rest, soup)
+        })
+    }
+
+    /// Cells outside a new grid are brought to its middle. A grid without a size gets one that holds them.
+    pub(super) fn set_rule(&mut self, text: &str) -> Result<(), Problem> {
+        let before = self.board();
+        let cells = self.universe.store.bounds(before.tree).map(Rect::size).unwrap_or_default();
+        let side = |cells: i128| (cells / 100 + 2) * 100;
+        let size = if text.ends_with(":T") || text.ends_with(":P") {
+            format!("{},{}", side(cells.x), side(cells.y))
+        } else {
+            String::new()
+        };
+        let rule = format!("{text}{size}").parse::<Rule>().map_err(|error| Problem::BadRule(error.to_string()))?;
+        if rule == before.rule {
+            return Ok(());
+        }
+        let outside =
+            self.universe.store.bounds(before.tree).filter(|&area| area.overlap(rule.grid.area()) != Some(area));
+        let tree = self.with_room(|universe| {
+            let tree = universe.store.moved(before.tree, -outside.map(Rect::centre).unwrap_or_default())?;
+            let tree = universe.store.cropped(tree, rule.grid.area())?;
+            universe.store.with_states(tree, rule.states())
+        })?;
+        if self.universe.store.population(tree) != self.universe.store.population(before.tree) {
+            self.report(Report::Problem(Problem::Clipped));
+        }
+        self.held.history.before_edit(before, self.selection);
+        self.drafts.note_edit();
+        // Reset must not bring the old rule back, so the past starts here.
+        self.held.history.begin(Board { tree, rule, ..before });
+        self.show(Board { tree, rule, ..before });
+        if rule.grid != before.rule.grid && rule.grid.is_bounded() {
+            self.selection = None;
+            self.fit();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,31 @@
+//! Conway's Game of Life: the classic board, and the Lab's universe of any size and rule.
+
+mod bitmap;
+mod chooser;
+pub mod classic;
+mod count;
+mod error;
+pub mod format;
+mod geometry;
+mod hashlife;
+pub mod identify;
+mod kernel;
+pub mod lab;
+pub mod library;
+pub mod preview;
+pub mod raster;
+pub mod record;
+pub mod rle;
+pub mod rule;
+mod runner;
+mod tiles;
+pub mod tree;
+mod universe;
+
+pub use chooser::Algorithm;
+pub use count::parse_generation;
+pub use error::ParseError;
+pub use geometry::{Point, Rect, Turn};
+pub use kernel::Simd;
+pub use runner::{Board, MAX_GENERATION, RunError};
+pub use universe::Universe;

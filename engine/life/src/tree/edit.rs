@@ -1,0 +1,193 @@
+//! New trees from old ones. Each operation visits equal parts once, so it costs what is distinct in a pattern.
+
+use rustc_hash::FxHashMap;
+
+use super::{Full, Id, LEAF_LEVEL, Store, Tree, level_for, quarter_corner, square};
+use crate::bitmap::Bitmap;
+use crate::kernel::decay::MAX_PLANES;
+use crate::{Point, Rect, Turn};
+
+/// Remembers the results of a recursion by its arguments.
+type Known<K> = FxHashMap<K, Id>;
+
+fn remember<K: std::hash::Hash + Eq>(
+    known: &mut Known<K>,
+    key: K,
+    work: impl FnOnce(&mut Known<K>) -> Result<Id, Full>,
+) -> Result<Id, Full> {
+    /// Equal results take no room in the store, so its cap would not bound this table.
+    const MAX_ENTRIES: usize = 1 << 22;
+    if let Some(&id) = known.get(&key) {
+        return Ok(id);
+    } else if known.len() >= MAX_ENTRIES {
+        return Err(Full);
+    }
+    let id = work(known)?;
+    known.insert(key, id);
+    Ok(id)
+}
+
+impl Store {
+    fn map_planes(&mut self, leaf: Id, change: impl Fn(usize, Bitmap) -> Bitmap) -> Result<Id, Full> {
+        let (mut planes, mut depth) = ([Bitmap::EMPTY; MAX_PLANES], 0);
+        for plane in self.planes(leaf) {
+            planes[depth] = change(depth, plane);
+            depth += 1;
+        }
+        self.stack(&planes[..depth])
+    }
+
+    /// Rebuilds a node with its quarters in another order and its leaves changed.
+    fn rebuild(
+        &mut self,
+        (node, level): (Id, u8),
+        order: [usize; 4],
+        leaf: &impl Fn(&mut Self, Id) -> Result<Id, Full>,
+        known: &mut Known<Id>,
+    ) -> Result<Id, Full> {
+        if node.is_empty() {
+            return Ok(node);
+        } else if level == LEAF_LEVEL {
+            return leaf(self, node);
+        }
+        let children = self.children(node);
+        remember(known, node, |known| {
+            self.node_from(|store, at| store.rebuild((children[order[at]], level - 1), order, leaf, known))
+        })
+    }
+
+    /// Every cell goes where [`Turn::cell`] says.
+    pub fn turned(&mut self, tree: Tree, turn: Turn) -> Result<Tree, Full> {
+        let order = match turn {
+            Turn::Clockwise => [2, 0, 3, 1],
+            Turn::Anticlockwise => [1, 3, 0, 2],
+            Turn::LeftRight => [1, 0, 3, 2],
+            Turn::TopBottom => [2, 3, 0, 1],
+        };
+        let leaf = |store: &mut Self, leaf| store.map_planes(leaf, |_, plane| plane.turned(turn));
+        Ok(Tree { root: self.rebuild((tree.root, tree.level), order, &leaf, &mut Known::default())?, ..tree })
+    }
+
+    /// Without the cells whose state a rule with this many states lacks.
+    pub fn with_states(&mut self, tree: Tree, states: u16) -> Result<Tree, Full> {
+        let leaf = |store: &mut Self, leaf| {
+            let mut beyond = Bitmap::EMPTY;
+            // Compares each counter with the highest one allowed, from the lowest bit up.
+            for (bit, plane) in store.all_planes(leaf)[1..].iter().enumerate() {
+                beyond = beyond.merge(*plane, |a, b| if (states - 2) >> bit & 1 == 1 { a & b } else { a | b });
+            }
+            store.map_planes(leaf, |_, plane| plane.merge(beyond, |cells, beyond| cells & !beyond))
+        };
+        let root = self.rebuild((tree.root, tree.level), [0, 1, 2, 3], &leaf, &mut Known::default())?;
+        self.tree(root, tree.level)
+    }
+
+    /// The cells inside an area.
+    pub fn cropped(&mut self, tree: Tree, area: Rect) -> Result<Tree, Full> {
+        let root = self.cut(tree.root, tree.level, area.moved(-tree.corner()), true, &mut Known::default())?;
+        self.tree(root, tree.level)
+    }
+
+    /// The cells outside an area.
+    pub fn erased(&mut self, tree: Tree, area: Rect) -> Result<Tree, Full> {
+        let root = self.cut(tree.root, tree.level, area.moved(-tree.corner()), false, &mut Known::default())?;
+        self.tree(root, tree.level)
+    }
+
+    /// `area` is counted from the node's corner.
+    fn cut(&mut self, node: Id, level: u8, area: Rect, keep: bool, known: &mut Known<(Id, Rect)>) -> Result<Id, Full> {
+        let whole = square(Point::ORIGIN, level);
+        let area = match area.overlap(whole) {
+            Some(part) if part != whole && !node.is_empty() => part,
+            part => return Ok(if part.is_some() == keep { node } else { Id::EMPTY }),
+        };
+        if level == LEAF_LEVEL {
+            let mask =
+                Bitmap::rectangle(area.min.x as usize..area.end.x as usize, area.min.y as usize..area.end.y as usize);
+            return self
+                .map_planes(node, |_, plane| plane.merge(mask, |cells, mask| cells & if keep { mask } else { !mask }));
+        }
+        let children = self.children(node);
+        remember(known, (node, area), |known| {
+            self.node_from(|store, at| {
+                store.cut(children[at], level - 1, area.moved(-quarter_corner(Point::ORIGIN, level, at)), keep, known)
+            })
+        })
+    }
+
+    /// `under`, with the cells of `over` in place of its own.
+    pub fn overlaid(&mut self, under: Tree, over: Tree) -> Result<Tree, Full> {
+        self.combine(under, over, true)
+    }
+
+    /// `under`, dead wherever `over` is not.
+    pub fn subtracted(&mut self, under: Tree, over: Tree) -> Result<Tree, Full> {
+        self.combine(under, over, false)
+    }
+
+    fn combine(&mut self, under: Tree, over: Tree, adds: bool) -> Result<Tree, Full> {
+        let level = under.level.max(over.level);
+        let roots = [self.padded(under, level)?.root, self.padded(over, level)?.root];
+        let root = self.combine_below(roots, level, adds, &mut Known::default())?;
+        self.tree(root, level)
+    }
+
+    fn combine_below(
+        &mut self,
+        [under, over]: [Id; 2],
+        level: u8,
+        adds: bool,
+        known: &mut Known<[Id; 2]>,
+    ) -> Result<Id, Full> {
+        if over.is_empty() {
+            return Ok(under);
+        } else if under.is_empty() || under == over {
+            return Ok(if adds { over } else { Id::EMPTY });
+        } else if level == LEAF_LEVEL {
+            let (covered, new) = (self.occupied(over), self.all_planes(if adds { over } else { Id::EMPTY }));
+            let old = self.all_planes(under).map(|plane| plane.merge(covered, |cells, covered| cells & !covered));
+            return self.stack(&std::array::from_fn::<_, MAX_PLANES, _>(|at| old[at].merge(new[at], |a, b| a | b)));
+        }
+        let (unders, overs) = (self.children(under), self.children(over));
+        remember(known, [under, over], |known| {
+            self.node_from(|store, at| store.combine_below([unders[at], overs[at]], level - 1, adds, known))
+        })
+    }
+
+    pub fn moved(&mut self, tree: Tree, by: Point) -> Result<Tree, Full> {
+        if by == Point::ORIGIN || tree.is_empty() {
+            return Ok(tree);
+        }
+        let level = level_for(tree.area().moved(by)).max(tree.level);
+        let outer = self.padded(tree, level + 1)?;
+        let start = Tree { level, ..tree }.corner() - outer.corner() - by;
+        let root = self.window(self.children(outer.root), level, start, &mut Known::default())?;
+        self.tree(root, level)
+    }
+
+    /// The node that starts somewhere in the first of four nodes of its own level. Within one move, the level
+    /// decides the start.
+    fn window(&mut self, around: [Id; 4], level: u8, start: Point, known: &mut Known<[Id; 4]>) -> Result<Id, Full> {
+        if start == Point::ORIGIN || around == [Id::EMPTY; 4] {
+            return Ok(around[0]);
+        } else if level == LEAF_LEVEL {
+            let depth = around.iter().map(|&leaf| self.planes(leaf).count()).max().unwrap_or(0);
+            let mut planes = [Bitmap::EMPTY; MAX_PLANES];
+            for (at, plane) in planes[..depth].iter_mut().enumerate() {
+                let quarters = around.map(|leaf| self.planes(leaf).nth(at).unwrap_or(Bitmap::EMPTY));
+                *plane = Bitmap::window(quarters.each_ref(), start.x as usize, start.y as usize);
+            }
+            return self.stack(&planes[..depth]);
+        }
+        let (children, half) = (around.map(|node| self.children(node)), level - 1);
+        let (left, top) = ((start.x >> half) as usize, (start.y >> half) as usize);
+        let rest = Point::new(start.x & ((1 << half) - 1), start.y & ((1 << half) - 1));
+        let child = |x: usize, y: usize| children[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
+        remember(known, around, |known| {
+            self.node_from(|store, at| {
+                let around = [0, 1, 2, 3].map(|part| child(left + at % 2 + part % 2, top + at / 2 + part / 2));
+                store.window(around, half, rest, known)
+            })
+        })
+    }
+}

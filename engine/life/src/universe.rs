@@ -1,0 +1,123 @@
+//! Keeps a running board within a memory cap.
+
+use super::chooser::Algorithm;
+use super::kernel::Simd;
+use super::rule::Rule;
+use super::runner::{Board, RunError, Runner};
+use super::tree::{Full, Futures, Id, Store};
+
+/// Garbage that is left alone while tiles run, in slots. HashLife's is its memory, and stays until the cap.
+const IDLE_GARBAGE: usize = 1 << 18;
+
+/// The trees that a universe's owner still needs.
+pub type Kept<'a> = &'a dyn Fn(&Store) -> Vec<Id>;
+
+/// A store and the board that runs in it, within a memory cap.
+///
+/// ```
+/// # use tessera_life::{Universe, format};
+/// let mut universe = Universe::new(64 << 20);
+/// let acorn = format::read(&mut universe.store, b"bo$3bo$2o2b3o!", None).unwrap();
+/// universe.set(acorn.board);
+/// let board = universe.run_to(5206).unwrap();
+/// assert_eq!(universe.store.population(board.tree), 633);
+/// ```
+pub struct Universe {
+    pub store: Store,
+    pub runner: Runner,
+    /// Slots in use after the last collection.
+    live: usize,
+    collections: u64,
+    /// The rule that the store's futures are for.
+    remembered: Rule,
+}
+
+impl Universe {
+    /// Three quarters of the memory are for the store, and the rest for tiles.
+    pub fn new(max_bytes: usize) -> Self {
+        Self::with_simd(max_bytes, Simd::best())
+    }
+
+    pub fn with_simd(max_bytes: usize, simd: Simd) -> Self {
+        let runner = Runner::new(Board::default(), simd, max_bytes / 4);
+        Self { store: Store::new(max_bytes / 4 * 3), runner, live: 0, collections: 0, remembered: Rule::default() }
+    }
+
+    /// Replaces the board, whose cells must be within its rule's states and grid.
+    pub fn set(&mut self, board: Board) {
+        let wanted = self.runner.wanted;
+        self.runner = self.runner_for(board);
+        self.runner.wanted = wanted;
+    }
+
+    /// A second runner. The board's rule may differ from this universe's in its grid alone.
+    pub fn runner_for(&mut self, board: Board) -> Runner {
+        if std::mem::replace(&mut self.remembered, board.rule.on_plane()) != board.rule.on_plane() {
+            self.store.forget_futures();
+        }
+        self.runner.sibling(board)
+    }
+
+    /// Gives up the generations that the tiles have run since, for when those do not fit in the store.
+    pub fn fall_back(&mut self) {
+        self.set(self.runner.last_board());
+    }
+
+    pub fn board(&mut self, kept: Kept) -> Result<Board, Full> {
+        self.runner.board(&mut self.store).or_else(|Full| {
+            self.collect(kept, Futures::Incidental);
+            self.runner.board(&mut self.store)
+        })
+    }
+
+    pub fn collect(&mut self, kept: Kept, futures: Futures) {
+        self.store.collect(self.runner.roots(&self.store).into_iter().chain(kept(&self.store)), futures);
+        (self.live, self.collections) = (self.store.used(), self.collections + 1);
+    }
+
+    /// Whether so much is kept that a collection takes several frames.
+    pub fn is_crowded(&self) -> bool {
+        self.live > IDLE_GARBAGE
+    }
+
+    pub fn collections(&self) -> u64 {
+        self.collections
+    }
+
+    /// Collects if tiles have left much garbage, which keeps the memory far below the cap.
+    pub fn tidy(&mut self, kept: Kept) {
+        if self.runner.last_used() == Algorithm::Tiles && self.store.used() > 2 * self.live + IDLE_GARBAGE {
+            self.collect(kept, Futures::Incidental);
+        }
+    }
+
+    /// Makes room in a full store, keeping HashLife's findings if they leave enough. Fails if little can be freed.
+    pub fn make_room(&mut self, kept: Kept) -> Result<(), Full> {
+        let (capacity, was_full) = (self.store.capacity(), self.store.used() >= self.store.capacity());
+        self.collect(kept, Futures::All);
+        if self.live > capacity / 2 {
+            self.collect(kept, Futures::Incidental);
+        }
+        if was_full && self.live < capacity / 8 * 7 { Ok(()) } else { Err(Full) }
+    }
+
+    /// Spends some fuel on the way to a generation, and tells whether that has been reached.
+    pub fn run(&mut self, target: u128, mut fuel: i64, kept: Kept) -> Result<bool, RunError> {
+        match self.runner.run(&mut self.store, target, &mut fuel) {
+            Err(RunError::Full(_)) => {
+                self.make_room(kept)?;
+                // Tiles whose cells cannot be saved would otherwise fill the store again and again.
+                self.runner.board(&mut self.store)?;
+            }
+            other => other?,
+        }
+        self.tidy(kept);
+        Ok(self.runner.generation() >= target)
+    }
+
+    /// Runs all the way to a generation. Every other tree of the store may be freed.
+    pub fn run_to(&mut self, target: u128) -> Result<Board, RunError> {
+        while !self.run(target, 1 << 22, &|_| Vec::new())? {}
+        Ok(self.board(&|_| Vec::new())?)
+    }
+}

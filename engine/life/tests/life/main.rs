@@ -1,0 +1,28 @@
+//! The Lab's engine, against a plain model of the rules and against Golly.
+#![allow(clippy::unwrap_used)]
+
+mod editing;
+mod files;
+mod golly;
+mod lab;
+mod library;
+mod model;
+mod rules;
+mod running;
+
+use tessera_life::{Board, Point, Universe, format};
+
+const MEMORY: usize = 256 << 20;
+
+fn open(text: impl AsRef<[u8]>) -> (Universe, Board) {
+    let mut universe = Universe::new(MEMORY);
+    let board = format::read(&mut universe.store, text.as_ref(), None).unwrap().board;
+    universe.set(board);
+    (universe, board)
+}
+
+/// The cells and their states, counted from the corner of their bounds.
+fn shape(universe: &Universe, board: &Board) -> Vec<(Point, u8)> {
+    let corner = universe.store.bounds(board.tree).map(|area| area.min).unwrap_or_default();
+    universe.store.cells(board.tree, 1 << 24).unwrap().into_iter().map(|(cell, state)| (cell - corner, state)).collect()
+}

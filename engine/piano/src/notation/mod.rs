@@ -1,0 +1,62 @@
+//! Scores as text, in the compact form and in numbered notation. `docs/players/piano-notation.md` describes both.
+
+mod compact;
+mod error;
+mod header;
+mod items;
+mod jianpu;
+mod scan;
+mod write;
+
+use tessera_core::text;
+
+use super::score::{MAX_MS, MAX_NOTES, Note, Score};
+use super::time::Tick;
+use error::Fault;
+
+pub use error::{Cause, ScoreError};
+pub use write::write;
+
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// Where notes stand in a text: byte offsets, with their ticks.
+pub type Places = Vec<(usize, Tick)>;
+
+/// The text of a score file, unless the file is too large or is something else, such as a picture.
+pub fn text_of_file(bytes: &[u8]) -> Result<String, Cause> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(Cause::TooLarge);
+    }
+    let text = text::decode(bytes, text::Encoding::Undeclared).text;
+    if text.contains('\0') { Err(Cause::NotText) } else { Ok(text.into()) }
+}
+
+/// Engraving writes a note again in each bar that it lasts into, so those are bounded too.
+fn check_length(score: Score, end: usize) -> Result<Score, Fault> {
+    let bars = |note: &Note| u64::from(score.timeline.bar_at(note.end() - 1) - score.timeline.bar_at(note.start));
+    let most_bars = score.notes.iter().map(bars).sum::<u64>().max(score.bars().into());
+    let is_too_long = score.timeline.ms(score.length, 100) > MAX_MS || most_bars > MAX_NOTES as u64;
+    if is_too_long { Err((end, Cause::TooLong)) } else { Ok(score) }
+}
+
+/// Reads a score that may have no notes yet, and tells where they stand.
+pub fn read_draft(text: &str) -> Result<(Score, Places), ScoreError> {
+    let mut places = Places::new();
+    let read = if header::has_key(scan::lines(text)) { jianpu::read } else { compact::read };
+    let score = if text.len() > MAX_FILE_BYTES { Err((0, Cause::TooLarge)) } else { read(text, &mut places) };
+    Ok((score.map_err(|fault| ScoreError::new(text, fault))?, places))
+}
+
+/// Reads either form.
+///
+/// ```
+/// use tessera_piano::notation::read;
+///
+/// let (compact, numbered) = (read("2\n30304050")?, read("1=C 4/4 tempo=120\n3 3 4 5")?);
+/// assert_eq!(compact.notes, numbered.notes);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn read(text: &str) -> Result<Score, ScoreError> {
+    let score = Some(read_draft(text)?.0).filter(|score| !score.notes.is_empty());
+    score.ok_or_else(|| ScoreError::new(text, (text.trim_end().len(), Cause::NoNotes)))
+}

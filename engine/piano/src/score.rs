@@ -1,0 +1,202 @@
+//! A piece of music with its obstacles and bosses, and the edits that can be made to one.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::pitch::{Key, Pitch, StaffPosition};
+use super::time::{BEAT, Meter, Ms, Tempo, Tick, Timeline};
+
+pub const MAX_NOTES: usize = 200_000;
+pub const MAX_TICKS: Tick = 400_000 * BEAT;
+pub const MAX_MS: Ms = 100 * 3_600_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Hand {
+    Right,
+    Left,
+}
+
+impl Hand {
+    pub const BOTH: [Self; 2] = [Self::Right, Self::Left];
+}
+
+/// The hands that the player plays. The others play themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Hands {
+    Right,
+    Left,
+    Both,
+}
+
+impl Hands {
+    pub const ALL: [Self; 3] = [Self::Right, Self::Left, Self::Both];
+
+    pub fn id(self) -> &'static str {
+        ["right", "left", "both"][self as usize]
+    }
+
+    pub fn has(self, hand: Hand) -> bool {
+        self == Self::Both || self as usize == hand as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Note {
+    pub start: Tick,
+    pub hand: Hand,
+    pub pitch: Pitch,
+    pub stair: StaffPosition,
+    pub length: Tick,
+}
+
+impl Note {
+    pub fn end(&self) -> Tick {
+        self.start + self.length
+    }
+}
+
+/// What the left hand meets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hazard {
+    /// To be attacked.
+    Monster,
+    /// To be slid under.
+    Beam,
+    /// To be shielded against.
+    Volley,
+}
+
+impl Hazard {
+    pub const ALL: [Self; 3] = [Self::Monster, Self::Beam, Self::Volley];
+
+    pub fn id(self) -> &'static str {
+        ["monster", "beam", "volley"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Score {
+    pub title: String,
+    pub credit: String,
+    /// The comments of its text.
+    pub remarks: Vec<String>,
+    pub key: Key,
+    /// How it is meant to be played, if it says.
+    pub hands: Option<Hands>,
+    pub timeline: Timeline,
+    /// With the rests at its end.
+    pub length: Tick,
+    /// In order. No two of one hand and pitch overlap.
+    pub notes: Vec<Note>,
+    /// In order, and one at a time.
+    pub hazards: Vec<(Tick, Hazard)>,
+    /// In order, and apart.
+    pub bosses: Vec<Range<Tick>>,
+}
+
+impl Default for Score {
+    fn default() -> Self {
+        Self {
+            title: String::new(),
+            credit: String::new(),
+            remarks: Vec::new(),
+            key: Key::C,
+            hands: None,
+            timeline: Timeline::new(Meter::COMMON, 0, Tempo::USUAL),
+            length: 0,
+            notes: Vec::new(),
+            hazards: Vec::new(),
+            bosses: Vec::new(),
+        }
+    }
+}
+
+impl Score {
+    /// A note, spelt as is usual in the score's key.
+    pub fn note(&self, start: Tick, length: Tick, pitch: Pitch, hand: Hand) -> Note {
+        Note { start, hand, pitch, stair: self.key.spell(pitch), length }
+    }
+
+    pub fn bars(&self) -> u32 {
+        self.timeline.bar_at(self.length.saturating_sub(1)) + 1
+    }
+
+    pub fn has(&self, hand: Hand) -> bool {
+        self.notes.iter().any(|note| note.hand == hand) || hand == Hand::Left && !self.hazards.is_empty()
+    }
+
+    /// The ways in which it can be played, the usual one first.
+    pub fn ways(&self) -> Vec<Hands> {
+        let mut ways = match Hand::BOTH.map(|hand| self.has(hand)) {
+            [true, true] => vec![Hands::Both, Hands::Right, Hands::Left],
+            [false, true] => vec![Hands::Left],
+            _ => vec![Hands::Right],
+        };
+        ways.sort_by_key(|&way| Some(way) != self.hands);
+        ways
+    }
+
+    /// Restores the order that the fields promise. Of two notes that overlap on one key, the first is cut short.
+    pub fn tidy(&mut self) {
+        self.notes.sort_by_key(|note| (note.start, note.hand, note.pitch));
+        let mut next = [[Tick::MAX; Pitch::COUNT]; 2];
+        for note in self.notes.iter_mut().rev() {
+            let next_start = std::mem::replace(&mut next[note.hand as usize][note.pitch.index()], note.start);
+            note.length = note.length.min(next_start - note.start);
+        }
+        self.notes.retain(|note| note.length > 0);
+        self.hazards.sort_by_key(|hazard| hazard.0);
+        self.hazards.dedup_by_key(|hazard| hazard.0);
+        self.bosses.retain(|boss| !boss.is_empty());
+        self.bosses.sort_by_key(|boss| boss.start);
+        self.bosses.dedup_by(|later, earlier| {
+            let touches = later.start <= earlier.end;
+            earlier.end = if touches { earlier.end.max(later.end) } else { earlier.end };
+            touches
+        });
+        let ends = self.notes.iter().map(Note::end).chain(self.bosses.iter().map(|boss| boss.end));
+        self.length = ends.chain(self.hazards.last().map(|last| last.0 + 1)).fold(self.length, Tick::max);
+    }
+
+    /// Tidies, and fills the last bar if the score has grown.
+    fn edited(&mut self) {
+        let before = self.length;
+        self.tidy();
+        if self.length > before {
+            self.length = self.timeline.bar_start(self.bars());
+        }
+    }
+
+    pub fn add(&mut self, note: Note) {
+        self.notes.push(note);
+        self.edited();
+    }
+
+    /// Bars that are left empty at the end go too.
+    pub fn remove(&mut self, note: &Note) {
+        self.notes.retain(|other| other != note);
+        if self.notes.iter().all(|other| other.end() < note.end()) {
+            self.length = 0;
+            self.edited();
+        }
+    }
+
+    /// Puts an obstacle at a tick, or takes it away if it is there.
+    pub fn toggle_hazard(&mut self, at: Tick, hazard: Hazard) {
+        let was_there = self.hazards.contains(&(at, hazard));
+        self.hazards.retain(|other| other.0 != at);
+        self.hazards.extend((!was_there).then_some((at, hazard)));
+        self.edited();
+    }
+
+    /// Makes some bars a boss's, or an ordinary stretch again.
+    pub fn mark_boss(&mut self, bars: Range<u32>, is_boss: bool) {
+        let span = self.timeline.bar_start(bars.start)..self.timeline.bar_start(bars.end);
+        let around = |boss: &Range<Tick>| [boss.start..boss.end.min(span.start), boss.start.max(span.end)..boss.end];
+        self.bosses = self.bosses.iter().flat_map(around).chain(is_boss.then_some(span.clone())).collect();
+        self.edited();
+    }
+}

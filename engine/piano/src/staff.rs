@@ -1,0 +1,107 @@
+//! Engraving: accidentals, stems, beams and ties for a hand's staff. Heights are in stairs, two to a line.
+
+use super::pitch::{Key, StaffPosition};
+use super::rhythm::{Figure, Value, figures};
+use super::score::{Hand, Note, Score};
+use super::time::Tick;
+
+const STEM: f64 = 7.0;
+/// The lines and spaces of a treble staff's sharps, and of its flats, from the middle line.
+const SIGNATURE: [[i32; 7]; 2] = [[4, 1, 5, 2, -1, 3, 0], [0, 3, -1, 2, -2, 1, -3]];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Head {
+    pub note: Note,
+    /// From the middle line, upwards.
+    pub height: i32,
+    /// The sign before it: semitones from the white key, and 0 for a natural.
+    pub accidental: Option<i32>,
+    /// It is on the other side of the stem, since its neighbour is a second away.
+    pub is_displaced: bool,
+}
+
+/// A chord, a note or a rest.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Symbol {
+    pub start: Tick,
+    pub end: Tick,
+    pub value: Value,
+    /// From the lowest. A head whose note ends later is tied on, and one whose note began earlier is not struck.
+    pub heads: Vec<Head>,
+    pub is_stem_up: bool,
+    /// The height at which the stem ends.
+    pub tip: f64,
+    /// Whether a beam joins it to the symbol before, and to the next.
+    pub beamed: [bool; 2],
+}
+
+/// B above middle C in the treble clef, and the D below it in the bass clef.
+fn middle_line(hand: Hand) -> StaffPosition {
+    StaffPosition(StaffPosition::MIDDLE_C.0 + if hand == Hand::Right { 6 } else { -6 })
+}
+
+/// The heights of a key signature's signs, and which sign they are.
+pub fn signature(key: Key, hand: Hand) -> impl Iterator<Item = (i32, i32)> {
+    let (sharps, shift) = (key.sharps(), if hand == Hand::Right { 0 } else { -2 });
+    let heights = SIGNATURE[usize::from(sharps < 0)].into_iter().take(sharps.unsigned_abs() as usize);
+    heights.map(move |height| (height + shift, sharps.signum()))
+}
+
+/// `altered` has the accidentals of this bar so far.
+fn heads(figure: &Figure, key: Key, altered: &mut Vec<(StaffPosition, i32)>) -> Vec<Head> {
+    let head = |&note: &Note| {
+        let alter = note.pitch.number() - note.stair.natural();
+        let by_key = key.number(key.degree(note.stair)) - note.stair.natural();
+        let expected = altered.iter().rfind(|it| it.0 == note.stair).map_or(by_key, |it| it.1);
+        let accidental = (note.start == figure.start && alter != expected).then_some(alter);
+        altered.extend(accidental.map(|alter| (note.stair, alter)));
+        Head { note, height: note.stair.0 - middle_line(note.hand).0, accidental, is_displaced: false }
+    };
+    let mut heads: Vec<Head> = figure.notes.iter().map(head).collect();
+    heads.sort_by_key(|head| head.height);
+    heads
+}
+
+/// Points the stems of symbols that share a beam away from their furthest head, and lines their tips up.
+fn set_stems(group: &mut [Symbol]) {
+    let heights = || group.iter().flat_map(|symbol| &symbol.heads).map(|head| head.height);
+    let Some(is_up) = heights().min().zip(heights().max()).map(|(low, high)| low + high < 0) else { return };
+    // Heights are measured along the stems here.
+    let sign = if is_up { 1.0 } else { -1.0 };
+    let outer =
+        |symbol: &Symbol| symbol.heads.iter().map(|head| sign * f64::from(head.height)).fold(f64::MIN, f64::max);
+    let (first, last) = (group[0].start, group[group.len() - 1].start);
+    let rise = ((outer(&group[group.len() - 1]) - outer(&group[0])) / 2.0).clamp(-2.0, 2.0);
+    let slope = |symbol: &Symbol| rise * f64::from(symbol.start - first) / f64::from((last - first).max(1));
+    let needed =
+        |symbol: &Symbol| outer(symbol) + STEM + f64::from(symbol.value.halvings.saturating_sub(4)) - slope(symbol);
+    let (base, count) = (group.iter().map(needed).fold(0.0, f64::max), group.len());
+    for (index, symbol) in group.iter_mut().enumerate() {
+        (symbol.is_stem_up, symbol.tip) = (is_up, sign * (base + slope(symbol)));
+        symbol.beamed = [index > 0, index + 1 < count];
+        let mut from_root: Vec<&mut Head> = symbol.heads.iter_mut().collect();
+        from_root.sort_by_key(|head| head.height * sign as i32);
+        let mut in_place = None;
+        for head in from_root {
+            head.is_displaced = in_place.is_some_and(|height: i32| height.abs_diff(head.height) < 2);
+            in_place = (!head.is_displaced).then_some(head.height);
+        }
+    }
+}
+
+pub fn engrave(score: &Score, hand: Hand) -> Vec<Symbol> {
+    let (timeline, mut altered) = (&score.timeline, Vec::new());
+    let symbol = |figure: Figure| {
+        let is_first = timeline.within_bar(figure.start) == 0;
+        altered.retain(|_| !is_first);
+        let is_bar_rest = figure.notes.is_empty() && figure.length == timeline.meter_at(figure.start).bar();
+        let value = if is_bar_rest { Value { halvings: 0, is_dotted: false, is_triplet: false } } else { figure.value };
+        let heads = heads(&figure, score.key, &mut altered);
+        Symbol { start: figure.start, end: figure.end(), value, heads, is_stem_up: true, tip: 0.0, beamed: [false; 2] }
+    };
+    let mut symbols: Vec<Symbol> = figures(score, hand, &[]).into_iter().map(symbol).collect();
+    let is_short = |symbol: &Symbol| symbol.value.halvings > 2 && !symbol.heads.is_empty();
+    let in_one_pulse = |a: &Symbol, b: &Symbol| timeline.pulses(a.start + 1).next().is_some_and(|next| next > b.start);
+    symbols.chunk_by_mut(|a, b| is_short(a) && is_short(b) && in_one_pulse(a, b)).for_each(set_stems);
+    symbols
+}

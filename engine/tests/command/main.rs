@@ -1,0 +1,5 @@
+//! The `tessera-engine` command, run as a process.
+#![allow(clippy::unwrap_used)]
+
+mod gomoku;
+mod piano;
