@@ -23,7 +23,7 @@ async fn send(method: Method, path: &str, token: Option<&str>, json: Option<Stri
     Browser.send(Request { method, path: path.into(), token: token.map(String::from), json }).await
 }
 
-/// For a call that needs a login. If that has ended, a round of sync finds out and says so.
+/// Makes a call that needs a login. If the login has ended, a round of sync finds that out and tells the player.
 async fn command(method: Method, path: &str, token: &str, body: Option<&impl Serialize>) -> Result<(), ApiError> {
     send(method, path, Some(token), body.map(to_json)).await?.read_empty().inspect_err(notice_expiry)
 }

@@ -10,7 +10,8 @@ use super::session::state;
 use super::text::{self, msg};
 use super::ui::toast;
 
-/// Runs a change to the current space. A failure is shown; `done` gets anything else.
+/// Runs a change to the active space in a root task, so that it finishes even if the player leaves the screen. A
+/// failure is shown to the player, and `done` gets any other result.
 pub fn change<T: 'static>(
     work: impl AsyncFnOnce(&Records) -> Result<T, ClientError> + 'static,
     done: impl FnOnce(T, Records) + 'static,

@@ -63,8 +63,9 @@ pub fn preload() {
     spawn_forever(async { _ = load().await });
 }
 
-/// `lazy_future!(name: Type, … => Result, work)` is a future that does the work once the chunk is there, and keeps its code
-/// out of the first chunk. The names are variables that it takes along. It gives `None` if the chunk is out of reach.
+/// `lazy_future!(name: Type, … => Result, work)` is a future that does the work once the chunk is there, and keeps its
+/// code out of the first chunk. The names are variables that it takes along. It gives `None` if the chunk is out of
+/// reach.
 macro_rules! lazy_future {
     ($($name:ident: $type:ty),* => $result:ty, $work:expr) => {{
         #[cfg(split)]

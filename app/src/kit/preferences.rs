@@ -19,7 +19,7 @@ const DARK_QUERY: &str = "(prefers-color-scheme: dark)";
 
 pub struct Preference {
     name: &'static str,
-    /// The first is the default. Without any, the value is free text.
+    /// The first option is the default. If there are no options, the value is free text.
     pub options: &'static [&'static str],
 }
 
@@ -43,7 +43,7 @@ impl Preference {
         Self { name, options: &[] }
     }
 
-    /// Empty if nothing has been chosen.
+    /// The chosen value, which is empty if nothing has been chosen.
     pub fn text(&self) -> String {
         CHOSEN.read().get(self.name).cloned().unwrap_or_default()
     }
@@ -57,7 +57,7 @@ impl Preference {
         self.options.iter().position(|&option| option == chosen).unwrap_or(0)
     }
 
-    /// For one whose options are `on` and `off`.
+    /// Reads a preference whose options are `on` and `off`.
     pub fn is_on(&self) -> bool {
         self.get() == "on"
     }
@@ -68,7 +68,7 @@ impl Preference {
 
     pub fn choose(&self, option: &str) {
         self.apply(Some(option));
-        dress_page();
+        apply_theme_and_language();
         let request = SaveRequest::new(self.key(), setting::encode(&option));
         change(async move |records| records.save(request, now()).await, |_, _| {});
     }
@@ -81,7 +81,7 @@ impl Preference {
         WebStorage::Device.set(self.name, self.show(value));
     }
 
-    /// Returns the value unless it is the default, as is one that this version does not know.
+    /// Puts a value into effect, and returns it unless it is the default. An unknown option counts as the default.
     fn show<'a>(&self, value: Option<&'a str>) -> Option<&'a str> {
         let value = value.filter(|value| self.options.get(1..).is_none_or(|others| others.contains(value)));
         if CHOSEN.peek().get(self.name).map_or("", String::as_str) != value.unwrap_or_default() {
@@ -91,7 +91,7 @@ impl Preference {
     }
 }
 
-fn dress_page() {
+fn apply_theme_and_language() {
     let language = Language::of_tag(LANGUAGE.get()).unwrap_or_else(Language::of_browser);
     if *text::LANGUAGE.peek() != language {
         *text::LANGUAGE.write() = language;
@@ -101,7 +101,7 @@ fn dress_page() {
     tint_browser();
 }
 
-/// For canvases, which no stylesheet reaches.
+/// Canvases ask this, since no stylesheet reaches them.
 pub fn is_dark() -> bool {
     THEME.get() == "dark" || THEME.get() == "system" && IS_SYSTEM_DARK()
 }
@@ -121,7 +121,7 @@ pub fn start(of_games: impl Iterator<Item = &'static Preference>) {
     {
         preference.show(WebStorage::Device.get(preference.name).as_deref());
     }
-    dress_page();
+    apply_theme_and_language();
     if let Some(scheme) = page::media(DARK_QUERY) {
         let follow = Callback::new(|()| {
             *IS_SYSTEM_DARK.write() = page::media_matches(DARK_QUERY);
@@ -143,10 +143,12 @@ pub async fn reload() {
     let Ok(own) = state::reader().get_many(&keys).await else { return };
     // Just after a login, the guest's choices have yet to be copied. Consent is never copied.
     let mut guests = tessera_app::storage::reader(GUEST).get_many(&keys).await.unwrap_or_default();
-    guests.iter_mut().filter(|record| rank::is_opt_in(&record.key)).for_each(|record| record.content = None);
+    for consent in guests.iter_mut().filter(|record| rank::is_opt_in(&record.key)) {
+        consent.content = None;
+    }
     for (index, preference) in all.iter().enumerate() {
         let content = [&own, &guests].into_iter().find_map(|records| records.get(index)?.content.as_ref());
         preference.apply(content.and_then(|content| setting::decode::<String>(&content.body).ok()).as_deref());
     }
-    dress_page();
+    apply_theme_and_language();
 }

@@ -15,7 +15,7 @@ pub enum Sound {
     Turn,
     Land,
     Stone,
-    /// Higher with each clear in a row.
+    /// The number counts the clears in a row, and raises the pitch.
     Rows(u32),
     Fanfare,
     Win,

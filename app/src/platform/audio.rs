@@ -12,11 +12,11 @@ const VOLUME: f32 = 0.07;
 const STAMP_LEAD_MS: f64 = 50.0;
 
 thread_local! {
-    // Made at the first sound, which follows a tap or a key, as browsers require.
+    // The context is made at the first sound, which follows a tap or a key, as browsers require.
     static CONTEXT: LazyCell<Option<AudioContext>> = LazyCell::new(|| AudioContext::new().ok());
 }
 
-/// Wakes it too, which browsers allow after a tap or a key.
+/// Gives the context and wakes it, which browsers allow after a tap or a key.
 pub fn context() -> Option<AudioContext> {
     let context = CONTEXT.with(|context| Option::clone(context))?;
     if context.state() != AudioContextState::Running {
@@ -26,7 +26,7 @@ pub fn context() -> Option<AudioContext> {
 }
 
 /// A moment on the page's clock, and the time on the context's of the sound that left the speaker then, in
-/// milliseconds. `None` while no sound is running.
+/// milliseconds. There is none while no sound is running.
 pub fn output_time(context: &AudioContext) -> Option<(f64, f64)> {
     let number = |object: &JsValue, name| property(object, name)?.as_f64();
     let rendered =
@@ -50,7 +50,9 @@ pub fn output_time(context: &AudioContext) -> Option<(f64, f64)> {
 
 /// Plays pitches one after another, each for `note_s` seconds with a soft tail.
 pub fn play(pitches_hz: &[f32], note_s: f64) {
-    context().map(|context| schedule(&context, pitches_hz, note_s));
+    if let Some(context) = context() {
+        let _ = schedule(&context, pitches_hz, note_s);
+    }
 }
 
 fn schedule(context: &AudioContext, pitches_hz: &[f32], note_s: f64) -> Result<(), JsValue> {

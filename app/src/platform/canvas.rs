@@ -68,7 +68,7 @@ impl Canvas {
         Self::with_alpha(element, true)
     }
 
-    /// For a picture that covers every pixel. The browser then has much less to do for each frame.
+    /// Use this for a picture that covers every pixel. The browser then has much less to do for each frame.
     pub fn opaque(element: web_sys::Element) -> Option<Self> {
         Self::with_alpha(element, false)
     }
@@ -103,7 +103,7 @@ impl Canvas {
     }
 }
 
-/// web-sys rounds these to whole pixels, which is a good part of a small cell.
+/// The pointer's exact position. web-sys rounds it to whole pixels, which is a good part of a small cell.
 pub fn client_point(event: &web_sys::MouseEvent) -> (f64, f64) {
     let exact = |name| super::property(event, name).and_then(|value| value.as_f64()).unwrap_or_default();
     (exact("clientX"), exact("clientY"))

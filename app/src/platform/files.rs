@@ -72,7 +72,7 @@ pub async fn read(file: &Blob) -> Option<Vec<u8>> {
     Some(js_sys::Uint8Array::new(&JsFuture::from(file.array_buffer()).await.ok()?).to_vec())
 }
 
-/// No more than some bytes of a file, outside the wasm's memory.
+/// Reads the first bytes of a file, and keeps them outside the wasm's memory.
 pub async fn read_start(file: &web_sys::File, max_bytes: usize) -> Option<js_sys::Uint8Array> {
     let start = file.slice_with_f64_and_f64(0.0, max_bytes as f64).ok()?;
     Some(js_sys::Uint8Array::new(&JsFuture::from(start.array_buffer()).await.ok()?))

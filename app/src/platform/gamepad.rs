@@ -11,8 +11,8 @@ pub const LEFT: usize = 14;
 pub const RIGHT: usize = 15;
 const STICK_THRESHOLD: f64 = 0.6;
 
-/// A bit for each button that is down, and when the latest change was. The left stick counts as the cross, but never
-/// as its top, which is too easily brushed. `None` without a gamepad.
+/// Gives a bit for each button that is down, and the time of the latest change, if there is a gamepad. The left stick
+/// counts as the direction pad, except for up, which is too easily brushed.
 pub fn poll() -> Option<(u32, f64)> {
     let pads = window().navigator().get_gamepads().ok()?.into_iter().filter(|pad| pad.is_object());
     let read = |pad: Gamepad| {

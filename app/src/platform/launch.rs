@@ -14,7 +14,7 @@ fn files_among(values: Option<JsValue>) -> Vec<JsValue> {
     values.map(|values| js_sys::Array::from(&values).to_vec()).unwrap_or_default()
 }
 
-/// Hears of the files that are opened with the app, also of those that it was started for.
+/// Calls `receive` with the files that are opened with the app, also of those that it was started for.
 pub async fn on_opened(receive: impl Fn(Vec<File>) + Copy + 'static) {
     let Some(queue) = property(&window(), "launchQueue") else { return };
     let consume = Closure::<dyn Fn(JsValue)>::new(move |launch: JsValue| {

@@ -1,4 +1,4 @@
-//! A polite Web Lock: it saves tabs from doing the same work, and nothing rests on it.
+//! A Web Lock that saves tabs from doing the same work. Correctness never depends on getting it.
 
 use futures_channel::oneshot;
 use futures_util::FutureExt;
@@ -10,7 +10,7 @@ use super::{call, object, property, within};
 /// A frozen tab can hold a lock for ever, so nobody waits longer than this.
 const PATIENCE_MS: u32 = 1_500;
 
-/// Dropping it lets the next one in.
+/// Dropping this releases the lock.
 pub struct Turn {
     _release: oneshot::Sender<()>,
 }

@@ -26,7 +26,7 @@ impl Message {
     }
 }
 
-/// Hears every input, those plugged in later too, until it is dropped.
+/// Listens to every input, also to those that are plugged in later, until it is dropped.
 pub struct Ports {
     access: JsValue,
     _on_message: Closure<dyn Fn(web_sys::Event)>,
@@ -43,8 +43,10 @@ fn inputs(access: &JsValue) -> Vec<JsValue> {
 }
 
 /// Setting this handler is also what opens a port.
-fn hear(access: &JsValue, handler: &JsValue) {
-    inputs(access).iter().for_each(|input| drop(js_sys::Reflect::set(input, &"onmidimessage".into(), handler)));
+fn set_handler(access: &JsValue, handler: &JsValue) {
+    for input in inputs(access) {
+        let _ = js_sys::Reflect::set(&input, &"onmidimessage".into(), handler);
+    }
 }
 
 impl Ports {
@@ -53,12 +55,14 @@ impl Ports {
         let (access, tell_change) = (call(&window().navigator(), "requestMIDIAccess", &[]).await?, tell.clone());
         let on_message = Closure::<dyn Fn(web_sys::Event)>::new(move |event: web_sys::Event| {
             let bytes = property(&event, "data").map(|data| js_sys::Uint8Array::new(&data).to_vec());
-            Message::read(&bytes.unwrap_or_default()).inspect(|&message| tell(Some((message, event.time_stamp()))));
+            if let Some(message) = Message::read(&bytes.unwrap_or_default()) {
+                tell(Some((message, event.time_stamp())));
+            }
         });
         let (changed, handler) = (access.clone(), on_message.as_ref().clone());
-        hear(&access, &handler);
+        set_handler(&access, &handler);
         let on_change = EventListener::new(access.unchecked_ref(), "statechange", move |_| {
-            hear(&changed, &handler);
+            set_handler(&changed, &handler);
             tell_change(None);
         });
         Some(Self { access, _on_message: on_message, _on_change: on_change })
@@ -74,6 +78,6 @@ impl Ports {
 
 impl Drop for Ports {
     fn drop(&mut self) {
-        hear(&self.access, &JsValue::NULL);
+        set_handler(&self.access, &JsValue::NULL);
     }
 }

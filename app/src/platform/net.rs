@@ -88,7 +88,7 @@ async fn exchange(builder: RequestBuilder, json: Option<String>) -> Result<Respo
     Ok(Response { status, body: String::from_utf8(body).map_err(|_| ApiError::Foreign(status))? })
 }
 
-/// The engine's window on the world.
+/// Gives the sync core the browser's network, clock and randomness.
 pub struct Browser;
 
 impl Host for Browser {

@@ -37,13 +37,13 @@ pub fn version() -> String {
 }
 
 /// Asks the active worker to check its cache. It answers with its version.
-fn greet(registration: &ServiceWorkerRegistration) {
+fn ask_for_version(registration: &ServiceWorkerRegistration) {
     if let Some(active) = registration.active() {
         let _ = active.post_message(&object(&[("type", "hello".into()), ("version", version().into())]));
     }
 }
 
-/// False if there can be no service worker.
+/// Registers the service worker, and reports on it from then on. It returns false if this page cannot have one.
 pub fn start(report: impl Fn(OfflineEvent) + 'static) -> bool {
     let Some(container) = container() else { return false };
     let report: Rc<dyn Fn(OfflineEvent)> = Rc::new(report);
@@ -79,7 +79,7 @@ pub fn start(report: impl Fn(OfflineEvent) + 'static) -> bool {
     true
 }
 
-/// Waits for the worker that is installing, if any. False if it fails.
+/// Waits for the worker that is installing, if there is one, and returns whether a worker has been installed.
 async fn installed(registration: &ServiceWorkerRegistration) -> bool {
     let Some(worker) = registration.installing() else { return registration.waiting().is_some() };
     while worker.state() == ServiceWorkerState::Installing {
@@ -114,8 +114,8 @@ async fn follow(
     offer_update();
     listen(&registration, "updatefound", move |_| offer_update());
     let taken_over = registration.clone();
-    listen(container, "controllerchange", move |_| greet(&taken_over));
-    greet(&registration);
+    listen(container, "controllerchange", move |_| ask_for_version(&taken_over));
+    ask_for_version(&registration);
 
     // An installed app may stay open for weeks, and a browser only looks for updates on navigation.
     listen(&window(), "online", |_| check_for_update());

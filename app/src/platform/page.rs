@@ -111,7 +111,7 @@ pub async fn painted() {
     super::sleep(0).await;
 }
 
-/// For a long loop: lets input and frames have their turn, if it has run for some milliseconds `since`.
+/// A long loop calls this to let input and frames have their turn. `since` is when the loop last did so.
 pub async fn yield_to_browser(since: &mut f64) {
     // A hidden page's timers are slow, and nobody waits for it.
     if clock() - *since > 20.0 && is_visible() {

@@ -7,7 +7,7 @@ use web_sys::{Blob, CanvasRenderingContext2d, HtmlCanvasElement, ImageBitmap};
 
 use super::page::{document, window};
 
-/// A photograph comes the right way up.
+/// Decodes an image file. The browser turns a photograph the right way up.
 pub async fn decode(file: &Blob) -> Option<ImageBitmap> {
     Some(JsFuture::from(window().create_image_bitmap_with_blob(file).ok()?).await.ok()?.unchecked_into())
 }

@@ -13,7 +13,7 @@ use super::within;
 pub struct Socket {
     socket: WebSocket,
     events: UnboundedReceiver<web_sys::Event>,
-    /// After so long without a word, the line counts as dead.
+    /// After so long without a message, the connection counts as dead.
     silence_ms: u32,
     _listeners: [EventListener; 3],
 }
@@ -40,7 +40,7 @@ impl Socket {
         within(self.silence_ms, self.events.next()).await?.filter(|event| event.type_() == name)
     }
 
-    /// `None` once it is closed or dead.
+    /// The next message, or `None` once the connection is closed or dead.
     pub async fn next(&mut self) -> Option<String> {
         self.next_event("message").await?.unchecked_into::<MessageEvent>().data().as_string()
     }

@@ -36,7 +36,9 @@ impl Awake {
             spawn_local(async move {
                 let Some(locks) = property(&window().navigator(), "wakeLock").filter(|_| is_visible()) else { return };
                 let sentinel = call(&locks, "request", &["screen".into()]).await.map(Sentinel);
-                place.upgrade().map(|place| place.replace(sentinel));
+                if let Some(place) = place.upgrade() {
+                    place.replace(sentinel);
+                }
             });
         };
         request();

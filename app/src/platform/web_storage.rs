@@ -6,9 +6,9 @@ const PREFIX: &str = "tessera.";
 
 #[derive(Clone, Copy)]
 pub enum WebStorage {
-    /// Shared by all tabs, and kept.
+    /// These notes are shared by all tabs, and are kept.
     Device,
-    /// For this tab, until it closes.
+    /// These notes belong to one tab, and go when it closes.
     Tab,
 }
 

@@ -13,11 +13,11 @@ use super::page;
 
 pub enum FromWorker {
     Message(String, Uint8Array),
-    /// It could not start, or has crashed.
+    /// The worker could not start, or has crashed.
     Failure,
 }
 
-/// Ends when it is dropped.
+/// The worker is ended when this is dropped.
 pub struct Worker {
     worker: web_sys::Worker,
     _listeners: [EventListener; 2],
@@ -76,10 +76,12 @@ impl<R: DeserializeOwned + 'static> Link<R> {
         self.worker.send(&to_json(job), attachment);
     }
 
-    /// `None` from the time that the worker has failed.
+    /// The next report, or `None` from the time that the worker has failed.
     pub async fn next(&mut self) -> Option<R> {
         let report = self.reports.next().await.flatten();
-        report.is_none().then(|| self.reports.close());
+        if report.is_none() {
+            self.reports.close();
+        }
         report
     }
 }

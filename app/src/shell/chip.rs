@@ -59,7 +59,9 @@ fn Panel(onleave: EventHandler<()>) -> Element {
         (_, Some(_), Activity::Troubled(trouble)) => Some(text::trouble(&trouble)),
         _ => None,
     };
-    let link = move |to: AppRoute, label: &str| rsx! { Link { class: "button primary", to, onclick: move |_| onleave(()), "{label}" } };
+    let link = move |to: AppRoute, label: &str| {
+        rsx! { Link { class: "button primary", to, onclick: move |_| onleave(()), "{label}" } }
+    };
     let Some(login) = LOGIN() else {
         return rsx! {
             Problem { text: problem }
@@ -84,10 +86,15 @@ fn Panel(onleave: EventHandler<()>) -> Element {
         } else {
             p { {msg::nothing_waiting()} }
         }
-        p { class: "muted", {LAST_SYNC().map_or(msg::never_synced().into(), |time| msg::last_synced(&text::time(time)))} }
+        p { class: "muted",
+            if let Some(time) = LAST_SYNC() { {msg::last_synced(&text::time(time))} } else { {msg::never_synced()} }
+        }
         div { class: "actions",
             if login.standing == LoginStatus::Active {
-                button { class: "button", onclick: move |_| state::sync_now(), Icon { glyph: Glyph::SYNC } {msg::sync_now()} }
+                button { class: "button", onclick: move |_| state::sync_now(),
+                    Icon { glyph: Glyph::SYNC }
+                    {msg::sync_now()}
+                }
             } else {
                 {link(AppRoute::LoginPage, msg::log_in_to_sync())}
             }

@@ -1,4 +1,5 @@
-//! Moves unsaved work from the places that format 1 kept it in, into the draft store. `docs/contributors/formats.md` describes them.
+//! Moves unsaved work from the places that format 1 kept it in, into the draft store.
+//! `docs/contributors/formats.md` describes them.
 #![cfg(target_arch = "wasm32")]
 
 use dioxus::prelude::*;
@@ -14,9 +15,9 @@ use tessera_gomoku::record as gomoku;
 use tessera_life::record as life;
 use tessera_piano::record::{Links, SKIN, SONG, Song};
 
-use crate::kit::records::drafts::tab_memo;
+use crate::kit::model::save_form::SaveFormState;
+use crate::kit::records::drafts::tab_note;
 use crate::kit::records::game_saver::device_id;
-use crate::kit::records::save::SaveFormState;
 use crate::kit::session::state;
 
 #[derive(Deserialize)]
@@ -90,7 +91,9 @@ async fn store(
         let (id, fingerprint) = (random_id(), body.fingerprint());
         let is_empty = life::decode(&body).is_ok_and(|rle| rle.trim_end().ends_with("\n!"));
         let is_unsaved = !is_empty && loaded.as_ref().is_none_or(|(_, version)| *version != fingerprint);
-        is_this_tabs.then(|| WebStorage::Tab.set(&tab_memo(editor), Some(&id)));
+        if is_this_tabs {
+            WebStorage::Tab.set(&tab_note(editor), Some(&id));
+        }
         let (editor, kind) = (editor.into(), kind.into());
         let summary = DraftSummary { id, count: 1, editor, kind, name, fingerprint, updated, is_unsaved };
         records.save_draft(&Draft { summary, body, loaded, view, continues: None }).await?;
@@ -117,20 +120,20 @@ async fn move_into(records: &Records, space: &str) -> Result<(), ClientError> {
         }
         drafts_v1::erase().await;
     }
-    for (editor, memo) in [("life", "life-draft"), ("piano", "piano-draft")] {
-        if let Some(json) = WebStorage::Tab.get(memo) {
+    for (editor, note) in [("life", "life-draft"), ("piano", "piano-draft")] {
+        if let Some(json) = WebStorage::Tab.get(note) {
             store(records, editor, json.as_bytes(), now(), true).await?;
-            WebStorage::Tab.set(memo, None);
+            WebStorage::Tab.set(note, None);
         }
     }
-    for (kind, memo) in [(blocks::IN_PROGRESS.id, "blocks-unsaved"), (gomoku::IN_PROGRESS.id, "gomoku-unsaved")] {
+    for (kind, note) in [(blocks::IN_PROGRESS.id, "blocks-unsaved"), (gomoku::IN_PROGRESS.id, "gomoku-unsaved")] {
         let game = WebStorage::Tab
-            .get(memo)
+            .get(note)
             .and_then(|json| serde_json::from_str::<(String, String, String, Body)>(&json).ok());
         if let Some((_, _, title, body)) = game.filter(|game| game.0 == space) {
             let save = GameSave { kind: kind.into(), device: device_id(), body, title, result: None, loaded: None };
             records.save_game(save, now()).await?;
-            WebStorage::Tab.set(memo, None);
+            WebStorage::Tab.set(note, None);
         }
     }
     Ok(())

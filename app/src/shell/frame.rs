@@ -108,7 +108,7 @@ fn NavLink(to: AppRoute, glyph: Glyph, label: &'static str) -> Element {
     }
 }
 
-/// Something that keeps records from being saved or synced until the player acts.
+/// Tells of anything that keeps records from being saved or synced until the player acts.
 #[component]
 fn Banner(is_login: bool) -> Element {
     let standing = LOGIN.read().as_ref().map(|login| login.standing).filter(|_| !is_login);
@@ -128,10 +128,11 @@ fn Banner(is_login: bool) -> Element {
                 rsx! { Link { class: "button quiet", to: AppRoute::LoginPage, "{label}" } },
             )
         }
-        (None, Some(_)) if IS_HELD() => (
-            msg::records_held().into(),
-            rsx! { button { class: "button quiet", onclick: |_| in_lazy_chunk!(=> account_api::release_held_records()), {msg::records_release()} } },
-        ),
+        (None, Some(_)) if IS_HELD() => {
+            let release = |_| in_lazy_chunk!(=> account_api::release_held_records());
+            let button = rsx! { button { class: "button quiet", onclick: release, {msg::records_release()} } };
+            (msg::records_held().into(), button)
+        }
         _ => return rsx! {},
     };
     rsx! {

@@ -38,21 +38,27 @@ thread_local! {
     static DRIVER: OnceCell<Driver> = const { OnceCell::new() };
 }
 
-/// What goes on whichever screen is open, and that the home screen can be shown without.
+/// Starts what goes on whichever screen is open. The home screen can be shown without any of it.
 fn start_services() {
     DRIVER.with(|driver| drop(driver.set(Driver::start(|activity| send(Event::Sync(activity))))));
     tell_driver(&SPACE.peek(), false);
-    games::GAMES.iter().for_each(|game| (game.resume)());
+    for game in games::GAMES {
+        (game.resume)();
+    }
     spawn_forever(leftovers::stored());
     let keep_work = Callback::new(|()| games::keep_work());
     listen(&window(), "pagehide", move |_| keep_work(()));
-    listen(&page::document(), "visibilitychange", move |_| _ = (!page::is_visible()).then(|| keep_work(())));
+    listen(&page::document(), "visibilitychange", move |_| {
+        if !page::is_visible() {
+            keep_work(());
+        }
+    });
 }
 
 pub fn start() {
     let mut events = events::open();
     lazy_chunk::set_downloader(lazy_screens::download);
-    storage::subscribe(|news| send(Event::Storage(news.clone())));
+    storage::subscribe(|event| send(Event::Storage(event.clone())));
     install::watch(|state| send(Event::Install(state)));
     for name in ["online", "offline"] {
         listen(&window(), name, |_| send(Event::Network));
@@ -78,7 +84,9 @@ pub fn start() {
         let first_screen = async { is_home || lazy_chunk::load().await.is_some() };
         let (in_time, _) = join(within(FIRST_PAINT_PATIENCE_MS, first_read.as_mut()), first_screen).await;
         *LOADED.write() = true;
-        page::document().get_element_by_id("splash").inspect(|splash| splash.remove());
+        if let Some(splash) = page::document().get_element_by_id("splash") {
+            splash.remove();
+        }
         // The service worker checks its cache and looks for an update, which would hold the first frame back.
         page::painted().await;
         if !offline::start(|event| send(Event::Offline(event))) {
@@ -123,14 +131,16 @@ async fn handle(event: Event) {
         Event::Offline(OfflineEvent::Ready) => {
             page::set_root_attribute("data-offline-ready", "");
             *OFFLINE_READY.write() = true;
-            // It costs no download now, and the first tap need not wait for it.
+            // The chunk costs no download now, and the first tap need not wait for it.
             lazy_chunk::preload();
         }
         Event::Offline(OfflineEvent::UpdateReady) => *UPDATE_READY.write() = true,
         Event::Install(state) => *INSTALL.write() = state,
         Event::Network => {
             *NETWORK_CHANGES.write() += 1;
-            LOGIN.peek().is_some().then(lazy_chunk::preload);
+            if LOGIN.peek().is_some() {
+                lazy_chunk::preload();
+            }
         }
         Event::SyncRequested => in_lazy_chunk!(=> _ = DRIVER.with(|driver| driver.get().map(Driver::sync_now))),
         Event::ReloadRequested(done) => {
@@ -156,7 +166,7 @@ async fn reload() {
     refresh_all().await;
 }
 
-/// Returns whether another space has become the active one.
+/// Reads which space is active, and returns whether that is another one than before.
 async fn read_space() -> bool {
     let result = storage::reader(GUEST).active_space().await;
     let error = match &result {
@@ -199,11 +209,9 @@ fn enter(space: Space, own_commit: bool) -> bool {
 fn leave(space: &str) {
     Scope::Player.end();
     journal::erase(space);
-    WebStorage::Tab
-        .names("")
-        .iter()
-        .filter(|name| *name != visits::MEMO)
-        .for_each(|name| WebStorage::Tab.set(name, None));
+    for name in WebStorage::Tab.names("").iter().filter(|name| *name != visits::NOTE) {
+        WebStorage::Tab.set(name, None);
+    }
     WebStorage::Device.set(LAST_SYNC_MEMO, None);
     *LAST_SYNC.write() = None;
     catalogue::reload();

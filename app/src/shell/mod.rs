@@ -12,6 +12,7 @@ mod install;
 mod lazy_screens;
 mod library;
 mod lifecycle;
+mod model;
 mod open;
 mod profile;
 mod settings;

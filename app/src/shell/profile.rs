@@ -12,8 +12,13 @@ use crate::kit::session::state;
 use crate::kit::text::{self, msg, number};
 use crate::kit::ui::use_title;
 
-/// A narrow screen shows the later ones.
+/// The calendar covers this many weeks. A narrow screen shows only the later ones.
 const WEEKS: u64 = 40;
+
+/// How dark a day with this many games is drawn, from 0 to 3.
+fn shade(games: u64) -> usize {
+    [1, 3, 10].into_iter().filter(|&least| games >= least).count()
+}
 
 #[component]
 pub fn Profile() -> Element {
@@ -50,7 +55,7 @@ fn Overview() -> Element {
             div { class: "calendar", role: "img", aria_label: msg::profile_calendar(active, &number(WEEKS)),
                 div {
                     for (day, count) in days.map(|day| (day, calendar.on(day))) {
-                        i { "data-level": "{[1, 3, 10].iter().filter(|&&least| count >= least).count()}", title: "{text::utc_date(day)}: {count}" }
+                        i { "data-level": "{shade(count)}", title: "{text::utc_date(day)}: {count}" }
                     }
                 }
             }

@@ -52,8 +52,10 @@ pub(super) fn forget() {
 async fn connect() -> Result<&'static Database, StorageError> {
     let request = Database::open(NAME).with_version(SCHEMA_VERSION).with_on_upgrade_needed(|_, database| {
         let is_missing = |name: &&str| database.object_store_names().all(|known| known != *name);
-        let mut missing = Table::ALL.map(Table::name).into_iter().filter(is_missing);
-        missing.try_for_each(|name| database.create_object_store(name).build().map(drop))
+        for name in Table::ALL.map(Table::name).into_iter().filter(is_missing) {
+            database.create_object_store(name).build()?;
+        }
+        Ok(())
     });
     let database = request.await.map_err(|error| match error {
         OpenDbError::Base(error) => failure(error),

@@ -16,7 +16,7 @@ pub enum StorageEvent {
     Committed { space: Box<Space>, keys: Rc<[Key]> },
     /// Another tab, or the service worker, committed to the space with this id.
     Elsewhere { space: String, keys: Rc<[Key]> },
-    /// The connection was lost or has opened late, or news was missed. Anything may have changed.
+    /// The connection was lost or has opened late, or events were missed. Anything may have changed.
     Reconnect,
 }
 
@@ -31,12 +31,13 @@ type Subscriber = Rc<dyn Fn(&StorageEvent)>;
 thread_local! {
     static SUBSCRIBERS: RefCell<Vec<Subscriber>> = const { RefCell::new(Vec::new()) };
     static CHANNEL: Option<BroadcastChannel> = BroadcastChannel::new("tessera").ok().inspect(|channel| {
-        gloo_events::EventListener::new(channel, "message", |event| tell(&heard(event.unchecked_ref()))).forget();
+        let pass_on = |event: &web_sys::Event| tell(&read_message(event.unchecked_ref()));
+        gloo_events::EventListener::new(channel, "message", pass_on).forget();
     });
 }
 
-/// A message that cannot be read comes from another version, and is news all the same.
-fn heard(event: &MessageEvent) -> StorageEvent {
+/// A message that cannot be read comes from another version, so anything may have changed.
+fn read_message(event: &MessageEvent) -> StorageEvent {
     match serde_json::from_str::<Message<String, Vec<Key>>>(&event.data().as_string().unwrap_or_default()) {
         Ok(Message { space, keys }) => StorageEvent::Elsewhere { space, keys: keys.into() },
         Err(_) => StorageEvent::Reconnect,
@@ -48,8 +49,10 @@ pub fn subscribe(subscriber: impl Fn(&StorageEvent) + 'static) {
 }
 
 /// Tells this page only.
-pub fn tell(news: &StorageEvent) {
-    SUBSCRIBERS.with_borrow(Clone::clone).iter().for_each(|subscriber| subscriber(news));
+pub fn tell(event: &StorageEvent) {
+    for subscriber in SUBSCRIBERS.with_borrow(Clone::clone) {
+        subscriber(event);
+    }
 }
 
 pub(super) fn announce(Committed { space, keys }: Committed) {

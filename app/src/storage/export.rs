@@ -14,7 +14,7 @@ fn finish(mut download: Download, stem: &str) {
     download.start(&format!("{stem}-{}.json", day.split('T').next().unwrap_or_default()), "application/json");
 }
 
-/// Needs no storage, so it is the way out when saving fails.
+/// Downloads one record. This needs no storage, so it is the way out when saving fails.
 pub fn one(key: Key, content: Content) {
     let mut download = Download::default();
     download.push((Writer::start(now()) + &Writer::default().records([(key, content)])).as_bytes());

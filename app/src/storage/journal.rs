@@ -65,5 +65,7 @@ pub async fn replay(records: &Records, space: &str) -> Result<(), ClientError> {
 }
 
 pub fn erase(space: &str) {
-    names(space).iter().for_each(|name| WebStorage::Device.set(name, None));
+    for name in names(space) {
+        WebStorage::Device.set(&name, None);
+    }
 }

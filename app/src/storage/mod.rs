@@ -42,9 +42,9 @@ pub fn guest_records() -> Records {
 }
 
 impl Disk for IndexedDb {
-    type Transaction = Open;
+    type Transaction = OpenTransaction;
 
-    async fn begin(&self, access: Access) -> Result<Open, StorageError> {
+    async fn begin(&self, access: Access) -> Result<OpenTransaction, StorageError> {
         let start = async || {
             let mut options = TransactionOptions::new();
             options.set_durability(TransactionDurability::Strict);
@@ -53,17 +53,17 @@ impl Disk for IndexedDb {
             Ok::<_, StorageError>(builder.with_mode(mode).with_options(options).build())
         };
         match start().await? {
-            Ok(transaction) => Ok(Open(transaction)),
+            Ok(transaction) => Ok(OpenTransaction(transaction)),
             // A browser may close the connection without a word, as Safari does in the background.
             Err(_) => {
                 connection::forget();
-                start().await?.map(Open).map_err(failure)
+                start().await?.map(OpenTransaction).map_err(failure)
             }
         }
     }
 }
 
-pub struct Open(transaction::Transaction<'static>);
+pub struct OpenTransaction(transaction::Transaction<'static>);
 
 #[wasm_bindgen]
 extern "C" {
@@ -84,7 +84,7 @@ fn range(first: String, last: String) -> KeyRange<String> {
     if first == last { KeyRange::Only(first) } else { KeyRange::Bound(first, false, last, false) }
 }
 
-impl Open {
+impl OpenTransaction {
     async fn try_read(&self, queries: Vec<Query>) -> Result<Vec<Vec<String>>, Error> {
         // All requests are made before any is awaited, so that they share one round trip.
         let mut requests: Vec<LocalBoxFuture<Result<Vec<JsValue>, Error>>> = Vec::with_capacity(queries.len());
@@ -131,20 +131,22 @@ impl Open {
     }
 }
 
-impl Transaction for Open {
+impl Transaction for OpenTransaction {
     async fn read(&self, queries: Vec<Query>) -> Result<Vec<Vec<String>>, StorageError> {
         self.try_read(queries).await.map_err(failure)
     }
 
-    async fn commit(self, writes: Vec<Write>, news: Option<Committed>) -> Result<(), StorageError> {
+    async fn commit(self, writes: Vec<Write>, committed: Option<Committed>) -> Result<(), StorageError> {
         self.issue(writes).map_err(failure)?;
         let raw: web_sys::IdbTransaction = self.0.as_sys().clone().unchecked_into();
         let (sender, outcome) = futures_channel::oneshot::channel();
-        // The browser commits whether or not the caller still waits, so the news must go out too.
+        // The browser commits whether or not the caller still waits, so the announcement must go out too.
         wasm_bindgen_futures::spawn_local(async move {
             // Running out of room shows only as the reason for an abort.
             let result = self.0.commit().await.map_err(|error| failure(raw.error().map_or(error, Into::into)));
-            news.filter(|_| result.is_ok()).into_iter().for_each(events::announce);
+            if let (Ok(()), Some(committed)) = (&result, committed) {
+                events::announce(committed);
+            }
             let _ = sender.send(result);
         });
         outcome.await.unwrap_or_else(|_| Err(StorageError::Unavailable("the commit was abandoned".into())))

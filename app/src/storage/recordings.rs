@@ -40,7 +40,7 @@ impl Recording {
         Some(Self { id: text("id")?, name: text("name")?, seconds, file: property(row, "file")?.dyn_into().ok()? })
     }
 
-    /// `None` if storage is full or switched off.
+    /// Stores the recording. It returns `None` if storage is full or switched off.
     pub async fn save(&self) -> Option<()> {
         // A file only points at the disk, where it may change or go. These are its bytes.
         let bytes = JsFuture::from(self.file.array_buffer()).await.ok()?;
@@ -60,7 +60,9 @@ impl Recording {
 async fn write(change: impl FnOnce(&web_sys::IdbObjectStore) -> bool) -> Option<()> {
     let connection = RECORDINGS.open().await?;
     let transaction = connection.0.transaction(RECORDINGS.store).with_mode(TransactionMode::Readwrite).build().ok()?;
-    change(transaction.object_store(RECORDINGS.store).ok()?.as_sys()).then_some(())?;
+    if !change(transaction.object_store(RECORDINGS.store).ok()?.as_sys()) {
+        return None;
+    }
     transaction.commit().await.ok()
 }
 
@@ -77,7 +79,7 @@ pub async fn all() -> Vec<Recording> {
     list().await.unwrap_or_default()
 }
 
-/// Also if they cannot be read.
+/// This is also true if the recordings cannot be read.
 pub async fn may_have_any() -> bool {
     list().await.is_none_or(|found| !found.is_empty())
 }

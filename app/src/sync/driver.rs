@@ -167,7 +167,7 @@ impl Loop {
         }
     }
 
-    /// `None` if the round was given up for a fresh one. Other triggers are put aside for afterwards.
+    /// Runs a round, unless it is given up for a fresh one. Other triggers are put aside for afterwards.
     async fn round(&mut self, backlog: &mut Vec<Trigger>) -> Option<Result<(), SyncError>> {
         let mut round = pin!(super::round(&mut self.pace));
         loop {
@@ -215,7 +215,7 @@ impl Loop {
                 Trigger::Edit => self.driver.has_work() && (page::is_online() || trouble.is_none()),
                 Trigger::Connected => trouble.is_some_and(is_offline),
                 // A head is acted on once, so that a round that keeps failing waits for its timer.
-                // This device's own push is no news.
+                // This device's own push brings nothing new.
                 Trigger::Nudge(head) => {
                     self.last_nudge.replace(head) != Some(head)
                         && !guest_records().active_space().await.is_ok_and(|space| space.has_pulled(head))

@@ -13,7 +13,7 @@ use wasm_bindgen_futures::spawn_local;
 use crate::platform::socket::Socket;
 use crate::platform::{random_bytes, sleep};
 
-/// Two of the server's heartbeats, and a little more.
+/// The connection counts as dead after two missed heartbeats of the server, and a little more.
 const SILENCE_MS: u32 = 60_000;
 /// After so many failures in a row something is in the way, and polling does the job.
 const EAGER_TRIES: u32 = 8;
@@ -48,7 +48,9 @@ impl Live {
         if task.as_ref().map(|(current, _)| current.as_str()) == token {
             return;
         }
-        task.take().inspect(|(_, running)| running.abort());
+        if let Some((_, running)) = task.take() {
+            running.abort();
+        }
         self.0.open.set(false);
         *task = token.map(|token| {
             let (future, handle) = abortable(self.clone().stay_connected(token.into()));
@@ -62,7 +64,8 @@ impl Live {
         loop {
             self.listen(&token).await;
             if self.0.open.replace(false) {
-                (backoff, failures) = (Backoff::default(), 0);
+                backoff = Backoff::default();
+                failures = 0;
                 (self.0.report)(LiveEvent::Closed);
             }
             failures += 1;
@@ -71,7 +74,7 @@ impl Live {
         }
     }
 
-    /// Ends when the socket does.
+    /// Reports the server's nudges until the socket closes.
     async fn listen(&self, token: &str) -> Option<()> {
         let mut socket = Socket::open("/sync/live", SILENCE_MS).await?;
         socket.sender().send(&LiveHello { token: token.into() });

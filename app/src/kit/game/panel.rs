@@ -12,7 +12,7 @@ pub fn figures(figures: Figures) -> Element {
     rsx! { dl { class: "figures", for (label, value) in figures { div { dt { "{label}" } dd { "{value}" } } } } }
 }
 
-/// One game's figures. `None` while its records are being read.
+/// One game's figures. `shown` is `None` while its records are being read.
 #[component]
 pub fn GamePanel(
     game: &'static str,

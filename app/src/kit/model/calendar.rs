@@ -8,7 +8,9 @@ pub struct Calendar(BTreeMap<u64, u64>);
 impl FromIterator<u64> for Calendar {
     fn from_iter<I: IntoIterator<Item = u64>>(days: I) -> Self {
         let mut counts = BTreeMap::new();
-        days.into_iter().for_each(|day| *counts.entry(day).or_default() += 1);
+        for day in days {
+            *counts.entry(day).or_default() += 1;
+        }
         Self(counts)
     }
 }

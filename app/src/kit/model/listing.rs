@@ -14,7 +14,7 @@ use tessera_engine::KINDS_WITHOUT_READERS;
 const MAX_KEPT_BODY_BYTES: usize = 4 << 10;
 const MAX_KEPT_BYTES: usize = 16 << 20;
 
-/// The game of a kind of record: `blocks-game` is of `blocks`.
+/// The game that a kind of record belongs to, which is its id up to the first hyphen.
 pub fn family(kind: &str) -> &str {
     kind.split('-').next().unwrap_or(kind)
 }
@@ -23,7 +23,7 @@ pub fn family(kind: &str) -> &str {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub key: Key,
-    /// Its title if it has one, or else its name.
+    /// The record's title if it has one, or else its name.
     pub label: String,
     pub fingerprint: Fingerprint,
     pub visibility: Visibility,

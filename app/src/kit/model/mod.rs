@@ -3,9 +3,13 @@
 pub mod address;
 pub mod bests;
 pub mod calendar;
+pub mod feed;
+pub mod import;
 pub mod listing;
+pub mod open_draft;
 pub mod phase;
 pub mod routes;
+pub mod save_form;
 pub mod saved_games;
 
 /// The logic of a screen, as a plain value that takes events and returns effects.

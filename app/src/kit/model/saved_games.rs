@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use tessera_core::record::Body;
+use tessera_core::record::{Body, Key, Kinds, PlayedLine, Policy, superseder};
 use tessera_core::sync::client::StoredCopy;
 
 use super::listing::Entry;
 
-/// What a body says of its game.
+/// What a list needs to know of a saved game. Each game has such a type, and reads it from a record's body.
 pub trait GameRecord: Clone + 'static {
     const RESULT: &str;
     /// A game that is too short to be left unfinished has no such kind, and needs only `read`.
@@ -40,7 +40,7 @@ impl<H: GameRecord> Played<H> {
 
 #[derive(Clone, PartialEq)]
 pub struct SavedGames<H> {
-    /// The latest first.
+    /// The finished games, the latest first.
     pub results: Vec<Played<H>>,
     /// The games in progress that no other record continues, the latest first.
     pub unfinished: Vec<Played<H>>,
@@ -51,4 +51,18 @@ impl<H: GameRecord> SavedGames<H> {
     pub fn records_of(&self, game: &str) -> Vec<Played<H>> {
         self.results.iter().chain(&self.unfinished).filter(|it| it.heading.game_id() == game).cloned().collect()
     }
+}
+
+/// Given the records of one game, finds each copy in progress that another record continues, and pairs it with that
+/// one.
+pub fn superseded(records: &[(Key, Body)], kinds: Kinds) -> Vec<(StoredCopy, StoredCopy)> {
+    let lines = records.iter().filter_map(|(key, body)| Some((key.clone(), (kinds.get(&key.kind)?.line)(body)?)));
+    let (copies, results): (Vec<(Key, PlayedLine)>, Vec<_>) =
+        lines.partition(|(key, _)| kinds.policy(&key.kind) == Policy::GameInProgress);
+    let stored = |wanted: &Key| {
+        let (key, body) = records.iter().find(|(key, _)| key == wanted)?;
+        Some(StoredCopy { key: key.clone(), fingerprint: body.fingerprint() })
+    };
+    let pair = |(key, line): &(Key, PlayedLine)| stored(key).zip(stored(superseder((key, line), &copies, &results)?));
+    copies.iter().filter_map(pair).collect()
 }

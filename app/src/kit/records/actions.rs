@@ -19,7 +19,7 @@ use crate::kit::sound::{self, Sound};
 use crate::kit::text::{self, msg};
 use crate::kit::ui::{go, toast};
 
-/// Saves without a word.
+/// Saves a record, and shows the player nothing.
 pub async fn try_store(request: &SaveRequest) -> Result<(Saved, Records), ClientError> {
     let (mut records, _open) = (state::records(), page::hold_open());
     let mut result = page::measure("save", records.save(request.clone(), now())).await;
@@ -28,10 +28,12 @@ pub async fn try_store(request: &SaveRequest) -> Result<(Saved, Records), Client
         records = state::records();
         result = records.save(request.clone(), now()).await;
     }
-    result.inspect(|_| ask_to_keep_storage()).map(|saved| (saved, records))
+    let saved = result?;
+    ask_to_keep_storage();
+    Ok((saved, records))
 }
 
-/// Saves without a word, unless that fails.
+/// Saves a record, and tells the player only if that fails.
 pub async fn store(request: SaveRequest) -> Option<Saved> {
     let stored = try_store(&request).await.map(|(saved, _)| saved);
     stored.map_err(|error| offer_export(&error, request.key, Content::new(request.body, request.title, now()))).ok()
@@ -70,7 +72,8 @@ pub fn ask_to_keep_storage() {
 /// Publishes the version that was shown, and says so.
 pub fn publish(key: Key, shown: Fingerprint, label: String) {
     if LOGIN.peek().is_none() {
-        return ask_to_log_in(msg::publish_needs_login());
+        ask_to_log_in(msg::publish_needs_login());
+        return;
     }
     change(
         async move |records| records.publish(&key, shown).await.map(|_| key),
@@ -121,8 +124,9 @@ fn take_back(records: Records, undo: Undo, undone: impl FnOnce(&[(Key, Content)]
         async move |_| records.undo(undo, now()).await,
         |restored, _| {
             undone(&restored);
-            let name = restored.last().map(|(key, content)| content.title.as_ref().unwrap_or(&key.name));
-            name.into_iter().for_each(|name| toast::notice(msg::restored(name)).show());
+            if let Some((key, content)) = restored.last() {
+                toast::notice(msg::restored(content.title.as_ref().unwrap_or(&key.name))).show();
+            }
         },
     );
 }

@@ -35,13 +35,13 @@ fn send(job: Job) {
     JOBS.with(|jobs| jobs.get().map(|jobs| jobs.unbounded_send(job)));
 }
 
-/// `None` while it is being read.
+/// The player's records. The signal holds `None` while they are being read.
 pub fn use_catalogue() -> Signal<Option<Catalogue>> {
     use_hook(|| send(Job::Want));
     signal()
 }
 
-/// It is kept up to date once any screen has used it.
+/// The same signal outside a component. It is kept up to date once any screen has used the catalogue.
 pub fn signal() -> Signal<Option<Catalogue>> {
     CATALOGUE.signal()
 }
@@ -98,7 +98,9 @@ async fn read_all() -> Result<(), ClientError> {
     let (mut catalogue, mut after) = (Catalogue::default(), None);
     loop {
         let scan = records.scan(after.as_ref()).await?;
-        scan.found.into_iter().for_each(|record| catalogue.update(record));
+        for record in scan.found {
+            catalogue.update(record);
+        }
         after = scan.next;
         if EDITION.peek().0 != edition {
             return Ok(());
@@ -114,7 +116,9 @@ async fn read_some(keys: Vec<Key>) -> Result<(), ClientError> {
     for chunk in keys.chunks(CHUNK) {
         let found = records.get_many(chunk).await?;
         if let Some(catalogue) = CATALOGUE.write().as_mut().filter(|_| EDITION.peek().0 == edition) {
-            found.into_iter().for_each(|record| catalogue.update(record));
+            for record in found {
+                catalogue.update(record);
+            }
         }
     }
     Ok(())

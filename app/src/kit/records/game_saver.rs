@@ -20,7 +20,7 @@ use super::progress::body_of;
 use crate::kit::model::saved_games::{GameRecord, Played};
 use crate::kit::session::state::{self, SPACE};
 
-/// Its saves are made one after another, and all go to the records that the game began in.
+/// A saver makes its saves one after another, and they all go to the records that the game began in.
 #[derive(Clone)]
 pub struct GameSaver(Rc<RefCell<State>>);
 
@@ -47,7 +47,7 @@ pub fn device_id() -> String {
 }
 
 impl GameSaver {
-    /// For a game that goes on from a record, or with `None` for a new one.
+    /// `from` is the record that the game goes on from, or `None` for a new game.
     pub fn new<H: GameRecord>(from: Option<&Played<H>>) -> Self {
         let (space, loaded) = (SPACE.peek().id.clone(), from.map(Played::copy));
         let state =
@@ -116,7 +116,8 @@ impl GameSaver {
         self.0.borrow().loaded.clone()
     }
 
-    /// Of the game's `records`, the one in which the screen's line has gone on or ended, in another tab or on another device.
+    /// Finds among the game's `records` the one in which another tab or device has continued or ended the screen's
+    /// line.
     pub async fn successor<H: GameRecord>(&self, records: Vec<Played<H>>, own: &PlayedLine) -> Option<Played<H>> {
         let (loaded, line_of) = (self.settled().await?, KINDS.get(H::RESULT)?.line);
         for other in records.iter().filter(|other| other.copy() != loaded) {

@@ -2,19 +2,19 @@
 
 use dioxus::prelude::*;
 use tessera_core::account::Username;
-use tessera_core::record::Visibility;
 use tessera_core::record::rank::{Entry, Leaderboard};
 
-use super::public::{OfflineNote, Source, get};
+use super::public::{OfflineNote, get};
 use crate::kit::change::change;
 use crate::kit::model::bests::{self, RankedResult};
+use crate::kit::model::feed::Source;
 use crate::kit::preferences::LEADERBOARDS;
-use crate::kit::session::state::{self, LAST_SYNC, LOGIN, NETWORK_CHANGES};
+use crate::kit::session::state::{self, LOGIN};
 use crate::kit::text::{self, msg};
 use crate::kit::ui::{Check, EmptyState, Loading};
 
-/// Of the boards of one `family`, such as each day's, the last that was seen is kept. `figure` spells an entry's score
-/// or time, and `actions` gives its buttons.
+/// Shows one leaderboard. Boards that replace each other, such as each day's, form a `family`, and the device keeps the
+/// last that it saw of each family. `figure` spells an entry's score or time, and `actions` gives its buttons.
 #[component]
 pub fn Ranking(
     kind: &'static str,
@@ -25,7 +25,8 @@ pub fn Ranking(
 ) -> Element {
     let mut shown = use_signal(|| (Leaderboard::default(), Source::Waiting));
     use_resource(move || {
-        let (name, board, _) = (format!("{kind}/{family}"), board(), (NETWORK_CHANGES(), LAST_SYNC()));
+        state::rerun_when_server_may_differ();
+        let (name, board) = (format!("{kind}/{family}"), board());
         async move {
             let records = state::records();
             let seen = records.seen_leaderboard(&name).await.ok().flatten().filter(|seen| seen.board == board);
@@ -41,7 +42,8 @@ pub fn Ranking(
             }
         }
     });
-    let ((leaderboard, source), me) = (shown(), state::username());
+    let (leaderboard, source) = shown();
+    let is_own = |entry: &Entry| state::username().is_some_and(|me| Username::same(&me, &entry.owner));
     rsx! {
         if source == Source::Offline {
             OfflineNote { text: msg::leaderboard_offline() }
@@ -49,7 +51,7 @@ pub fn Ranking(
         if !leaderboard.entries.is_empty() && leaderboard.board == board() {
             ol { class: "ranking",
                 for (index, entry) in leaderboard.entries.into_iter().enumerate() {
-                    li { key: "{entry.owner}", "data-testid": "leaderboard-row", class: if me.as_ref().is_some_and(|me| Username::same(me, &entry.owner)) { "own" },
+                    li { key: "{entry.owner}", "data-testid": "leaderboard-row", class: if is_own(&entry) { "own" },
                         span { class: "place", "{index + 1}" }
                         div { class: "who", bdi { "{entry.owner}" } small { {text::time(entry.created)} } }
                         b { {figure(entry.figure)} }
@@ -77,14 +79,6 @@ pub fn publish_bests(results: impl IntoIterator<Item = RankedResult>) {
     }
 }
 
-/// Makes a best public, for a player who has just opted in.
-pub fn enter(best: &crate::kit::model::listing::Entry) {
-    let (key, shown) = (best.key.clone(), best.fingerprint);
-    if best.visibility == Visibility::Private {
-        change(async move |records| records.publish(&key, shown).await, |_, _| {});
-    }
-}
-
 /// The box that puts the player on all leaderboards. `onjoin` makes the game's bests so far public.
 #[component]
 pub fn OptIn(onjoin: EventHandler<()>) -> Element {
@@ -96,7 +90,12 @@ pub fn OptIn(onjoin: EventHandler<()>) -> Element {
     };
     rsx! {
         if LOGIN.read().is_some() {
-            Check { label: msg::leaderboard_opt_in(), hint: msg::leaderboard_opt_in_hint().to_owned(), checked: LEADERBOARDS.is_on(), onchange: opt }
+            Check {
+                label: msg::leaderboard_opt_in(),
+                hint: msg::leaderboard_opt_in_hint().to_owned(),
+                checked: LEADERBOARDS.is_on(),
+                onchange: opt,
+            }
         } else {
             p { class: "muted", {msg::leaderboard_needs_login()} }
         }

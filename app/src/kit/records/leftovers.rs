@@ -1,4 +1,4 @@
-//! What earlier pages left unstored. It is taken in once, before any draft is read.
+//! Stores the games and drafts that earlier pages left unstored. This happens once, before any draft is read.
 
 use dioxus::prelude::*;
 use futures_util::FutureExt;
@@ -13,7 +13,7 @@ use crate::kit::session::state::{self, SPACE};
 #[derive(Default)]
 struct Storing(Option<Shared<LocalBoxFuture<'static, ()>>>);
 
-/// Ends when the leftovers are stored. Whatever cannot be stored stays where it is, for the next page to try.
+/// Waits until they are stored. Whatever cannot be stored stays where it is, for the next page to try.
 pub async fn stored() {
     let (records, space) = (state::records(), SPACE.peek().id.clone());
     let work = async move {

@@ -3,12 +3,12 @@
 use dioxus::prelude::*;
 use tessera_core::account::Username;
 use tessera_core::record::{Body, BodyError, Key, Visibility};
-use tessera_core::sync::client::Delivery;
+use tessera_core::sync::client::{Delivery, Record};
 
 use super::public;
-use crate::kit::session::state::{self, LAST_SYNC, NETWORK_CHANGES, SPACE};
+use crate::kit::session::state::{self, SPACE};
 use crate::kit::text::{self, msg};
-use crate::kit::ui::Loading;
+use crate::kit::ui::{Loading, set_if_changed};
 
 #[derive(Clone, PartialEq)]
 pub struct Found {
@@ -16,7 +16,7 @@ pub struct Found {
     pub user: Option<String>,
     pub name: String,
     pub body: Body,
-    /// Set for one's own record.
+    /// This is set if the record is the player's own.
     pub own: Option<(Key, Visibility)>,
 }
 
@@ -27,50 +27,38 @@ enum Lookup {
     Failed(String),
 }
 
-/// One's own records come from the device. Other people's show at once if they were seen before,
-/// and then as the server has them.
-async fn look_up(kind: &str, user: Option<String>, name: String, mut tell: impl FnMut(Lookup)) {
-    let Ok(key) = Key::new(kind, &name) else {
-        return tell(Lookup::Failed(msg::replay_missing().into()));
-    };
-    let found = |body, own| Lookup::Found(Found { user: user.clone(), name: name.clone(), body, own });
+/// The player's own records come from the device. Other people's come from the server, and `preview` is given the copy
+/// that was seen before, if there is one. That copy is also the answer if the server is out of reach.
+async fn look_up(kind: &str, user: Option<String>, name: String, preview: impl FnOnce(Found)) -> Result<Found, String> {
+    let missing = || msg::replay_missing().to_owned();
+    let key = Key::new(kind, &name).map_err(|_| missing())?;
+    let found = |body, own| Found { user: user.clone(), name: name.clone(), body, own };
     let me = SPACE.peek().login.as_ref().map(|login| login.username.clone());
     let is_own = user.as_ref().is_none_or(|user| me.as_ref().is_some_and(|me| Username::same(me, user)));
     if is_own {
         match state::records().get(&key).await {
-            Ok(record) => match record.content {
-                Some(it) => return tell(found(it.body, Some((key, it.visibility)))),
-                None if record.delivery != Delivery::Synced => {
-                    return tell(Lookup::Failed(msg::replay_missing().into()));
-                }
-                None => {}
-            },
-            Err(error) if user.is_none() => return tell(Lookup::Failed(text::client_error(&error))),
-            Err(_) => {}
+            Ok(Record { content: Some(it), .. }) => return Ok(found(it.body, Some((key, it.visibility)))),
+            // The record has been deleted here, whatever the server still has.
+            Ok(record) if record.delivery != Delivery::Synced => return Err(missing()),
+            Err(error) if user.is_none() => return Err(text::client_error(&error)),
+            _ => {}
         }
     }
-    let Some(user) = &user else { return tell(Lookup::Failed(msg::replay_missing().into())) };
-    let seen = if is_own { None } else { public::seen_body(&key.kind, user, &key.name).await };
+    let owner = user.as_ref().ok_or_else(missing)?;
+    let seen = if is_own { None } else { public::seen_body(&key.kind, owner, &key.name).await };
     if let Some(body) = seen.clone() {
-        tell(found(body, None));
+        preview(found(body, None));
     }
-    match public::fetch_body(&key.kind, user, &key.name).await {
-        Ok(Some(body)) => tell(found(body, None)),
-        Ok(None) => tell(Lookup::Failed(msg::replay_missing().into())),
-        Err(_) if seen.is_some() => {}
-        Err(error) => tell(Lookup::Failed(format!("{} {}", msg::replay_not_here(), text::api_error(&error)))),
+    match (public::fetch_body(&key.kind, owner, &key.name).await, seen) {
+        (Ok(Some(body)), _) | (Err(_), Some(body)) => Ok(found(body, None)),
+        (Ok(None), _) => Err(missing()),
+        (Err(error), None) => Err(format!("{} {}", msg::replay_not_here(), text::api_error(&error))),
     }
 }
 
 /// The record as the server has it, or as it was last seen if the server is out of reach.
 pub async fn find(kind: &str, user: Option<String>, name: String) -> Result<Found, String> {
-    let mut last = Lookup::Waiting;
-    look_up(kind, user, name, |lookup| last = lookup).await;
-    match last {
-        Lookup::Found(found) => Ok(found),
-        Lookup::Failed(failure) => Err(failure),
-        Lookup::Waiting => Err(msg::replay_missing().into()),
-    }
+    look_up(kind, user, name, drop).await
 }
 
 fn use_lookup(kind: &'static str, user: Option<String>, name: String) -> Signal<Lookup> {
@@ -79,10 +67,12 @@ fn use_lookup(kind: &'static str, user: Option<String>, name: String) -> Signal<
     // A record that is missing may arrive with the network or with a round of sync. One that is on
     // screen is left alone.
     use_resource(move || {
-        let ((user, name), _) = (wanted.clone(), (NETWORK_CHANGES(), LAST_SYNC()));
+        state::rerun_when_server_may_differ();
+        let (user, name) = wanted.clone();
         async move {
             if !matches!(*lookup.peek(), Lookup::Found(_)) {
-                look_up(kind, user, name, |found| lookup.set(found)).await;
+                let result = look_up(kind, user, name, |seen| lookup.set(Lookup::Found(seen))).await;
+                set_if_changed(lookup, result.map_or_else(Lookup::Failed, Lookup::Found));
             }
         }
     });

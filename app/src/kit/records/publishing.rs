@@ -11,14 +11,15 @@ use super::share::copy_link;
 use crate::kit::change::change;
 use crate::kit::model::address::Address;
 use crate::kit::model::routes::AppRoute;
-use crate::kit::session::state::{self, SPACE};
+use crate::kit::session::state;
 use crate::kit::text::msg;
-use crate::kit::ui::{Dialog, Glyph, Icon, is_single_click, toast};
+use crate::kit::ui::{Dialog, Glyph, Icon, Note, is_single_click, toast};
 
 /// Counts the times that something was published or taken back here.
 pub static CHANGES: GlobalSignal<u32> = Signal::global(|| 0);
 
-/// `hint` says what others get. `route` gives the address for an owner's name.
+/// The dialog that publishes a record or takes it back. `hint` says what others get, and `route` gives the record's
+/// address for its owner's name.
 #[component]
 pub fn Publishing(
     record: ReadSignal<Key>,
@@ -27,12 +28,9 @@ pub fn Publishing(
     onclose: EventHandler<()>,
 ) -> Element {
     let stored = use_resource(move || async move {
-        SPACE.read();
-        state::records()
-            .get(&record())
-            .await
-            .ok()
-            .and_then(|it| Some((it.content?, it.delivery, it.is_being_withdrawn)))
+        state::rerun_when_records_change();
+        let stored = state::records().get(&record()).await.ok()?;
+        Some((stored.content?, stored.delivery, stored.is_being_withdrawn))
     });
     let Some((content, delivery, is_being_withdrawn)) = stored().flatten() else { return rsx! {} };
     let (is_public, shown) = (content.is_public(), content.body.fingerprint());
@@ -42,8 +40,11 @@ pub fn Publishing(
             true => records.withdraw(&key).await,
             false => records.publish(&key, shown).await.map(drop),
         };
-        is_single_click(&event).then(|| change(work, |(), _| *CHANGES.write() += 1));
+        if is_single_click(&event) {
+            change(work, |(), _| *CHANGES.write() += 1);
+        }
     };
+    let copy = move |_| copy_link(None, Some(record()), move |user| route(user.into()));
     let status = match (is_public, delivery) {
         (_, Delivery::Refused(_)) => msg::publish_refused(),
         (false, _) if is_being_withdrawn => msg::publish_private_unsent(),
@@ -58,11 +59,16 @@ pub fn Publishing(
                 p { class: "muted", {msg::share_needs_login()} }
                 Link { class: "button primary", to: AppRoute::LoginPage, {msg::log_in()} }
             } else {
-                p { class: "note", role: "status", Icon { glyph: if is_public { Glyph::GLOBE } else { Glyph::LOCK } } span { "{status}" } }
+                Note { glyph: if is_public { Glyph::GLOBE } else { Glyph::LOCK }, role: "status", text: status }
                 div { class: "actions stacked",
-                    button { class: "button", class: if !is_public { "primary" }, onclick: toggle, if is_public { {msg::unpublish()} } else { {msg::publish()} } }
+                    button { class: "button", class: if !is_public { "primary" }, onclick: toggle,
+                        if is_public { {msg::unpublish()} } else { {msg::publish()} }
+                    }
                     if is_public {
-                        button { class: "button primary", onclick: move |_| copy_link(None, Some(record()), move |user| route(user.into())), Icon { glyph: Glyph::LINK } {msg::copy_link()} }
+                        button { class: "button primary", onclick: copy,
+                            Icon { glyph: Glyph::LINK }
+                            {msg::copy_link()}
+                        }
                     }
                 }
             }
@@ -90,7 +96,12 @@ pub async fn keep_copy(kind: &str, name: &str, body: Body) -> Option<Key> {
     Some(saved.key)
 }
 
-/// Whom a copy came from, the nearest first.
+/// Keeps a name in a right-to-left script from turning the sentence around it.
+fn isolated(name: &str) -> String {
+    format!("\u{2068}{name}\u{2069}")
+}
+
+/// Says whom a copy came from, the nearest first.
 #[component]
 pub fn Credits(origins: Vec<Origin>, route: Callback<Origin, Address>) -> Element {
     rsx! {
@@ -100,7 +111,9 @@ pub fn Credits(origins: Vec<Origin>, route: Callback<Origin, Address>) -> Elemen
                 for (index, origin) in origins.into_iter().enumerate() {
                     if index > 0 { "," }
                     " "
-                    Link { to: route(origin.clone()), {msg::work_by(&format!("\u{2068}{}\u{2069}", origin.name), &format!("\u{2068}{}\u{2069}", origin.owner))} }
+                    Link { to: route(origin.clone()),
+                        {msg::work_by(&isolated(&origin.name), &isolated(&origin.owner))}
+                    }
                 }
             }
         }

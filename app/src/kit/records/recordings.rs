@@ -11,11 +11,13 @@ use crate::kit::ui::{Glyph, IconButton, toast};
 /// Counts the changes that this tab has made.
 pub static CHANGES: GlobalSignal<u32> = Signal::global(|| 0);
 
-/// Returns whether it is stored. If not, the player is told.
+/// Stores a recording, and returns whether that worked. If it did not, the player is told.
 pub async fn keep(recording: &Recording) -> bool {
     let is_stored = recording.save().await.is_some();
     *CHANGES.write() += 1;
-    (!is_stored).then(|| toast::failure(msg::recording_not_stored()).show());
+    if !is_stored {
+        toast::failure(msg::recording_not_stored()).show();
+    }
     is_stored
 }
 
@@ -37,22 +39,34 @@ async fn delete(recording: Recording) {
     }
 }
 
-/// Nothing, if there are none.
+/// Lists the recordings below `hint`. It shows nothing if there are none.
 #[component]
 pub fn Recordings(hint: &'static str) -> Element {
-    let found = use_resource(|| (CHANGES(), recordings::all()).1);
+    let found = use_resource(|| {
+        CHANGES.read();
+        recordings::all()
+    });
     let Some(found) = found().filter(|found| !found.is_empty()) else { return rsx! {} };
     rsx! {
         p { class: "muted", "{hint}" }
         ul { class: "recordings",
-            for (recording, deleted) in found.into_iter().map(|it| (it.clone(), it)) {
-                li { key: "{recording.id}", "data-testid": "recording",
-                    bdi { "{recording.name}" }
-                    small { class: "muted", {text::bytes(recording.file.size() as u64)} }
-                    IconButton { glyph: Glyph::DOWNLOAD, label: msg::recording_save(), onclick: move |()| save_as_file(&recording) }
-                    IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| _ = spawn_forever(delete(deleted.clone())) }
-                }
+            for recording in found {
+                RecordingRow { key: "{recording.id}", recording: recording.clone() }
             }
+        }
+    }
+}
+
+#[component]
+fn RecordingRow(recording: ReadSignal<Recording>) -> Element {
+    let save = move |()| save_as_file(&recording.read());
+    let remove = move |()| _ = spawn_forever(delete(recording()));
+    rsx! {
+        li { "data-testid": "recording",
+            bdi { "{recording.read().name}" }
+            small { class: "muted", {text::bytes(recording.read().file.size() as u64)} }
+            IconButton { glyph: Glyph::DOWNLOAD, label: msg::recording_save(), onclick: save }
+            IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: remove }
         }
     }
 }

@@ -53,7 +53,7 @@ pub fn Times(created: Millis, updated: Millis) -> Element {
     }
 }
 
-/// What is out of the ordinary about one's own record.
+/// Says what is out of the ordinary about one of the player's own records.
 #[component]
 pub fn Badges(entry: Rc<Entry>) -> Element {
     let delivery = match entry.delivery {

@@ -3,135 +3,105 @@
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
-use serde::{Deserialize, Serialize};
 use tessera_app::platform::{now, page};
-use tessera_core::record::{Content, Fingerprint, Key};
-use tessera_core::sync::client::{ClientError, SaveKind, SaveRequest};
+use tessera_app::storage::Records;
+use tessera_core::record::{Content, Key};
+use tessera_core::sync::client::{ClientError, SaveKind, SaveRequest, Saved};
 use wasm_bindgen::JsCast;
 
 use super::drafts::Editor;
 use super::{actions, publishing};
 use crate::kit::change::change;
-use crate::kit::session::scope::{Scope, Scoped};
+use crate::kit::model::save_form::{Answer, Effect, Event, NameClash, Saving};
+use crate::kit::session::scope::Scope;
 use crate::kit::session::state::{self, LOGIN, SPACE};
 use crate::kit::text::{self, msg};
-use crate::kit::ui::{Dialog, Glyph, Icon, is_single_click, toast};
+use crate::kit::ui::{Dialog, Glyph, Icon, Note, ScopedModel, is_single_click, toast};
 
-static IS_SAVING: Scoped<bool> = Scoped::new(|| false);
-static QUESTION: Scoped<Option<Question>> = Scoped::new(|| None);
+static SAVING: ScopedModel<Saving<&'static Editor>> = ScopedModel::new(Scope::Records, Saving::default, perform);
 
-/// What the form holds.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct SaveFormState {
-    pub name: String,
-    /// The record that this document was last saved as or opened from.
-    pub loaded: Option<(Key, Fingerprint)>,
-}
-
-impl SaveFormState {
-    /// For editing one version of a record.
-    pub fn of(key: Key, version: Fingerprint) -> Self {
-        Self { name: key.name.clone(), loaded: Some((key, version)) }
-    }
-}
-
-/// A save that waits for the player, because another record has its name.
-#[derive(Clone)]
-struct Question {
-    editor: &'static Editor,
-    request: SaveRequest,
-    other: Content,
-}
-
-fn save(editor: &'static Editor, key: Key, publishes: bool) {
-    // A second click must build on the first one's result, or it would conflict with it.
-    if std::mem::replace(&mut IS_SAVING.write(), true) {
-        return;
-    }
-    let loaded = editor.label.peek().loaded.clone().filter(|loaded| loaded.0 == key).map(|loaded| loaded.1);
-    let body = (editor.body)();
-    spawn_forever(async move {
-        let _open = page::hold_open();
-        if let Some(body) = body.await {
-            store(editor, SaveRequest { publishes, loaded, ..SaveRequest::new(key, body) }).await;
+fn perform(effect: Effect<&'static Editor>) {
+    match effect {
+        Effect::Save { editor, key, publishes } => {
+            let loaded = editor.label.peek().version_of(&key);
+            let body = (editor.body)();
+            spawn_forever(async move {
+                let _open = page::hold_open();
+                if let Some(body) = body.await {
+                    store(editor, SaveRequest { publishes, loaded, ..SaveRequest::new(key, body) }).await;
+                }
+                SAVING.send(Event::Ended);
+            });
         }
-        *IS_SAVING.write() = false;
-    });
+        Effect::Store(editor, request) => _ = Scope::Records.spawn(store(editor, request)),
+        Effect::StoreUnderFreeName(editor, request) => {
+            Scope::Records.spawn(async move {
+                let free = publishing::free_key(editor.kind, &request.key.name, None).await;
+                store(editor, SaveRequest { key: free.unwrap_or(request.key), ..request }).await;
+            });
+        }
+    }
 }
 
 async fn store(editor: &'static Editor, request: SaveRequest) {
-    let (before, space) = (editor.label.peek().clone(), SPACE.peek().id.clone());
-    let (saved, records) = match actions::try_store(&request).await {
-        Ok(stored) => stored,
+    let form_before = editor.label.peek().clone();
+    let space_before = SPACE.peek().id.clone();
+    match actions::try_store(&request).await {
+        Ok((saved, records)) => {
+            let version = saved.content.body.fingerprint();
+            if SPACE.peek().id == space_before && editor.label.write().follow_save(&form_before, &saved.key, version) {
+                (editor.note_saved)(&saved.content.body);
+                editor.keep();
+            }
+            announce(editor, saved, records, request.publishes);
+        }
         Err(ClientError::NameTaken) => {
-            let other = state::records().get(&request.key).await.ok().and_then(|record| record.content);
-            return *QUESTION.write() = other.map(|other| Question { editor, request, other });
+            if let Some(other) = state::records().get(&request.key).await.ok().and_then(|record| record.content) {
+                SAVING.send(Event::NameTaken(NameClash { editor, request, other }));
+            }
         }
-        Err(ClientError::NotPresentable) if request.publishes => return toast::failure(msg::not_presentable()).show(),
-        Err(ClientError::NotPresentable) => return offer_to_save_privately(editor, request),
-        Err(error) => return actions::offer_export(&error, request.key, Content::new(request.body, None, now())),
-    };
-    let loaded = (saved.key.clone(), saved.content.body.fingerprint());
-    // Another document may have come into the editor meanwhile.
-    if SPACE.peek().id == space && editor.label.peek().loaded == before.loaded {
-        let name = Some(editor.label.peek().name.clone()).filter(|name| *name != before.name);
-        *editor.label.write() =
-            SaveFormState { name: name.unwrap_or_else(|| saved.key.name.clone()), loaded: Some(loaded.clone()) };
-        (editor.note_saved)(&saved.content.body);
-        editor.keep();
+        Err(ClientError::NotPresentable) if request.publishes => toast::failure(msg::not_presentable()).show(),
+        Err(ClientError::NotPresentable) => offer_to_save_privately(editor, request),
+        Err(error) => actions::offer_export(&error, request.key, Content::new(request.body, None, now())),
     }
-    if request.publishes && saved.kind != SaveKind::Copied && saved.content.is_public() {
-        return actions::announce_published(
-            msg::saved_and_published(&saved.key.name),
-            saved.key.clone(),
-            saved.key.name,
-        );
-    }
-    // The next save builds on the version that Undo has put back.
-    actions::announce_saved(&saved, records, move |restored| {
-        let earlier = restored.iter().find(|(key, _)| *key == loaded.0);
-        if let Some((key, content)) = earlier.filter(|_| editor.label.peek().loaded.as_ref() == Some(&loaded)) {
-            editor.label.write().loaded = Some((key.clone(), content.body.fingerprint()));
-            editor.keep();
-        }
-    });
 }
 
-/// For a change that would take a published record out of the gallery.
+fn announce(editor: &'static Editor, saved: Saved, records: Records, publishes: bool) {
+    let (key, version) = (saved.key.clone(), saved.content.body.fingerprint());
+    if publishes && saved.kind != SaveKind::Copied && saved.content.is_public() {
+        actions::announce_published(msg::saved_and_published(&key.name), key, saved.key.name);
+    } else {
+        actions::announce_saved(&saved, records, move |restored| {
+            if editor.label.write().follow_undo(&key, version, restored) {
+                editor.keep();
+            }
+        });
+    }
+}
+
+/// Refuses a change that would take a published record out of the gallery, and offers to unpublish it first.
 fn offer_to_save_privately(editor: &'static Editor, request: SaveRequest) {
     let withdraw_and_save = move || {
         let (key, request) = (request.key.clone(), request.clone());
-        let then_save = move |(), _| _ = Scope::Records.spawn(store(editor, request));
-        change(async move |records| records.withdraw(&key).await, then_save);
+        change(async move |records| records.withdraw(&key).await, move |(), _| perform(Effect::Store(editor, request)));
     };
     toast::failure(msg::published_with_mistake()).offering(msg::unpublish_and_save(), withdraw_and_save).show();
 }
 
 #[component]
 pub fn ReplaceQuestion() -> Element {
-    let Some(Question { request, other, .. }) = QUESTION() else { return rsx! {} };
-    let answer = |replaces: bool| {
-        let Some(Question { editor, mut request, other }) = QUESTION.write().take() else { return };
-        Scope::Records.spawn(async move {
-            if replaces {
-                request.loaded = Some(other.body.fingerprint());
-            } else if let Some(key) = publishing::free_key(editor.kind, &request.key.name, None).await {
-                request.key = key;
-            }
-            store(editor, request).await;
-        });
-    };
-    let cancel = |()| *QUESTION.write() = None;
+    let Some(NameClash { request, other, .. }) = SAVING.read().clash.clone() else { return rsx! {} };
+    let answer = |answer| SAVING.send(Event::Answered(answer));
     rsx! {
-        Dialog { title: msg::replace_title(), onclose: cancel,
+        Dialog { title: msg::replace_title(), onclose: move |()| answer(Answer::Cancel),
             p { {msg::replace_hint(&request.key.name)} }
             if other.is_public() {
-                p { class: "note warn", Icon { glyph: Glyph::GLOBE } span { {msg::replace_public()} } }
+                Note { glyph: Glyph::GLOBE, is_warning: true, text: msg::replace_public() }
             }
             div { class: "actions stacked",
-                button { class: "button primary", onclick: move |_| answer(false), {msg::keep_both()} }
-                button { class: "button danger", onclick: move |_| answer(true), {msg::replace()} }
-                button { class: "button", onclick: move |_| cancel(()), {msg::cancel()} }
+                button { class: "button primary", onclick: move |_| answer(Answer::KeepBoth), {msg::keep_both()} }
+                button { class: "button danger", onclick: move |_| answer(Answer::Replace), {msg::replace()} }
+                button { class: "button", onclick: move |_| answer(Answer::Cancel), {msg::cancel()} }
             }
         }
     }
@@ -144,17 +114,20 @@ pub fn SaveForm(
     #[props(default)] disabled: bool,
     #[props(default)] onsave: EventHandler<()>,
 ) -> Element {
-    let (mut label, mut field) = (editor.label.signal(), use_signal(|| None::<web_sys::HtmlInputElement>));
+    let mut form = editor.label.signal();
+    let mut field = use_signal(|| None::<web_sys::HtmlInputElement>);
     // The field is written to only when the name changes by itself, which keeps input methods working.
     use_effect(move || {
-        let name = &label.read().name;
-        field().filter(|field| field.value() != *name).inspect(|field| field.set_value(name));
+        let name = &form.read().name;
+        if let Some(field) = field().filter(|field| field.value() != *name) {
+            field.set_value(name);
+        }
         editor.keep_soon();
     });
     // Who can see the record is read from the records, whichever tab or device has chosen it.
     let stored = use_resource(move || async move {
-        let (SaveFormState { name, loaded }, _) = (label(), SPACE.read().edits);
-        let key = Key::new(editor.kind, &name).ok().filter(|key| loaded.is_some_and(|loaded| loaded.0 == *key))?;
+        state::rerun_when_records_change();
+        let key = form.read().open_record(editor.kind)?;
         state::records().get(&key).await.ok()
     });
     let record = stored().flatten();
@@ -164,28 +137,34 @@ pub fn SaveForm(
         Some(record) if record.is_being_withdrawn => (Glyph::SYNC, msg::still_public(), msg::publish_private_unsent()),
         _ => (Glyph::LOCK, msg::private(), msg::private_hint()),
     };
-    let submit = move |publishes: bool| {
-        let key = Key::new(editor.kind, &label.peek().name);
+    let save = move |publishes: bool| {
+        let key = Key::new(editor.kind, &form.peek().name);
         match key {
             Ok(key) => {
-                save(editor, key, publishes);
+                SAVING.send(Event::Pressed { editor, key, publishes });
                 onsave(());
             }
             Err(error) => {
                 toast::failure(msg::save_failed(&text::name_error(&error))).show();
-                field().inspect(|field| page::focus(field));
+                if let Some(field) = field() {
+                    page::focus(&field);
+                }
             }
         }
+    };
+    let submit = move |event: FormEvent| {
+        event.prevent_default();
+        save(false);
     };
     let action = if public_key.is_some() { msg::unpublish() } else { msg::publish() };
     let choose_visibility = move |event: MouseEvent| match public_key.clone() {
         _ if !is_single_click(&event) => {}
         Some(key) => actions::withdraw(key.clone(), key.name),
         None if LOGIN.peek().is_none() => actions::ask_to_log_in(msg::publish_needs_login()),
-        None => submit(true),
+        None => save(true),
     };
     rsx! {
-        form { class: "save", onsubmit: move |event| { event.prevent_default(); submit(false) },
+        form { class: "save", onsubmit: submit,
             input {
                 r#type: "text",
                 aria_label: msg::record_name(),
@@ -194,9 +173,14 @@ pub fn SaveForm(
                 enterkeyhint: "done",
                 disabled,
                 onmounted: move |event| field.set(Some(event.as_web_event().unchecked_into())),
-                oninput: move |event| label.write().name = event.value(),
+                oninput: move |event| form.write().name = event.value(),
             }
-            button { class: "button visibility", r#type: "button", title: explanation, disabled, onclick: choose_visibility,
+            button {
+                class: "button visibility",
+                r#type: "button",
+                title: explanation,
+                disabled,
+                onclick: choose_visibility,
                 small { aria_hidden: "true", "data-testid": "visibility", Icon { glyph } "{state}" }
                 "{action}"
             }

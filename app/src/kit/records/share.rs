@@ -23,10 +23,14 @@ pub async fn share(Found { user, name, own, .. }: Found, route: RouteOf) {
 
 /// Copies the address. If others cannot open it, the notice says so and offers to publish the record.
 pub async fn copy_link(user: Option<String>, own: Option<Key>, route: impl Fn(&str) -> Address) {
-    let Some(user) = user.or_else(state::username) else { return actions::ask_to_log_in(msg::share_needs_login()) };
+    let Some(user) = user.or_else(state::username) else {
+        actions::ask_to_log_in(msg::share_needs_login());
+        return;
+    };
     let address = format!("{}{}", page::window().origin(), route(&user));
     if !page::copy_text(&address).await {
-        return toast::failure(msg::copy_failed()).show();
+        toast::failure(msg::copy_failed()).show();
+        return;
     }
     let record = state::records().get_many(own.as_slice()).await.unwrap_or_default().pop();
     match record.and_then(|record| Some((record.content?, record.key, record.delivery))) {
@@ -43,9 +47,13 @@ pub async fn copy_link(user: Option<String>, own: Option<Key>, route: impl Fn(&s
 
 /// Copies the address of a result. Only if that has worked is one's own made public, and the notice says so.
 pub async fn share_result(found: Found, route: RouteOf) {
-    let (Some((key, _)), Some(user)) = (found.own.clone(), state::username()) else { return share(found, route).await };
+    let (Some((key, _)), Some(user)) = (found.own.clone(), state::username()) else {
+        share(found, route).await;
+        return;
+    };
     if !page::copy_text(&format!("{}{}", page::window().origin(), route(Some(&user), &found.name))).await {
-        return toast::failure(msg::copy_failed()).show();
+        toast::failure(msg::copy_failed()).show();
+        return;
     }
     let work = async move |records: &Records| {
         records.publish(&key, found.body.fingerprint()).await?;

@@ -4,27 +4,35 @@ use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use tessera_app::platform::{files, page, sleep};
 use tessera_core::record::export::{self, ImportError};
-use tessera_core::record::setting;
 use tessera_core::sync::client::ImportCount;
 use tessera_engine::KINDS;
 
+use crate::kit::model::import::Import;
 use crate::kit::session::scope::Scoped;
 use crate::kit::session::state::{self, SPACE};
 use crate::kit::text::{self, msg};
 use crate::kit::ui::{Dialog, FileButton, Glyph, Icon, toast};
 
-/// One transaction of an import takes at most this many records, and about this many bytes.
-const IMPORT_RECORDS: usize = 500;
-const IMPORT_BYTES: usize = 4 << 20;
 const MAX_REASONS_SHOWN: usize = 5;
 
-/// A long job's progress. Setting it to `None` cancels the job.
-static PROGRESS: Scoped<Option<(&'static str, u64, u64)>> = Scoped::new(|| None);
+#[derive(Clone, Copy)]
+struct Job {
+    title: &'static str,
+    done: u64,
+    total: u64,
+}
+
+/// The export or import that is under way. Setting it to `None` cancels the job.
+static JOB: Scoped<Option<Job>> = Scoped::new(|| None);
+/// The records that the last import could not read, each with its place in the file and the reason.
 static SKIPPED: Scoped<Vec<(usize, String)>> = Scoped::new(Vec::new);
 
-/// False if the job has been cancelled.
+/// Shows the progress, and returns false if the job has been cancelled.
 fn advance(done: u64) -> bool {
-    PROGRESS.write().as_mut().map(|progress| progress.1 = done).is_some()
+    let mut job = JOB.write();
+    let Some(job) = job.as_mut() else { return false };
+    job.done = done;
+    true
 }
 
 async fn import(file: web_sys::File) -> Result<String, String> {
@@ -36,54 +44,45 @@ async fn import(file: web_sys::File) -> Result<String, String> {
     let imported = export::read(&bytes, KINDS).map_err(|error| text::import_error(&error))?;
     drop(bytes);
     *SKIPPED.write() = imported.skipped;
-    let (settings, mut waiting): (Vec<_>, Vec<_>) =
-        imported.records.into_iter().partition(|(key, _)| key.kind == setting::KIND.id);
-    // Neighbours share pages. The sort is stable, so the first of two with one name keeps it.
-    waiting.sort_by(|one, other| one.0.cmp(&other.0));
-    if let Some(progress) = PROGRESS.write().as_mut() {
-        progress.2 = waiting.len() as u64;
+    let mut import = Import::new(imported.records);
+    if let Some(job) = JOB.write().as_mut() {
+        job.total = import.waiting();
     }
 
-    let (mut waiting, mut total) = (waiting.into_iter().peekable(), ImportCount::default());
-    let done = |total: ImportCount| (total.added + total.copied + total.present) as u64;
-    let stopped = |total, error| msg::import_stopped(done(total), &text::client_error(&error));
-    while waiting.peek().is_some() && advance(done(total)) {
-        let (mut chunk, mut bytes) = (Vec::new(), 0);
-        while let Some(record) = waiting.next_if(|_| chunk.len() < IMPORT_RECORDS && bytes < IMPORT_BYTES) {
-            bytes += record.1.body.json().len();
-            chunk.push(record);
-        }
-        let count = records.import(chunk).await.map_err(|error| stopped(total, error))?;
-        total = ImportCount {
-            added: total.added + count.added,
-            copied: total.copied + count.copied,
-            present: total.present + count.present,
-        };
+    let stopped = |done, error| msg::import_stopped(done, &text::client_error(&error));
+    while import.waiting() > 0 && advance(import.done()) {
+        let count = records.import(import.next_batch()).await.map_err(|error| stopped(import.done(), error))?;
+        import.note_stored(count);
     }
-    let finished = waiting.peek().is_none();
-    if finished && !settings.is_empty() {
-        records.import(settings).await.map_err(|error| stopped(total, error))?;
+    let settings = import.take_settings();
+    if !settings.is_empty() {
+        records.import(settings).await.map_err(|error| stopped(import.done(), error))?;
     }
+    Ok(summary(import.count, import.waiting() == 0))
+}
+
+fn summary(total: ImportCount, finished: bool) -> String {
     let parts = [
         (!finished).then(|| msg::import_cancelled().into()),
         Some(msg::imported((total.added + total.copied) as u64)),
         (total.copied > 0).then(|| msg::imported_as_copies(total.copied as u64)),
         (total.present > 0).then(|| msg::imported_already(total.present as u64)),
     ];
-    Ok(parts.into_iter().flatten().collect::<Vec<String>>().join(" "))
+    parts.into_iter().flatten().collect::<Vec<String>>().join(" ")
 }
 
 fn start(title: &'static str, total: u64, job: impl Future<Output = Result<Option<String>, String>> + 'static) {
-    if PROGRESS.peek().is_some() {
+    if JOB.peek().is_some() {
         return;
     }
-    *PROGRESS.write() = Some((title, 0, total));
+    *JOB.write() = Some(Job { title, done: 0, total });
     spawn_forever(async move {
         let _open = page::hold_open();
         let result = job.await;
-        *PROGRESS.write() = None;
+        *JOB.write() = None;
         match result {
-            Ok(text) => text.map(toast::notice).into_iter().for_each(toast::Toast::show),
+            Ok(Some(text)) => toast::notice(text).show(),
+            Ok(None) => {}
             Err(text) => toast::failure(text).show(),
         }
     });
@@ -98,7 +97,10 @@ pub fn ExportButton() -> Element {
         });
     };
     rsx! {
-        button { class: "button", r#type: "button", onclick: export, Icon { glyph: Glyph::DOWNLOAD } {msg::export_all()} }
+        button { class: "button", r#type: "button", onclick: export,
+            Icon { glyph: Glyph::DOWNLOAD }
+            {msg::export_all()}
+        }
     }
 }
 
@@ -108,9 +110,16 @@ pub fn import_file(file: web_sys::File) {
 
 #[component]
 pub fn ImportButton() -> Element {
-    let choose = |files: Vec<web_sys::File>| files.into_iter().for_each(import_file);
+    let choose = |files: Vec<web_sys::File>| {
+        for file in files {
+            import_file(file);
+        }
+    };
     rsx! {
-        FileButton { label: msg::import(), accept: ".json,application/json", onchoose: choose, Icon { glyph: Glyph::UPLOAD } {msg::import()} }
+        FileButton { label: msg::import(), accept: ".json,application/json", onchoose: choose,
+            Icon { glyph: Glyph::UPLOAD }
+            {msg::import()}
+        }
     }
 }
 
@@ -119,7 +128,7 @@ pub fn ImportButton() -> Element {
 pub fn TransferDialogs() -> Element {
     let skipped = SKIPPED.read();
     rsx! {
-        if PROGRESS.read().is_some() {
+        if JOB.read().is_some() {
             Progress {}
         } else if !skipped.is_empty() {
             Dialog { title: msg::import_skipped(skipped.len() as u64), onclose: move |()| SKIPPED.write().clear(),
@@ -140,8 +149,8 @@ pub fn TransferDialogs() -> Element {
 fn Progress() -> Element {
     // A quick job is over before its dialog would flash up.
     let is_slow = use_resource(|| sleep(250));
-    let Some((title, done, total)) = PROGRESS().filter(|_| is_slow.read().is_some()) else { return rsx! {} };
-    let cancel = move |()| *PROGRESS.write() = None;
+    let Some(Job { title, done, total }) = JOB().filter(|_| is_slow.read().is_some()) else { return rsx! {} };
+    let cancel = move |()| *JOB.write() = None;
     rsx! {
         Dialog { title, onclose: cancel,
             progress { aria_label: title, max: "{total.max(1)}", value: "{done}" }

@@ -18,9 +18,9 @@ use futures_util::future::{Shared, select};
 
 #[derive(Clone, Copy)]
 pub enum Scope {
-    /// For what goes with one set of records. It ends with a login and with a logout.
+    /// This scope owns what goes with one set of records. It ends with a login and with a logout.
     Records,
-    /// For what a guest takes along into an account, such as a seat in a live game. It ends with a logout.
+    /// This scope owns what a guest takes along into an account, such as a seat in a live game. It ends with a logout.
     Player,
 }
 
@@ -67,7 +67,9 @@ impl Scope {
     /// Only the shell calls this, when the active space changes.
     pub fn end(self) {
         drop(OWNED.with(|owned| owned[self as usize].take()));
-        RESETS.with(|resets| resets[self as usize].borrow().clone()).iter().for_each(|reset| reset());
+        for reset in RESETS.with(|resets| resets[self as usize].borrow().clone()) {
+            reset();
+        }
         *GENERATION.write() += 1;
     }
 }

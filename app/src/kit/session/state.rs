@@ -13,10 +13,12 @@ use super::events::{Event, send};
 
 pub const LAST_SYNC_MEMO: &str = "last-sync";
 
+/// Whether the active space has been read, so that the first screen can be shown.
 pub static LOADED: GlobalSignal<bool> = Signal::global(|| false);
 pub static SPACE: GlobalSignal<Space> = Signal::global(Space::default);
 /// The parts of the space that rarely change, for screens that need no more.
 pub static LOGIN: GlobalMemo<Option<Login>> = Signal::global_memo(|| SPACE.read().login.clone());
+/// Whether the server keeps the account's public records out of view after a restore.
 pub static IS_HELD: GlobalMemo<bool> = Signal::global_memo(|| SPACE.read().is_held);
 pub static ACTIVITY: GlobalSignal<Activity> = Signal::global(Activity::default);
 pub static LAST_SYNC: GlobalSignal<Option<Millis>> =
@@ -33,7 +35,7 @@ pub fn records() -> Records {
     storage::records(&SPACE.peek().id)
 }
 
-/// The same, for code of the home screen, which only reads.
+/// The same records for reading only. The home screen uses these, since saving needs the code of every game.
 pub fn reader() -> Records {
     storage::reader(&SPACE.peek().id)
 }
@@ -44,6 +46,17 @@ pub fn username() -> Option<String> {
 
 pub fn sync_state() -> SyncState {
     SyncState::of(&SPACE.read(), &ACTIVITY.read(), STORAGE_ERROR.read().is_none())
+}
+
+/// Makes the resource or component that calls this run again after each change to the active space's records.
+pub fn rerun_when_records_change() {
+    SPACE.read();
+}
+
+/// Makes the resource or component that calls this run again when the network comes or goes, and after each sync.
+pub fn rerun_when_server_may_differ() {
+    NETWORK_CHANGES.read();
+    LAST_SYNC.read();
 }
 
 pub fn sync_now() {

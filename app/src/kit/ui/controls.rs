@@ -10,13 +10,14 @@ use super::{Glyph, Icon};
 use crate::kit::model::address::Address;
 use crate::kit::text::msg;
 
-/// False for the second half of a double click, by which time the button under the pointer may mean something else.
+/// This is false for the second half of a double click, by which time the button under the pointer may mean something
+/// else.
 pub fn is_single_click(event: &MouseEvent) -> bool {
     event.as_web_event().detail() < 2
 }
 
-/// It ignores the second half of a double click, since after a delete the next row is under the pointer. One that
-/// `repeats` is meant to be pressed many times in a row, and takes every click.
+/// The button ignores the second half of a double click, since after a delete the next row is under the pointer. A
+/// button that `repeats` is meant to be pressed many times in a row, and takes every click.
 #[component]
 pub fn IconButton(
     glyph: Glyph,
@@ -31,7 +32,13 @@ pub fn IconButton(
         }
     };
     rsx! {
-        button { class: "icon-button", r#type: "button", aria_label: "{label}", title: "{label}", disabled, onclick: click,
+        button {
+            class: "icon-button",
+            r#type: "button",
+            aria_label: "{label}",
+            title: "{label}",
+            disabled,
+            onclick: click,
             Icon { glyph }
         }
     }
@@ -73,7 +80,12 @@ pub fn Field(
     rsx! {
         div { class: "password",
             {field}
-            button { class: "icon-button", r#type: "button", title: msg::show_password(), aria_pressed: "{is_shown}", onclick: move |_| is_shown.toggle(),
+            button {
+                class: "icon-button",
+                r#type: "button",
+                title: msg::show_password(),
+                aria_pressed: "{is_shown}",
+                onclick: move |_| is_shown.toggle(),
                 Icon { glyph: if is_shown() { Glyph::EYE_CROSSED } else { Glyph::EYE } }
                 span { class: "unseen", {msg::show_password()} }
             }
@@ -93,7 +105,11 @@ pub fn Entered(
     let mut field = use_signal(|| None::<web_sys::HtmlInputElement>);
     let initial_value = value.clone();
     // As an attribute, the value would be written over what is being typed whenever anything around it changed.
-    use_effect(use_reactive!(|value| _ = field.read().as_ref().inspect(|field| field.set_value(&value))));
+    use_effect(use_reactive!(|value| {
+        if let Some(field) = field() {
+            field.set_value(&value);
+        }
+    }));
     let enter = move |event: FormEvent| {
         onchange(event.value());
         field.set(field.cloned());
@@ -101,7 +117,14 @@ pub fn Entered(
     rsx! {
         label { class,
             span { "{label}" }
-            input { r#type: "text", inputmode, autocomplete: "off", initial_value, onmounted: move |event| field.set(Some(event.as_web_event().unchecked_into())), onchange: enter }
+            input {
+                r#type: "text",
+                inputmode,
+                autocomplete: "off",
+                initial_value,
+                onmounted: move |event| field.set(Some(event.as_web_event().unchecked_into())),
+                onchange: enter,
+            }
         }
     }
 }
@@ -141,7 +164,10 @@ pub fn FileButton(
         }
     };
     rsx! {
-        label { class: "button file {class}", input { r#type: "file", aria_label: "{label}", accept, multiple, onchange: choose } {children} }
+        label { class: "button file {class}",
+            input { r#type: "file", aria_label: "{label}", accept, multiple, onchange: choose }
+            {children}
+        }
     }
 }
 
@@ -158,7 +184,12 @@ pub fn Choices(label: String, labels: Vec<String>, chosen: Option<usize>, onchoo
         div { class: "choices", role: "radiogroup", aria_label: "{label}",
             for (index, text) in labels.iter().enumerate() {
                 label {
-                    input { r#type: "radio", name: "{label}", checked: chosen == Some(index), onchange: move |_| onchoose(index) }
+                    input {
+                        r#type: "radio",
+                        name: "{label}",
+                        checked: chosen == Some(index),
+                        onchange: move |_| onchoose(index),
+                    }
                     span { "{text}" }
                 }
             }
@@ -190,12 +221,23 @@ pub fn Slider(
     let (shown, (min, max)) = (dragged().unwrap_or(value), range.into_inner());
     let settle = move |event: FormEvent| {
         dragged.set(None);
-        event.value().parse().into_iter().for_each(|value| onchange.call(value));
+        if let Ok(value) = event.value().parse() {
+            onchange(value);
+        }
     };
     rsx! {
         label { class: "slider",
             span { "{label}" }
-            input { r#type: "range", aria_label: "{label}", min, max, step, value: shown, oninput: move |event| dragged.set(event.value().parse().ok()), onchange: settle }
+            input {
+                r#type: "range",
+                aria_label: "{label}",
+                min,
+                max,
+                step,
+                value: shown,
+                oninput: move |event| dragged.set(event.value().parse().ok()),
+                onchange: settle,
+            }
             b { "{shown}{unit}" }
         }
     }
@@ -204,10 +246,15 @@ pub fn Slider(
 /// A labelled drop-down list. `chosen` is an index into `labels`.
 #[component]
 pub fn Menu(label: String, labels: Vec<String>, chosen: Option<usize>, onchoose: EventHandler<usize>) -> Element {
+    let choose = move |event: FormEvent| {
+        if let Ok(index) = event.value().parse() {
+            onchoose(index);
+        }
+    };
     rsx! {
         label { class: "field",
             span { "{label}" }
-            select { aria_label: "{label}", onchange: move |event| event.value().parse().into_iter().for_each(|index| onchoose.call(index)),
+            select { aria_label: "{label}", onchange: choose,
                 option { value: "", hidden: true, selected: chosen.is_none(), {msg::other()} }
                 for (index, text) in labels.iter().enumerate() {
                     option { value: "{index}", selected: chosen == Some(index), "{text}" }

@@ -9,7 +9,7 @@ use web_sys::HtmlDialogElement;
 use super::{Glyph, IconButton};
 use crate::kit::text::msg;
 
-/// Open for as long as it is rendered.
+/// The dialog is open for as long as it is rendered.
 #[component]
 pub fn Dialog(title: String, onclose: EventHandler<()>, children: Element) -> Element {
     let mut open = use_hook(|| CopyValue::new(None::<(HtmlDialogElement, [EventListener; 2])>));

@@ -13,7 +13,9 @@ pub fn KeyButton(prompt: Element, onkey: EventHandler<String>, children: Element
     let listen = move |event: MouseEvent| {
         // Safari does not give a clicked button the focus.
         let target = event.as_web_event().target().and_then(|it| it.dyn_into::<web_sys::Element>().ok());
-        target.and_then(|it| it.closest("button").ok()?).inspect(page::focus);
+        if let Some(button) = target.and_then(|it| it.closest("button").ok()?) {
+            page::focus(&button);
+        }
         is_listening.set(true);
     };
     let capture = move |event: KeyboardEvent| {
@@ -26,7 +28,12 @@ pub fn KeyButton(prompt: Element, onkey: EventHandler<String>, children: Element
         }
     };
     rsx! {
-        button { class: "button", aria_pressed: "{is_listening}", onclick: listen, onkeydown: capture, onblur: move |_| is_listening.set(false),
+        button {
+            class: "button",
+            aria_pressed: "{is_listening}",
+            onclick: listen,
+            onkeydown: capture,
+            onblur: move |_| is_listening.set(false),
             if is_listening() { {prompt} } else { {children} }
         }
     }

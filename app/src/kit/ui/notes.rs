@@ -12,6 +12,14 @@ pub fn Loading() -> Element {
     rsx! { p { class: "loading", {msg::loading()} } }
 }
 
+/// A sentence beside an icon.
+#[component]
+pub fn Note(glyph: Glyph, text: String, #[props(default)] is_warning: bool, role: Option<&'static str>) -> Element {
+    rsx! {
+        p { class: if is_warning { "note warn" } else { "note" }, role, Icon { glyph } span { "{text}" } }
+    }
+}
+
 #[component]
 pub fn Problem(text: Option<String>) -> Element {
     rsx! {
@@ -33,7 +41,7 @@ pub fn EmptyState(title: String, hint: String, children: Element) -> Element {
     }
 }
 
-/// In place of a game's screen that cannot be shown, with a link that leads on.
+/// Stands in for a game's screen that cannot be shown, and has a link that leads on.
 #[component]
 pub fn DeadEnd(
     game: &'static str,
@@ -48,10 +56,10 @@ pub fn DeadEnd(
 /// A game's explanation of itself, shown until it is dismissed on this device.
 #[component]
 pub fn FirstRun(game: &'static str, text: String) -> Element {
-    let memo = format!("explained.{game}");
-    let mut explained = use_signal(|| WebStorage::Device.get(&memo).is_some());
+    let note = format!("explained.{game}");
+    let mut explained = use_signal(|| WebStorage::Device.get(&note).is_some());
     let dismiss = move |_| {
-        WebStorage::Device.set(&memo, Some("1"));
+        WebStorage::Device.set(&note, Some("1"));
         explained.set(true);
     };
     rsx! {

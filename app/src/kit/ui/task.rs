@@ -39,3 +39,13 @@ impl Task {
         });
     }
 }
+
+/// The last row of a form whose work is `task`.
+#[component]
+pub fn SubmitButton(task: Task, label: &'static str) -> Element {
+    rsx! {
+        div { class: "actions",
+            button { class: "button primary", r#type: "submit", disabled: task.is_busy(), "{label}" }
+        }
+    }
+}

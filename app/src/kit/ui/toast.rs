@@ -11,7 +11,7 @@ use crate::kit::text::msg;
 
 const MAX_SHOWN: usize = 3;
 const PLAIN_MS: u32 = 5_000;
-/// Time to read it and reach its button.
+/// A failure or a notice with a button stays long enough to read it and to reach the button.
 const LONG_MS: u32 = 12_000;
 
 #[derive(Clone)]
@@ -19,9 +19,9 @@ pub struct Toast {
     id: u64,
     text: String,
     is_failure: bool,
-    /// It stays when others come, since its button is the only way back.
+    /// Whether the toast stays when others come, since its button is the quickest way back.
     is_precious: bool,
-    /// The button that caused it is about to go, and a keyboard would be left nowhere.
+    /// Whether the toast takes the keyboard's focus, because the button that caused it is about to go.
     takes_focus: bool,
     actions: Vec<Action>,
 }
@@ -93,11 +93,11 @@ pub fn Toasts() -> Element {
 fn ToastView(toast: Toast) -> Element {
     let id = toast.id;
     let dismiss = move || TOASTS.write().retain(|toast| toast.id != id);
-    let mut attended = use_hook(|| CopyValue::new(false));
+    let mut has_focus = use_hook(|| CopyValue::new(false));
     let lifetime_ms = if toast.is_failure || !toast.actions.is_empty() { LONG_MS } else { PLAIN_MS };
     use_future(move || async move {
         sleep(lifetime_ms).await;
-        while attended() {
+        while has_focus() {
             sleep(PLAIN_MS).await;
         }
         dismiss();
@@ -106,8 +106,8 @@ fn ToastView(toast: Toast) -> Element {
         div {
             class: if toast.is_failure { "toast bad" } else { "toast" },
             "data-testid": "toast",
-            onfocusin: move |_| attended.set(true),
-            onfocusout: move |_| attended.set(false),
+            onfocusin: move |_| has_focus.set(true),
+            onfocusout: move |_| has_focus.set(false),
             Icon { glyph: if toast.is_failure { Glyph::ALERT } else { Glyph::CHECK } }
             p { "{toast.text}" }
             for (label, action) in toast.actions {

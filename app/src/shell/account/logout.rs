@@ -7,24 +7,33 @@ use tessera_app::storage::{self, journal};
 use tessera_core::sync::client::{ClientError, DraftSummary, LoginStatus, Pace, Space};
 
 use crate::kit::account_api;
-use crate::kit::lazy_chunk::in_lazy_chunk;
+use crate::kit::lazy_chunk::lazy_future;
 use crate::kit::model::routes::AppRoute;
 use crate::kit::records::drafts;
 use crate::kit::records::recordings::{CHANGES, Recordings};
 use crate::kit::records::transfer::ExportButton;
-use crate::kit::session::scope::Scoped;
+use crate::kit::session::scope::Scope;
 use crate::kit::session::state::{self, LOGIN, SPACE};
 use crate::kit::text::{self, msg};
-use crate::kit::ui::{Dialog, Glyph, Icon, Problem, toast, use_task};
+use crate::kit::ui::{Dialog, Glyph, Icon, Note, Problem, ScopedModel, toast, use_task};
 use crate::shell::games::{self, GAMES};
 use crate::shell::library::DraftNames;
+use crate::shell::model::log_out::{AtStake, Event, LogOut, SafeChoice, TryToLogOut};
 
 /// How long logging out waits for a round before it asks what to do.
 const QUICK_SYNC_MS: u32 = 1_500;
 
-static IS_BUSY: GlobalSignal<bool> = Signal::global(|| false);
-/// Whether the player is being asked about a game that is under way, or about what exists only here.
-static IS_ASKING: Scoped<bool> = Scoped::new(|| false);
+static LOG_OUT: ScopedModel<LogOut> = ScopedModel::new(Scope::Records, LogOut::default, perform);
+
+/// The button is on the home screen, so the work is left to the lazy chunk.
+fn perform(_: TryToLogOut) {
+    spawn_forever(async {
+        if lazy_future!(=> (), _ = spawn_forever(try_to_log_out())).await.is_none() {
+            toast::failure(msg::not_downloaded_hint()).show();
+            LOG_OUT.send(Event::Ended);
+        }
+    });
+}
 
 #[component]
 pub fn AccountBar() -> Element {
@@ -69,7 +78,7 @@ fn game_warning() -> Option<&'static str> {
     GAMES.iter().find_map(|game| (game.logout_warning)())
 }
 
-async fn log_out() {
+async fn try_to_log_out() {
     // Work that any tab has yet to store counts too.
     games::keep_work();
     let (records, space) = (state::records(), SPACE.peek().id.clone());
@@ -77,75 +86,77 @@ async fn log_out() {
     // The server may have been restored since the last round, and need this device's records.
     within(QUICK_SYNC_MS, tessera_app::sync::round(&mut Pace::default())).await;
     let erased = if game_warning().is_none() { erase_if_all_is_synced().await } else { Ok(false) };
-    let is_done = erased.inspect_err(|error| toast::failure(text::client_error(error)).show()).unwrap_or(true);
-    (*IS_BUSY.write(), *IS_ASKING.write()) = (false, !is_done);
+    if let Err(error) = &erased {
+        toast::failure(text::client_error(error)).show();
+    }
+    LOG_OUT.send(if erased == Ok(false) { Event::FoundSomethingAtStake } else { Event::Ended });
 }
 
 #[component]
 pub fn LogOutButton(class: &'static str) -> Element {
-    let press = |_| {
-        in_lazy_chunk!(=> if !std::mem::replace(&mut *IS_BUSY.write(), true) {
-            spawn_forever(log_out());
-        })
-    };
-    rsx! { button { class, disabled: IS_BUSY(), onclick: press, {msg::log_out()} } }
+    let is_busy = *LOG_OUT.read() == LogOut::Trying;
+    rsx! { button { class, disabled: is_busy, onclick: |_| LOG_OUT.send(Event::Pressed), {msg::log_out()} } }
 }
 
 #[component]
 pub fn LogOutWarning() -> Element {
     rsx! {
-        if IS_ASKING() {
-            Warning { onclose: |()| *IS_ASKING.write() = false }
+        if *LOG_OUT.read() == LogOut::Asking {
+            Warning { onclose: |()| LOG_OUT.send(Event::Dismissed) }
         }
     }
 }
 
+/// Syncs what can be synced, and logs out if nothing is left.
+async fn sync_and_log_out(at_stake: AtStake) -> Result<(), String> {
+    if at_stake.changes > 0 {
+        let space = SPACE.peek().id.clone();
+        journal::replay(&state::records(), &space).await.map_err(|error| text::client_error(&error))?;
+        tessera_app::sync::round(&mut Pace::default()).await.map_err(|error| text::trouble(&error))?;
+    }
+    let is_erased = erase_if_all_is_synced().await.map_err(|error| text::client_error(&error))?;
+    if !is_erased && at_stake.safe_choice() == Some(SafeChoice::SyncAndLogOut) {
+        return Err(msg::refused_remain().into());
+    }
+    Ok(())
+}
+
+async fn discard_and_log_out(agreed: Space, agreed_drafts: Vec<DraftSummary>) -> Result<(), String> {
+    let Err(error) = erase(&agreed, &agreed_drafts).await else { return Ok(()) };
+    // Another tab may have made a draft since, and the list must show it.
+    *drafts::CHANGES.write() += 1;
+    Err(text::client_error(&error))
+}
+
 #[component]
 fn Warning(onclose: EventHandler<()>) -> Element {
-    let (task, space) = (use_task(), SPACE());
-    let at_stake = space.only_here() + journal::count(&space.id);
-    let can_sync = space.login.as_ref().is_some_and(|login| login.standing == LoginStatus::Active);
+    let task = use_task();
+    let space = SPACE();
     let mut found = use_resource(|| async {
-        let _ = (CHANGES(), drafts::CHANGES());
+        CHANGES.read();
         (storage::recordings::may_have_any().await, drafts::unsaved().await.unwrap_or_default())
     });
     let Some((has_recordings, unsaved)) = found() else { return rsx! {} };
-    // No sync can save these.
-    let has_local_work = has_recordings || !unsaved.is_empty();
-    let sync = move |_| {
-        let work = async move {
-            if at_stake > 0 {
-                let space = SPACE.peek().id.clone();
-                journal::replay(&state::records(), &space).await.map_err(|error| text::client_error(&error))?;
-                tessera_app::sync::round(&mut Pace::default()).await.map_err(|trouble| text::trouble(&trouble))?;
-            }
-            let erased = erase_if_all_is_synced().await.map_err(|error| text::client_error(&error))?;
-            (erased || has_local_work || at_stake == 0).then_some(()).ok_or_else(|| msg::refused_remain().into())
-        };
-        task.run(work, move |()| found.restart());
+    let at_stake = AtStake {
+        changes: space.only_here() + journal::count(&space.id),
+        has_local_work: has_recordings || !unsaved.is_empty(),
+        can_sync: space.login.as_ref().is_some_and(|login| login.standing == LoginStatus::Active),
     };
+    let sync = move |_| task.run(sync_and_log_out(at_stake), move |()| found.restart());
     let agreed_drafts = unsaved.clone();
-    let discard = move |_| {
-        let (agreed, agreed_drafts) = (space.clone(), agreed_drafts.clone());
-        let work = async move {
-            let erased = erase(&agreed, &agreed_drafts).await;
-            // Another tab has made a draft since, and the list must show it.
-            erased.inspect_err(|_| *drafts::CHANGES.write() += 1).map_err(|error| text::client_error(&error))
-        };
-        task.run(work, |()| {});
-    };
-    let sync_label = match (has_local_work, at_stake) {
-        (true, _) => msg::sync_now(),
-        (false, 0) => msg::log_out_anyway(),
-        (false, _) => msg::sync_and_log_out(),
-    };
+    let discard = move |_| task.run(discard_and_log_out(space.clone(), agreed_drafts.clone()), |()| {});
+    let safe_label = at_stake.safe_choice().map(|choice| match choice {
+        SafeChoice::Sync => msg::sync_now(),
+        SafeChoice::SyncAndLogOut => msg::sync_and_log_out(),
+        SafeChoice::LogOut => msg::log_out_anyway(),
+    });
     rsx! {
         Dialog { title: msg::log_out_title(), onclose,
-            if let Some(warning) = game_warning() {
-                p { class: "note warn", Icon { glyph: Glyph::ALERT } span { "{warning}" } }
+            if let Some(text) = game_warning() {
+                Note { glyph: Glyph::ALERT, is_warning: true, text }
             }
-            if at_stake > 0 {
-                p { {msg::log_out_warning(at_stake)} }
+            if at_stake.changes > 0 {
+                p { {msg::log_out_warning(at_stake.changes)} }
             } else if unsaved.is_empty() {
                 p { {msg::nothing_waiting()} }
             }
@@ -153,15 +164,17 @@ fn Warning(onclose: EventHandler<()>) -> Element {
                 p { {msg::log_out_drafts(unsaved.len() as u64)} }
                 DraftNames { drafts: unsaved, onopen: onclose }
             }
-            Problem { text: task.error().filter(|_| at_stake > 0 || !can_sync || has_local_work) }
+            Problem { text: task.error().filter(|_| at_stake.offers_discarding()) }
             Recordings { hint: msg::log_out_recordings() }
             div { class: "actions stacked",
-                if can_sync && (at_stake > 0 || !has_local_work) {
-                    button { class: "button primary", disabled: task.is_busy(), onclick: sync, "{sync_label}" }
+                if let Some(label) = safe_label {
+                    button { class: "button primary", disabled: task.is_busy(), onclick: sync, "{label}" }
                 }
-                if at_stake > 0 || !can_sync || has_local_work {
+                if at_stake.offers_discarding() {
                     ExportButton {}
-                    button { class: "button danger", disabled: task.is_busy(), onclick: discard, {msg::discard_and_log_out()} }
+                    button { class: "button danger", disabled: task.is_busy(), onclick: discard,
+                        {msg::discard_and_log_out()}
+                    }
                 }
                 button { class: "button quiet", onclick: move |_| onclose(()), {msg::stay_logged_in()} }
             }

@@ -4,7 +4,9 @@
 mod login;
 mod logout;
 mod recovery;
+mod sign_in;
 
-pub use login::{LoginPage, check_new_password, remember_page};
+pub use login::LoginPage;
 pub use logout::{AccountBar, LogOutWarning, erase};
 pub use recovery::{RecoveryCode, RecoveryPage};
+pub use sign_in::{describe, remember_page};

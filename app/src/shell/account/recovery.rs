@@ -5,14 +5,14 @@ use dioxus_web::WebEventExt;
 use tessera_app::platform::{files, page};
 use tessera_core::sync::client::LoginStatus;
 
-use super::login::{AddRecords, check_new_password, enter, previous_page};
-use crate::kit::account_api;
+use super::sign_in::{AddRecords, SIGN_IN, describe, go_back, use_sign_in};
 use crate::kit::model::routes::AppRoute;
 use crate::kit::session::state::{self, LOGIN};
-use crate::kit::text::{self, msg};
-use crate::kit::ui::{Field, Glyph, Icon, Problem, use_task, use_title};
+use crate::kit::text::msg;
+use crate::kit::ui::{Field, Glyph, Icon, Problem, use_title};
+use crate::shell::model::sign_in::{Event, Form};
 
-/// A code that the server cannot tell again.
+/// Shows a new recovery code, which the server cannot tell again, with ways to keep it.
 #[component]
 pub fn RecoveryCode(code: ReadSignal<String>, onclose: EventHandler<()>) -> Element {
     let mut is_copied = use_signal(|| None);
@@ -24,11 +24,18 @@ pub fn RecoveryCode(code: ReadSignal<String>, onclose: EventHandler<()>) -> Elem
             "text/plain;charset=utf-8",
         );
     };
+    let copy = move |_| async move { is_copied.set(Some(page::copy_text(&code()).await)) };
     rsx! {
         p { {msg::recovery_hint()} }
-        code { class: "recovery-code", "data-testid": "recovery-code", tabindex: "-1", onmounted: |event| page::focus(&event.as_web_event()), "{code}" }
+        code {
+            class: "recovery-code",
+            "data-testid": "recovery-code",
+            tabindex: "-1",
+            onmounted: |event| page::focus(&event.as_web_event()),
+            "{code}"
+        }
         div { class: "actions",
-            button { class: "button", onclick: move |_| async move { is_copied.set(Some(page::copy_text(&code()).await)) },
+            button { class: "button", onclick: copy,
                 Icon { glyph: if is_copied() == Some(true) { Glyph::CHECK } else { Glyph::COPY } }
                 if is_copied() == Some(true) { {msg::recovery_copied()} } else { {msg::recovery_copy()} }
             }
@@ -42,45 +49,53 @@ pub fn RecoveryCode(code: ReadSignal<String>, onclose: EventHandler<()>) -> Elem
 #[component]
 pub fn RecoveryPage() -> Element {
     use_title(msg::recover_title());
-    let (task, mut new_code) = (use_task(), use_signal(|| None::<String>));
-    let username = use_signal(|| state::username().unwrap_or_default());
-    let [code, password, repeated] = [use_signal(String::new), use_signal(String::new), use_signal(String::new)];
-    let add_records = use_signal(|| true);
-    let submit = move |event: FormEvent| {
-        event.prevent_default();
-        let (former, name, code, password, repeated) = (LOGIN(), username(), code(), password(), repeated());
-        let add_records = add_records();
-        let work = async move {
-            check_new_password(&password, &repeated)?;
-            let session = account_api::recover(name, code, password).await.map_err(|error| text::api_error(&error))?;
-            enter(former.as_ref(), session.clone(), add_records).await.map(|()| session.recovery_code)
-        };
-        task.run(work, move |code| new_code.set(code));
-    };
-    // This device holds one account's records, and can take no other's login.
-    let is_name_fixed = LOGIN.read().as_ref().is_some_and(|login| login.standing != LoginStatus::Gone);
+    use_sign_in();
     rsx! {
         div { class: "page narrow",
             section { class: "panel login",
-                if let Some(code) = new_code().filter(|_| is_name_fixed) {
+                if let Some(code) = SIGN_IN.read().new_recovery_code.clone() {
                     h1 { {msg::recovery_title()} }
                     p { class: "muted", {msg::recovered()} }
-                    RecoveryCode { code, onclose: |()| drop(navigator().replace(previous_page())) }
+                    RecoveryCode { code, onclose: |()| go_back() }
                 } else {
                     h1 { {msg::recover_title()} }
                     p { class: "muted", {msg::recover_hint()} }
-                    form { onsubmit: submit, onmounted: |event| page::focus_first_field(&event.as_web_event()),
-                        Field { label: msg::username(), value: username, autocomplete: "username", readonly: is_name_fixed }
-                        Field { label: msg::recovery_code(), value: code, autocomplete: "one-time-code" }
-                        Field { label: msg::new_password(), value: password, autocomplete: "new-password" }
-                        Field { label: msg::repeat_new_password(), value: repeated, autocomplete: "new-password" }
-                        AddRecords { is_chosen: add_records }
-                        Problem { text: task.error() }
-                        button { class: "button primary wide", r#type: "submit", disabled: task.is_busy(), {msg::recover()} }
-                    }
+                    RecoveryForm {}
                     Link { class: "button quiet", to: AppRoute::LoginPage, {msg::cancel()} }
                 }
             }
+        }
+    }
+}
+
+#[component]
+fn RecoveryForm() -> Element {
+    let username = use_signal(|| state::username().unwrap_or_default());
+    let [code, password, repeated] = [use_signal(String::new), use_signal(String::new), use_signal(String::new)];
+    let adds_records = use_signal(|| true);
+    let submit = move |event: FormEvent| {
+        event.prevent_default();
+        SIGN_IN.send(Event::Submitted(Form {
+            former: LOGIN(),
+            username: username(),
+            password: password(),
+            repeated_password: repeated(),
+            recovery_code: Some(code()),
+            adds_guest_records: adds_records(),
+        }));
+    };
+    // This device holds one account's records, and can take no other's login.
+    let is_name_fixed = LOGIN.read().as_ref().is_some_and(|login| login.standing != LoginStatus::Gone);
+    let model = SIGN_IN.read();
+    rsx! {
+        form { onsubmit: submit, onmounted: |event| page::focus_first_field(&event.as_web_event()),
+            Field { label: msg::username(), value: username, autocomplete: "username", readonly: is_name_fixed }
+            Field { label: msg::recovery_code(), value: code, autocomplete: "one-time-code" }
+            Field { label: msg::new_password(), value: password, autocomplete: "new-password" }
+            Field { label: msg::repeat_new_password(), value: repeated, autocomplete: "new-password" }
+            AddRecords { is_chosen: adds_records }
+            Problem { text: model.problem.as_ref().map(describe) }
+            button { class: "button primary wide", r#type: "submit", disabled: model.is_busy(), {msg::recover()} }
         }
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use dioxus::prelude::*;
 use tessera_app::platform::now;
 use tessera_core::record::{Key, Visibility};
-use tessera_core::sync::client::{ClientError, Delivery, Keep};
+use tessera_core::sync::client::{ClientError, Keep};
 use tessera_core::sync::wire::Problem;
 
 use super::row::OpenLink;
@@ -15,8 +15,9 @@ use crate::kit::records::actions::offer_undo;
 use crate::kit::records::catalogue::use_catalogue;
 use crate::kit::records::row::Thumbnail;
 use crate::kit::text::{self, msg};
+use crate::shell::model::library;
 
-/// The rest come up as these are settled.
+/// Further conflicts and refusals come up as these are settled.
 const MAX_SHOWN: usize = 5;
 
 #[component]
@@ -24,14 +25,7 @@ pub fn Attention() -> Element {
     let catalogue = use_catalogue();
     let catalogue = catalogue.read();
     let Some(catalogue) = catalogue.as_ref() else { return rsx! {} };
-    let copies = catalogue.entries().filter_map(|copy| Some((copy, copy.key.sibling(copy.conflict_of.as_ref()?))));
-    let conflicts: Vec<_> = copies.map(|(copy, original)| (copy.clone(), catalogue.get(&original).cloned())).collect();
-    let changes = catalogue.entries().map(|entry| (&entry.key, &entry.delivery)).chain(catalogue.deletes());
-    let refused = changes.filter_map(|(key, delivery)| match delivery {
-        Delivery::Refused(problem) => Some((key.clone(), problem.clone())),
-        _ => None,
-    });
-    let refused: Vec<_> = refused.collect();
+    let (conflicts, refused) = (library::conflicts(catalogue), library::refused(catalogue));
     rsx! {
         if !conflicts.is_empty() {
             section { class: "attention",

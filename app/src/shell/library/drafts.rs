@@ -3,14 +3,14 @@
 use dioxus::prelude::*;
 use tessera_core::sync::client::DraftSummary;
 
-use crate::kit::records::drafts::{self, CHANGES};
+use crate::kit::records::drafts;
 use crate::kit::records::row::BodyThumbnail;
 use crate::kit::session::state;
 use crate::kit::text::{self, msg};
 use crate::kit::ui::{Glyph, Icon, IconButton};
 use crate::shell::games::{self, game_of};
 
-/// The rest are shown on request.
+/// Further drafts are shown on request.
 const FIRST_SHOWN: usize = 3;
 
 fn name_of(draft: &DraftSummary) -> &str {
@@ -35,7 +35,8 @@ fn discard(draft: DraftSummary) {
 #[component]
 pub fn Drafts() -> Element {
     use_hook(games::keep_work);
-    let (found, mut shows_all) = (use_resource(|| (CHANGES(), drafts::unsaved()).1), use_signal(|| false));
+    let found = use_resource(drafts::unsaved);
+    let mut shows_all = use_signal(|| false);
     let Some(found) = found().and_then(Result::ok).filter(|found| !found.is_empty()) else { return rsx! {} };
     let hidden = if shows_all() { 0 } else { found.len().saturating_sub(FIRST_SHOWN) };
     rsx! {
@@ -64,7 +65,10 @@ fn DraftRow(draft: ReadSignal<DraftSummary>) -> Element {
             }
             div { class: "row-actions",
                 IconButton { glyph: Glyph::CLOSE, label: msg::draft_discard(), onclick: move |()| discard(draft()) }
-                button { class: "button", onclick: move |_| open(draft()), Icon { glyph: Glyph::EDIT } {msg::draft_open()} }
+                button { class: "button", onclick: move |_| open(draft()),
+                    Icon { glyph: Glyph::EDIT }
+                    {msg::draft_open()}
+                }
             }
         }
     }
@@ -79,7 +83,14 @@ pub fn DraftNames(drafts: Vec<DraftSummary>, onopen: EventHandler<()>) -> Elemen
                 li { key: "{draft.id}", "data-testid": "draft-row",
                     bdi { {name_of(&draft)} }
                     small { class: "muted", {game_title(&draft)} }
-                    IconButton { glyph: Glyph::EDIT, label: msg::draft_open(), onclick: move |()| { open(opened.clone()); onopen(()) } }
+                    IconButton {
+                        glyph: Glyph::EDIT,
+                        label: msg::draft_open(),
+                        onclick: move |()| {
+                            open(opened.clone());
+                            onopen(());
+                        },
+                    }
                 }
             }
         }

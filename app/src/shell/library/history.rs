@@ -1,6 +1,5 @@
 //! The earlier versions of one document.
 
-use std::cmp::Reverse;
 use std::rc::Rc;
 
 use dioxus::prelude::*;
@@ -9,15 +8,15 @@ use tessera_core::record::Visibility;
 use tessera_core::sync::client::SaveRequest;
 use tessera_core::sync::history::{EarlierVersion, KEPT_DAYS};
 
-use super::trash::EraseQuestion;
-use super::versions::{VersionRow, use_versions};
+use super::versions::{EraseQuestion, VersionRow, erase, use_versions};
 use crate::kit::change::change;
 use crate::kit::model::listing::Entry;
 use crate::kit::records::actions;
 use crate::kit::text::{self, msg};
-use crate::kit::ui::{Dialog, Glyph, Icon};
+use crate::kit::ui::{Dialog, Glyph, Note};
+use crate::shell::model::versions::history;
 
-/// An ordinary save, so the version that it replaces goes into the history in its turn.
+/// Restoring is an ordinary save, so the version that it replaces goes into the history in its turn.
 fn restore(entry: &Entry, version: &EarlierVersion) {
     let request =
         SaveRequest { loaded: Some(entry.fingerprint), ..SaveRequest::new(entry.key.clone(), version.body.clone()) };
@@ -29,32 +28,45 @@ fn restore(entry: &Entry, version: &EarlierVersion) {
 
 #[component]
 pub fn History(entry: ReadSignal<Rc<Entry>>, onclose: EventHandler<()>) -> Element {
-    let (versions, mut is_erasing) = (use_versions(Some(entry.peek().key.clone())), use_signal(|| false));
-    let mut earlier = versions.all();
-    earlier.retain(|version| version.body.fingerprint() != entry.read().fingerprint);
-    earlier.sort_by_key(|version| Reverse(version.updated));
+    let versions = use_versions(Some(entry.peek().key.clone()));
+    let mut is_erasing = use_signal(|| false);
     let row = |version: EarlierVersion| {
-        let (title, details) = (text::time(version.updated), vec![text::bytes(version.body.json().len() as u64)]);
+        let shown = version.clone();
+        let title = text::time(version.updated);
+        let details = vec![text::bytes(version.body.json().len() as u64)];
+        let bring_back = move |_| {
+            restore(&entry(), &version);
+            onclose(());
+        };
         rsx! {
-            VersionRow { key: "{version.body.fingerprint().0}", version: version.clone(), title, details,
-                button { class: "button", onclick: move |_| { restore(&entry(), &version); onclose(()) }, {msg::restore()} }
+            VersionRow { key: "{shown.body.fingerprint().0}", version: shown.clone(), title, details,
+                button { class: "button", onclick: bring_back, {msg::restore()} }
             }
         }
     };
-    let rows: Vec<_> = earlier.into_iter().map(row).collect();
-    let (has_any, label) = (!rows.is_empty(), entry.read().label.clone());
+    let rows: Vec<_> = history(versions.all(), entry.read().fingerprint).into_iter().map(row).collect();
+    let has_any = !rows.is_empty();
+    let label = entry.read().label.clone();
     if is_erasing() {
-        return rsx! { EraseQuestion { keys: vec![entry.read().key.clone()], text: msg::erase_history_hint(&label), onclose: move |_| onclose(()) } };
+        let answer = move |erases| {
+            if erases {
+                erase(vec![entry.read().key.clone()]);
+            }
+            onclose(());
+        };
+        return rsx! { EraseQuestion { text: msg::erase_history_hint(&label), onanswer: answer } };
     }
     rsx! {
         Dialog { title: msg::history(), onclose,
             p { class: "muted", {msg::history_hint(&label, KEPT_DAYS)} }
             if has_any && entry.read().visibility == Visibility::Public {
-                p { class: "note warn", Icon { glyph: Glyph::GLOBE } span { {msg::history_public()} } }
+                Note { glyph: Glyph::GLOBE, is_warning: true, text: msg::history_public() }
             }
             {versions.list(rows, rsx! { p { {msg::history_empty()} } })}
             if has_any {
-                div { class: "actions", button { class: "button danger", onclick: move |_| is_erasing.set(true), {msg::delete_for_good()} } }
+                div { class: "actions",
+                    button { class: "button danger", onclick: move |_| is_erasing.set(true), {msg::delete_for_good()} }
+                }
             }
         }
     }

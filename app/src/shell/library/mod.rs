@@ -55,7 +55,11 @@ pub fn Library() -> Element {
                 div {
                     h1 { {msg::library()} }
                     p { class: "muted",
-                        if LOGIN.read().is_none() && count() > 0 { {msg::only_here(count())} } else { {msg::record_count(count())} }
+                        if LOGIN.read().is_none() && count() > 0 {
+                            {msg::only_here(count())}
+                        } else {
+                            {msg::record_count(count())}
+                        }
                     }
                 }
                 div { class: "actions",

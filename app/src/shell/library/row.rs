@@ -3,8 +3,7 @@
 use std::rc::Rc;
 
 use dioxus::prelude::*;
-use tessera_core::record::{Policy, Visibility};
-use tessera_engine::KINDS;
+use tessera_core::record::Visibility;
 
 use super::history::History;
 use crate::kit::model::listing::{Entry, Row};
@@ -12,8 +11,9 @@ use crate::kit::records::actions;
 use crate::kit::records::row::{Badges, Thumbnail, Times};
 use crate::kit::session::state;
 use crate::kit::text::{self, msg};
-use crate::kit::ui::{Dialog, Field, Glyph, IconButton, Problem, toast, use_task};
+use crate::kit::ui::{Dialog, Field, Glyph, IconButton, Problem, SubmitButton, toast, use_task};
 use crate::shell::games::game_of;
+use crate::shell::model::library::RowActions;
 
 fn toggle_visibility(entry: &Entry) {
     match entry.visibility {
@@ -42,9 +42,7 @@ pub fn LibraryRow(entry: ReadSignal<Rc<Entry>>) -> Element {
         Visibility::Public => (Glyph::GLOBE, msg::make_private()),
         Visibility::Private => (Glyph::LOCK, msg::make_public()),
     };
-    // A game in progress is found by its name, and is nobody else's to see.
-    let policy = KINDS.policy(&shown.key.kind);
-    let is_fixed = shown.needs_update() || policy == Policy::GameInProgress;
+    let offered = RowActions::of(&shown);
     rsx! {
         li { class: "row", "data-testid": "record-row",
             Thumbnail { row: Row::Own(shown.clone()) }
@@ -57,10 +55,24 @@ pub fn LibraryRow(entry: ReadSignal<Rc<Entry>>) -> Element {
                 div { class: "badges", Badges { entry: shown.clone() } }
             }
             div { class: "row-actions",
-                IconButton { glyph, label: toggle, disabled: is_fixed && shown.visibility == Visibility::Private, onclick: move |()| toggle_visibility(&entry()) }
-                IconButton { glyph: Glyph::EDIT, label: msg::rename(), disabled: is_fixed, onclick: move |()| renaming.set(true) }
-                if policy == Policy::Document && !is_fixed {
-                    IconButton { glyph: Glyph::HISTORY, label: msg::history(), onclick: move |()| shows_history.set(true) }
+                IconButton {
+                    glyph,
+                    label: toggle,
+                    disabled: !offered.can_change_visibility,
+                    onclick: move |()| toggle_visibility(&entry()),
+                }
+                IconButton {
+                    glyph: Glyph::EDIT,
+                    label: msg::rename(),
+                    disabled: !offered.can_rename,
+                    onclick: move |()| renaming.set(true),
+                }
+                if offered.has_history {
+                    IconButton {
+                        glyph: Glyph::HISTORY,
+                        label: msg::history(),
+                        onclick: move |()| shows_history.set(true),
+                    }
                 }
                 IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&entry()) }
             }
@@ -93,7 +105,7 @@ fn Rename(entry: Rc<Entry>, onclose: EventHandler<()>) -> Element {
             form { onsubmit: submit,
                 Field { label: msg::record_name(), value: name, autocomplete: "off" }
                 Problem { text: task.error() }
-                div { class: "actions", button { class: "button primary", r#type: "submit", disabled: task.is_busy(), {msg::rename()} } }
+                SubmitButton { task, label: msg::rename() }
             }
         }
     }

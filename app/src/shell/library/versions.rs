@@ -2,16 +2,19 @@
 
 use dioxus::prelude::*;
 use tessera_app::platform::now;
+use tessera_app::storage::Records;
 use tessera_core::record::Key;
 use tessera_core::sync::history::{EarlierVersion, HistoryPage};
 
 use crate::kit::account_api;
+use crate::kit::change::change;
 use crate::kit::model::address::Segment;
 use crate::kit::records::public::OfflineNote;
 use crate::kit::records::row::BodyThumbnail;
-use crate::kit::session::state::{self, LAST_SYNC, LOGIN, NETWORK_CHANGES, SPACE};
+use crate::kit::session::state::{self, LOGIN};
 use crate::kit::text::{self, msg};
-use crate::kit::ui::{Loading, Problem};
+use crate::kit::ui::{Dialog, Loading, Problem, toast};
+use crate::shell::model::versions::merge;
 
 #[derive(Clone, Default)]
 struct ServerPart {
@@ -46,7 +49,8 @@ async fn fetch(record: Option<Key>, pages: usize) -> ServerPart {
 pub fn use_versions(record: Option<Key>) -> Versions {
     let (record, pages) = (use_hook(|| CopyValue::new(record)), use_signal(|| 1));
     let on_device = use_resource(move || async move {
-        let (records, _) = (state::records(), SPACE.read().edits);
+        state::rerun_when_records_change();
+        let records = state::records();
         let found = match record.cloned() {
             Some(key) => records.earlier_versions(&key, now()).await,
             None => records.trash(now()).await,
@@ -54,22 +58,16 @@ pub fn use_versions(record: Option<Key>) -> Versions {
         found.map_err(|error| text::client_error(&error))
     });
     let on_server = use_resource(move || async move {
-        let _ = (NETWORK_CHANGES(), LAST_SYNC());
+        state::rerun_when_server_may_differ();
         if LOGIN.read().is_some() { fetch(record.cloned(), pages()).await } else { ServerPart::default() }
     });
     Versions { on_device, on_server, pages }
 }
 
 impl Versions {
-    /// Each body of a record once, in no order.
     pub fn all(self) -> Vec<EarlierVersion> {
-        let mut all = (self.on_device)().and_then(Result::ok).unwrap_or_default();
-        for version in (self.on_server)().unwrap_or_default().versions {
-            if !all.iter().any(|it| it.name == version.name && it.kind == version.kind && it.body == version.body) {
-                all.push(version);
-            }
-        }
-        all
+        let on_device = (self.on_device)().and_then(Result::ok).unwrap_or_default();
+        merge(on_device, (self.on_server)().unwrap_or_default().versions)
     }
 
     /// The rows, with what there is to say about them. `empty` is shown when it is certain that there are none.
@@ -103,6 +101,31 @@ pub fn VersionRow(version: EarlierVersion, title: String, details: Vec<String>, 
                 div { class: "meta", for detail in details { span { "{detail}" } } }
             }
             div { class: "row-actions", {children} }
+        }
+    }
+}
+
+/// Erases the earlier versions of some records for good.
+pub fn erase(keys: Vec<Key>) {
+    let work = async move |records: &Records| {
+        for key in &keys {
+            records.erase_history(key).await?;
+        }
+        Ok(())
+    };
+    change(work, |(), _| toast::notice(msg::erased()).show());
+}
+
+/// Asks before earlier versions are erased. `onanswer` is told whether the player has agreed.
+#[component]
+pub fn EraseQuestion(text: String, onanswer: EventHandler<bool>) -> Element {
+    rsx! {
+        Dialog { title: msg::erase_title(), onclose: move |()| onanswer(false),
+            p { "{text}" }
+            div { class: "actions",
+                button { class: "button", onclick: move |_| onanswer(false), {msg::cancel()} }
+                button { class: "button danger", onclick: move |_| onanswer(true), {msg::delete_for_good()} }
+            }
         }
     }
 }

@@ -9,8 +9,9 @@ use crate::kit::records::recordings::Recordings;
 use crate::kit::records::transfer::ExportButton;
 use crate::kit::session::state::{self, NETWORK_CHANGES};
 use crate::kit::text::{self, msg};
-use crate::kit::ui::{Dialog, Field, Glyph, Icon, Loading, Problem, toast, use_task};
-use crate::shell::account::{RecoveryCode, check_new_password, erase};
+use crate::kit::ui::{Dialog, Field, Glyph, Icon, Loading, Note, Problem, SubmitButton, toast, use_task};
+use crate::shell::account::{RecoveryCode, describe, erase};
+use crate::shell::model::sign_in::check_new_password;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Asking {
@@ -30,6 +31,7 @@ pub fn AccountSection(login: ReadSignal<Login>) -> Element {
         asking.set(None);
         report.restart();
     };
+    let ask = move |question| move |_| asking.set(Some(question));
     let lacks_code = matches!(&*report.read(), Some(Ok(report)) if !report.has_recovery_code);
     rsx! {
         section { class: "panel",
@@ -37,16 +39,20 @@ pub fn AccountSection(login: ReadSignal<Login>) -> Element {
             match report() {
                 None => rsx! { Loading {} },
                 Some(Err(error)) => rsx! { p { class: "muted", {text::api_error(&error)} } },
-                Some(Ok(known)) => rsx! { Usage { report: known, token: login().token, onchange: move |()| report.restart() } },
+                Some(Ok(known)) => rsx! {
+                    Usage { report: known, token: login().token, onchange: move |()| report.restart() }
+                },
             }
             if login.read().standing == LoginStatus::Active {
                 if lacks_code {
-                    p { class: "note warn", Icon { glyph: Glyph::ALERT } span { {msg::recovery_missing()} } }
+                    Note { glyph: Glyph::ALERT, is_warning: true, text: msg::recovery_missing() }
                 }
                 div { class: "actions",
-                    button { class: "button", onclick: move |_| asking.set(Some(Asking::Password)), {msg::change_password()} }
-                    button { class: "button", class: if lacks_code { "primary" }, onclick: move |_| asking.set(Some(Asking::RecoveryCode)), {msg::recovery_renew()} }
-                    button { class: "button danger", onclick: move |_| asking.set(Some(Asking::Deletion)), {msg::delete_account()} }
+                    button { class: "button", onclick: ask(Asking::Password), {msg::change_password()} }
+                    button { class: "button", class: if lacks_code { "primary" }, onclick: ask(Asking::RecoveryCode),
+                        {msg::recovery_renew()}
+                    }
+                    button { class: "button danger", onclick: ask(Asking::Deletion), {msg::delete_account()} }
                 }
             }
         }
@@ -90,7 +96,12 @@ fn Usage(report: AccountReport, token: ReadSignal<String>, onchange: EventHandle
                     if device.current {
                         span { class: "badge", {msg::this_device()} }
                     } else {
-                        button { class: "button", disabled: task.is_busy(), onclick: move |_| sign_out(device.id.clone()), {msg::sign_out()} }
+                        button {
+                            class: "button",
+                            disabled: task.is_busy(),
+                            onclick: move |_| sign_out(device.id.clone()),
+                            {msg::sign_out()}
+                        }
                     }
                 }
             }
@@ -99,7 +110,7 @@ fn Usage(report: AccountReport, token: ReadSignal<String>, onchange: EventHandle
     }
 }
 
-/// The password that confirms a change. A password manager also needs to know whose it is.
+/// Asks for the password that confirms a change. A password manager also needs to know whose it is.
 #[component]
 fn Credentials(label: &'static str, password: Signal<String>) -> Element {
     let username = use_signal(|| state::username().unwrap_or_default());
@@ -129,7 +140,7 @@ fn RenewRecoveryCode(login: Login, onclose: EventHandler<()>) -> Element {
                 form { onsubmit: submit,
                     Credentials { label: msg::password(), password }
                     Problem { text: task.error() }
-                    div { class: "actions", button { class: "button primary", r#type: "submit", disabled: task.is_busy(), {msg::recovery_make()} } }
+                    SubmitButton { task, label: msg::recovery_make() }
                 }
             }
         }
@@ -145,7 +156,7 @@ fn ChangePassword(login: Login, onclose: EventHandler<()>) -> Element {
         let (token, change, repeated) =
             (login.token.clone(), PasswordChange { password: current(), new_password: new() }, repeated());
         let work = async move {
-            check_new_password(&change.new_password, &repeated)?;
+            check_new_password(&change.new_password, &repeated).map_err(|problem| describe(&problem))?;
             account_api::change_password(&token, &change).await.map_err(|error| text::api_error(&error))?;
             toast::notice(msg::password_changed()).show();
             Ok(())
@@ -159,7 +170,7 @@ fn ChangePassword(login: Login, onclose: EventHandler<()>) -> Element {
                 Field { label: msg::new_password(), value: new, autocomplete: "new-password" }
                 Field { label: msg::repeat_new_password(), value: repeated, autocomplete: "new-password" }
                 Problem { text: task.error() }
-                div { class: "actions", button { class: "button primary", r#type: "submit", disabled: task.is_busy(), {msg::change_password()} } }
+                SubmitButton { task, label: msg::change_password() }
             }
         }
     }
@@ -197,7 +208,9 @@ fn DeleteAccount(login: Login, onclose: EventHandler<()>) -> Element {
                 Problem { text: task.error() }
                 div { class: "actions",
                     ExportButton {}
-                    button { class: "button danger", r#type: "submit", disabled: task.is_busy(), {msg::delete_for_good()} }
+                    button { class: "button danger", r#type: "submit", disabled: task.is_busy(),
+                        {msg::delete_for_good()}
+                    }
                 }
             }
         }

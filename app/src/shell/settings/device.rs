@@ -8,22 +8,21 @@ use crate::kit::records::recordings::Recordings;
 use crate::kit::records::transfer::{ExportButton, ImportButton};
 use crate::kit::session::state::{INSTALL, LOGIN, OFFLINE_READY, SPACE, UPDATE_READY};
 use crate::kit::text::{self, msg};
-use crate::kit::ui::{Glyph, Icon, toast};
+use crate::kit::ui::{Glyph, Icon, Note, toast};
 use crate::shell::install::InstallButton;
 
 fn note(is_good: bool, text: &str) -> Element {
-    rsx! {
-        p { class: if is_good { "note" } else { "note warn" },
-            Icon { glyph: if is_good { Glyph::CHECK } else { Glyph::ALERT } }
-            span { "{text}" }
-        }
-    }
+    rsx! { Note { glyph: if is_good { Glyph::CHECK } else { Glyph::ALERT }, is_warning: !is_good, text } }
 }
 
 #[component]
 pub fn StorageSection() -> Element {
     let records = use_memo(|| SPACE.read().totals.records);
-    let usage = use_resource(move || (records(), quota::usage()).1);
+    let usage = use_resource(move || {
+        // Reading the count makes the figure follow it.
+        records.read();
+        quota::usage()
+    });
     let mut persistent = use_resource(quota::is_persistent);
     let ask = move |_| async move {
         if !quota::request_persistence().await {
@@ -44,8 +43,10 @@ pub fn StorageSection() -> Element {
             if is_guest && records() > 0 {
                 {note(false, &msg::only_here(records()))}
                 p { class: "muted", {msg::guest_hint()} }
+            } else if !is_guest && only_here == 0 {
+                {note(true, msg::all_on_server())}
             } else if !is_guest {
-                {note(only_here == 0, &if only_here == 0 { msg::all_on_server().into() } else { msg::changes_only_here(only_here) })}
+                {note(false, &msg::changes_only_here(only_here))}
             }
             if let Some(persistent) = persistent() {
                 {note(persistent, if persistent { msg::persistent() } else { msg::not_persistent() })}
@@ -79,7 +80,11 @@ pub fn AppSection() -> Element {
                 {note(true, msg::installed())}
             }
             div { class: "actions", InstallButton {} }
-            p { class: "muted small", {msg::version(env!("CARGO_PKG_VERSION"), &offline::version())} " · " a { href: "/licences/third-party.txt", target: "_blank", {msg::licences()} } }
+            p { class: "muted small",
+                {msg::version(env!("CARGO_PKG_VERSION"), &offline::version())}
+                " · "
+                a { href: "/licences/third-party.txt", target: "_blank", {msg::licences()} }
+            }
         }
     }
 }
