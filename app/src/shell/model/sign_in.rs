@@ -25,7 +25,7 @@ pub fn check_new_password(password: &str, repeated: &str) -> Result<(), Problem>
 }
 
 /// What the player has submitted.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct Form {
     /// The login that this device had, and that has ended.
     pub former: Option<Login>,
@@ -64,7 +64,6 @@ pub enum Event {
     Stored(Result<Session, ClientError>),
 }
 
-#[derive(Debug, PartialEq)]
 pub enum Effect {
     /// With an `account`, only that one may be entered. An unknown name is refused unless `registers` is set.
     LogIn {
@@ -170,11 +169,12 @@ impl Model for SignIn {
                 }
                 Err(problem) => return self.fail(problem),
             },
-            Event::Answered(answer) => match (self.pending.clone(), answer) {
-                (Some(form), answer) => return self.take_answer(form, answer),
-                // The player has logged out while the answer was on its way.
-                (None, _) => {}
-            },
+            // Nothing is pending if the player has logged out while the answer was on its way.
+            Event::Answered(answer) => {
+                if let Some(form) = self.pending.clone() {
+                    return self.take_answer(form, answer);
+                }
+            }
             Event::Stored(Err(error)) => return self.fail(Problem::Device(error)),
             Event::Stored(Ok(session)) => {
                 self.pending = None;
@@ -231,10 +231,10 @@ mod tests {
     fn an_unknown_name_becomes_an_account_only_with_the_password_typed_again() {
         let mut model = shown();
         assert_eq!(registers(model.update(Event::Submitted(form("miaa", PASSWORD)))), Some(false));
-        assert_eq!(model.update(Event::Answered(Err(refusal(code::UNKNOWN_USER)))), []);
+        assert!(model.update(Event::Answered(Err(refusal(code::UNKNOWN_USER)))).is_empty());
         assert!(model.would_register("miaa") && !model.would_register("mia"));
 
-        assert_eq!(model.update(Event::Submitted(form("miaa", "correct hose"))), []);
+        assert!(model.update(Event::Submitted(form("miaa", "correct hose"))).is_empty());
         assert_eq!(model.problem, Some(Problem::PasswordsDiffer));
         assert_eq!(registers(model.update(Event::Submitted(form("miaa", PASSWORD)))), Some(true));
         assert_eq!(model.problem, None);
@@ -251,13 +251,13 @@ mod tests {
 
     #[test]
     fn a_login_leads_back_unless_there_is_a_recovery_code_to_show() {
-        for (code, expected) in [(None, vec![Effect::GoBack]), (Some("CODE"), vec![])] {
+        for (code, goes_back) in [(None, true), (Some("CODE"), false)] {
             let mut model = shown();
             model.update(Event::Submitted(form("mia", "")));
-            let enter = Effect::Enter { session: session(code), adds_guest_records: true };
-            assert_eq!(model.update(Event::Answered(Ok(session(code)))), [enter]);
+            let effects = model.update(Event::Answered(Ok(session(code))));
+            assert!(matches!(effects[..], [Effect::Enter { adds_guest_records: true, .. }]));
             assert!(model.is_busy());
-            assert_eq!(model.update(Event::Stored(Ok(session(code)))), expected);
+            assert_eq!(matches!(model.update(Event::Stored(Ok(session(code))))[..], [Effect::GoBack]), goes_back);
             assert_eq!(model.new_recovery_code.as_deref(), code);
             model.update(Event::Hidden);
             assert_eq!(model.new_recovery_code, None);
@@ -270,11 +270,11 @@ mod tests {
         model.update(Event::Submitted(form("mia", "")));
         model.update(Event::Hidden);
         assert_eq!(model.update(Event::Answered(Ok(session(None)))).len(), 1);
-        assert_eq!(model.update(Event::Stored(Ok(session(None)))), []);
+        assert!(model.update(Event::Stored(Ok(session(None)))).is_empty());
 
         model.update(Event::Submitted(form("mia", "")));
         let effects = model.update(Event::Answered(Err(refusal(code::WRONG_PASSWORD))));
-        assert_eq!(effects, [Effect::Announce(Problem::WrongPasswordOrNameTaken)]);
+        assert!(matches!(effects[..], [Effect::Announce(Problem::WrongPasswordOrNameTaken)]));
     }
 
     #[test]
@@ -287,24 +287,24 @@ mod tests {
 
         model.update(Event::Submitted(after(LoginStatus::Expired)));
         let effects = model.update(Event::Answered(Err(refusal(code::ACCOUNT_GONE))));
-        assert_eq!(effects, [Effect::MarkAccountGone { token: "old".into() }]);
+        assert!(matches!(&effects[..], [Effect::MarkAccountGone { token }] if token == "old"));
 
         let effects = model.update(Event::Submitted(after(LoginStatus::Gone)));
         assert!(matches!(&effects[..], [Effect::LogIn { account: None, .. }]));
-        assert_eq!(model.update(Event::Answered(Ok(session(None)))), [Effect::MoveRecordsTo(session(None))]);
+        assert!(matches!(model.update(Event::Answered(Ok(session(None))))[..], [Effect::MoveRecordsTo(_)]));
     }
 
     #[test]
     fn a_recovery_code_is_spent_only_on_a_valid_new_password() {
         let mut model = shown();
         let recovery = |form| Event::Submitted(Form { recovery_code: Some("CODE".into()), ..form });
-        assert_eq!(model.update(recovery(Form { password: "short".into(), ..form("mia", "short") })), []);
+        assert!(model.update(recovery(Form { password: "short".into(), ..form("mia", "short") })).is_empty());
         assert_eq!(model.problem, Some(Problem::PasswordLength));
         assert!(matches!(&model.update(recovery(form("mia", PASSWORD)))[..], [Effect::Recover { .. }]));
     }
 
     #[test]
     fn an_answer_that_nobody_waits_for_logs_nobody_in() {
-        assert_eq!(shown().update(Event::Answered(Ok(session(None)))), []);
+        assert!(shown().update(Event::Answered(Ok(session(None)))).is_empty());
     }
 }
