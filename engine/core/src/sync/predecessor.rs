@@ -25,6 +25,9 @@ pub struct Predecessor {
     /// Whether the record has since been made private or deleted, so that a change with this base cannot publish it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) is_withdrawn: bool,
+    /// The record's new name, if a rename has ended this version.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    moved_to: Option<String>,
 }
 
 fn labels_of(content: Option<&Content>) -> u64 {
@@ -41,6 +44,7 @@ impl Predecessor {
             labels: labels_of(content),
             publication: version.publication(key),
             is_withdrawn: false,
+            moved_to: None,
         }
     }
 
@@ -72,9 +76,22 @@ impl Version {
         self.content.as_ref().is_some_and(|content| since.all(|earlier| earlier.has_body_of(content)))
     }
 
+    /// Whether the oldest version that this one remembers had the same body.
+    pub(super) fn began_with(&self, content: &Content) -> bool {
+        self.predecessors.first().is_some_and(|first| first.has_body_of(content))
+    }
+
+    /// The record's new name, if this is a tombstone that a rename has left.
+    pub(super) fn renamed_to(&self) -> Option<String> {
+        let last_live = self.predecessors.iter().rfind(|earlier| earlier.body.is_some())?;
+        last_live.moved_to.clone().filter(|_| self.content.is_none())
+    }
+
     /// Makes `old` the latest of this version's predecessors.
-    pub(super) fn remember(&mut self, key: &Key, old: &Self, is_withdrawal: bool) {
-        self.predecessors = old.predecessors.iter().cloned().chain([Predecessor::of(key, old)]).collect();
+    pub(super) fn remember(&mut self, key: &Key, old: &Self, is_withdrawal: bool, moved_to: Option<&str>) {
+        let moved_to = moved_to.filter(|_| self.content.is_none()).map(String::from);
+        let latest = Predecessor { moved_to, ..Predecessor::of(key, old) };
+        self.predecessors = old.predecessors.iter().cloned().chain([latest]).collect();
         self.predecessors.drain(..self.predecessors.len().saturating_sub(MAX_PREDECESSORS));
         for earlier in &mut self.predecessors {
             earlier.is_withdrawn |= is_withdrawal;

@@ -122,3 +122,16 @@ fn a_late_rename_does_not_delete_a_record_that_has_come_back_to_its_old_name() {
     phone.sync(&mut server).unwrap();
     assert_eq!(agree(&mut server, [&laptop, &phone]), "a=1");
 }
+
+#[test]
+fn a_late_rename_does_not_delete_a_record_that_was_renamed_back_before_it_had_left() {
+    let (mut server, phone, laptop) = pair();
+    laptop.rename("a", "b");
+    laptop.sync_losing_the_answer(&mut server);
+    phone.sync(&mut server).unwrap();
+    // The phone sees both names. Its delete and its rename reach the server as one rewrite of the old name.
+    phone.delete("a");
+    phone.rename("b", "a");
+    phone.sync(&mut server).unwrap();
+    assert_eq!(agree(&mut server, [&laptop, &phone]), "a=1");
+}

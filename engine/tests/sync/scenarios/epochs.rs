@@ -3,6 +3,7 @@
 use tessera_engine::sync::client::{ClientError, SyncError};
 
 use super::{agree, pair};
+use crate::device::doc;
 use crate::network::run;
 use crate::server::{Data, MemoryServer};
 
@@ -89,4 +90,31 @@ fn a_device_that_was_away_for_hundreds_of_restarts_revives_nothing() {
         phone.sync(&mut server).unwrap();
     }
     assert_eq!(agree(&mut server, [&laptop, &phone]), "b=299");
+}
+
+#[test]
+fn devices_that_each_published_a_record_across_a_restore_agree_on_the_publication() {
+    let (mut server, phone, laptop) = pair();
+    let backup = server.data.clone();
+    phone.publish(&doc("a"));
+    phone.sync(&mut server).unwrap();
+    server.restore(backup);
+    laptop.publish(&doc("a"));
+    // The helper compares the two devices' contents, which hold the publication.
+    assert_eq!(agree(&mut server, [&laptop, &phone]), "a=1!");
+}
+
+#[test]
+fn a_first_version_that_was_sent_twice_across_a_wipe_and_then_replaced_makes_no_copy() {
+    let (mut server, phone, laptop) = pair();
+    phone.save("b", 2);
+    phone.sync_losing_the_answer(&mut server);
+    laptop.sync(&mut server).unwrap();
+    server.wipe();
+    phone.save("b", 3);
+    for device in [&phone, &laptop] {
+        assert!(device.sync(&mut server).is_err());
+        device.log_in(&mut server).unwrap();
+    }
+    assert_eq!(agree(&mut server, [&phone, &laptop]), "a=1 b=3");
 }

@@ -112,7 +112,7 @@ fn an_edit_after_a_restore_does_not_outlast_a_withdrawal_that_the_backup_lacks()
     phone.sync(&mut server).unwrap();
     server.restore(backup);
     laptop.save("a", 2);
-    assert_eq!(agree(&mut server, [&laptop, &phone]), "a'=1 a=2");
+    assert_eq!(agree(&mut server, [&laptop, &phone]), "a=2");
 }
 
 #[test]

@@ -113,6 +113,8 @@ pub(super) fn decide_merge(kinds: Kinds, key: &Key, head: &Version, offered: &Ve
             Policy::LastWins if takes_back_consent(key, offered, stored) => MergeDecision::Prefer,
             Policy::LastWins => MergeDecision::Yield,
             _ if stored.body == offered.body => MergeDecision::Yield,
+            // A device that missed the answer to a record's first version has sent it again, and has replaced it since.
+            Policy::Document if offered.updated == offered.created && head.began_with(offered) => MergeDecision::Yield,
             Policy::GameInProgress if kinds.continues(&key.kind, &stored.body, &offered.body) => MergeDecision::Yield,
             Policy::GameInProgress if kinds.continues(&key.kind, &offered.body, &stored.body) => MergeDecision::Prefer,
             _ => MergeDecision::KeepBoth,

@@ -11,6 +11,7 @@ use crate::sync::{Rev, Version};
 
 /// Everyone's writes wait while a push runs, and a short change can name a very large record.
 pub(super) const MAX_READ_BYTES: usize = 32 << 20;
+const MAX_RENAMES_FOLLOWED: usize = 8;
 
 pub struct AccountWriter<'a, L> {
     pub(super) server: &'a Server<'a>,
@@ -88,6 +89,7 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
             content = content.map(Content::into_private);
         }
         let decision = match &head {
+            Some(head) if head.content.is_some() && self.was_renamed_back(key, edit)? => EditDecision::Leave,
             Some(head) => decide_edit(self.server.kinds, key, head, edit.base, content.as_ref()),
             None => EditDecision::Store(content.clone()),
         };
@@ -111,6 +113,20 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
             merged,
             ..Outcome::stored(seq, if is_as_said { Status::Applied } else { Status::Conflict }, &stored)
         })
+    }
+
+    /// Whether an edit is the delete that ends a rename, and another device has meanwhile renamed the record back to
+    /// its old name. Each of the two renames would otherwise delete the name that the other one needs.
+    fn was_renamed_back(&mut self, key: &Key, edit: &Edit) -> Result<bool, L::Error> {
+        let mut next_name = edit.intent.moved_to.clone().filter(|_| edit.content.is_none());
+        for _ in 0..MAX_RENAMES_FOLLOWED {
+            let Some(name) = next_name else { break };
+            next_name = self.read(&key.sibling(&name))?.and_then(|version| version.renamed_to());
+            if next_name.as_ref() == Some(&key.name) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn replace(
@@ -172,17 +188,21 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
                 _ => {}
             }
         }
+        // Two devices may each have published the same contents. The one that offers takes the stored publication.
+        let merged = (decision == MergeDecision::Agree && head.publication(key) != offered.publication(key))
+            .then(|| Merged::of(key, head.content.as_ref()));
         let (status, winner) = match decision {
             MergeDecision::Agree => (Status::Applied, head.clone().superseding(&offered)),
             MergeDecision::Yield => (Status::Conflict, head.clone().superseding(&offered)),
             _ => (Status::Applied, offered.superseding(&head)),
         };
         if (winner.rev, &winner.ancestry) == (head.rev, &head.ancestry) {
-            return Ok(Outcome::stored(seq, status, &head));
+            return Ok(Outcome { merged, ..Outcome::stored(seq, status, &head) });
         }
         // What happened between the two versions is not known, and may have been a withdrawal.
         let is_withdrawal = !winner.is_public();
-        Ok(Outcome::stored(seq, status, &self.write(key, Some(&head), winner, is_withdrawal, None)?))
+        let stored = self.write(key, Some(&head), winner, is_withdrawal, None)?;
+        Ok(Outcome { merged, ..Outcome::stored(seq, status, &stored) })
     }
 
     pub(super) fn read(&mut self, key: &Key) -> Result<Option<Version>, L::Error> {
@@ -225,7 +245,7 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
         }
         if let Some(old) = old.filter(|old| old.rev != new.rev) {
             if self.server.kinds.policy(&key.kind).is_for_sharing() {
-                new.remember(key, old, is_withdrawal);
+                new.remember(key, old, is_withdrawal, moved_to);
             }
             self.keep_in_history(key, old, &new, moved_to)?;
         }
