@@ -135,3 +135,13 @@ fn a_late_rename_does_not_delete_a_record_that_was_renamed_back_before_it_had_le
     phone.sync(&mut server).unwrap();
     assert_eq!(agree(&mut server, [&laptop, &phone]), "a=1");
 }
+
+#[test]
+fn a_record_that_is_renamed_back_and_then_deleted_stays_deleted() {
+    let (mut server, phone, laptop) = pair();
+    phone.rename("a", "b");
+    phone.sync(&mut server).unwrap();
+    phone.rename("b", "a");
+    phone.delete("a");
+    assert_eq!(agree(&mut server, [&phone, &laptop]), "");
+}
