@@ -1,11 +1,11 @@
-//! The songs that come with the game.
+//! The campaign holds the songs that come with the game.
 
 pub const WORLDS: usize = 3;
 const SONGS_PER_WORLD: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Song {
-    /// Results name their song by this.
+    /// Stored results name their song by this id, so it must never change.
     pub id: &'static str,
     pub text: &'static str,
 }
@@ -16,12 +16,12 @@ macro_rules! song {
     };
 }
 
-/// The level that shows how to play.
+/// This level teaches a new player how to play.
 pub const LESSON: Song = song!("first-steps");
-/// The bars at which the lesson turns to long notes, attacks, slides, shields and the boss.
+/// The lesson introduces long notes, attacks, slides, shields and the boss at these bars.
 pub const LESSON_BARS: [u32; 5] = [3, 5, 7, 8, 9];
 
-/// In order of difficulty. The last of each world has a boss.
+/// The songs are in order of difficulty. The last song of each world has a boss.
 pub const SONGS: [Song; WORLDS * SONGS_PER_WORLD] = [
     song!("ode-to-joy"),
     song!("twinkle"),
@@ -52,7 +52,7 @@ pub fn world_of(id: &str) -> Option<usize> {
     SONGS.iter().position(|song| song.id == id).map(|index| index / SONGS_PER_WORLD)
 }
 
-/// The lesson leads to the first song.
+/// Returns the song that follows another. The first song follows the lesson.
 pub fn after(id: &str) -> Option<Song> {
     [LESSON].into_iter().chain(SONGS).skip_while(|song| song.id != id).nth(1)
 }

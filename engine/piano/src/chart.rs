@@ -1,4 +1,4 @@
-//! What a score asks of the player, in milliseconds. Judging needs nothing else.
+//! A chart lists what a score asks of the player, in milliseconds. It is all that judging needs.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -9,10 +9,11 @@ use super::score::{Hand, Hands, Note, Score};
 use super::time::{BEAT, Ms, STEP, Tick};
 
 pub const TEMPOS: RangeInclusive<u8> = 50..=100;
-/// No finger strikes one key again sooner. Such a note, or the same note in the other hand, plays itself.
+/// No finger can strike one key again sooner than this. A note that repeats sooner, or that the other hand plays too,
+/// is played automatically.
 const QUICKEST_REPEAT_MS: Ms = 30;
 const SHORTEST_HOLD_MS: Ms = 300;
-/// A long note may be let go a third early, up to this.
+/// A long note may be released a third of its length early, but by no more than this.
 const EARLY_RELEASE_MS: Ms = 250;
 /// A boss's phrase ends at a bar line once it has the first number of notes, and anywhere once it has the second.
 const PHRASE_CUES: RangeInclusive<usize> = 3..=8;
@@ -20,9 +21,9 @@ const PHRASE_CUES: RangeInclusive<usize> = 3..=8;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
     pub hands: Hands,
-    /// A percentage, in [`TEMPOS`].
+    /// The tempo is a percentage of the written one, within [`TEMPOS`].
     pub tempo: u8,
-    /// `None` is the whole score.
+    /// Only these bars are played. `None` stands for the whole score.
     pub bars: Option<Range<u32>>,
     pub no_fail: bool,
 }
@@ -33,7 +34,7 @@ impl Setup {
     }
 }
 
-/// A note for the player.
+/// A cue is a note that the player must play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cue {
     pub note: Note,
@@ -44,14 +45,14 @@ pub struct Cue {
 }
 
 impl Cue {
-    /// For a long note, the time until which its key must stay down.
+    /// Returns the time until which the key must stay down, or `None` if the note is too short to be held.
     pub fn held_until(&self) -> Option<Ms> {
         let length = self.end - self.at;
         (self.note.length > 2 * STEP && length >= SHORTEST_HOLD_MS).then(|| self.end - EARLY_RELEASE_MS.min(length / 3))
     }
 }
 
-/// One exchange of blows with a boss.
+/// A phrase is the run of cues that decides one exchange of blows with a boss.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Phrase {
     pub cues: Range<usize>,
@@ -70,23 +71,24 @@ pub struct Chart {
     pub ticks: Range<Tick>,
     pub span: Range<Ms>,
     pub cues: Vec<Cue>,
-    /// The notes that play themselves.
+    /// These notes are played automatically.
     pub others: Vec<Note>,
     pub phrases: Vec<Phrase>,
     pub fights: Vec<Fight>,
+    /// This holds the indices of each pitch's cues, in order.
     by_pitch: Vec<Vec<usize>>,
 }
 
-/// A score's notes, with a low tonic for each obstacle at which the left hand has none.
+/// Returns a copy of the score in which the left hand plays a low tonic at each obstacle that has no bass note.
 pub fn with_bass_for_hazards(score: &Score) -> Score {
     let has_bass = |at: Tick| {
         let from = score.notes.partition_point(|note| note.start < at);
         score.notes[from..].iter().take_while(|note| note.start == at).any(|note| note.hand == Hand::Left)
     };
     let tonic = Pitch::nearest(48 + score.key.number(0) % 12);
-    let bare = score.hazards.iter().filter(|hazard| !has_bass(hazard.0));
+    let without_bass = score.hazards.iter().filter(|hazard| !has_bass(hazard.0));
     let mut played = score.clone();
-    played.notes.extend(bare.map(|&(at, _)| score.note(at, BEAT, tonic, Hand::Left)));
+    played.notes.extend(without_bass.map(|&(at, _)| score.note(at, BEAT, tonic, Hand::Left)));
     played.tidy();
     played
 }
@@ -96,59 +98,77 @@ impl Chart {
         let score = with_bass_for_hazards(score);
         let bar_start = |bar| score.timeline.bar_start(bar).min(score.length);
         let ticks = setup.bars.as_ref().map_or(0..score.length, |bars| bar_start(bars.start)..bar_start(bars.end));
-        let (tempo, by_pitch) = (setup.tempo, vec![Vec::new(); Pitch::COUNT]);
+        let tempo = setup.tempo;
+        let by_pitch = vec![Vec::new(); Pitch::COUNT];
         let ms = |at: Tick| score.timeline.ms(at.clamp(ticks.start, ticks.end.max(ticks.start)), tempo);
         let span = ms(ticks.start)..ms(ticks.end);
-        let (cues, others, phrases, fights) = Default::default();
-        let mut chart = Self { setup, ticks: ticks.clone(), span, cues, others, phrases, fights, by_pitch };
+        let mut chart = Self {
+            setup,
+            ticks: ticks.clone(),
+            span,
+            cues: Vec::new(),
+            others: Vec::new(),
+            phrases: Vec::new(),
+            fights: Vec::new(),
+            by_pitch,
+        };
         for &note in score.notes.iter().filter(|note| ticks.contains(&note.start)) {
             let bar = score.timeline.bar_at(note.start);
             chart.add(Cue { note, at: ms(note.start), end: ms(note.end()), bar, phrase: None });
         }
-        score.bosses.iter().for_each(|boss| chart.add_fight(ms(boss.start)..ms(boss.end)));
+        for boss in &score.bosses {
+            chart.add_fight(ms(boss.start)..ms(boss.end));
+        }
         chart
     }
 
     fn add(&mut self, cue: Cue) {
-        let alike = &mut self.by_pitch[cue.note.pitch.index()];
-        let before = alike.last().map(|&index| &mut self.cues[index]);
+        let same_pitch = &mut self.by_pitch[cue.note.pitch.index()];
+        let before = same_pitch.last().map(|&index| &mut self.cues[index]);
         let is_too_soon = before.as_ref().is_some_and(|before| cue.at - before.at < QUICKEST_REPEAT_MS);
         if is_too_soon || !self.setup.hands.has(cue.note.hand) {
-            return self.others.push(cue.note);
+            self.others.push(cue.note);
+            return;
         }
         // One hand must let go of a key for the other to strike it.
-        before.into_iter().for_each(|before| before.end = before.end.min(cue.at));
-        alike.push(self.cues.len());
+        if let Some(before) = before {
+            before.end = before.end.min(cue.at);
+        }
+        same_pitch.push(self.cues.len());
         self.cues.push(cue);
     }
 
     fn add_fight(&mut self, span: Range<Ms>) {
-        let (first, fight) = (self.phrases.len(), self.fights.len());
+        let first = self.phrases.len();
+        let fight = self.fights.len();
         for index in self.cues_in(span.clone()) {
             let cue = self.cues[index];
-            let goes_on = |phrase: &&mut Phrase| {
-                let (last, count) = (self.cues[index - 1], phrase.cues.len());
+            let continues_phrase = |phrase: &&mut Phrase| {
+                let last = self.cues[index - 1];
+                let count = phrase.cues.len();
                 count < *PHRASE_CUES.start() || last.at == cue.at || last.bar == cue.bar && count < *PHRASE_CUES.end()
             };
-            match self.phrases[first..].last_mut().filter(goes_on) {
+            match self.phrases[first..].last_mut().filter(continues_phrase) {
                 Some(phrase) => phrase.cues.end += 1,
                 None => self.phrases.push(Phrase { cues: index..index + 1, fight }),
             }
             self.cues[index].phrase = Some(self.phrases.len() - 1);
         }
-        self.fights.extend((self.phrases.len() > first).then_some(Fight { span, phrases: first..self.phrases.len() }));
+        if self.phrases.len() > first {
+            self.fights.push(Fight { span, phrases: first..self.phrases.len() });
+        }
     }
 
-    /// The cues that start in a time.
+    /// Returns the indices of the cues that start within a span of time.
     pub fn cues_in(&self, span: Range<Ms>) -> Range<usize> {
         self.cues.partition_point(|cue| cue.at < span.start)..self.cues.partition_point(|cue| cue.at < span.end)
     }
 
-    /// The cues of one pitch that are no further than `reach` from a time.
+    /// Returns the indices of the cues of one pitch that start no further than `reach` from a time.
     pub fn cues_near(&self, pitch: Pitch, at: Ms, reach: Ms) -> impl Iterator<Item = usize> {
-        let alike = &self.by_pitch[pitch.index()];
-        let first = alike.partition_point(|&index| self.cues[index].at < at - reach);
-        alike[first..].iter().copied().take_while(move |&index| self.cues[index].at <= at + reach)
+        let same_pitch = &self.by_pitch[pitch.index()];
+        let first = same_pitch.partition_point(|&index| self.cues[index].at < at - reach);
+        same_pitch[first..].iter().copied().take_while(move |&index| self.cues[index].at <= at + reach)
     }
 
     pub fn cue_of(&self, note: &Note) -> Option<usize> {
@@ -156,7 +176,8 @@ impl Chart {
         self.cues.binary_search_by_key(&place(note), |cue| place(&cue.note)).ok()
     }
 
-    /// The name of its leaderboard. Scores that ask for the same playing share one, whatever their titles.
+    /// Returns the name of the chart's leaderboard. Scores that ask for the same playing share one, whatever their
+    /// titles.
     pub fn board(&self) -> String {
         let numbers = |cue: &Cue| {
             [cue.at, cue.held_until().unwrap_or(0), cue.note.pitch.number(), cue.phrase.map_or(-1, |it| it as i32)]

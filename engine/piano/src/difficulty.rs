@@ -1,25 +1,25 @@
-//! How hard a score is to play.
+//! This module rates how hard a score is to play.
 
 use tessera_core::record::gallery::Difficulty;
 
 use super::score::{Hands, Score};
 use super::time::Ms;
 
-const STRETCH_MS: Ms = 8000;
-/// The effort from which each difficulty above the easiest begins.
-const STEPS: [usize; 3] = [36, 62, 95];
+const WINDOW_MS: Ms = 8000;
+/// Each difficulty above the easiest begins at one of these efforts.
+const EFFORT_THRESHOLDS: [usize; 3] = [36, 62, 95];
 
 impl Score {
-    /// How hard the score is with the hands that it is usually played with. The effort is the notes in its busiest
-    /// eight seconds, plus the keys that it uses, and a quarter more for two hands.
+    /// Rates the score for the hands that it is usually played with. The effort is the number of notes in its busiest
+    /// eight seconds plus the number of keys that it uses, and is a quarter more for two hands.
     pub fn difficulty(&self) -> Difficulty {
         let hands = self.ways()[0];
         let played = || self.notes.iter().filter(|note| hands.has(note.hand));
         let times: Vec<Ms> = played().map(|note| self.timeline.ms(note.start, 100)).collect();
-        let within = |(first, &from): (usize, &Ms)| times[first..].partition_point(|&at| at - from < STRETCH_MS);
+        let within = |(first, &from): (usize, &Ms)| times[first..].partition_point(|&at| at - from < WINDOW_MS);
         let busiest = times.iter().enumerate().map(within).max().unwrap_or(0);
         let keys = played().fold(0u128, |keys, note| keys | 1 << note.pitch.index()).count_ones() as usize;
         let effort = (busiest + keys) * if hands == Hands::Both { 5 } else { 4 } / 4;
-        Difficulty::ALL[STEPS.partition_point(|&step| step <= effort)]
+        Difficulty::ALL[EFFORT_THRESHOLDS.partition_point(|&threshold| threshold <= effort)]
     }
 }

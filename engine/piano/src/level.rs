@@ -1,8 +1,8 @@
-//! A score set up for playing: all that is drawn and heard, worked out once.
+//! A level is a score that is set up for playing. It works out once everything that is drawn and heard.
 
 use std::rc::Rc;
 
-use super::accompany::accompany;
+use super::accompaniment::accompany;
 use super::chart::{Chart, Setup, with_bass_for_hazards};
 use super::manual::Manual;
 use super::pitch::Pitch;
@@ -11,7 +11,7 @@ use super::staff::{Symbol, engrave};
 use super::terrain::{self, Block};
 use super::time::{Ms, Tick};
 
-/// How hard notes are struck, out of 127.
+/// A force says how hard a note is struck, out of 127.
 pub const MELODY_FORCE: u8 = 100;
 pub const BASS_FORCE: u8 = 72;
 const ACCOMPANIMENT_FORCE: u8 = 56;
@@ -28,7 +28,7 @@ pub struct Sound {
     pub voice: Voice,
 }
 
-/// A block or an obstacle in time, with its cue unless it plays itself.
+/// This places a block or an obstacle in time. It has no cue if its note is played automatically.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Placed<T> {
     pub at: Ms,
@@ -42,19 +42,21 @@ pub struct Level {
     pub score: Score,
     pub chart: Rc<Chart>,
     pub blocks: Vec<Placed<Block>>,
-    /// There are none unless the player has the left hand.
+    /// There are no obstacles unless the player plays the left hand.
     pub hazards: Vec<Placed<Hazard>>,
-    /// For each hand of the player's, the right one first.
+    /// There is a staff for each hand that the player plays, with the right hand first.
     pub staves: Vec<(Hand, Vec<Symbol>)>,
     pub manuals: Vec<Manual>,
-    /// What plays itself, in order.
+    /// These sounds are played automatically. They are in order of time.
     pub backing: Vec<Sound>,
 }
 
 impl Level {
     pub fn new(written: &Score, setup: Setup) -> Self {
-        let (score, chart) = (with_bass_for_hazards(written), Rc::new(Chart::new(written, setup)));
-        let (ticks, hands) = (chart.ticks.clone(), chart.setup.hands);
+        let score = with_bass_for_hazards(written);
+        let chart = Rc::new(Chart::new(written, setup));
+        let ticks = chart.ticks.clone();
+        let hands = chart.setup.hands;
         let ms = |at: Tick| score.timeline.ms(at.min(ticks.end), chart.setup.tempo);
         let is_within = |note: &Note| ticks.contains(&note.start);
         let place = |note: Note| (ms(note.start), ms(note.end()), chart.cue_of(&note));
@@ -73,7 +75,7 @@ impl Level {
         backing.sort_by_key(|sound| sound.at);
 
         let played = || Hand::BOTH.into_iter().filter(|&hand| hands.has(hand));
-        // Keys stay where they are when only some bars are played.
+        // The keys are fitted to the whole score, so that they stay in place when only some bars are played.
         let pitches = |hand| score.notes.iter().filter(move |note| note.hand == hand).map(|note| note.pitch);
         let staff = |hand| engrave(&score, hand).into_iter().filter(|symbol| ticks.contains(&symbol.start)).collect();
         Self {
@@ -105,7 +107,7 @@ impl<T> Placed<T> {
         Self { at, end, cue, what }
     }
 
-    /// Those of a row that overlap a time.
+    /// Returns the items of a row that overlap a span of time.
     pub fn during(row: &[Self], from: Ms, to: Ms) -> &[Self] {
         let first = row.partition_point(|it| it.end < from);
         &row[first..row.partition_point(|it| it.at <= to).max(first)]

@@ -1,6 +1,6 @@
-//! Piano Runner: scores, the levels that they make, and the judging of a performance.
+//! This crate holds Piano Runner's scores, the levels that are made from them, and the judging of a performance.
 
-mod accompany;
+mod accompaniment;
 pub mod campaign;
 mod chart;
 pub mod clock;

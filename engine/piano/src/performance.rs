@@ -1,6 +1,8 @@
-//! A level being played: counting in, pausing, waiting for the player, and what is to sound when.
+//! A performance is a level that is being played. It counts in, pauses, waits for the player, and decides when each
+//! sound is due.
 //!
-//! Every `clock` is in milliseconds on the audio clock. Frames only ask what is due; they decide nothing.
+//! Every `clock` is a time in milliseconds on the audio clock. Frames only ask what is due, so the frame rate changes
+//! no result.
 
 use std::rc::Rc;
 
@@ -17,9 +19,9 @@ use super::time::{BEAT, Ms};
 
 /// Sounds are handed over this early, which covers a long frame and a wireless headphone.
 const LOOKAHEAD_MS: Ms = 1500;
-/// A sound that has been missed by more than this stays silent.
+/// A sound that is later than this is not played.
 const STALE_MS: Ms = 100;
-/// Between a start and its first click, for the audio device to get going.
+/// This much time passes between a start and its first click, so that the audio device can start up.
 const HEAD_START_MS: Ms = 350;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +29,7 @@ pub enum Mode {
     Play,
     /// The music stops at each note until it is played.
     Wait,
-    /// These keys are played, and the player's are not.
+    /// These keys are played automatically, and the player's keys are ignored.
     Watch(Rc<[Input]>),
 }
 
@@ -36,31 +38,31 @@ pub struct Performance {
     pub level: Rc<Level>,
     pub offsets: Offsets,
     pub has_metronome: bool,
-    /// An earlier performance that runs beside this one, and makes no sound.
+    /// The ghost is an earlier performance that runs silently beside this one.
     pub ghost: Option<Rerun>,
-    /// Whether a recording is heard in place of the notes that play themselves.
+    /// This says whether a recording is heard in place of the notes that are played automatically.
     pub has_recording: bool,
     mode: Mode,
     run: Run,
-    /// The notes of the keys that are watched, in order.
+    /// These are the sounds of the keys that are being watched, in order of time.
     watched: Vec<Sound>,
     count_in: Vec<Sound>,
-    /// The clock at the score's time 0. `None` while paused.
+    /// This is the clock's time at the score's time 0, or `None` during a pause.
     origin: Option<f64>,
-    /// Where the music goes on after the count-in.
-    from: Ms,
+    /// The music continues from this time after the count-in.
+    resumes_at: Ms,
     now: Ms,
-    /// Everything before this has been handed over.
-    sounded: Ms,
-    /// How many watched keys have been played.
-    fed: usize,
+    /// Every sound before this time has been handed over.
+    handed_over_until: Ms,
+    /// This counts the watched keys that have been played.
+    inputs_played: usize,
 }
 
-/// The notes that some keys sound.
-fn voices(level: &Level, inputs: &[Input]) -> Vec<Sound> {
-    let mut lifted = [level.chart.span.end; Pitch::COUNT];
+/// Returns the sounds that some keys make, with the latest first.
+fn sounds_of_inputs(level: &Level, inputs: &[Input]) -> Vec<Sound> {
+    let mut released_at = [level.chart.span.end; Pitch::COUNT];
     let voice = |&Input { at, pitch, is_down }: &Input| {
-        let length = (std::mem::replace(&mut lifted[pitch.index()], at) - at).max(1);
+        let length = (std::mem::replace(&mut released_at[pitch.index()], at) - at).max(1);
         let is_bass =
             level.chart.cues_near(pitch, at, GOOD_MS).any(|cue| level.chart.cues[cue].note.hand == Hand::Left);
         let force = if is_bass { BASS_FORCE } else { MELODY_FORCE };
@@ -70,15 +72,18 @@ fn voices(level: &Level, inputs: &[Input]) -> Vec<Sound> {
 }
 
 impl Performance {
-    /// It is paused at its start.
+    /// Makes a performance that is paused at its start.
     pub fn new(level: Rc<Level>, mode: Mode, offsets: Offsets) -> Self {
-        let (mut watched, mut from) = (Vec::new(), level.chart.span.start);
+        let mut watched = Vec::new();
+        let mut from = level.chart.span.start;
         if let Mode::Watch(inputs) = &mode {
-            watched = voices(&level, inputs);
+            watched = sounds_of_inputs(&level, inputs);
             watched.reverse();
             from = from.min(inputs.first().map_or(from, |first| first.at));
         }
-        let (run, count_in, has_metronome) = (Run::new(level.chart.clone()), Vec::new(), false);
+        let run = Run::new(level.chart.clone());
+        let count_in = Vec::new();
+        let has_metronome = false;
         Self {
             level,
             offsets,
@@ -90,10 +95,10 @@ impl Performance {
             watched,
             count_in,
             origin: None,
-            from,
+            resumes_at: from,
             now: from,
-            sounded: from,
-            fed: 0,
+            handed_over_until: from,
+            inputs_played: 0,
         }
     }
 
@@ -117,97 +122,111 @@ impl Performance {
         self.now
     }
 
-    /// The clock at the score's time 0, while it runs.
+    /// Returns the clock's time at the score's time 0, or `None` during a pause.
     pub fn origin(&self) -> Option<f64> {
         self.origin
     }
 
-    /// A recording cannot wait, or slow down.
+    /// Tells whether the music runs at its written tempo without waiting. A backing recording needs that.
     pub fn keeps_time(&self) -> bool {
         self.mode != Mode::Wait && self.level.chart.setup.tempo == 100
     }
 
-    /// How many clicks of the count-in are left, with the one last heard.
+    /// Returns how many clicks of the count-in are left, including the one that was heard last.
     pub fn count(&self) -> Option<usize> {
         let heard = self.count_in.partition_point(|click| click.at <= self.now);
-        (self.is_running() && self.now < self.from && heard > 0).then(|| self.count_in.len() - heard + 1)
+        (self.is_running() && self.now < self.resumes_at && heard > 0).then(|| self.count_in.len() - heard + 1)
     }
 
-    fn gate(&self) -> Ms {
+    /// Returns the time at which the music stops to wait for the player. It never stops outside [`Mode::Wait`].
+    fn waits_at(&self) -> Ms {
         self.judge().next_due().filter(|_| self.mode == Mode::Wait).unwrap_or(Ms::MAX)
     }
 
     pub fn is_waiting(&self) -> bool {
-        self.is_running() && self.now >= self.gate()
+        self.is_running() && self.now >= self.waits_at()
     }
 
-    /// A bar of clicks on the beat, or two bars if they are short.
+    /// Makes a count-in of three or four clicks that are in step with the music's pulse and end before `at`.
     fn clicks_before(&self, at: Ms) -> Vec<Sound> {
-        let (timeline, tick) = (&self.level.score.timeline, self.level.tick(at + 1));
-        let (meter, first) = (timeline.meter_at(tick), timeline.pulses(tick.saturating_sub(BEAT / 16)).next());
+        let timeline = &self.level.score.timeline;
+        let tick = self.level.tick(at + 1);
+        let meter = timeline.meter_at(tick);
+        let first = timeline.pulses(tick.saturating_sub(BEAT / 16)).next();
         let micros = u64::from(timeline.tempo_at(tick).micros()) * u64::from(meter.pulse()) / u64::from(BEAT);
         let pulse = ((micros / 10 / u64::from(self.level.chart.setup.tempo.max(1))) as Ms).clamp(200, 2000);
-        let (on_beat, count) =
-            (self.level.ms(first.unwrap_or(tick)), if meter.bar() == 3 * meter.pulse() { 3 } else { 4 });
+        let on_beat = self.level.ms(first.unwrap_or(tick));
+        let count = if meter.bar() == 3 * meter.pulse() { 3 } else { 4 };
         let last = on_beat - pulse * ((on_beat - at).max(0) / pulse + 1);
         let click = |left: Ms| Sound { at: last - left * pulse, voice: Voice::Click { is_strong: left + 1 == count } };
         (0..count).rev().map(click).collect()
     }
 
-    /// Goes on after `delay`, and a count-in unless it is only watched.
+    /// Continues after `delay` and a count-in. A watched performance has no count-in.
     pub fn resume(&mut self, clock: f64, delay: Ms) {
-        self.count_in = if matches!(self.mode, Mode::Watch(_)) { Vec::new() } else { self.clicks_before(self.from) };
-        self.now = self.count_in.first().map_or(self.from, |first| first.at) - HEAD_START_MS - delay;
-        (self.origin, self.sounded) = (Some(clock - f64::from(self.now)), self.now);
+        self.count_in =
+            if matches!(self.mode, Mode::Watch(_)) { Vec::new() } else { self.clicks_before(self.resumes_at) };
+        self.now = self.count_in.first().map_or(self.resumes_at, |first| first.at) - HEAD_START_MS - delay;
+        self.origin = Some(clock - f64::from(self.now));
+        self.handed_over_until = self.now;
     }
 
-    /// What has been handed over must then be silenced. A long note that is down counts as held.
+    /// Pauses the music. The caller must silence the sounds that were already handed over. A long note whose key is
+    /// down counts as held.
     pub fn pause(&mut self, clock: f64) {
-        self.reach(clock);
-        (self.origin, self.from) = (None, self.from.max(self.now));
-        self.now = self.from;
+        self.play_to_clock(clock);
+        self.origin = None;
+        self.resumes_at = self.resumes_at.max(self.now);
+        self.now = self.resumes_at;
     }
 
     /// Moves a watched performance, and pauses it there.
     pub fn seek(&mut self, to: Ms) {
-        (self.run, self.fed, self.origin, self.from) = (Run::new(self.level.chart.clone()), 0, None, to);
+        self.run = Run::new(self.level.chart.clone());
+        self.inputs_played = 0;
+        self.origin = None;
+        self.resumes_at = to;
         self.play_to(to);
     }
 
-    /// The score's time as the player hears it, had the music not waited.
-    fn unhindered(&self, clock: f64) -> Option<f64> {
+    /// Returns the score's time as the player would hear it if the music had not stopped to wait.
+    fn time_without_waiting(&self, clock: f64) -> Option<f64> {
         Some(clock - self.origin? - f64::from(self.offsets.audio))
     }
 
     fn time(&self, clock: f64) -> Option<f64> {
-        Some(self.unhindered(clock)?.min(self.gate().into()))
+        Some(self.time_without_waiting(clock)?.min(self.waits_at().into()))
     }
 
-    fn reach(&mut self, clock: f64) {
-        self.time(clock).into_iter().for_each(|time| self.play_to(time.round() as Ms));
+    fn play_to_clock(&mut self, clock: f64) {
+        if let Some(time) = self.time(clock) {
+            self.play_to(time.round() as Ms);
+        }
     }
 
     fn play_to(&mut self, now: Ms) {
         let watched = if let Mode::Watch(inputs) = &self.mode { &**inputs } else { &[] };
         self.now = now;
-        self.run.feed(watched, &mut self.fed, now);
-        self.ghost.iter_mut().for_each(|ghost| ghost.advance(now));
+        self.run.play_due_inputs(watched, &mut self.inputs_played, now);
+        if let Some(ghost) = &mut self.ghost {
+            ghost.advance(now);
+        }
     }
 
-    /// The score's time to draw, which may lie between milliseconds.
+    /// Returns the score's time to draw, which may lie between whole milliseconds.
     pub fn picture(&self, clock: f64) -> f64 {
         let shift = f64::from(self.offsets.display - self.offsets.audio);
         let time = self.origin.map_or(self.now.into(), |origin| clock - origin + shift);
-        if self.is_waiting() { self.gate().into() } else { time.min(self.gate().into()) }
+        if self.is_waiting() { self.waits_at().into() } else { time.min(self.waits_at().into()) }
     }
 
-    /// Judges up to now, and gives the sounds that are next with their times on the clock.
+    /// Judges everything up to now, and returns the next sounds with their times on the clock.
     pub fn advance(&mut self, clock: f64) -> Vec<(f64, Voice)> {
-        self.reach(clock);
+        self.play_to_clock(clock);
         let Some(origin) = self.origin.filter(|_| self.judge().ending.is_none()) else { return Vec::new() };
-        let to = (self.now + LOOKAHEAD_MS).min(self.gate()).max(self.sounded);
-        let from = std::mem::replace(&mut self.sounded, to).max(self.now - STALE_MS);
-        let music = from.max(self.from)..to.min(self.level.chart.span.end);
+        let to = (self.now + LOOKAHEAD_MS).min(self.waits_at()).max(self.handed_over_until);
+        let from = std::mem::replace(&mut self.handed_over_until, to).max(self.now - STALE_MS);
+        let music = from.max(self.resumes_at)..to.min(self.level.chart.span.end);
         let backing = if self.has_recording { &[] } else { &self.level.backing[..] };
         let notes = [backing, &self.watched].into_iter().flat_map(|sounds| {
             let first = sounds.partition_point(|sound| sound.at < music.start);
@@ -222,29 +241,35 @@ impl Performance {
         count_in.chain(notes).chain(beats).map(|sound| (origin + f64::from(sound.at), sound.voice)).collect()
     }
 
-    /// The note that a key of a manual means now: its own, unless one from outside the manual is due on it.
+    /// Returns the pitch that a key of a manual plays now. That is the key's own pitch, unless a note from outside the
+    /// manual is due on that key.
     pub fn meaning(&self, clock: f64, manual: &Manual, key: Pitch) -> Pitch {
         let Some(at) = self.time(clock).map(|time| time as Ms) else { return key };
-        let (chart, marks) = (&self.level.chart, &self.run.judge().marks);
-        let open = chart.cues_in(at - NEAR_MS..at + NEAR_MS).filter(|&cue| marks[cue].error.is_none());
-        let on_key = open
+        let chart = &self.level.chart;
+        let marks = &self.run.judge().marks;
+        let unplayed = chart.cues_in(at - NEAR_MS..at + NEAR_MS).filter(|&cue| marks[cue].error.is_none());
+        let on_key = unplayed
             .map(|cue| chart.cues[cue])
             .filter(|it| it.note.hand == manual.hand && manual.fold(it.note.pitch) == key);
         on_key.min_by_key(|cue| cue.at.abs_diff(at)).map_or(key, |cue| cue.note.pitch)
     }
 
-    /// `clock` is that of the key's event, however long ago that was.
+    /// Judges a press or a release. `clock` is the time of the key's event, however long ago that was.
     pub fn key(&mut self, clock: f64, pitch: Pitch, is_down: bool) {
         let Some(at) = self.time(clock).filter(|_| !matches!(self.mode, Mode::Watch(_))) else { return };
-        let (at, is_fresh) = (at.round() as Ms, self.from == self.level.chart.span.start);
-        // A count-in after a pause is free to play along to, but for a note that comes just after it.
+        let at = at.round() as Ms;
+        let is_at_start = self.resumes_at == self.level.chart.span.start;
+        // Keys are ignored during the count-in after a pause, except for an early press of a note that comes just after
+        // it.
         let is_due =
             || self.level.chart.cues_near(pitch, at, GOOD_MS).any(|cue| self.judge().marks[cue].error.is_none());
-        if at >= self.from || is_fresh || is_down && is_due() {
-            let (gate, unhindered) = (self.gate(), self.unhindered(clock).unwrap_or_default());
-            self.run.input(Input { at: if is_fresh { at } else { at.max(self.from) }, pitch, is_down });
-            // The key that the music has waited for moves its start by that wait.
-            let waited = if self.gate() == gate { 0.0 } else { (unhindered - f64::from(gate)).max(0.0) };
+        if at >= self.resumes_at || is_at_start || is_down && is_due() {
+            let waits_at = self.waits_at();
+            let time_without_waiting = self.time_without_waiting(clock).unwrap_or_default();
+            self.run.input(Input { at: if is_at_start { at } else { at.max(self.resumes_at) }, pitch, is_down });
+            // When the key that the music waited for arrives, the origin moves later by the length of the wait.
+            let waited =
+                if self.waits_at() == waits_at { 0.0 } else { (time_without_waiting - f64::from(waits_at)).max(0.0) };
             self.origin = self.origin.map(|origin| origin + waited);
         }
     }

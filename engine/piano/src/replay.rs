@@ -1,4 +1,4 @@
-//! The keys of a performance, and their stored form.
+//! This module defines the key presses and releases of a performance, and their stored form.
 
 use tessera_core::varint;
 
@@ -9,9 +9,9 @@ use super::score::{MAX_MS, MAX_NOTES};
 use super::time::Ms;
 
 pub const MAX_INPUTS: usize = 5 * MAX_NOTES;
-/// Nothing earlier can touch a note.
+/// An earlier key cannot affect any note.
 pub const EARLIEST_MS: Ms = -NEAR_MS;
-/// The longest score at half its tempo, and a little more.
+/// This is a little more than the longest score takes at half its tempo.
 const LATEST_MS: Ms = 2 * MAX_MS + 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,9 +29,11 @@ pub enum InputError {
     TooMany,
 }
 
-/// Each input is the milliseconds since the one before, and a byte: its pitch, plus 128 for a press.
+/// Writes each input as the milliseconds since the previous one, and then a byte that holds its pitch, plus 128 for a
+/// press.
 pub fn to_bytes(inputs: &[Input]) -> Vec<u8> {
-    let (mut bytes, mut last) = (Vec::with_capacity(3 * inputs.len()), EARLIEST_MS);
+    let mut bytes = Vec::with_capacity(3 * inputs.len());
+    let mut last = EARLIEST_MS;
     for input in inputs {
         varint::write(&mut bytes, input.at.abs_diff(std::mem::replace(&mut last, input.at)));
         bytes.push(input.pitch.number() as u8 | u8::from(input.is_down) << 7);
@@ -53,7 +55,7 @@ pub fn from_bytes(mut bytes: &[u8]) -> Result<Vec<Input>, InputError> {
     Ok(inputs)
 }
 
-/// Every note on time, and held for as long as it is written.
+/// Returns the inputs that play every note on time and hold it for its written length.
 pub fn perfect(chart: &Chart) -> Vec<Input> {
     let strokes = chart.cues.iter().flat_map(|cue| {
         let stroke = |at, is_down| Input { at, pitch: cue.note.pitch, is_down };

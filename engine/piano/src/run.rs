@@ -1,4 +1,5 @@
-//! A performance that is being judged. The verdict depends on when keys were struck, and never on when they were heard of.
+//! A run is a performance that is being judged. The verdict depends on when keys were struck, and never on when their
+//! events arrived.
 
 use std::rc::Rc;
 
@@ -7,22 +8,22 @@ use super::judge::Judge;
 use super::replay::{EARLIEST_MS, Input, MAX_INPUTS};
 use super::time::Ms;
 
-/// Keys that were played before, judged again as time goes by.
+/// A rerun judges recorded keys again as time goes by.
 #[derive(Clone, Debug)]
 pub struct Rerun {
     pub run: Run,
     inputs: Rc<[Input]>,
-    /// How many of them have been played.
-    fed: usize,
+    /// This counts the inputs that have been played.
+    inputs_played: usize,
 }
 
 impl Rerun {
     pub fn new(chart: Rc<Chart>, inputs: Rc<[Input]>) -> Self {
-        Self { run: Run::new(chart), inputs, fed: 0 }
+        Self { run: Run::new(chart), inputs, inputs_played: 0 }
     }
 
     pub fn advance(&mut self, to: Ms) {
-        self.run.feed(&self.inputs, &mut self.fed, to);
+        self.run.play_due_inputs(&self.inputs, &mut self.inputs_played, to);
     }
 }
 
@@ -38,10 +39,12 @@ impl Run {
         Self { judge: Judge::new(chart), inputs: Vec::new(), now: Ms::MIN }
     }
 
-    /// A whole performance, to its end.
+    /// Judges a whole performance to its end.
     pub fn of(chart: Rc<Chart>, inputs: &[Input]) -> Self {
         let mut run = Self::new(chart);
-        inputs.iter().for_each(|&input| run.input(input));
+        for &input in inputs {
+            run.input(input);
+        }
         run.advance(Ms::MAX);
         run
     }
@@ -50,7 +53,7 @@ impl Run {
         &self.judge
     }
 
-    /// Those that came in time to count.
+    /// Returns the inputs that came before the ending, and so counted.
     pub fn inputs(&self) -> &[Input] {
         let end = self.judge.ending.map_or(Ms::MAX, |ending| ending.0);
         &self.inputs[..self.inputs.partition_point(|input| input.at <= end)]
@@ -61,22 +64,28 @@ impl Run {
         self.judge.advance(self.now);
     }
 
-    /// Advances, with the keys that are due from those after the first `fed`.
-    pub(super) fn feed(&mut self, inputs: &[Input], fed: &mut usize, to: Ms) {
-        let due = inputs.partition_point(|input| input.at <= to).max(*fed);
-        inputs[std::mem::replace(fed, due)..due].iter().for_each(|&input| self.input(input));
+    /// Advances to a time, playing the inputs that are due. `inputs_played` counts those that have been played.
+    pub(super) fn play_due_inputs(&mut self, inputs: &[Input], inputs_played: &mut usize, to: Ms) {
+        let due = inputs.partition_point(|input| input.at <= to).max(*inputs_played);
+        for &input in &inputs[*inputs_played..due] {
+            self.input(input);
+        }
+        *inputs_played = due;
         self.advance(to);
     }
 
-    /// A key that is older than something already judged, as after a long frame, has everything judged again.
+    /// Judges a key. If it is older than something that was already judged, as can happen after a long frame,
+    /// everything is judged again.
     pub fn input(&mut self, input: Input) {
         if input.at < EARLIEST_MS || self.inputs.len() == MAX_INPUTS {
             return;
         }
         self.inputs.insert(self.inputs.partition_point(|other| other.at <= input.at), input);
-        if input.at < self.judge.settled {
+        if input.at < self.judge.judged_until {
             self.judge = Judge::new(self.judge.chart.clone());
-            self.inputs.iter().for_each(|&input| self.judge.apply(input));
+            for &input in &self.inputs {
+                self.judge.apply(input);
+            }
         } else {
             self.judge.apply(input);
         }

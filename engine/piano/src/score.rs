@@ -1,4 +1,4 @@
-//! A piece of music with its obstacles and bosses, and the edits that can be made to one.
+//! A score is a piece of music with its obstacles and bosses. This module also has the edits that can be made to one.
 
 use std::ops::Range;
 
@@ -22,7 +22,7 @@ impl Hand {
     pub const BOTH: [Self; 2] = [Self::Right, Self::Left];
 }
 
-/// The hands that the player plays. The others play themselves.
+/// This says which hands the player plays. The other hand is played automatically.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Hands {
@@ -58,14 +58,14 @@ impl Note {
     }
 }
 
-/// What the left hand meets.
+/// A hazard is an obstacle that the left hand's notes deal with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hazard {
-    /// To be attacked.
+    /// The hero attacks a monster.
     Monster,
-    /// To be slid under.
+    /// The hero slides under a beam.
     Beam,
-    /// To be shielded against.
+    /// The hero raises a shield against a volley.
     Volley,
 }
 
@@ -81,19 +81,19 @@ impl Hazard {
 pub struct Score {
     pub title: String,
     pub credit: String,
-    /// The comments of its text.
+    /// The remarks are the comments in the score's text.
     pub remarks: Vec<String>,
     pub key: Key,
-    /// How it is meant to be played, if it says.
+    /// A score may say which hands it is meant to be played with.
     pub hands: Option<Hands>,
     pub timeline: Timeline,
-    /// With the rests at its end.
+    /// The length includes any rests at the end.
     pub length: Tick,
-    /// In order. No two of one hand and pitch overlap.
+    /// The notes are sorted. No two notes of the same hand and pitch overlap.
     pub notes: Vec<Note>,
-    /// In order, and one at a time.
+    /// The hazards are sorted, and no two share a tick.
     pub hazards: Vec<(Tick, Hazard)>,
-    /// In order, and apart.
+    /// The boss fights are sorted, and no two touch.
     pub bosses: Vec<Range<Tick>>,
 }
 
@@ -115,7 +115,7 @@ impl Default for Score {
 }
 
 impl Score {
-    /// A note, spelt as is usual in the score's key.
+    /// Makes a note with the usual spelling for the score's key.
     pub fn note(&self, start: Tick, length: Tick, pitch: Pitch, hand: Hand) -> Note {
         Note { start, hand, pitch, stair: self.key.spell(pitch), length }
     }
@@ -128,7 +128,7 @@ impl Score {
         self.notes.iter().any(|note| note.hand == hand) || hand == Hand::Left && !self.hazards.is_empty()
     }
 
-    /// The ways in which it can be played, the usual one first.
+    /// Returns the choices of hands with which the score can be played, with the usual choice first.
     pub fn ways(&self) -> Vec<Hands> {
         let mut ways = match Hand::BOTH.map(|hand| self.has(hand)) {
             [true, true] => vec![Hands::Both, Hands::Right, Hands::Left],
@@ -154,14 +154,16 @@ impl Score {
         self.bosses.sort_by_key(|boss| boss.start);
         self.bosses.dedup_by(|later, earlier| {
             let touches = later.start <= earlier.end;
-            earlier.end = if touches { earlier.end.max(later.end) } else { earlier.end };
+            if touches {
+                earlier.end = earlier.end.max(later.end);
+            }
             touches
         });
         let ends = self.notes.iter().map(Note::end).chain(self.bosses.iter().map(|boss| boss.end));
         self.length = ends.chain(self.hazards.last().map(|last| last.0 + 1)).fold(self.length, Tick::max);
     }
 
-    /// Tidies, and fills the last bar if the score has grown.
+    /// Tidies the score after an edit, and fills its last bar if it has grown.
     fn edited(&mut self) {
         let before = self.length;
         self.tidy();
@@ -175,7 +177,7 @@ impl Score {
         self.edited();
     }
 
-    /// Bars that are left empty at the end go too.
+    /// Removes a note, and also the bars that this leaves empty at the end.
     pub fn remove(&mut self, note: &Note) {
         self.notes.retain(|other| other != note);
         if self.notes.iter().all(|other| other.end() < note.end()) {
@@ -188,11 +190,13 @@ impl Score {
     pub fn toggle_hazard(&mut self, at: Tick, hazard: Hazard) {
         let was_there = self.hazards.contains(&(at, hazard));
         self.hazards.retain(|other| other.0 != at);
-        self.hazards.extend((!was_there).then_some((at, hazard)));
+        if !was_there {
+            self.hazards.push((at, hazard));
+        }
         self.edited();
     }
 
-    /// Makes some bars a boss's, or an ordinary stretch again.
+    /// Makes some bars a boss fight, or makes them ordinary bars again.
     pub fn mark_boss(&mut self, bars: Range<u32>, is_boss: bool) {
         let span = self.timeline.bar_start(bars.start)..self.timeline.bar_start(bars.end);
         let around = |boss: &Range<Tick>| [boss.start..boss.end.min(span.start), boss.start.max(span.end)..boss.end];

@@ -1,15 +1,16 @@
-//! Grades, and what they add up to.
+//! This module defines the grades, and the accuracy and stars that they add up to.
 
 use super::time::Ms;
 
-/// How far from its note a press may be for each grade.
+/// A Perfect, a Great and a Good press are at most this far from their note.
 pub const WINDOWS_MS: [Ms; 3] = [45, 90, 140];
 pub const GOOD_MS: Ms = WINDOWS_MS[2];
 pub const FULL_HEALTH: i32 = 1000;
 /// Accuracies are in hundredths of a percent.
 pub const FULL_ACCURACY: u32 = 10_000;
 pub(super) const CUE_POINTS: u64 = 100;
-/// What a hold is worth, and what a stray key adds to the points that were to be had.
+/// A completed hold is worth this much. Each stray key adds the same amount to the possible points, which lowers the
+/// accuracy.
 pub(super) const EXTRA_POINTS: u64 = 50;
 const STAR_ACCURACIES: [u32; 3] = [0, 8000, 9500];
 
@@ -35,15 +36,15 @@ impl Grade {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    /// For each grade.
+    /// This counts the cues of each grade.
     pub grades: [u32; 4],
     pub strays: u32,
     pub combo: u32,
     pub best_combo: u32,
     pub points: u64,
-    /// What the notes so far were worth.
+    /// The notes so far could have earned this many points.
     pub possible: u64,
-    /// Of all hits, early or late.
+    /// This adds up how far each hit was from its note, whether early or late.
     pub total_error_ms: u64,
 }
 
@@ -52,7 +53,7 @@ impl Tally {
         self.grades[..3].iter().sum()
     }
 
-    /// Of the notes so far.
+    /// Returns the accuracy over the notes so far.
     pub fn accuracy(&self) -> u32 {
         self.accuracy_of(self.possible)
     }
@@ -63,14 +64,14 @@ impl Tally {
     }
 }
 
-/// What a whole performance came to.
+/// A summary holds the figures of a whole performance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
     pub accuracy: u32,
     pub combo: u32,
-    /// None for a failure, and no more than one below the full tempo.
+    /// A failed performance earns no star, and one below the full tempo earns at most one.
     pub stars: u32,
-    /// The mean distance of a hit from its note, in tenths of a millisecond.
+    /// The spread is the mean distance of a hit from its note, in tenths of a millisecond.
     pub spread: u32,
 }
 
@@ -82,7 +83,7 @@ impl Summary {
         Self { accuracy, combo: tally.best_combo, stars, spread }
     }
 
-    /// Lower is better: by accuracy, and then by steadiness.
+    /// Returns a key that sorts the best performance first, by accuracy and then by spread.
     pub fn order(&self) -> u64 {
         u64::from(FULL_ACCURACY.saturating_sub(self.accuracy)) << 32 | u64::from(self.spread)
     }

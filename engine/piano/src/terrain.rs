@@ -1,4 +1,4 @@
-//! The land that a score makes: blocks from the melody, and obstacles from the bass.
+//! This module builds a level's terrain from a score. The melody makes the blocks, and the bass makes the obstacles.
 
 use super::score::{Hand, Hazard, Note, Score};
 use super::time::{BEAT, STEP, Tick};
@@ -19,18 +19,18 @@ impl Tile {
     pub const ALL: [Self; 6] = [Self::Single, Self::LeftCap, Self::Middle, Self::RightCap, Self::StoneA, Self::StoneB];
 }
 
-/// The ground of one note of the melody.
+/// A block is the ground under one note of the melody.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Block {
-    /// Cut short where the next begins.
+    /// The note is cut short where the next one begins.
     pub note: Note,
-    /// From 0, the lowest.
+    /// The lowest height is 0.
     pub height: u8,
     first: Tile,
 }
 
 impl Block {
-    /// A platform has a tile for each step.
+    /// A long note's platform has a tile for each step. Any other block is one tile.
     pub fn tile_count(&self) -> u32 {
         if self.first == Tile::LeftCap { self.note.length.div_ceil(STEP) } else { 1 }
     }
@@ -44,21 +44,21 @@ impl Block {
     }
 }
 
-/// At each moment that a hand strikes, the note that leads: the right hand's highest, or the left's lowest.
-fn line(score: &Score, hand: Hand) -> Vec<Note> {
+/// Returns one note for each moment at which a hand strikes: the right hand's highest, or the left hand's lowest.
+fn leading_notes(score: &Score, hand: Hand) -> Vec<Note> {
     let moments = score.notes.chunk_by(|a, b| (a.start, a.hand) == (b.start, b.hand)).filter(|it| it[0].hand == hand);
-    let mut line: Vec<Note> =
+    let mut leading_notes: Vec<Note> =
         moments.map(|chord| chord[if hand == Hand::Right { chord.len() - 1 } else { 0 }]).collect();
     let mut next = Tick::MAX;
-    for note in line.iter_mut().rev() {
+    for note in leading_notes.iter_mut().rev() {
         note.length = note.length.min(std::mem::replace(&mut next, note.start) - note.start);
     }
-    line
+    leading_notes
 }
 
 pub fn blocks(score: &Score) -> Vec<Block> {
     let mut blocks: Vec<Block> = Vec::new();
-    for note in line(score, Hand::Right) {
+    for note in leading_notes(score, Hand::Right) {
         let is_after_stone = blocks.last().is_some_and(|it| it.first == Tile::StoneA && it.note.end() == note.start);
         let first = match note.length.cmp(&(2 * STEP)) {
             std::cmp::Ordering::Less if is_after_stone => Tile::StoneB,
@@ -72,7 +72,8 @@ pub fn blocks(score: &Score) -> Vec<Block> {
     blocks
 }
 
-/// Unless the score says otherwise, a long bass note is a volley, one that falls is a beam, and any other a monster.
+/// Returns an obstacle for each bass note. Unless the score marks its kind, a long note is a volley, a note below the
+/// previous one is a beam, and any other note is a monster.
 pub fn hazards(score: &Score) -> Vec<(Note, Hazard)> {
     let mut before = None;
     let hazard = |note: Note| {
@@ -81,5 +82,5 @@ pub fn hazards(score: &Score) -> Vec<(Note, Hazard)> {
         let usual = if note.length >= 2 * BEAT { Hazard::Volley } else { usual };
         (note, score.hazards.binary_search_by_key(&note.start, |it| it.0).map_or(usual, |it| score.hazards[it].1))
     };
-    line(score, Hand::Left).into_iter().map(hazard).collect()
+    leading_notes(score, Hand::Left).into_iter().map(hazard).collect()
 }

@@ -1,13 +1,13 @@
-//! Musical time: beats, bars and tempo, and what they come to in milliseconds.
+//! This module defines beats, bars and tempos, and converts them to milliseconds.
 
-/// A place or a length in a score.
+/// Ticks measure places and lengths in a score.
 pub type Tick = u32;
-/// Milliseconds from the start of a score. The count-in is negative.
+/// Times are in milliseconds from the start of a score. They are negative during the count-in.
 pub type Ms = i32;
 
-/// A quarter note. It divides by 32, 3, 5 and 7.
+/// A quarter note has this many ticks. The number is divisible by 32, 3, 5 and 7.
 pub const BEAT: Tick = 3360;
-/// An eighth note: a character of a compact score, and a tile of the terrain.
+/// A step is an eighth note. It is one character of a compact score, and one tile of the terrain.
 pub const STEP: Tick = BEAT / 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,25 +27,25 @@ impl Meter {
         4 * BEAT / self.unit * self.count
     }
 
-    /// What a foot taps: 6/8 has two.
+    /// Returns the length of the beat that a foot would tap. A bar of 6/8 has two such pulses.
     pub fn pulse(self) -> Tick {
         4 * BEAT / self.unit * if self.unit >= 8 && self.count.is_multiple_of(3) { 3 } else { 1 }
     }
 }
 
-/// Microseconds to a quarter note.
+/// A tempo is stored as the microseconds that a quarter note takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tempo(u32);
 
 impl Tempo {
     pub const USUAL: Self = Self(500_000);
 
-    /// From 4 to 2,400 quarter notes a minute.
+    /// Accepts tempos from 4 to 2,400 quarter notes a minute.
     pub fn new(micros: u64) -> Option<Self> {
         (25_000..=15_000_000).contains(&micros).then_some(Self(micros as u32))
     }
 
-    /// From millionths of a quarter note a minute.
+    /// Makes a tempo from quarter notes a minute, given in millionths.
     pub fn per_minute(millionths: u64) -> Option<Self> {
         Self::new((60_000_000_000_000 + millionths / 2).checked_div(millionths)?)
     }
@@ -57,7 +57,7 @@ impl Tempo {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct MeterSpan {
-    /// Negative for a pickup bar, whose first beats are missing.
+    /// The start is negative for a pickup bar, whose first beats are missing.
     start: i64,
     first_bar: u32,
     meter: Meter,
@@ -66,12 +66,12 @@ struct MeterSpan {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct TempoSpan {
     start: Tick,
-    /// Microseconds times `BEAT`, which is exact.
+    /// The time before this span is in microseconds times `BEAT`, so that it is never rounded.
     elapsed: u64,
     tempo: Tempo,
 }
 
-/// A score's meters and tempos. Bars are counted from 0, a pickup included.
+/// A timeline holds a score's meters and tempos. Bars are counted from 0, and a pickup counts as a bar.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Timeline {
     meters: Vec<MeterSpan>,
@@ -80,7 +80,7 @@ pub struct Timeline {
 
 const ELAPSED_PER_MS: u64 = 1000 * BEAT as u64;
 
-/// The last span that has begun. The first always has.
+/// Returns the last span that has begun. The first span always counts as begun.
 fn current<T: Copy>(spans: &[T], has_begun: impl Fn(&T) -> bool) -> T {
     spans[spans.partition_point(has_begun).saturating_sub(1)]
 }
@@ -95,9 +95,10 @@ impl Timeline {
         }
     }
 
-    /// From the bar that has this tick. Changes must come in order.
+    /// Changes the meter from the start of the bar that holds this tick. Changes must come in order.
     pub fn change_meter(&mut self, at: Tick, meter: Meter) {
-        let (first_bar, start) = (self.bar_at(at), self.bar_start(self.bar_at(at)).into());
+        let first_bar = self.bar_at(at);
+        let start = self.bar_start(self.bar_at(at)).into();
         self.meters.pop_if(|last| last.first_bar == first_bar);
         if self.meters.last().is_none_or(|last| last.meter != meter) {
             self.meters.push(MeterSpan { start, first_bar, meter });
@@ -143,13 +144,13 @@ impl Timeline {
         (span.start + i64::from(bar - span.first_bar) * i64::from(span.meter.bar())).clamp(0, Tick::MAX.into()) as Tick
     }
 
-    /// How far a tick is into its bar, had a pickup its missing beats.
+    /// Returns how far a tick is into its bar. A pickup's missing beats are counted too.
     pub fn within_bar(&self, at: Tick) -> Tick {
         let span = self.span_at(at);
         ((i64::from(at) - span.start) % i64::from(span.meter.bar())) as Tick
     }
 
-    /// The pulses at and after a tick.
+    /// Returns the ticks of the pulses at and after a tick.
     pub fn pulses(&self, from: Tick) -> impl Iterator<Item = Tick> {
         let round_up = |at: Tick| {
             let pulse = self.meter_at(at).pulse();
@@ -163,7 +164,7 @@ impl Timeline {
         span.elapsed + u64::from(at - span.start) * u64::from(span.tempo.0)
     }
 
-    /// When a tick is reached at a percentage of the tempo.
+    /// Returns the time at which a tick is reached when the score is played at a percentage of its tempo.
     pub fn ms(&self, at: Tick, percent: u8) -> Ms {
         let divisor = ELAPSED_PER_MS / 100 * u64::from(percent.max(1));
         ((self.elapsed(at) + divisor / 2) / divisor).try_into().unwrap_or(Ms::MAX)

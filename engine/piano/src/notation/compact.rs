@@ -1,15 +1,17 @@
-//! Compact scores: the seconds for eight characters, and then a character for each step.
+//! This module reads compact scores. Their first line gives the seconds that eight characters take, and each character
+//! after it is one step.
 
-use super::error::{Cause, Fault};
-use super::scan::{Scan, lines};
+use super::error::{Cause, CauseAt};
+use super::scanner::{Scanner, lines};
 use super::{Places, check_length};
 use crate::pitch::Pitch;
 use crate::score::{Hand, MAX_NOTES, MAX_TICKS, Score};
 use crate::time::{Meter, STEP, Tempo, Timeline};
 
-fn tempo(mut line: Scan) -> Result<Tempo, Fault> {
+fn tempo(mut line: Scanner) -> Result<Tempo, CauseAt> {
     let offset = line.offset;
-    let (is_negative, micros) = (line.eat('-'), line.millionths().ok_or((offset, Cause::NoHeader))?);
+    let is_negative = line.eat('-');
+    let micros = line.millionths().ok_or((offset, Cause::NoHeader))?;
     line.skip_spaces();
     line.word(&["s", "秒"]);
     line.skip_spaces();
@@ -19,8 +21,9 @@ fn tempo(mut line: Scan) -> Result<Tempo, Fault> {
     Tempo::new((micros + 2) / 4).filter(|_| !is_negative).ok_or((offset, Cause::Seconds))
 }
 
-pub fn read(text: &str, places: &mut Places) -> Result<Score, Fault> {
-    let (mut score, mut has_tempo) = (Score::default(), false);
+pub fn read(text: &str, places: &mut Places) -> Result<Score, CauseAt> {
+    let mut score = Score::default();
+    let mut has_tempo = false;
     for mut line in lines(text) {
         while let Some(letter) = line.rest.chars().next() {
             let offset = line.offset;
@@ -35,7 +38,9 @@ pub fn read(text: &str, places: &mut Places) -> Result<Score, Fault> {
                     score.notes.push(score.note(score.length, 0, pitch, Hand::Right));
                     places.push((offset, score.length));
                 }
-                score.notes.last_mut().into_iter().for_each(|note| note.length += STEP);
+                if let Some(note) = score.notes.last_mut() {
+                    note.length += STEP;
+                }
                 score.length += STEP;
                 if score.notes.len() > MAX_NOTES || score.length > MAX_TICKS {
                     return Err((offset, Cause::TooLong));

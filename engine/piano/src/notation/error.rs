@@ -1,4 +1,4 @@
-//! Why a text is not a score, and where.
+//! These errors say why a text is not a score, and where it goes wrong.
 
 use tessera_core::text::{excerpt, line_and_column};
 
@@ -52,16 +52,16 @@ pub enum Cause {
 pub struct ScoreError {
     pub line: usize,
     pub column: usize,
-    /// In bytes of the text.
+    /// The offset counts bytes of the text.
     pub offset: usize,
     pub cause: Cause,
 }
 
-/// A cause and its byte offset.
-pub(super) type Fault = (usize, Cause);
+/// The readers fail with a byte offset and a cause. The line and column are worked out once, at the end.
+pub(super) type CauseAt = (usize, Cause);
 
 impl ScoreError {
-    pub(super) fn new(text: &str, (offset, cause): Fault) -> Self {
+    pub(super) fn new(text: &str, (offset, cause): CauseAt) -> Self {
         let before = text.get(..offset).unwrap_or(text);
         let (line, column) = line_and_column(before);
         Self { line, column, offset, cause }

@@ -1,24 +1,25 @@
-//! The music of numbered notation, as it is written: what stands in each hand's lines, before repeats and ties.
+//! This module reads the music of numbered notation into a list of items for each hand. Repeats and ties are not yet
+//! applied.
 
-use super::error::{Cause, Fault};
-use super::scan::Scan;
+use super::error::{Cause, CauseAt};
+use super::scanner::Scanner;
 use crate::score::{Hand, Hazard, MAX_NOTES, MAX_TICKS};
 use crate::time::{BEAT, Meter, Tempo, Tick};
 
-/// Of both hands. Ties, rests and bar lines count too.
+/// This limits the items of both hands together. Ties, rests and bar lines count too.
 const MAX_WRITTEN: usize = 3 * MAX_NOTES;
 const MAX_DEPTH: usize = 4;
 
 #[derive(Clone, Copy)]
-pub struct Tone {
+pub struct WrittenPitch {
     pub degree: i32,
     pub alter: i32,
     pub is_tied: bool,
 }
 
 pub enum Item {
-    /// A note or a chord. Without tones, a rest.
-    Sound(Vec<Tone>, Tick),
+    /// This is a note or a chord, or a rest if it has no pitches.
+    Sound(Vec<WrittenPitch>, Tick),
     Dash(Tick),
     Tie,
     BarLine,
@@ -31,18 +32,23 @@ pub enum Item {
     Tempo(Tempo),
 }
 
-/// An open bracket: its offset, its first item, and its number if it is a tuplet.
-struct Group(usize, usize, Option<u32>);
+/// A group is a bracket that is still open.
+struct Group {
+    offset: usize,
+    first_item: usize,
+    /// A tuplet has a count, such as the 3 of a triplet.
+    tuplet: Option<u32>,
+}
 
 #[derive(Default)]
-pub struct Part {
-    /// Each with its offset.
+pub struct HandItems {
+    /// Each item comes with its byte offset in the text.
     pub items: Vec<(usize, Item)>,
     groups: Vec<Group>,
 }
 
-/// The `R:` or `L:` that starts a line.
-pub fn hand(line: &mut Scan) -> Option<Hand> {
+/// Reads the label, such as `R:` or `L:`, that gives a line to a hand.
+pub fn hand(line: &mut Scanner) -> Option<Hand> {
     let words = [
         "r",
         "l",
@@ -62,37 +68,40 @@ pub fn hand(line: &mut Scan) -> Option<Hand> {
     line.label(&words).map(|index| Hand::BOTH[index % 2])
 }
 
-fn octaves(line: &mut Scan) -> i32 {
+fn octave_marks(line: &mut Scanner) -> i32 {
     let marks = std::iter::from_fn(|| line.take_if(|it| matches!(it, '\'' | ',' | '"' | '“' | '”')));
     marks.take(16).map(|mark| if mark == ',' { -1 } else { 1 + i32::from(mark != '\'') }).sum()
 }
 
-fn tone(line: &mut Scan) -> Result<Tone, Fault> {
+fn pitch(line: &mut Scanner) -> Result<WrittenPitch, CauseAt> {
     let start = *line;
     let signs = std::iter::from_fn(|| line.take_if(|it| matches!(it, '#' | 'b' | 'n'))).take(2);
     let alter = signs.map(|sign| i32::from(sign == '#') - i32::from(sign == 'b')).sum();
-    // The dot of an i makes it a high 1.
+    // An `i` stands for a high 1, because it looks like a 1 with a dot above.
     let digit = line.take_if(|it| matches!(it, '1'..='7' | 'i')).map(|it| it.to_digit(10).unwrap_or(8));
-    let digit =
-        digit.ok_or_else(|| if line.peek().is_some_and(|it| it != ' ') { *line } else { start }.unexpected())?;
-    Ok(Tone { degree: digit as i32 - 1 + 7 * octaves(line), alter, is_tied: false })
+    let Some(digit) = digit else {
+        let blamed = if line.peek().is_some_and(|it| it != ' ') { *line } else { start };
+        return Err(blamed.unexpected());
+    };
+    Ok(WrittenPitch { degree: digit as i32 - 1 + 7 * octave_marks(line), alter, is_tied: false })
 }
 
-fn chord(line: &mut Scan, offset: usize) -> Result<Vec<Tone>, Fault> {
-    let mut tones = Vec::new();
+fn chord(line: &mut Scanner, offset: usize) -> Result<Vec<WrittenPitch>, CauseAt> {
+    let mut pitches = Vec::new();
     loop {
         line.skip_spaces();
-        if !tones.is_empty() && line.eat(']') {
-            return Ok(tones);
-        } else if line.peek().is_none_or(|next| next == '|') || tones.len() > 128 {
+        if !pitches.is_empty() && line.eat(']') {
+            return Ok(pitches);
+        } else if line.peek().is_none_or(|next| next == '|') || pitches.len() > 128 {
             return Err((offset, Cause::Unclosed('[')));
         }
-        let tone = tone(line)?;
-        tones.push(Tone { is_tied: line.eat('~'), ..tone });
+        let pitch = pitch(line)?;
+        pitches.push(WrittenPitch { is_tied: line.eat('~'), ..pitch });
     }
 }
 
-fn mark(line: &mut Scan, offset: usize) -> Result<Option<Item>, Fault> {
+/// Reads what stands between `{` and `}`. The mark of a second ending needs no item.
+fn mark(line: &mut Scanner, offset: usize) -> Result<Option<Item>, CauseAt> {
     line.skip_spaces();
     let start = *line;
     let item = if let Some(index) = line.word(&["boss", "end", "/boss"]) {
@@ -113,9 +122,9 @@ fn mark(line: &mut Scan, offset: usize) -> Result<Option<Item>, Fault> {
     })
 }
 
-impl Part {
+impl HandItems {
     /// Multiplies the lengths of the items from `first` on.
-    fn scale(&mut self, first: usize, (times, parts): (u32, u32), offset: usize) -> Result<(), Fault> {
+    fn scale(&mut self, first: usize, (times, parts): (u32, u32), offset: usize) -> Result<(), CauseAt> {
         for (_, item) in &mut self.items[first..] {
             if let Item::Sound(_, length) | Item::Dash(length) = item {
                 let product = u64::from(*length) * u64::from(times);
@@ -130,11 +139,12 @@ impl Part {
     }
 
     /// Applies the signs that follow a note, a chord or a group to the items from `first` on.
-    fn suffixes(&mut self, line: &mut Scan, first: usize) -> Result<(), Fault> {
-        let (mut dots, mut shift) = (0, 0);
+    fn suffixes(&mut self, line: &mut Scanner, first: usize) -> Result<(), CauseAt> {
+        let mut dots = 0;
+        let mut shift = 0;
         for _ in 0..16 {
-            shift += 7 * octaves(line);
-            line.attempt(|scan| (scan.eat(' ') && scan.peek() == Some('.')).then_some(()));
+            shift += 7 * octave_marks(line);
+            line.skip_if(|scanner| scanner.eat(' ') && scanner.peek() == Some('.'));
             let offset = line.offset;
             let factor = match line.take_if(|it| matches!(it, '_' | '=' | '.' | '*')) {
                 Some('_') => (1, 2),
@@ -145,31 +155,38 @@ impl Part {
                 }
                 Some(_) => {
                     let times = line.whole_number().ok_or((offset, Cause::Unexpected('*')))?;
-                    (times, line.attempt(|scan| scan.eat('/').then(|| scan.whole_number())?).unwrap_or(1))
+                    let parts = line.attempt(|scanner| if scanner.eat('/') { scanner.whole_number() } else { None });
+                    (times, parts.unwrap_or(1))
                 }
                 None => break,
             };
             self.scale(first, factor, offset)?;
         }
         for (_, item) in &mut self.items[first..] {
-            if let Item::Sound(tones, _) = item {
-                tones.iter_mut().for_each(|tone| tone.degree += shift);
+            if let Item::Sound(pitches, _) = item {
+                for pitch in pitches {
+                    pitch.degree += shift;
+                }
             }
         }
         Ok(())
     }
 
-    fn close_group(&mut self, line: &mut Scan) -> Result<(), Fault> {
-        let Group(offset, first, tuplet) = self.groups.pop().ok_or_else(|| line.unexpected())?;
+    fn close_group(&mut self, line: &mut Scanner) -> Result<(), CauseAt> {
+        let Group { offset, first_item: first, tuplet } = self.groups.pop().ok_or_else(|| line.unexpected())?;
         line.take();
-        // Three go in the time of two, and five to seven in that of four. Two and four go in the time of three.
+        // Three notes take the time of two, and five to seven take the time of four. Two or four take the time of
+        // three.
         let time = |count: u32| if count.is_power_of_two() { 3 } else { 1 << count.ilog2() };
-        tuplet.map_or(Ok(()), |count| self.scale(first, (time(count), count), offset))?;
+        if let Some(count) = tuplet {
+            self.scale(first, (time(count), count), offset)?;
+        }
         self.suffixes(line, first)
     }
 
-    fn item(&mut self, line: &mut Scan) -> Result<Option<Item>, Fault> {
-        let (offset, before) = (line.offset, *line);
+    fn item(&mut self, line: &mut Scanner) -> Result<Option<Item>, CauseAt> {
+        let offset = line.offset;
+        let before = *line;
         Ok(Some(match line.take() {
             Some('0') => Item::Sound(Vec::new(), BEAT),
             Some('[') => Item::Sound(chord(line, offset)?, BEAT),
@@ -177,8 +194,9 @@ impl Part {
             Some('~') => Item::Tie,
             Some('{') => return mark(line, offset),
             Some('(') if self.groups.len() < MAX_DEPTH => {
-                let tuplet = line.attempt(|scan| scan.whole_number().filter(|&count| count >= 2 && scan.eat(':')));
-                self.groups.push(Group(offset, self.items.len(), tuplet));
+                let tuplet =
+                    line.attempt(|scanner| scanner.whole_number().filter(|&count| count >= 2 && scanner.eat(':')));
+                self.groups.push(Group { offset, first_item: self.items.len(), tuplet });
                 return Ok(None);
             }
             Some(':') if line.peek() == Some('|') => {
@@ -191,22 +209,23 @@ impl Part {
             }
             _ => {
                 *line = before;
-                Item::Sound(vec![tone(line)?], BEAT)
+                Item::Sound(vec![pitch(line)?], BEAT)
             }
         }))
     }
 
-    /// Reads a line up to its end or its comment, and counts what is written.
-    pub fn read(&mut self, line: &mut Scan, written: &mut usize) -> Result<(), Fault> {
+    /// Reads a line up to its end or its comment, and adds the number of its items to `written`.
+    pub fn read(&mut self, line: &mut Scanner, written: &mut usize) -> Result<(), CauseAt> {
         loop {
             line.skip_spaces();
-            let (offset, first) = (line.offset, self.items.len());
+            let offset = line.offset;
+            let first = self.items.len();
             if line.peek().is_none() || { *line }.comment().is_some() {
                 return Ok(());
             } else if line.peek() == Some(')') {
                 self.close_group(line)?;
             } else if let Some(item) = self.item(line)? {
-                *written += if let Item::Sound(tones, _) = &item { tones.len().max(1) } else { 1 };
+                *written += if let Item::Sound(pitches, _) = &item { pitches.len().max(1) } else { 1 };
                 let has_length = matches!(item, Item::Sound(..) | Item::Dash(_));
                 self.items.push((offset, item));
                 if *written > MAX_WRITTEN {
@@ -218,7 +237,7 @@ impl Part {
         }
     }
 
-    pub fn finish(self) -> Result<Vec<(usize, Item)>, Fault> {
-        self.groups.first().map_or(Ok(self.items), |open| Err((open.0, Cause::Unclosed('('))))
+    pub fn finish(self) -> Result<Vec<(usize, Item)>, CauseAt> {
+        self.groups.first().map_or(Ok(self.items), |open| Err((open.offset, Cause::Unclosed('('))))
     }
 }

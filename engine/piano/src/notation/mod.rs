@@ -1,28 +1,29 @@
-//! Scores as text, in the compact form and in numbered notation. `docs/players/piano-notation.md` describes both.
+//! This module reads and writes scores as text, in the compact form and in numbered notation.
+//! `docs/players/piano-notation.md` describes both.
 
 mod compact;
 mod error;
 mod header;
 mod items;
-mod jianpu;
-mod scan;
+mod numbered;
+mod scanner;
 mod write;
 
 use tessera_core::text;
 
 use super::score::{MAX_MS, MAX_NOTES, Note, Score};
 use super::time::Tick;
-use error::Fault;
+use error::CauseAt;
 
 pub use error::{Cause, ScoreError};
 pub use write::write;
 
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 
-/// Where notes stand in a text: byte offsets, with their ticks.
+/// This lists where the notes stand in a text, each as a byte offset and a tick.
 pub type Places = Vec<(usize, Tick)>;
 
-/// The text of a score file, unless the file is too large or is something else, such as a picture.
+/// Decodes a score file. It refuses a file that is too large or is not text, such as a picture.
 pub fn text_of_file(bytes: &[u8]) -> Result<String, Cause> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(Cause::TooLarge);
@@ -31,23 +32,24 @@ pub fn text_of_file(bytes: &[u8]) -> Result<String, Cause> {
     if text.contains('\0') { Err(Cause::NotText) } else { Ok(text.into()) }
 }
 
-/// Engraving writes a note again in each bar that it lasts into, so those are bounded too.
-fn check_length(score: Score, end: usize) -> Result<Score, Fault> {
+/// Refuses a score that is too long. Engraving writes a note again in each bar that it lasts into, so the number of
+/// those bars is limited too.
+fn check_length(score: Score, end: usize) -> Result<Score, CauseAt> {
     let bars = |note: &Note| u64::from(score.timeline.bar_at(note.end() - 1) - score.timeline.bar_at(note.start));
     let most_bars = score.notes.iter().map(bars).sum::<u64>().max(score.bars().into());
     let is_too_long = score.timeline.ms(score.length, 100) > MAX_MS || most_bars > MAX_NOTES as u64;
     if is_too_long { Err((end, Cause::TooLong)) } else { Ok(score) }
 }
 
-/// Reads a score that may have no notes yet, and tells where they stand.
+/// Reads a score that may have no notes yet, and also returns where its notes stand in the text.
 pub fn read_draft(text: &str) -> Result<(Score, Places), ScoreError> {
     let mut places = Places::new();
-    let read = if header::has_key(scan::lines(text)) { jianpu::read } else { compact::read };
+    let read = if header::has_key(scanner::lines(text)) { numbered::read } else { compact::read };
     let score = if text.len() > MAX_FILE_BYTES { Err((0, Cause::TooLarge)) } else { read(text, &mut places) };
-    Ok((score.map_err(|fault| ScoreError::new(text, fault))?, places))
+    Ok((score.map_err(|error| ScoreError::new(text, error))?, places))
 }
 
-/// Reads either form.
+/// Reads a score in either form.
 ///
 /// ```
 /// use tessera_piano::notation::read;

@@ -1,17 +1,17 @@
-//! Writes a score in numbered notation. Reading that gives the same score.
+//! This module writes a score in numbered notation. Reading the text gives the same score again.
 
 use std::fmt::Write;
 
 use tessera_core::text::inert;
 
 use crate::pitch::Key;
-use crate::rhythm::{Figure, figures};
+use crate::rhythm::{Segment, segments};
 use crate::score::{Hand, Note, Score};
 use crate::time::{BEAT, Tempo, Tick};
 
 const BARS_PER_LINE: usize = 4;
 
-/// The fewest decimals that are read as this tempo.
+/// Writes a tempo with the fewest decimals that still read back as the same tempo.
 fn per_minute(tempo: Tempo) -> String {
     let exact = 60_000_000_000_000 / u64::from(tempo.micros());
     let mut rounded = (0..=6).rev().map(|zeros| 10u64.pow(zeros)).map(|unit| (exact + unit / 2) / unit * unit);
@@ -19,20 +19,23 @@ fn per_minute(tempo: Tempo) -> String {
     format!("{}.{:06}", number / 1_000_000, number % 1_000_000).trim_end_matches('0').trim_end_matches('.').into()
 }
 
+/// Writes a length that has no sign of its own as a fraction of a beat in lowest terms, such as `*2/5`.
 fn fraction(length: Tick) -> String {
-    let (mut common, mut other) = (length, BEAT);
+    let mut common = length;
+    let mut other = BEAT;
     while other > 0 {
         (common, other) = (other, common % other);
     }
     format!("*{}/{}", length / common, BEAT / common)
 }
 
-/// The note, chord or rest, and the tie that goes after its length.
-fn heads(key: Key, figure: &Figure) -> (String, &'static str) {
-    let goes_on = |note: &Note| note.end() > figure.end();
-    let is_all_tied = !figure.notes.is_empty() && figure.notes.iter().all(goes_on);
-    let head = |note: &Note| key.numeral(note.stair, note.pitch) + if goes_on(note) && !is_all_tied { "~" } else { "" };
-    let text = match &figure.notes[..] {
+/// Writes a note, a chord or a rest. Also returns the tie, which goes after the signs for its length.
+fn pitches_and_tie(key: Key, segment: &Segment) -> (String, &'static str) {
+    let is_tied_on = |note: &Note| note.end() > segment.end();
+    let is_all_tied = !segment.notes.is_empty() && segment.notes.iter().all(is_tied_on);
+    let head =
+        |note: &Note| key.numeral(note.stair, note.pitch) + if is_tied_on(note) && !is_all_tied { "~" } else { "" };
+    let text = match &segment.notes[..] {
         [] => "0".into(),
         [note] => head(note),
         notes => format!("[{}]", notes.iter().map(head).collect::<Vec<_>>().join(" ")),
@@ -40,35 +43,36 @@ fn heads(key: Key, figure: &Figure) -> (String, &'static str) {
     (text, if is_all_tied { "~" } else { "" })
 }
 
-/// The signs for a value, as if it were no triplet.
-fn length(figure: &Figure) -> String {
-    let (halvings, is_dotted) = (figure.value.halvings as usize, figure.value.is_dotted);
+/// Writes the signs for a note value, ignoring whether it is a triplet.
+fn length_signs(segment: &Segment) -> String {
+    let halvings = segment.value.halvings as usize;
+    let is_dotted = segment.value.is_dotted;
     match halvings.checked_sub(2) {
         Some(lines) => "_".repeat(lines) + if is_dotted { "." } else { "" },
-        None => {
-            if figure.notes.is_empty() { " 0" } else { " -" }.repeat(((4 + 2 * usize::from(is_dotted)) >> halvings) - 1)
-        }
+        None => if segment.notes.is_empty() { " 0" } else { " -" }
+            .repeat(((4 + 2 * usize::from(is_dotted)) >> halvings) - 1),
     }
 }
 
-/// Three alike, or the long and the short note of swing, with how many figures that takes.
-fn triplet(key: Key, figures: &[Figure]) -> Option<(String, usize)> {
-    let item = |figure: &Figure, length: &str| {
-        let (head, tie) = heads(key, figure);
+/// Writes three equal triplets, or the long and the short note of swing, as one group. Also returns how many segments
+/// the group takes.
+fn triplet(key: Key, segments: &[Segment]) -> Option<(String, usize)> {
+    let item = |segment: &Segment, length: &str| {
+        let (head, tie) = pitches_and_tie(key, segment);
         format!("{head}{length}{tie}")
     };
-    match figures {
+    match segments {
         [a, b, c] if a.length == b.length && b.length == c.length => {
-            Some((format!("(3: {} {} {}){} ", item(a, ""), item(b, ""), item(c, ""), length(a)), 3))
+            Some((format!("(3: {} {} {}){} ", item(a, ""), item(b, ""), item(c, ""), length_signs(a)), 3))
         }
         [a, b, ..] if a.length.max(b.length) == 2 * a.length.min(b.length) => {
-            Some((format!("(3: {} {}) ", item(a, &length(a)), item(b, &length(b))), 2))
+            Some((format!("(3: {} {}) ", item(a, &length_signs(a)), item(b, &length_signs(b))), 2))
         }
         _ => None,
     }
 }
 
-/// The marks of a hand's lines, in order.
+/// Returns the marks that go in a hand's lines, in order of time.
 fn marks(score: &Score, hand: Hand, has_left: bool) -> Vec<(Tick, String)> {
     let mut marks = Vec::new();
     if hand == Hand::Right {
@@ -86,15 +90,17 @@ fn marks(score: &Score, hand: Hand, has_left: bool) -> Vec<(Tick, String)> {
 fn bars(score: &Score, hand: Hand, has_left: bool) -> Vec<String> {
     let marks = marks(score, hand, has_left);
     let cuts: Vec<Tick> = marks.iter().map(|mark| mark.0).collect();
-    let (figures, mut marks) = (figures(score, hand, &cuts), marks.iter().peekable());
-    let (mut bars, mut rest) = (vec![String::new(); score.bars() as usize], &figures[..]);
+    let segments = segments(score, hand, &cuts);
+    let mut marks = marks.iter().peekable();
+    let mut bars = vec![String::new(); score.bars() as usize];
+    let mut rest = &segments[..];
     while let Some(first) = rest.first() {
         let bar = score.timeline.bar_at(first.start);
         let text = &mut bars[bar as usize];
         while let Some((_, mark)) = marks.next_if(|mark| mark.0 <= first.start) {
             let _ = write!(text, "{{{mark}}} ");
         }
-        let is_groupable = |it: &&Figure| {
+        let is_groupable = |it: &&Segment| {
             let is_unmarked = marks.clone().next().is_none_or(|mark| mark.0 > it.start);
             it.value.is_triplet && it.value.halvings >= 2 && score.timeline.bar_at(it.start) == bar && is_unmarked
         };
@@ -103,12 +109,14 @@ fn bars(score: &Score, hand: Hand, has_left: bool) -> Vec<String> {
             text.push_str(written);
         } else {
             let is_plain = !first.value.is_triplet && first.value.length() == first.length;
-            let (head, tie) = heads(score.key, first);
-            let _ = write!(text, "{head}{}{tie} ", if is_plain { length(first) } else { fraction(first.length) });
+            let (head, tie) = pitches_and_tie(score.key, first);
+            let _ = write!(text, "{head}{}{tie} ", if is_plain { length_signs(first) } else { fraction(first.length) });
         }
         rest = &rest[group.map_or(1, |group| group.1)..];
     }
-    bars.last_mut().into_iter().for_each(|last| last.extend(marks.by_ref().map(|mark| format!("{{{}}} ", mark.1))));
+    if let Some(last) = bars.last_mut() {
+        last.extend(marks.map(|mark| format!("{{{}}} ", mark.1)));
+    }
     bars
 }
 
@@ -117,7 +125,8 @@ pub fn write(score: &Score) -> String {
     for (label, words) in [("title", &score.title), ("by", &score.credit)].into_iter().filter(|it| !it.1.is_empty()) {
         let _ = writeln!(text, "{label}: {}", inert(words));
     }
-    let (meter, tempo) = (score.timeline.meter_at(0), per_minute(score.timeline.tempo_at(0)));
+    let meter = score.timeline.meter_at(0);
+    let tempo = per_minute(score.timeline.tempo_at(0));
     let _ = writeln!(text, "{} {}/{} tempo={tempo}", score.key, meter.count, meter.unit);
     text.extend(score.hands.map(|hands| format!("hands: {}\n", hands.id())));
     text.extend(score.remarks.iter().map(|remark| format!("% {}\n", remark.replace(['\n', '\r'], " "))));
@@ -125,7 +134,8 @@ pub fn write(score: &Score) -> String {
         return text;
     }
     let has_left = score.notes.iter().any(|note| note.hand == Hand::Left);
-    let (right, left) = (bars(score, Hand::Right, has_left), has_left.then(|| bars(score, Hand::Left, true)));
+    let right = bars(score, Hand::Right, has_left);
+    let left = has_left.then(|| bars(score, Hand::Left, true));
     for first in (0..right.len()).step_by(BARS_PER_LINE) {
         let line = |bars: &[String]| bars[first..].iter().take(BARS_PER_LINE).map(|bar| format!(" {bar}|")).collect();
         let (right, left): (String, Option<String>) = (line(&right), left.as_deref().map(line));
@@ -134,7 +144,7 @@ pub fn write(score: &Score) -> String {
             None => writeln!(text, "{}{}", if first == 0 { "\n" } else { "" }, right.trim_start()),
         };
     }
-    // A lone short bar with a line after it would be read as a pickup.
+    // A lone short bar loses its bar line, because it would otherwise be read as a pickup.
     if right.len() == 1 && score.timeline.within_bar(score.length) > 0 {
         return text.replace(" |\n", "\n");
     }

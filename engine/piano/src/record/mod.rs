@@ -1,4 +1,5 @@
-//! The record kinds of Piano Runner: `piano`, a performance; `piano-song`, a score; and `piano-skin`, a look.
+//! Piano Runner has three kinds of record: `piano` is a performance, `piano-song` is a score and `piano-skin` is a
+//! skin.
 
 mod result;
 mod skin;
@@ -10,7 +11,7 @@ pub use song::{Backing, Links, MAX_RECORDING_SECONDS, OFFSETS_MS, SONG, Song};
 
 use tessera_core::record::Body;
 
-/// The text of a song, or of what a performance played.
+/// Returns the text of a song, or of the score that a performance played.
 pub fn text(body: &Body) -> Option<String> {
     Song::decode(body).map(|song| song.text).ok().or_else(|| result::score(body))
 }

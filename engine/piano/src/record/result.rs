@@ -1,7 +1,7 @@
-//! `piano`: a performance.
+//! A `piano` record stores a performance.
 //!
-//! A performance holds the score that was played, so it can be judged and watched whatever becomes of the song. It also
-//! states what it came to, so that lists need not play it; a body whose figures differ from the replay's is invalid.
+//! It holds the score that was played, so it can be judged and watched even if the song is changed or deleted. It also
+//! states its figures, so that lists need not replay it. A body whose figures differ from the replay's is invalid.
 
 use std::rc::Rc;
 
@@ -16,7 +16,7 @@ use crate::{Chart, Hands, Input, Judge, Run, Score, Setup, Summary, TEMPOS, nota
 
 pub const RESULT: Kind =
     Kind { rank: Some(board_position), ..Kind::new("piano", VERSION, Policy::Result, |body| verify(body).map(drop)) };
-/// Also the version of the rules and the notation: a change to what a replay comes to gets a new one.
+/// This is also the version of the rules and the notation. Any change to the result of a replay needs a new version.
 const VERSION: u32 = 1;
 const MAX_SONG_BYTES: usize = 1024;
 
@@ -36,13 +36,14 @@ struct ResultBody {
     inputs: String,
 }
 
-/// What a body says of its performance.
+/// A heading is what a body states about its performance, which is known without replaying it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Heading {
-    /// The id of a song of the campaign, `song/` and the name of the player's own, or `shared/` and a public one's address.
+    /// This is the id of a campaign song, `song/` and the name of the player's own song, or `shared/` and the address
+    /// of a public song.
     pub song: String,
     pub board: String,
-    /// A digest of the score's text, which can hold much that the board does not depend on.
+    /// This is a digest of the score's text. The text can hold much that the leaderboard's name does not depend on.
     text: u64,
     pub setup: Setup,
     pub summary: Summary,
@@ -63,8 +64,8 @@ fn invalid(cause: impl std::fmt::Display) -> BodyError {
 impl ResultBody {
     fn heading(&self) -> Heading {
         let &Self { hands, tempo, no_fail, accuracy, combo, stars, spread, .. } = self;
-        let (setup, summary) =
-            (Setup { hands, tempo, bars: None, no_fail }, Summary { accuracy, combo, stars, spread });
+        let setup = Setup { hands, tempo, bars: None, no_fail };
+        let summary = Summary { accuracy, combo, stars, spread };
         Heading {
             song: self.song.clone(),
             board: self.board.clone(),
@@ -75,11 +76,15 @@ impl ResultBody {
     }
 }
 
-/// `judge` has come to its end with these inputs, on the whole score that `text` has.
+/// Makes the body for a finished performance. `judge` must have judged `inputs` to the end of the whole score in
+/// `text`.
 pub fn encode(song: &str, text: &str, judge: &Judge, inputs: &[Input]) -> Body {
-    let (Setup { hands, tempo, no_fail, .. }, Summary { accuracy, combo, stars, spread }) =
-        (judge.chart.setup.clone(), judge.summary());
-    let (v, song, board, score) = (VERSION, song.into(), judge.chart.board(), text.into());
+    let Setup { hands, tempo, no_fail, .. } = judge.chart.setup.clone();
+    let Summary { accuracy, combo, stars, spread } = judge.summary();
+    let v = VERSION;
+    let song = song.into();
+    let board = judge.chart.board();
+    let score = text.into();
     let inputs = STANDARD.encode(replay::to_bytes(inputs));
     Body::encode(&ResultBody { v, song, board, hands, tempo, no_fail, accuracy, combo, stars, spread, score, inputs })
 }
@@ -92,7 +97,7 @@ pub fn score(body: &Body) -> Option<String> {
     body.decode(VERSION).map(|it: ResultBody| it.score).ok()
 }
 
-/// Plays a result, and holds its figures to what that gives.
+/// Replays a result, and refuses it unless the replay gives the figures that it states.
 pub fn verify(body: &Body) -> Result<Recording, BodyError> {
     let body: ResultBody = body.decode(VERSION)?;
     let heading = body.heading();
@@ -103,8 +108,8 @@ pub fn verify(body: &Body) -> Result<Recording, BodyError> {
     }
     let score = notation::read(&body.score).map_err(|error| invalid(format!("score: {error}")))?;
     let bytes = STANDARD.decode(&body.inputs).map_err(|_| invalid("\"inputs\" is not base 64"))?;
-    let (inputs, chart) =
-        (replay::from_bytes(&bytes).map_err(invalid)?, Rc::new(Chart::new(&score, heading.setup.clone())));
+    let inputs = replay::from_bytes(&bytes).map_err(invalid)?;
+    let chart = Rc::new(Chart::new(&score, heading.setup.clone()));
     let figures =
         |it: Summary| [("accuracy", it.accuracy), ("combo", it.combo), ("stars", it.stars), ("spread", it.spread)];
     let mut pairs =
@@ -119,13 +124,16 @@ pub fn verify(body: &Body) -> Result<Recording, BodyError> {
 }
 
 impl Heading {
+    /// Tells whether the performance played exactly this text.
     pub fn holds(&self, text: &str) -> bool {
         self.text == digest(&[text.as_bytes()])
     }
 
     /// Only a song that was cleared at its full tempo is ranked.
     pub fn board_position(&self) -> Option<BoardPosition> {
-        let (board, figure, order) = (self.board.clone(), self.summary.accuracy.into(), self.summary.order());
+        let board = self.board.clone();
+        let figure = self.summary.accuracy.into();
+        let order = self.summary.order();
         (self.summary.stars > 0 && self.setup.tempo == 100).then_some(BoardPosition { board, figure, order })
     }
 }

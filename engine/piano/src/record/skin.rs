@@ -1,4 +1,4 @@
-//! `piano-skin`: a style, with colours and images of the player's own.
+//! A `piano-skin` record stores a style with the player's own colours and images.
 
 use std::collections::BTreeMap;
 
@@ -37,7 +37,7 @@ pub fn encode_skin(skin: &Skin, origins: &[Origin]) -> Body {
     })
 }
 
-/// With the skins that it was made from.
+/// Returns the skin, and the skins that it was made from.
 pub fn decode_skin(body: &Body) -> Result<(Skin, Vec<Origin>), BodyError> {
     let SkinBody { style, colours, images, origins, .. } = body.decode(VERSION)?;
     let invalid = |name: &str, cause: &str| BodyError::Invalid(format!("skin: \"{}\" {cause}", excerpt(name)));
@@ -59,9 +59,14 @@ pub fn decode_skin(body: &Body) -> Result<(Skin, Vec<Origin>), BodyError> {
     Origin::check(&origins).map(|()| (skin, origins))
 }
 
-/// Its sketch has the style and the colours.
+/// The card's preview has the skin's style and colours, but not its images.
 fn card(body: &Body) -> Option<Card> {
     let plain = Skin { images: BTreeMap::new(), ..decode_skin(body).ok()?.0 };
-    let (title, by) = Default::default();
-    Some(Card { title, by, difficulty: None, duration_ms: None, sketch: encode_skin(&plain, &[]) })
+    Some(Card {
+        title: String::new(),
+        by: String::new(),
+        difficulty: None,
+        duration_ms: None,
+        sketch: encode_skin(&plain, &[]),
+    })
 }

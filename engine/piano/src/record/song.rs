@@ -1,4 +1,4 @@
-//! `piano-song`: a score as text, with whom it came from and the recording that goes with it.
+//! A `piano-song` record stores a score as text, with the songs that it was made from and its backing recording.
 
 use std::ops::RangeInclusive;
 
@@ -8,7 +8,7 @@ use tessera_core::record::{Body, BodyError, Kind, Policy};
 
 use crate::{BEAT, Hand, Ms, Note, Score, notation};
 
-/// Any text is a song, so that one with a slip in it is saved too.
+/// Any text is a valid song, so that a score with a mistake in it can still be saved.
 pub const SONG: Kind = Kind {
     card: Some(card),
     ..Kind::new("piano-song", VERSION, Policy::Document, |body| Song::decode(body).map(drop))
@@ -18,16 +18,17 @@ pub const MAX_RECORDING_SECONDS: u32 = 900;
 pub const OFFSETS_MS: RangeInclusive<Ms> = -1000 * MAX_RECORDING_SECONDS as Ms..=1000 * MAX_RECORDING_SECONDS as Ms;
 const SKETCH_NOTES: usize = 32;
 
-/// A recording to play along to. Only this syncs; the sound stays on the device that was given it.
+/// This names a recording to play along to. Only the name and offset are synced, and the sound stays on the device that
+/// opened the file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Backing {
-    /// A digest of the file.
+    /// The id is a digest of the file.
     pub id: String,
-    /// The time in the recording at which the score starts.
+    /// The score starts at this time in the recording.
     pub offset_ms: Ms,
 }
 
-/// What a song has besides its text.
+/// The links are all that a song stores besides its text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Links {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -74,8 +75,8 @@ impl Song {
     }
 }
 
-/// The first eight beats of the melody.
-fn sketch(score: &Score) -> Score {
+/// Returns the first eight beats of the melody, as a preview.
+fn preview(score: &Score) -> Score {
     let mut melody = score.notes.iter().filter(|note| note.hand == Hand::Right).take(SKETCH_NOTES).peekable();
     let first = melody.peek().map_or(0, |note| note.start);
     let moved = |note: &Note| Note { start: note.start - first, length: note.length.min(8 * BEAT), ..*note };
@@ -85,13 +86,13 @@ fn sketch(score: &Score) -> Score {
     sketch
 }
 
-/// A song that cannot be played has none.
+/// A song that cannot be played has no card.
 fn card(body: &Body) -> Option<Card> {
     let score = notation::read(&Song::decode(body).ok()?.text).ok()?;
     Some(Card {
         difficulty: Some(score.difficulty()),
         duration_ms: Some(score.timeline.ms(score.length, 100)),
-        sketch: Song::new(&notation::write(&sketch(&score))).encode(),
+        sketch: Song::new(&notation::write(&preview(&score))).encode(),
         title: score.title,
         by: score.credit,
     })

@@ -1,20 +1,16 @@
-//! Colours, and the built-in styles, each of which is a way of colouring the same drawings.
+//! This module defines colours and the ways of mixing them.
 
 use std::fmt;
 
-/// Red, green, blue and opacity.
+/// A colour holds red, green, blue and opacity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Colour(pub [u8; 4]);
 
 const BLACK: Colour = Colour([0, 0, 0, 255]);
 const WHITE: Colour = Colour([255; 4]);
-const SOOT: Colour = Colour([0x2b, 0x26, 0x22, 255]);
-const RICE_PAPER: Colour = Colour([0xfa, 0xf4, 0xe4, 255]);
-const VERMILION: Colour = Colour([0xd0, 0x43, 0x2e, 255]);
-const NIGHT: Colour = Colour([0x08, 0x04, 0x1a, 255]);
 
 impl Colour {
-    /// `#rrggbb` or `#rrggbbaa`.
+    /// Reads `#rrggbb` or `#rrggbbaa`.
     pub fn parse(text: &str) -> Option<Self> {
         let digits = text.strip_prefix('#').filter(|it| matches!(it.len(), 6 | 8) && !it.starts_with('+'))?;
         let number = u32::from_str_radix(digits, 16).ok()?;
@@ -26,27 +22,29 @@ impl Colour {
         Self([channel(0), channel(1), channel(2), self.0[3]])
     }
 
-    /// Goes a share of the way to another, and keeps its opacity.
+    /// Mixes in a share of another colour, and keeps this colour's opacity.
     pub fn towards(self, other: Self, share: f32) -> Self {
         self.map(|index, own| own + (f32::from(other.0[index]) - own) * share)
     }
 
-    /// From 0 to 1.
-    fn lightness(self) -> f32 {
+    /// The lightness runs from 0 to 1.
+    pub(super) fn lightness(self) -> f32 {
         self.0.into_iter().zip([0.3, 0.59, 0.11]).map(|(channel, weight)| weight * f32::from(channel)).sum::<f32>()
             / 255.0
     }
 
-    /// This colour, as much lighter or darker as `shade` is than `main`.
+    /// Returns this colour, made as much lighter or darker as `shade` is than `main`.
     pub fn shaded_like(self, shade: Self, main: Self) -> Self {
-        let (shade_is, main_is) = (shade.lightness(), main.lightness());
-        let (end, room) = if shade_is < main_is { (BLACK, main_is) } else { (WHITE, 1.0 - main_is) };
-        let [red, green, blue, _] = self.towards(end, (shade_is - main_is).abs() / room.max(0.01)).0;
+        let shade_lightness = shade.lightness();
+        let main_lightness = main.lightness();
+        let (end, room) =
+            if shade_lightness < main_lightness { (BLACK, main_lightness) } else { (WHITE, 1.0 - main_lightness) };
+        let [red, green, blue, _] = self.towards(end, (shade_lightness - main_lightness).abs() / room.max(0.01)).0;
         Self([red, green, blue, shade.0[3]])
     }
 
-    /// The same hue, as bright as it can be, and purer.
-    fn glowing(self) -> Self {
+    /// Returns the same hue, purer and as bright as it can be.
+    pub(super) fn glowing(self) -> Self {
         let (least, most) =
             self.0[..3].iter().fold((255.0f32, 0.0f32), |(a, b), &it| (a.min(it.into()), b.max(it.into())));
         let taken = least * ((most - least) / 48.0).min(0.85);
@@ -58,58 +56,5 @@ impl fmt::Display for Colour {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let number = u32::from_be_bytes(self.0);
         if self.0[3] == 255 { write!(out, "#{:06x}", number >> 8) } else { write!(out, "#{number:08x}") }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Style {
-    /// Flat colours.
-    #[default]
-    Storybook,
-    /// Brush lines and washes on paper, with a seal's red.
-    Ink,
-    /// Bright outlines in the dark.
-    Neon,
-}
-
-impl Style {
-    pub const ALL: [Self; 3] = [Self::Storybook, Self::Ink, Self::Neon];
-
-    pub fn id(self) -> &'static str {
-        ["storybook", "ink", "neon"][self as usize]
-    }
-
-    pub fn named(id: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|style| style.id() == id)
-    }
-
-    /// What becomes of a colour of the drawings. One that the player has chosen stays as it is.
-    pub fn tone(self, colour: Colour) -> Colour {
-        let [red, _, blue, _] = colour.0;
-        match self {
-            Self::Ink if red > 210 && blue < 140 && red - blue > 80 => colour.towards(VERMILION, 1.0),
-            Self::Ink => {
-                colour.towards(SOOT.towards(RICE_PAPER, (1.5 * colour.lightness() - 0.2).clamp(0.0, 1.0).sqrt()), 1.0)
-            }
-            _ => colour,
-        }
-    }
-
-    /// The inside of a shape of some colour.
-    pub fn fill(self, colour: Colour) -> Colour {
-        if self == Self::Neon { colour.glowing().towards(NIGHT, 0.86) } else { colour }
-    }
-
-    pub fn line(self, colour: Colour) -> Colour {
-        if self == Self::Neon { colour.glowing() } else { colour }
-    }
-
-    /// The outline of a shape of some colour.
-    pub fn edge(self, colour: Colour) -> Option<Colour> {
-        match self {
-            Self::Storybook => None,
-            Self::Ink => Some(colour.towards(SOOT, 0.85)),
-            Self::Neon => Some(colour.glowing()),
-        }
     }
 }

@@ -1,15 +1,19 @@
-//! How the land looks: a built-in style, and the colours and images that replace parts of it.
+//! A skin decides how a level looks. It is a built-in style, with colours and images that replace parts of it.
 
 mod colour;
+mod image_file;
 mod sprite;
+mod style;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-pub use colour::{Colour, Style};
-pub use sprite::{Fitting, ImageError, MAX_FILE_BYTES, MAX_FILE_PIXELS, MAX_FRAMES, Size, Sprite, plain_png, size_of};
+pub use colour::Colour;
+pub use image_file::{ImageError, MAX_FILE_BYTES, MAX_FILE_PIXELS, Size, plain_png, size_of};
+pub use sprite::{Fitting, MAX_FRAMES, Sprite};
+pub use style::Style;
 
-/// A part whose colour can be chosen.
+/// A tint is a part of the picture whose colour the player can choose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tint {
     Sky,
@@ -43,7 +47,7 @@ impl Tint {
 pub struct Skin {
     pub style: Style,
     pub colours: BTreeMap<Tint, Colour>,
-    /// PNG files.
+    /// Each image is a PNG file.
     pub images: BTreeMap<Sprite, Rc<[u8]>>,
 }
 

@@ -1,4 +1,4 @@
-//! Published songs: their cards, searching, and credit.
+//! These tests cover the cards, searching and credit of published songs.
 
 use tessera_core::record::gallery::{Origin, Search};
 use tessera_piano::record::{Backing, Links, Song};

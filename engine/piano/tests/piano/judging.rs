@@ -1,3 +1,5 @@
+//! These tests cover how keys are graded, and what a performance adds up to.
+
 use std::rc::Rc;
 
 use tessera_core::random::Random;
@@ -15,7 +17,8 @@ fn judged(music: &str, played: &[(Ms, i32, Ms)]) -> Judge {
 fn a_perfect_performance_of_every_song_scores_100_percent() {
     for (name, level) in built_in() {
         let run = Run::of(level.chart.clone(), &replay::perfect(&level.chart));
-        let (summary, cues) = (run.judge().summary(), level.chart.cues.len() as u32);
+        let summary = run.judge().summary();
+        let cues = level.chart.cues.len() as u32;
         assert_eq!((summary.accuracy, summary.stars, summary.combo), (10_000, 3, cues), "{name}");
         assert!(run.judge().bosses.iter().all(|boss| boss.health == 0), "{name}");
     }
@@ -33,7 +36,8 @@ fn silence_fails_every_song() {
 #[test]
 fn mashing_scores_badly_even_with_only_the_songs_keys_on_its_beats() {
     for (name, level) in built_in().filter(|it| !it.0.starts_with("first-steps")) {
-        let (cues, span) = (&level.chart.cues, level.chart.span.clone());
+        let cues = &level.chart.cues;
+        let span = level.chart.span.clone();
         let mut keys: Vec<i32> = cues.iter().map(|cue| cue.note.pitch.number()).collect();
         keys.sort();
         keys.dedup();
@@ -127,7 +131,7 @@ fn keys_that_are_heard_of_late_and_out_of_order_change_nothing() {
         let mut random = Random::new(seed as u64);
         let sloppy = |(index, input): (usize, Input)| {
             let pitch = if random.chance(3) { pitch(61) } else { input.pitch };
-            // No two at one time, so that they have one order.
+            // No two keys share a time, so that they have only one order.
             Input { at: (input.at + random.below(330) as Ms - 165) / 16 * 16 + index as Ms % 16, pitch, ..input }
         };
         let mut inputs: Vec<Input> = replay::perfect(&level.chart).into_iter().enumerate().map(sloppy).collect();

@@ -1,4 +1,4 @@
-//! Terrain, staff, keyboards and the campaign.
+//! These tests cover the terrain, the staff, the keyboards and the campaign.
 
 use tessera_piano::hero::{self, Action};
 use tessera_piano::notation::read;
@@ -58,7 +58,8 @@ fn a_lone_melody_is_accompanied_with_its_chords() {
     assert_eq!(level.chart.cues.len(), 8);
 }
 
-/// Each symbol as its accidental, height, stem and value: `#-3u4` is a sharp quarter below the middle line, stem up.
+/// Writes each symbol as its accidental, height, stem and value. For example, `#-3u4` is a sharp quarter note three
+/// positions below the middle line, with its stem up.
 fn engraved(text: &str, hand: Hand) -> String {
     let shown = |symbol: &Symbol| {
         let head = |head: &staff::Head| {
@@ -91,7 +92,9 @@ fn the_staff_has_the_right_heads_stems_and_accidentals() {
         ("1=F\n4 #4 0 0 | 0 0 0 0 | 1", "0d4 n0d4 r2 r1 -3u4"),
         ("1=C\n(5 3')_ (3: 1 2 3)_ 1_ 0_ [1 2 3] |", "-2d8= 3d8 -6u8t= -5u8t= -4u8t -6u8 r8 -6,-5>,-4u4"),
     ];
-    cases.into_iter().for_each(|(text, symbols)| assert_eq!(engraved(text, Hand::Right), symbols, "{text}"));
+    for (text, symbols) in cases {
+        assert_eq!(engraved(text, Hand::Right), symbols, "{text}");
+    }
     assert_eq!(engraved("1=C\nL: 1 2, 5,, -", Hand::Left), "6d4 0d4 -4u2");
     let signature =
         |letter, alter, hand| staff::signature(Key::new(letter, alter, 4).unwrap(), hand).collect::<Vec<_>>();
@@ -106,7 +109,9 @@ fn the_hero_jumps_lands_stumbles_and_acts_as_the_keys_say() {
     let keys = strokes(&[(0, 60, 9), (500, 67, 9), (2000, 48, 9), (2500, 55, 9), (3000, 48, 900)]);
     let at = |now: i32| {
         let mut run = tessera_piano::Run::new(level.chart.clone());
-        keys.iter().filter(|key| key.at <= now).for_each(|&key| run.input(key));
+        for &key in keys.iter().filter(|key| key.at <= now) {
+            run.input(key);
+        }
         run.advance(now);
         hero::stance(&level, run.judge(), now.into())
     };
@@ -148,7 +153,9 @@ fn three_worlds_grow_denser_and_each_ends_in_a_boss() {
     let worlds: Vec<Vec<(f64, usize)>> = campaign::worlds().map(|songs| songs.iter().map(pace).collect()).collect();
     let paces: Vec<f64> = worlds.iter().map(|world| world.iter().map(|song| song.0).sum()).collect();
     assert!(paces.len() == 3 && paces.is_sorted(), "{paces:?}");
-    worlds.iter().for_each(|world| assert_eq!(world.iter().map(|song| song.1).collect::<Vec<_>>(), [0, 0, 0, 0, 1]));
+    for world in &worlds {
+        assert_eq!(world.iter().map(|song| song.1).collect::<Vec<_>>(), [0, 0, 0, 0, 1]);
+    }
     assert_eq!(campaign::after(campaign::LESSON.id).unwrap().id, "ode-to-joy");
 }
 

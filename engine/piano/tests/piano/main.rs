@@ -1,4 +1,4 @@
-//! Piano Runner: its notations as tables and properties, and its rules on a fake clock.
+//! These tests check Piano Runner's notations with tables and properties, and its rules on a fake clock.
 #![allow(clippy::unwrap_used)]
 
 mod gallery;
@@ -15,7 +15,7 @@ use std::rc::Rc;
 use tessera_piano::notation::read;
 use tessera_piano::{Hands, Input, Level, Ms, Pitch, Score, Setup, campaign};
 
-/// Music in C, in four, with a quarter note of 500 ms.
+/// Reads music in C and in 4/4, with a quarter note of 500 ms.
 fn score(music: &str) -> Score {
     read(&format!("1=C\n{music}")).unwrap()
 }
@@ -29,7 +29,7 @@ fn pitch(number: i32) -> Pitch {
     Pitch::new(number).unwrap()
 }
 
-/// Keys from the time, the pitch and the length of each stroke.
+/// Makes presses and releases from the time, the pitch and the length of each stroke.
 fn strokes(strokes: &[(Ms, i32, Ms)]) -> Vec<Input> {
     let pair = |&(at, number, length): &(Ms, i32, Ms)| {
         [(at, true), (at + length, false)].map(|(at, is_down)| Input { at, pitch: pitch(number), is_down })
@@ -39,7 +39,7 @@ fn strokes(strokes: &[(Ms, i32, Ms)]) -> Vec<Input> {
     inputs
 }
 
-/// Every built-in song, in each way that it can be played.
+/// Returns every built-in song with each choice of hands.
 fn built_in() -> impl Iterator<Item = (String, Rc<Level>)> {
     campaign::SONGS.into_iter().chain([campaign::LESSON]).flat_map(|song| {
         let score = read(song.text).unwrap();

@@ -1,13 +1,16 @@
+//! These tests read, write and edit scores as text.
+
 use tessera_core::random::Random;
 use tessera_piano::notation::{Cause, read, read_draft, write};
 use tessera_piano::{BEAT, Hand, Hands, Hazard, Key, Meter, Note, Score, Tempo, Timeline, campaign};
 
 use crate::{pitch, score};
 
-/// Each note as `pitch@start+length` in milliseconds, with `L` for the left hand.
+/// Writes each note as `pitch@start+length` in milliseconds, with `L` for the left hand.
 fn listed(score: &Score) -> String {
     let shown = |note: &Note| {
-        let (start, end) = (score.timeline.ms(note.start, 100), score.timeline.ms(note.end(), 100));
+        let start = score.timeline.ms(note.start, 100);
+        let end = score.timeline.ms(note.end(), 100);
         format!("{}{}@{start}+{}", if note.hand == Hand::Left { "L" } else { "" }, note.pitch.number(), end - start)
     };
     score.notes.iter().map(shown).collect::<Vec<_>>().join(" ")
@@ -22,7 +25,9 @@ fn a_compact_score_is_a_character_a_step() {
         "２，０\n３０３０４０５０　５０４０３０２０",
         "% Ode\r2 s\r3030 4050 | 504\r03020 // end",
     ];
-    typed.into_iter().for_each(|text| assert_eq!(listed(&read(text).unwrap()), ode, "{text:?}"));
+    for text in typed {
+        assert_eq!(listed(&read(text).unwrap()), ode, "{text:?}");
+    }
     assert_eq!(listed(&read("1,6\n00189000").unwrap()), "60@400+200 72@600+200 74@800+800");
 }
 
@@ -48,7 +53,9 @@ fn numbered_notation_gives_its_notes() {
         ("右手：１’　♯２，＿　【３５】　—　｜", "72@0+500 51@500+250 64@750+1000 67@750+1000"),
         ("1\u{307} 2\u{323}\u{332}", "72@0+500 50@500+250"),
     ];
-    cases.into_iter().for_each(|(music, notes)| assert_eq!(listed(&score(music)), notes, "{music}"));
+    for (music, notes) in cases {
+        assert_eq!(listed(&score(music)), notes, "{music}");
+    }
 }
 
 #[test]
@@ -151,11 +158,14 @@ fn random_score(random: &mut Random) -> Score {
     let mut timeline = Timeline::new(meter, below(2) * BEAT / 2, tempo(below(900_000)));
     timeline.change_meter(timeline.bar_start(2), Meter::new(1 + below(5), 4).unwrap());
     timeline.change_tempo(below(8) * BEAT / 2, tempo(below(900_000)));
-    let (title, remarks) = ("1=F | % 茉莉".into(), vec!["a remark".into()]);
+    let title = "1=F | % 茉莉".into();
+    let remarks = vec!["a remark".into()];
     let mut score = Score { title, remarks, key, length: timeline.bar_start(3), timeline, ..Score::default() };
     let grid = [BEAT / 2, BEAT / 4, BEAT / 3, BEAT / 12, 97][below(5) as usize];
     for _ in 0..1 + below(30) {
-        let (start, length, hand) = (below(40) * grid, (1 + below(9)) * grid, Hand::BOTH[below(2) as usize]);
+        let start = below(40) * grid;
+        let length = (1 + below(9)) * grid;
+        let hand = Hand::BOTH[below(2) as usize];
         score.add(score.note(start, length, pitch(55 + below(14) as i32), hand));
     }
     score.toggle_hazard(below(40) * grid, Hazard::ALL[below(3) as usize]);
@@ -201,7 +211,8 @@ fn edits_keep_a_score_in_order() {
     edited.mark_boss(0..3, true);
     edited.mark_boss(1..2, false);
     assert_eq!(edited.bosses, [0..4 * BEAT, 8 * BEAT..12 * BEAT]);
-    [Hazard::Beam, Hazard::Monster].into_iter().for_each(|hazard| edited.toggle_hazard(0, hazard));
+    edited.toggle_hazard(0, Hazard::Beam);
+    edited.toggle_hazard(0, Hazard::Monster);
     assert_eq!(edited.hazards, [(0, Hazard::Monster)]);
     edited.toggle_hazard(0, Hazard::Monster);
     assert_eq!(edited.hazards, []);

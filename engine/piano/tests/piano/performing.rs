@@ -1,4 +1,4 @@
-//! Performances on a fake clock.
+//! These tests run performances on a fake clock.
 
 use std::rc::Rc;
 
@@ -10,7 +10,7 @@ use crate::{built_in, level, pitch, score};
 
 const START: f64 = 77_000.25;
 
-/// A performance that has begun, and the clock at the score's time 0.
+/// Starts a performance. Also returns the clock's time at the score's time 0.
 fn begun(level: Rc<Level>, mode: Mode, offsets: Offsets) -> (Performance, f64) {
     let mut performance = Performance::new(level, mode, offsets);
     performance.resume(START, 0);
@@ -18,7 +18,7 @@ fn begun(level: Rc<Level>, mode: Mode, offsets: Offsets) -> (Performance, f64) {
     (performance, origin)
 }
 
-/// The sounds of frames up to a time, each as `pitch@time` or `click@time` from `origin`.
+/// Runs frames up to a time, and writes each sound as `pitch@time` or `click@time`, with times counted from `origin`.
 fn sounds(performance: &mut Performance, origin: f64, from: f64, to: f64) -> String {
     let frames = (0..).map(|frame| from + 16.0 * f64::from(frame)).take_while(|&clock| clock < to);
     let mut sounds: Vec<(f64, Voice)> = frames.flat_map(|clock| performance.advance(clock)).collect();
@@ -38,8 +38,8 @@ fn the_result_is_the_same_at_30_60_and_144_frames_a_second_and_with_frames_dropp
         let mut keys: Vec<Input> = replay::perfect(&level.chart).into_iter().map(sloppy).collect();
         keys.sort_by_key(|key| key.at);
         let outcome = |frame_ms: f64| {
-            let ((mut performance, origin), mut keys) =
-                (begun(level.clone(), Mode::Play, Offsets::default()), keys.iter().peekable());
+            let (mut performance, origin) = begun(level.clone(), Mode::Play, Offsets::default());
+            let mut keys = keys.iter().peekable();
             let mut clock = START;
             while clock < origin + f64::from(level.chart.span.end) + 2000.0 {
                 // The frame comes first, and then the keys that were struck during it.
@@ -53,9 +53,9 @@ fn the_result_is_the_same_at_30_60_and_144_frames_a_second_and_with_frames_dropp
         };
         let usual = outcome(1000.0 / 60.0);
         assert!((1000..9000).contains(&usual.0.accuracy), "{name}: {:?}", usual.0);
-        [1000.0 / 30.0, 1000.0 / 144.0, 700.0]
-            .into_iter()
-            .for_each(|ms| assert_eq!(outcome(ms), usual, "{name} at {ms}"));
+        for frame_ms in [1000.0 / 30.0, 1000.0 / 144.0, 700.0] {
+            assert_eq!(outcome(frame_ms), usual, "{name} at {frame_ms}");
+        }
     }
 }
 
@@ -129,8 +129,8 @@ fn the_audio_offset_moves_the_judgement_and_the_display_offset_the_picture() {
 #[test]
 fn a_note_outside_the_keyboard_is_played_on_the_key_of_its_name() {
     let level = level("1 2 3 4 5 6 7 1' 2''");
-    let ((performance, origin), manual) =
-        (begun(level.clone(), Mode::Play, Offsets::default()), level.manual(Hand::Right).unwrap());
+    let (performance, origin) = begun(level.clone(), Mode::Play, Offsets::default());
+    let manual = level.manual(Hand::Right).unwrap();
     assert_eq!(manual.fold(pitch(86)), pitch(74));
     assert_eq!([3000.0, 4000.0].map(|at| performance.meaning(origin + at, manual, pitch(74))), [pitch(74), pitch(86)]);
 }
@@ -138,7 +138,8 @@ fn a_note_outside_the_keyboard_is_played_on_the_key_of_its_name() {
 #[test]
 fn the_audio_clock_is_followed_through_drift_and_coarse_steps() {
     for (step, tolerance) in [(0.001, 0.2), (2.9, 0.5), (46.0, 4.0)] {
-        let (mut clock, mut random) = (AudioClock::default(), Random::new(1));
+        let mut clock = AudioClock::default();
+        let mut random = Random::new(1);
         for frame in 0..18_000 {
             let page = f64::from(frame) * 16.67 + random.below(4000) as f64 / 1000.0;
             let audio = 5000.0 + page * 1.0002;

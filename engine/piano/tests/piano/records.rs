@@ -1,3 +1,5 @@
+//! These tests cover stored performances and their leaderboards.
+
 use std::rc::Rc;
 
 use tessera_core::random::Random;
@@ -45,15 +47,16 @@ fn a_result_is_held_to_what_its_keys_come_to() {
 
 #[test]
 fn a_leaderboard_is_of_one_way_to_play_one_score() {
-    let standing = |text, setup, late| piano::heading(&result(text, setup, late)).unwrap().board_position();
-    let (both, renamed) = (|| Setup::new(Hands::Both), format!("title: Another\n{TEXT}"));
-    let [best, steady, great] = [0, 20, 60].map(|late| standing(TEXT, both(), late).unwrap());
+    let position = |text, setup, late| piano::heading(&result(text, setup, late)).unwrap().board_position();
+    let both = || Setup::new(Hands::Both);
+    let renamed = format!("title: Another\n{TEXT}");
+    let [best, steady, great] = [0, 20, 60].map(|late| position(TEXT, both(), late).unwrap());
     assert!(best.order < steady.order && steady.order < great.order && steady.figure == 10_000);
-    assert_eq!(standing(&renamed, both(), 0).unwrap().board, best.board);
-    assert_ne!(standing("1=C\nR: 1 2 4 - |\nL: 1, - 5, - |", both(), 0).unwrap().board, best.board);
-    assert_ne!(standing(TEXT, Setup::new(Hands::Right), 0).unwrap().board, best.board);
-    assert_eq!(standing(TEXT, Setup { tempo: 90, ..both() }, 0), None);
-    assert_eq!(standing(TEXT, Setup { no_fail: true, ..both() }, 200), None);
+    assert_eq!(position(&renamed, both(), 0).unwrap().board, best.board);
+    assert_ne!(position("1=C\nR: 1 2 4 - |\nL: 1, - 5, - |", both(), 0).unwrap().board, best.board);
+    assert_ne!(position(TEXT, Setup::new(Hands::Right), 0).unwrap().board, best.board);
+    assert_eq!(position(TEXT, Setup { tempo: 90, ..both() }, 0), None);
+    assert_eq!(position(TEXT, Setup { no_fail: true, ..both() }, 200), None);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Skins, and the bounds on their images.
+//! These tests cover skins and the limits on their images.
 
 use tessera_core::random::Random;
 use tessera_core::record::Body;
@@ -11,7 +11,9 @@ const HERO: Sprite = Sprite::Hero(Action::Run);
 fn png(width: u32, height: u32, remark: Option<&str>) -> Vec<u8> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
-    remark.inspect(|remark| encoder.add_text_chunk("Comment".into(), remark.to_string()).unwrap());
+    if let Some(remark) = remark {
+        encoder.add_text_chunk("Comment".into(), remark.into()).unwrap();
+    }
     encoder.write_header().unwrap().write_image_data(&vec![9; (width * height) as usize]).unwrap();
     file
 }
@@ -68,7 +70,8 @@ fn any_files_are_fitted_within_bounds_and_any_bytes_are_judged() {
         let files: Vec<_> =
             (0..=random.below(8)).map(|_| [0; 2].map(|_| 1 + random.below(8000) as u32).into()).collect();
         for (sprite, fitting) in Sprite::all().filter_map(|sprite| Some((sprite, sprite.fit(&files).ok()?))) {
-            let (room, size) = (sprite.largest(), fitting.size);
+            let room = sprite.largest();
+            let size = fitting.size;
             assert!(size.0 <= room.0 && size.1 <= room.1, "seed {seed}");
             assert!(
                 fitting.places.iter().all(|(at, it)| at.0 + it.0 <= size.0 && at.1 + it.1 <= size.1),

@@ -1,4 +1,4 @@
-//! The piano's notes, measured as a tuner would.
+//! These tests measure the synthesised notes as a piano tuner would.
 
 use std::f64::consts::TAU;
 
@@ -23,7 +23,8 @@ fn loudness(samples: &[f32]) -> f32 {
 #[test]
 fn every_note_is_in_tune_starts_at_once_and_dies_away() {
     for number in (21..=108).step_by(3) {
-        let (samples, hertz) = (synth::note(pitch(number)), 440.0 * 2f64.powf(f64::from(number - 69) / 12.0));
+        let samples = synth::note(pitch(number));
+        let hertz = 440.0 * 2f64.powf(f64::from(number - 69) / 12.0);
         let near = |cents: i32| strength(&samples[..RATE as usize / 2], hertz * 2f64.powf(f64::from(cents) / 1200.0));
         let cents = (-30..=30).step_by(3).max_by(|&a, &b| near(a).total_cmp(&near(b))).unwrap();
         assert!(cents.abs() <= 3 && near(0) > 10.0 * near(-700), "{number} is {cents} cents out");
@@ -38,7 +39,8 @@ fn every_note_is_in_tune_starts_at_once_and_dies_away() {
 
 #[test]
 fn a_note_has_overtones_that_fade_before_it_does() {
-    let (samples, hertz) = (synth::note(pitch(60)), pitch(60).hertz());
+    let samples = synth::note(pitch(60));
+    let hertz = pitch(60).hertz();
     let brightness =
         |from: usize| strength(&samples[from..][..3200], 5.02 * hertz) / strength(&samples[from..][..3200], hertz);
     assert!(
