@@ -1,4 +1,5 @@
-//! What the import screen asks of its workers, which hold the piece while the player chooses how to arrange it.
+//! The import screen and its workers exchange these messages. A worker holds the piece while the player chooses how to
+//! arrange it.
 
 use serde::{Deserialize, Serialize};
 use tessera_piano::{Ms, Pitch, notation};
@@ -8,7 +9,7 @@ use super::piece::{Piece, Track};
 use super::transcribe::NoMusic;
 use crate::readers::{self, ImportError, Warning};
 
-/// How many of a file's first bytes tell what it is.
+/// This many bytes from the start of a file are enough to tell its kind.
 pub const HEAD_BYTES: usize = 1024;
 const SCORE_ENDINGS: [&str; 8] = ["mid", "midi", "kar", "rmi", "smf", "xml", "musicxml", "mxl"];
 const SOUND_ENDINGS: [&str; 10] = ["mp3", "wav", "ogg", "oga", "opus", "flac", "m4a", "aac", "mp4", "webm"];
@@ -21,7 +22,8 @@ pub enum Source {
 }
 
 impl Source {
-    /// Contents count before the name. A damaged file goes by its name, to the reader that can say what is wrong.
+    /// Tells a file's kind by its contents first. A damaged file goes by its name, so that it reaches the reader that
+    /// can say what is wrong.
     pub fn of(name: &str, head: &[u8]) -> Self {
         let ending = name.rsplit_once('.').map(|parts| parts.1.to_ascii_lowercase()).unwrap_or_default();
         // UTF-16 has no more than two zero bytes in a row.
@@ -38,13 +40,13 @@ impl Source {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Job {
-    /// Comes with a score file's bytes.
+    /// This job comes with the bytes of a score file.
     Read,
-    /// Comes with the next samples of a recording.
+    /// This job comes with the next samples of a recording.
     Listen,
-    /// The recording starts again.
+    /// The worker discards the samples so far, because the recording starts again.
     Forget,
-    /// The recording is at its end.
+    /// The recording has no more samples.
     Finish,
     Suggest(Keyboard),
     Arrange(Choice),
@@ -55,7 +57,7 @@ pub struct TrackOutline {
     pub name: String,
     pub program: Option<u8>,
     pub notes: usize,
-    /// The MIDI numbers of its lowest and highest notes.
+    /// These are the MIDI numbers of the track's lowest and highest notes.
     pub range: [i32; 2],
 }
 
@@ -69,7 +71,7 @@ pub struct Outline {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arranged {
     pub text: String,
-    /// For a recording, the time in it at which the score starts.
+    /// The score starts at this time in the recording, if it was made from one.
     pub offset_ms: Option<Ms>,
     pub left_out: usize,
 }
@@ -92,7 +94,7 @@ fn outline(track: &Track) -> TrackOutline {
     TrackOutline { name: track.name.clone(), program: track.program, notes: track.tones.len(), range }
 }
 
-/// The part of a worker that is the same for files and for recordings.
+/// This is the part of a worker that is the same for score files and for recordings.
 #[derive(Default)]
 pub struct ImportSession(Option<Piece>);
 

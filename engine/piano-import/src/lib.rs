@@ -1,4 +1,4 @@
-//! Turns MIDI files, MusicXML files and recordings into scores for Piano Runner.
+//! This crate turns MIDI files, MusicXML files and recordings into scores for Piano Runner.
 //!
 //! The [`readers`] and the [`transcribe`]r each produce a [`Piece`], which holds every note of the source. The
 //! [`arrange`]r then reduces a piece to a score that the player's keyboard can play.
@@ -9,6 +9,7 @@ mod piece;
 pub mod readers;
 pub mod slices;
 pub mod transcribe;
+mod warning;
 #[cfg(feature = "wav")]
 pub mod wav;
 

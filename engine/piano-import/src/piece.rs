@@ -1,18 +1,18 @@
-//! Music as a file or a recording has it: every note of every track, before it is made playable.
+//! A piece is music as a file or a recording has it. It holds every note of every track, and is not yet playable.
 
 use tessera_piano::{Hand, Ms, Pitch, StaffPosition, Tick, Timeline};
 
-use crate::readers::Warning;
+use crate::warning::Warning;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Tone {
     pub start: Tick,
     pub pitch: Pitch,
-    /// At least 1.
+    /// The length is at least 1.
     pub length: Tick,
-    /// Where it is written, if the file says.
+    /// This is the note's position on the staff, if the file gives one.
     pub stair: Option<StaffPosition>,
-    /// How hard it is struck, out of 127.
+    /// The force says how hard the note is struck, out of 127.
     pub force: u8,
 }
 
@@ -22,30 +22,31 @@ impl Tone {
     }
 }
 
-/// One instrument, or one staff of it. Drums are not pitched, and have no track.
+/// A track is one instrument, or one staff of an instrument. Drums have no pitch, and so get no track.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Track {
-    /// May be empty.
+    /// The name may be empty.
     pub name: String,
-    /// The General MIDI instrument, from 0.
+    /// This is the General MIDI instrument, counted from 0.
     pub program: Option<u8>,
-    /// The hand that it is for, if the source says: a staff of a keyboard, or a recording's melody or bass.
+    /// The source may say which hand plays the track, as it does for a keyboard's staves and for a recording's melody
+    /// and bass.
     pub hand: Option<Hand>,
-    /// In order, and at least one. They may overlap, also on one pitch.
+    /// The tones are sorted, and there is at least one. They may overlap, even on the same pitch.
     pub tones: Vec<Tone>,
 }
 
-/// It has no more notes, ticks and time than a score may have.
+/// A piece stays within a score's limits on notes, ticks and time.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Piece {
     pub title: String,
     pub credit: String,
-    /// The key signature that the file states. Flats count as negative.
+    /// This is the key signature that the file states. Flats count as negative.
     pub sharps: Option<i32>,
     pub timeline: Timeline,
     pub tracks: Vec<Track>,
-    /// For a recording, the time in it of tick 0.
+    /// Tick 0 falls at this time in the recording, if the piece was made from one.
     pub origin_ms: Option<Ms>,
-    /// What could not be read, or had to be guessed.
+    /// The warnings say what could not be read or had to be guessed.
     pub warnings: Vec<Warning>,
 }

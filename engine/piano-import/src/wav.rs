@@ -1,4 +1,4 @@
-//! Reads WAV files as the transcriber wants them: in one channel, and at its own sample rate.
+//! This module reads WAV files in the form that the transcriber needs: one channel, at its own sample rate.
 
 use std::io::Read;
 use std::ops::RangeInclusive;
@@ -11,10 +11,10 @@ use crate::Piece;
 use crate::transcribe::{MAX_SECONDS, NoMusic, RATE, Transcriber};
 
 const RATES: RangeInclusive<u32> = 4_000..=384_000;
-/// How many samples the resampler takes at a time.
+/// The resampler takes this many samples at a time.
 const CHUNK_SAMPLES: usize = 4096;
 
-/// Takes at least the first twelve bytes of a file.
+/// `head` must hold at least the first twelve bytes of the file.
 pub fn is_wav(head: &[u8]) -> bool {
     head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WAVE")
 }
@@ -29,7 +29,8 @@ pub fn transcribe(file: impl Read) -> Result<Piece, String> {
 /// Hands the sound to `emit` piece by piece, so that a long file is never in memory at once.
 pub fn decode(file: impl Read, emit: impl FnMut(&[f32])) -> Result<(), String> {
     let mut reader = WavReader::new(file).map_err(|cause| format!("cannot read the WAV header: {cause}"))?;
-    let (spec, length) = (reader.spec(), reader.duration());
+    let spec = reader.spec();
+    let length = reader.duration();
     if !RATES.contains(&spec.sample_rate) {
         return Err(format!("the sample rate, {} Hz, is outside {RATES:?}", spec.sample_rate));
     }
@@ -55,9 +56,11 @@ fn resample(
     rate: u32,
     mut emit: impl FnMut(&[f32]),
 ) -> Result<(), Box<dyn std::error::Error>> {
-    let (ratio, filter) = (f64::from(RATE) / f64::from(rate), SincInterpolationParameters::default());
+    let ratio = f64::from(RATE) / f64::from(rate);
+    let filter = SincInterpolationParameters::default();
     let mut resampler = Async::new_sinc(ratio, 1.0, &filter, CHUNK_SAMPLES, 1, FixedAsync::Input)?;
-    let (mut to_skip, mut to_emit) = (resampler.output_delay(), (samples.len() as f64 * ratio).round() as usize);
+    let mut to_skip = resampler.output_delay();
+    let mut to_emit = (samples.len() as f64 * ratio).round() as usize;
     let mut samples = samples.chain(std::iter::repeat(Ok(0.0)));
     while to_emit > 0 {
         let chunk = samples.by_ref().take(CHUNK_SAMPLES).collect::<Result<Vec<f32>, _>>()?;

@@ -1,13 +1,13 @@
-//! What the player decides about an arrangement.
+//! A choice holds what the player decides about an arrangement.
 
 use serde::{Deserialize, Serialize};
 
-/// What a track is used for.
+/// A part says what a track is used for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Part {
     Off,
-    /// Split between the hands.
+    /// The track's notes are split between the hands.
     Both,
     Right,
     Left,
@@ -17,7 +17,7 @@ impl Part {
     pub const ALL: [Self; 4] = [Self::Off, Self::Both, Self::Right, Self::Left];
 }
 
-/// How much of the music is kept.
+/// The depth says how much of the music is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Depth {
@@ -47,10 +47,10 @@ impl Keyboard {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Choice {
-    /// One for each track.
+    /// There is one part for each track.
     pub parts: Vec<Part>,
     pub depth: Depth,
     pub keyboard: Keyboard,
-    /// The key signature, from -7 to 7. Flats count as negative.
+    /// The key signature has from -7 to 7 sharps. Flats count as negative.
     pub sharps: i32,
 }

@@ -1,4 +1,4 @@
-//! Thins what a hand is given to what it is asked to play.
+//! This module thins a hand's notes down to what the chosen depth asks the player to play.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -6,37 +6,38 @@ use std::collections::BTreeSet;
 use tessera_piano::{BEAT, Hand, Ms, STEP, Tick, Timeline};
 
 use super::choice::Depth;
-use super::grid;
-use super::tones::{Chord, LONGEST};
+use super::quantise;
+use super::tones::{Chord, LONGEST_TONE};
 use crate::piece::Tone;
 
-/// The widest chord, in semitones.
-const REACH: u32 = 12;
-/// The strength of a beat, in the terms of [`grid::strength`].
+/// No chord spans more semitones than this.
+const WIDEST_CHORD: u32 = 12;
+/// [`quantise::strength`] gives a beat this strength.
 const ON_BEAT: u8 = 3;
 
 struct Limits {
-    /// The least time from one stroke to the next.
+    /// Strokes are at least this far apart.
     gap_ms: Ms,
-    /// The same for a lone short note after a long one, which a dotted rhythm needs.
-    snap_ms: Ms,
+    /// A single short note after a long one may be this close to the next stroke, so that dotted rhythms survive.
+    dotted_gap_ms: Ms,
+    /// A chord has at most this many notes.
     notes: usize,
-    /// The least time on both sides of a chord.
+    /// A chord needs this much time on both sides, or only its leading note is kept.
     chord_ms: Ms,
 }
 
 fn limits(depth: Depth, hand: Hand) -> Limits {
-    let (gap_ms, snap_ms, notes, chord_ms) = match (depth, hand) {
+    let (gap_ms, dotted_gap_ms, notes, chord_ms) = match (depth, hand) {
         (Depth::Easy, Hand::Right) => (280, 200, 1, 0),
         (Depth::Easy, Hand::Left) => (1400, 1400, 1, 0),
         (Depth::Normal, Hand::Right) => (140, 100, 2, 400),
         (Depth::Normal, Hand::Left) => (380, 380, 2, 900),
         (Depth::Full, _) => (50, 50, 4, 0),
     };
-    Limits { gap_ms, snap_ms, notes, chord_ms }
+    Limits { gap_ms, dotted_gap_ms, notes, chord_ms }
 }
 
-/// Tones that are in order, as chords that last as long as their leading notes.
+/// Groups sorted tones into chords. Each chord lasts as long as its leading note.
 fn chords(tones: &[Tone], hand: Hand) -> Vec<Chord> {
     let chord = |together: &[Tone]| {
         let mut tones = together.to_vec();
@@ -58,14 +59,16 @@ fn outer_line(chords: &mut Vec<Chord>, hand: Hand) {
     });
 }
 
-/// Keeps the chords on the strongest beats that leave time between them. Each lasts through those that go after it.
+/// Keeps the chords on the strongest beats that leave enough time between them. Each is lengthened to cover the dropped
+/// chords after it.
 fn space_out(chords: Vec<Chord>, limits: &Limits, timeline: &Timeline) -> Vec<Chord> {
     let times: Vec<Ms> = chords.iter().map(|chord| timeline.ms(chord.start, 100)).collect();
     let weight = |&index: &usize| {
         let Chord { start, end, .. } = chords[index];
         let length = chords.get(index + 1).map_or(end, |next| next.start.min(end)) - start;
         // A syncopation matters more than a short note on the beat.
-        let (strength, is_long) = (grid::strength(start, timeline), length >= BEAT * 7 / 8);
+        let strength = quantise::strength(start, timeline);
+        let is_long = length >= BEAT * 7 / 8;
         Reverse(if is_long && strength < ON_BEAT { 2 * ON_BEAT + 1 } else { 2 * strength })
     };
     let mut order: Vec<usize> = (0..chords.len()).collect();
@@ -74,8 +77,8 @@ fn space_out(chords: Vec<Chord>, limits: &Limits, timeline: &Timeline) -> Vec<Ch
     for index in order {
         let before = kept.range(..index).next_back().map_or(Ms::MAX, |&it: &usize| times[index] - times[it]);
         let after = kept.range(index..).next().map_or(Ms::MAX, |&it| times[it] - times[index]);
-        let is_snap = index > 0 && times[index] - times[index - 1] >= 2 * limits.gap_ms;
-        if before >= limits.gap_ms && after >= if is_snap { limits.snap_ms } else { limits.gap_ms } {
+        let follows_long_note = index > 0 && times[index] - times[index - 1] >= 2 * limits.gap_ms;
+        if before >= limits.gap_ms && after >= if follows_long_note { limits.dotted_gap_ms } else { limits.gap_ms } {
             kept.insert(index);
         }
     }
@@ -84,17 +87,17 @@ fn space_out(chords: Vec<Chord>, limits: &Limits, timeline: &Timeline) -> Vec<Ch
         if kept.contains(&index) {
             spaced.push(chord);
         } else if let Some(last) = spaced.last_mut().filter(|last| chord.start <= last.end + BEAT / 4) {
-            last.end = last.end.max(chord.end).min(last.start + LONGEST);
+            last.end = last.end.max(chord.end).min(last.start + LONGEST_TONE);
         }
     }
     spaced
 }
 
-/// Keeps the leading note, and of the others within reach those that add most to it.
-fn voice(chord: &mut Chord, most: usize, hand: Hand) {
+/// Keeps the leading note, and those other notes within reach that suit it best.
+fn thin_chord(chord: &mut Chord, most: usize, hand: Hand) {
     let lead = chord.lead();
     let apart = |tone: &Tone| tone.pitch.number().abs_diff(lead);
-    chord.tones.retain(|tone| apart(tone) <= REACH);
+    chord.tones.retain(|tone| apart(tone) <= WIDEST_CHORD);
     // Thirds and sixths sweeten a melody, and fifths and octaves keep a bass clear.
     let best: &[u32] = if hand == Hand::Right { &[0, 3, 4, 8, 9, 5, 7] } else { &[0, 7, 12, 9, 8, 4, 3] };
     chord.tones.sort_by_key(|tone| best.iter().position(|&it| it == apart(tone)).unwrap_or(best.len()));
@@ -102,9 +105,11 @@ fn voice(chord: &mut Chord, most: usize, hand: Hand) {
     chord.tones.sort_by_key(apart);
 }
 
-/// A hand's part from its quantised tones. No chord outlasts the start of the next, so each is written once.
+/// Makes a hand's chords from its quantised tones. No chord lasts past the start of the next, so none needs a tie
+/// inside it.
 pub fn reduce(tones: &[Tone], hand: Hand, depth: Depth, timeline: &Timeline) -> Vec<Chord> {
-    let (limits, mut chords) = (limits(depth, hand), chords(tones, hand));
+    let limits = limits(depth, hand);
+    let mut chords = chords(tones, hand);
     if depth != Depth::Full {
         outer_line(&mut chords, hand);
     }
@@ -112,11 +117,12 @@ pub fn reduce(tones: &[Tone], hand: Hand, depth: Depth, timeline: &Timeline) -> 
     let shortest_rest = [BEAT, STEP, 0][depth as usize];
     let starts: Vec<Tick> = chords.iter().map(|chord| chord.start).collect();
     for (index, chord) in chords.iter_mut().enumerate() {
-        let (before, next) = (index.checked_sub(1).map(|it| starts[it]), starts.get(index + 1).copied());
+        let before = index.checked_sub(1).map(|it| starts[it]);
+        let next = starts.get(index + 1).copied();
         let is_far = |other: Tick| (timeline.ms(other, 100) - timeline.ms(chord.start, 100)).abs() >= limits.chord_ms;
         let has_time = before.into_iter().chain(next).all(is_far);
-        voice(chord, if has_time { limits.notes } else { 1 }, hand);
-        let end = grid::end(chord.start, chord.end, next, timeline);
+        thin_chord(chord, if has_time { limits.notes } else { 1 }, hand);
+        let end = quantise::end(chord.start, chord.end, next, timeline);
         chord.end = next.filter(|next| next - end < shortest_rest).unwrap_or(end);
     }
     chords

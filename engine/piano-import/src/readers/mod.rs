@@ -1,23 +1,25 @@
-//! MIDI and MusicXML files. `docs/players/piano-files.md` says what is read from each.
+//! This module reads MIDI and MusicXML files. `docs/players/piano-files.md` says what is read from each.
 
 mod draft;
 mod error;
+mod limits;
 mod midi;
 mod musicxml;
+mod names;
 
-pub use error::{ImportError, Warning};
+pub use crate::warning::Warning;
+pub use error::ImportError;
+pub use limits::MAX_FILE_BYTES;
 pub use midi::write as write_midi;
 
 use tessera_core::text;
 
 use crate::Piece;
 
-/// Also the limit of the score that a zip unpacks to.
-pub const MAX_FILE_BYTES: usize = 64 << 20;
 const HEAD_BYTES: usize = 1024;
 
 enum Format {
-    /// With the place of its header.
+    /// This holds the offset of the MIDI header.
     Midi(usize),
     Zip,
     Xml,
@@ -29,7 +31,7 @@ fn format(bytes: &[u8]) -> Option<Format> {
     if head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06") {
         Some(Format::Zip)
     } else if ["<?xml", "<!", "<score-"].iter().any(|start| opening.trim_start().starts_with(start)) {
-        // Any `<` would also claim a text score whose title is in angle brackets.
+        // Accepting any `<` would also claim a text score whose title is in angle brackets.
         Some(Format::Xml)
     } else {
         // RIFF and MacBinary put a header of their own first.
@@ -37,12 +39,12 @@ fn format(bytes: &[u8]) -> Option<Format> {
     }
 }
 
-/// Whether a file that starts with these 1,024 bytes is MIDI, XML or a zip.
+/// Tells whether a file that starts with these 1,024 bytes is MIDI, XML or a zip.
 pub fn is_supported(head: &[u8]) -> bool {
     format(head).is_some()
 }
 
-/// Every pitched note of a file.
+/// Reads every pitched note of a file.
 ///
 /// ```
 /// use tessera_piano::notation;

@@ -1,7 +1,7 @@
-//! Cuts a sound file into small files of a few seconds, without decoding it.
+//! This module cuts a sound file into small files of a few seconds each, without decoding it.
 //!
-//! A browser decodes only whole files, and needs up to three times the decoded size to do so: over 300 MiB for five
-//! minutes. Whatever is not understood here is left for it to decode whole.
+//! A browser decodes only whole files, and needs up to three times the decoded size to do so, which is over 300 MiB for
+//! five minutes. A file that is not understood here is left for the browser to decode whole.
 
 mod flac;
 mod mp3;
@@ -13,25 +13,25 @@ use std::ops::Range;
 
 const SLICE_SECONDS: u64 = 4;
 const BUFFER_BYTES: u64 = 256 << 10;
-/// The most that is read at once, such as an index.
+/// No single read, such as that of an index, is larger than this.
 const MAX_READ_BYTES: u64 = 16 << 20;
 const MAX_FRAMES: usize = 200_000;
 
 pub trait File {
     fn size(&self) -> u64;
-    /// The range is within the file.
+    /// The range always lies within the file.
     fn read(&self, range: Range<u64>) -> impl Future<Output = Option<Vec<u8>>>;
 }
 
-struct Buffered<'a, F> {
+struct BufferedFile<'a, F> {
     file: &'a F,
     start: u64,
     bytes: Vec<u8>,
 }
 
-impl<F: File> Buffered<'_, F> {
-    /// `None` if the file ends before them.
-    async fn at(&mut self, start: u64, count: u64) -> Option<&[u8]> {
+impl<F: File> BufferedFile<'_, F> {
+    /// Returns `count` bytes from `start`, or `None` if the file ends before them or they are too many.
+    async fn bytes_at(&mut self, start: u64, count: u64) -> Option<&[u8]> {
         let end = start.checked_add(count).filter(|&end| end <= self.file.size() && count <= MAX_READ_BYTES)?;
         if start < self.start || end > self.start + self.bytes.len() as u64 {
             self.bytes = self.file.read(start..end.max(start + BUFFER_BYTES).min(self.file.size())).await?;
@@ -41,47 +41,48 @@ impl<F: File> Buffered<'_, F> {
     }
 }
 
-fn big(bytes: &[u8]) -> u64 {
+fn big_endian(bytes: &[u8]) -> u64 {
     bytes.iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
 }
 
-fn little(bytes: &[u8]) -> u64 {
+fn little_endian(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
 }
 
-/// A stretch of the file before which it can be cut.
+/// A frame is a stretch of the file before which the file can be cut.
 struct Frame {
     bytes: Range<u64>,
     samples: u64,
 }
 
-/// Makes a file of some frames.
+/// This function wraps some frames into a file that can be decoded alone.
 type Wrap = Box<dyn Fn(&[Vec<u8>]) -> Vec<u8>>;
 
-fn after(head: Vec<u8>) -> Wrap {
+fn prefixed_with(head: Vec<u8>) -> Wrap {
     Box::new(move |frames| [&head[..], &frames.concat()].concat())
 }
 
 pub struct Layout {
     rate: u64,
     frames: Vec<Frame>,
-    /// How many frames a decoder needs before it is right.
-    run_up: usize,
-    /// The samples to drop from the start, unless the decoder finds that in the first slice itself.
+    /// A decoder needs this many earlier frames before its output is right.
+    warm_up_frames: usize,
+    /// This many samples are dropped from the start. It is `None` if the decoder finds the number in the first slice
+    /// itself.
     priming: Option<u64>,
     wrap: Wrap,
 }
 
 pub struct Slice {
     pub file: Vec<u8>,
-    /// How much of what it decodes to is new, counted back from its end. `None` if all of it is.
+    /// Only this much at the end of the decoded slice is new. It is `None` if the whole slice is new.
     pub new_seconds: Option<f64>,
 }
 
 impl Layout {
     pub async fn of(file: &impl File) -> Option<Self> {
-        let file = &mut Buffered { file, start: 0, bytes: Vec::new() };
-        let layout = match file.at(0, 12).await? {
+        let file = &mut BufferedFile { file, start: 0, bytes: Vec::new() };
+        let layout = match file.bytes_at(0, 12).await? {
             [b'R', b'I', b'F', b'F', .., b'W', b'A', b'V', b'E'] => wav::layout(file).await,
             [b'f', b'L', b'a', b'C', ..] => flac::layout(file).await,
             [b'O', b'g', b'g', b'S', ..] => ogg::layout(file).await,
@@ -99,26 +100,32 @@ impl Layout {
         self.seconds_of(0..self.frames.len())
     }
 
-    /// The frames of each slice, in order.
+    /// Returns the range of frames of each slice, in order.
     pub fn cuts(&self) -> Vec<Range<usize>> {
-        let (mut cuts, mut first, mut samples) = (Vec::new(), 0, 0);
+        let mut cuts = Vec::new();
+        let mut first = 0;
+        let mut samples = 0;
         for (frame, end) in self.frames.iter().zip(1..) {
             samples += frame.samples;
             if samples >= SLICE_SECONDS * self.rate || end == self.frames.len() {
                 cuts.push(first..end);
-                (first, samples) = (end, 0);
+                first = end;
+                samples = 0;
             }
         }
         cuts
     }
 
-    /// Takes one of the [`Self::cuts`].
+    /// Makes the slice for one of the [`Self::cuts`].
     pub async fn slice(&self, file: &impl File, cut: Range<usize>) -> Option<Slice> {
-        let (mut file, mut frames) = (Buffered { file, start: 0, bytes: Vec::new() }, Vec::new());
-        let wanted = &self.frames[cut.start.saturating_sub(self.run_up)..cut.end];
-        (wanted.iter().map(|it| it.bytes.end - it.bytes.start).sum::<u64>() <= 4 * MAX_READ_BYTES).then_some(())?;
+        let mut file = BufferedFile { file, start: 0, bytes: Vec::new() };
+        let mut frames = Vec::new();
+        let wanted = &self.frames[cut.start.saturating_sub(self.warm_up_frames)..cut.end];
+        if wanted.iter().map(|it| it.bytes.end - it.bytes.start).sum::<u64>() > 4 * MAX_READ_BYTES {
+            return None;
+        }
         for Frame { bytes, .. } in wanted {
-            frames.push(file.at(bytes.start, bytes.end - bytes.start).await?.to_vec());
+            frames.push(file.bytes_at(bytes.start, bytes.end - bytes.start).await?.to_vec());
         }
         let dropped = if cut.start == 0 { self.priming } else { Some(0) };
         let new_seconds = dropped.map(|samples| (self.seconds_of(cut) - samples as f64 / self.rate as f64).max(0.0));

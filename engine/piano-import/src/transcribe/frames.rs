@@ -1,17 +1,16 @@
-//! What is kept of a recording: a few hundred bytes for each frame.
+//! Frames are all that is kept of a recording. Each takes a few hundred bytes.
 
-use super::RATE;
-use super::model::{BINS, BINS_PER_KEY, HOP, KEYS};
+use super::model::{BINS, BINS_PER_KEY, HOP, KEYS, RATE};
 
 pub const FRAME_S: f32 = HOP as f32 / RATE as f32;
-/// The spectrum goes on above the piano, where its overtones are.
+/// The spectrum continues above the piano's keys, to include their overtones.
 const BANDS: usize = BINS / BINS_PER_KEY;
-/// From about 1.1 kHz, where the filters are short enough to show an attack.
+/// The treble starts at about 1.1 kHz, where the filters are short enough to show an attack.
 const TREBLE_BAND: usize = 64;
 const LEVEL_FLOOR_DB: f32 = -140.0;
 pub const LEVEL_STEP_DB: f32 = 0.75;
 
-/// Chances are out of 255, and levels are in steps of `LEVEL_STEP_DB`.
+/// Probabilities are out of 255, and levels are in steps of `LEVEL_STEP_DB`.
 #[derive(Clone)]
 pub struct Frame {
     pub starting: [u8; KEYS],
@@ -24,13 +23,17 @@ impl Frame {
 
     /// `gain_db` is how much the samples were amplified before the spectrum was taken.
     pub fn new(starting: &[f32], sounding: &[f32], decibels: &[f32], gain_db: f32) -> Self {
-        let chances = |row: &[f32]| std::array::from_fn(|key| (row[key] * 255.0 + 0.5) as u8);
+        let probabilities = |row: &[f32]| std::array::from_fn(|key| (row[key] * 255.0 + 0.5) as u8);
         let level = |band: usize| {
             let centre = band * BINS_PER_KEY;
             let strongest = decibels[centre.saturating_sub(1)..=centre + 1].iter().copied().fold(f32::MIN, f32::max);
             ((strongest - gain_db - LEVEL_FLOOR_DB) / LEVEL_STEP_DB) as u8
         };
-        Self { starting: chances(starting), sounding: chances(sounding), levels: std::array::from_fn(level) }
+        Self {
+            starting: probabilities(starting),
+            sounding: probabilities(sounding),
+            levels: std::array::from_fn(level),
+        }
     }
 
     pub fn loudest(&self) -> u8 {
@@ -47,7 +50,7 @@ impl Frame {
     }
 }
 
-/// Before and after a recording there is silence.
-pub fn near(frames: &[Frame], frame: usize, offset: isize) -> &Frame {
+/// Returns the frame at an offset from another. Frames before and after the recording are silent.
+pub fn frame_at(frames: &[Frame], frame: usize, offset: isize) -> &Frame {
     frames.get(frame.wrapping_add_signed(offset)).unwrap_or(&Frame::SILENT)
 }

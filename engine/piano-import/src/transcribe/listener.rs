@@ -1,19 +1,19 @@
-//! Runs the network over a stream of samples, in overlapping windows.
+//! The listener runs the network over a stream of samples, in overlapping windows.
 
 use super::frames::Frame;
 use super::model::{BINS, FRAMES, HOP, KEYS, Model, WINDOW};
 
-/// The frames at each end of a window that lack context, and are taken from its neighbour instead.
-const MARGIN: usize = 15;
-const KEPT: usize = FRAMES - 2 * MARGIN;
-/// About three steps of 16-bit audio, which dither stays below.
+/// This many frames at each end of a window lack context, and are taken from the neighbouring window instead.
+const MARGIN_FRAMES: usize = 15;
+const KEPT_FRAMES: usize = FRAMES - 2 * MARGIN_FRAMES;
+/// This is about three steps of 16-bit audio. Dither stays below it.
 const SILENT_PEAK: f32 = 1e-4;
 /// Decoders overshoot full scale a little. Anything further out is damage.
 const MAX_SAMPLE: f32 = 4.0;
 
 pub struct Listener {
     model: Model,
-    /// The start of the next window.
+    /// These samples are the start of the next window.
     pending: Vec<f32>,
     samples: usize,
     frames: Vec<Frame>,
@@ -21,7 +21,7 @@ pub struct Listener {
 
 impl Default for Listener {
     fn default() -> Self {
-        Self { model: Model::default(), pending: vec![0.0; MARGIN * HOP], samples: 0, frames: Vec::new() }
+        Self { model: Model::default(), pending: vec![0.0; MARGIN_FRAMES * HOP], samples: 0, frames: Vec::new() }
     }
 }
 
@@ -45,21 +45,25 @@ impl Listener {
         self.frames
     }
 
-    /// A window that is not full ends in silence.
+    /// A window that is not full is padded with silence.
     fn hear_window(&mut self) {
         let peak = self.pending.iter().fold(0.0, |peak: f32, sample| peak.max(sample.abs()));
         if peak < SILENT_PEAK {
-            self.frames.resize(self.frames.len() + KEPT, Frame::SILENT);
+            self.frames.resize(self.frames.len() + KEPT_FRAMES, Frame::SILENT);
         } else {
-            // The spectrum has a fixed floor, which would otherwise swallow the detail of quiet music.
+            // The window is scaled to full level, because the spectrum's fixed floor would hide the detail of quiet
+            // music.
             let mut window = vec![0.0; WINDOW];
-            window.iter_mut().zip(&self.pending).for_each(|(scaled, sample)| *scaled = sample / peak);
+            for (scaled, sample) in window.iter_mut().zip(&self.pending) {
+                *scaled = sample / peak;
+            }
             let decibels = self.model.spectrum(&window);
-            let (heard, gain_db) = (self.model.activations(&decibels), -20.0 * peak.log10());
+            let heard = self.model.activations(&decibels);
+            let gain_db = -20.0 * peak.log10();
             let rows = heard.starting.chunks(KEYS).zip(heard.sounding.chunks(KEYS)).zip(decibels.chunks(BINS));
             let frames = rows.map(|((starting, sounding), powers)| Frame::new(starting, sounding, powers, gain_db));
-            self.frames.extend(frames.skip(MARGIN).take(KEPT));
+            self.frames.extend(frames.skip(MARGIN_FRAMES).take(KEPT_FRAMES));
         }
-        self.pending.drain(..self.pending.len().min(KEPT * HOP));
+        self.pending.drain(..self.pending.len().min(KEPT_FRAMES * HOP));
     }
 }

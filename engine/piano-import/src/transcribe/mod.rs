@@ -1,9 +1,9 @@
-//! Finds the music in a recording: its notes, its beats, and its melody and bass.
+//! The transcriber finds the notes, the beats, the melody and the bass in a recording.
 
-mod critic;
-mod draft;
+mod assemble;
+mod classifier;
+mod false_notes;
 mod frames;
-mod ghosts;
 #[doc(hidden)]
 pub mod listener;
 #[doc(hidden)]
@@ -17,9 +17,8 @@ use serde::{Deserialize, Serialize};
 
 use super::piece::Piece;
 use listener::Listener;
+pub use model::RATE;
 
-/// Samples a second.
-pub const RATE: u32 = 22_050;
 pub const MAX_SECONDS: u32 = 15 * 60;
 const MIN_SAMPLES: usize = RATE as usize;
 const MAX_SAMPLES: usize = (MAX_SECONDS * RATE) as usize;
@@ -36,7 +35,8 @@ pub enum NoMusic {
     TooLong,
 }
 
-/// Listens to a recording piece by piece. Nearly all of the work is done in `push`, in proportion to the samples.
+/// The transcriber takes a recording a little at a time. Nearly all of its work is done in `push`, in proportion to the
+/// samples.
 #[derive(Default)]
 pub struct Transcriber {
     listener: Listener,
@@ -60,7 +60,7 @@ impl Transcriber {
     pub fn finish(self) -> Result<Piece, NoMusic> {
         match self.samples {
             ..MIN_SAMPLES => Err(NoMusic::TooShort),
-            MIN_SAMPLES..=MAX_SAMPLES => draft::write(&self.listener.finish()),
+            MIN_SAMPLES..=MAX_SAMPLES => assemble::piece(&self.listener.finish()),
             _ => Err(NoMusic::TooLong),
         }
     }

@@ -1,4 +1,4 @@
-//! Tracks, hands, keys and spelling.
+//! These tests cover the choice of tracks, hands, keys and spelling.
 
 use tessera_piano::notation::{read, write};
 use tessera_piano::{Hand, Pitch, StaffPosition, campaign};
@@ -10,7 +10,7 @@ use crate::{arranged, as_piece, in_full, merged, music, song, typed};
 
 const TUNE: &str = "3' 3' 4' 5' | 5' 4' 3' 2' | 1' 1' 2' 3' | 3' 2' 2' - |";
 
-/// A track for each name, program and music.
+/// Makes a piece with a track for each name, program and music.
 fn band(tracks: &[(&str, u8, &str)]) -> Piece {
     let track = |&(name, program, music): &(&str, u8, &str)| Track {
         name: name.into(),
@@ -50,7 +50,8 @@ fn a_name_outweighs_height() {
 
 #[test]
 fn a_melody_that_passes_to_another_track_is_followed() {
-    let (answer, bass) = ("0 0 0 0 |".repeat(4) + TUNE, "1, - 5,, - |".repeat(8));
+    let answer = "0 0 0 0 |".repeat(4) + TUNE;
+    let bass = "1, - 5,, - |".repeat(8);
     assert_eq!(parts(&band(&[("", 73, TUNE), ("", 71, &answer), ("", 32, &bass)])), [Right, Right, Left]);
 }
 
@@ -74,14 +75,16 @@ fn hands_follow_their_lines_across_middle_c() {
 
 #[test]
 fn the_campaign_is_split_back_into_its_hands() {
-    let (mut right, mut all) = (0, 0);
+    let mut right = 0;
+    let mut all = 0;
     for song in campaign::SONGS {
         let score = read(song.text).unwrap();
         let piece = merged(as_piece(&score));
         for (tone, hand) in piece.tracks[0].tones.iter().zip(&hands(&piece)[0]) {
             let is_right =
                 score.notes.iter().any(|it| (it.start, it.pitch, it.hand) == (tone.start, tone.pitch, *hand));
-            (right, all) = (right + usize::from(is_right), all + 1);
+            right += usize::from(is_right);
+            all += 1;
         }
     }
     assert!(100 * right >= 97 * all, "{right} of {all}");
@@ -91,7 +94,8 @@ fn the_campaign_is_split_back_into_its_hands() {
 fn the_hand_of_a_track_is_honoured() {
     let mut piece = typed("R: 1' 2'\nL: 1, 2,");
     assert_eq!(hands(&piece), [[Hand::Right; 2], [Hand::Left; 2]]);
-    (piece.tracks[0].hand, piece.tracks[1].hand) = (Some(Hand::Left), Some(Hand::Right));
+    piece.tracks[0].hand = Some(Hand::Left);
+    piece.tracks[1].hand = Some(Hand::Right);
     assert_eq!(hands(&piece), [[Hand::Left; 2], [Hand::Right; 2]]);
     assert_eq!(parts(&piece), [Left, Right]);
 }

@@ -1,4 +1,4 @@
-//! What easy, normal and full keep.
+//! These tests cover what the Easy, Normal and Full arrangements keep.
 
 use tessera_piano::{Hand, Hands};
 use tessera_piano_import::arrange::{Depth, Keyboard};
@@ -11,7 +11,8 @@ fn at(depth: Depth, text: &str) -> String {
 
 #[test]
 fn each_depth_has_more_than_the_last() {
-    let text = "R: [3 5 1'] (2' 1' 7 6)__ (5 6)_ [2 5 7] | [3 5 1'] - - - |\nL: (1, 5, 3, 5, 7,, 5, 2, 5,)_ | [1, 3, 5,] - - - |";
+    let text = "R: [3 5 1'] (2' 1' 7 6)__ (5 6)_ [2 5 7] | [3 5 1'] - - - |\n\
+                L: (1, 5, 3, 5, 7,, 5, 2, 5,)_ | [1, 3, 5,] - - - |";
     assert_eq!(at(Depth::Easy, text), "R: 1' 2' 5 7 | 1' - - - | L: 1, - - - | 1, - - - |");
     assert_eq!(at(Depth::Normal, text), "R: [3 1'] 2'_ 7_ 5_ 6_ 7 | [3 1'] - - - | L: 1, 3, 7,, 2, | 1, - - - |");
     assert_eq!(arranged(&typed(text), Depth::Full, Keyboard::Keys88).left_out, 0);

@@ -1,4 +1,4 @@
-//! Fitting a keyboard.
+//! These tests cover how an arrangement is fitted to a keyboard.
 
 use tessera_piano_import::arrange::{Depth, Keyboard};
 
@@ -11,7 +11,9 @@ fn on(keyboard: Keyboard, text: &str) -> String {
 #[test]
 fn what_fits_stays_where_it_is() {
     let text = "R: 1 3 5 1' |\nL: 1, - 5, - |";
-    Keyboard::ALL.into_iter().for_each(|keyboard| assert_eq!(on(keyboard, text), text.replace('\n', " ")));
+    for keyboard in Keyboard::ALL {
+        assert_eq!(on(keyboard, text), text.replace('\n', " "));
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Obstacles and bosses.
+//! These tests cover where the obstacles and the boss are placed.
 
 use tessera_piano::{BEAT, Hand, Hazard, terrain};
 use tessera_piano_import::arrange::{Depth, Keyboard};
@@ -24,7 +24,8 @@ fn a_lone_melody_has_obstacles_where_the_tonic_suits_it() {
 
 #[test]
 fn the_boss_has_the_climax_at_every_depth() {
-    let (calm, storm) = ("1 - 3 - |", "(1' 3' 5' 3' 1' 3' 5' 3')_ |");
+    let calm = "1 - 3 - |";
+    let storm = "(1' 3' 5' 3' 1' 3' 5' 3')_ |";
     let piece = typed(&(calm.repeat(8) + &storm.repeat(4) + &calm.repeat(4)));
     for depth in Depth::ALL {
         let bosses = arranged(&piece, depth, Keyboard::Phone).score.bosses;

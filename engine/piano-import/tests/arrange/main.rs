@@ -1,4 +1,4 @@
-//! The arranger: an example of each thing that it does, and what holds for any piece.
+//! These tests give an example of each thing that the arranger does, and check what must hold for any piece.
 #![allow(clippy::unwrap_used)]
 
 mod choosing;
@@ -23,18 +23,25 @@ fn track(mut tones: Vec<Tone>) -> Track {
 }
 
 fn piece(timeline: Timeline, tracks: Vec<Track>) -> Piece {
-    let (title, credit, warnings) = Default::default();
-    Piece { title, credit, sharps: None, timeline, tracks, origin_ms: None, warnings }
+    Piece {
+        title: String::new(),
+        credit: String::new(),
+        sharps: None,
+        timeline,
+        tracks,
+        origin_ms: None,
+        warnings: Vec::new(),
+    }
 }
 
-/// A score as a MIDI file would have it, with a track for each hand and nothing that says so.
+/// Turns a score into the piece that a MIDI file would give. Each hand has a track, but nothing says which hand it is.
 fn as_piece(score: &Score) -> Piece {
     let tones = |hand| notes(score, hand).map(|note| tone(note.start, note.length, note.pitch.number())).collect();
     let tracks = Hand::BOTH.into_iter().map(tones).map(track).filter(|track| !track.tones.is_empty());
     piece(score.timeline.clone(), tracks.collect())
 }
 
-/// Music in C, in four, with a quarter note of 500 ms.
+/// Reads music in C and in 4/4, with a quarter note of 500 ms.
 fn typed(music: &str) -> Piece {
     as_piece(&read(&format!("1=C\n{music}")).unwrap())
 }
@@ -51,7 +58,7 @@ fn notes(score: &Score, hand: Hand) -> impl Iterator<Item = &Note> {
     score.notes.iter().filter(move |note| note.hand == hand)
 }
 
-/// In C, on the suggested tracks.
+/// Arranges the suggested tracks in the key of C.
 fn arranged(piece: &Piece, depth: Depth, keyboard: Keyboard) -> Arrangement {
     arrange(piece, &Choice { depth, sharps: 0, ..suggest(piece, keyboard) }).unwrap()
 }
@@ -60,7 +67,7 @@ fn in_full(piece: &Piece) -> Arrangement {
     arranged(piece, Depth::Full, Keyboard::Keys88)
 }
 
-/// A score's lines of notation, counted from middle C and without its perils.
+/// Writes a score's music on one line, counted from middle C and without its obstacles and boss.
 fn music(score: &Score) -> String {
     let bare = Score { key: Score::default().key, hazards: Vec::new(), bosses: Vec::new(), ..score.clone() };
     write(&bare).split_once("\n\n").unwrap().1.split_whitespace().collect::<Vec<_>>().join(" ")

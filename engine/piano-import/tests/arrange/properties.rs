@@ -1,4 +1,4 @@
-//! What holds for any piece and any choice.
+//! These tests check what must hold for any piece and any choice.
 
 use std::rc::Rc;
 
@@ -31,7 +31,8 @@ fn any_timeline(random: &mut Random) -> Timeline {
         _ => Tempo::new(250_000 + random.below(900_000)).unwrap(),
     };
     let pickup = [0, BEAT, BEAT / 2, below(random, 4 * BEAT)][below(random, 4) as usize];
-    let (mut timeline, mut at) = (Timeline::new(meter(random), pickup, tempo(random)), 0);
+    let mut timeline = Timeline::new(meter(random), pickup, tempo(random));
+    let mut at = 0;
     for _ in 0..random.below(8) {
         at += below(random, 12 * BEAT);
         if random.chance(30) {
@@ -45,22 +46,27 @@ fn any_timeline(random: &mut Random) -> Timeline {
 
 fn any_track(random: &mut Random) -> Track {
     let grain = *random.pick(&[1, BEAT / 5, BEAT / 4, BEAT / 3, BEAT / 2, BEAT]).unwrap();
-    let (low, range, span) = (below(random, 100), 1 + below(random, 60), 1 + below(random, 60 * BEAT / grain));
+    let low = below(random, 100);
+    let range = 1 + below(random, 60);
+    let span = 1 + below(random, 60 * BEAT / grain);
     let silence = below(random, 3) * 5 * BEAT;
     let tones = (0..=random.below(90)).map(|_| {
-        let (start, longest) = (silence + below(random, span) * grain, BEAT << below(random, 6));
+        let start = silence + below(random, span) * grain;
+        let longest = BEAT << below(random, 6);
         let tone = tone(start, 1 + below(random, longest), (low + below(random, range)) as i32);
         let stair = random.chance(30).then(|| StaffPosition(tone.pitch.white_key().0 + below(random, 7) as i32 - 3));
         Tone { stair, force: below(random, 128) as u8, ..tone }
     });
     let tones = track(tones.collect()).tones;
-    let (name, program) = (random.pick(&WORDS).unwrap().to_string(), Some(below(random, 128) as u8));
+    let name = random.pick(&WORDS).unwrap().to_string();
+    let program = Some(below(random, 128) as u8);
     Track { name, program, hand: random.pick(&Hand::BOTH).copied().filter(|_| random.chance(20)), tones }
 }
 
 fn any_piece(random: &mut Random) -> Piece {
     let mut words = || random.pick(&WORDS).unwrap().repeat(1 + 60 * random.below(2) as usize);
-    let (title, credit) = (words(), words());
+    let title = words();
+    let credit = words();
     let tracks = (0..=random.below(4)).map(|_| any_track(random)).collect();
     Piece { title, credit, origin_ms: random.chance(20).then_some(70), ..piece(any_timeline(random), tracks) }
 }
@@ -69,7 +75,7 @@ fn fits(score: &Score, hand: Hand, keyboard: Keyboard) -> bool {
     let pitches = || notes(score, hand).map(|note| note.pitch);
     let manual = Manual::fit(hand, pitches());
     pitches().all(|pitch| match keyboard {
-        // A row starts up to two keys lower for the sake of a C.
+        // A row may start up to two keys lower, so that it starts on a C.
         Keyboard::Phone => manual.slot(pitch).is_some() && manual.shown <= [12, 10][hand as usize],
         Keyboard::Computer => manual.slot(pitch).is_some(),
         Keyboard::Keys25 => (48..=72).contains(&pitch.number()),
@@ -92,7 +98,8 @@ fn any_piece_reads_back_fits_its_keyboard_and_can_be_played_perfectly() {
             choice.sharps = below(&mut random, 15) as i32 - 7;
         }
         let arrangement = arrange(&piece, &choice).unwrap();
-        let (score, text) = (&arrangement.score, write(&arrangement.score));
+        let score = &arrangement.score;
+        let text = write(&arrangement.score);
         assert_eq!(read(&text).as_ref(), Ok(score), "seed {seed}\n{text}");
         assert_eq!(score.key.sharps(), choice.sharps, "seed {seed}");
         assert!(Hand::BOTH.into_iter().all(|hand| fits(score, hand, choice.keyboard)), "seed {seed}\n{text}");

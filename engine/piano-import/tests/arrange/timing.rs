@@ -1,4 +1,4 @@
-//! Quantising, finding beats, and keeping in step with the piece.
+//! These tests cover quantising, finding beats, and staying in step with the piece.
 
 use tessera_core::random::Random;
 use tessera_piano::notation::write;
@@ -10,7 +10,7 @@ use crate::{as_piece, in_full, music, notes, song, tone, typed};
 
 const RHYTHMS: &str = "1 2_ 3_ (3: 4 5 6)_ 5 | 4__ 3__ 2__ 1__ 2_. 3__ 5 0 | 1'. 7_ 6 5 | 1 - - - |";
 
-/// With each note up to 20 ms out, and let go a little early or late.
+/// Imitates a player: each note starts up to 20 ms off, and is released a little early or late.
 fn played(mut piece: Piece, seed: u64, tick: impl Fn(Tick) -> Tick) -> Piece {
     let mut random = Random::new(seed);
     for tone in piece.tracks.iter_mut().flat_map(|track| &mut track.tones) {
@@ -20,7 +20,7 @@ fn played(mut piece: Piece, seed: u64, tick: impl Fn(Tick) -> Tick) -> Piece {
     piece
 }
 
-/// How far the melody's notes are from where the piece has them, at worst.
+/// Returns the largest distance between a note of the arranged melody and the same note in the piece.
 fn stray_ms(piece: &Piece, Arrangement { score, start_ms, .. }: &Arrangement) -> Ms {
     let times = notes(score, Hand::Right).map(|note| start_ms + score.timeline.ms(note.start, 100));
     assert_eq!(notes(score, Hand::Right).count(), piece.tracks[0].tones.len());
@@ -48,7 +48,7 @@ fn playing_to_a_click_is_written_as_it_was_meant() {
 fn playing_without_a_click_gets_its_own_beats_and_bars() {
     let written = song("minuet-in-g");
     for seed in 0..5 {
-        // About 104 beats a minute, swaying by 6 %, in a file that says 120.
+        // The playing has about 104 beats a minute and sways by 6 %, in a file that says 120.
         let sway = |at: Tick| (9000.0 + 1.15 * f64::from(at) + 4000.0 * (f64::from(at) / 60_000.0).sin()) as Tick;
         let piece = played(Piece { timeline: typed("1").timeline, ..as_piece(&written) }, seed, sway);
         let arrangement = in_full(&piece);
@@ -70,9 +70,11 @@ fn silent_bars_at_the_start_are_cut() {
 
 #[test]
 fn a_recording_stays_in_step_with_few_tempo_marks() {
-    let (mut piece, mut random) = (Piece { origin_ms: Some(300), ..typed(&"1 2 3 5 |".repeat(200)) }, Random::new(1));
-    (0..800)
-        .for_each(|beat| piece.timeline.change_tempo(beat * BEAT, Tempo::new(610_000 + random.below(20_000)).unwrap()));
+    let mut piece = Piece { origin_ms: Some(300), ..typed(&"1 2 3 5 |".repeat(200)) };
+    let mut random = Random::new(1);
+    for beat in 0..800 {
+        piece.timeline.change_tempo(beat * BEAT, Tempo::new(610_000 + random.below(20_000)).unwrap());
+    }
     let arrangement = in_full(&piece);
     assert!(stray_ms(&piece, &arrangement) <= 21);
     assert!(arrangement.score.timeline.tempos().count() < 50);

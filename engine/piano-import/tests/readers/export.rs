@@ -25,7 +25,9 @@ fn check(score: &Score) {
 
 #[test]
 fn the_built_in_songs_come_back() {
-    campaign::SONGS.iter().for_each(|song| check(&notation::read(song.text).unwrap()));
+    for song in campaign::SONGS {
+        check(&notation::read(song.text).unwrap());
+    }
 }
 
 #[test]
@@ -41,7 +43,8 @@ fn random_scores_come_back() {
             score.timeline.change_tempo(at + below(BEAT / 2), Tempo::new((25_000 + below(2_000_000)).into()).unwrap());
         }
         for _ in 0..60 {
-            let (pitch, hand) = (Pitch::nearest(58 + below(5) as i32), Hand::BOTH[below(2) as usize]);
+            let pitch = Pitch::nearest(58 + below(5) as i32);
+            let hand = Hand::BOTH[below(2) as usize];
             score.notes.push(score.note(below(90) * BEAT / 3, 1 + below(3 * BEAT), pitch, hand));
         }
         score.tidy();

@@ -1,10 +1,10 @@
-//! Seeded damage to good files. `TESSERA_FUZZ` makes it longer.
+//! These tests damage good files at random, from fixed seeds. `TESSERA_FUZZ` sets the number of rounds.
 
 use tessera_core::random::Random;
 use tessera_piano::{MAX_MS, MAX_NOTES, MAX_TICKS, campaign, notation};
 use tessera_piano_import::readers::write_midi;
 
-use crate::repeats::signed;
+use crate::repeats::score_with_signs;
 use crate::samples::{DUET, meta, midi_in, tune, zip};
 use crate::{SCALE, pitches, read};
 
@@ -77,7 +77,8 @@ fn every_bar_is_played_whatever_its_signs() {
         let bars = ["C", "D", "E", "F", "G", "A", "B"].map(|step| {
             signs.iter().filter(|_| random.chance(12)).fold(step.to_string(), |bar, sign| format!("{bar} {sign}"))
         });
-        let played = pitches(&read(signed(&bars.join("/"))).unwrap_or_else(|error| panic!("{bars:?}: {error}")));
+        let played =
+            pitches(&read(score_with_signs(&bars.join("/"))).unwrap_or_else(|error| panic!("{bars:?}: {error}")));
         assert!(SCALE[..7].iter().all(|pitch| played.contains(pitch)), "{bars:?}");
     }
 }

@@ -1,9 +1,9 @@
-//! Files that are made to exhaust a reader.
+//! These tests use files that are made to exhaust a reader.
 
 use tessera_piano::MAX_NOTES;
 use tessera_piano_import::readers::{ImportError, MAX_FILE_BYTES};
 
-use crate::repeats::signed;
+use crate::repeats::score_with_signs;
 use crate::samples::{DUET, meta, midi, midi_in, note, score, tune, zip};
 use crate::{notes, read};
 
@@ -33,7 +33,9 @@ fn a_truncated_score_is_refused() {
         assert_eq!(read(&text[..length]), Err(ImportError::CutShort), "{length}");
     }
     let packed = zip(&[("a.xml", DUET.as_bytes())]);
-    (4..packed.len()).step_by(7).for_each(|length| assert_eq!(read(&packed[..length]), Err(ImportError::BadZip)));
+    for length in (4..packed.len()).step_by(7) {
+        assert_eq!(read(&packed[..length]), Err(ImportError::BadZip));
+    }
 }
 
 #[test]
@@ -46,7 +48,7 @@ fn music_is_held_to_a_scores_limits() {
         midi_in(0, [0, 1], &[&slow]),
         score(&[&[note('C', u32::MAX, "")]]).into(),
         score(&vec![&[note('C', 1, "")][..]; 1001]).into(),
-        signed("C :|4000000000").into(),
+        score_with_signs("C :|4000000000").into(),
     ];
     for (index, file) in files.iter().enumerate() {
         assert_eq!(read(file), Err(ImportError::TooLong), "{index}");

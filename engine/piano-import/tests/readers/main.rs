@@ -1,4 +1,4 @@
-//! Piano Runner's MIDI and MusicXML readers, on files that are made here.
+//! These tests run the MIDI and MusicXML readers on files that they make themselves, and cut sound files into slices.
 #![allow(clippy::unwrap_used)]
 
 mod export;
@@ -21,7 +21,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Piece, ImportError> {
     readers::read(bytes.as_ref())
 }
 
-/// The start, pitch and length of every note, in order.
+/// Returns the start, pitch and length of every note, in order.
 fn notes(piece: &Piece) -> Vec<(Ms, i32, Ms)> {
     let ms = |at| piece.timeline.ms(at, 100);
     let timed = |tone: &Tone| (ms(tone.start), tone.pitch.number(), ms(tone.end()) - ms(tone.start));

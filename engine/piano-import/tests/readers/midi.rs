@@ -1,4 +1,4 @@
-//! MIDI files, sound and damaged.
+//! These tests read intact and damaged MIDI files.
 
 use tessera_piano::{BEAT, Hand, Meter};
 use tessera_piano_import::readers::{ImportError, Warning, is_supported};
@@ -8,7 +8,8 @@ use crate::{SCALE, notes, pitches, read};
 
 #[test]
 fn a_harmless_fault_costs_no_note() {
-    let (scale, whole) = (tune(0, &SCALE), midi(&[&tune(0, &SCALE)]));
+    let scale = tune(0, &SCALE);
+    let whole = midi(&[&tune(0, &SCALE)]);
     let broken_by = |event: &[u8]| midi(&[&[&tune(0, &SCALE[..4]), event, &run(&SCALE[4..])].concat()]);
     let with_length = |length: u32| [&whole[..18], &length.to_be_bytes(), &whole[22..]].concat();
     let cases = [

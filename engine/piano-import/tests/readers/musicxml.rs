@@ -1,4 +1,4 @@
-//! MusicXML scores, in each wrapping.
+//! These tests read MusicXML scores in each encoding and container.
 
 use tessera_piano::{BEAT, Hand, Meter};
 use tessera_piano_import::readers::{ImportError, Warning, is_supported};

@@ -1,4 +1,5 @@
-//! Jazz-Soft's test-midi-files, in the folder that `TESSERA_MIDI_SET` names. Their text says what should be heard.
+//! This test reads Jazz-Soft's test-midi-files from the folder that `TESSERA_MIDI_SET` names. Each file's text says
+//! what should be heard.
 
 use tessera_piano_import::readers::ImportError;
 
@@ -12,7 +13,7 @@ fn each_file_gives_what_it_describes() {
     for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "mid")) {
         let bytes = std::fs::read(&path).unwrap();
         let says = |words| String::from_utf8_lossy(&bytes).contains(words);
-        // One file plays a single key, and promises the scale too.
+        // One file promises the scale but plays only a single key.
         if says("You must hear a C-Major scale") && !says("Playing C5") {
             assert_eq!(pitches(&read(&bytes).unwrap()), SCALE, "{path:?}");
             scales += 1;

@@ -1,12 +1,12 @@
-//! The order in which bars are played.
+//! These tests cover the order in which bars are played.
 
 use tessera_piano_import::readers::Warning;
 
 use crate::samples::{note, score};
 use crate::{notes, read};
 
-/// From bars such as `|: C`, each with one note and its signs.
-pub fn signed(bars: &str) -> String {
+/// Makes a score from bars such as `|: C`, which are separated by `/`. Each has one note and its signs.
+pub fn score_with_signs(bars: &str) -> String {
     let sign = |word: &str| match word {
         "|:" => "<barline><repeat direction='forward'/></barline>".into(),
         ":|" => "<barline><repeat direction='backward'/></barline>".into(),
@@ -62,7 +62,7 @@ fn signs_are_followed() {
         ("C Fine / D Scherzo-D.C.", "CDC"),
         ("C Fine / D crescendo-al-fine", "CD"),
     ] {
-        let piece = read(signed(bars)).unwrap();
+        let piece = read(score_with_signs(bars)).unwrap();
         let played: String = piece.tracks[0].tones.iter().map(|tone| tone.stair.unwrap().letter()).collect();
         assert_eq!((&*played, piece.warnings), (order, vec![]), "{bars}");
     }
@@ -70,12 +70,13 @@ fn signs_are_followed() {
 
 #[test]
 fn a_jump_to_nowhere_is_named() {
-    assert_eq!(read(signed("C / D D.S.")).unwrap().warnings, [Warning::LostJump { bar: 2 }]);
-    assert_eq!(read(signed("C / D M.D.C.")).unwrap().warnings, [Warning::LostJump { bar: 2 }]);
+    assert_eq!(read(score_with_signs("C / D D.S.")).unwrap().warnings, [Warning::LostJump { bar: 2 }]);
+    assert_eq!(read(score_with_signs("C / D M.D.C.")).unwrap().warnings, [Warning::LostJump { bar: 2 }]);
 }
 
 #[test]
 fn a_repeat_returns_to_its_tempo() {
-    let starts: Vec<_> = notes(&read(signed("C / tempo='60' D :|")).unwrap()).iter().map(|note| note.0).collect();
+    let starts: Vec<_> =
+        notes(&read(score_with_signs("C / tempo='60' D :|")).unwrap()).iter().map(|note| note.0).collect();
     assert_eq!(starts, [0, 2000, 6000, 8000]);
 }

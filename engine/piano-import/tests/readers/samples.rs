@@ -1,4 +1,4 @@
-//! Makes MIDI files, scores and zips.
+//! These functions make MIDI files, MusicXML scores and zips.
 
 use std::io::{Cursor, Write};
 
@@ -16,12 +16,12 @@ pub fn midi_in(format: u8, division: [u8; 2], tracks: &[&[u8]]) -> Vec<u8> {
     header.into_iter().chain(tracks.iter().flat_map(|track| chunk(b"MTrk", &[track, END].concat()))).collect()
 }
 
-/// Of format 1, with 100 pulses to a beat and so 5 ms to a pulse.
+/// Makes a file of format 1 with 100 pulses to a beat, so that a pulse takes 5 ms.
 pub fn midi(tracks: &[&[u8]]) -> Vec<u8> {
     midi_in(1, [0, 100], tracks)
 }
 
-/// A beat for each key, in running status without the status.
+/// Plays each key for a beat. The events rely on a running status, which they do not set.
 pub fn run(keys: &[i32]) -> Vec<u8> {
     keys.iter().flat_map(|&key| [0, key as u8, 90, 100, key as u8, 0]).collect()
 }
@@ -34,12 +34,12 @@ pub fn meta(kind: u8, payload: &[u8]) -> Vec<u8> {
     [&[0, 0xff, kind, payload.len() as u8], payload].concat()
 }
 
-/// In octave 4, with a duration in quarter notes unless the score sets divisions.
+/// Makes a note in octave 4. Its duration is in quarter notes, unless the score sets divisions.
 pub fn note(step: char, duration: u32, more: &str) -> String {
     format!("<note><pitch><step>{step}</step><octave>4</octave></pitch><duration>{duration}</duration>{more}</note>")
 }
 
-/// From each part's measures.
+/// Makes a score from each part's measures.
 pub fn score(parts: &[&[String]]) -> String {
     let part =
         |measures: &&[String]| format!("<part><measure>{}</measure></part>", measures.join("</measure><measure>"));

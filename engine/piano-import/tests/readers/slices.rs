@@ -1,4 +1,4 @@
-//! Cutting sound files. The browser tests check that the slices decode to the whole.
+//! These tests cut sound files into slices. The browser tests check that the slices decode to the whole sound.
 
 use std::ops::Range;
 
@@ -18,7 +18,7 @@ impl File for Bytes {
     }
 }
 
-/// Each lasts 7.4 seconds.
+/// Each file lasts 7.4 seconds.
 fn files() -> Vec<(&'static str, Vec<u8>)> {
     let stored =
         |ending| std::fs::read(format!("{}/../../app/e2e/fixtures/sound/tune.{ending}", env!("CARGO_MANIFEST_DIR")));
@@ -57,7 +57,8 @@ fn an_mp3_with_a_hole_is_left_to_be_decoded_whole() {
 fn damaged_files_are_cut_or_left_alone() {
     for (ending, whole) in files() {
         let still_cut = (0..400).filter(|&seed| {
-            let (mut random, mut bytes) = (Random::new(seed), whole.clone());
+            let mut random = Random::new(seed);
+            let mut bytes = whole.clone();
             for _ in 0..8 {
                 // Headers and indexes are at the two ends.
                 let near = random.below([60, 2000][seed as usize % 2]) as usize;

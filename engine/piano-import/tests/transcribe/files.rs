@@ -1,4 +1,4 @@
-//! WAV files.
+//! These tests read WAV files.
 
 use std::f64::consts::TAU;
 use std::io::Cursor;
@@ -30,7 +30,7 @@ fn decode(file: &[u8]) -> Result<Vec<f32>, String> {
     wav::decode(file, |more| samples.extend(more)).map(|()| samples)
 }
 
-/// A tenth of a second.
+/// Makes a tenth of a second of a sine wave.
 fn sine(hertz: f64, rate: u32) -> Vec<f32> {
     (0..rate / 10).map(|index| 0.5 * (TAU * hertz * f64::from(index) / f64::from(rate)).sin() as f32).collect()
 }

@@ -1,4 +1,4 @@
-//! Notes, and the parts that they are given to.
+//! These tests cover which notes are heard, and which parts they are given to.
 
 use tessera_core::random::Random;
 use tessera_piano::Hand;
@@ -32,7 +32,9 @@ fn melody_bass_and_harmony_are_told_apart() {
 #[test]
 fn the_size_of_the_pieces_makes_no_difference() {
     let samples = play(&line(100, 250, &TUNE));
-    let (mut transcriber, mut random, mut rest) = (Transcriber::new(), Random::new(1), &samples[..]);
+    let mut transcriber = Transcriber::new();
+    let mut random = Random::new(1);
+    let mut rest = &samples[..];
     while !rest.is_empty() {
         let size = *random.pick(&[0, 1, 255, 4096]).unwrap();
         transcriber.push(rest.split_off(..rest.len().min(size)).unwrap());

@@ -1,4 +1,4 @@
-//! Piano Runner's transcriber, on music from the game's own synthesiser.
+//! These tests run the transcriber on music from the game's own synthesiser.
 #![allow(clippy::unwrap_used)]
 
 #[cfg(feature = "wav")]
@@ -14,7 +14,7 @@ use tessera_piano::{Ms, Pitch, Tick, synth};
 use tessera_piano_import::Piece;
 use tessera_piano_import::transcribe::{NoMusic, RATE, Transcriber};
 
-/// When a key goes down, its MIDI number, and for how long.
+/// A stroke holds when a key goes down, its MIDI number, and how long it is held.
 type Stroke = (Ms, i32, Ms);
 
 const TUNE: [i32; 8] = [72, 74, 76, 76, 79, 77, 71, 72];
@@ -33,7 +33,8 @@ fn play_at(rate: u32, strokes: &[Stroke]) -> Vec<f32> {
         let end = count(length + DAMPING_MS);
         for (index, sample) in samples[count(at)..][..end].iter_mut().enumerate() {
             let place = index as f64 * f64::from(synth::RATE) / f64::from(rate);
-            let (before, after) = (sound[place as usize], sound[place as usize + 1]);
+            let before = sound[place as usize];
+            let after = sound[place as usize + 1];
             let damper = ((end - index) as f32 / count(DAMPING_MS) as f32).min(1.0);
             *sample += 0.2 * damper * (before + (after - before) * place.fract() as f32);
         }
@@ -51,7 +52,7 @@ fn transcribe(samples: &[f32]) -> Result<Piece, NoMusic> {
     transcriber.finish()
 }
 
-/// The time of a tick in the recording.
+/// Returns the time of a tick in the recording.
 fn ms(piece: &Piece, at: Tick) -> Ms {
     piece.origin_ms.unwrap() + piece.timeline.ms(at, 100)
 }

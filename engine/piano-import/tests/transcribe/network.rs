@@ -1,11 +1,11 @@
-//! The model's forward pass, against onnxruntime's. `network.py` writes the expected values.
+//! This test compares the model's output with onnxruntime's. `network.py` writes the expected values.
 
 use tessera_piano_import::transcribe::model::{KEYS, Model, WINDOW};
 
-/// It meets both the first frame and the last.
+/// This step reaches both the first frame and the last.
 const FRAME_STEP: usize = 9;
 
-/// Three sawtooth waves that come in one by one, over a chirp that leaves no bin empty.
+/// The test signal is three sawtooth waves that come in one by one, over a chirp that leaves no bin empty.
 fn sample(index: usize) -> f32 {
     let ramp = |count: usize, period: usize| (count % period) as f64 / period as f64 - 0.5;
     let saw = |(start, period)| if index >= start { ramp(index, period) } else { 0.0 };

@@ -1,4 +1,4 @@
-//! Recordings with no music in them.
+//! These tests use recordings that have no music in them.
 
 use std::f32::consts::TAU;
 
@@ -14,7 +14,7 @@ fn white(seed: u64) -> impl Iterator<Item = f32> {
     (0..LENGTH).map(move |_| random.below(2001) as f32 / 1000.0 - 1.0)
 }
 
-/// The sum of white noises, each of which changes half as often as the last.
+/// Makes pink noise as a sum of white noises, each of which changes half as often as the previous one.
 fn pink() -> Vec<f32> {
     let rows: Vec<Vec<f32>> = (0..12).map(|seed| white(seed).collect()).collect();
     (0..LENGTH).map(|index| (0..).zip(&rows).map(|(shift, row)| row[index >> shift] / 12.0).sum()).collect()

@@ -1,11 +1,11 @@
-//! Tempo, beats and bars.
+//! These tests cover the tempo, beats and bars that the transcriber finds.
 
 use tessera_piano::{BEAT, Ms};
 use tessera_piano_import::Piece;
 
 use crate::{Stroke, TUNE, ms, play, transcribe};
 
-/// A note on each beat, and a bass note through each bar.
+/// Transcribes music that has a note on each beat, and a bass note through each bar.
 fn accompanied(beats: &[Ms], count: usize, pickup: usize) -> Piece {
     let melody = beats.windows(2).zip(TUNE.iter().cycle()).map(|(beat, &number)| (beat[0], number, beat[1] - beat[0]));
     let bars = beats[pickup..].windows(count + 1).step_by(count).zip([48, 43, 45, 41].into_iter().cycle());

@@ -1,4 +1,4 @@
-//! What a synthesizer remembers of a channel, as far as it decides which note is heard.
+//! This module tracks the state of a MIDI channel, as far as it decides which note is heard.
 
 const DRUM_CHANNEL: u8 = 9;
 const FINE_TUNING: [u8; 2] = [0, 1];
@@ -8,13 +8,13 @@ const CENTRE: u8 = 0x40;
 
 pub struct Channel {
     pub program: Option<u8>,
-    /// Whether it has drums unless its bank says otherwise.
+    /// This says whether the channel plays drums, unless its bank says otherwise.
     pub is_for_drums: bool,
-    /// In semitones.
+    /// The transposition is in semitones.
     pub transpose: i32,
     pub is_detuned: bool,
     bank: u8,
-    /// The registered parameter that data entry sets.
+    /// Data entry messages set this registered parameter.
     parameter: [u8; 2],
 }
 
@@ -36,7 +36,8 @@ impl Channel {
         }
     }
 
-    /// General MIDI 2 has a bank for drums and one for melody. XG's drum banks are melodic in GS.
+    /// General MIDI 2 has one bank for drums and one for melody. XG's drum banks count only in XG, because they are
+    /// melodic in GS.
     pub fn has_drums(&self, is_xg: bool) -> bool {
         match self.bank {
             120 => true,

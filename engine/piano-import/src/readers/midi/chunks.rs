@@ -1,12 +1,12 @@
-//! A MIDI file's header, and where its tracks are even if their stated lengths are wrong.
+//! This module reads a MIDI file's header and finds its tracks, even if their stated lengths are wrong.
 
-use super::events::{Event, Fault, Message, Reader, Source};
+use super::events::{Event, Message, TrackError, TrackInfo, TrackReader};
 use crate::readers::draft::Draft;
 use crate::readers::{ImportError, Warning};
 
 const TRACK: &[u8] = b"MTrk";
 
-/// None of its numbers is 0.
+/// The division gives the file's unit of time. None of its numbers is 0.
 #[derive(Clone, Copy)]
 pub enum Division {
     PerBeat(u64),
@@ -27,12 +27,12 @@ impl Division {
 pub struct File<'a> {
     pub format: u8,
     pub division: Division,
-    pub tracks: Vec<Source<'a>>,
-    /// Of all tracks, in order of time.
+    pub tracks: Vec<TrackInfo<'a>>,
+    /// The events of all tracks are merged in order of time.
     pub events: Vec<Event>,
 }
 
-/// The kind of the chunk that starts at a place, and where it says that it ends.
+/// Returns the kind of the chunk that starts at an offset, and its stated end.
 fn chunk_at(bytes: &[u8], at: usize) -> Option<(&[u8], usize)> {
     let (kind, rest) = bytes.get(at..)?.split_at_checked(4)?;
     Some((kind, (at + 8).saturating_add(u32::from_be_bytes(*rest.first_chunk()?) as usize)))
@@ -42,7 +42,7 @@ fn has_track_at(bytes: &[u8], at: usize) -> bool {
     bytes.get(at..).is_some_and(|rest| rest.starts_with(TRACK))
 }
 
-/// The start and the stated end of the next track's events, past unknown chunks and padding.
+/// Returns the start and the stated end of the next track's events. It skips unknown chunks and padding.
 fn next_track(bytes: &[u8], mut at: usize) -> Option<(usize, usize)> {
     loop {
         match chunk_at(bytes, at)? {
@@ -58,15 +58,18 @@ pub fn read<'a>(bytes: &'a [u8], start: usize, draft: &mut Draft) -> Result<File
     let [_, format, tracks_high, tracks_low, high, low] = *header;
     let division = Division::new([high, low]).ok_or(ImportError::BadMidi { byte: start as u32 + 12 })?;
     let mut file = File { format, division, tracks: Vec::new(), events: Vec::new() };
-    let (mut at, mut strays) = (start + 14, 0);
+    let mut at = start + 14;
+    let mut stray_messages = 0;
     while let Some((first, end)) = next_track(bytes, at) {
         let index = u16::try_from(file.tracks.len()).map_err(|_| ImportError::TooLong)?;
-        // Format 2 is a row of songs, each with its own tempo.
+        // A file of format 2 is a sequence of songs, so each track starts again at the default tempo.
         let previous = file.tracks.last().filter(|_| format == 2).map(|previous| previous.end);
-        file.events.extend(previous.map(|at| Event { at, track: index, port: 0, message: Message::Tempo(500_000) }));
+        if let Some(at) = previous {
+            file.events.push(Event { at, track: index, port: 0, message: Message::Tempo(500_000) });
+        }
 
         let bounded = if has_track_at(bytes, end) { bytes.get(..end).unwrap_or(bytes) } else { bytes };
-        let mut reader = Reader::new(bounded, first, index, previous.unwrap_or(0));
+        let mut reader = TrackReader::new(bounded, first, index, previous.unwrap_or(0));
         let is_over = |at| at == end && at == bounded.len() || at >= end && has_track_at(bytes, at);
         let outcome = reader.read(&mut file.events, is_over);
         at = reader.at;
@@ -75,8 +78,8 @@ pub fn read<'a>(bytes: &'a [u8], start: usize, draft: &mut Draft) -> Result<File
         let unread = bytes.get(at..end.min(bytes.len())).unwrap_or_default();
         let is_padding = || has_track_at(bytes, at) || unread.iter().all(|&byte| byte == 0);
         match outcome {
-            Err(Fault::TooMany) => return Err(ImportError::TooLong),
-            Err(Fault::Ended) => draft.warn(Warning::CutShort { track }),
+            Err(TrackError::TooMany) => return Err(ImportError::TooLong),
+            Err(TrackError::Ended) => draft.warn(Warning::CutShort { track }),
             Ok(()) if is_padding() => {}
             _ => reader.damage = reader.damage.or(Some(at)),
         }
@@ -86,15 +89,16 @@ pub fn read<'a>(bytes: &'a [u8], start: usize, draft: &mut Draft) -> Result<File
         if reader.has_bends {
             draft.warn(Warning::Microtones);
         }
-        strays += reader.strays;
-        file.tracks.push(reader.source);
+        stray_messages += reader.stray_messages;
+        file.tracks.push(reader.info);
     }
-    let (found, stated) = (file.tracks.len() as u32, u16::from_be_bytes([tracks_high, tracks_low]).into());
+    let found = file.tracks.len() as u32;
+    let stated = u16::from_be_bytes([tracks_high, tracks_low]).into();
     if found < stated {
         draft.warn(Warning::MissingTracks { found, stated });
     }
-    if strays > 0 {
-        draft.warn(Warning::StrayMessages { count: strays });
+    if stray_messages > 0 {
+        draft.warn(Warning::StrayMessages { count: stray_messages });
     }
     file.events.sort_by_key(|event| event.at);
     Ok(file)

@@ -1,22 +1,22 @@
-//! The bytes of one MIDI track, as the events that bear on its notes.
+//! This module decodes one MIDI track into the events that affect its notes.
 
 use tessera_piano::MAX_NOTES;
 
-/// Room for each note's two events, and for drums and tempos beside them.
+/// This leaves room for each note's two events, and for drums and tempos besides.
 const MAX_EVENTS: usize = 10 * MAX_NOTES;
 
 #[derive(Clone, Copy)]
 pub enum Message {
     Channel(u8, Action),
-    /// Microseconds to a quarter note.
+    /// A quarter note takes this many microseconds.
     Tempo(u32),
-    /// `count` over 2 to the `power`.
+    /// The time signature is `count` over 2 to the `power`.
     Meter {
         count: u8,
         power: u8,
     },
     Key(i8),
-    /// For every channel, in semitones.
+    /// Every channel is transposed by this many semitones.
     Transpose(i8),
     /// Yamaha's XG, which has drum banks of its own, is switched on.
     Xg,
@@ -34,59 +34,59 @@ pub enum Action {
 
 #[derive(Clone, Copy)]
 pub struct Event {
-    /// In the file's pulses.
+    /// The time is in the file's own pulses.
     pub at: u64,
     pub track: u16,
-    /// Each has 16 channels of its own.
+    /// Each port has 16 channels of its own.
     pub port: u8,
     pub message: Message,
 }
 
-/// What a track says of itself.
+/// This holds what a track says about itself.
 #[derive(Default)]
-pub struct Source<'a> {
+pub struct TrackInfo<'a> {
     pub name: &'a [u8],
     pub instrument: &'a [u8],
     pub copyright: &'a [u8],
-    /// A karaoke file's title, and then its artist.
+    /// A karaoke file gives its title and then its artist.
     pub karaoke: Vec<&'a [u8]>,
-    /// The time of its last event.
+    /// This is the time of the track's last event.
     pub end: u64,
 }
 
-pub enum Fault {
+pub enum TrackError {
     Ended,
     Garbled,
     TooMany,
 }
 
 #[derive(Default)]
-pub struct Reader<'a> {
+pub struct TrackReader<'a> {
     bytes: &'a [u8],
     pub at: usize,
     track: u16,
     port: u8,
-    /// It outlives meta and system messages, against the standard, since files count on that.
+    /// The running status survives meta and system messages. The standard says otherwise, but real files rely on it.
     running_status: Option<u8>,
-    pub source: Source<'a>,
-    /// The first byte that made no sense.
+    pub info: TrackInfo<'a>,
+    /// This is the offset of the first byte that made no sense.
     pub damage: Option<usize>,
-    pub strays: u32,
+    pub stray_messages: u32,
     pub has_bends: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TrackReader<'a> {
     pub fn new(bytes: &'a [u8], at: usize, track: u16, time: u64) -> Self {
-        Self { bytes, at, track, source: Source { end: time, ..Source::default() }, ..Self::default() }
+        Self { bytes, at, track, info: TrackInfo { end: time, ..TrackInfo::default() }, ..Self::default() }
     }
 
-    fn byte(&mut self) -> Result<u8, Fault> {
-        let byte = *self.bytes.get(self.at).ok_or(Fault::Ended)?;
+    fn byte(&mut self) -> Result<u8, TrackError> {
+        let byte = *self.bytes.get(self.at).ok_or(TrackError::Ended)?;
         self.at += 1;
         Ok(byte)
     }
 
-    fn data(&mut self) -> Result<u8, Fault> {
+    fn data(&mut self) -> Result<u8, TrackError> {
         let byte = self.byte()?;
         if byte > 0x7f {
             self.damage.get_or_insert(self.at - 1);
@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
         Ok(byte.min(0x7f))
     }
 
-    fn number(&mut self) -> Result<u32, Fault> {
+    fn number(&mut self) -> Result<u32, TrackError> {
         let mut number = 0;
         for _ in 0..4 {
             let byte = self.byte()?;
@@ -103,17 +103,17 @@ impl<'a> Reader<'a> {
                 return Ok(number);
             }
         }
-        Err(Fault::Garbled)
+        Err(TrackError::Garbled)
     }
 
-    fn payload(&mut self) -> Result<&'a [u8], Fault> {
+    fn payload(&mut self) -> Result<&'a [u8], TrackError> {
         let length = self.number()? as usize;
-        let payload = self.bytes.get(self.at..self.at + length).ok_or(Fault::Ended)?;
+        let payload = self.bytes.get(self.at..self.at + length).ok_or(TrackError::Ended)?;
         self.at += length;
         Ok(payload)
     }
 
-    fn channel(&mut self, status: u8) -> Result<Option<Message>, Fault> {
+    fn channel(&mut self, status: u8) -> Result<Option<Message>, TrackError> {
         self.running_status = Some(status);
         let first = self.data()?;
         let second = if matches!(status >> 4, 0xc | 0xd) { 0 } else { self.data()? };
@@ -129,12 +129,12 @@ impl<'a> Reader<'a> {
         Ok(Some(Message::Channel(status & 0xf, action)))
     }
 
-    fn meta(&mut self, kind: u8) -> Result<Option<Message>, Fault> {
+    fn meta(&mut self, kind: u8) -> Result<Option<Message>, TrackError> {
         match (kind, self.payload()?) {
-            (0x01, [b'@', b'T', text @ ..]) if self.source.karaoke.len() < 2 => self.source.karaoke.push(text),
-            (0x02, text) if self.source.copyright.is_empty() => self.source.copyright = text,
-            (0x03, text) if self.source.name.is_empty() => self.source.name = text,
-            (0x04, text) if self.source.instrument.is_empty() => self.source.instrument = text,
+            (0x01, [b'@', b'T', text @ ..]) if self.info.karaoke.len() < 2 => self.info.karaoke.push(text),
+            (0x02, text) if self.info.copyright.is_empty() => self.info.copyright = text,
+            (0x03, text) if self.info.name.is_empty() => self.info.name = text,
+            (0x04, text) if self.info.instrument.is_empty() => self.info.instrument = text,
             (0x21, &[port]) => self.port = port,
             (0x51, &[high, middle, low, ..]) => {
                 return Ok(Some(Message::Tempo(u32::from_be_bytes([0, high, middle, low]))));
@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
         Ok(None)
     }
 
-    fn exclusive(&mut self) -> Result<Option<Message>, Fault> {
+    fn exclusive(&mut self) -> Result<Option<Message>, TrackError> {
         Ok(match *self.payload()? {
             [0x7f, _, 0x04, 0x04, _, coarse @ ..0x80, ..] => Some(Message::Transpose(coarse.cast_signed() - 0x40)),
             [0x43, _, 0x4c, 0x00, 0x00, 0x7e, ..] => Some(Message::Xg),
@@ -155,7 +155,7 @@ impl<'a> Reader<'a> {
                 let channel = [9, 0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 13, 14, 15][usize::from(part & 0xf)];
                 Some(Message::Channel(channel, Action::UseForDrums(map > 0)))
             }
-            // The master fine tuning, the standard's scale tunings, and GS's.
+            // These messages set the master fine tuning, the standard's scale tunings and GS's scale tunings.
             [0x7f, _, 0x04, 0x03, _, ..=0x3f | 0x41.., ..]
             | [0x7e | 0x7f, _, 0x08, ..]
             | [0x41, _, 0x42, 0x12, 0x40, 0x10..=0x1f, 0x40..=0x4b, ..] => {
@@ -166,9 +166,10 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Clocks and song positions belong on a cable, but recorders leave them in.
-    fn skip_stray(&mut self, status: u8) -> Result<Option<Message>, Fault> {
-        self.strays += 1;
+    /// Skips a message that is meant only for a cable, such as a clock or a song position. Some recorders leave them
+    /// in.
+    fn skip_stray(&mut self, status: u8) -> Result<Option<Message>, TrackError> {
+        self.stray_messages += 1;
         match status {
             0xf1 | 0xf3 => self.data().map(|_| None),
             0xf2 => self.data().and_then(|_| self.data()).map(|_| None),
@@ -176,14 +177,15 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads up to the track's closing event, or to a place where it `is_over` without one.
-    pub fn read(&mut self, events: &mut Vec<Event>, is_over: impl Fn(usize) -> bool) -> Result<(), Fault> {
+    /// Reads up to the track's closing event, or up to an offset at which `is_over` says that the track ends without
+    /// one.
+    pub fn read(&mut self, events: &mut Vec<Event>, is_over: impl Fn(usize) -> bool) -> Result<(), TrackError> {
         while !is_over(self.at) {
-            self.source.end += u64::from(self.number()?);
+            self.info.end += u64::from(self.number()?);
             let message = match self.byte()? {
                 ..0x80 => {
                     self.at -= 1;
-                    self.channel(self.running_status.ok_or(Fault::Garbled)?)
+                    self.channel(self.running_status.ok_or(TrackError::Garbled)?)
                 }
                 status @ 0x80..0xf0 => self.channel(status),
                 0xf0 | 0xf7 => self.exclusive(),
@@ -196,10 +198,14 @@ impl<'a> Reader<'a> {
                 },
                 status => self.skip_stray(status),
             };
-            let (at, track, port) = (self.source.end, self.track, self.port);
-            events.extend(message?.map(|message| Event { at, track, port, message }));
+            let at = self.info.end;
+            let track = self.track;
+            let port = self.port;
+            if let Some(message) = message? {
+                events.push(Event { at, track, port, message });
+            }
             if events.len() > MAX_EVENTS {
-                return Err(Fault::TooMany);
+                return Err(TrackError::TooMany);
             }
         }
         Ok(())

@@ -1,10 +1,10 @@
-//! A score as a MIDI file.
+//! This module writes a score as a MIDI file.
 
 use tessera_piano::{BEAT, Hand, Meter, Note, Score, Tick};
 
 use crate::readers::draft::meter_of;
 
-/// The most that four bytes of seven bits can say.
+/// The longest time between two events must fit in four bytes of seven bits.
 const MAX_DELTA: Tick = (1 << 28) - 1;
 
 type Event = (Tick, Vec<u8>);
@@ -32,7 +32,8 @@ fn conductor(score: &Score) -> Vec<Event> {
     events.push(meta(0, 0x59, &[score.key.sharps() as u8, 0]));
     let mut meters: Vec<(Tick, Meter)> = timeline.meters().collect();
     if timeline.within_bar(0) > 0 {
-        let (first, pickup) = (timeline.meter_at(0), timeline.bar_start(1));
+        let first = timeline.meter_at(0);
+        let pickup = timeline.bar_start(1);
         meters.retain(|change| change.0 > pickup);
         meters.extend([(0, meter_of(pickup, first.unit).unwrap_or(first)), (pickup, timeline.meter_at(pickup))]);
     }
@@ -46,7 +47,7 @@ fn part(score: &Score, hand: Hand) -> Option<Vec<Event>> {
     let notes = || score.notes.iter().filter(|note| note.hand == hand);
     let key = |note: &Note| note.pitch.number() as u8;
     let mut events = vec![meta(0, 0x03, name.as_bytes()), (0, vec![0xc0 | channel, 0])];
-    // Releases first, so that a key which is struck again at once is free by then.
+    // Releases come first, so that a key that is struck again at once is already free.
     events.extend(notes().map(|note| (note.end(), vec![0x80 | channel, key(note), 0x40])));
     events.extend(notes().map(|note| (note.start, vec![0x90 | channel, key(note), force])));
     notes().next().map(|_| events)
@@ -55,7 +56,8 @@ fn part(score: &Score, hand: Hand) -> Option<Vec<Event>> {
 fn chunk(mut events: Vec<Event>, end: Tick) -> Vec<u8> {
     events.sort_by_key(|event| event.0);
     events.push(meta(events.last().map_or(end, |last| last.0.max(end)), 0x2f, &[]));
-    let (mut bytes, mut now) = (Vec::new(), 0);
+    let mut bytes = Vec::new();
+    let mut now = 0;
     for (at, message) in events {
         while at - now > MAX_DELTA {
             push_number(&mut bytes, MAX_DELTA);
@@ -69,7 +71,8 @@ fn chunk(mut events: Vec<Event>, end: Tick) -> Vec<u8> {
     [b"MTrk", &(bytes.len() as u32).to_be_bytes()[..], &bytes].concat()
 }
 
-/// A MIDI file of format 1: a track for the title, key, meters and tempos, and one for each hand that has notes.
+/// Writes a MIDI file of format 1. It has one track for the title, key, meters and tempos, and one for each hand that
+/// has notes.
 pub fn write(score: &Score) -> Vec<u8> {
     let parts = Hand::BOTH.into_iter().filter_map(|hand| part(score, hand));
     let tracks: Vec<_> = [conductor(score)].into_iter().chain(parts).map(|it| chunk(it, score.length)).collect();

@@ -1,4 +1,4 @@
-//! The score inside an `.mxl` file, or inside any zip.
+//! This module finds the score inside an `.mxl` file, or inside any other zip.
 
 use std::io::{Cursor, Read};
 
@@ -9,14 +9,14 @@ use super::tree::Tree;
 use crate::readers::{ImportError, MAX_FILE_BYTES};
 
 const MAX_CONTAINER_BYTES: usize = 64 << 10;
-/// A score has a few pictures at most.
+/// A real score comes with only a few pictures.
 const MAX_ENTRIES: usize = 10_000;
-/// Each may send the search for the list of entries through the whole file again.
+/// Each end record can make the zip reader search the whole file again for the list of entries.
 const MAX_END_RECORDS: usize = 16;
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
-/// The stated size may be a lie, so what comes out is counted too.
+/// The stated size may be false, so the bytes that come out are counted too.
 fn inflate(archive: &mut Archive, index: usize, limit: usize) -> Result<Vec<u8>, ImportError> {
     let entry = archive.by_index(index).map_err(|_| ImportError::BadZip)?;
     if entry.size() > limit as u64 {

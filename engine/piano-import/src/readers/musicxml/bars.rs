@@ -1,4 +1,4 @@
-//! A score's bars as they are written, each with the music of every part.
+//! This module holds a score's bars as they are written, each with the music of every part.
 
 use tessera_piano::{BEAT, MAX_TICKS, Meter, Tempo, Tick};
 
@@ -10,11 +10,11 @@ use crate::readers::draft::Draft;
 /// Each part has this many tracks: its first staff, and the others.
 pub const STAVES: usize = 2;
 
-/// A bar that is full to within a 64th note has only gathered errors of rounding.
+/// A bar that is within a 64th note of being full is off only by rounding errors.
 const ROUNDING: Tick = BEAT / 16;
 
-pub struct Written {
-    /// It starts from the bar line.
+pub struct WrittenNote {
+    /// The tone's start is counted from the bar line.
     pub tone: Tone,
     pub track: usize,
     pub starts_tie: bool,
@@ -23,24 +23,24 @@ pub struct Written {
 
 #[derive(Clone, Copy)]
 pub struct Signature {
-    /// If a score can have it.
+    /// The meter is `None` if a score cannot have it.
     pub meter: Option<Meter>,
     pub length: Tick,
 }
 
-/// How far one part goes into a bar.
+/// An extent says how far one part goes into a bar.
 #[derive(Clone, Copy, Default)]
 pub struct Extent {
     pub sounding: Tick,
-    /// With its rests.
+    /// This length includes the part's rests.
     pub written: Tick,
 }
 
 #[derive(Default)]
 pub struct Bar {
-    pub notes: Vec<Written>,
+    pub notes: Vec<WrittenNote>,
     pub extents: Vec<Extent>,
-    /// One for all parts, so that they stay together.
+    /// All parts share one length, so that they stay together.
     pub length: Tick,
     pub signature: Option<Signature>,
     pub tempos: Vec<(Tick, Tempo)>,
@@ -48,24 +48,27 @@ pub struct Bar {
     pub bad_notes: u32,
 }
 
-/// Too long a time stays too long, but small enough to add to another.
+/// Converts quarter notes to ticks. A time that is over the limit stays over it, but is small enough to add to another
+/// without overflow.
 pub fn ticks(quarters: f64) -> Tick {
     ((quarters * f64::from(BEAT)).round() as Tick).min(MAX_TICKS + 1)
 }
 
-/// That of the longest part. Rests alone make a bar too long only if every part agrees.
+/// A bar is as long as its longest part. Rests alone make it longer than its meter only if every part agrees.
 fn length(extents: &[Extent], full: Tick, is_first: bool) -> Tick {
     let sounding = extents.iter().map(|extent| extent.sounding).max().unwrap_or(0);
-    // A whole rest also stands for a pickup.
+    // A silent part does not count in the first bar, because a whole rest is also written for a pickup.
     let counted = extents.iter().filter(|extent| !is_first || sounding == 0 || extent.sounding > 0);
     let written = counted.map(|extent| extent.written);
-    let (shortest, longest) = (written.clone().min().unwrap_or(0), written.max().unwrap_or(0));
+    let shortest = written.clone().min().unwrap_or(0);
+    let longest = written.max().unwrap_or(0);
     let length = longest.min(shortest.max(full)).max(sounding);
     if length == 0 || length.abs_diff(full) < ROUNDING { full } else { length }
 }
 
-/// Gives each bar the signature and tempo that stand before it, which a repeat returns to, and puts it in order.
-pub fn settle(bars: &mut [Bar], draft: &mut Draft) {
+/// Gives each bar its length and sorts its notes. It also copies in the signature and tempo that are in force, so that
+/// a repeat returns to them.
+pub fn complete(bars: &mut [Bar], draft: &mut Draft) {
     let mut signature = Signature { meter: Some(Meter::COMMON), length: Meter::COMMON.bar() };
     let mut tempo = Tempo::USUAL;
     for (index, bar) in bars.iter_mut().enumerate() {

@@ -1,4 +1,4 @@
-//! The signs in a bar that say where to play on.
+//! This module reads the signs in a bar that say where the music continues, such as repeats and jumps.
 
 use super::tree::Element;
 
@@ -6,37 +6,37 @@ use super::tree::Element;
 pub enum Jump {
     DaCapo,
     DalSegno,
-    /// A da capo that names what to play again, as in "Menuetto D.C.".
+    /// This is a da capo that names what to play again, as in "Menuetto D.C.".
     Dance,
 }
 
-/// What a score may call the dance before a trio.
+/// A score may use these names for the dance before a trio.
 const DANCES: [&str; 9] = ["m", "men", "menuet", "menuett", "menuetto", "minuet", "minuetto", "scherzo", "sch"];
 
 #[derive(Clone, Copy, Default)]
 pub struct Marks {
     pub opens_repeat: bool,
-    /// A `|:` on its right bar line.
+    /// The bar has a `|:` on its right bar line.
     pub opens_next: bool,
-    /// How often the passage that ends here is played.
+    /// The passage that ends here is played this many times.
     pub times: Option<u32>,
-    /// For an ending, a bit for each time through that it is played, from bit 1.
+    /// In an ending, bit n is set if the bar is played on the nth time through.
     pub passes: u32,
     pub closes_ending: bool,
     pub segno: bool,
     pub fine: bool,
     pub to_coda: bool,
     pub jump: Option<Jump>,
-    /// The jump says "al Fine", so a coda sign is passed by.
+    /// The jump says "al Fine", so a coda sign is ignored.
     pub al_fine: bool,
-    /// A `<sound>` gives the jump, so it is in the right bar.
+    /// A `<sound>` element gives the jump, so it is certainly in the right bar.
     pub is_jump_exact: bool,
     pub ends_in_double_bar: bool,
     pub opens_trio: bool,
     pub changes_meter: bool,
 }
 
-/// From a list such as "1, 2" or "1.-3.".
+/// Reads a list such as "1, 2" or "1.-3." into the bits of [`Marks::passes`].
 fn passes(numbers: &str) -> u32 {
     let bits = |item: &str| {
         let mut ends = item.split('-').filter_map(|end| end.trim_matches('.').parse::<u8>().ok());
@@ -71,11 +71,11 @@ impl Marks {
         }
     }
 
-    /// Many scores only print their jumps.
+    /// Reads a jump from printed words, because many scores have no `<sound>` for it.
     fn words(&mut self, words: &str) {
         let letters: String = words.chars().filter(|it| it.is_alphabetic()).take(40).collect::<String>().to_lowercase();
         let (jump, goal) = letters.split_once("alfine").or(letters.split_once("alcoda")).unwrap_or((&letters, ""));
-        // No jump takes the repeats, so "senza replica" adds nothing.
+        // Repeats are never taken after a jump, so "senza replica" adds nothing.
         let jump = jump.split_once("senzar").map_or(jump, |split| split.0);
         let named = ["dc", "dacapo"].iter().find_map(|sign| jump.strip_suffix(sign).or(jump.strip_prefix(sign)));
         match jump {
@@ -91,7 +91,7 @@ impl Marks {
         self.opens_trio |= first.is_some_and(|word| word.eq_ignore_ascii_case("trio"));
     }
 
-    pub fn direct<'a>(&mut self, sound: Option<Element>, printed: impl Iterator<Item = Element<'a>>) {
+    pub fn read_direction<'a>(&mut self, sound: Option<Element>, printed: impl Iterator<Item = Element<'a>>) {
         let says = |name| sound.and_then(|sound| sound.attribute(name)).is_some_and(|value| value != "no");
         for sign in printed {
             match sign.name() {
@@ -106,6 +106,10 @@ impl Marks {
         self.fine |= says("fine");
         self.to_coda |= says("tocoda");
         self.is_jump_exact |= says("dacapo") || says("dalsegno");
-        self.jump = says("dacapo").then_some(Jump::DaCapo).or(says("dalsegno").then_some(Jump::DalSegno)).or(self.jump);
+        if says("dacapo") {
+            self.jump = Some(Jump::DaCapo);
+        } else if says("dalsegno") {
+            self.jump = Some(Jump::DalSegno);
+        }
     }
 }

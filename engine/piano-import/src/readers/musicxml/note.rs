@@ -1,38 +1,40 @@
-//! What a `<note>` or a `<metronome>` says of pitch and length. Lengths are in quarter notes.
+//! This module reads pitches and lengths from `<note>` and `<metronome>` elements. Lengths are in quarter notes.
 
 use tessera_piano::{Pitch, StaffPosition};
 
-use super::tree::{Element, amount};
+use super::tree::{Element, non_negative};
 
 const VALUES: [&str; 14] = [
     "maxima", "long", "breve", "whole", "half", "quarter", "eighth", "16th", "32nd", "64th", "128th", "256th", "512th",
     "1024th",
 ];
 
-/// From the written note to the one that sounds.
+/// A transposition is the interval from the written note to the one that sounds.
 #[derive(Clone, Copy, Default)]
 pub struct Transposition {
-    stairs: i32,
+    staff_steps: i32,
     semitones: i32,
 }
 
 impl Transposition {
     pub fn read(element: Element) -> Self {
         let number = |name| element.number::<f64>(name).map_or(0, |number| i32::from(number.round() as i8));
-        let (semitones, octaves) = (number("chromatic"), number("octave-change"));
-        let stairs = if element.has("diatonic") { number("diatonic") } else { (7 * semitones + 6).div_euclid(12) };
-        Self { stairs: stairs + 7 * octaves, semitones: semitones + 12 * octaves }
+        let semitones = number("chromatic");
+        let octaves = number("octave-change");
+        let staff_steps = if element.has("diatonic") { number("diatonic") } else { (7 * semitones + 6).div_euclid(12) };
+        Self { staff_steps: staff_steps + 7 * octaves, semitones: semitones + 12 * octaves }
     }
 
-    /// The key signature that sounds.
+    /// Converts a written key signature to the one that sounds.
     pub fn sharps(self, written: i8) -> i32 {
-        match i32::from(written) + 7 * self.semitones - 12 * self.stairs {
+        match i32::from(written) + 7 * self.semitones - 12 * self.staff_steps {
             sharps @ -7..=7 => sharps,
             sharps => (sharps + 5).rem_euclid(12) - 5,
         }
     }
 
-    /// The nearest key to a `<note>`, where it is written, and whether it is off that key.
+    /// Returns the piano key nearest to a `<note>`, its staff position, and whether the note is out of tune with that
+    /// key.
     pub fn sound(self, note: Element) -> Option<(Pitch, StaffPosition, bool)> {
         let pitch = note.child("pitch")?;
         let step =
@@ -40,13 +42,14 @@ impl Transposition {
         let written = StaffPosition(7 * i32::from(pitch.number::<i8>("octave")?) + step? as i32);
         let alter: f64 = if pitch.text_of("alter").is_empty() { accidental(note) } else { pitch.number("alter")? };
         let number = written.natural() + i32::from(alter.round() as i8) + self.semitones;
-        let (pitch, stair) = (Pitch::new(number)?, StaffPosition(written.0 + self.stairs));
+        let pitch = Pitch::new(number)?;
+        let stair = StaffPosition(written.0 + self.staff_steps);
         let stair = if (stair.natural() - number).abs() <= 2 { stair } else { pitch.white_key() };
         Some((pitch, stair, alter.fract() != 0.0))
     }
 }
 
-/// In semitones. An editor's accidental may be printed without an `<alter>`.
+/// Returns the printed accidental in semitones. An editor's accidental may be printed without an `<alter>`.
 fn accidental(note: Element) -> f64 {
     match note.text_of("accidental") {
         "sharp" | "natural-sharp" => 1.0,
@@ -63,27 +66,34 @@ fn value(name: &str, dots: usize) -> Option<f64> {
 }
 
 fn engraved_length(note: Element) -> Option<f64> {
-    let ratio = |tuplet: Element| Some(tuplet.amount("normal-notes")? / tuplet.amount("actual-notes")?);
+    let ratio = |tuplet: Element| Some(tuplet.non_negative("normal-notes")? / tuplet.non_negative("actual-notes")?);
     let ratio = note.child("time-modification").and_then(ratio).filter(|ratio| ratio.is_finite());
-    Some(value(note.text_of("type"), note.all("dot").count())? * ratio.unwrap_or(1.0))
+    Some(value(note.text_of("type"), note.children_named("dot").count())? * ratio.unwrap_or(1.0))
 }
 
-/// Where the divisions cannot express a tuplet its duration is rounded, and the engraved value is the exact one.
+/// Returns a note's length. If the divisions cannot express a tuplet, its duration is rounded, so its engraved value is
+/// used instead.
 pub fn length(note: Element, divisions: f64) -> Option<f64> {
-    let (stated, engraved) = (note.amount("duration"), engraved_length(note));
+    let stated = note.non_negative("duration");
+    let engraved = engraved_length(note);
     let is_rounded = |exact: &f64| stated.is_none_or(|stated| (exact * divisions - stated).abs() < 1.0);
     let exact = engraved.filter(|exact| is_rounded(exact) && (stated.is_none() || note.has("time-modification")));
     exact.or(stated.map(|stated| stated / divisions))
 }
 
-/// Quarter notes a minute, from a mark such as "♩. = c. 60".
+/// Reads a mark such as "♩. = c. 60" as quarter notes a minute.
 pub fn metronome(mark: Element) -> Option<f64> {
     let mut numbers = mark.text_of("per-minute").split(|letter: char| !letter.is_ascii_digit() && letter != '.');
-    Some(numbers.find_map(amount)? * value(mark.text_of("beat-unit"), mark.all("beat-unit-dot").count())?)
+    Some(
+        numbers.find_map(non_negative)?
+            * value(mark.text_of("beat-unit"), mark.children_named("beat-unit-dot").count())?,
+    )
 }
 
-/// Whether a note starts or stops a tie. Some programs only draw it.
+/// Tells whether a note starts or stops a tie. Some programs only draw the tie, so `<tied>` counts too.
 pub fn has_tie(note: Element, kind: &str) -> bool {
-    let drawn = note.all("notations").flat_map(|notations| notations.all("tied"));
-    note.all("tie").chain(drawn).any(|tie| tie.attribute("type").is_some_and(|it| it == kind || it == "continue"))
+    let drawn = note.children_named("notations").flat_map(|notations| notations.children_named("tied"));
+    note.children_named("tie")
+        .chain(drawn)
+        .any(|tie| tie.attribute("type").is_some_and(|it| it == kind || it == "continue"))
 }

@@ -1,16 +1,17 @@
-//! Reads one part, measure by measure. Places are in quarter notes from the bar line.
+//! This module reads one part, measure by measure. Places are in quarter notes from the bar line.
 
 use tessera_piano::Hand;
 
-use super::bars::{Bar, Extent, STAVES, Signature, Written, ticks};
+use super::bars::{Bar, Extent, STAVES, Signature, WrittenNote, ticks};
 use super::note::{self, Transposition};
-use super::tree::{Element, amount};
+use super::tree::{Element, non_negative};
 use crate::readers::Warning;
-use crate::readers::draft::{Draft, hand_named, meter_of, name};
+use crate::readers::draft::{Draft, meter_of};
+use crate::readers::names::{clean_name, hand_named};
 use crate::{Tone, Track};
 
 const GRACE_LENGTH: f64 = 0.125;
-/// MusicXML's dynamics are percentages of this.
+/// MusicXML's dynamics are percentages of this force.
 const FORTE: f64 = 90.0;
 
 #[derive(Default)]
@@ -21,38 +22,40 @@ pub struct Part {
     is_drums: bool,
     has_staves: bool,
     has_tablature: bool,
-    /// To a quarter note.
+    /// A quarter note has this many divisions.
     divisions: f64,
     transposition: Transposition,
     force: u8,
     now: f64,
-    /// Of the last note, which the rest of a chord shares.
+    /// This is the start of the latest note, which the other notes of a chord share.
     onset: f64,
     extent: Extent,
 }
 
 fn force(element: Element) -> Option<u8> {
-    element.attribute("dynamics").and_then(amount).map(|percent| ((percent * FORTE / 100.0) as u8).clamp(1, 127))
+    element.attribute("dynamics").and_then(non_negative).map(|percent| ((percent * FORTE / 100.0) as u8).clamp(1, 127))
 }
 
-/// Also one such as 3+2/8, or 2/4 + 3/8.
+/// Reads a time signature, including a composite one such as 3+2/8 or 2/4 + 3/8.
 fn signature(time: Element) -> Option<Signature> {
-    let (mut quarters, mut finest) = (0.0, 1);
-    for (beats, unit) in time.all("beats").zip(time.all("beat-type")) {
+    let mut quarters = 0.0;
+    let mut finest = 1;
+    for (beats, unit) in time.children_named("beats").zip(time.children_named("beat-type")) {
         let unit: u32 = unit.text().parse().ok().filter(|&unit| unit > 0)?;
-        let count: f64 = beats.text().split('+').map(|count| amount(count.trim())).sum::<Option<_>>()?;
-        (quarters, finest) = (quarters + 4.0 * count / f64::from(unit), finest.max(unit));
+        let count: f64 = beats.text().split('+').map(|count| non_negative(count.trim())).sum::<Option<_>>()?;
+        quarters += 4.0 * count / f64::from(unit);
+        finest = finest.max(unit);
     }
     let length = ticks(quarters);
     (length > 0).then(|| Signature { meter: meter_of(length, finest.min(32)), length })
 }
 
 impl Part {
-    /// `listed` is its entry in the list of parts.
+    /// `listed` is the part's entry in the list of parts.
     pub fn new(listed: Option<Element>, first_track: usize) -> Self {
         let midi = |what| listed?.child("midi-instrument")?.number::<u8>(what);
         Self {
-            name: name(listed.map_or("", |listed| listed.text_of("part-name"))),
+            name: clean_name(listed.map_or("", |listed| listed.text_of("part-name"))),
             program: midi("midi-program").and_then(|number| number.checked_sub(1)).filter(|&number| number < 128),
             is_drums: midi("midi-unpitched").is_some() && midi("midi-channel") == Some(10),
             first_track,
@@ -62,9 +65,10 @@ impl Part {
         }
     }
 
-    /// Without their tones.
+    /// Returns the part's tracks, which have no tones yet.
     pub fn tracks(&self) -> [Track; STAVES] {
-        // Pianos, mallets, organs and the harp; and not a choir on two staves, or a guitar with its tablature.
+        // Pianos, mallet instruments, organs and the harp have a staff for each hand. A choir on two staves, or a
+        // guitar with its tablature, does not.
         let is_keyboard = self.has_staves && !self.has_tablature && matches!(self.program, None | Some(..24 | 46));
         Hand::BOTH.map(|hand| Track {
             name: self.name.clone(),
@@ -75,8 +79,8 @@ impl Part {
     }
 
     fn attributes(&mut self, attributes: Element, bar: &mut Bar, draft: &mut Draft) {
-        self.divisions = attributes.amount("divisions").filter(|&it| it > 0.0).unwrap_or(self.divisions);
-        self.has_tablature |= attributes.all("clef").any(|clef| clef.text_of("sign") == "TAB");
+        self.divisions = attributes.non_negative("divisions").filter(|&it| it > 0.0).unwrap_or(self.divisions);
+        self.has_tablature |= attributes.children_named("clef").any(|clef| clef.text_of("sign") == "TAB");
         self.has_staves |= attributes.number::<u8>("staves") > Some(1);
         self.transposition = attributes.child("transpose").map_or(self.transposition, Transposition::read);
         let written = attributes.child("key").and_then(|key| key.number("fifths"));
@@ -87,13 +91,14 @@ impl Part {
         }
     }
 
-    /// A metronome mark that is a plain number comes before `<sound tempo>`, and one such as "60-72" after it.
+    /// Reads a tempo, a dynamic and any jump. A metronome mark that is a plain number wins over `<sound tempo>`, which
+    /// wins over a mark such as "60-72".
     fn direction(&mut self, direction: Element, bar: &mut Bar, draft: &mut Draft) {
         let sound = if direction.name() == "sound" { Some(direction) } else { direction.child("sound") };
-        let printed = || direction.all("direction-type").flat_map(Element::children);
+        let printed = || direction.children_named("direction-type").flat_map(Element::children);
         let marks = || printed().filter(|it| it.name() == "metronome");
-        let exact = marks().filter(|mark| mark.amount("per-minute") > Some(0.0)).find_map(note::metronome);
-        let played = sound.and_then(|sound| amount(sound.attribute("tempo")?));
+        let exact = marks().filter(|mark| mark.non_negative("per-minute") > Some(0.0)).find_map(note::metronome);
+        let played = sound.and_then(|sound| non_negative(sound.attribute("tempo")?));
         let tempo = exact.or(played).or_else(|| marks().find_map(note::metronome));
         if let Some(per_minute) = tempo.filter(|&per_minute| per_minute > 0.0) {
             // A direction's offset moves only the print and not its `<sound>`, unless it says otherwise.
@@ -104,7 +109,7 @@ impl Part {
             bar.tempos.push((ticks(at), draft.tempo((60e6 / per_minute).round() as u64)));
         }
         self.force = sound.and_then(force).unwrap_or(self.force);
-        bar.marks.direct(sound, printed());
+        bar.marks.read_direction(sound, printed());
     }
 
     fn note(&mut self, note: Element, bar: &mut Bar, draft: &mut Draft) {
@@ -131,7 +136,7 @@ impl Part {
         }
         let start = ticks(self.onset);
         let length = ticks(self.onset + length).saturating_sub(start).max(1);
-        bar.notes.push(Written {
+        bar.notes.push(WrittenNote {
             tone: Tone { start, pitch, length, stair: Some(stair), force: force(note).unwrap_or(self.force) },
             track: self.first_track + usize::from(note.number::<u8>("staff") > Some(1)),
             starts_tie: note::has_tie(note, "start"),
@@ -140,9 +145,11 @@ impl Part {
     }
 
     pub fn read(&mut self, measure: Element, bar: &mut Bar, draft: &mut Draft) {
-        (self.now, self.onset, self.extent) = Default::default();
+        self.now = 0.0;
+        self.onset = 0.0;
+        self.extent = Extent::default();
         for element in measure.children() {
-            let duration = element.amount("duration").unwrap_or(0.0) / self.divisions;
+            let duration = element.non_negative("duration").unwrap_or(0.0) / self.divisions;
             match element.name() {
                 "attributes" => self.attributes(element, bar, draft),
                 "note" => self.note(element, bar, draft),

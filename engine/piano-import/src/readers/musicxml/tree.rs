@@ -1,4 +1,5 @@
-//! XML as a flat, bounded tree that borrows its text. Nothing outside the text is fetched, and no entity is expanded.
+//! This module parses XML into a flat tree of bounded size that borrows its text. It fetches nothing outside the text,
+//! and expands no entities that the file defines.
 
 use std::borrow::Cow;
 use std::str::FromStr;
@@ -15,15 +16,15 @@ const MAX_DEPTH: usize = 64;
 const MAX_ELEMENTS: usize = 4_000_000;
 
 struct Node<'a> {
-    /// Its name and attributes.
+    /// The tag holds the element's name and attributes.
     tag: &'a str,
     text: Cow<'a, str>,
     name_bytes: u32,
-    /// How many nodes it spans, with itself.
+    /// The size counts this node and all the nodes below it.
     size: u32,
 }
 
-/// Nodes in the order in which they open. There is at least one.
+/// The nodes are in the order in which their elements open. There is at least one.
 pub struct Tree<'a>(Vec<Node<'a>>);
 
 #[derive(Clone, Copy)]
@@ -52,13 +53,15 @@ impl<'a> Tree<'a> {
         let line = |at: u64| 1 + text.bytes().take(at as usize).filter(|&byte| byte == b'\n').count() as u32;
         let mut reader = Reader::from_str(text);
         reader.config_mut().allow_dangling_amp = true;
-        let (mut nodes, mut open): (Vec<Node>, Vec<usize>) = Default::default();
+        let mut nodes: Vec<Node> = Vec::new();
+        let mut open: Vec<usize> = Vec::new();
         while nodes.is_empty() || !open.is_empty() {
             let event = reader.read_event().map_err(|error| match error {
                 Error::Syntax(_) if !text.trim_end().ends_with('>') => ImportError::CutShort,
                 _ => ImportError::BadXml { line: line(reader.error_position()) },
             })?;
-            let (at, count) = (reader.buffer_position(), nodes.len());
+            let at = reader.buffer_position();
+            let count = nodes.len();
             // Only an element without children has text that matters.
             let leaf = nodes.last_mut().filter(|_| open.last().is_some_and(|index| index + 1 == count));
             match (event, leaf) {
@@ -70,9 +73,15 @@ impl<'a> Tree<'a> {
                     let end = (at as usize).saturating_sub(if is_open { ">".len() } else { "/>".len() });
                     let tag = text.get(end.saturating_sub(start.len())..end).unwrap_or_default();
                     nodes.push(Node { tag, text: "".into(), name_bytes: start.name().0.len() as u32, size: 1 });
-                    open.extend(is_open.then_some(count));
+                    if is_open {
+                        open.push(count);
+                    }
                 }
-                (Event::End(_), _) => open.pop().into_iter().for_each(|it| nodes[it].size = (count - it) as u32),
+                (Event::End(_), _) => {
+                    if let Some(index) = open.pop() {
+                        nodes[index].size = (count - index) as u32;
+                    }
+                }
                 (Event::Text(words), Some(leaf)) => leaf.append(words.into_inner()),
                 (Event::CData(words), Some(leaf)) => leaf.append(words.into_inner()),
                 (Event::GeneralRef(reference), Some(leaf)) => leaf.append(resolve(&reference)),
@@ -98,7 +107,7 @@ impl<'a> Element<'a> {
         self.node.text.trim()
     }
 
-    /// As it is written, with any entities in it.
+    /// Returns an attribute's value as it is written, without resolving its entities.
     pub fn attribute(self, name: &str) -> Option<&'a str> {
         let mut attributes = Attributes::new(self.node.tag, self.node.name_bytes as usize);
         // The check for repeated names takes quadratic time.
@@ -122,13 +131,13 @@ impl<'a> Element<'a> {
         })
     }
 
-    /// The children of a name.
-    pub fn all(self, name: &'static str) -> impl Iterator<Item = Self> {
+    /// Returns the children that have this name.
+    pub fn children_named(self, name: &'static str) -> impl Iterator<Item = Self> {
         self.children().filter(move |child| child.name() == name)
     }
 
     pub fn child(self, name: &'static str) -> Option<Self> {
-        self.all(name).next()
+        self.children_named(name).next()
     }
 
     pub fn has(self, name: &'static str) -> bool {
@@ -143,12 +152,12 @@ impl<'a> Element<'a> {
         self.text_of(name).parse().ok()
     }
 
-    /// A child's number, if it is finite and not negative.
-    pub fn amount(self, name: &'static str) -> Option<f64> {
-        amount(self.text_of(name))
+    /// Returns a child's number, if it is finite and not negative.
+    pub fn non_negative(self, name: &'static str) -> Option<f64> {
+        non_negative(self.text_of(name))
     }
 }
 
-pub fn amount(text: &str) -> Option<f64> {
+pub fn non_negative(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0)
 }

@@ -1,10 +1,11 @@
-//! The one loop that nearly all of the model's time is spent in.
+//! The model spends nearly all of its time in this module's loop.
 
 use wide::f32x4;
 
 pub const LANES: usize = 4;
 
-/// Adds up runs of `VECTORS * LANES` values. Each term is where its run starts, and its weight in each output.
+/// Computes weighted sums of runs of `VECTORS * LANES` values. Each term has the start of its run in `starts`, and its
+/// weight for each output in `weights`.
 ///
 /// The sums stay in registers, of which 128-bit targets have sixteen.
 #[inline]
@@ -14,13 +15,16 @@ pub fn weighted_sums<const OUTPUTS: usize, const VECTORS: usize>(
     weights: &[[f32; OUTPUTS]],
 ) -> [[[f32; LANES]; VECTORS]; OUTPUTS] {
     let mut sums = [[f32x4::ZERO; VECTORS]; OUTPUTS];
-    // Plain loops and indexes: with debug assertions on, iterators and `as_chunks` make this many times slower.
+    // This uses plain loops and indices, because with debug assertions on, iterators and `as_chunks` are many times
+    // slower.
     let mut term = 0;
     while term < starts.len() {
-        let (run, weights) = (&values[starts[term]..][..VECTORS * LANES], &weights[term]);
+        let run = &values[starts[term]..][..VECTORS * LANES];
+        let weights = &weights[term];
         let mut sum = 0;
         while sum < OUTPUTS * VECTORS {
-            let (output, vector) = (sum / VECTORS, sum % VECTORS);
+            let output = sum / VECTORS;
+            let vector = sum % VECTORS;
             let at = vector * LANES;
             let lanes = f32x4::from_array([run[at], run[at + 1], run[at + 2], run[at + 3]]);
             sums[output][vector] += lanes * f32x4::splat(weights[output]);

@@ -1,19 +1,19 @@
-//! A convolution over time and pitch.
+//! A layer is a convolution over time and pitch.
 
 use super::FRAMES;
 use super::kernel::{LANES, transpose, weighted_sums};
 
-/// The outputs that are worked out together, so that each value loaded serves them all. Loads are the bottleneck.
+/// This many outputs are computed together, so that each loaded value serves them all. Loads are the bottleneck.
 const GROUP: usize = 4;
 
-/// A layer's outputs, inputs, frames and bins.
+/// A shape gives a layer's numbers of outputs, inputs, frames and bins.
 pub type Shape = [usize; 4];
 
 pub struct Layer {
     shape: Shape,
-    /// How many bins of input there are to one of output.
+    /// There are this many bins of input for each bin of output.
     stride: usize,
-    /// By group of outputs, then by tap, then by output.
+    /// The weights are ordered by group of outputs, then by tap, then by output.
     weights: Vec<f32>,
     biases: Vec<f32>,
 }
@@ -29,12 +29,13 @@ pub fn sigmoid(value: f32) -> f32 {
 impl Layer {
     pub fn read(numbers: &mut impl Iterator<Item = f32>, shape: Shape, stride: usize) -> Self {
         let by_output: Vec<f32> = numbers.take(shape.iter().product()).collect();
-        let (group, taps) = (GROUP.min(shape[0]), by_output.len() / shape[0]);
+        let group = GROUP.min(shape[0]);
+        let taps = by_output.len() / shape[0];
         let weights = by_output.chunks(group * taps).flat_map(|weights| transpose(weights, group)).collect();
         Self { shape, stride, weights, biases: numbers.take(shape[0]).collect() }
     }
 
-    /// Input and output are by channel, then frame, then bin. Beyond its edges the input is 0.
+    /// The input and the output are ordered by channel, then frame, then bin. The input counts as 0 beyond its edges.
     pub fn apply(&self, input: &[f32], activate: impl Fn(f32) -> f32) -> Vec<f32> {
         // Runs of 44 and of 8 bins both divide the rows of 88 and of 264.
         if self.shape[0] == 1 {
@@ -49,19 +50,24 @@ impl Layer {
         input: &[f32],
         activate: impl Fn(f32) -> f32,
     ) -> Vec<f32> {
-        let ([outputs, inputs, height, width], stride) = (self.shape, self.stride);
+        let [outputs, inputs, height, width] = self.shape;
+        let stride = self.stride;
         let bins = input.len() / (inputs * FRAMES);
-        let (columns, margin) = (bins / stride, (width - stride) / 2);
+        let columns = bins / stride;
+        let margin = (width - stride) / 2;
 
-        // A row is dealt out into `stride` phases, so that neighbouring outputs read neighbouring values.
+        // Each row is split into `stride` phases, so that neighbouring outputs read neighbouring values.
         let phase = columns + width / stride;
-        let (row, frame) = (stride * phase, inputs * stride * phase);
+        let row = stride * phase;
+        let frame = inputs * stride * phase;
         let place = |bin: usize| bin % stride * phase + bin / stride;
         let places: Vec<usize> = (margin..margin + bins).map(place).collect();
         let mut padded = vec![0.0; (FRAMES + height - 1) * frame];
         for (index, values) in input.chunks(bins).enumerate() {
             let target = &mut padded[(index % FRAMES + height / 2) * frame + index / FRAMES * row..];
-            places.iter().zip(values).for_each(|(&place, &value)| target[place] = value);
+            for (&place, &value) in places.iter().zip(values) {
+                target[place] = value;
+            }
         }
 
         let start = |tap: usize| tap / width % height * frame + tap / (width * height) * row + place(tap % width);
@@ -74,7 +80,9 @@ impl Layer {
                     for (sums, channel) in sums.iter().zip(group * OUTPUTS..) {
                         let run = &mut output[(channel * FRAMES + time) * columns + column..][..VECTORS * LANES];
                         let bias = self.biases[channel];
-                        run.iter_mut().zip(sums.as_flattened()).for_each(|(value, sum)| *value = activate(sum + bias));
+                        for (value, sum) in run.iter_mut().zip(sums.as_flattened()) {
+                            *value = activate(sum + bias);
+                        }
                     }
                 }
             }

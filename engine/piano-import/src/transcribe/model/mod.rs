@@ -1,6 +1,6 @@
-//! Spotify's basic-pitch network, which hears the keys that sound and start in two seconds of audio.
+//! This module runs Spotify's Basic Pitch network, which finds the keys that start and sound in two seconds of audio.
 //!
-//! `README.md` here has the origin and the licence of its weights.
+//! The `README.md` in this folder gives the origin and the licence of its weights.
 
 mod kernel;
 mod layer;
@@ -10,26 +10,28 @@ pub use layer::sigmoid;
 use layer::{Layer, relu};
 use spectrum::Spectrum;
 
-/// The samples that are heard at once.
+/// The network takes this many samples a second.
+pub const RATE: u32 = 22_050;
+/// The network takes this many samples at once.
 pub const WINDOW: usize = 43_844;
-/// The samples from one frame to the next. The first frame is centred on the first sample.
+/// Frames are this many samples apart. The first frame is centred on the first sample.
 pub const HOP: usize = 256;
 pub const FRAMES: usize = 172;
-/// Those of a piano.
+/// The network has an output for each key of a piano.
 pub const KEYS: usize = 88;
-/// The MIDI number of the lowest key, which is also the pitch of the lowest bin.
-pub const LOWEST: usize = 21;
+/// This is the MIDI number of the lowest key, which is also the pitch of the lowest bin.
+pub const LOWEST_PITCH: usize = 21;
 pub const BINS_PER_KEY: usize = 3;
 pub const BINS: usize = 309;
 const OCTAVE: usize = 12 * BINS_PER_KEY;
 
-/// How many bins above a pitch lie half of its frequency, and its first seven harmonics.
+/// Half of a pitch's frequency and its first seven harmonics lie this many bins above it.
 const HARMONICS: [isize; 8] = [-36, 0, 36, 57, 72, 84, 93, 101];
-/// The batch normalisation of the spectrum, as it was trained.
+/// These two numbers are the spectrum's batch normalisation, as it was trained.
 const INPUT_SCALE: f32 = 2.480_741;
 const INPUT_OFFSET: f32 = -0.876_918_3;
 
-/// From 0 to 1, by frame and then by key.
+/// The values run from 0 to 1, and are ordered by frame and then by key.
 pub struct Activations {
     pub sounding: Vec<f32>,
     pub starting: Vec<f32>,
@@ -55,13 +57,13 @@ impl Default for Model {
 }
 
 impl Model {
-    /// A window's power in decibels, by frame and then by bin.
+    /// Returns a window's power in decibels, by frame and then by bin.
     pub fn spectrum(&self, window: &[f32]) -> Vec<f32> {
         assert_eq!(window.len(), WINDOW);
         self.spectrum.decibels(window)
     }
 
-    /// Takes what `spectrum` gives.
+    /// Runs the network on the result of [`Self::spectrum`].
     pub fn activations(&self, decibels: &[f32]) -> Activations {
         let stack = stack_harmonics(decibels);
         let contour = self.contour[1].apply(&self.contour[0].apply(&stack, relu), sigmoid);
@@ -71,7 +73,8 @@ impl Model {
     }
 }
 
-/// One channel for each harmonic, moved down to its fundamental, with the window's range of power made the same.
+/// Makes one channel for each harmonic, shifted down to its fundamental. It also scales every window to the same range
+/// of power.
 fn stack_harmonics(decibels: &[f32]) -> Vec<f32> {
     let (low, high) = decibels.iter().fold((f32::MAX, f32::MIN), |(low, high), &it| (low.min(it), high.max(it)));
     let scale = if high > low { INPUT_SCALE / (high - low) } else { 0.0 };

@@ -1,4 +1,5 @@
-//! The constant-Q transform that the model listens through: one bank of filters, at nine halvings of the rate.
+//! The model's input is this constant-Q transform. It applies one bank of filters to nine octaves, halving the sample
+//! rate for each.
 
 use super::kernel::{LANES, transpose, weighted_sum};
 use super::{BINS, FRAMES, HOP, OCTAVE};
@@ -9,7 +10,7 @@ const FLOOR_POWER: f32 = 1e-10;
 
 pub struct Spectrum {
     low_pass: Vec<f32>,
-    /// The real and the imaginary filters of the top octave, by tap and then by bin.
+    /// These are the real and the imaginary filters of the top octave, by tap and then by bin.
     banks: [Vec<f32>; 2],
     scales: Vec<f32>,
 }
@@ -21,21 +22,23 @@ impl Spectrum {
         Self { low_pass, banks, scales: numbers.take(BINS).collect() }
     }
 
-    /// The power of a window in decibels, by frame and then by bin.
+    /// Returns the power of a window in decibels, by frame and then by bin.
     pub fn decibels(&self, window: &[f32]) -> Vec<f32> {
         let starts: Vec<usize> = (0..TAPS).map(|tap| tap * OCTAVE).collect();
-        let (mut decibels, mut samples) = (vec![0.0; FRAMES * BINS], window.to_vec());
+        let mut decibels = vec![0.0; FRAMES * BINS];
+        let mut samples = window.to_vec();
         for octave in 0..BINS.div_ceil(OCTAVE) {
             if octave > 0 {
                 samples = self.halve(&samples);
             }
-            let (mirrored, top) = (mirror(&samples), BINS - octave * OCTAVE);
+            let mirrored = mirror(&samples);
+            let top = BINS - octave * OCTAVE;
             for (frame, row) in decibels.chunks_mut(BINS).enumerate() {
                 let heard = &mirrored[frame * (HOP >> octave)..][..TAPS];
                 let filter = |bank: &Vec<f32>| weighted_sum::<{ OCTAVE / LANES }>(bank, &starts, heard);
                 let [real, imaginary] = self.banks.each_ref().map(filter);
                 let parts = real.as_flattened().iter().zip(imaginary.as_flattened());
-                // From the top, as the lowest octave is not whole.
+                // The bins are filled from the top, because the lowest octave is incomplete.
                 for (bin, (real, imaginary)) in (0..top).rev().zip(parts.rev()) {
                     let power = (real * real + imaginary * imaginary) * self.scales[bin] * self.scales[bin];
                     row[bin] = 10.0 * (power + FLOOR_POWER).log10();
@@ -51,15 +54,18 @@ impl Spectrum {
         let phase = samples.len() / 2 + TAPS + RUN;
         let place = |index: usize| index % 2 * phase + index / 2;
         let mut padded = vec![0.0; 2 * phase];
-        samples.iter().zip(TAPS / 2 - 1..).for_each(|(&sample, index)| padded[place(index)] = sample);
+        for (&sample, index) in samples.iter().zip(TAPS / 2 - 1..) {
+            padded[place(index)] = sample;
+        }
         let starts: Vec<usize> = (0..TAPS).map(place).collect();
         let run = |first: usize| weighted_sum::<LOW_PASS_VECTORS>(&padded[first..], &starts, &self.low_pass);
         (0..phase).step_by(RUN).flat_map(run).flatten().take(samples.len() / 2).collect()
     }
 }
 
-/// Continues samples for half a filter on each side, by their reflection.
+/// Extends the samples by half a filter on each side, with their reflection.
 fn mirror(samples: &[f32]) -> Vec<f32> {
-    let (before, after) = (samples[1..=TAPS / 2].iter().rev(), samples.iter().rev().skip(1).take(TAPS / 2));
+    let before = samples[1..=TAPS / 2].iter().rev();
+    let after = samples.iter().rev().skip(1).take(TAPS / 2);
     before.chain(samples).chain(after).copied().collect()
 }

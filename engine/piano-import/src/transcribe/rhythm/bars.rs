@@ -1,17 +1,17 @@
-//! Guesses how many beats a bar has, and which is its first.
+//! This module guesses how many beats a bar has, and which beat is its first.
 
 use tessera_piano::{BEAT, Meter, Tick};
 
 use super::accents::weight;
-use crate::transcribe::notes::{self, Heard, TOGETHER_S};
+use crate::transcribe::notes::{self, HeardNote, TOGETHER_S};
 
 /// Most music is in four, so three must fit this many times better.
-const DOUBT_OF_THREE: f32 = 1.2;
-/// What it counts, in standard deviations of stress, that the music starts with a whole bar.
-const WHOLE_FIRST_BAR: f32 = 0.15;
+const PREFERENCE_FOR_FOUR: f32 = 1.2;
+/// Starting with a whole bar earns this bonus, in standard deviations of stress.
+const WHOLE_FIRST_BAR_BONUS: f32 = 0.15;
 
-/// The meter, and the length of the pickup. `beats` are times in seconds.
-pub fn guess(notes: &[Heard], beats: &[f32]) -> (Meter, Tick) {
+/// Returns the meter and the length of the pickup. `beats` are times in seconds.
+pub fn guess(notes: &[HeardNote], beats: &[f32]) -> (Meter, Tick) {
     let between = |from_s: f32, to_s: f32| notes::between(notes, from_s - TOGETHER_S, to_s - TOGETHER_S);
     let accents = standardised(beats.iter().map(|&at_s| weight(between(at_s, at_s + 2.0 * TOGETHER_S))).collect());
     let change = |beat: usize| {
@@ -23,18 +23,21 @@ pub fn guess(notes: &[Heard], beats: &[f32]) -> (Meter, Tick) {
         let stresses = accents.iter().zip(&changes).skip(first as usize).step_by(count as usize);
         let bars = stresses.len().max(1) as f32;
         let stress = stresses.map(|(accent, change)| accent + change).sum::<f32>() / bars;
-        (stress + if first == 0 { WHOLE_FIRST_BAR } else { 0.0 }) / if count == 3 { DOUBT_OF_THREE } else { 1.0 }
+        (stress + if first == 0 { WHOLE_FIRST_BAR_BONUS } else { 0.0 })
+            / if count == 3 { PREFERENCE_FOR_FOUR } else { 1.0 }
     };
     let choices = [3, 4].into_iter().flat_map(|count| (0..count).map(move |first| (count, first)));
     let (count, first) = choices.max_by(|a, b| fit(a).total_cmp(&fit(b))).unwrap_or((4, 0));
     (Meter { count, unit: 4 }, first * BEAT)
 }
 
-/// How little harmony two passages share, from 0 to 1. Silence is halfway.
-fn contrast(before: &[Heard], after: &[Heard]) -> f32 {
+/// Rates how little harmony two passages share, from 0 to 1. Silence gives 0.5.
+fn contrast(before: &[HeardNote], after: &[HeardNote]) -> f32 {
     let [before, after] = [before, after].map(|notes| {
         let mut classes = [0.0; 12];
-        notes.iter().for_each(|note| classes[note.pitch % 12] += note.length_s());
+        for note in notes {
+            classes[note.pitch % 12] += note.length_s();
+        }
         classes
     });
     let dot = |a: &[f32; 12], b: &[f32; 12]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
@@ -45,6 +48,6 @@ fn contrast(before: &[Heard], after: &[Heard]) -> f32 {
 fn standardised(values: Vec<f32>) -> Vec<f32> {
     let mean = values.iter().sum::<f32>() / values.len() as f32;
     let deviation = (values.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / values.len() as f32).sqrt();
-    // The floor keeps the small differences between like beats from passing for a pattern.
+    // The floor keeps small differences between similar beats from passing for a pattern.
     values.into_iter().map(|value| (value - mean) / deviation.max(0.1)).collect()
 }

@@ -1,4 +1,4 @@
-//! Finds the tempo, the beats and the bars of heard notes.
+//! This module finds the tempo, the beats and the bars of the notes that were heard.
 
 mod accents;
 mod bars;
@@ -9,17 +9,19 @@ mod period;
 use tessera_piano::{BEAT, Ms, Tempo, Tick, Timeline};
 
 use super::frames::{FRAME_S, Frame};
-use super::notes::Heard;
+use super::notes::HeardNote;
 use grid::Grid;
 
-/// A first note this early is on the beat, and needs none before it.
+/// A first note that is at most this early counts as on the beat, and needs no beat before it.
 const EARLY_S: f64 = 0.04;
-/// The frames kept on each side of the notes, so that the outermost accents are whole.
-const MARGIN: usize = 6;
+/// This many frames are kept on each side of the notes, so that the outermost accents are complete.
+const MARGIN_FRAMES: usize = 6;
 
-/// A timeline, and the recording's time of its tick 0: the last beat that no note comes before. There must be a note.
-pub fn track(notes: &[Heard], frames: &[Frame]) -> (Timeline, Ms) {
-    let (first_s, last_s) = (notes[0].start_s, notes[notes.len() - 1].start_s);
+/// Returns a timeline, and the time in the recording of its tick 0, which is the last beat that no note comes before.
+/// There must be at least one note.
+pub fn track(notes: &[HeardNote], frames: &[Frame]) -> (Timeline, Ms) {
+    let first_s = notes[0].start_s;
+    let last_s = notes[notes.len() - 1].start_s;
     let grid = grid(&accents::envelope(notes, frames), notes);
 
     // The grid's beat 0 is within a beat or two of the first note.
@@ -36,10 +38,10 @@ pub fn track(notes: &[Heard], frames: &[Frame]) -> (Timeline, Ms) {
     (timeline, (grid.time_s(first) * 1e3).round() as Ms)
 }
 
-/// Beats are followed from the first note to the last only, as they would wander in the silence around them.
-fn grid(envelope: &[f32], notes: &[Heard]) -> Grid {
-    let end = ((notes[notes.len() - 1].start_s / FRAME_S) as usize + MARGIN).min(envelope.len());
-    let start = ((notes[0].start_s / FRAME_S) as usize).saturating_sub(MARGIN).min(end);
+/// Beats are followed only from the first note to the last, because they would wander in the silence around them.
+fn grid(envelope: &[f32], notes: &[HeardNote]) -> Grid {
+    let end = ((notes[notes.len() - 1].start_s / FRAME_S) as usize + MARGIN_FRAMES).min(envelope.len());
+    let start = ((notes[0].start_s / FRAME_S) as usize).saturating_sub(MARGIN_FRAMES).min(end);
     let played = &envelope[start..end];
     let beats = beats::follow(played, period::usual(played, notes));
     Grid::fit(&beats.into_iter().map(|frame| (start + frame) as f64 * f64::from(FRAME_S)).collect::<Vec<_>>())

@@ -1,4 +1,4 @@
-//! The order in which bars are played. Every bar is played at least once, whatever its signs say.
+//! This module works out the order in which bars are played. Every bar is played at least once, whatever its signs say.
 
 use tessera_piano::MAX_NOTES;
 
@@ -6,7 +6,7 @@ use super::marks::{Jump, Marks};
 use crate::readers::draft::Draft;
 use crate::readers::{ImportError, Warning};
 
-/// Both of those written and of those played or skipped.
+/// This limits both the written bars and the steps through them, whether a step plays its bar or skips it.
 pub const MAX_BARS: usize = MAX_NOTES;
 
 /// A `|:` on a right bar line belongs to the next bar. Where a repeat is still open, it stands for `:|:`.
@@ -33,7 +33,9 @@ fn spread_endings(bars: &mut [Marks]) {
     // Some programs bracket only the first bar of a first ending, and some write only where it stops.
     let mut bracketed = None;
     for next in 1..bars.len() {
-        let (here, bar, later) = (next - 1, bars[next - 1], bars[next].passes);
+        let here = next - 1;
+        let bar = bars[next - 1];
+        let later = bars[next].passes;
         bracketed = if bar.passes > 0 { Some(here) } else { bracketed.filter(|_| !bar.opens_repeat) };
         if bar.times.is_none() {
             continue;
@@ -43,7 +45,9 @@ fn spread_endings(bars: &mut [Marks]) {
             let earlier = (1 << later.trailing_zeros()) - 2;
             if let Some(start) = start.filter(|&start| bars[start].passes & !earlier == 0) {
                 let passes = bars[start].passes;
-                bars[start..next].iter_mut().for_each(|bar| bar.passes = passes);
+                for bar in &mut bars[start..next] {
+                    bar.passes = passes;
+                }
             } else if bar.closes_ending {
                 bars[here].passes = earlier;
             }
@@ -51,10 +55,12 @@ fn spread_endings(bars: &mut [Marks]) {
     }
 }
 
-/// A jump's words end at the double bar, and so may start in the bar before the last.
+/// Moves a printed jump to the bar that it belongs to. Its words end at the double bar, so they may start one bar
+/// earlier.
 fn place_jumps(bars: &mut [Marks]) {
     for next in 1..bars.len() {
-        let (bar, last) = (bars[next - 1], bars[next]);
+        let bar = bars[next - 1];
+        let last = bars[next];
         let is_last = last.ends_passage() || bars.get(next + 1).is_some_and(|after| after.changes_meter);
         let is_apart = last.changes_meter || last.opens_repeat || last.to_coda || last.passes != bar.passes;
         if bar.jump.is_some()
@@ -85,7 +91,7 @@ fn open_sections(bars: &mut [Marks]) {
     }
 }
 
-/// For each bar in a row of endings, the last time through. It is 0 for the others.
+/// Returns the number of the last time through for each bar in a row of endings, and 0 for every other bar.
 fn last_passes(bars: &[Marks]) -> Vec<u32> {
     let is_same_row = |bar: &Marks, next: &Marks| {
         bar.passes > 0 && next.passes > 0 && !next.opens_repeat && (next.passes & 0b10 == 0 || bar.passes & 0b10 > 0)
@@ -99,43 +105,60 @@ fn last_passes(bars: &[Marks]) -> Vec<u32> {
 
 fn walk(bars: &[Marks], draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
     let last_passes = last_passes(bars);
-    let mut route = Vec::new();
+    let mut order = Vec::new();
     let mut jumps: Vec<Option<Jump>> = bars.iter().map(|bar| bar.jump).collect();
-    let (mut at, mut section, mut pass, mut segno) = (0, 0, 1, None);
-    // A file may hold several movements, so a dance starts where its meter does. It is known once it has ended.
-    let (mut meter_start, mut dance) = (0, None);
-    // The bar whose D.C. or D.S. is being followed. Repeats are not taken until the music is past it again.
+    let mut at = 0;
+    let mut section = 0;
+    let mut pass = 1;
+    let mut segno = None;
+    // A file may hold several movements, so a dance starts where its meter does. `dance` gets that start once the dance
+    // has ended.
+    let mut meter_start = 0;
+    let mut dance = None;
+    // This is the bar whose D.C. or D.S. is being followed. Repeats are not taken until the music is past it again.
     let mut jumped_from: Option<usize> = None;
     for _ in 0..=MAX_BARS {
-        let Some(bar) = bars.get(at) else { return Ok(route) };
-        let (here, last_pass) = (at, last_passes[at]);
+        let Some(bar) = bars.get(at) else { return Ok(order) };
+        let here = at;
+        let last_pass = last_passes[at];
         at += 1;
         jumped_from = jumped_from.filter(|&from| here <= from);
         let follows_endings = last_pass == 0 && here > 0 && last_passes[here - 1] > 0;
         if here != section && (bar.opens_repeat || follows_endings) {
-            (section, pass) = (here, 1);
+            section = here;
+            pass = 1;
         }
         let turn = if jumped_from.is_some() { last_pass } else { pass };
         if bar.passes > 0 && bar.passes.checked_shr(turn).unwrap_or(0) & 1 == 0 {
             continue;
         }
-        route.push(here);
+        order.push(here);
         if let Some(from) = jumped_from {
             // A coda, or the next movement, starts after the jump.
             let ends_dance = bars[from].jump == Some(Jump::Dance) && is_before_trio(bars, here);
             if bar.fine || ends_dance || bar.to_coda && !bars[from].al_fine || here == from {
-                (at, section, pass) = (from + 1, from + 1, 1);
+                at = from + 1;
+                section = from + 1;
+                pass = 1;
             }
             continue;
         }
-        segno = if bar.segno && bar.jump.is_none() { Some(here) } else { segno };
-        meter_start = if bar.changes_meter { here } else { meter_start };
-        dance = if bar.fine || is_before_trio(bars, here) { Some(meter_start) } else { dance };
+        if bar.segno && bar.jump.is_none() {
+            segno = Some(here);
+        }
+        if bar.changes_meter {
+            meter_start = here;
+        }
+        if bar.fine || is_before_trio(bars, here) {
+            dance = Some(meter_start);
+        }
         if bar.times.is_some_and(|times| pass < times.max(last_pass)) {
-            (at, pass) = (section, pass + 1);
+            at = section;
+            pass += 1;
             continue;
         } else if bar.times.is_some() {
-            (section, pass) = (at, 1);
+            section = at;
+            pass = 1;
         }
         let target = jumps[here].take().map(|jump| match jump {
             Jump::DaCapo => Some(0),
@@ -151,21 +174,28 @@ fn walk(bars: &[Marks], draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
     Err(ImportError::TooLong)
 }
 
-/// Indices of bars.
-pub fn follow(mut bars: Vec<Marks>, draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
+/// Returns the indices of the bars in the order of playing.
+pub fn playing_order(mut bars: Vec<Marks>, draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
     place_repeats(&mut bars);
     spread_endings(&mut bars);
     place_jumps(&mut bars);
     open_sections(&mut bars);
-    // An ending that no repeat leads to is played as plain bars. That may strand others, and then all are.
+    // An ending that no repeat leads to is turned into plain bars. If that leaves other bars unplayed, all endings are
+    // turned into plain bars.
     for is_last_try in [false, true] {
-        let route = walk(&bars, draft)?;
+        let order = walk(&bars, draft)?;
         let mut is_played = vec![false; bars.len()];
-        route.iter().for_each(|&index| is_played[index] = true);
-        if !is_played.contains(&false) {
-            return Ok(route);
+        for &index in &order {
+            is_played[index] = true;
         }
-        bars.iter_mut().zip(is_played).filter(|it| is_last_try || !it.1).for_each(|it| it.0.passes = 0);
+        if !is_played.contains(&false) {
+            return Ok(order);
+        }
+        for (bar, is_played) in bars.iter_mut().zip(is_played) {
+            if is_last_try || !is_played {
+                bar.passes = 0;
+            }
+        }
     }
     walk(&bars, draft)
 }

@@ -1,4 +1,4 @@
-//! What a track is like: how high, how thick and how busy.
+//! A profile measures how high, how thick and how busy a track is.
 
 use tessera_piano::{BEAT, Timeline};
 
@@ -6,32 +6,37 @@ use super::tones::moments;
 use crate::piece::Tone;
 
 #[derive(Debug, Default)]
-pub struct Profile {
-    /// The mean MIDI numbers of the highest and of the lowest note of each moment.
+pub struct TrackProfile {
+    /// This field and the next are the mean MIDI numbers of the highest and of the lowest note of each moment.
     pub top: f32,
     pub bottom: f32,
-    /// In semitones, without the highest and the lowest twentieth of its notes.
+    /// The range is in semitones, and leaves out the highest and the lowest twentieth of the notes.
     pub range: i32,
-    /// The share of its moments at which one note sounds alone.
+    /// This is the share of moments at which one note sounds alone.
     pub monophony: f32,
-    /// The share of its top line's moves that are of one to five semitones.
+    /// This is the share of the top line's moves that span one to five semitones.
     pub steps: f32,
-    /// How evenly its top line uses the twelve notes, in bits.
+    /// This is the entropy, in bits, of the top line's use of the twelve notes.
     pub variety: f32,
     pub force: f32,
-    /// The stretches of two beats in which it strikes, in order.
+    /// The piece is divided into stretches of two beats. This lists, in order, those in which the track starts a note.
     pub stretches: Vec<u32>,
 }
 
-impl Profile {
-    /// Of tones that are in order.
+impl TrackProfile {
+    /// The tones must be sorted.
     pub fn new(tones: &[Tone], timeline: &Timeline) -> Self {
-        let (mut sum, mut count, mut classes) = (Self::default(), 0.0, [0.0f32; 12]);
-        let (mut held_until, mut last) = (0, None::<i32>);
+        let mut sum = Self::default();
+        let mut count = 0.0;
+        let mut classes = [0.0f32; 12];
+        let mut held_until = 0;
+        let mut last = None::<i32>;
         for (_, moment) in moments(tones, timeline) {
-            let (first, numbers) = (moment[0], moment.iter().map(|tone| tone.pitch.number()));
-            let (top, bottom) = (numbers.clone().max().unwrap_or(0), numbers.min().unwrap_or(0));
-            // Legato playing overlaps a little.
+            let first = moment[0];
+            let numbers = moment.iter().map(|tone| tone.pitch.number());
+            let top = numbers.clone().max().unwrap_or(0);
+            let bottom = numbers.min().unwrap_or(0);
+            // A note still counts as alone if the previous one overlaps it a little, as in legato playing.
             let is_alone = top == bottom && held_until <= first.start + first.length / 2;
             let is_step = last.replace(top).is_some_and(|last| (1..=5).contains(&last.abs_diff(top)));
             held_until = moment.iter().map(Tone::end).fold(held_until, u32::max);
@@ -65,7 +70,7 @@ impl Profile {
         (self.top + self.bottom) / 2.0
     }
 
-    /// A tune, or anything else that lies under one hand.
+    /// Tells whether the track is a tune, or anything else that lies under one hand.
     pub fn is_one_line(&self) -> bool {
         self.monophony >= 0.9 && self.range <= 26 || self.range <= 12
     }
