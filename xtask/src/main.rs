@@ -8,6 +8,7 @@ mod golly;
 mod notices;
 mod pictures;
 mod process;
+mod python;
 mod simulate;
 mod smoke;
 mod test;
@@ -40,6 +41,8 @@ enum Task {
     },
     /// Set up what is missing, and run formatting, lints, type checks, Rust tests and browser tests
     Test,
+    /// Run only the lints and the type check of the Python scripts
+    Python,
     /// Run only the browser tests
     Browser {
         /// Build quickly, without optimising
@@ -94,6 +97,7 @@ fn run(task: Task) -> anyhow::Result<()> {
     match task {
         Task::Serve { fast, flags } => dist::serve(Profile::new(fast), &flags),
         Task::Test => test::everything(),
+        Task::Python => python::PythonTools::set_up()?.check(),
         Task::Browser { fast, arguments } => test::in_browser(Profile::new(fast), &arguments),
         Task::Smoke { browser } => smoke::play(browser),
         Task::Dist { api } => dist::write(api.as_deref()),

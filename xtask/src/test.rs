@@ -7,6 +7,7 @@ use anyhow::bail;
 
 use crate::browser::Browser;
 use crate::process::{cargo, command, output, run, target};
+use crate::python::PythonTools;
 use crate::toolchain::Toolchain;
 use crate::web::{self, Profile};
 use crate::{dist, golly, notices, simulate};
@@ -15,7 +16,7 @@ use crate::{dist, golly, notices, simulate};
 const RUST_TESTS: &str = "test --locked --workspace --exclude xtask --all-features";
 
 /// Sets up all there is to set up, and names in one message whatever is still missing.
-fn set_up() -> anyhow::Result<(Toolchain, Browser)> {
+fn set_up() -> anyhow::Result<(Toolchain, Browser, PythonTools)> {
     let component = |name: &str, subcommand: &str| {
         let present = || output(&mut cargo(&format!("{subcommand} --version"))).is_some();
         let added = || output(command("rustup").args(["component", "add", name])).is_some();
@@ -26,10 +27,11 @@ fn set_up() -> anyhow::Result<(Toolchain, Browser)> {
     if golly::set_up().is_none() {
         missing.push(golly::MISSING.into());
     }
-    match (Toolchain::set_up(), Browser::set_up()) {
-        (Ok(toolchain), Ok(browser)) if missing.is_empty() => Ok((toolchain, browser)),
-        (toolchain, browser) => {
-            missing.extend([toolchain.err(), browser.err()].into_iter().flatten().map(|error| format!("{error:#}")));
+    match (Toolchain::set_up(), Browser::set_up(), PythonTools::set_up()) {
+        (Ok(toolchain), Ok(browser), Ok(python)) if missing.is_empty() => Ok((toolchain, browser, python)),
+        (toolchain, browser, python) => {
+            let errors = [toolchain.err(), browser.err(), python.err()];
+            missing.extend(errors.into_iter().flatten().map(|error| format!("{error:#}")));
             bail!("some tools could not be installed:\n- {}", missing.join("\n- "))
         }
     }
@@ -61,9 +63,10 @@ fn side_by_side(
 }
 
 pub fn everything() -> anyhow::Result<()> {
-    let (toolchain, browser) = set_up()?;
+    let (toolchain, browser, python) = set_up()?;
     run(&mut cargo("fmt --all --check"))?;
     notices::check()?;
+    python.check()?;
     run(browser.npm()?.args(["run", "--silent", "lint"]))?;
     run(browser.npm()?.args(["run", "--silent", "types"]))?;
 

@@ -1,9 +1,11 @@
-"""Compares `tessera-engine piano import` with pretty_midi on MIDI files and with music21 on its MusicXML corpus.
+"""This benchmark compares the notes that `tessera-engine piano import` reads with those of two other readers.
+
+The peers are pretty_midi for MIDI files, and music21 for its own MusicXML corpus.
 
 usage: readers.py PATH_TO_TESSERA_ENGINE [MIDI_FOLDER...]
 
-A file agrees if both sides have the same notes: each pitch as often, and each at the same time. music21 needs some
-minutes, so its answers are kept in the folder that TESSERA_ORACLE_CACHE names, if it is set.
+A file agrees if both sides have the same notes at the same times. music21 takes several minutes, so its answers are
+kept in the folder that TESSERA_ORACLE_CACHE names, if that is set.
 """
 
 import bisect
@@ -19,7 +21,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import TypedDict
 from xml.etree import ElementTree
@@ -30,12 +32,12 @@ import pretty_midi
 MIDI_FOLDER = "/usr/share/games/openttd/baseset/openmsx"
 TOLERANCE_MS = 2.0
 EXPANDING_SECONDS = 120
-# In quarter notes. The notes of a spread chord are tied across those that follow them.
+# A tie may bridge this many quarter notes, because the notes of a spread chord are tied across those that follow them.
 TIE_GAP = 4
 
-# A pitch, and its start in milliseconds.
+# An onset is a pitch and its start in milliseconds.
 Onset = tuple[int, float]
-# Gives a file's notes, and anything that was said about it.
+# A reader returns a file's notes, and any messages about the file.
 Reader = Callable[[Path], tuple[list[Onset], str]]
 
 
@@ -44,21 +46,21 @@ class NoAnswer(Exception):
 
 
 class Bar(TypedDict):
-    """One part's bar as music21 reads it. Places are in quarter notes from the bar line."""
+    """This is one part's bar as music21 reads it. Places are in quarter notes from the bar line."""
 
-    # It grows with a hairpin or a word that is drawn past the bar line.
+    # music21 lengthens a bar for a hairpin or a word that is drawn past the bar line.
     length: float
-    # Where its notes and rests end. It is past `length` where music21 cuts an overfull bar back to the meter.
+    # The notes and rests end here. That is past `length` if music21 has cut an overfull bar back to the meter.
     filled: float
-    # Place, length, pitch and tie.
+    # Each note has a place, a length, a pitch and a tie.
     notes: list[tuple[float, float, int, str]]
-    # Place, and quarter notes a minute.
+    # Each tempo has a place, and a number of quarter notes a minute.
     tempos: list[tuple[float, float]]
 
 
 class Part(TypedDict):
     bars: list[Bar]
-    # The bars in the order of playing, unless music21 cannot expand the repeats.
+    # These are the bars' indices in the order of playing, or None if music21 cannot expand the repeats.
     route: list[int] | None
 
 
@@ -84,7 +86,10 @@ def give_up(*_: object) -> None:
 
 
 def expand(part: music21.stream.Part, measures: list[music21.stream.Measure]) -> list[int] | None:
-    """Empties the part first, since expanding copies all that is in it. A long score still takes some seconds."""
+    """Returns the bars' indices in the order of playing, or None if music21 fails or takes too long.
+
+    This empties the part first, because expanding copies all that is in it. A long score still takes some seconds.
+    """
     if not part.recurse().getElementsByClass(music21.repeat.RepeatMark):
         return list(range(len(measures)))
     part.remove([each for each in part.spanners if not isinstance(each, music21.spanner.RepeatBracket)])
@@ -108,8 +113,8 @@ def parse(path: Path) -> list[Part]:
     for part in score.parts:
         measures = list(part.getElementsByClass("Measure"))
         starts = [float(part.elementOffset(measure)) for measure in measures]
-        ends = starts[1:] + [starts[-1] + float(measures[-1].highestTime)]
-        bars = [read_bar(measure, end - start) for measure, start, end in zip(measures, starts, ends)]
+        ends = [*starts[1:], starts[-1] + float(measures[-1].highestTime)]
+        bars = [read_bar(measure, end - start) for measure, start, end in zip(measures, starts, ends, strict=True)]
         parts.append({"bars": bars, "route": expand(part, measures)})
     return parts
 
@@ -123,12 +128,13 @@ def parse_once(path: Path) -> list[Part]:
     if not kept.exists():
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.write_text(json.dumps(parse(path)))
-    return json.loads(kept.read_text())
+    parts: list[Part] = json.loads(kept.read_text())
+    return parts
 
 
 def struck(placed: list[tuple[float, Bar]]) -> Iterator[tuple[int, float]]:
-    """Pitches and places. A tie's end is struck only if it has nothing to continue."""
-    notes = sorted((start + at, *rest) for start, bar in placed for at, *rest in bar["notes"])
+    """Yields the pitch and place of each struck note. A tie's end is struck only if it has nothing to continue."""
+    notes = sorted((start + at, length, pitch, tie) for start, bar in placed for at, length, pitch, tie in bar["notes"])
     ends: set[tuple[int, float]] = set()
     open_until: dict[int, float] = {}
     for place, length, pitch, tie in notes:
@@ -141,12 +147,12 @@ def struck(placed: list[tuple[float, Bar]]) -> Iterator[tuple[int, float]]:
 
 
 def timed(parts: list[list[tuple[float, Bar]]]) -> list[Onset]:
-    """From each part's bars, with the places where they start."""
+    """Converts each part's bars, given with the places where they start, to onsets in milliseconds."""
     placed = [bar for part in parts for bar in part]
     changes = {start + place: tempo for start, bar in placed for place, tempo in bar["tempos"]}
     tempos = sorted(({0.0: 120.0} | changes).items())
     elapsed = [0.0]
-    for (start, tempo), (end, _) in zip(tempos, tempos[1:]):
+    for (start, tempo), (end, _) in pairwise(tempos):
         elapsed.append(elapsed[-1] + (end - start) * 60_000 / tempo)
 
     def ms(place: float) -> float:
@@ -164,7 +170,9 @@ def lay_out(parts: list[Part], route: Sequence[int]) -> list[list[tuple[float, B
         bars = [part["bars"][index] for part in parts if index < len(part["bars"])]
         sounding = [bar for bar in bars if bar["notes"]] or bars
         starts.append(starts[-1] + max(min(bar["filled"], bar["length"]) for bar in sounding))
-    return [[(at, part["bars"][i]) for at, i in zip(starts, route) if i < len(part["bars"])] for part in parts]
+    return [
+        [(at, part["bars"][i]) for at, i in zip(starts, route, strict=False) if i < len(part["bars"])] for part in parts
+    ]
 
 
 def written_order(parts: list[Part]) -> range:
@@ -183,15 +191,16 @@ def played_order(part: Part) -> list[int]:
 
 
 def by_music21_with_repeats(path: Path) -> tuple[list[Onset], str]:
-    """Jumps are often written in the top part alone, so its route counts for all."""
+    """Uses the top part's order of bars for all parts, because jumps are often written only there."""
     parts = parse_once(path)
     return timed(lay_out(parts, played_order(parts[0]))), ""
 
 
 def by_music21_unaligned(path: Path) -> tuple[list[Onset], str]:
-    """Each part goes its own way, as in music21's own streams."""
+    """Lets each part keep its own bar lengths and repeats, as music21's own streams do."""
     played = [[part["bars"][i] for i in played_order(part)] for part in parse_once(path)]
-    return timed([list(zip(accumulate((bar["length"] for bar in bars), initial=0.0), bars)) for bars in played]), ""
+    starts = [accumulate((bar["length"] for bar in bars[:-1]), initial=0.0) for bars in played]
+    return timed([list(zip(places, bars, strict=False)) for places, bars in zip(starts, played, strict=True)]), ""
 
 
 def by_pretty_midi(path: Path) -> tuple[list[Onset], str]:
@@ -223,7 +232,7 @@ def by_tessera_as_written(engine: str, path: Path) -> tuple[list[Onset], str]:
 
 
 def unmatched(these: list[Onset], those: list[Onset]) -> list[Onset]:
-    """The notes of the first list that have no partner in the second, in order of time."""
+    """Returns the notes of the first list that have no partner in the second, in order of time."""
     waiting: dict[int, list[float]] = defaultdict(list)
     for pitch, start in sorted(those, reverse=True):
         waiting[pitch].append(start)
@@ -263,7 +272,8 @@ def compare(peer: str, reader: Reader, oracle: Reader, root: Path, kinds: str) -
     print(f"{peer}, {root.name}: {agreeing} of {len(paths)} files agree ({agreeing / max(len(paths), 1):.1%})")
     if unanswered:
         answered = len(paths) - unanswered
-        print(f"  no answer for {unanswered}; {agreeing} of the other {answered} agree ({agreeing / max(answered, 1):.1%})")
+        share = agreeing / max(answered, 1)
+        print(f"  no answer for {unanswered}; {agreeing} of the other {answered} agree ({share:.1%})")
 
 
 def main() -> None:

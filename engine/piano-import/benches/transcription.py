@@ -1,10 +1,10 @@
-"""Measures how well `tessera-engine piano import` finds known notes in FluidR3 renders of music21's corpus.
+"""This benchmark measures how well `tessera-engine piano import` finds known notes in renders of music21's corpus.
 
-Needs fluidsynth and FluidR3_GM.sf2, and the Python packages music21, pretty_midi, mir_eval and soundfile.
+It needs fluidsynth and FluidR3_GM.sf2, and the Python packages music21, pretty_midi, mir_eval and soundfile.
 
-A note is found if one of its pitch starts within 50 ms; ends are ignored. The true top line has, for each moment at
-which notes start, the highest of them, unless a higher note is held past that moment. It is compared with the notes
-that the engine gives to the right hand. The exit status is 1 if a target is missed.
+A note counts as found if a note of its pitch starts within 50 ms of it. Ends are ignored. The true top line takes the
+highest note at each moment when notes start, unless a higher note is held past that moment. It is compared with the
+notes that the engine gives to the right hand. The exit status is 1 if a target is missed.
 """
 
 import argparse
@@ -42,15 +42,16 @@ class Note(NamedTuple):
 
 class Clip(NamedTuple):
     work: str
-    # Quarter notes a minute.
+    # The tempo is in quarter notes a minute.
     tempo: int
-    # Only the top line of the first part is played.
+    # A melody clip plays only the top line of the first part.
     is_melody: bool = False
-    # F1 of basic-pitch's own decoder for all notes and for the top line, and of spectral flux with pYIN.
+    # These are the peers' F1 scores: basic-pitch's own decoder for all notes and for the top line, and then spectral
+    # flux with pYIN for the top line.
     reference: tuple[float, float, float] | None = None
 
 
-# No movement is in both sets. Whatever is played, is played on the piano.
+# No movement is in both sets. Every clip is played on the piano, whatever it was written for.
 SETS = {
     "tuning": [
         Clip("bach/bwv10.7", 112, True),
@@ -166,7 +167,7 @@ def f1(truth: list[Note], found: list[Note]) -> float:
 
 
 def transcribe(engine: Path, wav: Path) -> tuple[list[Note], list[Note], float | None]:
-    """All notes, those of the right hand, and the tempo if the engine prints one."""
+    """Returns all notes, the right hand's notes, and the tempo if the engine prints one."""
     run = subprocess.run([engine, "piano", "import", wav], stdout=subprocess.PIPE, check=False)
     listing = json.loads(run.stdout) if run.returncode == 0 else {"notes": []}
     notes = [
@@ -182,14 +183,14 @@ def children_seconds() -> float:
 
 
 def report(engine: Path, clips: list[Clip], folder: Path) -> bool:
-    """Whether every target is met."""
+    """Prints the results, and returns whether every target is met."""
     prepared = [prepare(clip, folder) for clip in clips]
     seconds_before = children_seconds()
     print("| Clip | All notes | Top line | Tempo | True | basic-pitch, all | basic-pitch, top | Flux + pYIN, top |")
     print("|---|---|---|---|---|---|---|---|")
     tops: dict[bool, list[float]] = {True: [], False: []}
     ratios: list[float] = []
-    for clip, (wav, truth) in zip(clips, prepared):
+    for clip, (wav, truth) in zip(clips, prepared, strict=True):
         found, melody, tempo = transcribe(engine, wav)
         tops[clip.is_melody].append(f1(top_line(truth), melody))
         ratios += [tempo / clip.tempo] if tempo else []

@@ -1,12 +1,12 @@
-"""Makes up music whose notes are known: a tune over chords, in the textures that mislead a transcriber."""
+"""This module generates music whose notes are known. It puts a tune over chords, in textures that are hard to hear."""
 
 from random import Random
 from typing import NamedTuple
 
 SCALES = [[0, 2, 4, 5, 7, 9, 11], [0, 2, 3, 5, 7, 8, 11]]
-# In beats.
-SLOW = [[1], [1], [2], [2], [3], [5], [1.5, 0.5]]
-QUICK = [[0.5] * 2, [0.5] * 2, [0.25] * 4, [0.75, 0.25], [1 / 3] * 3, [0.25, 0.5, 0.25]]
+# Each rhythm is a list of lengths in beats.
+SLOW: list[list[float]] = [[1], [1], [2], [2], [3], [5], [1.5, 0.5]]
+QUICK: list[list[float]] = [[0.5] * 2, [0.5] * 2, [0.25] * 4, [0.75, 0.25], [1 / 3] * 3, [0.25, 0.5, 0.25]]
 RHYTHMS = SLOW + QUICK
 
 
@@ -33,7 +33,7 @@ class Composer:
         return [self.roots[int(at) // self.chord_beats] + step for step in (0, 2, 4)]
 
     def line(self, rhythms: list[list[float]], rests: float) -> list[tuple[float, float]]:
-        """The start and the sounding length of each stroke, in beats."""
+        """Returns the start and the sounding length of each stroke, in beats."""
         strokes, at, legato = [], 0.0, self.random.choice([1, 1, 1, 0.9, 0.8, 0.5])
         while at < self.beats - 1:
             for length in self.random.choice(rhythms):
@@ -76,10 +76,11 @@ class Composer:
             notes += self.accompaniment(random.choice([-3, -2, -2, -1]), 1)
             for _ in range(random.choice([0, 1, 1, 2])):
                 notes += self.accompaniment(random.choice([-1, -1, 0]), random.choice([1, 1, 2, 3]))
-        return one_to_a_key(notes)
+        return without_overlaps(notes)
 
 
-def one_to_a_key(notes: list[Note]) -> list[Note]:
+def without_overlaps(notes: list[Note]) -> list[Note]:
+    """Cuts a note short where its key is struck again, and drops a note that repeats too quickly to be played."""
     kept: list[Note] = []
     for note in sorted(notes, key=lambda it: (it.pitch, it.start)):
         if kept and kept[-1].pitch == note.pitch:

@@ -1,4 +1,7 @@
-"""What the critic sees of a key at a frame, and what it should answer. critic/mod.rs computes the same features."""
+"""This module computes the classifier's inputs for a key at a frame, and the answers that it should give.
+
+This crate's src/transcribe/classifier/mod.rs must compute the same inputs.
+"""
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
@@ -12,10 +15,10 @@ FAINTEST_START = 60
 TREBLE_BAND = 64
 DEPTH = 96
 MATCH_FRAMES = 5
-# How long after a frame a key must still be down to count as held.
+# A key counts as held if it is still down this long after a frame.
 HELD_S = 0.06
 
-# Planes, frames from the one in question, and keys from the one in question.
+# Each patch lists planes, offsets in frames and offsets in keys. The classifier reads every combination of the three.
 PATCHES = [
     ([STARTING], [-12, -8, -5, -3, -2, -1, 0, 1, 2, 3, 5, 8], [0]),
     ([SOUNDING, LEVEL], [-24, -16, -11, -8, -6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6, 8, 11, 14, 18, 24], [0]),
@@ -30,7 +33,7 @@ PAD = 40
 
 
 def features(frames: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """`places` are rows of a frame and a key."""
+    """Returns the classifier's inputs for each row of `places`, which holds a frame and a key."""
     starting, sounding, levels = np.split(frames.astype(np.int16), [KEYS, 2 * KEYS], axis=1)
     planes = np.zeros((6, len(frames) + 2 * PAD, BANDS + 2 * PAD), np.int16)
     inner = planes[:, PAD:-PAD, PAD:-PAD]
@@ -53,7 +56,11 @@ def candidates(frames: np.ndarray) -> np.ndarray:
 
 
 def examples(frames: np.ndarray, notes: list[Note], random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Features, and answers: whether a note starts, whether the key is held, and the delay. NaN is no answer."""
+    """Returns the inputs and answers of a clip's training examples.
+
+    An answer says whether a note starts, whether the key is held, and how many frames later the note starts. NaN marks
+    a part of an answer that is not to be trained.
+    """
     places = candidates(frames)
     answers = np.tile([0, np.nan, np.nan], (len(places), 1))
     starts, probes = np.unique([note.start for note in notes]), []

@@ -1,4 +1,9 @@
-"""Writes weights.bin from basic-pitch's nmp.onnx. Usage: export_model.py PATH_TO_NMP_ONNX. Needs the onnx package."""
+"""This script writes src/transcribe/model/weights.bin from basic-pitch's nmp.onnx.
+
+usage: export_model.py PATH_TO_NMP_ONNX
+
+It needs the Python package onnx.
+"""
 
 import sys
 from pathlib import Path
@@ -7,7 +12,7 @@ import numpy as np
 import onnx
 from onnx import numpy_helper
 
-# By the shapes of their kernels: outputs, inputs, frames, bins.
+# The layers are found by the shapes of their kernels, which count outputs, inputs, frames and bins.
 LAYERS = [(8, 8, 3, 39), (1, 8, 5, 5), (32, 1, 7, 7), (1, 32, 7, 3), (32, 8, 5, 5), (1, 33, 3, 3)]
 
 
@@ -15,7 +20,7 @@ def tensors(graph: onnx.GraphProto) -> list[np.ndarray]:
     constants = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
 
     def users(shape: tuple[int, ...]) -> list[list[np.ndarray]]:
-        """The constant inputs of each node whose first constant has this shape."""
+        """Returns the constant inputs of each node whose first constant has this shape."""
         inputs = ([constants[name] for name in node.input if name in constants] for node in graph.node)
         return [found for found in inputs if found and found[0].shape == shape]
 

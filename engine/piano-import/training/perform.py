@@ -1,4 +1,4 @@
-"""Plays made-up music on many instruments, with drums, noise and a dull microphone."""
+"""This module renders generated music on many instruments, and adds drums, noise and a poor microphone."""
 
 import subprocess
 from pathlib import Path
@@ -8,13 +8,13 @@ import numpy as np
 import pretty_midi
 from scipy import signal
 
-from compose import Composer, Note, one_to_a_key
+from compose import Composer, Note, without_overlaps
 from voice import sing
 
 RATE = 22_050
 SECONDS = 12
 SOUND_FONTS = [f"/usr/share/sounds/sf2/{name}.sf2" for name in ("FluidR3_GM", "FluidR3_GM", "TimGM6mb")]
-# General MIDI programs that sound at the written pitch.
+# These General MIDI programs all sound at the written pitch.
 STRUCK = [0, 0, 1, 2, 4, 5, 6, 11, 12, 24, 25, 26, 27, 46, 105, 107]
 SUSTAINED = [21, 22, 40, 40, 41, 42, 48, 52, 53, 54, 56, 60, 65, 66, 68, 71, 73, 73, 74, 79, 80, 81, 85]
 
@@ -49,7 +49,7 @@ def sampled(composer: Composer, notes: list[Note], scratch: Path) -> np.ndarray:
 
 
 def additive(random: Random, notes: list[Note]) -> np.ndarray:
-    """From a bare sine to a buzz, plucked or steady."""
+    """Synthesises the notes with a random timbre, from a bare sine wave to a buzz, either plucked or steady."""
     samples, slope = np.zeros((SECONDS + 1) * RATE), random.uniform(1, 2)
     partials = range(1, random.choice([2, 2, 4, 7, 12]), random.choice([1, 1, 2]))
     attack, decay = random.choice([0.002, 0.01, 0.03]), random.choice([0, 1, 3, 6])
@@ -63,7 +63,7 @@ def additive(random: Random, notes: list[Note]) -> np.ndarray:
 
 
 def noise(random: Random, length: int) -> np.ndarray:
-    """Between white and brown, sometimes with the hum of the mains. Its power is 1."""
+    """Returns noise between white and brown, sometimes with mains hum. Its power is 1."""
     spectrum = np.fft.rfft(np.random.default_rng(random.getrandbits(32)).normal(size=length))
     hiss = np.fft.irfft(spectrum / (np.arange(len(spectrum)) + 100) ** random.random(), length)
     phase = 2 * np.pi * random.choice([50, 60]) * np.arange(length) / RATE
@@ -89,10 +89,10 @@ def sung(seed: int, scratch: Path) -> tuple[np.ndarray, list[Note]]:
     samples = sing(random, tune, SECONDS, RATE) / 20
     if random.random() < 0.5:
         return recorded(random, samples), tune
-    chords = one_to_a_key(composer.accompaniment(-3, 1) + composer.accompaniment(-1, random.choice([1, 3])))
+    chords = without_overlaps(composer.accompaniment(-3, 1) + composer.accompaniment(-1, random.choice([1, 3])))
     band = sampled(composer, chords, scratch)
     samples[: len(band)] += band / band.std() * random.uniform(0.015, 0.06)
-    return recorded(random, samples), one_to_a_key(tune + chords)
+    return recorded(random, samples), without_overlaps(tune + chords)
 
 
 def recorded(random: Random, samples: np.ndarray) -> np.ndarray:

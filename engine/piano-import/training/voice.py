@@ -1,4 +1,7 @@
-"""A rough singer, who slides between notes, wavers, changes vowel and breaks for consonants as no sampler does."""
+"""This module synthesises a rough singer.
+
+Unlike a sampled voice, it slides between notes, wavers, changes its vowel and breaks off for consonants.
+"""
 
 from random import Random
 
@@ -9,13 +12,13 @@ from compose import Note
 
 # The curves of pitch, level and vowel have a point for each millisecond.
 CURVE_RATE = 1000
-# The range in hertz, and the width, of each resonance of the mouth.
+# Each resonance of the mouth has a lowest frequency, a highest frequency and a width, all in hertz.
 FORMANTS = [(280, 850, 90), (800, 2300, 130), (2400, 3100, 200)]
 HIGHEST_HZ = 5000
 
 
 def sing(random: Random, notes: list[Note], seconds: int, rate: int) -> np.ndarray:
-    """Takes one note at a time, in order."""
+    """Returns the samples of a tune. The notes must be in order, and must not overlap."""
     count, generator = seconds * CURVE_RATE, np.random.default_rng(random.getrandbits(32))
     pitch, level, hiss = np.full(count, float(notes[0].pitch)), np.zeros(count), np.zeros(count)
     vowels = np.full((len(FORMANTS), count), 500.0)
@@ -45,7 +48,10 @@ def sing(random: Random, notes: list[Note], seconds: int, rate: int) -> np.ndarr
     hertz, vowels, slope = 440 * 2 ** ((pitch - 69) / 12), gaussian_filter1d(vowels, 30), random.uniform(0.7, 1.8)
     phase, samples = np.cumsum(per_sample(hertz)) * 2 * np.pi / rate, np.zeros(seconds * rate)
     for partial in range(1, min(30, int(HIGHEST_HZ / np.median(hertz))) + 1):
-        peaks = (1 / np.hypot(1, (partial * hertz - vowel) / width) for vowel, (*_, width) in zip(vowels, FORMANTS))
+        peaks = (
+            1 / np.hypot(1, (partial * hertz - vowel) / width)
+            for vowel, (*_, width) in zip(vowels, FORMANTS, strict=True)
+        )
         samples += per_sample(level * (0.1 + sum(peaks)) / partial**slope) * np.sin(partial * phase)
     breath = per_sample(gaussian_filter1d(hiss, 8) + random.uniform(0, 0.03) * level)
     return samples / samples.std() + breath * generator.normal(size=len(samples)) * 4

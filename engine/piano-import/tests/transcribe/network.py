@@ -1,4 +1,9 @@
-"""Writes network.bin: what onnxruntime makes of the window in network.rs. Usage: network.py PATH_TO_NMP_ONNX."""
+"""This script writes network.bin, which is onnxruntime's output for the test signal in network.rs.
+
+usage: network.py PATH_TO_NMP_ONNX
+
+It needs the Python package onnxruntime.
+"""
 
 import sys
 from pathlib import Path
@@ -7,7 +12,7 @@ import numpy as np
 import onnxruntime
 
 FRAME_STEP = 9
-# The first sample and the period of each.
+# Each sawtooth wave has a first sample and a period.
 SAWS = [(0, 200), (9_000, 67), (27_500, 21)]
 
 
