@@ -12,6 +12,7 @@ mod tally;
 use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -27,8 +28,10 @@ use tessera_gomoku::{Game, Level, Rule};
 
 use opponent::Program;
 
-/// An opening counts as balanced if a search of so many positions scores it within so much, which is 57 to 43.
-const BALANCE: (u64, i32) = (200_000, 56);
+/// A search of this many positions decides whether an opening is balanced.
+const BALANCE_NODES: u64 = 200_000;
+/// A balanced opening scores no further from zero than this, which stands for odds of 57 to 43.
+const BALANCE_MARGIN: i32 = 56;
 const SPEED_POSITIONS: usize = 8;
 const SPEED_NODES: u64 = 1_000_000;
 
@@ -68,7 +71,7 @@ enum Command {
         games: usize,
         #[arg(long, default_value_t = 100)]
         turn_ms: u32,
-        #[arg(long, default_value = "freestyle", value_parser = |id: &str| Rule::named(id).ok_or("not one of the three rules"))]
+        #[arg(long, default_value = "freestyle", value_parser = parse_rule)]
         rule: Rule,
         /// A Gomocup list of openings [default: seeded ones that the engine finds balanced]
         #[arg(long, value_name = "FILE")]
@@ -86,9 +89,16 @@ enum Command {
     Speed,
 }
 
+fn parse_rule(id: &str) -> Result<Rule, &'static str> {
+    Rule::named(id).ok_or("not one of the three rules")
+}
+
 fn balanced(rule: Rule, count: usize) -> Vec<Game> {
-    let (mut engine, mut random) = (Engine::new(1 << 22), Random::new(1));
-    (0..count.max(1)).map(|_| openings::balanced(rule, &mut engine, BALANCE.0, BALANCE.1, &mut random)).collect()
+    let mut engine = Engine::new(1 << 22);
+    let mut random = Random::new(1);
+    (0..count.max(1))
+        .map(|_| openings::balanced(rule, &mut engine, BALANCE_NODES, BALANCE_MARGIN, &mut random))
+        .collect()
 }
 
 fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> anyhow::Result<T>) -> anyhow::Result<T> {
@@ -96,7 +106,8 @@ fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> anyhow::Result<T>) -> anyho
 }
 
 fn speed() {
-    let (mut engine, start) = (Engine::new(TABLE_BYTES), Instant::now());
+    let mut engine = Engine::new(TABLE_BYTES);
+    let start = Instant::now();
     for game in balanced(Rule::Freestyle, SPEED_POSITIONS) {
         let job = Job { game, task: Task::Measure(SPEED_NODES) };
         job.run(&mut engine, &|| start.elapsed().as_millis() as u32, &mut |report| {
@@ -112,11 +123,14 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Play { file, games, nodes, seed, weights } => {
             let weights = weights
                 .map_or(Ok(Weights::built_in()), |path| read(&path, |bytes| Ok(Arc::new(Weights::read(bytes)?))))?;
-            let (mut player, mut random) = (selfplay::Player::new(weights, nodes), Random::new(seed));
+            let mut player = selfplay::Player::new(weights, nodes);
+            let mut random = Random::new(seed);
             let mut out =
                 OpenOptions::new().create(true).append(true).open(&file).with_context(|| file.display().to_string())?;
-            // One write for each game, so that several runs can share the file.
-            (0..games).try_for_each(|_| out.write_all((player.play(random.next_u64()) + "\n").as_bytes()))?;
+            // Each game is written in one call, so that several runs can share the file.
+            for _ in 0..games {
+                out.write_all((player.play(random.next_u64()) + "\n").as_bytes())?;
+            }
         }
         Command::Fit { out, epochs, files } => {
             let mut games = Vec::new();
@@ -158,6 +172,12 @@ fn run(command: Command) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn main() -> std::process::ExitCode {
-    run(Command::parse()).inspect_err(|error| eprintln!("error: {error:#}")).map_or(1, |()| 0).into()
+fn main() -> ExitCode {
+    match run(Command::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
 }

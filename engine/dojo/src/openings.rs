@@ -6,29 +6,32 @@ use tessera_gomoku::search::score::Score;
 use tessera_gomoku::search::{Engine, Limits, Position, Threat};
 use tessera_gomoku::{Game, Point, Rule, Stone};
 
-/// A cluster of two to seven stones anywhere on the board, with no three in it.
-fn scattered(rule: Rule, random: &mut Random) -> Game {
+/// Makes a cluster of two to seven stones anywhere on the board, with no three in it.
+fn random_opening(rule: Rule, random: &mut Random) -> Game {
     let mut around = |middle: i32, spread: i32| middle - spread + random.below(2 * spread as u64 + 1) as i32;
     loop {
-        let (mut game, spread, stones) = (Game::new(rule), around(3, 1), around(5, 3).clamp(2, 7));
+        let mut game = Game::new(rule);
+        let spread = around(3, 1);
+        let stones = around(5, 3).clamp(2, 7);
         let (column, row) = (around(7, 5), around(7, 5));
         while game.moves().len() < stones as usize {
             let _ = game.place(game.turn(), around(column, spread), around(row, spread));
         }
         let position = Position::of(&game);
-        if Stone::BOTH.iter().all(|&stone| position.best(stone) < Threat::DoubleThree) {
+        if Stone::BOTH.iter().all(|&stone| position.best_threat(stone) < Threat::DoubleThree) {
             return game;
         }
     }
 }
 
-/// An opening that scores within `margin` in a quick search, and then in one of `nodes`.
+/// Finds an opening that is roughly even in a quick search, and scores within `margin` in a search of `nodes`
+/// positions.
 pub fn balanced(rule: Rule, engine: &mut Engine, nodes: u64, margin: Score, random: &mut Random) -> Game {
     loop {
-        let game = scattered(rule, random);
+        let game = random_opening(rule, random);
         let mut is_within = |nodes: u64, margin: Score| {
-            let thought = engine.think(&mut Position::of(&game), Limits::nodes(nodes), &|| 0, &mut |_| {});
-            thought.is_some_and(|it| it.score.abs() <= margin)
+            let searched = engine.think(&mut Position::of(&game), Limits::nodes(nodes), &|| 0, &mut |_| {});
+            searched.is_some_and(|it| it.score.abs() <= margin)
         };
         if is_within(nodes / 16, 2 * margin) && is_within(nodes, margin) {
             return game;
@@ -36,11 +39,12 @@ pub fn balanced(rule: Rule, engine: &mut Engine, nodes: u64, margin: Score, rand
     }
 }
 
-/// Gomocup's list: on each line the moves of one opening, as offsets from the centre.
+/// Reads Gomocup's list of openings. Each line has the moves of one opening, as offsets from the centre.
 pub fn read(rule: Rule, text: &str) -> anyhow::Result<Vec<Game>> {
     let opening = |line: &str| {
         let numbers = line.split(',').map(|number| number.trim().parse::<i8>()).collect::<Result<Vec<_>, _>>()?;
-        let (mut game, (pairs, rest)) = (Game::new(rule), numbers.as_chunks());
+        let mut game = Game::new(rule);
+        let (pairs, rest) = numbers.as_chunks();
         ensure!(rest.is_empty(), "an offset lacks its second number");
         for &[across, down] in pairs {
             game.place(game.turn(), Point::CENTRE.column() + i32::from(across), Point::CENTRE.row() + i32::from(down))?;

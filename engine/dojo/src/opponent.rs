@@ -10,11 +10,11 @@ use anyhow::{Context, ensure};
 use tessera_core::text::excerpt;
 use tessera_gomoku::{Game, Rule, Stone};
 
-/// Loading a large network can take this long, and a move this much longer than it may.
-const PATIENCE: Duration = Duration::from_secs(20);
-/// Gomocup's limit.
+/// A program may take this long to start, as when it loads a large network, and may exceed a move's time by as much.
+const HANG_TIMEOUT: Duration = Duration::from_secs(20);
+/// This is the limit of the Gomocup tournament.
 const MAX_MEMORY_BYTES: u32 = 350 << 20;
-const PLENTY_MS: u32 = 100_000_000;
+const UNLIMITED_MS: u32 = 100_000_000;
 
 #[derive(Clone)]
 pub struct Program {
@@ -22,8 +22,8 @@ pub struct Program {
     pub arguments: &'static [&'static str],
 }
 
-/// It is ended when it is dropped.
-pub struct Running {
+/// A program's process, which is ended when this is dropped.
+pub struct RunningProgram {
     child: Child,
     input: ChildStdin,
     lines: Receiver<String>,
@@ -35,12 +35,12 @@ fn is_refusal(line: &str) -> bool {
     line.starts_with("ERROR") || line.starts_with("UNKNOWN")
 }
 
-fn place(line: &str) -> Option<(i32, i32)> {
+fn parse_move(line: &str) -> Option<(i32, i32)> {
     line.split_once(',').and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()))
 }
 
 impl Program {
-    pub fn start(&self, rule: Rule, turn_ms: u32) -> anyhow::Result<Running> {
+    pub fn start(&self, rule: Rule, turn_ms: u32) -> anyhow::Result<RunningProgram> {
         let path = std::path::absolute(&self.path)?;
         let mut command = Command::new(&path);
         // Engines look for their settings and networks beside themselves.
@@ -53,19 +53,22 @@ impl Program {
             .with_context(|| format!("cannot start {}", path.display()))?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).context("no pipes")?;
         let (sender, lines) = channel();
-        let text = |line: Vec<u8>| String::from_utf8_lossy(&line).trim().to_owned();
         std::thread::spawn(move || {
-            BufReader::new(output).split(b'\n').map_while(Result::ok).try_for_each(|line| sender.send(text(line)))
+            for line in BufReader::new(output).split(b'\n').map_while(Result::ok) {
+                if sender.send(String::from_utf8_lossy(&line).trim().to_owned()).is_err() {
+                    break;
+                }
+            }
         });
 
-        let mut running = Running { child, input, lines, turn_ms, has_board: false };
+        let mut running = RunningProgram { child, input, lines, turn_ms, has_board: false };
         let answer = running
             .ask("START 15\n", |line| line == "OK" || is_refusal(line))
             .with_context(|| format!("{} does not answer START", path.display()))?;
         ensure!(answer == "OK", "{} answers START 15 with \"{}\"", path.display(), excerpt(&answer));
         let settings = [
             ("timeout_turn", turn_ms),
-            ("timeout_match", PLENTY_MS),
+            ("timeout_match", UNLIMITED_MS),
             ("max_memory", MAX_MEMORY_BYTES),
             ("rule", [0, 1, 4][rule as usize]),
             ("thread_num", 1),
@@ -78,11 +81,11 @@ impl Program {
     }
 }
 
-impl Running {
-    /// Engines print all manner of other lines, which are skipped.
+impl RunningProgram {
+    /// Sends some text, and waits for the answer. Engines print many other lines, which are skipped.
     fn ask(&mut self, text: &str, is_answer: fn(&str) -> bool) -> anyhow::Result<String> {
         self.input.write_all(text.as_bytes())?;
-        let deadline = Instant::now() + PATIENCE + Duration::from_millis(self.turn_ms.into());
+        let deadline = Instant::now() + HANG_TIMEOUT + Duration::from_millis(self.turn_ms.into());
         loop {
             let line = self
                 .lines
@@ -94,12 +97,13 @@ impl Running {
         }
     }
 
-    /// Its column and row, which may be anything.
+    /// Asks for a move, and returns its column and row. They are not checked, and may be off the board.
     pub fn play(&mut self, game: &Game) -> anyhow::Result<(i32, i32)> {
-        let mut text = format!("INFO time_left {PLENTY_MS}\n");
-        match game.moves().last().filter(|_| std::mem::replace(&mut self.has_board, true)) {
-            Some(last) => text += &format!("TURN {},{}\n", last.column(), last.row()),
-            None => {
+        let mut text = format!("INFO time_left {UNLIMITED_MS}\n");
+        match game.moves().last() {
+            Some(last) if self.has_board => text += &format!("TURN {},{}\n", last.column(), last.row()),
+            _ => {
+                self.has_board = !game.moves().is_empty();
                 let whose = |ply: usize| if Stone::after(ply) == game.turn() { 1 } else { 2 };
                 let stones = game
                     .moves()
@@ -109,12 +113,12 @@ impl Running {
                 text += &format!("BOARD\n{}DONE\n", stones.collect::<String>());
             }
         }
-        let answer = self.ask(&text, |line| place(line).is_some() || is_refusal(line))?;
-        place(&answer).with_context(|| format!("it answers \"{}\"", excerpt(&answer)))
+        let answer = self.ask(&text, |line| parse_move(line).is_some() || is_refusal(line))?;
+        parse_move(&answer).with_context(|| format!("it answers \"{}\"", excerpt(&answer)))
     }
 }
 
-impl Drop for Running {
+impl Drop for RunningProgram {
     fn drop(&mut self) {
         let _ = self.input.write_all(b"END\n");
         let _ = self.child.kill();

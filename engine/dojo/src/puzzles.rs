@@ -4,20 +4,21 @@ use std::collections::BTreeMap;
 
 use tessera_core::random::Random;
 use tessera_gomoku::format::moves;
-use tessera_gomoku::search::{Duty, Position, Solver, Threat, Threats};
+use tessera_gomoku::search::{AttackWith, ForcedReply, Position, Solver, Threat};
 use tessera_gomoku::{Game, Level, Point, Rule, Stone};
 
-use crate::ladder::{Entrant, finish};
+use crate::ladder::{Entrant, play_to_the_end};
 
 const LENGTHS: std::ops::RangeInclusive<u32> = 2..=11;
 const OF_EACH_LENGTH: usize = 6;
 const STONES: std::ops::Range<usize> = 10..44;
 const SOLVER_NODES: u64 = 300_000;
 
-/// The length of the shortest win, if only one first move gives it.
+/// Returns the length of the shortest win, if only one first move gives it.
 fn length(game: &Game) -> Option<u32> {
-    let (mut position, mut solver) = (Position::of(game), Solver::new(Threats::ThreesAndFours, SOLVER_NODES));
-    if position.duty() != Duty::None {
+    let mut position = Position::of(game);
+    let mut solver = Solver::new(AttackWith::ThreesAndFours, SOLVER_NODES);
+    if position.forced_reply() != ForcedReply::None {
         return None;
     }
     let length = solver.solve(&mut position, *LENGTHS.end()).ok()??.length;
@@ -26,23 +27,29 @@ fn length(game: &Game) -> Option<u32> {
     (LENGTHS.contains(&length) && threats.filter(|point| wins(point)).count() == 1).then_some(length)
 }
 
-/// The lines of the engine's `puzzles.txt`.
+/// Returns the contents of the engine's `puzzles.txt`.
 pub fn generate() -> String {
-    let (mut random, mut found) = (Random::new(1), BTreeMap::<u32, Vec<String>>::new());
+    let mut random = Random::new(1);
+    let mut found = BTreeMap::<u32, Vec<String>>::new();
     let mut entrants = [3, 4].map(|number| Entrant::new(Level::try_from(number).expect("a level")));
     while LENGTHS.into_iter().any(|length| found.get(&length).is_none_or(|it| it.len() < OF_EACH_LENGTH)) {
-        let first_has = Stone::after(random.below(2) as usize);
-        let game = finish(Game::new(Rule::Freestyle), &mut entrants, first_has, &mut random);
-        // One puzzle from a game, so that no two look alike.
+        let first_colour = Stone::after(random.below(2) as usize);
+        let game = play_to_the_end(Game::new(Rule::Freestyle), &mut entrants, first_colour, &mut random);
+        // Each game gives at most one puzzle, so that no two look alike.
         for position in STONES.take_while(|&ply| ply < game.moves().len()).map(|ply| game.after(ply)) {
-            if let Some(alike) =
+            if let Some(same_length) =
                 length(&position).map(|length| found.entry(length).or_default()).filter(|it| it.len() < OF_EACH_LENGTH)
             {
-                alike.push(moves::write(position.moves()));
+                same_length.push(moves::write(position.moves()));
                 break;
             }
         }
     }
-    found.values_mut().for_each(|alike| alike.sort_by_key(String::len));
-    found.iter().flat_map(|(length, alike)| alike.iter().map(move |moves| format!("{length} {moves}\n"))).collect()
+    for same_length in found.values_mut() {
+        same_length.sort_by_key(String::len);
+    }
+    found
+        .iter()
+        .flat_map(|(length, same_length)| same_length.iter().map(move |moves| format!("{length} {moves}\n")))
+        .collect()
 }

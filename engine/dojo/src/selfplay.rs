@@ -1,6 +1,6 @@
 //! The engine plays itself, and notes what it thought of each position.
 //!
-//! A game is one line: its moves, those of the opening bare and the rest as `played:best:score`.
+//! Each game is written as one line of moves. An opening move is only its point, and any other is `played:best:score`.
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -17,13 +17,13 @@ use crate::openings;
 /// A game that lasts this long has few lines left open, and teaches little more.
 const MAX_MOVES: usize = 110;
 /// Now and then a likely move is played in place of the best, so that mistakes and their punishment are seen too.
-const STRAY_PERCENT: u64 = 6;
+const RANDOM_MOVE_PERCENT: u64 = 6;
 const OPENING_MARGIN: Score = 220;
 
-pub struct Note {
+pub struct AnnotatedMove {
     pub played: Point,
-    /// The best move and its score. Opening moves have none.
-    pub thought: Option<(Point, Score)>,
+    /// This is the search's best move and its score. Opening moves have none.
+    pub searched: Option<(Point, Score)>,
 }
 
 pub struct Player {
@@ -40,18 +40,22 @@ impl Player {
         let mut random = Random::new(seed);
         let mut game =
             openings::balanced(Rule::Freestyle, &mut self.engine, self.nodes / 4, OPENING_MARGIN, &mut random);
-        let (mut position, mut line) =
-            (Position::of(&game), game.moves().iter().map(|it| format!("{it} ")).collect::<String>());
+        let mut position = Position::of(&game);
+        let mut line = game.moves().iter().map(|it| format!("{it} ")).collect::<String>();
         while game.outcome().is_none() && game.moves().len() < MAX_MOVES {
             let moves = position.candidates();
-            let is_forced = position.best(!game.turn()) == Threat::Five;
+            let is_forced = position.best_threat(!game.turn()) == Threat::Five;
             let limits = Limits::nodes(if is_forced { self.nodes / 8 } else { self.nodes });
-            let Some(thought) = self.engine.think(&mut position, limits, &|| 0, &mut |_| {}) else { break };
-            let may_stray = position.urgency() < 2 && !is_decided(thought.score) && random.chance(STRAY_PERCENT);
-            let stray =
-                may_stray.then(|| Some(self.engine.instinct(&position, moves).get(random.below(8) as usize)?.0));
-            let played = stray.flatten().unwrap_or(thought.best);
-            let _ = write!(line, "{played}:{}:{} ", thought.best, thought.score);
+            let Some(searched) = self.engine.think(&mut position, limits, &|| 0, &mut |_| {}) else { break };
+            let plays_random_move =
+                position.urgency() < 2 && !is_decided(searched.score) && random.chance(RANDOM_MOVE_PERCENT);
+            let mut played = searched.best;
+            if plays_random_move
+                && let Some(&(likely, _)) = self.engine.rank_moves(&position, moves).get(random.below(8) as usize)
+            {
+                played = likely;
+            }
+            let _ = write!(line, "{played}:{}:{} ", searched.best, searched.score);
             if game.play(played).is_err() {
                 break;
             }
@@ -61,13 +65,14 @@ impl Player {
     }
 }
 
-pub fn read_game(line: &str) -> anyhow::Result<Vec<Note>> {
-    let note = |word: &str| match *word.split(':').collect::<Vec<_>>() {
-        [played] => Some(Note { played: Point::named(played)?, thought: None }),
-        [played, best, score] => {
-            Some(Note { played: Point::named(played)?, thought: Some((Point::named(best)?, score.parse().ok()?)) })
-        }
+pub fn read_game(line: &str) -> anyhow::Result<Vec<AnnotatedMove>> {
+    let annotated = |word: &str| match *word.split(':').collect::<Vec<_>>() {
+        [played] => Some(AnnotatedMove { played: Point::named(played)?, searched: None }),
+        [played, best, score] => Some(AnnotatedMove {
+            played: Point::named(played)?,
+            searched: Some((Point::named(best)?, score.parse().ok()?)),
+        }),
         _ => None,
     };
-    line.split_whitespace().map(|word| note(word).with_context(|| format!("{word:?} is not a move"))).collect()
+    line.split_whitespace().map(|word| annotated(word).with_context(|| format!("{word:?} is not a move"))).collect()
 }

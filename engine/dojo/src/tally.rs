@@ -4,12 +4,12 @@ use std::fmt;
 
 use tessera_gomoku::{Outcome, Stone};
 
-/// The points of one game for a colour.
+/// Returns the points that a colour gets for one game.
 pub fn points(outcome: Option<Outcome>, own: Stone) -> f64 {
     outcome.and_then(Outcome::winner).map_or(0.5, |winner| f64::from(winner == own))
 }
 
-/// For each opening, the points of its two games.
+/// The points of the two games of each opening.
 pub struct Tally(pub Vec<[f64; 2]>);
 
 impl Tally {
@@ -17,15 +17,16 @@ impl Tally {
         self.0.as_flattened().iter().sum::<f64>() / (2 * self.0.len()) as f64
     }
 
-    /// Wilson's 95 % interval, which holds near 0 and 1 too. The two games of an opening are not independent, so the
-    /// spread of the pairs decides how many games they are worth, which is never more than were played.
+    /// Returns Wilson's 95 % interval, which holds near 0 and 1 too. The two games of an opening are not independent,
+    /// so the spread of the pairs decides how many games they are worth, which is never more than were played.
     pub fn interval(&self) -> (f64, f64) {
         const Z: f64 = 1.96;
-        let (share, pairs) = (self.share(), self.0.len() as f64);
+        let share = self.share();
+        let pairs = self.0.len() as f64;
         let variance = self.0.iter().map(|[one, other]| ((one + other) / 2.0 - share).powi(2)).sum::<f64>() / pairs;
         let games = (pairs * share * (1.0 - share) / variance).min(2.0 * pairs);
-        let (middle, half) =
-            (share + Z * Z / (2.0 * games), Z * (share * (1.0 - share) / games + (Z / (2.0 * games)).powi(2)).sqrt());
+        let middle = share + Z * Z / (2.0 * games);
+        let half = Z * (share * (1.0 - share) / games + (Z / (2.0 * games)).powi(2)).sqrt();
         ((middle - half) / (1.0 + Z * Z / games), (middle + half) / (1.0 + Z * Z / games))
     }
 }
@@ -34,7 +35,8 @@ impl fmt::Display for Tally {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let [wins, draws, losses] =
             [1.0, 0.5, 0.0].map(|points| self.0.as_flattened().iter().filter(|&&it| it == points).count());
-        let (share, (low, high)) = (100.0 * self.share(), self.interval());
+        let share = 100.0 * self.share();
+        let (low, high) = self.interval();
         let (low, high) = (100.0 * low, 100.0 * high);
         write!(
             out,

@@ -7,10 +7,10 @@ use super::{DIRECTIONS, Point, Stone};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Rule {
-    /// Five or more win.
+    /// Five or more stones in a row win.
     #[default]
     Freestyle,
-    /// Six or more win for nobody.
+    /// Exactly five win, and six or more win for nobody.
     Exact,
     /// Black needs exactly five and has forbidden moves. White plays as in freestyle.
     Renju,
@@ -60,14 +60,14 @@ impl Board {
         Point::all().filter_map(|point| Some((point, self.get(point)?)))
     }
 
-    /// How far a row of this colour reaches backward and forward from a point, whatever is on the point itself.
+    /// Returns how far a row of this colour reaches backward and forward from a point, whatever is on the point itself.
     pub(super) fn run(&self, point: Point, stone: Stone, direction: (i32, i32)) -> (i32, i32) {
         let is_own = |steps: i32| point.moved(direction, steps).is_some_and(|it| self.get(it) == Some(stone));
         let reach = |sign: i32| (1..).take_while(|steps| is_own(sign * steps)).count() as i32;
         (reach(-1), reach(1))
     }
 
-    /// The ends of each winning line that a stone on this point is, or would be, part of.
+    /// Lists the ends of each winning line that a stone on this point is, or would be, part of.
     pub fn winning_lines(&self, rule: Rule, point: Point, stone: Stone) -> impl Iterator<Item = [Point; 2]> {
         DIRECTIONS.into_iter().filter_map(move |direction| {
             let (back, forth) = self.run(point, stone, direction);

@@ -6,9 +6,9 @@ use super::search::{Clock, Engine, Limits, Position};
 use super::{Level, Point, Rule, SIZE, Stone};
 
 const MAX_TABLE_BYTES: i64 = 32 << 20;
-/// The program and its pattern tables.
+/// The program and its pattern tables take this much, besides the transposition table.
 const OTHER_BYTES: i64 = 24 << 20;
-/// A move takes at most this part of the time that is left for the game.
+/// The time that is left for the game is divided by this, to limit the time for one move.
 const MOVES_TO_GO: i64 = 16;
 const RULE_EXACT: i64 = 1;
 const RULE_RENJU: i64 = 4;
@@ -16,17 +16,17 @@ const RULE_RENJU: i64 = 4;
 type Answer = Result<String, String>;
 
 /// The lines between `BOARD` and `DONE`.
-struct Listing {
+struct BoardListing {
     must_move: bool,
-    /// The first bad line spoils it, and is reported at its end.
+    /// The first bad line replaces the stones with an error, which is reported at `DONE`.
     stones: Result<Vec<(Point, bool)>, String>,
 }
 
 pub struct Brain {
     engine: Option<Engine>,
-    /// With whether each is the engine's own.
+    /// Each stone comes with whether it is the engine's own.
     stones: Vec<(Point, bool)>,
-    listing: Option<Listing>,
+    listing: Option<BoardListing>,
     rule: i64,
     table_bytes: i64,
     turn_ms: i64,
@@ -36,7 +36,8 @@ pub struct Brain {
 
 impl Default for Brain {
     fn default() -> Self {
-        let (table_bytes, turn_ms) = (MAX_TABLE_BYTES, Level::MAX_THINKING_MS.into());
+        let table_bytes = MAX_TABLE_BYTES;
+        let turn_ms = Level::MAX_THINKING_MS.into();
         Self {
             engine: None,
             stones: Vec::new(),
@@ -55,14 +56,14 @@ pub fn is_end(line: &str) -> bool {
     line.trim().eq_ignore_ascii_case("END")
 }
 
-fn numbers<const N: usize>(text: &str) -> Result<[i32; N], String> {
+fn parse_numbers<const N: usize>(text: &str) -> Result<[i32; N], String> {
     let numbers: Option<Vec<i32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
     numbers
         .and_then(|it| it.try_into().ok())
         .ok_or_else(|| format!("expected {N} number(s), not \"{}\"", excerpt(text)))
 }
 
-fn add(stones: &mut Vec<(Point, bool)>, [x, y]: [i32; 2], is_own: bool) -> Result<(), String> {
+fn add_stone(stones: &mut Vec<(Point, bool)>, [x, y]: [i32; 2], is_own: bool) -> Result<(), String> {
     let point = Point::new(x, y).ok_or_else(|| format!("{x},{y} is off the board"))?;
     if stones.iter().any(|stone| stone.0 == point) {
         return Err(format!("{x},{y} already has a stone"));
@@ -71,43 +72,71 @@ fn add(stones: &mut Vec<(Point, bool)>, [x, y]: [i32; 2], is_own: bool) -> Resul
     Ok(())
 }
 
+impl BoardListing {
+    fn with_line(mut self, line: &str) -> Self {
+        if !line.is_empty()
+            && let Ok(stones) = &mut self.stones
+        {
+            let added = parse_numbers(line).and_then(|[x, y, whose]| match whose {
+                1 | 2 => add_stone(stones, [x, y], whose == 1),
+                _ => Err(format!("{x},{y} is neither player's, and continuous games are not played")),
+            });
+            self.stones = added.and(self.stones);
+        }
+        self
+    }
+}
+
 impl Brain {
-    /// Takes one line, and gives the answer if it calls for one. The clock starts with the line.
-    pub fn hear(&mut self, line: &str, clock: Clock) -> Option<String> {
+    /// Handles one line, and returns the answer if it calls for one. The clock must start when the line arrives.
+    pub fn handle_line(&mut self, line: &str, clock: Clock) -> Option<String> {
         let line = line.trim();
         let (word, rest) = line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()));
         let answer = match (word.to_ascii_uppercase().as_str(), self.listing.take()) {
-            ("DONE", Some(listing)) => self.finish(listing, clock)?,
-            (_, Some(listing)) => return self.list(listing, line),
+            ("DONE", Some(listing)) => self.finish_listing(listing, clock)?,
+            (_, Some(listing)) => {
+                self.listing = Some(listing.with_line(line));
+                return None;
+            }
             ("", _) => return None,
-            ("INFO", _) => return self.note(rest),
+            ("INFO", _) => {
+                self.apply_setting(rest);
+                return None;
+            }
             (word @ ("BOARD" | "YXBOARD"), _) => {
-                return self.list(Listing { must_move: word == "BOARD", stones: Ok(Vec::new()) }, "");
+                self.listing = Some(BoardListing { must_move: word == "BOARD", stones: Ok(Vec::new()) });
+                return None;
             }
             ("ABOUT", _) => {
                 Ok(format!(r#"name="Tessera", version="{}", author="The Tessera project""#, env!("CARGO_PKG_VERSION")))
             }
-            ("START", _) => numbers(rest).and_then(|[size]| self.start([size; 2])),
-            ("RECTSTART", _) => numbers(rest).and_then(|sides| self.start(sides)),
+            ("START", _) => parse_numbers(rest).and_then(|[size]| self.start([size; 2])),
+            ("RECTSTART", _) => parse_numbers(rest).and_then(|sides| self.start(sides)),
             ("RESTART", _) => self.start([SIZE; 2]),
             ("BEGIN", _) => self.play(self.stones.clone(), clock),
             ("TURN", _) => {
                 let mut stones = self.stones.clone();
-                numbers(rest).and_then(|place| add(&mut stones, place, false)).and_then(|()| self.play(stones, clock))
+                parse_numbers(rest)
+                    .and_then(|place| add_stone(&mut stones, place, false))
+                    .and_then(|()| self.play(stones, clock))
             }
-            ("TAKEBACK", _) => numbers(rest).and_then(|place| self.take_back(place)),
+            ("TAKEBACK", _) => parse_numbers(rest).and_then(|place| self.take_back(place)),
             ("YXSHOWFORBID", _) => self.forbidden(),
             _ => return Some(format!("UNKNOWN {}", excerpt(word))),
         };
         Some(answer.unwrap_or_else(|cause| format!("ERROR {cause}")))
     }
 
-    fn note(&mut self, setting: &str) -> Option<String> {
-        let (key, value) = setting.split_once(char::is_whitespace)?;
-        let value: i64 = value.trim().parse().ok()?;
+    /// A setting that is unknown or unreadable is ignored, since `INFO` has no answer.
+    fn apply_setting(&mut self, setting: &str) {
+        let Some((key, value)) = setting.split_once(char::is_whitespace) else { return };
+        let Ok(value) = value.trim().parse::<i64>() else { return };
         match key.to_ascii_lowercase().as_str() {
             "timeout_turn" => self.turn_ms = value,
-            "timeout_match" => (self.match_ms, self.left_ms) = (value, (value > 0).then_some(value)),
+            "timeout_match" => {
+                self.match_ms = value;
+                self.left_ms = (value > 0).then_some(value);
+            }
             "time_left" => self.left_ms = Some(value),
             "rule" => self.rule = value,
             "max_memory" => {
@@ -119,33 +148,23 @@ impl Brain {
             }
             _ => {}
         }
-        None
     }
 
     fn start(&mut self, sides: [i32; 2]) -> Answer {
         if sides != [SIZE; 2] {
             return Err("only 15x15 is played".into());
         }
-        // The rule may come later, and by then the clock runs. So the tables of all are made now.
-        Rule::ALL.into_iter().for_each(|rule| drop(Position::new(rule)));
-        self.engine.get_or_insert_with(|| Engine::new(self.table_bytes as usize)).forget();
-        (self.stones, self.left_ms) = (Vec::new(), (self.match_ms > 0).then_some(self.match_ms));
+        // The rule may be set later, when the clock is already running, so the tables for all rules are built now.
+        for rule in Rule::ALL {
+            drop(Position::new(rule));
+        }
+        self.engine.get_or_insert_with(|| Engine::new(self.table_bytes as usize)).clear_table();
+        self.stones = Vec::new();
+        self.left_ms = (self.match_ms > 0).then_some(self.match_ms);
         Ok("OK".into())
     }
 
-    fn list(&mut self, mut listing: Listing, line: &str) -> Option<String> {
-        if let (Ok(stones), false) = (&mut listing.stones, line.is_empty()) {
-            let added = numbers(line).and_then(|[x, y, whose]| match whose {
-                1 | 2 => add(stones, [x, y], whose == 1),
-                _ => Err(format!("{x},{y} is neither player's, and continuous games are not played")),
-            });
-            listing.stones = added.and(listing.stones);
-        }
-        self.listing = Some(listing);
-        None
-    }
-
-    fn finish(&mut self, listing: Listing, clock: Clock) -> Option<Answer> {
+    fn finish_listing(&mut self, listing: BoardListing, clock: Clock) -> Option<Answer> {
         match listing.stones {
             Ok(stones) if !listing.must_move => self.stones = stones,
             stones => return Some(stones.and_then(|stones| self.play(stones, clock))),
@@ -159,7 +178,7 @@ impl Brain {
         Ok("OK".into())
     }
 
-    /// `own` is the engine's colour, and is to move.
+    /// Builds the position in which the engine has the colour `own` and is to move.
     fn position(&self, stones: &[(Point, bool)], own: Stone) -> Result<Position, String> {
         let rule = match self.rule {
             0 => Rule::Freestyle,
@@ -187,7 +206,7 @@ impl Brain {
         Ok(format!("FORBID {}.", points.collect::<String>()))
     }
 
-    /// The stones become the position only if a move can be made.
+    /// Makes a move. The given stones replace the current ones only if that succeeds.
     fn play(&mut self, mut stones: Vec<(Point, bool)>, clock: Clock) -> Answer {
         let has_fewer = 2 * stones.iter().filter(|stone| stone.1).count() < stones.len();
         let mut position = self.position(&stones, if has_fewer { Stone::White } else { Stone::Black })?;
@@ -199,7 +218,8 @@ impl Brain {
         let best =
             engine.think(&mut position, Limits::ms(ms), clock, &mut |_| {}).ok_or("there is no legal move")?.best;
         stones.push((best, true));
-        (self.stones, self.left_ms) = (stones, self.left_ms.map(|left| left.saturating_sub(clock().into())));
+        self.stones = stones;
+        self.left_ms = self.left_ms.map(|left| left.saturating_sub(clock().into()));
         Ok(format!("{},{}", best.column(), best.row()))
     }
 }

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::format::{FileError, moves};
 use super::{Board, Foul, Point, Rule, Stone};
 
 /// Why a move was not made.
@@ -48,7 +47,7 @@ impl Outcome {
     }
 }
 
-/// Only legal moves get into one.
+/// A game and its moves so far. It refuses every illegal move.
 ///
 /// ```
 /// use tessera_gomoku::{Game, Point, Refusal, Rule, Stone};
@@ -57,38 +56,12 @@ impl Outcome {
 /// assert_eq!(game.place(Stone::Black, 7, 7), Ok(()));
 /// assert_eq!(game.play(Point::CENTRE), Err(Refusal::Occupied));
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "Written", try_from = "Written")]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Game {
     rule: Rule,
     board: Board,
     moves: Vec<Point>,
     outcome: Option<Outcome>,
-}
-
-/// A game as JSON. Reading one plays it, so only a legal game can be read.
-#[derive(Serialize, Deserialize)]
-struct Written {
-    rule: Rule,
-    moves: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    end: Option<Outcome>,
-}
-
-impl From<Game> for Written {
-    fn from(game: Game) -> Self {
-        Self { rule: game.rule, moves: moves::write(&game.moves), end: game.outcome }
-    }
-}
-
-impl TryFrom<Written> for Game {
-    type Error = FileError;
-
-    fn try_from(written: Written) -> Result<Self, FileError> {
-        let mut game = moves::read(&written.moves, written.rule)?;
-        written.end.map(|outcome| game.concede(outcome));
-        if written.end.is_some_and(|claimed| game.outcome != Some(claimed)) { Err(FileError::Result) } else { Ok(game) }
-    }
 }
 
 impl Game {
@@ -133,7 +106,7 @@ impl Game {
         Point::all().filter(|&point| self.check(point).is_ok())
     }
 
-    /// Moves for the player whose turn it is.
+    /// Makes a move for the player whose turn it is.
     pub fn play(&mut self, point: Point) -> Result<(), Refusal> {
         self.check(point)?;
         let stone = self.turn();
@@ -147,7 +120,8 @@ impl Game {
         Ok(())
     }
 
-    /// Moves for a player who may be anyone, and may name any place.
+    /// Makes a move for a given colour, after checking that it is that colour's turn and that the place is on the
+    /// board.
     pub fn place(&mut self, stone: Stone, column: i32, row: i32) -> Result<(), Refusal> {
         if self.outcome.is_none() && stone != self.turn() {
             return Err(Refusal::OutOfTurn);
@@ -164,11 +138,13 @@ impl Game {
         Ok(())
     }
 
-    /// The game as it was after so many moves, before any resignation.
+    /// Returns the game as it was after the given number of moves, without any resignation.
     pub fn after(&self, moves: usize) -> Self {
         let mut game = self.clone();
         game.outcome = self.outcome.filter(|outcome| outcome.is_on_board() && moves >= self.moves.len());
-        game.moves.drain(moves.min(self.moves.len())..).for_each(|point| game.board.set(point, None));
+        for point in game.moves.drain(moves.min(self.moves.len())..) {
+            game.board.set(point, None);
+        }
         game
     }
 

@@ -1,4 +1,4 @@
-//! What the page asks of the engine's worker, and what it hears back.
+//! The jobs that the page gives to the engine's worker, and the reports that come back.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +7,7 @@ use super::review::{Verdict, review};
 use super::search::{Clock, Engine, Limits, Position};
 use super::{Game, Level, Point};
 
-/// The transposition table of a worker.
+/// A worker's transposition table has this size.
 pub const TABLE_BYTES: usize = 32 << 20;
 const HINT_MS: u32 = 700;
 
@@ -25,16 +25,17 @@ pub enum Task {
     },
     Hint,
     Review,
-    /// In a puzzle. Both have the length of the win that the player had.
+    /// The engine defends in a puzzle. The number is the length of the win that the player had before their move.
     Answer(u32),
+    /// The engine finds a puzzle's solution, which has at most this length.
     Solve(u32),
-    /// A search of so many positions from nothing, to be timed.
+    /// The engine times a search of this many positions, starting with an empty table.
     Measure(u64),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Report {
-    /// The best move so far. The last one stands.
+    /// This is the best move so far. The last one that is reported counts.
     Move(Point),
     Verdict(Verdict),
     Answer(Answer),
@@ -43,21 +44,22 @@ pub enum Report {
         nodes: u64,
         ms: u32,
     },
-    /// The last report of every job.
+    /// Every job ends with this report.
     Done,
 }
 
 impl Job {
-    pub fn run(&self, engine: &mut Engine, clock: Clock, tell: &mut dyn FnMut(Report)) {
-        let (game, position) = (&self.game, &mut Position::of(&self.game));
+    pub fn run(&self, engine: &mut Engine, clock: Clock, send: &mut dyn FnMut(Report)) {
+        let game = &self.game;
+        let position = &mut Position::of(&self.game);
         let result = match self.task {
             Task::Review => {
-                review(engine, game, |verdict| tell(Report::Verdict(verdict.clone())));
+                review(engine, game, |verdict| send(Report::Verdict(verdict.clone())));
                 None
             }
             _ if game.outcome().is_some() => None,
             Task::Move { level, seed } => level
-                .choose(engine, position, seed.into(), clock, &mut |idea| tell(Report::Move(idea.best)))
+                .choose(engine, position, seed.into(), clock, &mut |progress| send(Report::Move(progress.best)))
                 .map(Report::Move),
             Task::Hint => {
                 engine.think(position, Limits::ms(HINT_MS), clock, &mut |_| {}).map(|it| Report::Move(it.best))
@@ -65,11 +67,15 @@ impl Job {
             Task::Answer(length) => puzzle::answer(engine, game, length).map(Report::Answer),
             Task::Solve(length) => puzzle::solution(game, length).map(Report::Line),
             Task::Measure(nodes) => {
-                engine.forget();
-                let (start, thought) = (clock(), engine.think(position, Limits::nodes(nodes), clock, &mut |_| {}));
-                thought.map(|it| Report::Measured { nodes: it.nodes, ms: clock() - start })
+                engine.clear_table();
+                let start = clock();
+                let searched = engine.think(position, Limits::nodes(nodes), clock, &mut |_| {});
+                searched.map(|it| Report::Measured { nodes: it.nodes, ms: clock() - start })
             }
         };
-        result.into_iter().chain([Report::Done]).for_each(tell);
+        if let Some(report) = result {
+            send(report);
+        }
+        send(Report::Done);
     }
 }

@@ -9,6 +9,7 @@ mod level;
 pub mod online;
 mod point;
 pub mod puzzle;
+mod rating;
 pub mod record;
 mod renju;
 pub mod review;

@@ -3,16 +3,14 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tessera_core::Millis;
 
 use super::{Game, Level, Rule, Stone};
+pub use crate::rating::{FIRST_RATING, Profile, Rating, Ratings};
 use crate::record::{Player, Sheet};
 
 pub const MAX_MESSAGE_BYTES: usize = 4 << 10;
 pub const MAX_CHAT_CHARS: usize = 500;
-/// Of a new account, as Glicko-2 has it.
-pub const FIRST_RATING: i32 = 1_500;
-/// The server says something at least this often, so that both sides notice a dead line.
+/// The server sends a message at least this often, so that both sides notice a dead connection.
 pub const PULSE_MS: u32 = 10_000;
 
 /// Each player's time for the game, and what each move adds to it.
@@ -27,7 +25,7 @@ pub struct TimeControl {
 pub struct Setup {
     pub rule: Rule,
     pub clock: Option<TimeControl>,
-    /// Such a room is not listed, and has an id that cannot be guessed.
+    /// A room by invitation is not listed, and has an id that cannot be guessed.
     pub invite: bool,
 }
 
@@ -36,16 +34,16 @@ pub struct Setup {
 #[serde(rename_all = "snake_case")]
 pub enum Hello {
     Nickname(String),
-    /// A guest's code from [`Event::Welcome`].
+    /// A guest comes back with the code from [`Event::Welcome`].
     Resume(String),
-    /// An account's. The plain TCP port refuses it.
+    /// A player with an account gives their login token. The plain TCP port refuses it.
     Token(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Request {
-    /// The rooms once, and with `follow` again at each change while the asker is in none.
+    /// Lists the rooms. With `follow`, the list is sent again at each change, as long as the asker is in no room.
     List {
         #[serde(default)]
         follow: bool,
@@ -57,11 +55,11 @@ pub enum Request {
     Watch {
         room: String,
     },
-    /// The room again.
+    /// Asks for the current room to be sent again.
     Look,
-    /// A room, which forfeits a game in progress, or the queue for a match.
+    /// Leaves the room, which forfeits a game in progress, or leaves the queue for a match.
     Leave,
-    /// Ready for the next game.
+    /// Says that the player is ready for the next game.
     Start,
     Put {
         row: i32,
@@ -81,7 +79,7 @@ pub enum Request {
         on: bool,
     },
     Match,
-    /// A game against the server's engine.
+    /// Asks for a game against the server's engine.
     Engine,
     Help,
     /// Leaves, and closes the connection.
@@ -92,7 +90,7 @@ pub enum Request {
 #[serde(rename_all = "snake_case")]
 pub enum Offer {
     Draw,
-    /// Of the asker's last move, and of the reply to it.
+    /// The asker wants to take back their last move, and the reply to it.
     TakeBack,
 }
 
@@ -104,15 +102,15 @@ pub enum Event {
         you: Person,
         resume: Option<String>,
     },
-    /// `more` is how many were left off the list.
+    /// This lists the rooms. `more` counts those that were left off the list.
     Lobby {
         rooms: Arc<Vec<Listing>>,
         more: usize,
     },
     Room(RoomView),
-    /// In no room, and not in the queue.
+    /// The person is in no room, and not in the queue.
     Outside,
-    /// In the queue. `engine` is the level that is offered once nobody has come for a while.
+    /// The person is in the queue. If nobody has come for a while, the server offers the level `engine` as an opponent.
     Searching {
         engine: Option<Level>,
     },
@@ -128,11 +126,11 @@ pub enum Event {
         code: Problem,
         message: String,
     },
-    /// The last event. `replaced` tells that the person has connected from elsewhere.
+    /// This is the last event. `replaced` says that the person has connected from elsewhere.
     Bye {
         replaced: bool,
     },
-    /// The commands of the text protocol.
+    /// This lists the commands of the text protocol.
     Help {
         lines: Vec<String>,
     },
@@ -198,7 +196,7 @@ impl From<Problem> for Event {
 #[serde(rename_all = "snake_case")]
 pub enum PersonKind {
     Guest,
-    /// An account, with its rating.
+    /// The person has an account, with this rating.
     Rated(i32),
     Engine(Level),
 }
@@ -224,11 +222,11 @@ pub struct Listing {
     pub playing: bool,
 }
 
-/// A room as one person sees it, after a change. It is always whole, so nothing is ever missed.
+/// A room as one person sees it after a change. It always holds the whole room, so that no change can be missed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RoomView {
     pub room: Arc<Room>,
-    /// The person's own, unless they are watching.
+    /// This is the index of the person's own seat. A watcher has none.
     pub seat: Option<usize>,
     pub cause: Cause,
 }
@@ -248,7 +246,7 @@ pub enum Cause {
     Offered,
     Declined,
     TookBack,
-    /// By a move, or otherwise.
+    /// The game has ended, by a move or in another way.
     Ended,
     /// Only the watchers or the ratings have changed.
     Other,
@@ -260,17 +258,17 @@ pub struct Room {
     pub setup: Setup,
     pub seats: [Option<Seat>; 2],
     pub watchers: usize,
-    /// The game in progress, or the last one.
+    /// This is the game in progress, or else the last one.
     pub round: Option<Round>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Seat {
     pub person: Person,
-    /// What they play, or played, in the round.
+    /// The person plays this colour in the current round, or played it in the last.
     pub colour: Option<Stone>,
     pub ready: bool,
-    /// If their connection has dropped, how long the seat is still kept.
+    /// If the person's connection has dropped, the seat is kept for this much longer.
     pub away_ms: Option<u64>,
 }
 
@@ -278,7 +276,7 @@ pub struct Seat {
 pub struct Round {
     pub id: String,
     pub game: Game,
-    /// Black and White, as are the clocks.
+    /// Black comes first and White second, here and in `clocks_ms`.
     pub players: [Person; 2],
     pub clocks_ms: Option<[u64; 2]>,
     /// Whether the time of the player to move is running.
@@ -300,20 +298,20 @@ impl RoomView {
         self.running().is_some_and(|round| Some(round.game.turn()) == seat.colour)
     }
 
-    /// What a seat's clock shows some time after this was heard.
+    /// Returns what a seat's clock shows `age_ms` after this view arrived.
     pub fn clock_ms(&self, seat: &Seat, age_ms: u64) -> Option<u64> {
         let round = self.room.round.as_ref()?;
         let spent_ms = if round.ticking && self.is_to_move(seat) { age_ms } else { 0 };
         Some(round.clocks_ms?[seat.colour? as usize].saturating_sub(spent_ms))
     }
 
-    /// The round, while it is in progress.
+    /// Returns the round if it is still in progress.
     pub fn running(&self) -> Option<&Round> {
         self.room.round.as_ref().filter(|round| round.game.outcome().is_none())
     }
 }
 
-/// Minutes and seconds, rounded up so that a clock shows zero only when it has run out.
+/// Formats a time as minutes and seconds. It rounds up, so that a clock shows zero only when it has run out.
 pub fn clock_face(ms: u64) -> String {
     format!("{}:{:02}", ms.div_ceil(1_000) / 60, ms.div_ceil(1_000) % 60)
 }
@@ -323,7 +321,8 @@ impl Round {
         self.players.iter().all(|player| matches!(player.standing, PersonKind::Rated(_)))
     }
 
-    /// As a record of the player who had one colour. It says nothing of ratings, which only the server keeps.
+    /// Turns the round into a record for the player who had the colour `own`. The record has no ratings, which only the
+    /// server keeps.
     pub fn sheet(&self, own: Stone) -> Sheet {
         let player = |stone: Stone| match &self.players[stone as usize] {
             _ if stone == own => Player::Person,
@@ -339,47 +338,12 @@ impl Round {
         }
     }
 
-    /// Two guests in two tabs keep their records side by side.
+    /// The name includes the colour, so that two guests in two tabs of one browser each keep their own record.
     pub fn record_name(&self, own: Stone) -> String {
         format!("{}{}", self.id, ["b", "w"][own as usize])
     }
 
     pub fn title(&self) -> String {
         format!("{} – {}", self.players[0].name, self.players[1].name)
-    }
-}
-
-/// A row of `GET /api/v1/gomoku/ratings`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rating {
-    pub username: String,
-    pub rating: i32,
-    pub deviation: i32,
-    pub wins: u64,
-    pub losses: u64,
-    pub draws: u64,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Ratings {
-    pub players: Vec<Rating>,
-}
-
-/// The answer to `GET /api/v1/gomoku/profile`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Profile {
-    pub player: Rating,
-    /// The time of each of the latest rated games and the rating after it, oldest first.
-    pub history: Vec<(Millis, i32)>,
-}
-
-impl Rating {
-    pub fn games(&self) -> u64 {
-        self.wins + self.losses + self.draws
-    }
-
-    /// Whether too few recent games stand behind it to trust it.
-    pub fn is_provisional(&self) -> bool {
-        self.deviation > 110
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-/// Lines each way.
+/// The board has this many rows, and as many columns.
 pub const SIZE: i32 = 15;
 /// One step along each of the four lines through a point, in columns and rows.
 pub const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
@@ -20,7 +20,7 @@ pub enum Stone {
 impl Stone {
     pub const BOTH: [Self; 2] = [Self::Black, Self::White];
 
-    /// Who makes the move that follows so many others.
+    /// Returns the colour that is to move after the given number of moves.
     pub fn after(moves: usize) -> Self {
         Self::BOTH[moves % 2]
     }
@@ -54,7 +54,7 @@ pub struct Point(u8);
 impl Point {
     pub const CENTRE: Self = Self(0x77);
 
-    /// Both are counted from zero at the top left.
+    /// The column and the row are counted from zero at the top left.
     pub const fn new(column: i32, row: i32) -> Option<Self> {
         let is_on_board = 0 <= column && column < SIZE && 0 <= row && row < SIZE;
         if is_on_board { Some(Self((row * 16 + column) as u8)) } else { None }
@@ -72,7 +72,7 @@ impl Point {
         (self.0 >> 4) as i32
     }
 
-    /// A place in an array of 256, with 16 to a row.
+    /// Returns the point's index in an array of 256, which has 16 entries to a row.
     pub const fn index(self) -> usize {
         self.0 as usize
     }
@@ -86,12 +86,12 @@ impl Point {
         Self::new(self.column() + columns * steps, self.row() + rows * steps)
     }
 
-    /// In moves of a chess king.
+    /// Returns the distance in moves of a chess king.
     pub fn distance(self, other: Self) -> i32 {
         (self.column() - other.column()).abs().max((self.row() - other.row()).abs())
     }
 
-    /// Its image under one of the board's eight symmetries.
+    /// Returns the point's image under one of the board's eight symmetries.
     pub fn mirrored(self, symmetry: u8) -> Self {
         let flip = |line: i32, bit: u8| if symmetry & bit == 0 { line } else { SIZE - 1 - line };
         let (column, row) = (flip(self.column(), 1), flip(self.row(), 2));

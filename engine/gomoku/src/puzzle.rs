@@ -5,33 +5,33 @@ use tessera_core::digest::digest;
 
 use super::format::moves;
 use super::review::{Mark, Verdict};
-use super::search::{Engine, Limits, MAX_LENGTH, Position, Solver, Threats};
+use super::search::{AttackWith, Engine, Limits, MAX_LENGTH, Position, Solver};
 use super::{Game, Point, Rule, Stone};
 
-/// Far more than any puzzle took to prove, so that a right move is never called wrong.
+/// This is far more than any puzzle took to prove, so that a right move is never called wrong.
 const ANSWER_NODES: u64 = 4_000_000;
-/// A win that takes so many more moves than the shortest is still accepted.
-const DETOUR: u32 = 3;
+/// A win that takes this many more moves than the shortest is still accepted.
+const EXTRA_MOVES_ALLOWED: u32 = 3;
 const MAX_FROM_ONE_GAME: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Puzzle {
     pub game: Game,
-    /// Of the shortest win; see [`super::search::Proof::length`].
+    /// This is the length of the shortest win, counted as in [`super::search::Proof::length`].
     pub length: u32,
 }
 
 /// The defender's answer to a move in a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Answer {
-    /// The win is still there, and takes so many more moves.
+    /// The defender plays this point. The attacker can still win, in this many more moves.
     Resists(Point, u32),
-    /// It is gone.
+    /// The defender plays this point, and the attacker's win is gone.
     Escapes(Point),
 }
 
 impl Puzzle {
-    /// The generated ones, shortest first. Each line of the file is a length and the moves.
+    /// Lists the generated puzzles, shortest first. Each line of their file has a length and the moves.
     pub fn built_in() -> impl Iterator<Item = Self> {
         include_str!("puzzles.txt").lines().filter_map(|line| {
             let (length, text) = line.split_once(' ')?;
@@ -39,12 +39,13 @@ impl Puzzle {
         })
     }
 
-    /// The same for the same position, on every device.
+    /// The same position has the same id on every device.
     pub fn id(&self) -> String {
         format!("{:016x}", digest(&[self.game.rule().id().as_bytes(), moves::write(self.game.moves()).as_bytes()]))
     }
 
-    /// The wins that some colours missed in a reviewed game. One that was missed move after move counts once.
+    /// Makes puzzles of the wins that the player's colours missed in a reviewed game. A win that was missed move after
+    /// move counts once.
     pub fn missed(game: &Game, verdicts: &[Verdict], is_own: impl Fn(Stone) -> bool) -> Vec<Self> {
         let mut missed: Vec<&Verdict> =
             verdicts.iter().filter(|it| it.mark == Some(Mark::MissedWin) && is_own(Stone::after(it.ply))).collect();
@@ -55,21 +56,25 @@ impl Puzzle {
     }
 }
 
-/// A long win by fours may be out of reach when threes are searched too.
-fn either<T>(mut ask: impl FnMut(Solver) -> Option<T>) -> Option<T> {
-    [Threats::ThreesAndFours, Threats::Fours].into_iter().find_map(|threats| ask(Solver::new(threats, ANSWER_NODES)))
+/// Asks a solver for threes and fours, and then one for fours alone. A long win by fours may be out of the first one's
+/// reach.
+fn ask_both_solvers<T>(mut ask: impl FnMut(Solver) -> Option<T>) -> Option<T> {
+    [AttackWith::ThreesAndFours, AttackWith::Fours]
+        .into_iter()
+        .find_map(|threats| ask(Solver::new(threats, ANSWER_NODES)))
 }
 
-/// The attacker has just moved, with a win in `length` before that.
+/// Finds the defender's answer. The attacker has just moved, and had a win of `length` moves before that.
 pub fn answer(engine: &mut Engine, game: &Game, length: u32) -> Option<Answer> {
-    let (mut position, max_length) = (Position::of(game), length.saturating_add(DETOUR).min(MAX_LENGTH));
-    match either(|mut solver| solver.best_defence(&mut position, max_length).ok()?) {
+    let mut position = Position::of(game);
+    let max_length = length.saturating_add(EXTRA_MOVES_ALLOWED).min(MAX_LENGTH);
+    match ask_both_solvers(|mut solver| solver.best_defence(&mut position, max_length).ok()?) {
         Some((point, left)) => Some(Answer::Resists(point, left)),
         None => Some(Answer::Escapes(engine.think(&mut position, Limits::nodes(100_000), &|| 0, &mut |_| {})?.best)),
     }
 }
 
-/// The way to win for the player to move.
+/// Finds the winning line for the player to move.
 pub fn solution(game: &Game, length: u32) -> Option<Vec<Point>> {
-    Some(either(|mut solver| solver.solve(&mut Position::of(game), length).ok()?)?.line)
+    Some(ask_both_solvers(|mut solver| solver.solve(&mut Position::of(game), length).ok()?)?.line)
 }

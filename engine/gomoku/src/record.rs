@@ -14,7 +14,7 @@ pub const RESULT: Kind = Kind {
     ..Kind::new("gomoku", VERSION, Policy::Result, |body| decode(body).map(drop))
 };
 pub const IN_PROGRESS: Kind = Kind { id: "gomoku-game", policy: Policy::GameInProgress, ..RESULT };
-/// It is named by [`Puzzle::id`], so two devices that find the same one make one record.
+/// A puzzle's record is named by [`Puzzle::id`], so two devices that find the same puzzle make one record.
 pub const PUZZLE: Kind =
     Kind { id: "gomoku-puzzle", line: |_| None, validate: |body| decode_puzzle(body).map(drop), ..RESULT };
 const VERSION: u32 = 1;
@@ -23,22 +23,22 @@ const MAX_GAME_ID_BYTES: usize = 64;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Player {
-    /// Whoever has the device.
+    /// This is the person who uses the device.
     Person,
     Engine(Level),
-    /// From a file, or an opponent online. The name may be empty.
+    /// This is a player from an imported file, or an opponent online. The name may be empty.
     Named(String),
 }
 
 /// A game, with who played it and how.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sheet {
-    /// The same in a game's result and in each of its records in progress.
+    /// The id is the same in a game's result and in each of its records in progress.
     pub id: String,
     pub game: Game,
-    /// Black and White.
+    /// Black comes first, and White second.
     pub players: [Player; 2],
-    /// Moves and undos so far.
+    /// This counts the moves and the undos so far.
     #[serde(default)]
     pub steps: u32,
     /// Whether there was a hint or an undo, or the game began from a given position.
@@ -65,25 +65,25 @@ impl Sheet {
         &self.players[stone as usize]
     }
 
-    /// The person's colour and the engine's level, in a game between the two.
+    /// Returns the person's colour and the engine's level, if the game is between those two.
     pub fn against_engine(&self) -> Option<(Stone, Level)> {
         let own = self.own()?;
         if let Player::Engine(level) = self.player(!own) { Some((own, *level)) } else { None }
     }
 
-    /// The person's colour, if there is just one.
+    /// Returns the person's colour, unless both players or neither are the person at the device.
     pub fn own(&self) -> Option<Stone> {
         Stone::BOTH
             .into_iter()
             .find(|&stone| *self.player(stone) == Player::Person && *self.player(!stone) != Player::Person)
     }
 
-    /// Who would resign now. Of two people, it is the one whose turn it is.
+    /// Returns the colour that would resign now. If two people share the device, it is the one whose turn it is.
     pub fn resigner(&self) -> Stone {
         self.own().unwrap_or(self.game.turn())
     }
 
-    /// How many moves are left if a person's latest is taken back, with whatever the engine replied.
+    /// Returns how many moves are left if the person's latest move is taken back, together with the engine's reply.
     pub fn undo_to(&self) -> Option<usize> {
         (0..self.game.moves().len()).rfind(|&ply| *self.player(Stone::after(ply)) == Player::Person)
     }

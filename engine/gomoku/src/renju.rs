@@ -15,9 +15,9 @@ pub enum Foul {
 }
 
 impl Board {
-    /// Why Black may not play on a point under Renju. A point with a stone has no foul.
+    /// Returns the reason why Black may not play on a point under Renju. A point that has a stone has no foul.
     pub fn foul(&self, point: Point) -> Option<Foul> {
-        self.get(point).is_none().then(|| self.clone().judge(point))?
+        if self.get(point).is_none() { self.clone().foul_on_empty_point(point) } else { None }
     }
 
     /// Every point that is forbidden to Black under Renju.
@@ -25,7 +25,7 @@ impl Board {
         Point::all().filter_map(|point| Some((point, self.foul(point)?)))
     }
 
-    fn judge(&mut self, point: Point) -> Option<Foul> {
+    fn foul_on_empty_point(&mut self, point: Point) -> Option<Foul> {
         if self.makes_five(Rule::Renju, point, Stone::Black) {
             return None;
         } else if DIRECTIONS.into_iter().any(|direction| self.length(point, direction) > 5) {
@@ -39,18 +39,19 @@ impl Board {
             // Recursion is costly, and needless unless two lines look like threes.
             let ways = DIRECTIONS.map(|direction| board.ways_to_straight_four(point, direction));
             let has_two = ways.iter().filter(|ways| *ways != &[None; 2]).count() > 1;
-            let mut is_playable =
-                |way: Point| !board.makes_five(Rule::Renju, way, Stone::Black) && board.judge(way).is_none();
+            let mut is_playable = |way: Point| {
+                !board.makes_five(Rule::Renju, way, Stone::Black) && board.foul_on_empty_point(way).is_none()
+            };
             let mut threes = ways.into_iter().filter(|ways| ways.iter().flatten().any(|&way| is_playable(way)));
             (has_two && threes.nth(1).is_some()).then_some(Foul::DoubleThree)
         })
     }
 
-    fn with_black<T>(&mut self, point: Point, look: impl FnOnce(&mut Self) -> T) -> T {
+    fn with_black<T>(&mut self, point: Point, inspect: impl FnOnce(&mut Self) -> T) -> T {
         self.set(point, Some(Stone::Black));
-        let seen = look(self);
+        let result = inspect(self);
         self.set(point, None);
-        seen
+        result
     }
 
     fn length(&self, point: Point, direction: Direction) -> i32 {

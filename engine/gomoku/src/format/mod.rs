@@ -1,5 +1,6 @@
 //! Game files: Piskvork's `.psq`, SGF, and move strings such as `h8i9`.
 
+mod json;
 pub mod moves;
 mod psq;
 mod sgf;
@@ -8,7 +9,7 @@ use tessera_core::text::{decode, excerpt};
 
 use super::{Game, Point, Refusal, Rule};
 
-/// A whole board of moves, each with a page of comments, fits.
+/// This is enough for a whole board of moves, each with a page of comments.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 pub const MAX_NAME_CHARS: usize = 60;
 
@@ -55,7 +56,7 @@ pub enum FileError {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct GameFile {
     pub game: Game,
-    /// Black's and White's. Empty if the file has none.
+    /// These are Black's name and White's. A name is empty if the file has none.
     pub names: [String; 2],
 }
 
@@ -76,7 +77,7 @@ impl Format {
     }
 }
 
-/// Tells the format by the contents. `rule` is for a file that states none.
+/// Reads a game file, whose format is recognised by its contents. `rule` applies if the file states none.
 pub fn read(bytes: &[u8], rule: Rule) -> Result<GameFile, FileError> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(FileError::TooLarge);
@@ -93,14 +94,14 @@ pub fn read(bytes: &[u8], rule: Rule) -> Result<GameFile, FileError> {
     if file.game.moves().is_empty() { Err(FileError::Empty) } else { Ok(GameFile { game: file.game, names }) }
 }
 
-/// On one line, and not too long.
+/// Puts a name on one line, and cuts it to the longest allowed length.
 fn clean_name(name: &str) -> String {
     let words =
         name.split(|letter: char| letter.is_whitespace() || letter.is_control()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ").chars().take(MAX_NAME_CHARS).collect::<String>().trim_end().into()
 }
 
-/// Plays the next move of a file, which has it as `text`.
+/// Plays the next move of a file. An error quotes `text`, which is the move as the file has it.
 fn play(game: &mut Game, text: &str, point: Result<Point, Flaw>) -> Result<(), FileError> {
     let number = game.moves().len() + 1;
     point.and_then(|point| Ok(game.play(point)?)).map_err(|flaw| FileError::Move { number, text: excerpt(text), flaw })

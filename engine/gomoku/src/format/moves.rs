@@ -13,9 +13,10 @@ fn is_separator(letter: char) -> bool {
     letter.is_whitespace() || ",;-–>→\"'\u{200b}\u{feff}\u{1a}".contains(letter)
 }
 
-/// Also takes capitals, separators and move numbers: `1. H8 I9, 2. G7`.
+/// Reads a move string. It may have capitals, separators and move numbers, as in `1. H8 I9, 2. G7`.
 pub fn read(text: &str, rule: Rule) -> Result<Game, FileError> {
-    let (text, mut game): (String, _) = (text.chars().map(narrow).collect(), Game::new(rule));
+    let text: String = text.chars().map(narrow).collect();
+    let mut game = Game::new(rule);
     let after_digits =
         |text: &str, from: usize| text.len() - text[from..].trim_start_matches(|it: char| it.is_ascii_digit()).len();
     let mut rest = text.trim_start_matches(is_separator);

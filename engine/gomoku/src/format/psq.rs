@@ -19,12 +19,13 @@ fn fields(line: &str) -> Vec<Option<i32>> {
     line.chars().map(narrow).collect::<String>().split(',').map(|field| field.trim().parse().ok()).collect()
 }
 
-fn place(line: &str) -> Option<Result<Point, Flaw>> {
+fn read_point(line: &str) -> Option<Result<Point, Flaw>> {
     let [Some(x), Some(y), ..] = fields(line)[..] else { return None };
     Some(on_board(Point::new(x.saturating_sub(1), y.saturating_sub(1))))
 }
 
-/// A name or an end code has no comma or semicolon after a number, but for a line such as `1,Freestyle`.
+/// Whether a line looks like a move, even a damaged one. Names and end codes have no comma or semicolon after a number,
+/// except in a line such as `1,Freestyle`.
 fn is_meant_as_move(line: &str) -> bool {
     let line = line.replace(';', ",");
     match fields(&line)[..] {
@@ -41,12 +42,13 @@ pub fn read(text: &str, rule: Rule) -> Result<GameFile, FileError> {
     if !size.eq_ignore_ascii_case("15x15") {
         return Err(FileError::Size(excerpt(&size)));
     }
-    // Piskvork stops at the first line that is no move. That would drop the rest of a damaged game in silence.
+    // Piskvork stops at the first line that is not a move. Doing so here would silently drop the rest of a damaged
+    // game.
     let (moves, rest) =
         lines.split_at(lines.iter().rposition(|line| is_meant_as_move(line)).map_or(0, |last| last + 1));
     let mut file = GameFile { game: Game::new(rule), ..GameFile::default() };
     for line in moves {
-        play(&mut file.game, line, place(line).unwrap_or(Err(Flaw::Unreadable)))?;
+        play(&mut file.game, line, read_point(line).unwrap_or(Err(Flaw::Unreadable)))?;
     }
     if let [first, second, code, ..] = rest
         && code.parse::<i32>().is_ok()

@@ -1,10 +1,8 @@
-//! SGF with `GM[4]`. Of a tree of variations, the main line is read.
+//! SGF files with `GM[4]`. If a file has variations, only its main line is read.
 
 use std::fmt::Write;
 
-use tessera_core::text::excerpt;
-
-use tessera_core::text::Encoding;
+use tessera_core::text::{Encoding, excerpt};
 
 use super::{FileError, Flaw, GameFile, on_board, play};
 use crate::{Game, Outcome, Point, Refusal, Rule, Stone};
@@ -12,7 +10,7 @@ use crate::{Game, Outcome, Point, Refusal, Rule, Stone};
 /// A property's name and one of its values.
 type Property = (String, String);
 
-/// Where the game begins. Mail headers and the like may come before it.
+/// Finds where the game begins. Mail headers and the like may come before it.
 pub fn start(text: &str) -> Option<usize> {
     text.match_indices('(').map(|(at, _)| at).find(|at| text[at + 1..].trim_start().starts_with(';'))
 }
@@ -20,7 +18,11 @@ pub fn start(text: &str) -> Option<usize> {
 /// The main line takes the first of each set of variations, so it is all that comes before the first `)`.
 fn main_line(text: &str, start: usize) -> Result<Vec<Property>, FileError> {
     let broken = |at: usize| FileError::Syntax { line: 1 + text[..at].matches('\n').count() };
-    let (mut properties, mut name, mut has_value, mut depth, mut is_main) = (Vec::new(), String::new(), false, 0, true);
+    let mut properties = Vec::new();
+    let mut name = String::new();
+    let mut has_value = false;
+    let mut depth = 0;
+    let mut is_main = true;
     let mut letters = text.char_indices().skip_while(|it| it.0 < start);
     while let Some((at, letter)) = letters.next() {
         match letter {
@@ -35,8 +37,9 @@ fn main_line(text: &str, start: usize) -> Result<Vec<Property>, FileError> {
                 }
                 // Old files write `Black` for `B` and `SiZe` for `SZ`. People type `b`.
                 let capitals = name.replace(|it: char| it.is_ascii_lowercase(), "");
-                properties
-                    .extend(is_main.then(|| (if capitals.is_empty() { name.to_uppercase() } else { capitals }, value)));
+                if is_main {
+                    properties.push((if capitals.is_empty() { name.to_uppercase() } else { capitals }, value));
+                }
                 has_value = true;
             }
             _ if letter.is_whitespace() => {}
@@ -50,8 +53,8 @@ fn main_line(text: &str, start: usize) -> Result<Vec<Property>, FileError> {
                 }
             }
             '(' | ')' | ';' if has_value || name.is_empty() => {
-                (depth, is_main) =
-                    (depth + i32::from(letter == '(') - i32::from(letter == ')'), is_main && letter != ')');
+                depth += i32::from(letter == '(') - i32::from(letter == ')');
+                is_main &= letter != ')';
                 name.clear();
                 if depth == 0 {
                     return self::start(&text[at..]).map_or(Ok(properties), |_| Err(FileError::SeveralGames));
@@ -78,7 +81,7 @@ fn rule_of(text: &str) -> Option<Rule> {
     names.into_iter().find(|(_, names)| names.split(' ').any(is_named)).map(|it| it.0)
 }
 
-/// An ending away from the board. A win with no reason was most likely resigned.
+/// Reads a result as an ending away from the board. A win that gives no reason was most likely by resignation.
 fn outcome_of(text: &str) -> Option<Outcome> {
     let text = text.to_uppercase();
     let Some((winner, reason)) = text.split_once('+') else {
@@ -120,10 +123,10 @@ pub fn read(text: &str, start: usize, rule: Rule) -> Result<GameFile, FileError>
     for value in (0..black.len() + white.len()).map(|ply| [&black, &white][ply % 2][ply / 2]) {
         play(&mut game, value, point(value)).map_err(|_| FileError::Setup)?;
     }
-    let (mut moves, mut outcome) =
-        (properties.iter().filter(|it| it.0 == "B" || it.0 == "W").peekable(), first("RE").and_then(outcome_of));
+    let mut moves = properties.iter().filter(|it| it.0 == "B" || it.0 == "W").peekable();
+    let mut outcome = first("RE").and_then(outcome_of);
     while let Some((name, value)) = moves.next() {
-        // Elsewhere a forbidden move can be played, and loses.
+        // Other programs let Black play a forbidden move, which loses the game.
         let is_foul = point(value).is_ok_and(|point| matches!(game.check(point), Err(Refusal::Forbidden(_))));
         if is_foul && moves.peek().is_none() && outcome.and_then(Outcome::winner) == Some(Stone::White) {
             outcome = Some(Outcome::Forfeit(Stone::White));
@@ -136,8 +139,10 @@ pub fn read(text: &str, start: usize, rule: Rule) -> Result<GameFile, FileError>
             if is_turn { point(value) } else { Err(Refusal::OutOfTurn.into()) },
         )?;
     }
-    // What happened on the board comes first.
-    outcome.map(|outcome| game.concede(outcome));
+    // The stated result is ignored if the moves have ended the game.
+    if let Some(outcome) = outcome {
+        let _ = game.concede(outcome);
+    }
     Ok(GameFile { game, names: ["PB", "PW"].map(|name| first(name).unwrap_or_default().into()) })
 }
 
@@ -162,8 +167,8 @@ pub fn write(game: &Game, names: &[String; 2]) -> String {
     text + ")\n"
 }
 
-/// The encoding that the `CA` property names. It is needed before parsing, because in Shift JIS and Big5 the second
-/// byte of a character can look like a backslash or a bracket.
+/// Returns the encoding that the `CA` property names. It is needed before parsing, because in Shift JIS and Big5 the
+/// second byte of a character can look like a backslash or a bracket.
 pub fn declared_encoding(bytes: &[u8]) -> Encoding {
     let start = bytes.windows(3).position(|window| window == b"CA[");
     let label = start.and_then(|start| bytes[start + 3..].split(|&byte| byte == b']').next());

@@ -1,35 +1,35 @@
 //! The search of one position to one depth: principal-variation alpha-beta.
 //!
-//! Depth is spent by surprise. A move that the evaluation expects costs little and a forced block nothing, so
+//! A move uses up more depth the less likely it is. An expected move costs little and a forced block nothing, so
 //! forcing lines are followed far, and unlikely moves are searched less or not at all.
 
 use super::evaluation::Evaluation;
-use super::memory::{Bound, Entry, Memory};
-use super::order::{Experience, Queue};
+use super::order::{MoveHints, MoveQueue};
 use super::points::Points;
 use super::position::Position;
-use super::pruning::{self, DEFENCE_OVERRUN, MAX_FOURS, PLY, UNKNOWN_REDUCTION};
+use super::pruning::{self, DEFENCE_OVERRUN, MAX_FOURS, NO_TABLE_MOVE_REDUCTION, PLY};
 use super::score::{Score, WIN, is_decided, is_win};
 use super::shape::Threat;
-use super::tactics::Duty;
+use super::tactics::ForcedReply;
+use super::transposition::{Bound, Entry, TranspositionTable};
 use crate::Point;
 
-/// The clock is read once in so many positions.
-const NODES_PER_LOOK: u64 = 256;
+/// The clock is read once in this many positions.
+const NODES_PER_LIMIT_CHECK: u64 = 256;
 
 /// What a position is expected to be, which decides how boldly it is pruned.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Node {
-    /// On the best line.
+pub(super) enum NodeType {
+    /// The position is on the best line.
     Principal,
-    /// One move will refute what led here.
+    /// One move will refute the move that led here.
     Cut,
     /// No move will be good enough.
     All,
 }
 
-impl Node {
-    /// What follows the first move.
+impl NodeType {
+    /// Returns the type of the position after the first move.
     fn child(self) -> Self {
         match self {
             Self::Principal => Self::Principal,
@@ -39,68 +39,69 @@ impl Node {
     }
 }
 
-/// Time is up. The position is left as it was.
-pub(super) struct Stop;
+/// The search has reached a limit. The position is left as it was.
+pub(super) struct Interrupted;
 
 pub(super) struct Search<'a> {
     pub evaluation: &'a mut Evaluation,
-    pub memory: &'a mut Memory,
-    pub experience: Experience,
+    pub table: &'a mut TranspositionTable,
+    pub hints: MoveHints,
     pub nodes: u64,
-    pub next_look: u64,
+    pub next_limit_check: u64,
     pub must_stop: &'a dyn Fn(u64) -> bool,
 }
 
 /// Inside the search a win counts the stones on the board at its end, so its score does not depend on the path.
 pub(super) fn win_in(position: &Position, plies: i32) -> Score {
-    WIN - position.stones() as i32 - plies
+    WIN - position.stone_count() as i32 - plies
 }
 
 /// The moves to search in a position.
 struct Moves {
     points: Points,
-    /// The best of an earlier search.
+    /// An earlier search found this move to be the best.
     remembered: Option<Point>,
     is_defence: bool,
 }
 
 impl Search<'_> {
-    /// The score of a move for the one who makes it.
+    /// Returns the score of a move, from the view of the player who makes it.
     pub fn try_move(
         &mut self,
         position: &mut Position,
         point: Point,
-        node: Node,
+        node: NodeType,
         (alpha, beta): (Score, Score),
         depth: i32,
-    ) -> Result<Score, Stop> {
+    ) -> Result<Score, Interrupted> {
         self.nodes += 1;
-        if self.nodes >= self.next_look {
-            self.next_look = self.nodes + NODES_PER_LOOK;
+        if self.nodes >= self.next_limit_check {
+            self.next_limit_check = self.nodes + NODES_PER_LIMIT_CHECK;
             if (self.must_stop)(self.nodes) {
-                return Err(Stop);
+                return Err(Interrupted);
             }
         }
         position.after(point, |position| Ok(-self.score(position, node, -beta, -alpha, depth)?))
     }
 
-    /// A move after the first: at less depth and only against `alpha`, and again in full if it does better.
+    /// Searches a move that is not the first. It tries less depth and a null window at `alpha`, and searches again in
+    /// full only if the move does better.
     pub fn try_later_move(
         &mut self,
         position: &mut Position,
         point: Point,
-        node: Node,
+        node: NodeType,
         (alpha, beta): (Score, Score),
         depth: i32,
         reduction: i32,
-    ) -> Result<Score, Stop> {
-        let mut score = self.try_move(position, point, Node::Cut, (alpha, alpha + 1), depth - reduction.max(0))?;
+    ) -> Result<Score, Interrupted> {
+        let mut score = self.try_move(position, point, NodeType::Cut, (alpha, alpha + 1), depth - reduction.max(0))?;
         if score > alpha && reduction > PLY / 4 {
-            let child = if node == Node::Cut { Node::All } else { Node::Cut };
+            let child = if node == NodeType::Cut { NodeType::All } else { NodeType::Cut };
             score = self.try_move(position, point, child, (alpha, alpha + 1), depth)?;
         }
         if score > alpha && score < beta {
-            score = self.try_move(position, point, Node::Principal, (alpha, beta), depth)?;
+            score = self.try_move(position, point, NodeType::Principal, (alpha, beta), depth)?;
         }
         Ok(score)
     }
@@ -108,20 +109,20 @@ impl Search<'_> {
     fn score(
         &mut self,
         position: &mut Position,
-        node: Node,
+        node: NodeType,
         alpha: Score,
         beta: Score,
         mut depth: i32,
-    ) -> Result<Score, Stop> {
-        if let Some(plies) = position.plain_win() {
+    ) -> Result<Score, Interrupted> {
+        if let Some(plies) = position.obvious_win() {
             return Ok(win_in(position, plies));
         }
-        let defences = match position.duty() {
-            Duty::None => None,
-            Duty::Defend(points) if points.is_empty() => return Ok(-win_in(position, 4)),
-            Duty::Defend(points) => Some(points),
-            Duty::Block(point) => return self.try_move(position, point, node.child(), (alpha, beta), depth),
-            Duty::Lost => return Ok(-win_in(position, 2)),
+        let defences = match position.forced_reply() {
+            ForcedReply::None => None,
+            ForcedReply::Defend(points) if points.is_empty() => return Ok(-win_in(position, 4)),
+            ForcedReply::Defend(points) => Some(points),
+            ForcedReply::Block(point) => return self.try_move(position, point, node.child(), (alpha, beta), depth),
+            ForcedReply::Lost => return Ok(-win_in(position, 2)),
         };
         if alpha >= win_in(position, 5) {
             return Ok(win_in(position, 5));
@@ -129,40 +130,42 @@ impl Search<'_> {
             return Ok(-win_in(position, 4));
         }
 
-        let (key, known, is_defence) = (position.key(), self.memory.get(position.key()), defences.is_some());
+        let key = position.key();
+        let known = self.table.get(position.key());
+        let is_defence = defences.is_some();
         if let Some(known) = known {
             let score = known.score.into();
             let is_enough = i32::from(known.depth) >= depth || is_decided(score) && (score >= beta) == (score > 0);
-            // A win with no move is one by fours, to which a search has nothing to add.
-            if (node != Node::Principal || depth <= 0) && is_enough && known.settles(beta)
+            // A win that is stored without a move is a win by fours, to which a search has nothing to add.
+            if (node != NodeType::Principal || depth <= 0) && is_enough && known.is_conclusive(beta)
                 || is_win(score) && known.bound == Bound::Exact && known.best.is_none()
             {
                 return Ok(score);
             }
         } else if let Some(plies) = position.win_by_fours(MAX_FOURS, None, &mut self.nodes) {
             let score = win_in(position, plies);
-            self.memory.put(key, Entry::new(score, Bound::Exact, 0, 100 * PLY, None));
+            self.table.put(key, Entry::new(score, Bound::Exact, 0, 100 * PLY, None));
             return Ok(score);
         }
 
         let estimate = known.map_or_else(|| self.evaluation.value(position), |it| it.estimate.into());
         let guess = known
-            .filter(|it| it.settles(estimate) && !is_decided(it.score.into()))
+            .filter(|it| it.is_conclusive(estimate) && !is_decided(it.score.into()))
             .map_or(estimate, |it| it.score.into());
         let (above, below) = pruning::margins(depth, is_defence);
-        let is_plain =
-            node != Node::Principal && !is_decided(beta) && (guess - above >= beta || guess + below <= alpha);
-        if is_plain || depth + if is_defence { DEFENCE_OVERRUN } else { 0 } <= 0 {
+        let is_outside_window =
+            node != NodeType::Principal && !is_decided(beta) && (guess - above >= beta || guess + below <= alpha);
+        if is_outside_window || depth + if is_defence { DEFENCE_OVERRUN } else { 0 } <= 0 {
             if known.is_none() {
-                self.memory.put(key, Entry::new(estimate, Bound::Exact, estimate, -DEFENCE_OVERRUN, None));
+                self.table.put(key, Entry::new(estimate, Bound::Exact, estimate, -DEFENCE_OVERRUN, None));
             }
             return Ok(guess);
         }
 
         let points = defences.unwrap_or_else(|| position.candidates());
         let remembered = known.and_then(|it| it.best).filter(|&point| points.contains(point));
-        if remembered.is_none() && depth > 3 * PLY && node != Node::All {
-            depth -= UNKNOWN_REDUCTION;
+        if remembered.is_none() && depth > 3 * PLY && node != NodeType::All {
+            depth -= NO_TABLE_MOVE_REDUCTION;
         }
         let (score, best) =
             self.best_move(position, node, (alpha, beta), depth, Moves { points, remembered, is_defence })?;
@@ -173,47 +176,54 @@ impl Search<'_> {
         } else {
             Bound::AtMost
         };
-        self.memory.put(key, Entry::new(score, bound, estimate, depth, best));
+        self.table.put(key, Entry::new(score, bound, estimate, depth, best));
         Ok(score)
     }
 
-    /// Gives a move only if it is better than `alpha`.
+    /// Returns the best score. It also returns the move if that is better than `alpha`.
     fn best_move(
         &mut self,
         position: &mut Position,
-        node: Node,
+        node: NodeType,
         (mut alpha, beta): (Score, Score),
         depth: i32,
         Moves { points, remembered, is_defence }: Moves,
-    ) -> Result<(Score, Option<Point>), Stop> {
-        let (own, mut queue, mut first) = (position.turn(), None, remembered);
-        let (mut best, mut best_score, mut failed, mut tried) = (None, -WIN, Points::default(), 0);
+    ) -> Result<(Score, Option<Point>), Interrupted> {
+        let own = position.turn();
+        let mut queue = None;
+        let mut first = remembered;
+        let mut best = None;
+        let mut best_score = -WIN;
+        let mut failed = Points::default();
+        let mut tried = 0;
         loop {
-            // The remembered move often settles it, and then no others need be weighed.
+            // The remembered move often causes a cut-off, and then the other moves need not be weighed.
             let next = first.take().map(|point| (point, 0)).or_else(|| {
-                let new = || Queue::new(position, points, is_defence, self.evaluation, &self.experience);
+                let new = || MoveQueue::new(position, points, is_defence, self.evaluation, &self.hints);
                 queue.get_or_insert_with(new).find(|it| Some(it.0) != remembered)
             });
             let Some((point, surprise)) = next else { break };
-            // Nothing is left out while all that was tried loses, so a loss is never claimed for want of looking.
-            if pruning::is_too_late(depth, tried, surprise) && !is_win(-best_score) {
+            // No move is pruned while all the moves tried so far lose, so that a loss is never claimed without proof.
+            if pruning::is_pruned(depth, tried, surprise) && !is_win(-best_score) {
                 break;
             } else if position.is_forbidden(own, point) {
                 continue;
             }
-            let left = depth - pruning::cost(position.threat(own, point) >= Threat::Four, is_defence, surprise);
+            let depth_left = depth - pruning::cost(position.threat(own, point) >= Threat::Four, is_defence, surprise);
             let score = if tried == 0 {
-                self.try_move(position, point, node.child(), (alpha, beta), left)?
+                self.try_move(position, point, node.child(), (alpha, beta), depth_left)?
             } else {
-                let reduction = pruning::reduction(depth, tried, surprise, node == Node::All);
-                self.try_later_move(position, point, node, (alpha, beta), left, reduction)?
+                let reduction = pruning::reduction(depth, tried, surprise, node == NodeType::All);
+                self.try_later_move(position, point, node, (alpha, beta), depth_left, reduction)?
             };
-            (tried, best_score) = (tried + 1, best_score.max(score));
+            tried += 1;
+            best_score = best_score.max(score);
             if score > alpha {
-                (best, alpha) = (Some(point), score);
+                best = Some(point);
+                alpha = score;
             }
             if score >= beta || is_win(score) && score >= alpha {
-                self.experience.reward(position, is_defence, point, failed, depth / PLY);
+                self.hints.reward(position, is_defence, point, failed, depth / PLY);
                 break;
             }
             failed = failed.with(point);

@@ -1,49 +1,49 @@
-//! Chooses a move: searches deeper and deeper until time or patience runs out.
+//! Chooses a move, by searching deeper and deeper until a limit is reached.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tessera_core::random::mix;
 
-use super::alphabeta::{Node, Search, Stop, win_in};
+use super::alphabeta::{Interrupted, NodeType, Search, win_in};
 use super::evaluation::Evaluation;
-use super::memory::Memory;
-use super::order::{Experience, Queue};
+use super::order::{MoveHints, MoveQueue};
 use super::points::Points;
 use super::position::Position;
-use super::pruning::{self, FIRST_WINDOW, PLY};
+use super::pruning::{self, FIRST_WINDOW_MARGIN, PLY};
 use super::score::{MAX_ESTIMATE, Score, WIN, is_decided};
 use super::shape::Threat;
-use super::solver::{Solver, Threats};
-use super::tactics::Duty;
+use super::solver::{AttackWith, Solver};
+use super::tactics::ForcedReply;
+use super::transposition::TranspositionTable;
 use super::weights::Weights;
 use crate::Point;
 
 const MAX_DEPTH: u32 = 100;
-/// The solver does not read the clock, so it gets no more than about a millisecond's worth.
+/// The solver does not read the clock, so it gets only as many positions as take about a millisecond.
 const MAX_SOLVER_NODES: u64 = 6_000;
-/// The score from which the solver is asked.
-const PROMISING: Score = 300;
+/// The solver is asked once the score is at least this high.
+const MIN_SCORE_FOR_SOLVER: Score = 300;
 const MAX_LINE: usize = 12;
-/// Once the game is decided, so many more depths look for a quicker win or a longer defence.
+/// Once the game is decided, this many more iterations look for a quicker win or a longer defence.
 const DEPTHS_AFTER_DECISION: u32 = 4;
 
-/// Milliseconds since the move was asked for.
+/// A function that returns the milliseconds since the move was asked for.
 pub type Clock<'a> = &'a dyn Fn() -> u32;
 
-/// How hard to think. The first limit that is reached ends it.
+/// The limits of a search. The first limit that is reached ends it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     pub ms: u32,
     pub nodes: u64,
     pub depth: u32,
     /// Each move's score is raised by a seeded amount below this, so that games differ.
-    pub whim: Score,
+    pub noise: Score,
     pub seed: u64,
 }
 
 impl Limits {
-    pub const NONE: Self = Self { ms: u32::MAX, nodes: u64::MAX, depth: MAX_DEPTH, whim: 0, seed: 0 };
+    pub const NONE: Self = Self { ms: u32::MAX, nodes: u64::MAX, depth: MAX_DEPTH, noise: 0, seed: 0 };
 
     pub const fn nodes(nodes: u64) -> Self {
         Self { nodes, ..Self::NONE }
@@ -54,12 +54,12 @@ impl Limits {
     }
 }
 
-/// What the engine makes of a position, for the player to move.
+/// The best move that a search has found, with its score for the player to move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Thought {
+pub struct SearchResult {
     pub best: Point,
-    /// What it expects to follow.
-    pub then: Vec<Point>,
+    /// The search expects these moves to follow the best one.
+    pub continuation: Vec<Point>,
     pub score: Score,
     pub depth: u32,
     pub nodes: u64,
@@ -67,138 +67,158 @@ pub struct Thought {
 
 pub struct Engine {
     evaluation: Evaluation,
-    memory: Memory,
+    table: TranspositionTable,
 }
 
-struct Choice {
+struct RootMove {
     point: Point,
     surprise: i32,
-    whim: Score,
+    noise: Score,
 }
 
 impl Engine {
-    /// `table_bytes` bounds the transposition table, which is nearly all of its memory.
+    /// `table_bytes` bounds the transposition table, which is nearly all of the engine's memory.
     pub fn new(table_bytes: usize) -> Self {
         Self::with_weights(table_bytes, Weights::built_in())
     }
 
     pub fn with_weights(table_bytes: usize, weights: Arc<Weights>) -> Self {
-        Self { evaluation: Evaluation::new(weights), memory: Memory::new(table_bytes) }
+        Self { evaluation: Evaluation::new(weights), table: TranspositionTable::new(table_bytes) }
     }
 
-    pub fn forget(&mut self) {
-        self.memory.clear();
+    pub fn clear_table(&mut self) {
+        self.table.clear();
     }
 
-    /// Legal moves with no search, the likeliest first, each with the logarithm of one over its chance.
-    pub fn instinct(&mut self, position: &Position, moves: Points) -> Vec<(Point, i32)> {
+    /// Lists the legal ones among `moves` without a search, the likeliest first. Each comes with its surprise, which is
+    /// the logarithm of one over its chance.
+    pub fn rank_moves(&mut self, position: &Position, moves: Points) -> Vec<(Point, i32)> {
         let moves = moves.filter(|&point| !position.is_forbidden(position.turn(), point)).collect();
-        Queue::new(position, moves, false, &mut self.evaluation, &Experience::default()).collect()
+        MoveQueue::new(position, moves, false, &mut self.evaluation, &MoveHints::default()).collect()
     }
 
-    /// The moves worth a search. There are none only if none is legal.
-    fn choices(&mut self, position: &Position) -> Vec<(Point, i32)> {
-        let (own, other, empty) = (position.turn(), !position.turn(), position.empty_points());
+    /// Lists the moves that are worth a search. The list is empty only if no move is legal.
+    fn root_moves(&mut self, position: &Position) -> Vec<(Point, i32)> {
+        let own = position.turn();
+        let other = !position.turn();
+        let empty = position.empty_points();
         let is_near = |point: &Point| position.board().stones().any(|(stone, _)| stone.distance(*point) <= 2);
-        let urgent = match position.duty() {
-            _ if position.best(own) == Threat::Five => position.points(own, Threat::Five),
-            Duty::None if position.stones() == 0 => Points::only(Point::CENTRE),
-            Duty::None if position.stones() < 8 => position.candidates() | empty.filter(is_near).collect(),
-            Duty::None => position.candidates(),
-            Duty::Defend(points) => points,
-            Duty::Block(_) | Duty::Lost => Points::default(),
+        let urgent = match position.forced_reply() {
+            _ if position.best_threat(own) == Threat::Five => position.points(own, Threat::Five),
+            ForcedReply::None if position.stone_count() == 0 => Points::only(Point::CENTRE),
+            ForcedReply::None if position.stone_count() < 8 => position.candidates() | empty.filter(is_near).collect(),
+            ForcedReply::None => position.candidates(),
+            ForcedReply::Defend(points) => points,
+            ForcedReply::Block(_) | ForcedReply::Lost => Points::default(),
         };
-        let blocks = position.points(other, position.best(other).max(Threat::Three));
+        let blocks = position.points(other, position.best_threat(other).max(Threat::Three));
         [urgent, blocks, empty]
             .into_iter()
-            .map(|moves| self.instinct(position, moves))
+            .map(|moves| self.rank_moves(position, moves))
             .find(|it| !it.is_empty())
             .unwrap_or_default()
     }
 
-    /// Always a legal move, unless there is none. `report` hears of each better idea, the first at once.
+    /// Returns a legal move, unless there is none. `report` is called at once with a first guess, and again after each
+    /// iteration.
     pub fn think(
         &mut self,
         position: &mut Position,
         limits: Limits,
         clock: Clock,
-        report: &mut dyn FnMut(&Thought),
-    ) -> Option<Thought> {
-        let whim = |point: Point| (mix(limits.seed ^ mix(point.index() as u64)) % limits.whim.max(1) as u64) as Score;
-        let mut choices: Vec<_> = self
-            .choices(position)
+        report: &mut dyn FnMut(&SearchResult),
+    ) -> Option<SearchResult> {
+        let noise = |point: Point| (mix(limits.seed ^ mix(point.index() as u64)) % limits.noise.max(1) as u64) as Score;
+        let mut root_moves: Vec<_> = self
+            .root_moves(position)
             .into_iter()
-            .map(|(point, surprise)| Choice { point, surprise, whim: whim(point) })
+            .map(|(point, surprise)| RootMove { point, surprise, noise: noise(point) })
             .collect();
-        let score = self.evaluation.value(position);
-        let mut thought = Thought { best: choices.first()?.point, then: Vec::new(), score, depth: 0, nodes: 0 };
-        if position.best(position.turn()) == Threat::Five {
-            return Some(Thought { score: WIN - 1, ..thought });
+        let mut score = self.evaluation.value(position);
+        let mut searched =
+            SearchResult { best: root_moves.first()?.point, continuation: Vec::new(), score, depth: 0, nodes: 0 };
+        if position.best_threat(position.turn()) == Threat::Five {
+            return Some(SearchResult { score: WIN - 1, ..searched });
         }
-        report(&thought);
+        report(&searched);
 
-        self.memory.begin_search();
+        self.table.begin_search();
         let must_stop = |nodes| nodes >= limits.nodes || clock() >= limits.ms;
-        let (evaluation, memory, experience) = (&mut self.evaluation, &mut self.memory, Experience::default());
-        let mut search = Search { evaluation, memory, experience, nodes: 0, next_look: 0, must_stop: &must_stop };
-        let (mut score, mut decided) = (score, 0);
+        let evaluation = &mut self.evaluation;
+        let table = &mut self.table;
+        let hints = MoveHints::default();
+        let mut search = Search { evaluation, table, hints, nodes: 0, next_limit_check: 0, must_stop: &must_stop };
+        let mut decided_iterations = 0;
         for depth in 1..=limits.depth {
-            let is_whole = search.deepen(position, &mut choices, &mut score, depth as i32 * PLY).is_ok();
-            let (best, stones) = (choices[0].point, if is_decided(score) { position.stones() as i32 } else { 0 });
-            let then = position.after(best, |position| line(position, search.memory, MAX_LINE));
-            thought = Thought {
+            let is_complete =
+                search.search_with_window(position, &mut root_moves, &mut score, depth as i32 * PLY).is_ok();
+            let best = root_moves[0].point;
+            let stones = if is_decided(score) { position.stone_count() as i32 } else { 0 };
+            let continuation = position.after(best, |position| expected_line(position, search.table, MAX_LINE));
+            searched = SearchResult {
                 best,
-                then,
+                continuation,
                 score: score + score.signum() * stones,
-                depth: depth - u32::from(!is_whole),
+                depth: depth - u32::from(!is_complete),
                 nodes: search.nodes,
             };
-            decided = if is_decided(score) { decided + 1 } else { 0 };
-            // With a clock, an only move is made at once. Without, its score is wanted.
-            let is_hurried = limits.ms != u32::MAX && choices.len() == 1;
-            if !is_whole || is_hurried || decided > DEPTHS_AFTER_DECISION || score >= win_in(position, 5) {
+            decided_iterations = if is_decided(score) { decided_iterations + 1 } else { 0 };
+            // With a time limit, the only possible move is made at once. Without one, the caller wants its score.
+            let is_only_move = limits.ms != u32::MAX && root_moves.len() == 1;
+            if !is_complete
+                || is_only_move
+                || decided_iterations > DEPTHS_AFTER_DECISION
+                || score >= win_in(position, 5)
+            {
                 break;
             }
-            report(&thought);
+            report(&searched);
             // The search leaves out unlikely threats. Where a win seems near, the solver tries them all.
-            if (PROMISING..=MAX_ESTIMATE).contains(&score) && depth % 3 == 0 {
+            if (MIN_SCORE_FOR_SOLVER..=MAX_ESTIMATE).contains(&score) && depth % 3 == 0 {
                 let budget = (search.nodes / 8).min(MAX_SOLVER_NODES);
-                if let Some((length, best)) = Solver::new(Threats::ThreesAndFours, budget).first_move(position) {
-                    return Some(Thought { best, then: Vec::new(), score: WIN + 1 - 2 * length as i32, ..thought });
+                if let Some((length, best)) = Solver::new(AttackWith::ThreesAndFours, budget).first_move(position) {
+                    return Some(SearchResult {
+                        best,
+                        continuation: Vec::new(),
+                        score: WIN + 1 - 2 * length as i32,
+                        ..searched
+                    });
                 }
             }
         }
-        Some(thought)
+        Some(searched)
     }
 }
 
-/// The moves that the table expects.
-fn line(position: &mut Position, memory: &Memory, length: usize) -> Vec<Point> {
+/// Reads the expected line of play from the transposition table.
+fn expected_line(position: &mut Position, table: &TranspositionTable, length: usize) -> Vec<Point> {
     let own = position.turn();
-    let next = match position.duty() {
-        _ if position.best(own) == Threat::Five => return position.points(own, Threat::Five).take(1).collect(),
-        Duty::Block(point) => Some(point),
-        _ => memory.get(position.key()).and_then(|entry| entry.best),
+    let next = match position.forced_reply() {
+        _ if position.best_threat(own) == Threat::Five => return position.points(own, Threat::Five).take(1).collect(),
+        ForcedReply::Block(point) => Some(point),
+        _ => table.get(position.key()).and_then(|entry| entry.best),
     };
     let next =
         next.filter(|&point| length > 0 && position.board().get(point).is_none() && !position.is_forbidden(own, point));
-    next.map_or(Vec::new(), |point| [vec![point], position.after(point, |it| line(it, memory, length - 1))].concat())
+    next.map_or(Vec::new(), |point| {
+        [vec![point], position.after(point, |it| expected_line(it, table, length - 1))].concat()
+    })
 }
 
 impl Search<'_> {
-    /// Searches in a window around the last score, which widens until the new one falls inside it. Also when it is
-    /// stopped, the best choice so far is first.
-    fn deepen(
+    /// Searches in a window around the last score, which widens until the new score falls inside it. The best move so
+    /// far ends up first, even if the search is interrupted.
+    fn search_with_window(
         &mut self,
         position: &mut Position,
-        choices: &mut [Choice],
+        root_moves: &mut [RootMove],
         score: &mut Score,
         depth: i32,
-    ) -> Result<(), Stop> {
-        let mut margin = if depth < 4 * PLY || is_decided(*score) { 2 * WIN } else { FIRST_WINDOW };
+    ) -> Result<(), Interrupted> {
+        let mut margin = if depth < 4 * PLY || is_decided(*score) { 2 * WIN } else { FIRST_WINDOW_MARGIN };
         let (mut alpha, mut beta) = ((*score - margin).max(-WIN), (*score + margin).min(WIN));
         loop {
-            let found = self.choose(position, choices, score, (alpha, beta), depth)?;
+            let found = self.search_root(position, root_moves, score, (alpha, beta), depth)?;
             margin = if is_decided(found) { 2 * WIN } else { 2 * margin };
             if found <= alpha {
                 alpha = (found - margin).max(-WIN);
@@ -210,31 +230,33 @@ impl Search<'_> {
         }
     }
 
-    fn choose(
+    fn search_root(
         &mut self,
         position: &mut Position,
-        choices: &mut [Choice],
+        root_moves: &mut [RootMove],
         score: &mut Score,
         (mut alpha, beta): (Score, Score),
         depth: i32,
-    ) -> Result<Score, Stop> {
+    ) -> Result<Score, Interrupted> {
         let mut best = -WIN;
-        for index in 0..choices.len() {
-            let Choice { point, surprise, whim } = choices[index];
-            // A whim moves estimates, and never a win or a loss.
+        for index in 0..root_moves.len() {
+            let RootMove { point, surprise, noise } = root_moves[index];
+            // Noise changes only estimates, and never a win or a loss.
             let shift = |score: Score, by: Score| if is_decided(score) { score } else { score + by };
-            let (window, left) = ((shift(alpha, -whim), shift(beta, -whim)), depth - PLY);
+            let window = (shift(alpha, -noise), shift(beta, -noise));
+            let depth_left = depth - PLY;
             let found = if index == 0 {
-                self.try_move(position, point, Node::Principal, window, left)?
+                self.try_move(position, point, NodeType::Principal, window, depth_left)?
             } else {
                 let reduction = pruning::reduction(depth, index as i32, surprise, false);
-                self.try_later_move(position, point, Node::Principal, window, left, reduction)?
+                self.try_later_move(position, point, NodeType::Principal, window, depth_left, reduction)?
             };
-            let found = shift(found, whim);
+            let found = shift(found, noise);
             best = best.max(found);
             if found > alpha {
-                choices[..=index].rotate_right(1);
-                (alpha, *score) = (found, found);
+                root_moves[..=index].rotate_right(1);
+                alpha = found;
+                *score = found;
             }
             if found >= beta {
                 break;

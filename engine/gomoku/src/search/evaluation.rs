@@ -1,8 +1,8 @@
 //! A position's value and its moves' weights, from a small network over line patterns.
 //!
-//! Each empty point adds up the weights of its four patterns, and keeps what is above zero: those are its units. A
-//! move's weight comes from the units of its point, and the value from the sum of all points' units. That sum is
-//! brought up to date only when it is asked for, so forced moves cost nothing here.
+//! Each empty point adds up the weights of its four patterns, and keeps the sums that are above zero. Those are the
+//! point's units. A move's weight comes from the units of its point, and the value from the sum of all points' units.
+//! That sum is brought up to date only when it is asked for, so forced moves cost nothing here.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use wide::{i16x8, i32x4};
 use super::features::{PATTERN, PATTERNS, Patterns, REACH, nearness};
 use super::points::Points;
 use super::position::{AROUND, Position, SPAN_MIDDLE, Step};
-use super::score::{EVEN_ODDS, MAX_ESTIMATE, Score};
+use super::score::{MAX_ESTIMATE, SCORE_PER_NAT, Score};
 use super::weights::{HIDDEN, LANES, Lanes, PATTERN_UNIT, POLICY_SHIFT, POOL_SCALE, Row, WIDTH, Weights};
 use crate::{Point, Rule};
 
@@ -22,21 +22,21 @@ const ROWS: usize = PATTERNS.next_power_of_two();
 struct Frame {
     key: u64,
     sum: Lanes,
-    /// The length of [`Evaluation::changes`] before it.
+    /// [`Evaluation::changes`] had this length before the stone was added.
     changes: usize,
 }
 
 pub struct Evaluation {
     weights: Arc<Weights>,
     patterns: [[u16; 4]; 256],
-    /// One for the empty board, and one for each stone.
+    /// There is one frame for the empty board, and one for each stone.
     frames: Vec<Frame>,
-    /// Points, with the patterns that they had before.
+    /// This undo log has each changed point, with the patterns that it had before.
     changes: Vec<(u8, [u16; 4])>,
 }
 
 #[inline]
-fn each(value: impl Fn(usize) -> i16x8) -> Lanes {
+fn lanes_from(value: impl Fn(usize) -> i16x8) -> Lanes {
     std::array::from_fn(value)
 }
 
@@ -48,21 +48,23 @@ fn row(rows: &[Row], pattern: u16) -> &Lanes {
 #[inline]
 fn units(rows: &[Row], patterns: [u16; 4]) -> Lanes {
     let [a, b, c, d] = patterns.map(|pattern| row(rows, pattern));
-    each(|at| (a[at] + b[at] + c[at] + d[at]).max(i16x8::ZERO))
+    lanes_from(|at| (a[at] + b[at] + c[at] + d[at]).max(i16x8::ZERO))
 }
 
 impl Evaluation {
     pub fn new(weights: Arc<Weights>) -> Self {
-        let (empty, mut patterns, mut sum) = (Position::new(Rule::Freestyle), [[0; 4]; 256], Lanes::default());
+        let empty = Position::new(Rule::Freestyle);
+        let mut patterns = [[0; 4]; 256];
+        let mut sum = Lanes::default();
         for point in Point::all() {
             patterns[point.index()] = empty.patterns(point);
             let units = units(&weights.rows, patterns[point.index()]);
-            sum = each(|at| sum[at] + units[at]);
+            sum = lanes_from(|at| sum[at] + units[at]);
         }
         Self { weights, patterns, frames: vec![Frame { key: 0, sum, changes: 0 }], changes: Vec::new() }
     }
 
-    fn follow(&mut self, position: &Position) {
+    fn catch_up_with(&mut self, position: &Position) {
         let steps = position.steps();
         while let [_, .., last] = &self.frames[..]
             && steps.get(self.frames.len() - 1).is_none_or(|step| step.key != last.key)
@@ -78,10 +80,12 @@ impl Evaluation {
     }
 
     fn add(&mut self, step: &Step, table: &Patterns) {
-        let (rows, middle) = (&self.weights.rows[..ROWS], step.point.index());
-        let (changes, before) = (self.changes.len(), &self.frames[self.frames.len() - 1].sum);
+        let rows = &self.weights.rows[..ROWS];
+        let middle = step.point.index();
+        let changes = self.changes.len();
+        let before = &self.frames[self.frames.len() - 1].sum;
         let covered = units(rows, self.patterns[middle]);
-        let mut sum = each(|at| before[at] - covered[at]);
+        let mut sum = lanes_from(|at| before[at] - covered[at]);
         self.changes.push((middle as u8, std::mem::take(&mut self.patterns[middle])));
 
         for (direction, (span, around)) in step.spans.into_iter().zip(&AROUND[middle]).enumerate() {
@@ -91,16 +95,14 @@ impl Evaluation {
                 let bit = empty.trailing_zeros();
                 empty &= empty - 1;
                 let index = around[bit as usize / 2 + 1];
-                let (patterns, new) = (
-                    &mut self.patterns[usize::from(index)],
-                    table.of((span >> (bit + 2 * (SPAN_MIDDLE - 2 * REACH))) as usize),
-                );
+                let patterns = &mut self.patterns[usize::from(index)];
+                let new = table.of((span >> (bit + 2 * (SPAN_MIDDLE - 2 * REACH))) as usize);
                 self.changes.push((index, *patterns));
                 let [old, b, c, d] = [0, 1, 2, 3].map(|turn| row(rows, patterns[(direction + turn) % 4]));
                 patterns[direction] = new;
                 let new = row(rows, new);
                 // max(others + x, 0) is others + max(x, -others), and `others` cancels.
-                sum = each(|at| {
+                sum = lanes_from(|at| {
                     let floor = i16x8::ZERO - b[at] - c[at] - d[at];
                     sum[at] + new[at].max(floor) - old[at].max(floor)
                 });
@@ -109,12 +111,14 @@ impl Evaluation {
         self.frames.push(Frame { key: step.key, sum, changes });
     }
 
-    /// For the player to move.
+    /// Estimates the position's score for the player to move.
     pub fn value(&mut self, position: &Position) -> Score {
-        self.follow(position);
-        let (heads, [own, other]) = (&self.weights.heads, position.sides().map(|it| position.best(it) as usize));
+        self.catch_up_with(position);
+        let heads = &self.weights.heads;
+        let [own, other] = position.sides().map(|it| position.best_threat(it) as usize);
         let sums = self.frames[self.frames.len() - 1].sum.map(i16x8::to_array);
-        let (sums, turn) = (sums.as_flattened(), position.turn() as usize * WIDTH);
+        let sums = sums.as_flattened();
+        let turn = position.turn() as usize * WIDTH;
         let inputs: [f32; LANES] =
             std::array::from_fn(|lane| f32::from(sums[lane] as u16) * (POOL_SCALE / PATTERN_UNIT));
         let mut hidden: [f32; HIDDEN] =
@@ -127,23 +131,26 @@ impl Evaluation {
         for (units, weights) in hidden.as_chunks::<4>().0.iter().zip(heads.value.as_chunks::<4>().0) {
             parts = std::array::from_fn(|at| parts[at] + if units[at] > 0.0 { units[at] } else { 0.0 } * weights[at]);
         }
-        ((parts.iter().sum::<f32>() * EVEN_ODDS as f32) as Score).clamp(-MAX_ESTIMATE, MAX_ESTIMATE)
+        ((parts.iter().sum::<f32>() * SCORE_PER_NAT as f32) as Score).clamp(-MAX_ESTIMATE, MAX_ESTIMATE)
     }
 
-    /// Tells how likely each of some empty points is to be the best move, as a logarithm.
+    /// Calls `report` with each of `moves` and its weight, the logarithm of its chance to be the best move.
     #[inline]
-    pub fn weigh(&mut self, position: &Position, moves: Points, mut tell: impl FnMut(Point, i32)) {
-        self.follow(position);
-        let (rows, policy) = (&self.weights.rows[..ROWS], &self.weights.policies[position.urgency()]);
-        let (weights, [own, other]) = (&policy.units[position.turn() as usize], position.sides());
+    pub fn weigh(&mut self, position: &Position, moves: Points, mut report: impl FnMut(Point, i32)) {
+        self.catch_up_with(position);
+        let rows = &self.weights.rows[..ROWS];
+        let policy = &self.weights.policies[position.urgency()];
+        let weights = &policy.units[position.turn() as usize];
+        let [own, other] = position.sides();
         let (last, before) = (position.recent(0), position.recent(1));
+        // `for_each` goes through `Points::fold`, which is quicker than the `next` that a loop would call.
         moves.for_each(|point| {
             let units = units(rows, self.patterns[point.index()]);
             let sum = units.iter().zip(weights).fold(i32x4::ZERO, |sum, (units, weights)| sum + units.dot(*weights));
             let threats = policy.threats[0][position.threat(own, point) as usize]
                 + policy.threats[1][position.threat(other, point) as usize];
             let near = policy.nearness[0][nearness(point, last)] + policy.nearness[1][nearness(point, before)];
-            tell(point, (sum.reduce_add() >> POLICY_SHIFT) + threats + near);
+            report(point, (sum.reduce_add() >> POLICY_SHIFT) + threats + near);
         });
     }
 }

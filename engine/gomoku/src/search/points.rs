@@ -10,10 +10,12 @@ use crate::Point;
 pub struct Points([u64; 4]);
 
 impl Points {
-    /// The places whose value is at least `least`, which is above zero. Places off the board must hold zero.
+    /// Collects the points whose value is at least `least`, which must be above zero. Entries off the board must be
+    /// zero.
     #[inline]
     pub(super) fn at_least(values: &[i8; 256], least: i8) -> Self {
-        let (mut words, below) = ([0; 4], i8x16::splat(least - 1));
+        let mut words = [0; 4];
+        let below = i8x16::splat(least - 1);
         for (row, values) in values.as_chunks::<16>().0[..15].iter().enumerate() {
             words[row / 4] |= u64::from(i8x16::from_array(*values).simd_gt(below).to_bitmask()) << (row % 4 * 16);
         }

@@ -7,18 +7,20 @@ use super::points::Points;
 use super::shape::{Shape, Tables, Threat, WALL};
 use crate::{Board, DIRECTIONS, Game, Point, Rule, SIZE, Stone};
 
-/// A place in the arrays that is no point. What lies off the board is written there, which saves a branch.
-const NOWHERE: u8 = 255;
+/// This index is not that of any point. Updates for points off the board are written there, which saves a branch.
+const OFF_BOARD: u8 = 255;
 /// A span has the played point at this place.
 pub(super) const SPAN_MIDDLE: u32 = 10;
 const POINTS: usize = (SIZE * SIZE) as usize;
 
-/// For each point and direction, the places from five steps back to five steps ahead.
+/// For each point and direction, this has the indices of the points from five steps back to five steps ahead.
 pub(super) static AROUND: [[[u8; 11]; 4]; 256] = {
-    let mut around = [[[NOWHERE; 11]; 4]; 256];
+    let mut around = [[[OFF_BOARD; 11]; 4]; 256];
     let mut entry = 0;
     while entry < 256 * 44 {
-        let (index, direction, at) = (entry / 44, entry / 11 % 4, entry % 11);
+        let index = entry / 44;
+        let direction = entry / 11 % 4;
+        let at = entry % 11;
         if let Some(point) = Point::at_index(index as u8).moved(DIRECTIONS[direction], at as i32 - 5) {
             around[index][direction][at] = point.index() as u8;
         }
@@ -27,7 +29,7 @@ pub(super) static AROUND: [[[u8; 11]; 4]; 256] = {
     around
 };
 
-/// Which line of each direction a point is on, and its place along that.
+/// For each direction, returns the line that a point is on, and its place along that line.
 #[inline]
 fn lines_through(point: Point) -> [(usize, u32); 4] {
     let (column, row) = (point.column() as usize, point.row() as usize);
@@ -35,11 +37,11 @@ fn lines_through(point: Point) -> [(usize, u32); 4] {
         .map(|(line, place)| (line % 32, place as u32))
 }
 
-/// All that a move changes at length. Copying it is quicker than undoing it.
+/// The shapes and threats of all points. Each move gets a copy, which is quicker than undoing the move's changes.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Layer {
-    /// Black's four shapes in the low half, and White's in the high.
+struct ThreatMap {
+    /// Each number has Black's four shapes in its low half, and White's in its high half.
     shapes: [u32; 256],
     threats: [[i8; 256]; 2],
 }
@@ -49,7 +51,7 @@ struct Layer {
 pub(super) struct Step {
     pub point: Point,
     pub key: u64,
-    /// The four lines through the point, turned so that it is at [`SPAN_MIDDLE`].
+    /// These are the four lines through the point, rotated so that the point is at [`SPAN_MIDDLE`].
     pub spans: [u64; 4],
     best: [Threat; 2],
 }
@@ -60,8 +62,8 @@ pub struct Position {
     board: Board,
     turn: Stone,
     lines: [[u64; 32]; 4],
-    /// Both are indexed by the number of stones.
-    layers: Vec<Layer>,
+    /// `threat_maps` and `steps` are indexed by the number of stones.
+    threat_maps: Vec<ThreatMap>,
     steps: Vec<Step>,
     stones: usize,
 }
@@ -74,25 +76,29 @@ impl Position {
                 lines[line] &= !(u64::from(WALL) << (2 * place));
             }
         }
-        let layer = Layer { shapes: [0; 256], threats: [[0; 256]; 2] };
+        let map = ThreatMap { shapes: [0; 256], threats: [[0; 256]; 2] };
         let step = Step { point: Point::CENTRE, key: mix(rule as u64 + 1), spans: [0; 4], best: [Threat::None; 2] };
-        let (tables, layers, steps) = (Tables::of(rule), vec![layer; POINTS + 1], vec![step; POINTS + 1]);
+        let tables = Tables::of(rule);
+        let threat_maps = vec![map; POINTS + 1];
+        let steps = vec![step; POINTS + 1];
         let mut position =
-            Self { rule, tables, board: Board::default(), turn: Stone::Black, lines, layers, steps, stones: 0 };
+            Self { rule, tables, board: Board::default(), turn: Stone::Black, lines, threat_maps, steps, stones: 0 };
         for point in Point::all() {
             let both = |direction| spread(tables.shapes[position.window(point, direction, tables.reach)], direction);
-            position.layers[0].shapes[point.index()] = (0..4).map(both).sum();
+            position.threat_maps[0].shapes[point.index()] = (0..4).map(both).sum();
         }
         position
     }
 
     pub fn of(game: &Game) -> Self {
         let mut position = Self::new(game.rule());
-        game.moves().iter().for_each(|&point| position.play(point));
+        for &point in game.moves() {
+            position.play(point);
+        }
         position
     }
 
-    /// Any stones on points of their own, with either colour to move.
+    /// Sets up any arrangement of stones, with either colour to move. No two stones may be on one point.
     pub fn arranged(rule: Rule, stones: impl IntoIterator<Item = (Point, Stone)>, turn: Stone) -> Self {
         let mut position = Self::new(rule);
         for (point, stone) in stones {
@@ -114,7 +120,7 @@ impl Position {
         self.turn
     }
 
-    pub fn stones(&self) -> usize {
+    pub fn stone_count(&self) -> usize {
         self.stones
     }
 
@@ -123,50 +129,53 @@ impl Position {
         self.steps[self.stones].key ^ self.turn as u64
     }
 
-    /// The latest move for 0, the one before it for 1.
+    /// Returns the latest move for an `age` of 0, the one before it for 1, and so on.
     pub fn recent(&self, age: usize) -> Option<Point> {
         (age < self.stones).then(|| self.steps[self.stones - age].point)
     }
 
-    /// The first stands for the empty board.
+    /// The first step stands for the empty board.
     pub(super) fn steps(&self) -> &[Step] {
         &self.steps[..=self.stones]
     }
 
-    /// The point must be empty.
+    /// Makes a move for the player whose turn it is. The point must be empty.
     pub fn play(&mut self, point: Point) {
         debug_assert!(self.board.get(point).is_none());
-        let (stone, before) = (self.turn, self.stones);
+        let stone = self.turn;
+        let before = self.stones;
         self.board.set(point, Some(stone));
         let spans = self.toggle(point, stone);
-        self.layers.copy_within(before..=before, before + 1);
-        let layer = &mut self.layers[before + 1];
+        self.threat_maps.copy_within(before..=before, before + 1);
+        let map = &mut self.threat_maps[before + 1];
         match self.tables.reach {
-            4 => layer.update::<4>(self.tables, point, spans),
-            _ => layer.update::<5>(self.tables, point, spans),
+            4 => map.update::<4>(self.tables, point, spans),
+            _ => map.update::<5>(self.tables, point, spans),
         }
         let best =
-            [0, 1].map(|colour| threat(layer.threats[colour].iter().fold(0, |best, &it| best.max(it as u8)) as i8));
+            [0, 1].map(|colour| threat(map.threats[colour].iter().fold(0, |best, &it| best.max(it as u8)) as i8));
         let key = self.steps[before].key ^ mix(0x100 + 2 * point.index() as u64 + stone as u64);
         self.steps[before + 1] = Step { point, key, spans, best };
-        (self.turn, self.stones) = (!stone, before + 1);
+        self.turn = !stone;
+        self.stones = before + 1;
     }
 
     /// Takes back the latest [`Self::play`].
     pub fn undo(&mut self) {
         let point = self.steps[self.stones].point;
-        (self.turn, self.stones) = (!self.turn, self.stones - 1);
+        self.turn = !self.turn;
+        self.stones -= 1;
         self.board.set(point, None);
         self.toggle(point, self.turn);
     }
 
-    /// Looks at the position after a move.
+    /// Makes a move, calls `inspect` on the new position, and takes the move back.
     #[inline]
-    pub fn after<T>(&mut self, point: Point, look: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn after<T>(&mut self, point: Point, inspect: impl FnOnce(&mut Self) -> T) -> T {
         self.play(point);
-        let seen = look(self);
+        let result = inspect(self);
         self.undo();
-        seen
+        result
     }
 
     #[inline]
@@ -186,10 +195,10 @@ impl Position {
     }
 
     fn packed_shapes(&self, stone: Stone, point: Point) -> u16 {
-        (self.layers[self.stones].shapes[point.index()] >> (16 * stone as u32)) as u16
+        (self.threat_maps[self.stones].shapes[point.index()] >> (16 * stone as u32)) as u16
     }
 
-    /// In the order of [`DIRECTIONS`].
+    /// Returns the shapes that a stone would make on a point, in the order of [`DIRECTIONS`].
     pub fn shapes(&self, stone: Stone, point: Point) -> [Shape; 4] {
         Shape::unpack(self.packed_shapes(stone, point))
     }
@@ -197,26 +206,27 @@ impl Position {
     /// What a stone of this colour would make on a point.
     #[inline]
     pub fn threat(&self, stone: Stone, point: Point) -> Threat {
-        threat(self.layers[self.stones].threats[stone as usize][point.index()])
+        threat(self.threat_maps[self.stones].threats[stone as usize][point.index()])
     }
 
-    /// The most that this colour could make with one stone.
+    /// Returns the strongest threat that this colour could make with one stone.
     #[inline]
-    pub fn best(&self, stone: Stone) -> Threat {
+    pub fn best_threat(&self, stone: Stone) -> Threat {
         self.steps[self.stones].best[stone as usize]
     }
 
-    /// Where this colour would make at least so much. Black's double threes under Renju are among them.
+    /// Returns the points where this colour would make the threat `least` or a stronger one. They include the double
+    /// threes that Renju forbids to Black.
     #[inline]
     pub fn points(&self, stone: Stone, least: Threat) -> Points {
-        Points::at_least(&self.layers[self.stones].threats[stone as usize], least as i8)
+        Points::at_least(&self.threat_maps[self.stones].threats[stone as usize], least as i8)
     }
 
     pub fn empty_points(&self) -> Points {
         Point::all().filter(|&point| self.board.get(point).is_none()).collect()
     }
 
-    /// The shapes only spare the rules the points that are plainly allowed.
+    /// The full rules decide, but only for the few points whose shapes could be a foul.
     #[inline]
     pub fn is_forbidden(&self, stone: Stone, point: Point) -> bool {
         self.rule.restricts(stone) && {
@@ -227,10 +237,11 @@ impl Position {
         }
     }
 
-    /// The empty points where the other colour stops `point` from making an open four for `attacker`.
-    pub(super) fn spoilers(&self, attacker: Stone, point: Point) -> Points {
-        let (reach, shapes, mut spoilers) =
-            (self.tables.reach, self.packed_shapes(attacker, point), Points::only(point));
+    /// Returns the empty points where the other colour stops `point` from making an open four for `attacker`.
+    pub(super) fn open_four_blocks(&self, attacker: Stone, point: Point) -> Points {
+        let reach = self.tables.reach;
+        let shapes = self.packed_shapes(attacker, point);
+        let mut blocks = Points::only(point);
         for direction in (0..4).filter(|direction| shapes >> (4 * direction) & 15 >= Shape::Four as u16) {
             let window = self.window(point, direction, reach);
             for at in (0..=2 * reach).filter(|at| window >> (2 * at) & 3 == 0) {
@@ -238,12 +249,11 @@ impl Position {
                 let left =
                     shapes & !(15 << (4 * direction)) | u16::from(both >> (4 * attacker as u8) & 15) << (4 * direction);
                 if self.tables.threats[attacker as usize][usize::from(left)] < Threat::OpenFour as i8 {
-                    spoilers =
-                        spoilers.with(Point::at_index(AROUND[point.index()][direction][(at + 5 - reach) as usize]));
+                    blocks = blocks.with(Point::at_index(AROUND[point.index()][direction][(at + 5 - reach) as usize]));
                 }
             }
         }
-        spoilers
+        blocks
     }
 }
 
@@ -252,13 +262,13 @@ fn threat(value: i8) -> Threat {
     Threat::ALL[usize::from(value as u8).min(Threat::Five as usize)]
 }
 
-/// Moves both colours' shapes of one line to their places in [`Layer::shapes`].
+/// Moves both colours' shapes of one line to their places in [`ThreatMap::shapes`].
 #[inline]
 fn spread(both: u8, direction: usize) -> u32 {
     ((u32::from(both) * 0x1001) & 0xf_000f) << (4 * direction)
 }
 
-impl Layer {
+impl ThreatMap {
     #[inline]
     fn update<const REACH: u32>(&mut self, tables: &Tables, point: Point, spans: [u64; 4]) {
         let windows = &tables.shapes[..1 << (4 * REACH + 2)];

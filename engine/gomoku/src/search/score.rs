@@ -1,12 +1,13 @@
 //! What a position is worth to the player to move.
 
-/// An estimate is a logarithm of the odds of winning. Beyond the estimates lie wins and losses, nearer ones further out.
+/// An estimate is a logarithm of the odds of winning. Wins and losses lie beyond all estimates, and the sooner one
+/// comes, the further from zero it is.
 pub type Score = i32;
 
-/// The score at which the odds are e to 1.
-pub(super) const EVEN_ODDS: Score = 200;
+/// At this score, the odds are e to 1.
+pub(super) const SCORE_PER_NAT: Score = 200;
 pub(super) const MAX_ESTIMATE: Score = 4_000;
-/// A five on the board. Each ply before it takes one off.
+/// This is the score of a five on the board. Each ply before the five takes one off.
 pub const WIN: Score = 30_000;
 
 pub fn is_win(score: Score) -> bool {
@@ -19,5 +20,5 @@ pub fn is_decided(score: Score) -> bool {
 
 /// The share of the point that the player can expect, from 0 to 1.
 pub fn expectation(score: Score) -> f32 {
-    1.0 / (1.0 + (-score as f32 / EVEN_ODDS as f32).exp())
+    1.0 / (1.0 + (-score as f32 / SCORE_PER_NAT as f32).exp())
 }

@@ -12,9 +12,9 @@ pub(super) const WALL: u32 = 3;
 /// What a stone makes on one line. An open shape becomes the next open one with one more stone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shape {
-    /// No five can come of it.
+    /// The stone can never be part of a five on this line.
     Dead,
-    /// An overline, or two fours on the line, for Black under Renju.
+    /// The stone makes an overline or two fours on this line, which Renju forbids to Black.
     Foul,
     One,
     ClosedTwo,
@@ -32,18 +32,18 @@ pub enum Shape {
 pub enum Threat {
     None,
     ClosedTwo,
-    /// An open two or a closed three.
+    /// The stone makes an open two or a closed three.
     Start,
     DoubleStart,
     Three,
-    /// An open three and a start.
+    /// The stone makes an open three and a `Start`.
     ThreePlus,
     DoubleThree,
     Four,
-    /// A four and a start.
+    /// The stone makes a four and a `Start`.
     FourPlus,
     FourThree,
-    /// Also two fours.
+    /// The stone makes an open four, or two fours.
     OpenFour,
     Five,
 }
@@ -54,12 +54,12 @@ impl Shape {
         [Dead, Foul, One, ClosedTwo, OpenTwo, ClosedThree, OpenThree, Four, OpenFour, Five]
     };
 
-    /// Four shapes are packed in 16 bits.
+    /// Unpacks four shapes from 16 bits.
     pub(super) fn unpack(shapes: u16) -> [Self; 4] {
         [0, 4, 8, 12].map(|shift| Self::ALL[usize::from(shapes >> shift & 15).min(Self::Five as usize)])
     }
 
-    /// The shape that is one stone short of this one, below a four.
+    /// Returns the shape that one more stone turns into this one. Fours, which lead to `Five`, are counted separately.
     fn before(self) -> Self {
         match self {
             Self::OpenFour => Self::OpenThree,
@@ -117,7 +117,7 @@ impl Classifier {
         self.shape(own | 1 << self.reach, empty & !(1 << self.reach))
     }
 
-    /// Both have one bit for each point.
+    /// `own` and `empty` have one bit for each point of the window.
     fn shape(&mut self, own: u32, empty: u32) -> Shape {
         let index = (own << (2 * self.reach + 1) | empty) as usize;
         if let Some(shape) = self.known[index] {
@@ -135,7 +135,8 @@ impl Classifier {
     }
 
     fn by_next_stone(&mut self, own: u32, empty: u32) -> Shape {
-        let (mut best, mut fives) = (Shape::Dead, 0_u32);
+        let mut best = Shape::Dead;
+        let mut fives = 0_u32;
         for bit in (0..=2 * self.reach).map(|at| 1 << at).filter(|bit| empty & bit != 0) {
             let next = self.shape(own | bit, empty & !bit);
             fives |= if next == Shape::Five { bit } else { 0 };
@@ -150,7 +151,8 @@ impl Classifier {
     }
 }
 
-/// Every way to fill the points on one side of a window, nearest first in the low bits. Past a wall there is only wall.
+/// Lists every way to fill one side of a window, with the nearest point in the low bits. Every point beyond the edge of
+/// the board is off the board too.
 pub(super) fn sides(reach: u32) -> Vec<u32> {
     let is_possible =
         |side: &u32| (1..reach).all(|at| side >> (2 * at - 2) & 3 != WALL || side >> (2 * at) & 3 == WALL);
@@ -164,11 +166,12 @@ pub(super) fn window(reach: u32, behind: u32, ahead: u32) -> u32 {
 }
 
 pub(super) struct Tables {
-    /// How far a stone matters. Telling five from six takes one point more.
+    /// A stone affects the points within this distance. Telling five from six takes one point more.
     pub reach: u32,
-    /// For each window: Black's shape in the low four bits, White's in the high. Zero unless its middle is empty.
+    /// For each window, this has Black's shape in the low four bits and White's in the high four. It is zero unless the
+    /// window's middle is empty.
     pub shapes: Vec<u8>,
-    /// For each colour, and each four shapes, the threat.
+    /// For each colour, this gives the threat that each combination of four shapes makes.
     pub threats: [Box<[i8; 1 << 16]>; 2],
 }
 
@@ -180,7 +183,8 @@ impl Tables {
 
     fn new(rule: Rule) -> Self {
         let reach = if rule == Rule::Freestyle { 4 } else { 5 };
-        let (mut shapes, sides) = (vec![0; 1 << (4 * reach + 2)], sides(reach));
+        let mut shapes = vec![0; 1 << (4 * reach + 2)];
+        let sides = sides(reach);
         for stone in Stone::BOTH {
             let mut classifier = Classifier::new(rule, stone, reach);
             for window in sides.iter().flat_map(|&behind| sides.iter().map(move |&ahead| window(reach, behind, ahead)))

@@ -7,17 +7,17 @@ use super::position::Position;
 use super::shape::Threat;
 use crate::{DIRECTIONS, Point};
 
-/// The points that can share a five with each point.
-static STARS: LazyLock<Vec<Points>> = LazyLock::new(|| {
+/// For each point, this has the points that can be part of one five with it.
+static POINTS_IN_LINE: LazyLock<Vec<Points>> = LazyLock::new(|| {
     let star = |point: Point| {
         DIRECTIONS.into_iter().flat_map(move |it| (-4..=4).filter_map(move |steps| point.moved(it, steps)))
     };
     (0..=u8::MAX).map(|index| star(Point::at_index(index)).collect()).collect()
 });
 
-/// What the opponent's threats leave to the player to move.
+/// What the opponent's threats force the player to move to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Duty {
+pub enum ForcedReply {
     None,
     /// A four must be blocked here.
     Block(Point),
@@ -28,31 +28,32 @@ pub enum Duty {
 }
 
 impl Position {
-    /// Supposes that the player to move cannot make five.
+    /// This assumes that the player to move cannot make five.
     #[inline]
-    pub fn duty(&self) -> Duty {
+    pub fn forced_reply(&self) -> ForcedReply {
         let (own, other) = (self.turn(), !self.turn());
-        match self.best(other) {
+        match self.best_threat(other) {
             Threat::Five => {
                 let mut fives = self.points(other, Threat::Five);
                 let block = fives.next().filter(|&point| fives.is_empty() && !self.is_forbidden(own, point));
-                block.map_or(Duty::Lost, Duty::Block)
+                block.map_or(ForcedReply::Lost, ForcedReply::Block)
             }
             Threat::OpenFour => self
                 .points(other, Threat::OpenFour)
                 .filter(|&point| !self.is_forbidden(other, point))
-                .map(|point| self.spoilers(other, point))
-                .reduce(|common, spoilers| common & spoilers)
-                .map_or(Duty::None, |blocks| Duty::Defend(blocks | self.points(own, Threat::Four))),
-            _ => Duty::None,
+                .map(|point| self.open_four_blocks(other, point))
+                .reduce(|common, open_four_blocks| common & open_four_blocks)
+                .map_or(ForcedReply::None, |blocks| ForcedReply::Defend(blocks | self.points(own, Threat::Four))),
+            _ => ForcedReply::None,
         }
     }
 
-    /// In how many plies the player to move surely makes five, where one look shows it.
+    /// Returns the plies in which the player to move surely makes five, if that can be seen without a search.
     #[inline]
-    pub fn plain_win(&self) -> Option<i32> {
-        let (own, counter) = (self.turn(), self.best(!self.turn()));
-        match self.best(own) {
+    pub fn obvious_win(&self) -> Option<i32> {
+        let own = self.turn();
+        let counter = self.best_threat(!self.turn());
+        match self.best_threat(own) {
             Threat::Five => Some(1),
             _ if counter == Threat::Five => None,
             Threat::OpenFour => {
@@ -64,23 +65,26 @@ impl Position {
         }
     }
 
-    /// The points that either colour has a use for.
+    /// Returns the points where either colour would make at least a closed two.
     #[inline]
     pub fn candidates(&self) -> Points {
         self.points(self.turn(), Threat::ClosedTwo) | self.points(!self.turn(), Threat::ClosedTwo)
     }
 
-    /// A quick search for a win by fours alone, each on a line with the one before. It gives the plies to five, and
-    /// counts the positions it makes. A win that it finds is certain, but it may miss one.
+    /// Searches quickly for a win by fours alone, each on a line with the one before. It returns the plies to five, and
+    /// adds the positions that it visits to `nodes`. A win that it finds is certain, but it may miss one.
     pub fn win_by_fours(&mut self, fours: u32, after: Option<Point>, nodes: &mut u64) -> Option<i32> {
         let own = self.turn();
         // A lone four can win under Renju, if Black may not block it.
         let least = if self.rule().restricts(!own) { Threat::Four } else { Threat::FourPlus };
-        let mut moves = if self.best(!own) == Threat::Five {
-            let Duty::Block(point) = self.duty() else { return None };
-            (self.threat(own, point) >= Threat::Four).then(|| Points::only(point))?
-        } else if self.best(own) >= least {
-            after.map_or(self.points(own, least), |last| self.points(own, least) & STARS[last.index()])
+        let mut moves = if self.best_threat(!own) == Threat::Five {
+            let ForcedReply::Block(point) = self.forced_reply() else { return None };
+            if self.threat(own, point) < Threat::Four {
+                return None;
+            }
+            Points::only(point)
+        } else if self.best_threat(own) >= least {
+            after.map_or(self.points(own, least), |last| self.points(own, least) & POINTS_IN_LINE[last.index()])
         } else {
             return None;
         };
@@ -89,11 +93,11 @@ impl Position {
                 return None;
             }
             *nodes += 2;
-            let rest = self.after(point, |position| match position.duty() {
-                Duty::Block(block) => position.after(block, |position| {
-                    position.plain_win().or_else(|| position.win_by_fours(fours.checked_sub(1)?, Some(point), nodes))
+            let rest = self.after(point, |position| match position.forced_reply() {
+                ForcedReply::Block(block) => position.after(block, |position| {
+                    position.obvious_win().or_else(|| position.win_by_fours(fours.checked_sub(1)?, Some(point), nodes))
                 }),
-                duty => (duty == Duty::Lost).then_some(1),
+                forced_reply => (forced_reply == ForcedReply::Lost).then_some(1),
             });
             Some(rest? + 2)
         })

@@ -8,18 +8,18 @@ use wide::i16x8;
 
 use super::features::{NEARNESSES, PATTERN, PATTERNS, THREATS, URGENCIES};
 
-/// The units at each point, for one colour's view of it.
+/// Each point has this many units for one colour's view of it.
 pub const WIDTH: usize = 16;
-/// Both views together.
+/// Each point has this many units for both views together.
 pub const LANES: usize = 2 * WIDTH;
 pub const HIDDEN: usize = 32;
-/// A pattern's weights are whole numbers of this fraction of one.
+/// A pattern's weights are stored as whole numbers, multiplied by this.
 pub const PATTERN_UNIT: f32 = 32.0;
 /// The sum over the board is multiplied by this, to keep the fitting steady.
 pub const POOL_SCALE: f32 = 1.0 / 16.0;
-/// A move's weight is a logarithm of its chance, with this many to a factor of e.
+/// A move's weight is a logarithm of its chance. A difference of this much stands for a factor of e.
 pub const NAT: i32 = 64;
-/// The extra precision of [`Policy::units`], in bits.
+/// [`Policy::units`] has this many extra bits of precision.
 pub(super) const POLICY_SHIFT: u32 = 8;
 const MAGIC: &[u8] = b"TGW1";
 
@@ -29,12 +29,12 @@ pub(super) type Lanes = [i16x8; LANES / 8];
 #[derive(Clone)]
 pub struct Heads {
     pub hidden: [[f32; HIDDEN]; LANES],
-    /// The hidden layer's bias, by the best threat of each side.
+    /// This is the hidden layer's bias, indexed by the best threat of each side.
     pub by_best: [[[f32; HIDDEN]; THREATS]; 2],
     pub value: [f32; HIDDEN],
     pub move_units: [[f32; LANES]; URGENCIES],
     pub move_threats: [[[f32; THREATS]; 2]; URGENCIES],
-    /// By the way from the last move, and from the one before.
+    /// This is indexed by a move's nearness to the last move, and to the one before.
     pub move_nearness: [[[f32; NEARNESSES]; 2]; URGENCIES],
 }
 
@@ -48,7 +48,7 @@ impl Heads {
         move_nearness: [[[0.0; NEARNESSES]; 2]; URGENCIES],
     };
 
-    /// In the order of the file.
+    /// Lists all the numbers, in the order of the file.
     pub fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
         let parts = [
             self.hidden.as_flattened_mut(),
@@ -64,7 +64,7 @@ impl Heads {
 
 /// The weights of moves at one urgency, in whole numbers.
 pub(super) struct Policy {
-    /// For each colour to move.
+    /// There is one set of weights for each colour to move.
     pub units: [Lanes; 2],
     pub threats: [[i32; THREATS]; 2],
     pub nearness: [[i32; NEARNESSES]; 2],
@@ -75,7 +75,8 @@ pub(super) struct Policy {
 pub(super) struct Row(pub Lanes);
 
 pub struct Weights {
-    /// Black's view of each pattern, and then White's. Its length is a power of two, to spare a check of bounds.
+    /// Each row has Black's view of a pattern, and then White's. The number of rows is a power of two, which spares a
+    /// bounds check.
     pub(super) rows: Vec<Row>,
     pub(super) heads: Heads,
     pub(super) policies: [Policy; URGENCIES],
@@ -103,9 +104,11 @@ impl Weights {
 
     pub fn read(bytes: &[u8]) -> Result<Self, NotWeights> {
         let parts = bytes.strip_prefix(MAGIC).and_then(|rest| rest.split_at_checked(PATTERNS * WIDTH));
-        let ((patterns, floats), mut heads) =
-            (parts.filter(|it| it.1.len() == size_of::<Heads>()).ok_or(NotWeights)?, Heads::ZERO);
-        heads.numbers().zip(floats.as_chunks().0).for_each(|(number, bytes)| *number = f32::from_le_bytes(*bytes));
+        let (patterns, floats) = parts.filter(|it| it.1.len() == size_of::<Heads>()).ok_or(NotWeights)?;
+        let mut heads = Heads::ZERO;
+        for (number, bytes) in heads.numbers().zip(floats.as_chunks().0) {
+            *number = f32::from_le_bytes(*bytes);
+        }
 
         let mut rows = vec![Row(lanes(|_| 0)); PATTERNS.next_power_of_two()];
         for (pattern, row) in rows.iter_mut().enumerate().take(PATTERNS).skip(1) {

@@ -5,25 +5,26 @@ use tessera_gomoku::brain::Brain;
 
 use crate::rules;
 
-/// The answers to some lines, with the longest time that one took on a clock that moves on at each look.
-fn timed(lines: &str) -> (Vec<String>, u32) {
-    let (mut brain, mut longest) = (Brain::default(), 0);
-    let hear = |line: &str| {
+/// Returns the answers to some lines, and the longest time that one took. The clock advances each time that it is read.
+fn timed_answers(lines: &str) -> (Vec<String>, u32) {
+    let mut brain = Brain::default();
+    let mut longest = 0;
+    let answer_to = |line: &str| {
         let now = Cell::new(0);
-        let answer = brain.hear(line, &|| now.replace(now.get() + 1));
+        let answer = brain.handle_line(line, &|| now.replace(now.get() + 1));
         longest = longest.max(now.get());
         answer
     };
-    (format!("INFO max_memory 1\nINFO timeout_turn 10\n{lines}").split('\n').filter_map(hear).collect(), longest)
+    (format!("INFO max_memory 1\nINFO timeout_turn 10\n{lines}").split('\n').filter_map(answer_to).collect(), longest)
 }
 
-fn talk(lines: &str) -> Vec<String> {
-    timed(lines).0
+fn answers_to(lines: &str) -> Vec<String> {
+    timed_answers(lines).0
 }
 
 #[test]
 fn the_required_commands_are_answered() {
-    let answers = talk(
+    let answers = answers_to(
         "ABOUT\r\nSTART 15\r\n\r\nINFO folder C:\\a b\r\nINFO evaluate 1,1\r\nBEGIN\r\nTURN 7,8\r\nRESTART\r\nbegin",
     );
     assert!(answers[0].starts_with("name=\"Tessera\", version=\""));
@@ -39,19 +40,23 @@ fn board_tells_own_stones_from_the_opponents_in_any_order() {
             3 - own
         )
     };
-    assert_eq!(talk(&board(1))[1], "4,0");
-    assert_eq!(talk(&board(2))[1], "0,6");
+    assert_eq!(answers_to(&board(1))[1], "4,0");
+    assert_eq!(answers_to(&board(2))[1], "0,6");
 }
 
 #[test]
 fn the_rule_decides_whether_six_wins() {
     let six = "START 15\nBOARD\n0,0,1\n1,0,1\n2,0,1\n4,0,1\n5,0,1\n0,14,2\n1,14,2\n2,14,2\n3,14,2\n9,9,2\nDONE";
-    assert_eq!([0, 1, 4].map(|rule| talk(&format!("INFO rule {rule}\n{six}")).remove(1)), ["3,0", "4,14", "4,14"]);
+    assert_eq!(
+        [0, 1, 4].map(|rule| answers_to(&format!("INFO rule {rule}\n{six}")).remove(1)),
+        ["3,0", "4,14", "4,14"]
+    );
 }
 
 #[test]
 fn a_bad_command_is_answered_and_changes_nothing() {
-    let lines = "BEGIN\nSTART 20\nSTART x\nSTART 15\nDANCE \u{1b}\nBEGIN\nTURN 7,7\nTURN 15,0\nTURN 1\nBOARD\n1,1,3\n2,2,1\nDONE\n\
+    let lines = "BEGIN\nSTART 20\nSTART x\nSTART 15\nDANCE \u{1b}\nBEGIN\nTURN 7,7\nTURN 15,0\nTURN 1\n\
+                 BOARD\n1,1,3\n2,2,1\nDONE\n\
                  TAKEBACK 1,1\nINFO rule 8\nTURN 1,1\nINFO rule 0\nTAKEBACK 7,7\nBEGIN";
     let expected = [
         "ERROR START must come first",
@@ -69,12 +74,12 @@ fn a_bad_command_is_answered_and_changes_nothing() {
         "OK",
         "7,7",
     ];
-    assert_eq!(talk(lines), expected);
+    assert_eq!(answers_to(lines), expected);
 }
 
 #[test]
 fn a_move_fits_the_turn_and_what_is_left_of_the_game() {
-    let longest = |settings: &str| timed(&format!("START 15\n{settings}\nBOARD\n2,2,1\n4,3,2\nDONE")).1;
+    let longest = |settings: &str| timed_answers(&format!("START 15\n{settings}\nBOARD\n2,2,1\n4,3,2\nDONE")).1;
     assert!((70..100).contains(&longest("INFO timeout_turn 100\nINFO time_left 2147483647")));
     assert!((70..100).contains(&longest("INFO timeout_turn 100\nINFO timeout_match 0")));
     assert!((20..50).contains(&longest("INFO timeout_turn 5000\nINFO timeout_match 800")));
@@ -83,7 +88,8 @@ fn a_move_fits_the_turn_and_what_is_left_of_the_game() {
 
 #[test]
 fn yxshowforbid_lists_the_forbidden_points() {
-    let (mut lines, cases) = ("START 15\nINFO rule 4\n".to_owned(), rules::cases());
+    let mut lines = "START 15\nINFO rule 4\n".to_owned();
+    let cases = rules::cases();
     for case in &cases {
         let stones = case
             .black
@@ -92,7 +98,7 @@ fn yxshowforbid_lists_the_forbidden_points() {
             .map(|(b, w)| format!("{},{},1\n{},{},2\n", b.column(), b.row(), w.column(), w.row()));
         lines += &format!("YXBOARD\n{}DONE\nYXSHOWFORBID\n", stones.collect::<String>());
     }
-    let answers = talk(&lines);
+    let answers = answers_to(&lines);
     assert_eq!(answers.len(), 1 + cases.len());
     for (answer, case) in answers[1..].iter().zip(&cases) {
         let listed = answer.strip_prefix("FORBID ").unwrap().strip_suffix('.').unwrap().as_bytes().chunks(4);
@@ -100,6 +106,9 @@ fn yxshowforbid_lists_the_forbidden_points() {
         assert_eq!(listed.map(Vec::from).collect::<BTreeSet<_>>(), expected.collect());
     }
     let cross = "YXBOARD\n6,7,2\n0,0,1\n8,7,2\n0,2,1\n7,6,2\n0,4,1\n7,8,2\nDONE\nYXSHOWFORBID";
-    assert_eq!(talk(&format!("START 15\nINFO rule 4\n{cross}"))[1], "FORBID .");
-    assert_eq!(talk(&format!("START 15\nINFO rule 4\n{}", cross.replace("DONE", "0,6,1\nDONE")))[1], "FORBID 0707.");
+    assert_eq!(answers_to(&format!("START 15\nINFO rule 4\n{cross}"))[1], "FORBID .");
+    assert_eq!(
+        answers_to(&format!("START 15\nINFO rule 4\n{}", cross.replace("DONE", "0,6,1\nDONE")))[1],
+        "FORBID 0707."
+    );
 }

@@ -2,7 +2,7 @@ use tessera_gomoku::puzzle::{Answer, Puzzle, answer, solution};
 use tessera_gomoku::review::{Mark, Verdict, review};
 use tessera_gomoku::{Game, Outcome, Rule, Stone};
 
-use crate::{duel, engine, game, point};
+use crate::{engine, game, game_from_sides, point};
 
 fn verdicts(game: &Game) -> Vec<Verdict> {
     let mut verdicts = Vec::new();
@@ -35,7 +35,7 @@ fn a_review_finds_the_blunder_and_the_missed_win_and_makes_a_puzzle_of_it() {
 #[test]
 fn a_slower_win_is_not_a_missed_one() {
     // With an open three on the board, Black first plays a four elsewhere.
-    let game = duel(Rule::Freestyle, "a1 a2 a3 g8 h8 i8 a4 j8", "o1 m1 o15 m15 k15 k1 a5");
+    let game = game_from_sides(Rule::Freestyle, "a1 a2 a3 g8 h8 i8 a4 j8", "o1 m1 o15 m15 k15 k1 a5");
     assert_eq!(verdicts(&game)[12].mark, None);
 }
 
@@ -43,7 +43,8 @@ fn a_slower_win_is_not_a_missed_one() {
 fn following_the_solution_wins_each_puzzle_and_an_idle_move_does_not() {
     let mut engine = engine();
     for Puzzle { mut game, mut length } in Puzzle::built_in().step_by(5) {
-        let (attacker, mut idle) = (game.turn(), game.clone());
+        let attacker = game.turn();
+        let mut idle = game.clone();
         idle.play(
             game.legal_moves().max_by_key(|it| game.moves().iter().map(|stone| stone.distance(*it)).min()).unwrap(),
         )

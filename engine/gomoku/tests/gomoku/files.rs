@@ -1,12 +1,10 @@
 use tessera_core::random::Random;
-use tessera_core::record::Kinds;
-use tessera_core::record::{Body, MAX_BODY_BYTES};
+use tessera_core::record::{Body, Kinds, MAX_BODY_BYTES};
 use tessera_gomoku::format::{Format, GameFile, MAX_FILE_BYTES, moves, read};
-use tessera_gomoku::record::{self as gomoku, Player, Sheet};
-use tessera_gomoku::record::{IN_PROGRESS, PUZZLE, RESULT};
+use tessera_gomoku::record::{self as gomoku, IN_PROGRESS, PUZZLE, Player, RESULT, Sheet};
 use tessera_gomoku::{Level, Outcome, Rule, Stone};
 
-use crate::{crowded, drawn, game};
+use crate::{crowded_game, drawn_game, game};
 
 fn moves_of(text: impl AsRef<[u8]>) -> String {
     read(text.as_ref(), Rule::Freestyle).map_or_else(|error| error.to_string(), |file| moves::write(file.game.moves()))
@@ -86,7 +84,9 @@ fn a_bad_game_names_the_move_that_is_wrong() {
         (" \n", "there are no moves in it"),
         (&" ".repeat(MAX_FILE_BYTES + 1), "the file is larger than the limit of 1 MiB"),
     ];
-    cases.into_iter().for_each(|(text, expected)| assert_eq!(moves_of(text), expected));
+    for (text, expected) in cases {
+        assert_eq!(moves_of(text), expected);
+    }
 }
 
 #[test]
@@ -100,8 +100,9 @@ fn a_renju_game_that_was_lost_by_a_foul_ends_before_it() {
 fn any_game_comes_back_from_any_format_and_damage_never_panics() {
     let mut random = Random::new(7);
     for round in 0..300 {
-        let (rule, format) = (Rule::ALL[round % 3], Format::ALL[round / 3 % 3]);
-        let game = if round < 9 { drawn(rule) } else { crowded(rule, &mut random) };
+        let rule = Rule::ALL[round % 3];
+        let format = Format::ALL[round / 3 % 3];
+        let game = if round < 9 { drawn_game(rule) } else { crowded_game(rule, &mut random) };
         let name = |random: &mut Random| {
             (*random.pick(&["1,1,0", "a\r\n2,2", "];B[aa]", "(;", "x\\", "7"]).unwrap()).to_owned()
         };

@@ -11,7 +11,7 @@ mod solver;
 
 use tessera_core::random::Random;
 use tessera_gomoku::format::moves;
-use tessera_gomoku::search::{Engine, Limits, Position, Thought};
+use tessera_gomoku::search::{Engine, Limits, Position, SearchResult};
 use tessera_gomoku::{Game, Point, Rule};
 
 fn point(name: &str) -> Point {
@@ -22,8 +22,8 @@ fn game(rule: Rule, text: &str) -> Game {
     moves::read(text, rule).unwrap()
 }
 
-/// Black's moves and White's, played in turn.
-fn duel(rule: Rule, black: &str, white: &str) -> Game {
+/// Makes a game from Black's moves and White's, played in turn.
+fn game_from_sides(rule: Rule, black: &str, white: &str) -> Game {
     let mut white = white.split_whitespace();
     let pairs = black.split_whitespace().map(|it| format!("{it}{}", white.next().unwrap_or_default()));
     game(rule, &pairs.collect::<String>())
@@ -33,13 +33,15 @@ fn engine() -> Engine {
     Engine::new(1 << 18)
 }
 
-fn think(game: &Game, nodes: u64) -> Thought {
+fn think(game: &Game, nodes: u64) -> SearchResult {
     engine().think(&mut Position::of(game), Limits::nodes(nodes), &|| 0, &mut |_| {}).unwrap()
 }
 
-/// An unfinished game of random moves, crowded somewhere on the board so that it is full of threats.
-fn crowded(rule: Rule, random: &mut Random) -> Game {
-    let (mut game, side) = (Game::new(rule), 6 + random.below(6));
+/// Makes an unfinished game of random moves. They are crowded into one part of the board, so that it is full of
+/// threats.
+fn crowded_game(rule: Rule, random: &mut Random) -> Game {
+    let mut game = Game::new(rule);
+    let side = 6 + random.below(6);
     let (left, top) = (random.below(16 - side), random.below(16 - side));
     for _ in 0..8 + random.below(side * side / 2) {
         let _ = game.place(game.turn(), (left + random.below(side)) as i32, (top + random.below(side)) as i32);
@@ -50,10 +52,12 @@ fn crowded(rule: Rule, random: &mut Random) -> Game {
     game
 }
 
-/// All 225 moves of a game in which no line has more than two stones of a colour in a row.
-fn drawn(rule: Rule) -> Game {
+/// Makes a game of 225 moves in which no line has more than two stones of a colour in a row.
+fn drawn_game(rule: Rule) -> Game {
     let (black, white): (Vec<_>, Vec<_>) = Point::all().partition(|it| (it.column() / 2 + it.row()) % 2 == 0);
     let mut game = Game::new(rule);
-    (0..225).for_each(|ply| game.play([&black, &white][ply % 2][ply / 2]).unwrap());
+    for ply in 0..225 {
+        game.play([&black, &white][ply % 2][ply / 2]).unwrap();
+    }
     game
 }

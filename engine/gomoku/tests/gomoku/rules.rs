@@ -4,7 +4,7 @@ use serde::Deserialize;
 use tessera_gomoku::search::Position;
 use tessera_gomoku::{Board, DIRECTIONS, Foul, Game, Outcome, Point, Refusal, Rule, Stone};
 
-use crate::{drawn, duel, game, point};
+use crate::{drawn_game, game, game_from_sides, point};
 
 #[test]
 fn five_wins_in_every_direction_and_at_every_place() {
@@ -25,25 +25,27 @@ fn five_wins_in_every_direction_and_at_every_place() {
 
 #[test]
 fn a_line_does_not_wrap_round_the_edge() {
-    assert_eq!(duel(Rule::Freestyle, "m8 n8 o8 a7 b7", "a1 c2 e1 g2").outcome(), None);
+    assert_eq!(game_from_sides(Rule::Freestyle, "m8 n8 o8 a7 b7", "a1 c2 e1 g2").outcome(), None);
 }
 
 #[test]
 fn six_in_a_row_depends_on_the_rule_and_the_colour() {
-    let (six, idle) = ("c8 d8 e8 g8 h8", "a1 c2 e1 g2 i1");
+    let six = "c8 d8 e8 g8 h8";
+    let idle = "a1 c2 e1 g2 i1";
     let [black_wins, white_wins] = Stone::BOTH.map(|stone| Ok(Some(Outcome::Five(stone))));
     let expected =
         [[black_wins, white_wins], [Ok(None), Ok(None)], [Err(Refusal::Forbidden(Foul::Overline)), white_wins]];
     for (rule, expected) in Rule::ALL.into_iter().zip(expected) {
-        let games = [duel(rule, six, idle), duel(rule, &format!("{idle} k2"), six)];
+        let games = [game_from_sides(rule, six, idle), game_from_sides(rule, &format!("{idle} k2"), six)];
         assert_eq!(games.map(|mut game| game.play(point("f8")).map(|()| game.outcome())), expected, "{rule:?}");
     }
 }
 
 #[test]
 fn a_refused_move_changes_nothing() {
-    let open = duel(Rule::Renju, "g8 i8 h7 h9", "a1 c2 e1 g2");
-    let (won, mut resigned) = (duel(Rule::Renju, "a8 b8 c8 d8 e8", "a1 c2 e1 g2"), open.clone());
+    let open = game_from_sides(Rule::Renju, "g8 i8 h7 h9", "a1 c2 e1 g2");
+    let won = game_from_sides(Rule::Renju, "a8 b8 c8 d8 e8", "a1 c2 e1 g2");
+    let mut resigned = open.clone();
     resigned.concede(Outcome::Resignation(Stone::White)).unwrap();
     let cases = [
         (&open, Stone::Black, (15, 0), Refusal::OffBoard),
@@ -66,14 +68,14 @@ fn a_refused_move_changes_nothing() {
 
 #[test]
 fn a_full_board_is_a_draw() {
-    for game in Rule::ALL.map(drawn) {
+    for game in Rule::ALL.map(drawn_game) {
         assert_eq!((game.outcome(), game.after(224).outcome()), (Some(Outcome::Full), None));
     }
 }
 
 #[test]
 fn going_back_gives_the_earlier_game() {
-    let won = duel(Rule::Exact, "a8 b8 c8 d8 e8", "a1 c2 e1 g2");
+    let won = game_from_sides(Rule::Exact, "a8 b8 c8 d8 e8", "a1 c2 e1 g2");
     assert_eq!(won.after(3), game(Rule::Exact, "a8a1b8"));
     assert_eq!(won.after(99), won);
 }
@@ -90,13 +92,15 @@ fn each_foul_has_its_name() {
     ];
     for (stones, foul) in cases {
         let mut board = Board::default();
-        stones.split(' ').for_each(|name| board.set(point(name), Some(Stone::Black)));
+        for name in stones.split(' ') {
+            board.set(point(name), Some(Stone::Black));
+        }
         assert_eq!(board.foul(point("h8")), foul, "{stones}");
     }
     let stones = ("g8 i8 h7 h9", "a1 c2 e1 g2");
-    assert_eq!(duel(Rule::Renju, stones.0, stones.1).forbidden(), [(point("h8"), Foul::DoubleThree)]);
-    assert_eq!(duel(Rule::Exact, stones.0, stones.1).forbidden(), []);
-    assert_eq!(duel(Rule::Renju, stones.0, "a1 c1 e1").forbidden(), []);
+    assert_eq!(game_from_sides(Rule::Renju, stones.0, stones.1).forbidden(), [(point("h8"), Foul::DoubleThree)]);
+    assert_eq!(game_from_sides(Rule::Exact, stones.0, stones.1).forbidden(), []);
+    assert_eq!(game_from_sides(Rule::Renju, stones.0, "a1 c1 e1").forbidden(), []);
 }
 
 /// A line of `renju.jsonl`: generated positions, with the forbidden points as the engine Rapfi gives them.

@@ -7,7 +7,7 @@ use tessera_engine::blocks::{Mode, Summary, bot, record as blocks};
 use tessera_engine::record::{Body, MAX_BODY_BYTES};
 use tessera_engine::text::{self, Encoding};
 
-use crate::{about, read};
+use crate::{error_in, read};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -37,18 +37,18 @@ fn print(Summary { score, lines, duration_ms, .. }: Summary) {
 fn verify(path: &Path) -> Result<Summary, String> {
     let bytes = read(path, MAX_BODY_BYTES)?;
     if bytes.len() > MAX_BODY_BYTES {
-        return Err(about(path)("the file is larger than the limit of 8 MiB"));
+        return Err(error_in(path)("the file is larger than the limit of 8 MiB"));
     }
-    let body = Body::from_json(text::decode(&bytes, Encoding::Utf8).undamaged().map_err(about(path))?.trim().into());
-    Ok(body.and_then(|body| blocks::verify(&body)).map_err(about(path))?.0.summary)
+    let body = Body::from_json(text::decode(&bytes, Encoding::Utf8).undamaged().map_err(error_in(path))?.trim().into());
+    Ok(body.and_then(|body| blocks::verify(&body)).map_err(error_in(path))?.0.summary)
 }
 
 pub fn run(command: Command) -> Result<(), String> {
     match command {
         Command::Demo { seed, mode, out } => {
             let (game, replay) =
-                bot::play(mode, seed).and_then(|replay| Ok((replay.play()?, replay))).map_err(about(&out))?;
-            std::fs::write(&out, format!("{}\n", blocks::encode("", &replay, &game).json())).map_err(about(&out))?;
+                bot::play(mode, seed).and_then(|replay| Ok((replay.play()?, replay))).map_err(error_in(&out))?;
+            std::fs::write(&out, format!("{}\n", blocks::encode("", &replay, &game).json())).map_err(error_in(&out))?;
             print(game.summary());
         }
         Command::Verify { file } => print(verify(&file)?),

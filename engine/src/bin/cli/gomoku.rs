@@ -11,12 +11,12 @@ use tessera_engine::gomoku::brain::{Brain, is_end};
 use tessera_engine::gomoku::format::{self, Format, MAX_FILE_BYTES};
 use tessera_engine::text::{self, Encoding};
 
-use crate::{about, read};
+use crate::{error_in, read};
 
-/// No command is nearly this long. The rest of such a line is dropped.
+/// No command is nearly this long. The rest of a longer line is dropped.
 const MAX_LINE_BYTES: u64 = 4 << 10;
 /// After `END`, commands that came before it may go on for this long.
-const LAST_WORDS: Duration = Duration::from_millis(600);
+const GRACE_AFTER_END: Duration = Duration::from_millis(600);
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -29,9 +29,13 @@ pub enum Command {
         #[arg(long, default_value = "txt", value_name = "FORMAT", value_parser = parse_format)]
         to: Format,
         /// For a file that states none: freestyle, exact or renju
-        #[arg(long, default_value = "freestyle", value_parser = |id: &str| Rule::named(id).ok_or("not one of the three rules"))]
+        #[arg(long, default_value = "freestyle", value_parser = parse_rule)]
         rule: Rule,
     },
+}
+
+fn parse_rule(id: &str) -> Result<Rule, &'static str> {
+    Rule::named(id).ok_or("not one of the three rules")
 }
 
 fn parse_format(text: &str) -> Result<Format, &'static str> {
@@ -59,24 +63,23 @@ fn brain() {
             }
         }
     });
-    let (mut brain, mut output) = (Brain::default(), std::io::stdout().lock());
+    let mut brain = Brain::default();
+    let mut output = std::io::stdout().lock();
     for line in lines {
         let start = Instant::now();
         let clock = || match ENDED.get() {
-            Some(ended) if ended.elapsed() > LAST_WORDS => u32::MAX,
+            Some(ended) if ended.elapsed() > GRACE_AFTER_END => u32::MAX,
             _ => start.elapsed().as_millis() as u32,
         };
-        if brain
-            .hear(&line, &clock)
-            .is_some_and(|answer| writeln!(output, "{answer}").and_then(|()| output.flush()).is_err())
-        {
+        let Some(answer) = brain.handle_line(&line, &clock) else { continue };
+        if writeln!(output, "{answer}").and_then(|()| output.flush()).is_err() {
             break;
         }
     }
 }
 
 fn convert(path: &Path, to: Format, rule: Rule) -> Result<(), String> {
-    let file = format::read(&read(path, MAX_FILE_BYTES)?, rule).map_err(about(path))?;
+    let file = format::read(&read(path, MAX_FILE_BYTES)?, rule).map_err(error_in(path))?;
     std::io::stdout().write_all(to.write(&file).as_bytes()).map_err(|error| error.to_string())
 }
 

@@ -9,7 +9,7 @@ use tessera_engine::life::raster::Colours;
 use tessera_engine::life::rule::Rule;
 use tessera_engine::life::{Algorithm, Board, Universe, parse_generation};
 
-use crate::{about, read};
+use crate::{error_in, read};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -18,7 +18,7 @@ pub enum Command {
         /// RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode, gzipped or not
         file: PathBuf,
         /// How many generations to run: digits, 2^30 or 1e9
-        #[arg(long, value_name = "N", value_parser = |text: &str| parse_generation(text).ok_or("not a whole number from 0 to 2^120"))]
+        #[arg(long, value_name = "N", value_parser = parse_generations)]
         generations: u128,
         /// Use this rule in place of the file's: B36/S23, 345/2/4, HighLife, B3/S23:T100,100
         #[arg(long, value_name = "R")]
@@ -30,7 +30,8 @@ pub enum Command {
         #[arg(long)]
         algorithm: Option<Choice>,
         /// The memory cap
-        #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = clap::value_parser!(u16).range(1..=3584))]
+        #[arg(long, value_name = "MIB", default_value_t = 2048)]
+        #[arg(value_parser = clap::value_parser!(u16).range(1..=3584))]
         memory: u16,
     },
 }
@@ -39,6 +40,10 @@ pub enum Command {
 pub enum Choice {
     Tiles,
     Hashlife,
+}
+
+fn parse_generations(text: &str) -> Result<u128, &'static str> {
+    parse_generation(text).ok_or("not a whole number from 0 to 2^120")
 }
 
 fn write(universe: &mut Universe, board: &Board, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
@@ -58,16 +63,16 @@ pub fn run(Command::Run { file, generations, rule, out, algorithm, memory }: Com
     let rule = rule.map(|rule| rule.parse::<Rule>()).transpose().map_err(|error| format!("--rule: {error}"))?;
     let mut universe = Universe::new(usize::from(memory) << 20);
     let bytes = read(&file, format::MAX_FILE_BYTES)?;
-    let start = format::read(&mut universe.store, &bytes, rule).map_err(about(&file))?.board;
+    let start = format::read(&mut universe.store, &bytes, rule).map_err(error_in(&file))?.board;
     drop(bytes);
     universe.set(start);
     universe.runner.wanted = algorithm.map(|choice| [Algorithm::Tiles, Algorithm::HashLife][choice as usize]);
     let board = universe
         .run_to(start.generation + generations)
-        .map_err(|error| about(&file)(format!("stopped at generation {}: {error}", universe.runner.generation())))?;
+        .map_err(|error| error_in(&file)(format!("stopped at generation {}: {error}", universe.runner.generation())))?;
     if let Some(out) = out {
         universe.collect(&|_| Vec::new(), tessera_engine::life::tree::Futures::Incidental);
-        write(&mut universe, &board, &out).map_err(about(&out))?;
+        write(&mut universe, &board, &out).map_err(error_in(&out))?;
     }
     if start.generation > 0 {
         println!("the file is at generation {}, so the result is at {}", start.generation, board.generation);

@@ -49,11 +49,11 @@ enum ExportCommand {
 }
 
 /// Puts a file's name before the cause of an error.
-fn about<E: Display>(path: &Path) -> impl Fn(E) -> String {
+fn error_in<E: Display>(path: &Path) -> impl Fn(E) -> String {
     move |cause| format!("{}: {cause}", excerpt(&path.to_string_lossy()))
 }
 
-/// Reads one byte past the limit at most, which is enough to refuse the file.
+/// Reads a file, up to one byte past the limit. That is enough for the caller to refuse a larger file.
 fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     File::open(path)
@@ -61,18 +61,18 @@ fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>, String> {
             bytes.reserve(file.metadata()?.len().min(max_bytes as u64) as usize + 1);
             file.take(max_bytes as u64 + 1).read_to_end(&mut bytes)
         })
-        .map_err(about(path))?;
+        .map_err(error_in(path))?;
     Ok(bytes)
 }
 
 fn list_export(path: &Path) -> Result<(), String> {
-    let imported = export::read(&read(path, export::MAX_FILE_BYTES)?, KINDS).map_err(about(path))?;
+    let imported = export::read(&read(path, export::MAX_FILE_BYTES)?, KINDS).map_err(error_in(path))?;
     for (key, content) in &imported.records {
         println!("{}\t{}\t{}", key.kind, key.name, format!("{:?}", content.visibility).to_lowercase());
     }
     match imported.skipped.first() {
         Some((place, reason)) => {
-            Err(about(path)(format!("record {place}: {reason} ({} unreadable in all)", imported.skipped.len())))
+            Err(error_in(path)(format!("record {place}: {reason} ({} unreadable in all)", imported.skipped.len())))
         }
         None => Ok(()),
     }

@@ -10,7 +10,7 @@ use tessera_engine::piano::{Hand, Ms, Note, Pitch, Score, Tick, Timeline, notati
 use tessera_piano_import::job::{HEAD_BYTES, Source};
 use tessera_piano_import::{Piece, arrange, readers, wav};
 
-use crate::{about, read};
+use crate::{error_in, read};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -21,21 +21,21 @@ pub enum Command {
 #[derive(Serialize)]
 struct Listing {
     title: String,
-    /// Of a recording: the quarter notes a minute that were found at its start.
+    /// For a recording, this is the tempo found at its start, in quarter notes a minute.
     #[serde(skip_serializing_if = "Option::is_none")]
     tempo: Option<f64>,
-    notes: Vec<Listed>,
+    notes: Vec<ListedNote>,
 }
 
 #[derive(Serialize)]
-struct Listed {
+struct ListedNote {
     start_ms: Ms,
     duration_ms: Ms,
     pitch: i32,
     hand: Hand,
 }
 
-impl Listed {
+impl ListedNote {
     fn new(timeline: &Timeline, span: [Tick; 2], pitch: Pitch, hand: Hand) -> Self {
         let [start_ms, end_ms] = span.map(|at| timeline.ms(at, 100));
         Self { start_ms, duration_ms: end_ms - start_ms, pitch: pitch.number(), hand }
@@ -43,7 +43,7 @@ impl Listed {
 }
 
 fn list_score(score: Score) -> Listing {
-    let listed = |note: &Note| Listed::new(&score.timeline, [note.start, note.end()], note.pitch, note.hand);
+    let listed = |note: &Note| ListedNote::new(&score.timeline, [note.start, note.end()], note.pitch, note.hand);
     Listing { notes: score.notes.iter().map(listed).collect(), title: score.title, tempo: None }
 }
 
@@ -53,8 +53,8 @@ fn list_piece(piece: Piece) -> Listing {
         for (tone, hand) in track.tones.iter().zip(hands) {
             // A recording's notes are given in its own time, and its right hand has only the melody.
             let hand = if piece.origin_ms.is_some() { track.hand.unwrap_or(Hand::Left) } else { hand };
-            let listed = Listed::new(&piece.timeline, [tone.start, tone.end()], tone.pitch, hand);
-            notes.push(Listed { start_ms: (listed.start_ms + piece.origin_ms.unwrap_or(0)).max(0), ..listed });
+            let listed = ListedNote::new(&piece.timeline, [tone.start, tone.end()], tone.pitch, hand);
+            notes.push(ListedNote { start_ms: (listed.start_ms + piece.origin_ms.unwrap_or(0)).max(0), ..listed });
         }
     }
     notes.sort_by_key(|note| (note.start_ms, note.hand, note.pitch));
@@ -65,23 +65,27 @@ fn list_piece(piece: Piece) -> Listing {
 fn load(path: &Path) -> Result<Listing, String> {
     let bytes = read(path, notation::MAX_FILE_BYTES.max(readers::MAX_FILE_BYTES))?;
     if wav::is_wav(&bytes) {
-        let piece = wav::transcribe(BufReader::new(File::open(path).map_err(about(path))?)).map_err(about(path))?;
+        let piece =
+            wav::transcribe(BufReader::new(File::open(path).map_err(error_in(path))?)).map_err(error_in(path))?;
         let title = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         return Ok(list_piece(Piece { title, ..piece }));
     } else if Source::of(&path.to_string_lossy(), &bytes[..bytes.len().min(HEAD_BYTES)]) == Source::Score {
-        let piece = readers::read(&bytes).map_err(about(path))?;
-        piece.warnings.iter().for_each(|warning| eprintln!("warning: {}", about(path)(warning)));
+        let piece = readers::read(&bytes).map_err(error_in(path))?;
+        for warning in &piece.warnings {
+            eprintln!("warning: {}", error_in(path)(warning));
+        }
         return Ok(list_piece(piece));
     }
-    let text = notation::text_of_file(&bytes).map_err(about(path))?;
-    notation::read(&text).map(list_score).map_err(about(path))
+    let text = notation::text_of_file(&bytes).map_err(error_in(path))?;
+    notation::read(&text).map(list_score).map_err(error_in(path))
 }
 
 pub fn run(Command::Import { file }: Command) -> Result<(), String> {
     let listing = load(&file)?;
-    let json = serde_json::to_string(&listing).map_err(about(&file))?;
-    // A reader that has seen enough, as `head` has, is no error.
-    let written = writeln!(std::io::stdout(), "{json}");
-    written
-        .or_else(|error| if error.kind() == std::io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error.to_string()) })
+    let json = serde_json::to_string(&listing).map_err(error_in(&file))?;
+    // It is not an error if the reader closes the pipe early, as `head` does.
+    match writeln!(std::io::stdout(), "{json}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.to_string()),
+        _ => Ok(()),
+    }
 }

@@ -15,9 +15,9 @@ pub(super) enum Bound {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Entry {
-    check: u32,
+    key_check: u32,
     pub score: i16,
-    /// The evaluation, without any search.
+    /// This is the position's evaluation, without any search.
     pub estimate: i16,
     pub depth: i16,
     pub best: Option<Point>,
@@ -30,23 +30,23 @@ impl Entry {
         Self { score: score as i16, estimate: estimate as i16, depth: depth as i16, best, bound, ..Self::default() }
     }
 
-    /// Whether the score is known to be on its side of `threshold`.
-    pub fn settles(&self, threshold: Score) -> bool {
+    /// Whether the true score is known to be on the same side of `threshold` as the stored one.
+    pub fn is_conclusive(&self, threshold: Score) -> bool {
         self.bound != if Score::from(self.score) >= threshold { Bound::AtMost } else { Bound::AtLeast }
     }
 }
 
-/// One cache line.
+/// A bucket fills one cache line.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Bucket([Entry; 4]);
 
-pub(super) struct Memory {
+pub(super) struct TranspositionTable {
     buckets: Vec<Bucket>,
     search: u8,
 }
 
-impl Memory {
+impl TranspositionTable {
     pub fn new(max_bytes: usize) -> Self {
         Self { buckets: vec![Bucket::default(); 1 << (max_bytes / size_of::<Bucket>()).max(1).ilog2()], search: 0 }
     }
@@ -55,7 +55,7 @@ impl Memory {
         self.buckets.fill(Bucket::default());
     }
 
-    /// What earlier searches found stays, but is the first to go.
+    /// The entries of earlier searches stay, but are now the first to be replaced.
     pub fn begin_search(&mut self) {
         self.search = self.search.wrapping_add(1);
     }
@@ -67,23 +67,24 @@ impl Memory {
 
     #[inline]
     pub fn get(&self, key: u64) -> Option<Entry> {
-        let (index, check) = self.place(key);
-        self.buckets[index].0.iter().find(|entry| entry.check == check).copied()
+        let (index, key_check) = self.place(key);
+        self.buckets[index].0.iter().find(|entry| entry.key_check == key_check).copied()
     }
 
     #[inline]
     pub fn put(&mut self, key: u64, new: Entry) {
-        let ((index, check), search) = (self.place(key), self.search);
-        let worth = |entry: &&mut Entry| match entry.check {
+        let (index, key_check) = self.place(key);
+        let search = self.search;
+        let keep_priority = |entry: &&mut Entry| match entry.key_check {
             0 => i32::MIN + 1,
-            other if other == check => i32::MIN,
+            other if other == key_check => i32::MIN,
             _ => i32::from(entry.depth) - 256 * i32::from(search.wrapping_sub(entry.search)),
         };
-        let Some(old) = self.buckets[index].0.iter_mut().min_by_key(worth) else { return };
-        if old.check != check {
-            *old = Entry { check, search, ..new };
+        let Some(old) = self.buckets[index].0.iter_mut().min_by_key(keep_priority) else { return };
+        if old.key_check != key_check {
+            *old = Entry { key_check, search, ..new };
         } else if new.bound == Bound::Exact || old.search != search || new.depth + 3 * PLY as i16 > old.depth {
-            *old = Entry { check, search, best: new.best.or(old.best), ..new };
+            *old = Entry { key_check, search, best: new.best.or(old.best), ..new };
         }
     }
 }

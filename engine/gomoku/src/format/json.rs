@@ -1,0 +1,42 @@
+//! A game as JSON, which is how records and messages hold it. Reading a game plays its moves, so an illegal game cannot
+//! be read.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{FileError, moves};
+use crate::{Game, Outcome, Rule};
+
+#[derive(Serialize, Deserialize)]
+struct GameJson {
+    rule: Rule,
+    moves: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    end: Option<Outcome>,
+}
+
+impl GameJson {
+    fn replay(self) -> Result<Game, FileError> {
+        let mut game = moves::read(&self.moves, self.rule)?;
+        if let Some(claimed) = self.end {
+            // This is refused if the moves have ended the game already. The claim must then match that ending.
+            let _ = game.concede(claimed);
+            if game.outcome() != Some(claimed) {
+                return Err(FileError::Result);
+            }
+        }
+        Ok(game)
+    }
+}
+
+impl Serialize for Game {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        GameJson { rule: self.rule(), moves: moves::write(self.moves()), end: self.outcome() }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Game {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        GameJson::deserialize(deserializer)?.replay().map_err(D::Error::custom)
+    }
+}
