@@ -1,39 +1,13 @@
-//! Usernames, passwords and the messages of the account API.
+//! Passwords, and the messages of the account API.
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Millis;
-use crate::record::{NameError, normalize_name};
+pub use crate::name::{MAX_USERNAME_CHARS, Username};
 
-pub const MAX_USERNAME_CHARS: usize = 32;
 pub const MIN_PASSWORD_CHARS: usize = 8;
 pub const MAX_PASSWORD_CHARS: usize = 256;
-
-/// A trimmed, NFC-normalised username, as its owner spelled it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Username(String);
-
-impl Username {
-    pub fn new(typed: &str) -> Result<Self, NameError> {
-        normalize_name(typed, MAX_USERNAME_CHARS).map(Self)
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    /// The form in which usernames are unique. Going through upper case joins `ß` with `ss`, and
-    /// both Greek sigmas.
-    pub fn folded(&self) -> String {
-        self.0.to_lowercase().to_uppercase().to_lowercase().nfc().collect()
-    }
-
-    /// Whether two spellings name the same user.
-    pub fn same(one: &str, other: &str) -> bool {
-        matches!((Self::new(one), Self::new(other)), (Ok(a), Ok(b)) if a.folded() == b.folded())
-    }
-}
 
 /// A password of allowed length, NFC-normalised so that every keyboard types the same one.
 pub struct Password(String);
@@ -59,13 +33,13 @@ impl Password {
 pub struct LoginRequest {
     pub username: String,
     pub password: String,
-    /// Log in to this very account or fail; never register.
+    /// If this is set, the server logs in to the account with this id or fails. It never registers one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub account: Option<String>,
     /// With `false`, an unknown name is refused instead of registered.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub register: Option<bool>,
-    /// A label for the list of devices.
+    /// The account's list of devices shows this label.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub device: Option<String>,
 }
@@ -77,7 +51,7 @@ pub struct Session {
     pub account: String,
     pub username: String,
     pub created: bool,
-    /// Set for a new account, and after a recovery. The server cannot tell it again.
+    /// The server sends this for a new account and after a recovery, and cannot send it again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recovery_code: Option<String>,
 }
@@ -142,17 +116,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn usernames_are_unique_ignoring_case_and_composition() {
-        for (one, other) in [("Ada", " aDA "), ("straße", "STRASSE"), ("É", "e\u{301}"), ("ΟΔΟΣ", "οδοσ")] {
-            assert!(Username::same(one, other), "{one} and {other}");
-        }
-        assert!(!Username::same("ada", "adá"));
-    }
-
-    #[test]
-    fn lengths_count_characters() {
-        assert!(Username::new(&"棋".repeat(32)).is_ok());
-        assert_eq!(Username::new(&"a".repeat(33)), Err(NameError::TooLong { max_chars: 32 }));
+    fn the_length_of_a_password_counts_characters() {
         for (length, allowed) in [(7, false), (8, true), (256, true), (257, false)] {
             assert_eq!(Password::new(&"密".repeat(length)).is_ok(), allowed, "{length}");
         }

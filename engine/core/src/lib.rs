@@ -7,6 +7,7 @@
 pub mod account;
 pub mod digest;
 pub mod json;
+mod name;
 pub mod random;
 pub mod record;
 pub mod sync;

@@ -1,4 +1,4 @@
-//! The one generator behind everything seeded, the same natively and in wasm.
+//! Everything that is seeded uses this generator, which gives the same numbers natively and in wasm.
 
 /// SplitMix64 (Steele, Lea and Flood, 2014).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -14,12 +14,12 @@ impl Random {
         mix(self.0)
     }
 
-    /// A number in `0..bound`; 0 if the bound is 0.
+    /// Returns a number in `0..bound`, or 0 if the bound is 0.
     pub fn below(&mut self, bound: u64) -> u64 {
         ((u128::from(self.next_u64()) * u128::from(bound)) >> 64) as u64
     }
 
-    /// True `percent` times in a hundred.
+    /// Returns true `percent` times in a hundred.
     pub fn chance(&mut self, percent: u64) -> bool {
         self.below(100) < percent
     }
@@ -29,7 +29,7 @@ impl Random {
     }
 }
 
-/// Spreads every input bit over the whole result. A bijection.
+/// Spreads every input bit over the whole result. No two inputs give the same result.
 pub fn mix(mut value: u64) -> u64 {
     value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use tessera_engine::piano::{Pitch, synth};
 
-/// The exit status, and what was printed: the notes, followed by any warnings or the error.
+/// Returns the exit status and what was printed: the notes, followed by any warnings or the error.
 fn import(bytes: &[u8]) -> (Option<i32>, String) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("score"), bytes).unwrap();
@@ -16,7 +16,10 @@ fn import(bytes: &[u8]) -> (Option<i32>, String) {
 #[test]
 fn a_score_is_printed_the_same_from_every_encoding() {
     let text = "标题：茉莉花\r\n１＝Ｃ\r\nR: ３ -\r\nL: 0 1，\r\n";
-    let notes = r#"[{"start_ms":0,"duration_ms":1000,"pitch":64,"hand":"right"},{"start_ms":500,"duration_ms":500,"pitch":48,"hand":"left"}]"#;
+    let notes = concat!(
+        r#"[{"start_ms":0,"duration_ms":1000,"pitch":64,"hand":"right"},"#,
+        r#"{"start_ms":500,"duration_ms":500,"pitch":48,"hand":"left"}]"#
+    );
     let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.as_bytes(), &utf16, &encoding_rs::GBK.encode(text).0] {
         assert_eq!(import(bytes), (Some(0), format!("{{\"title\":\"茉莉花\",\"notes\":{notes}}}\n")));
@@ -39,7 +42,8 @@ fn bad_input_is_one_line_with_its_place() {
 #[test]
 fn a_midi_file_is_printed_with_its_warnings() {
     let title = encoding_rs::GBK.encode("茉莉花").0;
-    let (note, drum) = (b"\0\x90\x3c\x50\x60\x80\x3c\0", b"\0\x99\x24\x50\x60\x89\x24\0");
+    let note = b"\0\x90\x3c\x50\x60\x80\x3c\0";
+    let drum = b"\0\x99\x24\x50\x60\x89\x24\0";
     let track = [&b"\0\xff\x03\x06"[..], &title, note, drum, b"\0\xff\x2f\0"].concat();
     let file = [&b"MThd\0\0\0\x06\0\0\0\x01\0\x60MTrk"[..], &(track.len() as u32).to_be_bytes(), &track].concat();
     let listing = r#"{"title":"茉莉花","notes":[{"start_ms":0,"duration_ms":500,"pitch":60,"hand":"right"}]}"#;

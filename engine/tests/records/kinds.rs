@@ -3,7 +3,7 @@
 use tessera_engine::record::{Body, Kinds};
 use tessera_engine::{KINDS, KINDS_WITHOUT_READERS};
 
-fn verdict(kind: &str, json: &str) -> String {
+fn validation_message(kind: &str, json: &str) -> String {
     let body = Body::from_json(json.into()).unwrap();
     KINDS.validate(kind, &body, 64).map_or_else(|error| error.to_string(), |()| "ok".into())
 }
@@ -26,7 +26,7 @@ fn bodies_are_judged_by_their_kind() {
         ("chess", r#"{"v":1}"#, "\"chess\" are unknown"),
     ];
     for (kind, json, expected) in cases {
-        assert!(verdict(kind, json).contains(expected), "{json}: {}", verdict(kind, json));
+        assert!(validation_message(kind, json).contains(expected), "{json}: {}", validation_message(kind, json));
     }
 }
 

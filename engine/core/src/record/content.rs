@@ -20,12 +20,12 @@ pub enum Visibility {
     Private,
 }
 
-/// A record's JSON, kept as the text it arrived in, so that fields from a later version survive.
+/// A record's JSON. It is kept as the text that it arrived in, so that the fields of a later version survive.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Body(Arc<RawValue>);
 
-/// Stands for the body that a screen loaded, to notice if the record has moved on since.
+/// A digest of a body. A screen keeps that of the body that it loaded, to notice if the record has changed since.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fingerprint(pub u64);
 
@@ -34,7 +34,7 @@ impl Body {
         RawValue::from_string(json).map(|raw| Self(raw.into())).map_err(invalid)
     }
 
-    /// Encodes one of this crate's body types, all of which are plain data.
+    /// Encodes a value that is plain data with string keys, which cannot fail.
     pub fn encode(value: &impl Serialize) -> Self {
         Self(serde_json::value::to_raw_value(value).expect("plain data is always JSON").into())
     }
@@ -47,15 +47,15 @@ impl Body {
         Fingerprint(digest(&[self.json().as_bytes()]))
     }
 
-    /// The JSON without spacing and with its fields in order. Parsing can take many times a body's
-    /// size in memory, so a large one stands for itself; at worst that makes a conflict copy.
+    /// Returns the JSON without spacing and with its fields in order. Parsing can take many times a body's size in
+    /// memory, so a large body is returned as it is. At worst, that causes a needless conflict copy.
     pub fn canonical(&self) -> Cow<'_, str> {
         const MAX_PARSED_BYTES: usize = 1 << 20;
         let parsed = (self.json().len() <= MAX_PARSED_BYTES).then(|| serde_json::from_str::<Value>(self.json()).ok());
         parsed.flatten().map_or(self.json().into(), |value| crate::json::to_json(&value).into())
     }
 
-    /// The field `v`, which every body has.
+    /// Reads the field `v`, which every body has.
     pub fn version(&self) -> Result<u32, BodyError> {
         #[derive(Deserialize)]
         struct Versioned {
@@ -93,13 +93,13 @@ impl PartialEq for Body {
 pub struct Content {
     pub body: Body,
     pub visibility: Visibility,
-    /// The act that made it public.
+    /// This identifies the act of publishing that made the record public.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub publication: Option<Publication>,
-    /// What to call a record whose name is random.
+    /// A record whose name is random is shown under this title.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
-    /// Set on a conflict copy: the name of its original.
+    /// A conflict copy has the name of its original here.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub conflict_of: Option<String>,
     pub created: Millis,
@@ -107,13 +107,13 @@ pub struct Content {
 }
 
 impl Content {
-    /// A private record that is made now.
+    /// Makes the content of a new, private record.
     pub fn new(body: Body, title: Option<String>, now: Millis) -> Self {
         let visibility = Visibility::Private;
         Self { body, visibility, publication: None, title, conflict_of: None, created: now, updated: now }
     }
 
-    /// Whether the two say the same, whenever they were made.
+    /// Whether the two are equal, apart from their times and their publication ids.
     pub fn same_as(&self, other: &Self) -> bool {
         self.visibility == other.visibility
             && self.title == other.title
@@ -130,7 +130,7 @@ impl Content {
         Self { visibility: Visibility::Private, publication: None, ..self }
     }
 
-    /// This content as a conflict copy of the record named `original`.
+    /// Turns this content into a conflict copy of the record named `original`.
     pub fn into_copy_of(self, original: &str) -> Self {
         Self { conflict_of: Some(original.into()), ..self.into_private() }
     }

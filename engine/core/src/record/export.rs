@@ -7,7 +7,7 @@ use super::{Body, BodyError, Content, Key, Kinds, MAX_BODY_BYTES, MAX_NAME_CHARS
 use crate::Millis;
 use crate::text::{self, Encoding, NotText, excerpt};
 
-/// Room for a full account, with the names and times around its bodies.
+/// This is enough for a full account, with the names and times around its bodies.
 pub const MAX_FILE_BYTES: usize = 600 << 20;
 const FORMAT: &str = "tessera-export";
 const VERSION: u32 = 1;
@@ -32,7 +32,7 @@ pub enum ImportError {
 #[derive(Debug, Default, PartialEq)]
 pub struct Imported {
     pub records: Vec<(Key, Content)>,
-    /// The records that could not be read: their place in the file, from 1, and why.
+    /// Each record that could not be read is listed with its place in the file, counted from 1, and the reason.
     pub skipped: Vec<(usize, String)>,
 }
 
@@ -120,15 +120,15 @@ pub fn read(bytes: &[u8], kinds: Kinds) -> Result<Imported, ImportError> {
 fn read_row(row: &RawValue, kinds: Kinds) -> Result<(Key, Content), String> {
     let Row { kind, name, visibility, title, conflict_of, created, updated, body } =
         serde_json::from_str(row.get()).map_err(|error| excerpt(&error.to_string()))?;
-    let named = |reason: &dyn std::fmt::Display| format!("\"{}\": {reason}", excerpt(&name));
-    let key = Key::new(&kind, &name).map_err(|error| named(&error))?;
+    let with_name = |reason: &dyn std::fmt::Display| format!("\"{}\": {reason}", excerpt(&name));
+    let key = Key::new(&kind, &name).map_err(|error| with_name(&error))?;
     match kinds.validate(&kind, &body, MAX_BODY_BYTES) {
         Ok(()) | Err(BodyError::UnknownKind(_) | BodyError::Newer(_)) => {}
-        Err(error) => return Err(named(&error)),
+        Err(error) => return Err(with_name(&error)),
     }
-    let label = |text: Option<String>| {
-        text.map(|text| normalize_name(&text, MAX_NAME_CHARS)).transpose().map_err(|error| named(&error))
+    let optional_name = |text: Option<String>| {
+        text.map(|text| normalize_name(&text, MAX_NAME_CHARS)).transpose().map_err(|error| with_name(&error))
     };
-    let content = Content::new(body, label(title)?, created);
-    Ok((key, Content { visibility, conflict_of: label(conflict_of)?, updated, ..content }))
+    let content = Content::new(body, optional_name(title)?, created);
+    Ok((key, Content { visibility, conflict_of: optional_name(conflict_of)?, updated, ..content }))
 }

@@ -1,52 +1,16 @@
 //! How records are named.
 
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
+
+use crate::name::{MAX_KIND_BYTES, NameError, normalize_name};
 
 pub const MAX_NAME_CHARS: usize = 100;
-const MAX_KIND_BYTES: usize = 40;
 
 /// Identifies a record within one account.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Key {
     pub kind: String,
     pub name: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum NameError {
-    #[error("the name is empty")]
-    Empty,
-    #[error("the name is longer than {max_chars} characters")]
-    TooLong { max_chars: usize },
-    #[error("the name contains a control character")]
-    Control,
-    #[error("a name cannot be \".\" or \"..\"")]
-    Dots,
-    #[error("a kind is 1 to {MAX_KIND_BYTES} lower-case letters, digits, dots or hyphens")]
-    Kind,
-}
-
-/// Trims and NFC-normalises a record name or username, and checks it.
-pub fn normalize_name(typed: &str, max_chars: usize) -> Result<String, NameError> {
-    let trimmed = typed.trim();
-    // Composition joins at most a handful of characters, so longer input need not be looked at.
-    if trimmed.len() > max_chars * 32 {
-        return Err(NameError::TooLong { max_chars });
-    }
-    let name: String = if trimmed.is_ascii() { trimmed.into() } else { trimmed.nfc().collect() };
-    if name.is_empty() {
-        Err(NameError::Empty)
-    } else if name.chars().count() > max_chars {
-        Err(NameError::TooLong { max_chars })
-    } else if name.chars().any(char::is_control) {
-        Err(NameError::Control)
-    } else if name == "." || name == ".." {
-        // Browsers resolve these away in an address, even when they are percent-encoded.
-        Err(NameError::Dots)
-    } else {
-        Ok(name)
-    }
 }
 
 impl Key {
@@ -57,20 +21,20 @@ impl Key {
     /// assert_eq!(Key::new("life", "  cafe\u{301} ").unwrap().name, "café");
     /// ```
     pub fn new(kind: &str, typed_name: &str) -> Result<Self, NameError> {
-        let plain = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-');
-        if kind.is_empty() || kind.len() > MAX_KIND_BYTES || !kind.bytes().all(plain) {
+        let is_allowed = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-');
+        if kind.is_empty() || kind.len() > MAX_KIND_BYTES || !kind.bytes().all(is_allowed) {
             return Err(NameError::Kind);
         }
         Ok(Self { kind: kind.into(), name: normalize_name(typed_name, MAX_NAME_CHARS)? })
     }
 
-    /// The record of the same kind with another, already normalised, name.
+    /// Returns the key of the same kind with another name, which must be normalised already.
     pub fn sibling(&self, name: &str) -> Self {
         Self { kind: self.kind.clone(), name: name.into() }
     }
 
-    /// The names a conflict copy of this record may take, best first. The same `origin` gives the
-    /// same names, so that keeping one version twice makes one copy.
+    /// Lists the keys that a conflict copy of this record may take, best first. The same `origin` gives the same keys,
+    /// so that keeping one version twice makes only one copy.
     pub fn copy_keys(&self, origin: u64) -> impl Iterator<Item = Key> + use<> {
         const SUFFIX_CHARS: usize = " (conflict 123abc)".len();
         let stem: String = self.name.chars().take(MAX_NAME_CHARS - SUFFIX_CHARS).collect();

@@ -5,7 +5,7 @@ use super::rank::BoardPosition;
 use super::{Body, Content, PlayedLine};
 use crate::text::excerpt;
 
-/// The largest body a device saves, and a server accepts unless its operator says otherwise.
+/// A device saves no larger body than this. A server accepts none either, unless its operator changes the limit.
 pub const MAX_BODY_BYTES: usize = 8 << 20;
 
 /// What happens when two devices change one record at once.
@@ -67,10 +67,12 @@ impl Kind {
         Self { id, version, policy, validate, line: |_| None, rank: None, card: None }
     }
 
-    /// The `N` kinds without their functions, so that a program can leave the games' code out. They refuse every body.
+    /// Copies the `N` kinds without their functions, so that a program can leave the games' code out. The copies refuse
+    /// every body.
     pub const fn all_without_readers<const N: usize>(kinds: &[Self]) -> [Self; N] {
         let refuse = |_: &Body| Err(BodyError::Invalid("this program does not read bodies".into()));
-        let (mut stripped, mut index) = ([kinds[0]; N], 0);
+        let mut stripped = [kinds[0]; N];
+        let mut index = 0;
         while index < N {
             let Self { id, version, policy, rank, .. } = kinds[index];
             stripped[index] = Self::new(id, version, policy, refuse);
@@ -106,7 +108,8 @@ impl Kinds {
         self.ranked().any(|ranked| ranked == id)
     }
 
-    /// Where a public result stands. Its body must have been validated, which for a result means replayed.
+    /// Returns where a public result belongs on the leaderboards. Its body must have been validated, which for a result
+    /// means replayed.
     pub fn board_position(self, id: &str, content: &Content) -> Option<BoardPosition> {
         self.get(id).filter(|_| content.is_public())?.rank?(content)
     }
@@ -131,7 +134,7 @@ impl Kinds {
         self.is_later(id, body.version().ok())
     }
 
-    /// The same, from a body's version if it has one.
+    /// Answers like [`Self::needs_update`], given only the body's version, if it has one.
     pub fn is_later(self, id: &str, version: Option<u32>) -> bool {
         self.get(id).is_none_or(|kind| version > Some(kind.version))
     }

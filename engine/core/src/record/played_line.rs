@@ -1,4 +1,4 @@
-//! When one copy of a game makes another needless.
+//! Decides when one copy of a game makes another needless.
 //!
 //! A copy supersedes another only if it continues it. Lines that have diverged are both kept.
 
@@ -9,9 +9,9 @@ use super::Key;
 pub struct PlayedLine {
     /// The id that all copies of the game share with its result.
     pub game: String,
-    /// One number for each thing that a player did.
+    /// Each number stands for one thing that a player did.
     pub moves: Vec<u64>,
-    /// A count that also grows when a move is taken back, so that two copies never supersede each other in turn.
+    /// This count also grows when a move is taken back, so that two copies never supersede each other in turn.
     pub effort: u32,
 }
 
@@ -22,8 +22,8 @@ impl PlayedLine {
     }
 }
 
-/// The record that makes a game in progress needless: a result, or else the furthest copy, that continues it. Of
-/// equal copies, every device keeps the one whose name sorts last.
+/// Finds the record that makes a game in progress needless. That is a result that continues the game, or else the
+/// furthest copy that does. Among equal copies, every device keeps the one whose name sorts last.
 pub fn superseder<'a>(
     (key, line): (&Key, &PlayedLine),
     copies: &'a [(Key, PlayedLine)],

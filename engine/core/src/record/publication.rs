@@ -11,7 +11,7 @@ use crate::digest::digest;
 /// A withdrawal travels as a tombstone of this kind, so it syncs and outlasts a restore as any delete does.
 pub const WITHDRAWAL_KIND: &str = "withdrawal";
 
-/// It has 48 bits, which any JSON reader holds exactly.
+/// The id of one act of publishing. It has 48 bits, which any JSON reader holds exactly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Publication(pub u64);
 
@@ -21,17 +21,18 @@ impl Publication {
         Self(digest(&[&key.kind, &key.name, origin].map(|part: &str| part.as_bytes())) >> 16)
     }
 
-    /// `None` for a private record. One that was stored with no publication gets the same one everywhere.
+    /// Returns a record's publication, or `None` if it is private. A public record that was stored without one gets the
+    /// same one on every device.
     pub fn of(key: &Key, content: &Content) -> Option<Self> {
         content.is_public().then(|| content.publication.unwrap_or_else(|| Self::new(key, &content.created.to_string())))
     }
 
-    /// The key of the tombstone that withdraws this.
+    /// Returns the key of the tombstone that withdraws this publication.
     pub fn withdrawal_key(self) -> Key {
         Key { kind: WITHDRAWAL_KIND.into(), name: self.0.to_string() }
     }
 
     pub fn withdrawn_by(key: &Key) -> Option<Self> {
-        (key.kind == WITHDRAWAL_KIND).then(|| key.name.parse().ok().map(Self))?
+        if key.kind == WITHDRAWAL_KIND { key.name.parse().ok().map(Self) } else { None }
     }
 }

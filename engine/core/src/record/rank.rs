@@ -13,18 +13,18 @@ pub const OPT_IN_SETTING: &str = "leaderboards";
 /// The leaderboard that a result belongs on, and what it is compared by there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BoardPosition {
-    /// Lower-case letters, digits and hyphens.
+    /// A board's id consists of lower-case letters, digits and hyphens.
     pub board: String,
-    /// What is shown: a score, a time in milliseconds, or an accuracy in hundredths of a percent.
+    /// The board shows this figure: a score, a time in milliseconds, or an accuracy in hundredths of a percent.
     pub figure: u64,
-    /// Lower is better.
+    /// The board is sorted by this number, and lower is better.
     pub order: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Leaderboard {
     pub board: String,
-    /// The best first, and of equals the earlier.
+    /// The best entry comes first. Of two equal entries, the earlier one does.
     pub entries: Vec<Entry>,
 }
 
@@ -45,7 +45,7 @@ pub fn is_opt_in(key: &Key) -> bool {
     key.name == OPT_IN_SETTING && key.kind == setting::KIND.id
 }
 
-/// From the record that [`opt_in_key`] names.
+/// Whether the player has joined the leaderboards. `setting` is the record that [`opt_in_key`] names.
 pub fn has_opted_in(setting: Option<&Content>) -> bool {
     setting.is_some_and(|content| setting::decode::<String>(&content.body).is_ok_and(|value| value == "on"))
 }

@@ -11,7 +11,7 @@ use crate::record::{Body, Content, Key, Policy};
 pub const KEPT_DAYS: u64 = 30;
 pub const MAX_VERSIONS_OF_ONE_RECORD: usize = 100;
 const KEPT_MS: u64 = KEPT_DAYS * crate::DAY_MS;
-/// What a version costs besides its body, so that the number of versions is bounded too.
+/// Each version counts this much besides its body, so that the number of versions is bounded too.
 const ROW_BYTES: u64 = 512;
 
 /// A version that was replaced or deleted.
@@ -19,10 +19,10 @@ const ROW_BYTES: u64 = 512;
 pub struct EarlierVersion {
     pub kind: String,
     pub name: String,
-    /// A version that never reached a server has none.
+    /// This is `None` for a version that never reached a server.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rev: Option<Rev>,
-    /// When it was replaced or deleted.
+    /// The version was replaced or deleted at this time.
     pub replaced: Millis,
     /// Whether the record was deleted, which puts this version into the trash.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -38,13 +38,14 @@ pub struct EarlierVersion {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct HistoryPage {
     pub versions: Vec<EarlierVersion>,
-    /// `None` on the last page.
+    /// This asks for the next page. The last page has none.
     pub cursor: Option<String>,
 }
 
 impl EarlierVersion {
     pub fn new(key: &Key, content: Content, rev: Option<Rev>, replaced: Millis, deleted: bool) -> Self {
-        let (Key { kind, name }, Content { body, title, created, updated, .. }) = (key.clone(), content);
+        let Key { kind, name } = key.clone();
+        let Content { body, title, created, updated, .. } = content;
         Self { kind, name, rev, replaced, deleted, created, updated, title, body }
     }
 
@@ -56,7 +57,7 @@ impl EarlierVersion {
         Content { updated: self.updated, ..Content::new(self.body.clone(), self.title.clone(), self.created) }
     }
 
-    /// How much it counts against a limit.
+    /// Returns how much the version counts against a limit.
     pub fn bytes(&self) -> u64 {
         ROW_BYTES + self.body.json().len() as u64
     }
@@ -66,7 +67,7 @@ pub fn has_expired(replaced: Millis, now: Millis) -> bool {
     now.saturating_sub(replaced) > KEPT_MS
 }
 
-/// Whether `old` goes into the history when `new` takes its place. `None` deletes.
+/// Whether `old` goes into the history when `new` takes its place. If `new` is `None`, the record is deleted.
 pub(super) fn is_worth_keeping(policy: Policy, old: &Content, new: Option<&Content>) -> bool {
     match new {
         Some(new) => policy == Policy::Document && old.body.json() != new.body.json(),

@@ -1,6 +1,6 @@
 //! Sync between a player's devices, by way of the server. `docs/contributors/sync.md` explains the rules.
 //!
-//! Both sides are written against small traits for storage and the network, so the simulation in
+//! Both sides are written against small traits for storage and the network, so the simulation in this crate's
 //! `tests/sync` runs exactly the code that ships.
 
 pub mod client;

@@ -1,7 +1,7 @@
 //! What the server remembers of the versions that a record had before.
 //!
-//! A change names only its base. Comparing it with what that base said tells whether the change is to the body, the
-//! title or the visibility, so that each of those merges by itself.
+//! A change names only its base. Comparing the change with that base tells whether it affects the body, the title or
+//! the visibility, so that each of those can be merged separately.
 
 use serde::{Deserialize, Serialize};
 
@@ -15,11 +15,11 @@ const MAX_PREDECESSORS: usize = 16;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Predecessor {
     rev: Rev,
-    /// A tombstone has none.
+    /// A tombstone has no body.
     body: Option<Fingerprint>,
     /// A digest of the title, and of the name of the original that it is a conflict copy of.
     labels: u64,
-    /// Set if it was public.
+    /// This is set if the version was public.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) publication: Option<Publication>,
     /// Whether the record has since been made private or deleted, so that a change with this base cannot publish it.
@@ -58,7 +58,7 @@ impl Predecessor {
 }
 
 impl Version {
-    /// What this version, or a predecessor of it, said at `base`. `None` if that is not known.
+    /// Looks up the revision `base` among this version and its predecessors. Returns `None` if it is not remembered.
     pub(super) fn at_base(&self, key: &Key, base: Option<Rev>) -> Option<Predecessor> {
         if base == Some(self.rev) {
             return Some(Predecessor::of(key, self));
@@ -66,7 +66,8 @@ impl Version {
         self.predecessors.iter().find(|earlier| Some(earlier.rev) == base).cloned()
     }
 
-    /// Whether every version since `base` has had this one's body. A record that went and came back has not.
+    /// Whether every version since `base` has had this one's body. That is false if the record was deleted and came
+    /// back.
     pub(super) fn has_same_body_since(&self, base: Option<Rev>) -> bool {
         let mut since = self.predecessors.iter().skip_while(|earlier| Some(earlier.rev) != base);
         self.content.as_ref().is_some_and(|content| since.all(|earlier| earlier.has_body_of(content)))

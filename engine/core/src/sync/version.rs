@@ -65,12 +65,12 @@ impl<'de> Deserialize<'de> for Rev {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Version {
     pub rev: Rev,
-    /// The last ancestor in each other term, oldest first.
+    /// This lists the last ancestor in each other term, oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ancestry: Vec<Rev>,
-    /// `None` is a tombstone.
+    /// A version without content is a tombstone.
     pub content: Option<Content>,
-    /// Oldest first. Only the server keeps these.
+    /// Only the server keeps the predecessors. The oldest comes first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub predecessors: Vec<Predecessor>,
 }
@@ -93,11 +93,11 @@ impl Version {
         self.rev.covers(rev) || self.ancestry.iter().any(|ancestor| ancestor.covers(rev))
     }
 
-    /// The size of the parts that vary.
+    /// Returns the size of the version's texts and ancestry, which are the parts that vary.
     pub(super) fn bytes(&self) -> usize {
         const REV_BYTES: usize = 40;
-        let label = |text: &Option<String>| text.as_ref().map_or(0, String::len);
-        let texts = self.content.as_ref().map(|it| it.body.json().len() + label(&it.title) + label(&it.conflict_of));
+        let length = |text: &Option<String>| text.as_ref().map_or(0, String::len);
+        let texts = self.content.as_ref().map(|it| it.body.json().len() + length(&it.title) + length(&it.conflict_of));
         texts.unwrap_or(0) + REV_BYTES * self.ancestry.len()
     }
 
@@ -115,7 +115,7 @@ impl Version {
     }
 }
 
-/// Whether two states of a record say the same; two tombstones do.
+/// Whether two states of a record have the same contents. Two tombstones count as the same.
 pub(super) fn same_content(one: Option<&Content>, other: Option<&Content>) -> bool {
     match (one, other) {
         (Some(one), Some(other)) => one.same_as(other),

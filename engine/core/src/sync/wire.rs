@@ -40,7 +40,7 @@ pub mod code {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ErrorReply {
     pub error: Problem,
-    /// With `unauthorized`: the login was not ended by anyone, but went unused for too long.
+    /// With the code `unauthorized`, this says that the login went unused for too long, and that nobody ended it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub expired: bool,
 }
@@ -67,10 +67,11 @@ pub struct PushRequest<C = Change> {
     /// Every number up to this one has had its outcome, so its receipt can go.
     #[serde(default)]
     pub settled: u64,
-    /// The client's clock, to correct the times of its changes.
+    /// The server corrects the times of the changes by this reading of the client's clock.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub now: Option<Millis>,
-    /// Answer `deferred` for a change that a full account has no room for, instead of failing.
+    /// With this set, a change that does not fit into the account gets the outcome `deferred`, and the push does not
+    /// fail.
     #[serde(default)]
     pub defer: bool,
     pub changes: Vec<C>,
@@ -83,7 +84,7 @@ pub enum Op {
     Delete,
 }
 
-/// What a change means, where its contents alone do not tell. All of it is optional.
+/// What a change means, where its contents alone do not tell. Every field is optional.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Intent {
@@ -93,7 +94,7 @@ pub struct Intent {
     /// What was at the change's base lives on under this name, so it is not being withdrawn or thrown away.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moved_to: Option<String>,
-    /// Erase the earlier versions of this name, once the change is applied.
+    /// The server is to erase the earlier versions of this name, once it has applied the change.
     #[serde(skip_serializing_if = "is_default")]
     pub erases_history: bool,
 }
@@ -105,20 +106,20 @@ pub struct Change {
     pub op: Op,
     pub kind: String,
     pub name: String,
-    /// The revision this change replaces. Text, because one that is not ours is merely stale.
+    /// The change replaces this revision. It is text, because a revision that cannot be parsed only counts as stale.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base: Option<String>,
-    /// Set when this is no new edit but a version from an earlier epoch, offered for merging.
+    /// This is set if the change is not a new edit, but a version from an earlier epoch that is offered for merging.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rev: Option<Rev>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ancestry: Vec<Rev>,
-    /// Leave a live record of this name as it is.
+    /// With this set, a live record of the same name stays as it is.
     #[serde(default, skip_serializing_if = "is_default")]
     pub if_absent: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub intent: Intent,
-    /// With none, a record stays as it is, and a new one is private.
+    /// If this is left out, an existing record keeps its visibility, and a new one is private.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub visibility: Option<Visibility>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -136,7 +137,7 @@ pub struct Change {
 }
 
 impl Change {
-    /// A change with no base; `None` deletes.
+    /// Makes a change that has no base. Without `content`, it is a delete.
     pub fn new(seq: u64, key: &Key, content: Option<&Content>) -> Self {
         Self {
             seq,
@@ -164,7 +165,7 @@ pub struct PushReply {
     pub epoch: String,
     /// The account's latest write.
     pub head: Rev,
-    /// Set if the client may move its pull cursor here without missing anything.
+    /// If this is set, the client may move its pull cursor here without missing anything.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cursor: Option<Rev>,
     pub results: Vec<Outcome>,
@@ -173,9 +174,9 @@ pub struct PushReply {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
-    /// The record at `rev` says what the change said.
+    /// The record at `rev` has the contents of the change.
     Applied,
-    /// The record does not say what the change said. If `copy` is set, the change lives on there, at `rev`.
+    /// The record does not have the contents of the change. If `copy` is set, that record has them, at `rev`.
     Conflict,
     /// The change will never be applied.
     Rejected,
@@ -191,7 +192,7 @@ pub struct Outcome {
     pub rev: Option<Rev>,
     pub reason: Option<String>,
     pub copy: Option<String>,
-    /// The `reason`, for programs.
+    /// This code gives the `reason` in a form that programs can act on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -200,7 +201,7 @@ pub struct Outcome {
     pub created: Option<Millis>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub updated: Option<Millis>,
-    /// Set if the change met another, and the record at `rev` has the change's body.
+    /// This is set if the change was merged with another, and the record at `rev` has the change's body.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub merged: Option<Merged>,
 }
@@ -208,7 +209,7 @@ pub struct Outcome {
 /// What a record has besides its body, after two changes have been merged.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Merged {
-    /// Set if the record is public.
+    /// This is set if the record is public.
     pub publication: Option<Publication>,
     pub title: Option<String>,
     pub conflict_of: Option<String>,
@@ -264,7 +265,7 @@ pub struct PullRequest {
     pub cursor: Option<String>,
     pub epoch: Option<String>,
     pub seen: Option<Rev>,
-    /// Roughly how many bytes the page may have. It holds at least one change.
+    /// The page may have roughly this many bytes, but always holds at least one change.
     pub bytes: Option<usize>,
 }
 
@@ -311,7 +312,7 @@ impl Pulled {
         Self { kind, name, rev, ancestry, deleted, visibility, created, updated, conflict_of, title, publication, body }
     }
 
-    /// `None` if the change contradicts itself: only an explicit tombstone ever deletes.
+    /// Returns `None` if `deleted` and `body` contradict each other, because only an explicit tombstone may delete.
     pub fn into_version(self) -> Option<(Key, Version)> {
         let Self {
             kind,
@@ -336,7 +337,7 @@ impl Pulled {
 /// The body of `POST /api/v1/account/release`, and its answer.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Release {
-    /// The epoch that the client has brought up to date. With none, the owner has asked for it regardless.
+    /// The client has brought this epoch up to date. If it is left out, the owner wants the release regardless.
     #[serde(default)]
     pub epoch: Option<String>,
 }
@@ -345,7 +346,7 @@ pub struct Release {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PublicPage {
     pub records: Vec<PublicRecord>,
-    /// `None` on the last page.
+    /// This asks for the next page. The last page has none.
     pub cursor: Option<String>,
 }
 
@@ -359,7 +360,7 @@ pub struct PublicRecord {
     pub updated: Millis,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
-    /// In a list, for the kinds that have a gallery.
+    /// A list includes the card if the kind has a gallery.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub card: Option<Card>,
     /// A list leaves large bodies out.
@@ -373,7 +374,7 @@ pub struct LiveHello {
     pub token: String,
 }
 
-/// What the server sends on that socket: at once, after every write, and as a heartbeat.
+/// The server sends this on the WebSocket `/api/v1/sync/live`: at once, after every write, and as a heartbeat.
 #[derive(Serialize, Deserialize)]
 pub struct Nudge {
     pub head: Rev,

@@ -5,17 +5,18 @@ use crate::record::Key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Table {
-    /// One row for the guest and one for the account.
+    /// This has one row for the guest and one for the account.
     Spaces,
-    /// The records with their unsent changes, a page of neighbours to a row.
+    /// This holds the records with their unsent changes. Each row is a page of neighbouring records.
     Records,
-    /// One row for each page that has something to send.
+    /// This has one row for each page that has something to send.
     Outbox,
-    /// Other people's public records, for reading offline.
+    /// This caches other people's public records, for reading offline.
     Seen,
-    /// Earlier versions and deleted records that no server has: a list for each space, and a row for each version.
+    /// This holds the earlier versions and deleted records that no server has, as a list for each space and a row for
+    /// each version.
     History,
-    /// What is in the editors: a list for each space, and a row for each draft.
+    /// This holds the contents of the editors, as a list for each space and a row for each draft.
     Drafts,
 }
 
@@ -47,7 +48,7 @@ pub struct Query {
     pub first: String,
     pub last: String,
     pub limit: u32,
-    /// Answer with the rows' keys instead of their values.
+    /// With this set, the answer has the rows' keys instead of their values.
     pub keys: bool,
 }
 
@@ -77,7 +78,7 @@ pub enum Write {
 }
 
 impl Write {
-    /// A row that holds one value, which [`decode_value`] reads.
+    /// Writes a row that holds one value, which [`decode_value`] reads.
     pub(super) fn value(table: Table, key: String, value: &impl serde::Serialize) -> Self {
         Self::Put { table, key, value: crate::json::to_json(&ValueRow { v: ROW_VERSION, value }) }
     }
@@ -121,12 +122,12 @@ pub trait Disk: Clone {
 /// IndexedDB would take that as the end of the transaction. Dropping one writes nothing.
 #[allow(async_fn_in_trait)]
 pub trait Transaction {
-    /// One answer for each query.
+    /// Returns one answer for each query.
     async fn read(&self, queries: Vec<Query>) -> Result<Vec<Vec<String>>, StorageError>;
 
-    /// Applies all the writes in order, or none. Returns once they are durable. Whoever shows
-    /// records must then hear the `news`, even if this future has been dropped meanwhile.
-    async fn commit(self, writes: Vec<Write>, news: Option<Committed>) -> Result<(), StorageError>;
+    /// Applies all the writes in order, or none, and returns once they are durable. Everything that shows records must
+    /// then be told of `committed`, even if this future has been dropped meanwhile.
+    async fn commit(self, writes: Vec<Write>, committed: Option<Committed>) -> Result<(), StorageError>;
 }
 
 /// Reads a stored row. Every row's JSON begins with its format version.

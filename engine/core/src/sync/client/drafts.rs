@@ -1,4 +1,4 @@
-//! What is in the editors. Drafts are not records: they stay on the device, in their owner's space.
+//! Drafts are the contents of the editors. They are not records: they stay on the device, in their owner's space.
 //!
 //! Each document that a tab edits has a draft of its own. One draft replaces another only if it continues it.
 
@@ -19,13 +19,13 @@ pub struct DraftSummary {
     /// Counts the changes to this draft, so that a write that comes late or twice does nothing.
     pub count: u32,
     pub editor: String,
-    /// The kind of record that it would be saved as.
+    /// The draft would be saved as a record of this kind.
     pub kind: String,
-    /// What is typed in the save form. It may be empty.
+    /// The player has typed this name in the save form. It may be empty.
     pub name: String,
     pub fingerprint: Fingerprint,
     pub updated: Millis,
-    /// Whether it holds work that no record has. Only the player removes such a draft.
+    /// Whether the draft holds work that no record has. Only the player removes such a draft.
     pub is_unsaved: bool,
 }
 
@@ -33,9 +33,9 @@ pub struct DraftSummary {
 pub struct Draft {
     pub summary: DraftSummary,
     pub body: Body,
-    /// The record that it was opened from or last saved as, by name, with the version.
+    /// This is the name and the version of the record that the draft was opened from or last saved as.
     pub loaded: Option<(String, Fingerprint)>,
-    /// What else the editor needs to come back as it was.
+    /// The editor keeps here whatever else it needs to reopen as it was.
     pub view: String,
     /// The id and count of the draft that the editor started from.
     pub continues: Option<(String, u32)>,
@@ -46,22 +46,22 @@ fn list_row(space: &str) -> String {
 }
 
 impl<T: Transaction> SpaceTransaction<T> {
-    /// Newest first.
+    /// Lists the drafts, newest first.
     pub(super) async fn drafts(&self) -> Result<Vec<DraftSummary>, StorageError> {
         Ok(decode_value(&self.read(Query::row(Table::Drafts, &list_row(&self.space.id))).await?)?.unwrap_or_default())
     }
 
     pub(super) fn put_drafts(&mut self, kept: &[DraftSummary], erased: &[DraftSummary]) {
         self.other_writes.extend(erased.iter().map(|draft| Write::delete(Table::Drafts, &draft.id)));
-        self.other_writes.push(match kept.is_empty() {
-            true => Write::delete(Table::Drafts, &list_row(&self.space.id)),
-            false => Write::value(Table::Drafts, list_row(&self.space.id), &kept),
-        });
+        let row = list_row(&self.space.id);
+        let write =
+            if kept.is_empty() { Write::delete(Table::Drafts, &row) } else { Write::value(Table::Drafts, row, &kept) };
+        self.other_writes.push(write);
     }
 }
 
 impl<D: Disk> Replica<D> {
-    /// Newest first.
+    /// Lists the drafts, newest first.
     pub async fn drafts(&self) -> Result<Vec<DraftSummary>, ClientError> {
         Ok(self.open(Access::Read, None).await?.drafts().await?)
     }
@@ -71,8 +71,9 @@ impl<D: Disk> Replica<D> {
     }
 
     pub async fn save_draft(&self, draft: &Draft) -> Result<(), ClientError> {
-        let mut shelf = self.open(Access::Write, None).await?;
-        let (mut drafts, new) = (shelf.drafts().await?, &draft.summary);
+        let mut transaction = self.open(Access::Write, None).await?;
+        let mut drafts = transaction.drafts().await?;
+        let new = &draft.summary;
         if drafts.iter().any(|old| old.id == new.id && old.count >= new.count) {
             return Ok(());
         }
@@ -87,19 +88,21 @@ impl<D: Disk> Replica<D> {
         };
         let erased: Vec<_> = drafts.extract_if(.., is_needless).collect();
         drafts.insert(0, new.clone());
-        shelf.put_drafts(&drafts, &erased);
-        shelf.other_writes.push(Write::value(Table::Drafts, new.id.clone(), draft));
-        let (transaction, commit) = shelf.finish();
-        Ok(transaction.commit(commit.writes, None).await?)
+        transaction.put_drafts(&drafts, &erased);
+        transaction.other_writes.push(Write::value(Table::Drafts, new.id.clone(), draft));
+        let (disk_transaction, commit) = transaction.finish();
+        Ok(disk_transaction.commit(commit.writes, None).await?)
     }
 
     /// Removes the version of a draft that was shown, and returns it for [`Self::save_draft`] to undo that.
     pub async fn discard_draft(&self, shown: &DraftSummary) -> Result<Draft, ClientError> {
-        let mut shelf = self.open(Access::Write, None).await?;
-        let (erased, kept): (Vec<_>, Vec<_>) = shelf.drafts().await?.into_iter().partition(|draft| draft == shown);
-        let draft = decode_value(&shelf.read(Query::row(Table::Drafts, &shown.id)).await?)?;
+        let mut transaction = self.open(Access::Write, None).await?;
+        let (erased, kept): (Vec<_>, Vec<_>) =
+            transaction.drafts().await?.into_iter().partition(|draft| draft == shown);
+        let draft = decode_value(&transaction.read(Query::row(Table::Drafts, &shown.id)).await?)?;
         let draft = draft.filter(|_| !erased.is_empty()).ok_or(ClientError::Changed)?;
-        shelf.put_drafts(&kept, &erased);
-        self.commit(shelf).await.map(|_| draft)
+        transaction.put_drafts(&kept, &erased);
+        self.commit(transaction).await?;
+        Ok(draft)
     }
 }

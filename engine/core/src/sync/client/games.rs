@@ -23,9 +23,9 @@ pub struct GameSave {
     pub device: String,
     pub body: Body,
     pub title: String,
-    /// For a game that has ended, the key of its result and whether to publish that.
+    /// A game that has ended has the key and the visibility of its result here.
     pub result: Option<(Key, Visibility)>,
-    /// The copy that the screen last loaded or saved. The player has seen it, so moves may be taken back from it.
+    /// The screen last loaded or saved this copy. The player has seen it, so moves may be taken back from it.
     pub loaded: Option<StoredCopy>,
 }
 
@@ -40,16 +40,18 @@ impl<D: Disk> Replica<D> {
         (self.kinds.get(kind)?.line)(body)
     }
 
-    /// Returns the record that holds the game now. That is another one, if a copy has got further the same way.
+    /// Saves a game, and returns the record that holds it now. If a stored copy already continues the game, nothing is
+    /// written and that copy is returned.
     pub async fn save_game(&self, save: GameSave, now: Millis) -> Result<StoredCopy, ClientError> {
         let GameSave { kind, device, body, title, result, loaded } = save;
         self.kinds.validate(result.as_ref().map_or(&kind, |(key, _)| &key.kind), &body, MAX_BODY_BYTES)?;
         let line = self.line_of(&kind, &body).ok_or_else(|| BodyError::Invalid("it is not a game".into()))?;
-        let (mut shelf, prefix) = (self.edit(None).await?, format!("{}@", line.game));
+        let mut transaction = self.begin_edit(None).await?;
+        let prefix = format!("{}@", line.game);
 
         let mut superseded = Vec::new();
-        for key in shelf.keys_under(&kind, &prefix).await? {
-            let Some(content) = shelf.slot(&key).await?.content() else { continue };
+        for key in transaction.keys_with_prefix(&kind, &prefix).await? {
+            let Some(content) = transaction.slot(&key).await?.content() else { continue };
             let Some(other) = self.line_of(&kind, &content.body) else { continue };
             let copy = StoredCopy::of(key, &content.body);
             if result.is_none() && other.continues(&line) {
@@ -60,46 +62,51 @@ impl<D: Disk> Replica<D> {
         }
         let (key, visibility) = match result {
             Some(result) => result,
-            None => (shelf.key_for_game(&kind, &(prefix + &device), &superseded).await?, Visibility::Private),
+            None => (transaction.key_for_game(&kind, &(prefix + &device), &superseded).await?, Visibility::Private),
         };
-        let (saved, stored) = (StoredCopy::of(key.clone(), &body), shelf.slot(&key).await?.content());
+        let saved = StoredCopy::of(key.clone(), &body);
+        let stored = transaction.slot(&key).await?.content();
         // A result that is there already has been stored by another tab or device, and may have been retitled since.
         if stored.is_none() || superseded.contains(&key) {
             let created = stored.map_or(now, |content| content.created);
             let content = Content { visibility, created, ..Content::new(body, Some(title), now) };
             let is_allowed = !content.is_public() || self.require_publishable(&key.kind, &content.body).is_ok();
-            shelf.stage(&key, Some(if is_allowed { content } else { content.into_private() })).await?;
+            transaction.stage(&key, Some(if is_allowed { content } else { content.into_private() })).await?;
         }
         for other in superseded.iter().filter(|other| **other != key) {
-            shelf.remove_for(other, &key).await?;
+            transaction.delete_in_favour_of(other, &key).await?;
         }
-        self.commit(shelf).await.map(|_| saved)
+        self.commit(transaction).await?;
+        Ok(saved)
     }
 
-    /// Deletes a false start, which is not worth a place in the trash.
+    /// Deletes a game that has hardly begun, without putting it into the trash.
     pub async fn drop_game(&self, StoredCopy { key, fingerprint }: &StoredCopy) -> Result<(), ClientError> {
-        let mut shelf = self.edit(Some(key)).await?;
-        shelf.expect(key, *fingerprint).await?;
-        shelf.stage(key, None).await?;
-        // The server keeps nothing of a game that has moved.
-        if let Some(delete) = &mut shelf.slot_mut(key).await?.waiting {
+        let mut transaction = self.begin_edit(Some(key)).await?;
+        transaction.require_unchanged(key, *fingerprint).await?;
+        transaction.stage(key, None).await?;
+        // The server puts no game into the trash that is marked as moved.
+        if let Some(delete) = &mut transaction.slot_mut(key).await?.waiting {
             delete.intent.moved_to = Some(key.name.clone());
         }
-        self.commit(shelf).await.map(drop)
+        self.commit(transaction).await?;
+        Ok(())
     }
 
     /// Deletes a game in progress that another record continues, if both are still as they were found.
     pub async fn retire_game(&self, copy: &StoredCopy, superseder: &StoredCopy) -> Result<(), ClientError> {
-        let mut shelf = self.edit(Some(&copy.key)).await?;
-        shelf.expect(&copy.key, copy.fingerprint).await?;
-        shelf.expect(&superseder.key, superseder.fingerprint).await?;
-        shelf.remove_for(&copy.key, &superseder.key).await?;
-        self.commit(shelf).await.map(drop)
+        let mut transaction = self.begin_edit(Some(&copy.key)).await?;
+        transaction.require_unchanged(&copy.key, copy.fingerprint).await?;
+        transaction.require_unchanged(&superseder.key, superseder.fingerprint).await?;
+        transaction.delete_in_favour_of(&copy.key, &superseder.key).await?;
+        self.commit(transaction).await?;
+        Ok(())
     }
 }
 
 impl<T: Transaction> SpaceTransaction<T> {
-    /// One of this device's names for a game. It has several if it holds several lines, as from two tabs.
+    /// Picks one of this device's names for a game. It needs several if it holds diverged lines, for example from two
+    /// tabs.
     async fn key_for_game(&mut self, kind: &str, stem: &str, superseded: &[Key]) -> Result<Key, StorageError> {
         if let Some(own) = superseded.iter().find(|key| key.name.starts_with(stem)) {
             return Ok(own.clone());

@@ -35,10 +35,13 @@ fn list_row(space: &str) -> String {
 
 impl LocalHistory {
     pub fn into_write(self, space: &str) -> Option<Write> {
-        self.has_changed.then(|| match self.entries.is_empty() {
-            true => Write::delete(Table::History, &list_row(space)),
-            false => Write::value(Table::History, list_row(space), &self.entries),
-        })
+        if !self.has_changed {
+            None
+        } else if self.entries.is_empty() {
+            Some(Write::delete(Table::History, &list_row(space)))
+        } else {
+            Some(Write::value(Table::History, list_row(space), &self.entries))
+        }
     }
 }
 
@@ -51,21 +54,26 @@ impl<T: Transaction> SpaceTransaction<T> {
         Ok(self.history.get_or_insert_default())
     }
 
-    /// `should_go` is asked about the newest version first.
-    async fn drop_versions(&mut self, mut should_go: impl FnMut(&Entry) -> bool) -> Result<(), StorageError> {
+    /// Removes the versions that `should_drop` picks. It is asked about the newest version first.
+    async fn drop_versions(&mut self, mut should_drop: impl FnMut(&Entry) -> bool) -> Result<(), StorageError> {
         let history = self.local_history().await?;
-        let (gone, mut kept): (Vec<_>, Vec<_>) = history.entries.drain(..).rev().partition(|entry| should_go(entry));
+        let (gone, mut kept): (Vec<_>, Vec<_>) = history.entries.drain(..).rev().partition(|entry| should_drop(entry));
         kept.reverse();
-        (history.entries, history.has_changed) = (kept, history.has_changed || !gone.is_empty());
+        history.entries = kept;
+        history.has_changed |= !gone.is_empty();
         self.other_writes.extend(gone.iter().map(|entry| Write::delete(Table::History, &entry.row)));
         Ok(())
     }
 
     pub(super) async fn keep_version(&mut self, version: EarlierVersion) -> Result<(), StorageError> {
-        let (key, replaced, deleted) = (version.key(), version.replaced, version.deleted);
+        let key = version.key();
+        let replaced = version.replaced;
+        let deleted = version.deleted;
         let row =
             format!("{replaced}-{:016x}", digest(&[&key.kind, &key.name, version.body.json()].map(str::as_bytes)));
-        let (mut count, mut of_record, mut bytes) = (1, 1, version.bytes());
+        let mut count = 1;
+        let mut of_record = 1;
+        let mut bytes = version.bytes();
         self.drop_versions(|entry| {
             if entry.row == row || has_expired(entry.replaced, replaced) {
                 return true;
@@ -74,7 +82,8 @@ impl<T: Transaction> SpaceTransaction<T> {
             if entry.key == key && of_record > MAX_VERSIONS_OF_ONE_RECORD {
                 return true;
             }
-            (count, bytes) = (count + 1, bytes + entry.bytes);
+            count += 1;
+            bytes += entry.bytes;
             count > MAX_VERSIONS || bytes > MAX_BYTES
         })
         .await?;
@@ -89,14 +98,16 @@ impl<T: Transaction> SpaceTransaction<T> {
     pub(super) async fn rename_versions(&mut self, from: &Key, to: &Key) -> Result<(), StorageError> {
         let history = self.local_history().await?;
         for entry in history.entries.iter_mut().filter(|entry| entry.key == *from) {
-            (entry.key, history.has_changed) = (to.clone(), true);
+            entry.key = to.clone();
+            history.has_changed = true;
         }
         Ok(())
     }
 
     pub(super) async fn take_versions_of(&mut self, other: &mut Self) -> Result<(), StorageError> {
         let (own, other) = (self.local_history().await?, other.local_history().await?);
-        (own.has_changed, other.has_changed) = (true, true);
+        own.has_changed = true;
+        other.has_changed = true;
         own.entries.append(&mut other.entries);
         Ok(())
     }
@@ -110,8 +121,8 @@ impl<T: Transaction> SpaceTransaction<T> {
         Ok(version.map(|version| EarlierVersion { name: entry.key.name, ..version }))
     }
 
-    /// The server's version of a record, while a change that replaces it has yet to be sent.
-    async fn overlaid_version(&mut self, key: &Key, now: Millis) -> Result<Option<EarlierVersion>, StorageError> {
+    /// Returns the server's version of a record, if a change that replaces it has yet to be sent.
+    async fn version_being_replaced(&mut self, key: &Key, now: Millis) -> Result<Option<EarlierVersion>, StorageError> {
         let slot = self.slot(key).await?;
         let edits = || slot.sent.iter().map(|sent| &sent.edit).chain(&slot.waiting);
         let is_kept = slot.has_edits() && edits().all(|it| !it.intent.erases_history && it.intent.moved_to.is_none());
@@ -122,25 +133,27 @@ impl<T: Transaction> SpaceTransaction<T> {
 }
 
 impl<D: Disk> Replica<D> {
-    /// The earlier versions of a record that this device can show with no server, newest first.
+    /// Lists the earlier versions of a record that this device can show without the server, newest first.
     pub async fn earlier_versions(&self, key: &Key, now: Millis) -> Result<Vec<EarlierVersion>, ClientError> {
-        let (mut shelf, mut versions) = (self.open(Access::Read, Some(key)).await?, Vec::new());
-        let entries = shelf.local_history().await?.entries.clone();
+        let mut transaction = self.open(Access::Read, Some(key)).await?;
+        let mut versions = Vec::new();
+        let entries = transaction.local_history().await?.entries.clone();
         for entry in entries.into_iter().rev().filter(|entry| entry.key == *key && !has_expired(entry.replaced, now)) {
-            versions.extend(shelf.read_version(entry).await?);
+            versions.extend(transaction.read_version(entry).await?);
         }
-        versions.extend(shelf.overlaid_version(key, now).await?);
+        versions.extend(transaction.version_being_replaced(key, now).await?);
         Ok(versions)
     }
 
-    /// The deleted records that this device can show with no server, newest first.
+    /// Lists the deleted records that this device can show without the server, newest first.
     pub async fn trash(&self, now: Millis) -> Result<Vec<EarlierVersion>, ClientError> {
-        let (mut shelf, mut trash) = (self.open(Access::Read, None).await?, Vec::<EarlierVersion>::new());
+        let mut transaction = self.open(Access::Read, None).await?;
+        let mut trash = Vec::<EarlierVersion>::new();
         let is_listed = |trash: &[EarlierVersion], key: &Key| trash.iter().any(|listed| listed.key() == *key);
-        let entries = shelf.local_history().await?.entries.clone();
+        let entries = transaction.local_history().await?.entries.clone();
         for entry in entries.into_iter().rev().filter(|entry| entry.deleted && !has_expired(entry.replaced, now)) {
-            if shelf.slot(&entry.key).await?.content().is_none() && !is_listed(&trash, &entry.key) {
-                trash.extend(shelf.read_version(entry).await?);
+            if transaction.slot(&entry.key).await?.content().is_none() && !is_listed(&trash, &entry.key) {
+                trash.extend(transaction.read_version(entry).await?);
             }
         }
         if self.space == GUEST {
@@ -148,15 +161,16 @@ impl<D: Disk> Replica<D> {
         }
         let mut after = None;
         loop {
-            let stretch = shelf.outbox_stretch(after.as_ref(), usize::MAX).await?;
-            for key in &stretch.keys {
-                if let Some(version) = shelf.overlaid_version(key, now).await?.filter(|version| version.deleted)
+            let run = transaction.next_outbox_keys(after.as_ref(), usize::MAX).await?;
+            for key in &run.keys {
+                if let Some(version) =
+                    transaction.version_being_replaced(key, now).await?.filter(|version| version.deleted)
                     && !is_listed(&trash, key)
                 {
                     trash.insert(0, version);
                 }
             }
-            let Some(next) = stretch.next else { return Ok(trash) };
+            let Some(next) = run.next else { return Ok(trash) };
             after = Some(next);
         }
     }
@@ -164,9 +178,9 @@ impl<D: Disk> Replica<D> {
     /// Erases the earlier versions of a record, or the record itself if it is in the trash: here at once, and on the
     /// server with the next round.
     pub async fn erase_history(&self, key: &Key) -> Result<(), ClientError> {
-        let mut shelf = self.edit(Some(key)).await?;
-        shelf.drop_versions(|entry| entry.key == *key).await?;
-        let slot = shelf.slot_mut(key).await?;
+        let mut transaction = self.begin_edit(Some(key)).await?;
+        transaction.drop_versions(|entry| entry.key == *key).await?;
+        let slot = transaction.slot_mut(key).await?;
         if self.space != GUEST {
             let content = slot.content().cloned();
             let edit = match slot.waiting.take() {
@@ -175,13 +189,15 @@ impl<D: Disk> Replica<D> {
             };
             edit.intent.erases_history = true;
         }
-        self.commit(shelf).await.map(drop)
+        self.commit(transaction).await?;
+        Ok(())
     }
 
     /// Drops the versions that are too old.
     pub async fn expire_history(&self, now: Millis) -> Result<(), ClientError> {
-        let mut shelf = self.open(Access::Write, None).await?;
-        shelf.drop_versions(|entry| has_expired(entry.replaced, now)).await?;
-        self.commit(shelf).await.map(drop)
+        let mut transaction = self.open(Access::Write, None).await?;
+        transaction.drop_versions(|entry| has_expired(entry.replaced, now)).await?;
+        self.commit(transaction).await?;
+        Ok(())
     }
 }

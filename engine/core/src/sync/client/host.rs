@@ -41,7 +41,7 @@ pub enum ApiError {
 }
 
 impl ApiError {
-    /// The server's own code for the failure. A bare status, which a proxy may have set, has none.
+    /// Returns the server's own code for the failure. A bare status, which a proxy may have set, has no code.
     pub fn code(&self) -> Option<&str> {
         match self {
             Self::Refused { problem, .. } => Some(&problem.code),
@@ -49,14 +49,14 @@ impl ApiError {
         }
     }
 
-    /// Whether this is what a host answers that only serves files.
+    /// Whether the answer is one that a host gives which only serves files and has no Tessera server.
     pub fn is_no_server(&self) -> bool {
         matches!(self, Self::Foreign(404 | 405 | 501))
     }
 
     /// Whether a smaller request might have got through. Some proxies drop the connection instead
     /// of answering 413, and a busy server has room only for small bodies.
-    pub(super) fn may_be_size(&self) -> bool {
+    pub(super) fn may_be_due_to_size(&self) -> bool {
         matches!(self, Self::TimedOut | Self::Unreachable | Self::Refused { status: 408 | 503, .. })
     }
 
@@ -66,7 +66,7 @@ impl ApiError {
 }
 
 impl Response {
-    /// The expected JSON, or else what went wrong. A status of 200 proves nothing by itself.
+    /// Reads the expected JSON, or else what went wrong. A status of 200 proves nothing by itself.
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, ApiError> {
         match self.status {
             200 => serde_json::from_str(&self.body).map_err(|_| ApiError::Foreign(200)),
@@ -74,7 +74,7 @@ impl Response {
         }
     }
 
-    /// For calls that answer "204 No Content".
+    /// Checks the answer to a call that should give "204 No Content".
     pub fn read_empty(&self) -> Result<(), ApiError> {
         if self.status == 204 { Ok(()) } else { Err(self.error()) }
     }
@@ -92,9 +92,9 @@ impl Response {
 pub trait Host {
     fn now(&self) -> Millis;
 
-    /// 128 unpredictable bits, as text.
+    /// Returns 128 unpredictable bits, as text.
     fn random_id(&self) -> String;
 
-    /// Fails with `Unreachable` or `TimedOut`, and never hangs.
+    /// Sends a request. This must never hang: without an answer, it fails with `Unreachable` or `TimedOut`.
     async fn send(&self, request: Request) -> Result<Response, ApiError>;
 }

@@ -1,4 +1,5 @@
-//! Adding records from elsewhere: a file, the trash, or the guest's space. Nothing is replaced, and nothing is published.
+//! Adding records from elsewhere: a file, the trash, or the guest's space. Nothing is replaced, and nothing is
+//! published.
 
 use super::space_transaction::SpaceTransaction;
 use super::{ClientError, Disk, Replica, StorageError, Transaction};
@@ -8,7 +9,7 @@ use crate::record::{Content, Key, Kinds, Policy, rank};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ImportCount {
     pub added: usize,
-    /// Added as copies, because their names were taken by something else.
+    /// These records were added as copies, because other records had their names.
     pub copied: usize,
     pub present: usize,
 }
@@ -30,23 +31,24 @@ impl<D: Disk> Replica<D> {
     /// Adds records as private ones. Importing the same records again changes nothing.
     pub async fn import(&self, mut records: Vec<(Key, Content)>) -> Result<ImportCount, ClientError> {
         records.retain(|(key, _)| !rank::is_opt_in(key));
-        let mut shelf = self.edit(None).await?;
-        shelf.load(&records.iter().map(|(key, _)| key.clone()).collect::<Vec<_>>()).await?;
+        let mut transaction = self.begin_edit(None).await?;
+        transaction.load(&records.iter().map(|(key, _)| key.clone()).collect::<Vec<_>>()).await?;
         let mut count = ImportCount::default();
         for (key, content) in records {
-            match shelf.place(&key, content.into_private(), self.kinds).await? {
+            match transaction.place(&key, content.into_private(), self.kinds).await? {
                 Placed::Added(placed) if placed == key => count.added += 1,
                 Placed::Added(_) => count.copied += 1,
                 Placed::Present(_) => count.present += 1,
             }
         }
-        self.commit(shelf).await.map(|_| count)
+        self.commit(transaction).await?;
+        Ok(count)
     }
 }
 
 impl<T: Transaction> SpaceTransaction<T> {
-    /// Adds a record under its name, or as a copy if something else has that name. Of two settings, the one that is
-    /// here stays, and so does the server's.
+    /// Adds a record under its name, or as a copy if another record has that name. A setting is added only if neither
+    /// this device nor the server has a value for it.
     pub(super) async fn place(&mut self, key: &Key, content: Content, kinds: Kinds) -> Result<Placed, StorageError> {
         let policy = kinds.policy(&key.kind);
         match self.slot(key).await?.content() {

@@ -4,6 +4,8 @@
 //! any number of tabs and workers can use the same disk at once, and any of them can die at any
 //! `await`.
 
+mod backoff;
+mod catch_up;
 mod disk;
 mod drafts;
 mod edit;
@@ -25,9 +27,9 @@ mod slot;
 mod space;
 mod space_transaction;
 mod undo;
-mod upkeep;
 mod visibility;
 
+pub use backoff::Backoff;
 pub use disk::{Access, Committed, Disk, Query, StorageError, Table, Transaction, Write};
 pub use drafts::{Draft, DraftSummary};
 pub use edit::{Keep, SaveKind, SaveRequest, Saved};
@@ -35,7 +37,7 @@ pub use error::ClientError;
 pub use games::{GameSave, StoredCopy};
 pub use host::{ApiError, Host, Method, Request, Response};
 pub use import::ImportCount;
-pub use pace::{Backoff, Pace};
+pub use pace::Pace;
 pub use read::{Delivery, Record, Scan};
 pub use round::SyncError;
 pub use seen::Seen;
@@ -64,15 +66,15 @@ impl<D: Disk> Replica<D> {
         SpaceTransaction::open(self.disk.begin(access).await?, &self.space, key).await
     }
 
-    async fn commit(&self, shelf: SpaceTransaction<D::Transaction>) -> Result<Space, ClientError> {
-        let (transaction, commit) = shelf.finish();
-        self.apply(transaction, commit).await
+    async fn commit(&self, transaction: SpaceTransaction<D::Transaction>) -> Result<Space, ClientError> {
+        let (disk_transaction, commit) = transaction.finish();
+        self.apply(disk_transaction, commit).await
     }
 
-    async fn apply(&self, transaction: D::Transaction, commit: Commit) -> Result<Space, ClientError> {
+    async fn apply(&self, disk_transaction: D::Transaction, commit: Commit) -> Result<Space, ClientError> {
         let Commit { space, keys, writes } = commit;
         if !writes.is_empty() {
-            transaction.commit(writes, Some(Committed { space: space.clone(), keys })).await?;
+            disk_transaction.commit(writes, Some(Committed { space: space.clone(), keys })).await?;
         }
         Ok(space)
     }

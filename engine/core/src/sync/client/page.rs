@@ -14,23 +14,25 @@ use super::{Query, StorageError, Table, Totals, Write};
 use crate::json::to_json;
 use crate::record::Key;
 
-/// A page splits above either limit, into pieces of at most three quarters of it. A larger record has a page to itself.
+/// A page that exceeds either limit splits into pieces of at most three quarters of the limit. A larger record has a
+/// page to itself.
 const MAX_BYTES: usize = 20 << 10;
 const MAX_SLOTS: usize = 48;
 
 /// The names of one space's rows.
 #[derive(Clone, Debug)]
-pub(super) struct Rows(pub String);
+pub(super) struct RowNames(pub String);
 
-impl Rows {
-    /// One character for each UTF-8 byte, so that rows sort alike as Rust and as UTF-16 strings.
+impl RowNames {
+    /// Returns the row name for a key. It has one character for each UTF-8 byte, so that rows sort alike as Rust
+    /// strings and as UTF-16 strings.
     pub fn of(&self, key: &Key) -> String {
         let name: Cow<str> =
             if key.name.is_ascii() { key.name.as_str().into() } else { key.name.bytes().map(char::from).collect() };
         [&self.0, "/", &key.kind, " ", &name].concat()
     }
 
-    /// Sorts directly after the row of `key`, or before all rows.
+    /// Returns a name that sorts directly after the row of `key`, or before all rows if there is no key.
     pub fn after(&self, key: Option<&Key>) -> String {
         key.map_or_else(|| format!("{}/", self.0), |key| self.of(key) + "\u{1}")
     }
@@ -39,30 +41,30 @@ impl Rows {
         format!("{}/~", self.0)
     }
 
-    pub fn from(&self, table: Table, first: String, limit: u32) -> Query {
+    pub fn query_from(&self, table: Table, first: String, limit: u32) -> Query {
         Query::range(table, first, self.last(), limit)
     }
 }
 
 #[derive(Debug)]
 pub(super) struct Page {
-    /// The row it was read from.
+    /// The page was read from the row of this name.
     pub name: String,
-    /// Sorted by key.
+    /// The slots are sorted by key.
     pub slots: Vec<Slot>,
     pub is_last: bool,
     /// The lowest row name that is known to fall into this page.
     pub covers_from: String,
     pub dirty: bool,
-    /// The slot found last.
-    finger: usize,
+    /// The next search tries this index first, since keys are mostly asked for in order.
+    last_found: usize,
     stored_totals: Totals,
     stored_outbox_kib: usize,
 }
 
 impl Page {
     /// Reads a row, or makes the last page if there is none.
-    pub fn read(rows: &Rows, row: Option<&String>, asked_from: String) -> Result<Self, StorageError> {
+    pub fn read(rows: &RowNames, row: Option<&String>, asked_from: String) -> Result<Self, StorageError> {
         #[derive(Deserialize)]
         struct Stored {
             last: bool,
@@ -74,27 +76,41 @@ impl Page {
         };
         let name = row_name(rows, &slots, last);
         let covers_from = slots.first().map(|slot| rows.of(&slot.key)).into_iter().fold(asked_from, String::min);
-        let (stored_totals, stored_outbox_kib) = (totals(&slots), outbox_kib(&slots));
-        Ok(Self { name, slots, is_last: last, covers_from, dirty: false, finger: 0, stored_totals, stored_outbox_kib })
+        let stored_totals = totals(&slots);
+        let stored_outbox_kib = outbox_kib(&slots);
+        Ok(Self {
+            name,
+            slots,
+            is_last: last,
+            covers_from,
+            dirty: false,
+            last_found: 0,
+            stored_totals,
+            stored_outbox_kib,
+        })
     }
 
-    /// Where a slot is, or where it belongs.
+    /// Returns the index of a key's slot, or as an error the index at which it belongs.
     pub fn find(&mut self, key: &Key) -> Result<usize, usize> {
-        let near =
-            (self.finger..self.finger + 2).find(|&index| self.slots.get(index).is_some_and(|slot| slot.key == *key));
-        near.map_or_else(|| self.slots.binary_search_by(|slot| slot.key.cmp(key)), Ok)
-            .inspect(|&index| self.finger = index)
+        let near = (self.last_found..self.last_found + 2)
+            .find(|&index| self.slots.get(index).is_some_and(|slot| slot.key == *key));
+        self.last_found = match near {
+            Some(index) => index,
+            None => self.slots.binary_search_by(|slot| slot.key.cmp(key))?,
+        };
+        Ok(self.last_found)
     }
 
-    /// Adds the writes that replace its row with this page, and updates the space's totals.
-    pub fn write(mut self, rows: &Rows, sum: &mut Totals, writes: &mut Vec<Write>) {
+    /// Adds the writes that replace the page's stored row, and updates the space's totals.
+    pub fn write(mut self, rows: &RowNames, sum: &mut Totals, writes: &mut Vec<Write>) {
         let name = self.name.as_str();
         self.slots.retain(|slot| !slot.is_vacant());
         *sum = sum.combine(totals(&self.slots), u64::saturating_add).combine(self.stored_totals, u64::saturating_sub);
         let encoded: Vec<String> = self.slots.iter().map(to_json).collect();
         let mut name_is_reused = false;
         for range in split(&encoded) {
-            let (slots, last) = (&self.slots[range.clone()], self.is_last && range.end == encoded.len());
+            let slots = &self.slots[range.clone()];
+            let last = self.is_last && range.end == encoded.len();
             let key = row_name(rows, slots, last);
             name_is_reused |= key == name;
             match (if key == name { self.stored_outbox_kib } else { 0 }, outbox_kib(slots)) {
@@ -119,7 +135,7 @@ pub(super) fn read_outbox_row(row: &str) -> Result<(usize, &str), StorageError> 
     read.ok_or_else(|| StorageError::Damaged("an outbox row has no size".into()))
 }
 
-fn row_name(rows: &Rows, slots: &[Slot], is_last: bool) -> String {
+fn row_name(rows: &RowNames, slots: &[Slot], is_last: bool) -> String {
     slots.last().filter(|_| !is_last).map_or_else(|| rows.last(), |slot| rows.of(&slot.key))
 }
 
@@ -133,14 +149,19 @@ fn outbox_kib(slots: &[Slot]) -> usize {
 
 fn split(encoded: &[String]) -> Vec<std::ops::Range<usize>> {
     let fits = encoded.len() <= MAX_SLOTS && encoded.iter().map(String::len).sum::<usize>() <= MAX_BYTES;
-    let (mut pieces, mut start, mut bytes) = (Vec::new(), 0, 0);
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    let mut bytes = 0;
     for (index, slot) in encoded.iter().enumerate() {
         if !fits && index > start && (bytes + slot.len() > MAX_BYTES * 3 / 4 || index - start == MAX_SLOTS * 3 / 4) {
             pieces.push(start..index);
-            (start, bytes) = (index, 0);
+            start = index;
+            bytes = 0;
         }
         bytes += slot.len();
     }
-    pieces.extend((start < encoded.len()).then_some(start..encoded.len()));
+    if start < encoded.len() {
+        pieces.push(start..encoded.len());
+    }
     pieces
 }

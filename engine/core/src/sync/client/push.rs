@@ -2,26 +2,26 @@
 
 use futures_util::future::{OptionFuture, join};
 
-use super::round::{Round, Ticket};
-use super::settle::Verdict;
-use super::space::Link;
+use super::round::{RequestState, Round};
+use super::settle::Settlement;
+use super::space::ServerLink;
 use super::{Access, ApiError, Disk, Host, SyncError};
 use crate::json::to_json;
 use crate::record::Key;
 use crate::sync::wire::{Change, PushReply, PushRequest, code};
 
-/// An outcome can free the change behind it, so the outbox is walked more than once. A player who
-/// saves without pause still lets a round come to its pull.
+/// An outcome can let the next change to its record go out, so the outbox is walked more than once. The limit lets a
+/// round reach its pull even if the player saves without pause.
 const MAX_PASSES: usize = 8;
 
 struct Batch {
-    ticket: Ticket,
+    state: RequestState,
     keys: Vec<Key>,
     changes: Vec<Change>,
     bytes: usize,
-    /// Where this batch starts.
+    /// The batch starts after this key.
     after: Option<Key>,
-    /// Where the next batch of this pass starts; `None` after the last.
+    /// The next batch of this pass starts after this key. The last batch has none.
     next: Option<Key>,
 }
 
@@ -41,8 +41,9 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
     pub(super) async fn push_all(&mut self) -> Result<bool, SyncError> {
         let mut progress = Progress::default();
         for _ in 0..MAX_PASSES {
-            (progress.advanced, progress.account_full) = (false, false);
-            self.pass(&mut progress).await?;
+            progress.advanced = false;
+            progress.account_full = false;
+            self.push_outbox_once(&mut progress).await?;
             if !progress.advanced {
                 break;
             }
@@ -55,64 +56,64 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
     }
 
     /// Walks the outbox once. Each batch is made ready while the one before it is on its way.
-    async fn pass(&mut self, progress: &mut Progress) -> Result<(), SyncError> {
-        let mut batch = self.freeze(None, &progress.too_large).await?;
+    async fn push_outbox_once(&mut self, progress: &mut Progress) -> Result<(), SyncError> {
+        let mut batch = self.prepare_batch(None, &progress.too_large).await?;
         loop {
-            let following = batch.next.as_ref().map(|after| self.freeze(Some(after), &progress.too_large));
+            let following = batch.next.as_ref().map(|after| self.prepare_batch(Some(after), &progress.too_large));
             let answer = (!batch.changes.is_empty()).then(|| self.send(&batch));
             let (answer, following) = join(OptionFuture::from(answer), OptionFuture::from(following)).await;
             let link = match answer {
                 None => None,
                 Some(Err(SyncError::Api(error))) if error.is_too_large() && batch.keys.len() > 1 => {
                     self.pace.halve(batch.bytes);
-                    batch = self.freeze(batch.after.as_ref(), &progress.too_large).await?;
+                    batch = self.prepare_batch(batch.after.as_ref(), &progress.too_large).await?;
                     continue;
                 }
                 Some(answer) => Some(self.receive(&batch, answer, progress).await?),
             };
             let Some(following) = following else { return Ok(()) };
             batch = following?;
-            // Its request must carry the cursor that the answer before it has just brought.
-            if let Some(link) = link.filter(|link| link.continues(&batch.ticket.link)) {
-                batch.ticket.link = link;
+            // The next request must carry the cursor that the last answer has just brought.
+            if let Some(link) = link.filter(|link| link.continues(&batch.state.link)) {
+                batch.state.link = link;
             }
         }
     }
 
     /// Numbers the next changes and commits that, before any of them can reach the server.
-    async fn freeze(&self, after: Option<&Key>, skipped: &[Key]) -> Result<Batch, SyncError> {
-        let mut shelf = self.replica.open(Access::Write, None).await?;
-        let ticket = Ticket::of(&shelf.space)?;
+    async fn prepare_batch(&self, after: Option<&Key>, skipped: &[Key]) -> Result<Batch, SyncError> {
+        let mut transaction = self.replica.open(Access::Write, None).await?;
+        let state = RequestState::of(&transaction.space)?;
         let mut batch =
-            Batch { ticket, keys: Vec::new(), changes: Vec::new(), bytes: 0, after: after.cloned(), next: None };
-        if shelf.space.totals.unsent == 0 {
+            Batch { state, keys: Vec::new(), changes: Vec::new(), bytes: 0, after: after.cloned(), next: None };
+        if transaction.space.totals.unsent == 0 {
             return Ok(batch);
         }
-        let stretch = shelf.outbox_stretch(after, self.pace.bytes()).await?;
-        batch.next = stretch.next;
-        let mut last_seq = shelf.space.link.last_seq;
-        for key in stretch.keys.into_iter().filter(|key| !skipped.contains(key)) {
-            let Some(bytes) = shelf.slot(&key).await?.next_bytes() else { continue };
+        let run = transaction.next_outbox_keys(after, self.pace.bytes()).await?;
+        batch.next = run.next;
+        let mut last_seq = transaction.space.link.last_seq;
+        for key in run.keys.into_iter().filter(|key| !skipped.contains(key)) {
+            let Some(bytes) = transaction.slot(&key).await?.next_bytes() else { continue };
             if batch.bytes + bytes > self.pace.bytes() && !batch.keys.is_empty() {
                 batch.next = batch.keys.last().cloned();
                 break;
             }
-            if let Some(change) = shelf.slot_mut_unseen(&key).await?.freeze(&mut last_seq) {
+            if let Some(change) = transaction.slot_mut_silently(&key).await?.freeze(&mut last_seq) {
                 batch.bytes += bytes;
                 batch.changes.push(change);
                 batch.keys.push(key);
             }
         }
         // A batch of changes that were all frozen before has nothing to write.
-        if last_seq != shelf.space.link.last_seq {
-            shelf.space.link.last_seq = last_seq;
-            self.replica.commit(shelf).await?;
+        if last_seq != transaction.space.link.last_seq {
+            transaction.space.link.last_seq = last_seq;
+            self.replica.commit(transaction).await?;
         }
         Ok(batch)
     }
 
     async fn send(&self, batch: &Batch) -> Result<PushReply, SyncError> {
-        let link = &batch.ticket.link;
+        let link = &batch.state.link;
         let request = PushRequest {
             client: link.client.clone(),
             epoch: link.epoch.clone(),
@@ -123,7 +124,7 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
             defer: true,
             changes: batch.changes.iter().collect(),
         };
-        self.call(&batch.ticket, "/sync/push".into(), Some(to_json(&request))).await
+        self.call(&batch.state, "/sync/push".into(), Some(to_json(&request))).await
     }
 
     /// Acts on the answer to a batch, and returns the link as that leaves it.
@@ -132,77 +133,81 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
         batch: &Batch,
         answer: Result<PushReply, SyncError>,
         progress: &mut Progress,
-    ) -> Result<Link, SyncError> {
+    ) -> Result<ServerLink, SyncError> {
         progress.in_step = false;
         match answer {
             Ok(reply) => {
                 self.pace.recover();
                 self.settle(batch, reply, progress).await
             }
-            Err(SyncError::Api(error)) if error.is_too_large() => self.pass_over(batch, progress).await,
-            Err(trouble) => {
-                if batch.keys.len() > 1 && matches!(&trouble, SyncError::Api(error) if error.may_be_size()) {
-                    self.pace.halve_gently(batch.bytes);
+            Err(SyncError::Api(error)) if error.is_too_large() => self.postpone_too_large(batch, progress).await,
+            Err(error) => {
+                if batch.keys.len() > 1 && matches!(&error, SyncError::Api(cause) if cause.may_be_due_to_size()) {
+                    self.pace.halve_if_large(batch.bytes);
                 }
-                Err(trouble)
+                Err(error)
             }
         }
     }
 
     /// Leaves a change that is too large on its own for a later round. If the player has replaced
     /// it meanwhile, the replacement takes its place.
-    async fn pass_over(&self, batch: &Batch, progress: &mut Progress) -> Result<Link, SyncError> {
+    async fn postpone_too_large(&self, batch: &Batch, progress: &mut Progress) -> Result<ServerLink, SyncError> {
         let (key, seq) = (&batch.keys[0], batch.changes[0].seq);
-        let mut shelf = self.replica.open(Access::Write, Some(key)).await?;
-        if !shelf.space.link.continues(&batch.ticket.link) {
+        let mut transaction = self.replica.open(Access::Write, Some(key)).await?;
+        if !transaction.space.link.continues(&batch.state.link) {
             return Err(SyncError::Overtaken);
         }
-        let before = shelf.slot(key).await?.next_bytes();
-        shelf.settle(key, seq, Verdict::Postponed).await?;
-        if shelf.slot(key).await?.next_bytes() == before {
+        let before = transaction.slot(key).await?.next_bytes();
+        transaction.settle(key, seq, Settlement::Postponed).await?;
+        if transaction.slot(key).await?.next_bytes() == before {
             progress.too_large.push(key.clone());
         } else {
             progress.advanced = true;
         }
-        Ok(self.replica.commit(shelf).await?.link)
+        Ok(self.replica.commit(transaction).await?.link)
     }
 
-    async fn settle(&self, batch: &Batch, reply: PushReply, progress: &mut Progress) -> Result<Link, SyncError> {
-        let (ticket, keys, seqs) = (&batch.ticket, &batch.keys, batch.changes.iter().map(|change| change.seq));
-        let not_ours = SyncError::Api(ApiError::Foreign(200));
+    async fn settle(&self, batch: &Batch, reply: PushReply, progress: &mut Progress) -> Result<ServerLink, SyncError> {
+        let state = &batch.state;
+        let keys = &batch.keys;
+        let seqs = batch.changes.iter().map(|change| change.seq);
+        let foreign_answer = SyncError::Api(ApiError::Foreign(200));
         if !reply.results.iter().map(|outcome| outcome.seq).eq(seqs.clone()) {
-            return Err(not_ours);
+            return Err(foreign_answer);
         }
-        let verdicts: Vec<Verdict> =
-            reply.results.into_iter().map(Verdict::of).collect::<Option<_>>().ok_or(not_ours)?;
-        let mut shelf = self.replica.open(Access::Write, None).await?;
-        if !shelf.space.link.accept(&ticket.link, &reply.epoch, reply.head) {
+        let settlements: Vec<Settlement> =
+            reply.results.into_iter().map(Settlement::of).collect::<Option<_>>().ok_or(foreign_answer)?;
+        let mut transaction = self.replica.open(Access::Write, None).await?;
+        if !transaction.space.link.accept(&state.link, &reply.epoch, reply.head) {
             return Err(SyncError::Overtaken);
         }
-        shelf.load(keys).await?;
-        let (mut all_settled_here, mut number_reused) = (true, false);
-        for ((key, seq), verdict) in keys.iter().zip(seqs).zip(verdicts) {
-            if matches!(&verdict, Verdict::Refused(problem) if problem.code == code::SEQUENCE_REUSED) {
-                number_reused |= shelf.slot(key).await?.is_frozen_as(seq);
+        transaction.load(keys).await?;
+        let mut all_settled_here = true;
+        let mut number_reused = false;
+        for ((key, seq), settlement) in keys.iter().zip(seqs).zip(settlements) {
+            if matches!(&settlement, Settlement::Refused(problem) if problem.code == code::SEQUENCE_REUSED) {
+                number_reused |= transaction.slot(key).await?.is_frozen_as(seq);
                 continue;
             }
-            let postponed = matches!(verdict, Verdict::Postponed);
+            let postponed = matches!(settlement, Settlement::Postponed);
             progress.account_full |= postponed;
-            let before = shelf.slot(key).await?.next_bytes();
-            all_settled_here &= shelf.settle(key, seq, verdict).await?;
-            progress.advanced |= !postponed || shelf.slot(key).await?.next_bytes() != before;
+            let before = transaction.slot(key).await?.next_bytes();
+            all_settled_here &= transaction.settle(key, seq, settlement).await?;
+            progress.advanced |= !postponed || transaction.slot(key).await?.next_bytes() != before;
         }
-        let link = &mut shelf.space.link;
+        let link = &mut transaction.space.link;
         if number_reused {
             // This browser profile was copied, or put back from a backup. Under a new id the
             // change is judged afresh, which at worst makes a conflict copy.
             link.client = self.host.random_id();
-            return self.replica.commit(shelf).await.map_err(SyncError::from).and(Err(SyncError::Overtaken));
+            self.replica.commit(transaction).await?;
+            return Err(SyncError::Overtaken);
         }
-        if reply.cursor.is_some() && all_settled_here && link.cursor == ticket.link.cursor {
+        if reply.cursor.is_some() && all_settled_here && link.cursor == state.link.cursor {
             link.cursor = reply.cursor;
             progress.in_step = true;
         }
-        Ok(self.replica.commit(shelf).await?.link)
+        Ok(self.replica.commit(transaction).await?.link)
     }
 }

@@ -17,10 +17,11 @@ pub enum Delivery {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
     pub key: Key,
-    /// `None` if it is deleted or has never existed.
+    /// This is `None` if the record is deleted or has never existed.
     pub content: Option<Content>,
     pub delivery: Delivery,
-    /// Whether it has been made private here, while others may still read it because the server has yet to hear.
+    /// Whether the record has been made private here, while others may still read it because the server has not been
+    /// told.
     pub is_being_withdrawn: bool,
 }
 
@@ -28,7 +29,7 @@ pub struct Record {
 #[derive(Clone, Debug)]
 pub struct Scan<T> {
     pub found: Vec<T>,
-    /// Where to go on; `None` at the end.
+    /// The walk goes on after this key. At the end there is none.
     pub next: Option<Key>,
 }
 
@@ -54,21 +55,21 @@ impl<D: Disk> Replica<D> {
     }
 
     pub async fn get_many(&self, keys: &[Key]) -> Result<Vec<Record>, ClientError> {
-        let mut shelf = self.open(Access::Read, None).await?;
-        shelf.load(keys).await?;
+        let mut transaction = self.open(Access::Read, None).await?;
+        transaction.load(keys).await?;
         let mut records = Vec::with_capacity(keys.len());
         for key in keys {
-            records.push(shelf.slot(key).await?.into());
+            records.push(transaction.slot(key).await?.into());
         }
         Ok(records)
     }
 
-    /// The records after a key, deleted ones included.
+    /// Reads the next records after a key, deleted ones included.
     pub async fn scan(&self, after: Option<&Key>) -> Result<Scan<Record>, ClientError> {
         self.walk(after, |slot, found| found.push(slot.into())).await
     }
 
-    /// What belongs in an export: every live record, and any version that waits behind one to be
+    /// Reads the next records for an export. Besides the live records, it includes any hidden version that waits to be
     /// merged, which an import would keep as a conflict copy.
     pub async fn scan_for_export(&self, after: Option<&Key>) -> Result<Scan<(Key, Content)>, ClientError> {
         self.walk(after, |slot, found| {
@@ -79,12 +80,12 @@ impl<D: Disk> Replica<D> {
     }
 
     async fn walk<T>(&self, after: Option<&Key>, visit: fn(&Slot, &mut Vec<T>)) -> Result<Scan<T>, ClientError> {
-        let mut shelf = self.open(Access::Read, None).await?;
-        let stretch = shelf.stretch(after).await?;
-        let mut found = Vec::with_capacity(stretch.keys.len());
-        for key in &stretch.keys {
-            visit(shelf.slot(key).await?, &mut found);
+        let mut transaction = self.open(Access::Read, None).await?;
+        let run = transaction.next_keys(after).await?;
+        let mut found = Vec::with_capacity(run.keys.len());
+        for key in &run.keys {
+            visit(transaction.slot(key).await?, &mut found);
         }
-        Ok(Scan { found, next: stretch.next })
+        Ok(Scan { found, next: run.next })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 
-use super::space::{Link, Phase};
+use super::space::{Phase, ServerLink};
 use super::{
     Access, ApiError, ClientError, Disk, Host, LoginStatus, Method, Pace, Replica, Request, Space, StorageError,
 };
@@ -10,7 +10,7 @@ use crate::json::to_json;
 use crate::record::Key;
 use crate::sync::wire::{Release, code};
 
-/// A round starts over when another tab or a new epoch changes the ground under it.
+/// A round starts over when another tab or a new epoch has changed the space's sync state meanwhile.
 const MAX_STARTS: usize = 8;
 
 /// Why a round ended with work left. Nothing is lost, and the next round takes it up.
@@ -44,12 +44,12 @@ pub(super) struct Round<'a, D, H> {
 }
 
 /// The state in which a request was made, to check its answer against.
-pub(super) struct Ticket {
+pub(super) struct RequestState {
     pub token: String,
-    pub link: Link,
+    pub link: ServerLink,
 }
 
-impl Ticket {
+impl RequestState {
     pub fn of(space: &Space) -> Result<Self, SyncError> {
         let login =
             space.login.as_ref().filter(|login| login.standing == LoginStatus::Active).ok_or(SyncError::NeedsLogin)?;
@@ -69,7 +69,7 @@ impl<D: Disk> Replica<D> {
             match round.run().await {
                 Err(SyncError::Overtaken) => {}
                 ended => {
-                    round.pace.cut_off = ended == Err(SyncError::Api(ApiError::Unreachable));
+                    round.pace.was_unreachable = ended == Err(SyncError::Api(ApiError::Unreachable));
                     return ended;
                 }
             }
@@ -82,7 +82,7 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
     async fn run(&mut self) -> Result<(), SyncError> {
         // With no network, a pull fails at no cost, where a push would first freeze a batch and
         // so keep later edits from coalescing.
-        if self.replica.catch_up().await?.link.phase == Phase::Compare || self.pace.cut_off {
+        if self.replica.catch_up().await?.link.phase == Phase::Compare || self.pace.was_unreachable {
             self.pull_all().await?;
         }
         match self.push_all().await {
@@ -91,11 +91,14 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
                 self.pull_all().await?;
                 self.release_if_merged().await
             }
-            // A server that takes nothing may still have news.
+            // A server that accepts nothing may still have changes to pull.
             Err(
-                trouble @ (SyncError::AccountFull | SyncError::TooLarge(_) | SyncError::Api(ApiError::Refused { .. })),
-            ) => self.pull_all().await.and(Err(trouble)),
-            Err(trouble) => Err(trouble),
+                error @ (SyncError::AccountFull | SyncError::TooLarge(_) | SyncError::Api(ApiError::Refused { .. })),
+            ) => {
+                self.pull_all().await?;
+                Err(error)
+            }
+            Err(error) => Err(error),
         }
     }
 
@@ -105,46 +108,48 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
         if !space.is_held || !space.link.is_merging || space.has_work() {
             return Ok(());
         }
-        let ticket = Ticket::of(&space)?;
-        let request = to_json(&Release { epoch: ticket.link.epoch.clone() });
-        self.call::<Release>(&ticket, "/account/release".into(), Some(request)).await?;
-        let mut shelf = self.replica.open(Access::Write, None).await?;
-        if shelf.space.link.continues(&ticket.link) {
-            (shelf.space.is_held, shelf.space.link.is_merging) = (false, false);
+        let state = RequestState::of(&space)?;
+        let request = to_json(&Release { epoch: state.link.epoch.clone() });
+        self.call::<Release>(&state, "/account/release".into(), Some(request)).await?;
+        let mut transaction = self.replica.open(Access::Write, None).await?;
+        if transaction.space.link.continues(&state.link) {
+            transaction.space.is_held = false;
+            transaction.space.link.is_merging = false;
         }
-        Ok(self.replica.commit(shelf).await.map(drop)?)
+        self.replica.commit(transaction).await?;
+        Ok(())
     }
 
     /// Makes a request, and deals with the two failures that change the space.
     pub async fn call<T: DeserializeOwned>(
         &self,
-        ticket: &Ticket,
+        state: &RequestState,
         path: String,
         json: Option<String>,
     ) -> Result<T, SyncError> {
         let method = if json.is_some() { Method::Post } else { Method::Get };
-        let request = Request { method, path, token: Some(ticket.token.clone()), json };
+        let request = Request { method, path, token: Some(state.token.clone()), json };
         let error = match self.host.send(request).await?.read() {
             Ok(reply) => return Ok(reply),
             Err(error) => error,
         };
         match error.code() {
             Some(code::UNAUTHORIZED) => {
-                let mut shelf = self.replica.open(Access::Write, None).await?;
+                let mut transaction = self.replica.open(Access::Write, None).await?;
                 let refused =
-                    |login: &&mut super::Login| login.token == ticket.token && login.standing == LoginStatus::Active;
-                if let Some(login) = shelf.space.login.as_mut().filter(refused) {
+                    |login: &&mut super::Login| login.token == state.token && login.standing == LoginStatus::Active;
+                if let Some(login) = transaction.space.login.as_mut().filter(refused) {
                     let has_expired = matches!(error, ApiError::Refused { has_expired: true, .. });
                     login.standing = if has_expired { LoginStatus::Expired } else { LoginStatus::SignedOut };
                 }
-                self.replica.commit(shelf).await?;
+                self.replica.commit(transaction).await?;
             }
             Some(code::EPOCH_MISMATCH) => {
-                let mut shelf = self.replica.open(Access::Write, None).await?;
-                if shelf.space.link.continues(&ticket.link) {
-                    shelf.space.link.start_afresh();
+                let mut transaction = self.replica.open(Access::Write, None).await?;
+                if transaction.space.link.continues(&state.link) {
+                    transaction.space.link.start_afresh();
                 }
-                self.replica.commit(shelf).await?;
+                self.replica.commit(transaction).await?;
             }
             _ => return Err(error.into()),
         }

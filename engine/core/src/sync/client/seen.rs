@@ -49,17 +49,17 @@ impl Seen {
         self.forget(&record.owner, &record.name);
         self.records.insert(0, record);
         self.records.truncate(MAX_RECORDS);
-        let mut room = MAX_BODY_BYTES;
+        let mut bytes_left = MAX_BODY_BYTES;
         for record in &mut self.records {
-            match room.checked_sub(record.body.as_ref().map_or(0, |body| body.json().len())) {
-                Some(left) => room = left,
+            match bytes_left.checked_sub(record.body.as_ref().map_or(0, |body| body.json().len())) {
+                Some(left) => bytes_left = left,
                 None => record.body = None,
             }
         }
     }
 
-    /// Notes a page of a list, of everyone or of one `user`, that goes on from the time `before`.
-    /// A record that belongs on the page and is not there has been deleted or made private.
+    /// Caches a page of a list, of everyone or of one `user`, that starts before the time `before`. A cached record
+    /// that belongs on the page and is not there has been deleted or made private, so it is dropped.
     pub fn note_page(&mut self, user: Option<&str>, before: Option<Millis>, page: &PublicPage) {
         let oldest = page.records.last().filter(|_| page.cursor.is_some()).map(|record| record.created);
         self.records.retain(|record| {
@@ -68,7 +68,9 @@ impl Seen {
                 && oldest.is_none_or(|oldest| record.created > oldest);
             !belongs || page.records.iter().any(|listed| listed.name == record.name && listed.owner == record.owner)
         });
-        page.records.iter().rev().for_each(|record| self.note(record.clone()));
+        for record in page.records.iter().rev() {
+            self.note(record.clone());
+        }
     }
 }
 
@@ -77,16 +79,17 @@ impl<D: Disk> Replica<D> {
         Ok(read(&self.open(Access::Read, None).await?.read(Query::row(Table::Seen, kind)).await?))
     }
 
-    /// Fails once this space is logged out, so that a late answer leaves nothing of its user.
+    /// Changes the cache of one kind. This fails once the space is logged out, so that a late answer leaves no trace of
+    /// its user.
     pub async fn update_seen(&self, kind: &str, update: impl FnOnce(&mut Seen)) -> Result<(), ClientError> {
-        let shelf = self.open(Access::Write, None).await?;
-        let mut seen = read(&shelf.read(Query::row(Table::Seen, kind)).await?);
+        let transaction = self.open(Access::Write, None).await?;
+        let mut seen = read(&transaction.read(Query::row(Table::Seen, kind)).await?);
         update(&mut seen);
         let write = Write::Put { table: Table::Seen, key: kind.into(), value: to_json(&seen) };
-        Ok(shelf.finish().0.commit(vec![write], None).await?)
+        Ok(transaction.finish().0.commit(vec![write], None).await?)
     }
 
-    /// The leaderboard that was last kept under a name, which has a slash to keep it apart from the kinds.
+    /// Returns the leaderboard that was last cached under a name. Such a name has a slash, which no kind has.
     pub async fn seen_leaderboard(&self, name: &str) -> Result<Option<Leaderboard>, ClientError> {
         let rows = self.open(Access::Read, None).await?.read(Query::row(Table::Seen, name)).await?;
         Ok(rows.first().and_then(|row| decode::<SeenLeaderboard>(row).ok()).map(|seen| seen.leaderboard))
@@ -128,7 +131,9 @@ mod tests {
     #[test]
     fn a_page_drops_only_the_records_that_should_have_been_on_it() {
         let mut seen = Seen::default();
-        [record("a", 1), record("a", 5), record("b", 6), record("a", 9)].into_iter().for_each(|it| seen.note(it));
+        for it in [record("a", 1), record("a", 5), record("b", 6), record("a", 9)] {
+            seen.note(it);
+        }
         let page = PublicPage { records: vec![record("a", 7), record("a", 3)], cursor: Some("more".into()) };
         seen.note_page(Some("A"), Some(8), &page);
         let times: Vec<Millis> = seen.records.iter().map(|record| record.created).collect();
@@ -138,7 +143,9 @@ mod tests {
     #[test]
     fn the_least_recently_seen_go_first() {
         let mut seen = Seen::default();
-        (0..600).for_each(|time| seen.note(record("a", time)));
+        for time in 0..600 {
+            seen.note(record("a", time));
+        }
         assert_eq!(seen.records.len(), MAX_RECORDS);
         assert!(seen.find("a", "100").is_some() && seen.find("a", "99").is_none());
     }

@@ -8,9 +8,9 @@ use crate::record::{Content, Key, Visibility};
 use crate::sync::wire::{Merged, Outcome, Problem, Status, code};
 use crate::sync::{Rev, Version};
 
-/// An outcome, in the terms that matter here.
+/// A change's outcome, reduced to the cases that the device tells apart.
 #[derive(Clone, Debug)]
-pub(super) enum Verdict {
+pub(super) enum Settlement {
     /// The server holds the change at `rev`, under the record's name or as a copy.
     Stored {
         rev: Rev,
@@ -19,12 +19,12 @@ pub(super) enum Verdict {
     /// The server's version stands, and nothing of the change needs keeping.
     Overruled,
     Refused(Problem),
-    /// Not now; it may go out again under a new number.
+    /// The change was not applied, and may be sent again under a new number.
     Postponed,
 }
 
-impl Verdict {
-    /// `None` if the outcome lacks what its status promises.
+impl Settlement {
+    /// Returns `None` if the outcome lacks the revision that its status calls for.
     pub fn of(outcome: Outcome) -> Option<Self> {
         Some(match outcome.status {
             Status::Conflict if outcome.copy.is_none() && outcome.merged.is_none() => Self::Overruled,
@@ -38,7 +38,8 @@ impl Verdict {
     }
 }
 
-/// Gives a later edit what a merge has changed in the edit that it was built on. Private wins.
+/// Applies to a later edit what a merge has changed in the edit that it was built on. If either is private, the later
+/// edit ends up private.
 fn carry_merge(merged: &Merged, sent: Option<&Content>, later: &mut Content) {
     if merged.publication.is_none() {
         *later = later.clone().into_private();
@@ -46,37 +47,41 @@ fn carry_merge(merged: &Merged, sent: Option<&Content>, later: &mut Content) {
         later.publication = merged.publication;
     }
     if sent.is_some_and(|sent| (&later.title, &later.conflict_of) == (&sent.title, &sent.conflict_of)) {
-        (later.title, later.conflict_of) = (merged.title.clone(), merged.conflict_of.clone());
+        later.title = merged.title.clone();
+        later.conflict_of = merged.conflict_of.clone();
     }
 }
 
 impl<T: Transaction> SpaceTransaction<T> {
-    /// Settles the change frozen as `seq`. False if there is none: another tab was quicker.
-    pub(super) async fn settle(&mut self, key: &Key, seq: u64, verdict: Verdict) -> Result<bool, StorageError> {
+    /// Applies the outcome of the change numbered `seq`. Returns false if another tab has done so already.
+    pub(super) async fn settle(&mut self, key: &Key, seq: u64, settlement: Settlement) -> Result<bool, StorageError> {
         let slot = self.slot(key).await?;
         if let Some(index) = slot.merges.iter().position(|merge| merge.seq == Some(seq)) {
-            self.settle_merge(key, index, verdict).await?;
+            self.settle_merge(key, index, settlement).await?;
         } else if slot.is_frozen_as(seq) {
-            self.settle_edit(key, verdict).await?;
+            self.settle_edit(key, settlement).await?;
         } else {
             return Ok(false);
         }
         Ok(true)
     }
 
-    async fn settle_edit(&mut self, key: &Key, verdict: Verdict) -> Result<(), StorageError> {
+    async fn settle_edit(&mut self, key: &Key, settlement: Settlement) -> Result<(), StorageError> {
         let slot = self.slot_mut(key).await?;
-        if matches!(verdict, Verdict::Refused(_) | Verdict::Postponed) {
+        if matches!(settlement, Settlement::Refused(_) | Settlement::Postponed) {
             let replaced = slot.waiting.is_some();
-            slot.thaw();
-            if let (Verdict::Refused(problem), Some(edit), false) = (verdict, &mut slot.waiting, replaced) {
+            slot.unfreeze();
+            if !replaced
+                && let Settlement::Refused(problem) = settlement
+                && let Some(edit) = &mut slot.waiting
+            {
                 edit.refused = Some(problem);
             }
             return Ok(());
         }
         let Some(sent) = slot.sent.take() else { return Ok(()) };
-        if let Verdict::Stored { rev, outcome } = verdict {
-            self.land(key, Version::new(rev, sent.edit.content), outcome, true).await?;
+        if let Settlement::Stored { rev, outcome } = settlement {
+            self.note_stored_version(key, Version::new(rev, sent.edit.content), outcome, true).await?;
         }
         for release in sent.edit.releases {
             if let Some(delete) = &mut self.slot_mut(&release.key(key)).await?.waiting {
@@ -86,38 +91,38 @@ impl<T: Transaction> SpaceTransaction<T> {
         Ok(())
     }
 
-    async fn settle_merge(&mut self, key: &Key, index: usize, verdict: Verdict) -> Result<(), StorageError> {
+    async fn settle_merge(&mut self, key: &Key, index: usize, settlement: Settlement) -> Result<(), StorageError> {
         let slot = self.slot_mut(key).await?;
         let mut merge = slot.merges.remove(index);
         let offered = merge.version.rev;
-        let followed = slot.first_edit().is_some_and(|edit| edit.base == Some(offered));
-        match verdict {
-            Verdict::Stored { rev, outcome } => {
-                // Under its old name and revision, the edits behind it fit as they are.
-                let rebase = followed && rev != offered;
+        let has_dependent_edit = slot.first_edit().is_some_and(|edit| edit.base == Some(offered));
+        match settlement {
+            Settlement::Stored { rev, outcome } => {
+                // If the version kept its name and revision, the edits that build on it need no new base.
+                let rebase = has_dependent_edit && rev != offered;
                 if rebase {
-                    slot.thaw();
+                    slot.unfreeze();
                 }
-                self.land(key, Version { rev, ..merge.version }, outcome, rebase).await?;
+                self.note_stored_version(key, Version { rev, ..merge.version }, outcome, rebase).await?;
             }
-            Verdict::Overruled => {}
+            Settlement::Overruled => {}
             // A record that does not fit must not block its own delete, which would make room.
-            Verdict::Postponed if followed && slot.content().is_none() => {}
-            Verdict::Postponed => {
+            Settlement::Postponed if has_dependent_edit && slot.content().is_none() => {}
+            Settlement::Postponed => {
                 merge.seq = None;
                 slot.merges.insert(index, merge);
             }
-            Verdict::Refused(problem) => {
-                if let Some(content) = merge.version.content.filter(|_| !followed) {
-                    self.set_aside(key, content, offered, problem).await?;
+            Settlement::Refused(problem) => {
+                if let Some(content) = merge.version.content.filter(|_| !has_dependent_edit) {
+                    self.keep_as_refused(key, content, offered, problem).await?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Notes where the server put a version. With `rebase`, the waiting edit goes on from there.
-    async fn land(
+    /// Notes where the server stored a version. With `rebase`, the waiting edit takes that version as its base.
+    async fn note_stored_version(
         &mut self,
         key: &Key,
         mut version: Version,
@@ -132,7 +137,7 @@ impl<T: Transaction> SpaceTransaction<T> {
         }
         let Some(copy_name) = outcome.copy else {
             let slot =
-                if outcome.merged.is_some() { self.slot_mut(key).await? } else { self.slot_mut_unseen(key).await? };
+                if outcome.merged.is_some() { self.slot_mut(key).await? } else { self.slot_mut_silently(key).await? };
             let mut waiting = slot.waiting.as_mut().filter(|_| rebase);
             if let Some(merged) = outcome.merged {
                 // A private edit on top of someone's publication must be merged by the server in its turn.
@@ -143,44 +148,45 @@ impl<T: Transaction> SpaceTransaction<T> {
                 if let Some(sent) = &mut version.content {
                     sent.visibility =
                         if merged.publication.is_some() { Visibility::Public } else { Visibility::Private };
-                    (sent.publication, sent.title, sent.conflict_of) =
-                        (merged.publication, merged.title, merged.conflict_of);
+                    sent.publication = merged.publication;
+                    sent.title = merged.title;
+                    sent.conflict_of = merged.conflict_of;
                 }
             }
             if let Some(edit) = waiting {
                 edit.base = Some(rev);
             }
-            slot.absorb(version);
+            slot.note_server_version(version);
             return Ok(());
         };
         let as_copy = |content: Option<Content>| content.map(|content| content.into_copy_of(&key.name));
         let copy_key = key.sibling(&copy_name);
         version.content = as_copy(version.content);
         let copy = self.slot_mut(&copy_key).await?;
-        copy.absorb(version);
+        copy.note_server_version(version);
         // If the copy was pulled and edited before this outcome came, the waiting edit stays
         // behind. Its base is stale, so it becomes a copy of its own. The delete of a rename stays
         // too, where the new name will look for it, and then yields to the other device's edit.
-        let has_room = !copy.has_edits();
-        let original = self.slot_mut_unseen(key).await?;
+        let is_copy_unedited = !copy.has_edits();
+        let original = self.slot_mut_silently(key).await?;
         original.moved_to = Some(copy_name);
-        if let Some(edit) = original.waiting.take_if(|edit| rebase && has_room && !edit.held) {
+        if let Some(edit) = original.waiting.take_if(|edit| rebase && is_copy_unedited && !edit.held) {
             let moved = Edit { content: as_copy(edit.content), base: Some(rev), ..edit };
-            self.slot_mut_unseen(&copy_key).await?.waiting = Some(moved);
+            self.slot_mut_silently(&copy_key).await?.waiting = Some(moved);
         }
         Ok(())
     }
 
-    /// Keeps a version that the server would not merge as a refused edit.
-    async fn set_aside(
+    /// Turns a version that the server would not merge into a refused edit, so that it is not lost.
+    async fn keep_as_refused(
         &mut self,
         key: &Key,
         content: Content,
         base: Rev,
         problem: Problem,
     ) -> Result<(), StorageError> {
-        let busy = |slot: &Slot| slot.has_edits() || !slot.merges.is_empty();
-        if !busy(self.slot(key).await?) {
+        let has_changes = |slot: &Slot| slot.has_edits() || !slot.merges.is_empty();
+        if !has_changes(self.slot(key).await?) {
             let edit = Edit { content: Some(content), base: Some(base), refused: Some(problem), ..Edit::default() };
             self.slot_mut(key).await?.waiting = Some(edit);
         } else if let Placed::Added(copy) = self.place_copy(key, content.into_copy_of(&key.name)).await?

@@ -7,25 +7,25 @@ use crate::record::{Content, Key, WITHDRAWAL_KIND, setting};
 use crate::sync::wire::{Change, Intent, Problem};
 use crate::sync::{Rev, Version, is_default};
 
-/// About what the fields around a name and a body take in a push.
+/// The fields around a name and a body take about this much in a push.
 const ENVELOPE_BYTES: usize = 150;
 
 /// Changes go out one at a time, in the order of the fields: `merges`, `sent`, `waiting`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Slot {
     pub key: Key,
-    /// The server's latest known version. It stays beside unsent changes, never over them.
+    /// This is the latest version known from the server. It is kept beside unsent changes, and never replaces them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub synced: Option<Version>,
-    /// Versions that an earlier epoch confirmed and this one has not.
+    /// An earlier epoch confirmed these versions, and the current one has not.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub merges: Vec<Merge>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sent: Option<Sent>,
-    /// Later edits coalesce here until it is first sent.
+    /// Later edits are merged into this one until it is first sent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub waiting: Option<Edit>,
-    /// The conflict copy that this device's last edit became, for an editor that is still open.
+    /// This device's last edit became the conflict copy of this name. An editor that is still open goes on there.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moved_to: Option<String>,
 }
@@ -46,7 +46,7 @@ pub(super) struct Sent {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Edit {
-    /// `None` deletes.
+    /// An edit without content is a delete.
     pub content: Option<Content>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base: Option<Rev>,
@@ -54,28 +54,29 @@ pub(super) struct Edit {
     pub if_absent: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub intent: Intent,
-    /// A delete that waits until the record that takes this one's place is on the server.
+    /// This marks a delete that must wait until the record that takes this one's place is on the server.
     #[serde(default, skip_serializing_if = "is_default")]
     pub held: bool,
-    /// The records whose held deletes wait for this edit.
+    /// The held deletes of these records wait for this edit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub releases: Vec<Release>,
+    pub releases: Vec<HeldDelete>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refused: Option<Problem>,
 }
 
+/// The record of a delete that is held back.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
-pub(super) enum Release {
-    /// A record of the edit's own kind.
+pub(super) enum HeldDelete {
+    /// The record is of the edit's own kind, so its name is enough.
     Name(String),
     Key(Key),
 }
 
-impl Release {
-    pub fn key(self, beside: &Key) -> Key {
+impl HeldDelete {
+    pub fn key(self, edited: &Key) -> Key {
         match self {
-            Self::Name(name) => beside.sibling(&name),
+            Self::Name(name) => edited.sibling(&name),
             Self::Key(key) => key,
         }
     }
@@ -83,8 +84,9 @@ impl Release {
 
 impl Edit {
     /// Takes over what an earlier edit of the record meant, since that one will not be sent.
-    fn absorb(&mut self, earlier: Self) {
-        let (own, earlier_intent) = (&mut self.intent, earlier.intent);
+    fn inherit_intent(&mut self, earlier: Self) {
+        let own = &mut self.intent;
+        let earlier_intent = earlier.intent;
         self.releases.extend(earlier.releases);
         own.withdraws |= earlier_intent.withdraws;
         own.erases_history |= earlier_intent.erases_history;
@@ -110,16 +112,16 @@ impl Slot {
         self.sent.as_ref().map(|sent| &sent.edit).or(self.waiting.as_ref())
     }
 
-    fn underlying(&self) -> Option<&Version> {
+    fn confirmed_version(&self) -> Option<&Version> {
         self.merges.last().map(|merge| &merge.version).or(self.synced.as_ref())
     }
 
-    /// What the player sees. A delete that was refused hides nothing.
+    /// Returns the content that the player sees. A delete that was refused hides nothing.
     pub fn content(&self) -> Option<&Content> {
         let waiting = self.waiting.as_ref().filter(|edit| edit.content.is_some() || edit.refused.is_none());
         match waiting.or(self.sent.as_ref().map(|sent| &sent.edit)) {
             Some(edit) => edit.content.as_ref(),
-            None => self.underlying()?.content.as_ref(),
+            None => self.confirmed_version()?.content.as_ref(),
         }
     }
 
@@ -138,7 +140,7 @@ impl Slot {
 
     /// The contents of the last version that a server has confirmed.
     pub fn confirmed_content(&self) -> Option<&Content> {
-        self.underlying()?.content.as_ref()
+        self.confirmed_version()?.content.as_ref()
     }
 
     /// Makes every version private without a change to send. This is for records that no server has in this space.
@@ -164,37 +166,37 @@ impl Slot {
         self.sent.as_ref().is_some_and(|sent| sent.seq == seq) || self.merges.iter().any(|merge| merge.seq == Some(seq))
     }
 
-    /// Queues a change to what the player sees, building on whatever that was built on.
+    /// Queues a change to the content that the player sees, with the same base as that content has.
     pub fn stage(&mut self, content: Option<Content>) -> &mut Edit {
         let base = match self.first_edit() {
             Some(edit) => edit.base,
-            None => self.underlying().map(|version| version.rev),
+            None => self.confirmed_version().map(|version| version.rev),
         };
         let mut edit = Edit { content, base, ..Edit::default() };
         if let Some(earlier) = self.waiting.take() {
-            edit.absorb(earlier);
+            edit.inherit_intent(earlier);
         }
         self.waiting.insert(edit)
     }
 
     /// Takes note of a version from the server, unless a later one has arrived first.
-    pub fn absorb(&mut self, version: Version) {
+    pub fn note_server_version(&mut self, version: Version) {
         self.synced = Some(match self.synced.take() {
             Some(known) if known.descends_from(version.rev) => known.superseding(&version),
             _ => version,
         });
     }
 
-    /// Puts the frozen edit back, to go out under a new number or coalesce with the one behind it.
-    pub fn thaw(&mut self) {
+    /// Takes the number off the frozen edit. It then goes out under a new number, or is merged into the waiting edit.
+    pub fn unfreeze(&mut self) {
         let Some(Sent { edit, .. }) = self.sent.take() else { return };
         match &mut self.waiting {
-            Some(later) => later.absorb(edit),
+            Some(later) => later.inherit_intent(edit),
             None => self.waiting = Some(edit),
         }
     }
 
-    /// About how large the next change to send is, if there is one.
+    /// Estimates the size of the next change to send, if there is one.
     pub fn next_bytes(&self) -> Option<usize> {
         let content = match self.merges.first() {
             Some(merge) => &merge.version.content,
@@ -203,7 +205,7 @@ impl Slot {
         Some(ENVELOPE_BYTES + self.key.name.len() + content.as_ref().map_or(0, |it| it.body.json().len()))
     }
 
-    /// The next change to send, frozen with a number from `last_seq` unless it has one already.
+    /// Returns the next change to send. Unless it is frozen already, it gets the number after `last_seq`.
     pub fn freeze(&mut self, last_seq: &mut u64) -> Option<Change> {
         self.next_bytes()?;
         let mut number = || {

@@ -12,7 +12,7 @@ pub const GUEST: &str = "guest";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Space {
     v: u32,
-    /// [`GUEST`], or the id of the account the space was made for.
+    /// This is [`GUEST`], or the id of the account that the space was made for.
     pub id: String,
     pub login: Option<Login>,
     pub totals: Totals,
@@ -21,7 +21,7 @@ pub struct Space {
     /// Whether the server keeps the account's public records out of view, after a restore.
     #[serde(default)]
     pub is_held: bool,
-    pub(super) link: Link,
+    pub(super) link: ServerLink,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -32,7 +32,7 @@ pub struct Login {
     pub standing: LoginStatus,
 }
 
-/// Leaves the token out.
+/// The token is left out, so that it never reaches a log.
 impl std::fmt::Debug for Login {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "{:?} ({:?})", self.username, self.standing)
@@ -54,16 +54,16 @@ pub enum LoginStatus {
 /// Sums over a space, kept up to date by every commit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Totals {
-    /// Live records, not counting settings.
+    /// This counts the live records, apart from settings.
     pub records: u64,
     pub conflicts: u64,
-    /// Records, settings included, with a change that the server has yet to answer.
+    /// This counts the records, settings included, with a change that the server has yet to answer.
     pub unsent: u64,
-    /// How many of those are withdrawals of publications.
+    /// This many of the unsent changes are withdrawals of publications.
     #[serde(default)]
     pub(super) withdrawals: u64,
     pub refused: u64,
-    /// Changes that have a sequence number and no outcome.
+    /// This counts the changes that have a sequence number and no outcome.
     pub(super) frozen: u64,
 }
 
@@ -85,21 +85,21 @@ impl Totals {
     }
 }
 
-/// The state of the conversation with the server.
+/// How far a space has synced with the server.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Link {
+pub(super) struct ServerLink {
     pub client: String,
     pub last_seq: u64,
     /// No change up to this number is still frozen.
     pub settled: u64,
     pub epoch: Option<String>,
-    /// The latest head of any answer that was used.
+    /// This is the latest head of any answer that was used.
     pub seen: Option<Rev>,
     pub cursor: Option<Rev>,
     /// Counts the fresh starts, so that an answer from before one is not used after it.
     pub restarts: u64,
     pub phase: Phase,
-    pub adopting: Option<Adoption>,
+    pub adopting: Option<GuestTransfer>,
     /// Whether this device knew the server before its last restore, and has yet to tell it that all is merged.
     #[serde(default)]
     pub is_merging: bool,
@@ -113,23 +113,24 @@ pub(super) struct Link {
 pub(super) enum Phase {
     #[default]
     Steady,
-    /// A new epoch: the synced versions after this key have yet to be queued for merging.
+    /// The epoch has changed, and the synced versions after this key have yet to be queued for merging.
     Requeue(Option<Key>),
-    /// Pull before pushing, which shows the merges that the server does not need.
+    /// The next round pulls before it pushes, to learn which versions the server already has.
     Compare,
 }
 
 /// A move of the guest's records into this space, in progress.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Adoption {
-    /// False if the player wants only the settings to come along.
+pub(super) struct GuestTransfer {
+    /// This is false if the player wants only the settings to come along.
     pub records: bool,
     pub after: Option<Key>,
 }
 
 impl Space {
     pub(super) fn new(id: &str) -> Self {
-        let (totals, link) = Default::default();
+        let totals = Totals::default();
+        let link = ServerLink::default();
         Self { v: ROW_VERSION, id: id.into(), login: None, totals, edits: 0, is_held: false, link }
     }
 
@@ -143,7 +144,7 @@ impl Space {
         self.totals.unsent > 0 || self.link.adopting.is_some() || self.link.phase != Phase::Steady
     }
 
-    /// How many records may exist nowhere else. With no working login, that is all of them.
+    /// Counts the records that may exist nowhere else. Without a working login, that is all of them.
     pub fn only_here(&self) -> u64 {
         let waiting = self.totals.pending() + self.totals.refused;
         let trusted = self.login.as_ref().is_some_and(|login| login.standing == LoginStatus::Active);
@@ -161,23 +162,26 @@ impl Default for Space {
     }
 }
 
-impl Link {
+impl ServerLink {
     /// Forgets where the server was. Everything it confirmed will be offered to it again.
     pub fn start_afresh(&mut self) {
-        (self.epoch, self.seen, self.cursor) = (None, None, None);
+        self.epoch = None;
+        self.seen = None;
+        self.cursor = None;
         self.restarts += 1;
         self.is_merging = true;
         self.phase = Phase::Requeue(None);
     }
 
-    /// Whether a request made in the state `sent` belongs to the conversation as it is now.
+    /// Whether the client id and the count of restarts are still those of the state `sent`, in which a request was
+    /// made.
     pub fn continues(&self, sent: &Self) -> bool {
         self.client == sent.client && self.restarts == sent.restarts
     }
 
-    /// Whether an answer may be used, and if so notes it. Another tab may have heard from the
-    /// server meanwhile, and the two answers must come from one history: either this request
-    /// carried all that is now seen, or both heads lie in one term.
+    /// Decides whether an answer may be used, and if so notes its epoch and head. Another tab may have heard from the
+    /// server meanwhile, and the two answers must come from one history: either this request carried all that is now
+    /// seen, or both heads lie in one term.
     pub fn accept(&mut self, sent: &Self, epoch: &str, head: Rev) -> bool {
         let same_epoch = self.epoch.as_deref().is_none_or(|known| known == epoch);
         let same_history = self.seen == sent.seen || self.seen.is_some_and(|seen| seen.term == head.term);

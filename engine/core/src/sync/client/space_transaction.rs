@@ -7,38 +7,40 @@ use std::rc::Rc;
 
 use super::disk::decode;
 use super::history::LocalHistory;
-use super::page::{Page, Rows, read_outbox_row};
+use super::page::{Page, RowNames, read_outbox_row};
 use super::slot::Slot;
 use super::{ClientError, GUEST, Query, Space, StorageError, Table, Transaction, Undo, Write};
 use crate::json::to_json;
 use crate::record::Key;
 
-/// Fewer keys than this are looked up one by one; more share a reading of the page names.
+/// Fewer keys than this are looked up one by one. For more, the names of the pages are read first, once for all of
+/// them.
 const DIRECT_LOOKUPS: usize = 8;
 /// Any page may hold a record of 8 MiB, so a walk over all of them reads few at a time.
-const PAGES_PER_STRETCH: u32 = 24;
+const PAGES_PER_SCAN: u32 = 24;
 const PAGES_PER_BATCH: u32 = 256;
 
 pub(super) struct SpaceTransaction<T> {
     pub space: Space,
-    /// Writes to tables other than those of the records.
+    /// These writes go to other tables than those of the records.
     pub other_writes: Vec<Write>,
-    /// It is read when it is first needed.
+    /// The history is read when it is first needed.
     pub history: Option<LocalHistory>,
-    /// What would take back the player's changes in this transaction.
+    /// This takes back the changes that the player makes in this transaction.
     pub undo: Undo,
     stored_space: Space,
-    transaction: Rc<T>,
-    rows: Rows,
+    disk_transaction: Rc<T>,
+    rows: RowNames,
     pages: Vec<Page>,
-    /// The place in `pages` of each row that has been read.
-    places: BTreeMap<String, usize>,
-    /// The page used last. A batch goes through its keys in order, and asks for each several times.
-    recent: usize,
-    touched: Vec<Key>,
+    /// This gives the index in `pages` of each row that has been read.
+    page_indices_by_row: BTreeMap<String, usize>,
+    /// This is the index of the page that was used last. A batch goes through its keys in order, and asks for each
+    /// several times.
+    last_used_page: usize,
+    changed_keys: Vec<Key>,
 }
 
-/// What a shelf leaves to commit.
+/// What a finished [`SpaceTransaction`] has to write.
 pub(super) struct Commit {
     pub space: Space,
     pub keys: Vec<Key>,
@@ -46,69 +48,73 @@ pub(super) struct Commit {
 }
 
 /// The keys in some consecutive pages.
-pub(super) struct Stretch {
+pub(super) struct KeyRun {
     pub keys: Vec<Key>,
-    /// Where to go on; `None` at the end.
+    /// The next run starts after this key. At the end there is none.
     pub next: Option<Key>,
 }
 
 impl<T: Transaction> SpaceTransaction<T> {
-    pub async fn open(transaction: T, id: &str, key: Option<&Key>) -> Result<Self, ClientError> {
-        Self::open_shared(Rc::new(transaction), id, key).await
+    pub async fn open(disk_transaction: T, id: &str, key: Option<&Key>) -> Result<Self, ClientError> {
+        Self::open_shared(Rc::new(disk_transaction), id, key).await
     }
 
     /// Opens the guest's space in the same transaction. Hand it back with [`Self::finish_with`].
     pub async fn guest(&self) -> Result<Self, ClientError> {
-        Self::open_shared(self.transaction.clone(), GUEST, None).await
+        Self::open_shared(self.disk_transaction.clone(), GUEST, None).await
     }
 
-    async fn open_shared(transaction: Rc<T>, id: &str, key: Option<&Key>) -> Result<Self, ClientError> {
-        let rows = Rows(id.into());
+    async fn open_shared(disk_transaction: Rc<T>, id: &str, key: Option<&Key>) -> Result<Self, ClientError> {
+        let rows = RowNames(id.into());
         let first = key.map(|key| rows.of(key));
-        let page = first.clone().map(|first| rows.from(Table::Records, first, 1));
-        let answers = transaction.read([Query::row(Table::Spaces, id)].into_iter().chain(page).collect()).await?;
+        let page = first.clone().map(|first| rows.query_from(Table::Records, first, 1));
+        let answers = disk_transaction.read([Query::row(Table::Spaces, id)].into_iter().chain(page).collect()).await?;
         let row = |index: usize| answers.get(index).and_then(|answer| answer.first());
         let space = match row(0) {
             Some(row) => decode(row)?,
             None if id == GUEST => Space::default(),
             None => return Err(ClientError::LoggedOut),
         };
-        let mut shelf = Self {
+        let mut transaction = Self {
             stored_space: space.clone(),
             space,
             other_writes: Vec::new(),
             history: None,
             undo: Undo::default(),
-            transaction,
+            disk_transaction,
             rows,
             pages: Vec::new(),
-            places: BTreeMap::new(),
-            recent: 0,
-            touched: Vec::new(),
+            page_indices_by_row: BTreeMap::new(),
+            last_used_page: 0,
+            changed_keys: Vec::new(),
         };
         if let Some(first) = first {
-            shelf.keep(row(1), first)?;
+            transaction.cache_page(row(1), first)?;
         }
-        Ok(shelf)
+        Ok(transaction)
     }
 
-    /// Turns a shelf that has read nothing yet into that of a new space.
+    /// Switches the transaction to a new space. It must not have read any page yet.
     pub fn become_space(&mut self, space: Space) {
-        (self.rows, self.space) = (Rows(space.id.clone()), space);
+        self.rows = RowNames(space.id.clone());
+        self.space = space;
     }
 
     pub async fn read(&self, query: Query) -> Result<Vec<String>, StorageError> {
-        Ok(self.transaction.read(vec![query]).await?.pop().unwrap_or_default())
+        Ok(self.disk_transaction.read(vec![query]).await?.pop().unwrap_or_default())
     }
 
-    /// Remembers a page that was read, unless it is here already, perhaps with changes.
-    fn keep(&mut self, row: Option<&String>, asked_from: String) -> Result<usize, StorageError> {
+    /// Caches a page that was read and returns its index. A page that is cached already stays, since it may have
+    /// changes.
+    fn cache_page(&mut self, row: Option<&String>, asked_from: String) -> Result<usize, StorageError> {
         let mut page = Page::read(&self.rows, row, asked_from)?;
         // The first release stored a guest's boards as public.
         if self.space.id == GUEST {
-            page.slots.iter_mut().for_each(Slot::make_all_private);
+            for slot in &mut page.slots {
+                slot.make_all_private();
+            }
         }
-        let place = *self.places.entry(page.name.clone()).or_insert(self.pages.len());
+        let place = *self.page_indices_by_row.entry(page.name.clone()).or_insert(self.pages.len());
         match self.pages.get_mut(place) {
             Some(known) if page.covers_from < known.covers_from => known.covers_from = page.covers_from,
             Some(_) => {}
@@ -117,18 +123,19 @@ impl<T: Transaction> SpaceTransaction<T> {
         Ok(place)
     }
 
-    /// Remembers consecutive pages, the first of which holds all from the row `from` on.
-    fn keep_run(&mut self, rows: &[String], mut from: String) -> Result<Vec<usize>, StorageError> {
-        let keep = |row| {
-            let place = self.keep(Some(row), std::mem::take(&mut from))?;
+    /// Caches consecutive pages. The first of them covers every row name from `from` on.
+    fn cache_pages(&mut self, rows: &[String], mut from: String) -> Result<Vec<usize>, StorageError> {
+        let mut places = Vec::with_capacity(rows.len());
+        for row in rows {
+            let place = self.cache_page(Some(row), from)?;
             from = self.pages[place].name.clone() + "\u{1}";
-            Ok(place)
-        };
-        rows.iter().map(keep).collect()
+            places.push(place);
+        }
+        Ok(places)
     }
 
     fn page_for(&self, row: &str) -> Option<usize> {
-        let (_, &place) = self.places.range::<str, _>((Bound::Included(row), Bound::Unbounded)).next()?;
+        let (_, &place) = self.page_indices_by_row.range::<str, _>((Bound::Included(row), Bound::Unbounded)).next()?;
         (self.pages[place].covers_from.as_str() <= row).then_some(place)
     }
 
@@ -139,8 +146,9 @@ impl<T: Transaction> SpaceTransaction<T> {
         match (&wanted[..], wanted.len()) {
             ([], _) => return Ok(()),
             ([first, ..], DIRECT_LOOKUPS..) => {
-                let names =
-                    self.read(Query { keys: true, ..self.rows.from(Table::Records, first.clone(), u32::MAX) }).await?;
+                let names = self
+                    .read(Query { keys: true, ..self.rows.query_from(Table::Records, first.clone(), u32::MAX) })
+                    .await?;
                 let mut previous = None;
                 for row in wanted {
                     let index = previous.filter(|&index| names.get(index).is_none_or(|name| *name >= row));
@@ -156,12 +164,12 @@ impl<T: Transaction> SpaceTransaction<T> {
             }
             _ => runs.extend(wanted.into_iter().map(|row| (row, 1))),
         }
-        let queries = runs.iter().map(|(first, pages)| self.rows.from(Table::Records, first.clone(), *pages));
-        for (answer, (first, _)) in self.transaction.read(queries.collect()).await?.into_iter().zip(runs) {
+        let queries = runs.iter().map(|(first, pages)| self.rows.query_from(Table::Records, first.clone(), *pages));
+        for (answer, (first, _)) in self.disk_transaction.read(queries.collect()).await?.into_iter().zip(runs) {
             if answer.is_empty() {
-                self.keep(None, first)?;
+                self.cache_page(None, first)?;
             } else {
-                self.keep_run(&answer, first)?;
+                self.cache_pages(&answer, first)?;
             }
         }
         Ok(())
@@ -175,17 +183,18 @@ impl<T: Transaction> SpaceTransaction<T> {
         self.fetch(wanted).await
     }
 
-    /// The page of `key`, and the place of its slot there. A record that is unknown gets a vacant one.
+    /// Finds the page of `key`, and the index of its slot there. An unknown record gets a vacant slot.
     async fn locate(&mut self, key: &Key) -> Result<(&mut Page, usize), StorageError> {
-        if let Some(Ok(index)) = self.pages.get_mut(self.recent).map(|page| page.find(key)) {
-            return Ok((&mut self.pages[self.recent], index));
+        if let Some(Ok(index)) = self.pages.get_mut(self.last_used_page).map(|page| page.find(key)) {
+            return Ok((&mut self.pages[self.last_used_page], index));
         }
         let row = self.rows.of(key);
         if self.page_for(&row).is_none() {
             self.fetch(vec![row.clone()]).await?;
         }
-        self.recent = self.page_for(&row).ok_or_else(|| StorageError::Damaged("a page is out of place".into()))?;
-        let page = &mut self.pages[self.recent];
+        self.last_used_page =
+            self.page_for(&row).ok_or_else(|| StorageError::Damaged("a page is out of place".into()))?;
+        let page = &mut self.pages[self.last_used_page];
         let index = page.find(key).unwrap_or_else(|index| {
             page.slots.insert(index, Slot::new(key.clone()));
             index
@@ -199,45 +208,47 @@ impl<T: Transaction> SpaceTransaction<T> {
     }
 
     pub async fn slot_mut(&mut self, key: &Key) -> Result<&mut Slot, StorageError> {
-        self.touched.push(key.clone());
-        self.slot_mut_unseen(key).await
+        self.changed_keys.push(key.clone());
+        self.slot_mut_silently(key).await
     }
 
-    /// For a change that nothing on screen depends on.
-    pub async fn slot_mut_unseen(&mut self, key: &Key) -> Result<&mut Slot, StorageError> {
+    /// Like [`Self::slot_mut`], this allows a change, but screens are not told of it.
+    pub async fn slot_mut_silently(&mut self, key: &Key) -> Result<&mut Slot, StorageError> {
         let (page, index) = self.locate(key).await?;
         page.dirty = true;
         Ok(&mut page.slots[index])
     }
 
-    /// The next few pages of all records.
-    pub async fn stretch(&mut self, after: Option<&Key>) -> Result<Stretch, StorageError> {
-        self.stretch_of(after, PAGES_PER_STRETCH).await
+    /// Reads the next few pages of all records.
+    pub async fn next_keys(&mut self, after: Option<&Key>) -> Result<KeyRun, StorageError> {
+        self.read_keys(after, PAGES_PER_SCAN).await
     }
 
-    async fn stretch_of(&mut self, after: Option<&Key>, pages: u32) -> Result<Stretch, StorageError> {
+    async fn read_keys(&mut self, after: Option<&Key>, pages: u32) -> Result<KeyRun, StorageError> {
         let from = self.rows.after(after);
-        let rows = self.read(self.rows.from(Table::Records, from.clone(), pages)).await?;
-        let places = self.keep_run(&rows, from)?;
+        let rows = self.read(self.rows.query_from(Table::Records, from.clone(), pages)).await?;
+        let places = self.cache_pages(&rows, from)?;
         Ok(self.keys_in(&places, after, rows.len() == pages as usize))
     }
 
-    /// The keys of a kind whose names are longer than `prefix` and begin with it.
-    pub async fn keys_under(&mut self, kind: &str, prefix: &str) -> Result<Vec<Key>, StorageError> {
-        let is_under = |key: &Key| key.kind == kind && key.name.starts_with(prefix);
-        let (mut keys, mut after) = (Vec::new(), Some(Key { kind: kind.into(), name: prefix.into() }));
-        while let Some(key) = after.filter(is_under) {
-            let stretch = self.stretch_of(Some(&key), 2).await?;
-            keys.extend(stretch.keys.into_iter().filter(is_under));
-            after = stretch.next;
+    /// Lists the keys of a kind whose names are longer than `prefix` and begin with it.
+    pub async fn keys_with_prefix(&mut self, kind: &str, prefix: &str) -> Result<Vec<Key>, StorageError> {
+        let has_prefix = |key: &Key| key.kind == kind && key.name.starts_with(prefix);
+        let mut keys = Vec::new();
+        let mut after = Some(Key { kind: kind.into(), name: prefix.into() });
+        while let Some(key) = after.filter(has_prefix) {
+            let run = self.read_keys(Some(&key), 2).await?;
+            keys.extend(run.keys.into_iter().filter(has_prefix));
+            after = run.next;
         }
         Ok(keys)
     }
 
-    /// The next pages that have something to send, enough for about `bytes`.
-    pub async fn outbox_stretch(&mut self, after: Option<&Key>, bytes: usize) -> Result<Stretch, StorageError> {
-        let rows = self.read(self.rows.from(Table::Outbox, self.rows.after(after), PAGES_PER_BATCH)).await?;
-        let (mut names, mut total) = (Vec::new(), 0);
+    /// Reads the next pages that have something to send, enough for about `bytes`.
+    pub async fn next_outbox_keys(&mut self, after: Option<&Key>, bytes: usize) -> Result<KeyRun, StorageError> {
+        let rows = self.read(self.rows.query_from(Table::Outbox, self.rows.after(after), PAGES_PER_BATCH)).await?;
+        let mut names = Vec::new();
+        let mut total = 0;
         for row in &rows {
             let (page_bytes, name) = read_outbox_row(row)?;
             total += page_bytes;
@@ -252,12 +263,12 @@ impl<T: Transaction> SpaceTransaction<T> {
         Ok(self.keys_in(&places, after, more))
     }
 
-    fn keys_in(&self, places: &[usize], after: Option<&Key>, more: bool) -> Stretch {
+    fn keys_in(&self, places: &[usize], after: Option<&Key>, more: bool) -> KeyRun {
         let pages = || places.iter().map(|&place| &self.pages[place]);
         let keys = pages().flat_map(|page| &page.slots).map(|slot| &slot.key).filter(|&key| Some(key) > after);
         let keys: Vec<Key> = keys.cloned().collect();
         let next = keys.last().filter(|_| more && !pages().any(|page| page.is_last)).cloned();
-        Stretch { keys, next }
+        KeyRun { keys, next }
     }
 
     fn into_commit(mut self) -> (Rc<T>, Commit) {
@@ -272,18 +283,18 @@ impl<T: Transaction> SpaceTransaction<T> {
         if self.space != self.stored_space {
             writes.push(Write::Put { table: Table::Spaces, key: self.space.id.clone(), value: to_json(&self.space) });
         }
-        (self.transaction, Commit { space: self.space, keys: self.touched, writes })
+        (self.disk_transaction, Commit { space: self.space, keys: self.changed_keys, writes })
     }
 
     pub fn finish(self) -> (T, Commit) {
-        let (transaction, commit) = self.into_commit();
-        (Rc::into_inner(transaction).expect("a guest shelf is finished with its owner"), commit)
+        let (disk_transaction, commit) = self.into_commit();
+        (Rc::into_inner(disk_transaction).expect("the guest's space has been handed back"), commit)
     }
 
     pub fn finish_with(self, guest: Self) -> (T, Commit) {
         let guest = guest.into_commit().1;
-        let (transaction, mut commit) = self.finish();
+        let (disk_transaction, mut commit) = self.finish();
         commit.writes.extend(guest.writes);
-        (transaction, commit)
+        (disk_transaction, commit)
     }
 }

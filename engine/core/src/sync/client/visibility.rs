@@ -1,4 +1,4 @@
-//! Publishing, and taking back. Nothing else on a device makes a record public.
+//! Publishing records, and making them private again. Nothing else on a device makes a record public.
 
 use super::slot::Slot;
 use super::space_transaction::SpaceTransaction;
@@ -18,20 +18,21 @@ impl<D: Disk> Replica<D> {
 
     /// Publishes the version that was shown, and no other.
     pub async fn publish(&self, key: &Key, shown: Fingerprint) -> Result<Undo, ClientError> {
-        let mut shelf = self.edit(Some(key)).await?;
-        let content = Content { visibility: Visibility::Public, ..shelf.expect(key, shown).await? };
+        let mut transaction = self.begin_edit(Some(key)).await?;
+        let content = Content { visibility: Visibility::Public, ..transaction.require_unchanged(key, shown).await? };
         self.require_publishable(&key.kind, &content.body)?;
-        shelf.note_for_undo(key, Some(&content)).await?;
-        shelf.stage(key, Some(content)).await?;
-        self.commit_undoable(shelf).await
+        transaction.note_for_undo(key, Some(&content)).await?;
+        transaction.stage(key, Some(content)).await?;
+        self.commit_undoable(transaction).await
     }
 
     /// Makes a record private, whichever version it has by now.
     pub async fn withdraw(&self, key: &Key) -> Result<(), ClientError> {
-        let mut shelf = self.edit(Some(key)).await?;
-        let content = shelf.slot(key).await?.content().cloned().ok_or(ClientError::Missing)?;
-        shelf.stage(key, Some(content.into_private())).await?;
-        self.commit(shelf).await.map(drop)
+        let mut transaction = self.begin_edit(Some(key)).await?;
+        let content = transaction.slot(key).await?.content().cloned().ok_or(ClientError::Missing)?;
+        transaction.stage(key, Some(content.into_private())).await?;
+        self.commit(transaction).await?;
+        Ok(())
     }
 }
 
@@ -39,7 +40,8 @@ impl<T: Transaction> SpaceTransaction<T> {
     /// Queues a player's change. One that makes the record public begins a publication, and one that takes it out of
     /// view withdraws that.
     pub(super) async fn stage(&mut self, key: &Key, mut content: Option<Content>) -> Result<(), StorageError> {
-        let (is_guest, origin) = (self.space.id == GUEST, format!("{} {}", self.space.link.client, self.space.edits));
+        let is_guest = self.space.id == GUEST;
+        let origin = format!("{} {}", self.space.link.client, self.space.edits);
         let slot = self.slot_mut(key).await?;
         let current = slot.content().and_then(|content| Publication::of(key, content));
         match &mut content {
@@ -60,7 +62,7 @@ impl<T: Transaction> SpaceTransaction<T> {
 
     pub(super) async fn withdraw_publication(&mut self, publication: Option<Publication>) -> Result<(), StorageError> {
         if let Some(publication) = publication {
-            self.slot_mut_unseen(&publication.withdrawal_key()).await?.stage(None);
+            self.slot_mut_silently(&publication.withdrawal_key()).await?.stage(None);
         }
         Ok(())
     }
@@ -68,7 +70,7 @@ impl<T: Transaction> SpaceTransaction<T> {
     /// Makes results private, for a player who has left the leaderboards.
     pub(super) async fn withdraw_results(&mut self, kinds: Kinds, only_unsent: bool) -> Result<(), StorageError> {
         for kind in kinds.ranked() {
-            for key in self.keys_under(kind, "").await? {
+            for key in self.keys_with_prefix(kind, "").await? {
                 let slot = self.slot(&key).await?;
                 if slot.is_public() && (slot.has_edits() || !only_unsent) {
                     let private = slot.content().cloned().map(Content::into_private);

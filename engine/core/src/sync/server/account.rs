@@ -1,4 +1,4 @@
-//! An account's place in history, and its share of the server.
+//! An account's latest revisions, and how much of its limits it uses.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,11 +7,11 @@ use crate::record::{Content, Key, Kinds, MAX_BODY_BYTES, WITHDRAWAL_KIND};
 use crate::sync::version::same_content;
 use crate::sync::{Rev, Version, is_default};
 
-/// A device that has been away for longer merges once, as it does after a restore.
+/// An account remembers this many terms. A device that has been away for more merges once, as it does after a restore.
 const MAX_TERMS: usize = 256;
-/// What a record costs besides its texts, so that tombstones are bounded too.
+/// Each record counts this much besides its texts, so that tombstones are bounded too.
 const ROW_BYTES: u64 = 128;
-/// Room beyond an account's limit that only withdrawals may use.
+/// Withdrawals, and nothing else, may exceed an account's limit by this much.
 const SPARE_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug)]
@@ -31,9 +31,9 @@ impl Default for Limits {
 /// What the server knows while it handles one request.
 #[derive(Clone, Copy, Debug)]
 pub struct Server<'a> {
-    /// New on an empty database and after a restore.
+    /// The epoch is new on an empty database and after a restore.
     pub epoch: &'a str,
-    /// Random, and different for every account and every run of the server.
+    /// The term is random, and differs for every account and every run of the server.
     pub term: u64,
     pub now: Millis,
     pub kinds: Kinds,
@@ -43,11 +43,11 @@ pub struct Server<'a> {
 /// The part of an account that sync reads and writes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AccountState {
-    /// The last write of each term, oldest first.
+    /// This lists the last write of each term, oldest first.
     history: Vec<Rev>,
     pub records: u64,
     pub bytes: u64,
-    /// What earlier versions and the trash take. They may use the room that live records leave.
+    /// Earlier versions and the trash take this much. They may use the room that live records leave.
     #[serde(default)]
     pub history_bytes: u64,
     /// Whether nothing of the account is shown to others, because a restore may have undone a withdrawal.
@@ -56,28 +56,34 @@ pub struct AccountState {
 }
 
 impl AccountState {
-    /// The latest write.
+    /// Returns the revision of the latest write.
     pub fn head(&self) -> Rev {
         self.history.last().copied().unwrap_or_default()
     }
 
     /// Whether this server has all that a client says it has seen. Besides a restore, this notices
     /// a database file that was put back from a copy, which keeps its epoch.
-    pub(super) fn knows(&self, server: &Server, epoch: Option<&str>, points: [Option<Rev>; 2]) -> bool {
+    pub(super) fn has_all_seen_by_client(
+        &self,
+        server: &Server,
+        epoch: Option<&str>,
+        points: [Option<Rev>; 2],
+    ) -> bool {
         let known = |point: Rev| point == Rev::default() || self.history.iter().any(|end| end.covers(point));
         epoch.is_none_or(|epoch| epoch == server.epoch) && points.into_iter().flatten().all(known)
     }
 
-    /// The point that the next write will have.
-    pub(super) fn next(&self, server: &Server) -> Rev {
+    /// Returns the revision that the next write will have.
+    pub(super) fn next_rev(&self, server: &Server) -> Rev {
         Rev { term: server.term, count: self.head().count + 1 }
     }
 
-    /// Books a write that replaces `old` with `new`; false, and no change, if there is no room.
-    /// A delete, or a write that takes no more room, always fits, so a full account can be emptied.
-    /// So does a write that keeps the body and is private, so that a full account can withdraw a record.
-    pub(super) fn book(&mut self, server: &Server, key: &Key, old: Option<&Version>, new: &Version) -> bool {
-        let ((old_records, old_bytes), (new_records, new_bytes)) = (cost(key, old), cost(key, Some(new)));
+    /// Counts a write that replaces `old` with `new`. If there is no room, it changes nothing and returns false. A
+    /// delete, or a write that takes no more room, always fits, so that a full account can be emptied. So does a write
+    /// that keeps the body and is private, so that a full account can withdraw a record.
+    pub(super) fn count_write(&mut self, server: &Server, key: &Key, old: Option<&Version>, new: &Version) -> bool {
+        let (old_records, old_bytes) = cost(key, old);
+        let (new_records, new_bytes) = cost(key, Some(new));
         let records = self.records.saturating_sub(old_records) + new_records;
         let bytes = self.bytes.saturating_sub(old_bytes) + new_bytes;
         let is_over = records > self.records.max(server.limits.account_records)
@@ -89,26 +95,28 @@ impl AccountState {
         if is_over && records >= self.records && !only_hides() && !fits_withdrawal {
             return false;
         }
-        let head = self.next(server);
+        let head = self.next_rev(server);
         self.history.pop_if(|last| last.term == head.term);
         self.history.push(head);
         self.history.drain(..self.history.len().saturating_sub(MAX_TERMS));
-        (self.records, self.bytes) = (records, bytes);
+        self.records = records;
+        self.bytes = bytes;
         true
     }
 
     /// A withdrawn publication is remembered for good, so it counts against the account as a tombstone does.
-    pub(super) fn book_withdrawal(&mut self) {
+    pub(super) fn count_withdrawal(&mut self) {
         const PUBLICATION_BYTES: u64 = 32;
         self.bytes += PUBLICATION_BYTES;
     }
 
-    /// Disowns every cursor given out so far. For a restore, since a cursor does not name its epoch.
+    /// Invalidates every cursor given out so far. A restore needs this, since a cursor does not name its epoch.
     pub fn start_new_epoch(&mut self, term: u64) {
         self.history = vec![Rev { term, count: self.head().count }];
     }
 }
 
+/// Returns how many records and how many bytes a version counts for.
 fn cost(key: &Key, version: Option<&Version>) -> (u64, u64) {
     let Some(version) = version else { return (0, 0) };
     (version.content.is_some().into(), ROW_BYTES + (key.name.len() + version.bytes()) as u64)

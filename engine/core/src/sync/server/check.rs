@@ -32,9 +32,9 @@ pub struct CheckedPush(pub(super) PushRequest<CheckedChange>);
 #[derive(Debug)]
 pub(super) struct CheckedChange {
     pub seq: u64,
-    /// Tells a repeat of this change from another change under the same number.
+    /// The digest tells a repeat of this change from another change under the same number.
     pub digest: u64,
-    pub verdict: Result<(Key, Proposal), Problem>,
+    pub checked: Result<(Key, Proposal), Problem>,
 }
 
 #[derive(Debug)]
@@ -52,9 +52,9 @@ pub(super) enum Proposal {
 pub(super) struct Edit {
     pub base: Option<Rev>,
     pub if_absent: bool,
-    /// False if the record is to stay as public or private as it was.
+    /// This is false if the record is to keep its visibility.
     pub states_visibility: bool,
-    /// `None` deletes.
+    /// An edit without content is a delete.
     pub content: Option<Content>,
     pub intent: Intent,
 }
@@ -84,9 +84,9 @@ impl CheckedPush {
         Ok(Self(PushRequest { client, epoch, seen, cursor, settled, now: client_now, defer, changes }))
     }
 
-    /// What its valid changes would store.
+    /// Lists what the valid changes of the push would store.
     pub fn contents(&self) -> impl Iterator<Item = (&Key, &Content)> {
-        self.0.changes.iter().filter_map(|change| match change.verdict.as_ref().ok()? {
+        self.0.changes.iter().filter_map(|change| match change.checked.as_ref().ok()? {
             (key, Proposal::Edit(Edit { content, .. }) | Proposal::Merge(Version { content, .. })) => {
                 Some((key, content.as_ref()?))
             }
@@ -103,21 +103,21 @@ impl Checker {
         }
         match serde_json::from_str::<Change>(raw.get()) {
             Ok(change) => {
-                Ok(CheckedChange { seq: change.seq, digest: digest_of(&change), verdict: self.judge(change) })
+                Ok(CheckedChange { seq: change.seq, digest: digest_of(&change), checked: self.validate_change(change) })
             }
             Err(error) => {
                 let unnumbered = |_| RequestError::Malformed(format!("change {index} has no whole number \"seq\""));
                 let Numbered { seq } = serde_json::from_str(raw.get()).map_err(unnumbered)?;
-                let verdict = Err(invalid(excerpt(&error.to_string())));
-                Ok(CheckedChange { seq, digest: digest(&[raw.get().as_bytes()]), verdict })
+                let checked = Err(invalid(excerpt(&error.to_string())));
+                Ok(CheckedChange { seq, digest: digest(&[raw.get().as_bytes()]), checked })
             }
         }
     }
 
-    fn judge(&self, mut change: Change) -> Result<(Key, Proposal), Problem> {
+    fn validate_change(&self, mut change: Change) -> Result<(Key, Proposal), Problem> {
         let key = Key::new(&change.kind, &change.name).map_err(invalid)?;
         let content = (change.op == Op::Upsert).then(|| self.content(&mut change)).transpose();
-        let intent = Intent { moved_to: label("moved_to", &change.intent.moved_to)?, ..change.intent };
+        let intent = Intent { moved_to: optional_name("moved_to", &change.intent.moved_to)?, ..change.intent };
         let base = change.base.and_then(|base| base.parse().ok());
         let states_visibility = change.op == Op::Delete || change.visibility.is_some();
         let edit = Edit { base, if_absent: change.if_absent, states_visibility, content: None, intent };
@@ -148,20 +148,20 @@ impl Checker {
             Problem { code: code.into(), message: error.to_string() }
         })?;
         // A merged version already has the times that a server gave it.
-        let time = |time| if change.rev.is_some() { self.not_ahead(time) } else { self.corrected(time) };
+        let time = |time| if change.rev.is_some() { self.capped_at_now(time) } else { self.corrected(time) };
         Ok(Content {
             body,
             visibility: change.visibility.unwrap_or_default(),
             publication: change.publication.filter(|_| change.visibility == Some(Visibility::Public)),
-            title: label("title", &change.title)?,
-            conflict_of: label("conflict_of", &change.conflict_of)?,
+            title: optional_name("title", &change.title)?,
+            conflict_of: optional_name("conflict_of", &change.conflict_of)?,
             created: time(change.created),
             updated: time(change.updated),
         })
     }
 
-    /// A time by the client's clock, as the server's clock would have shown it. A time that is
-    /// nearer to the server's clock came from there, as the creation time of a renamed record does.
+    /// Converts a time from the client's clock to the server's. A time that is nearer to the server's clock is taken to
+    /// have come from there, as the creation time of a renamed record does.
     fn corrected(&self, time: Option<Millis>) -> Millis {
         match (time, self.client_now) {
             (Some(time), Some(client_now))
@@ -170,17 +170,17 @@ impl Checker {
             {
                 self.now.saturating_sub(client_now.saturating_sub(time))
             }
-            _ => self.not_ahead(time),
+            _ => self.capped_at_now(time),
         }
     }
 
-    /// Nobody stays at the top of "newest first" by claiming the future.
-    fn not_ahead(&self, time: Option<Millis>) -> Millis {
+    /// Caps a time at the present, so that nobody stays at the top of "newest first" by claiming the future.
+    fn capped_at_now(&self, time: Option<Millis>) -> Millis {
         time.map_or(self.now, |time| time.min(self.now))
     }
 }
 
-fn label(field: &str, text: &Option<String>) -> Result<Option<String>, Problem> {
+fn optional_name(field: &str, text: &Option<String>) -> Result<Option<String>, Problem> {
     let name = text.as_deref().map(|text| normalize_name(text, MAX_NAME_CHARS)).transpose();
     name.map_err(|error| invalid(format!("{field}: {error}")))
 }

@@ -1,23 +1,24 @@
 //! Keeps an account's earlier versions within their bounds. They never count against a live record.
 
-use super::writer::Written;
+use super::writer::WriteResult;
 use super::{AccountWriter, Ledger};
 use crate::record::{Key, Policy};
 use crate::sync::Version;
 use crate::sync::history::{EarlierVersion, MAX_VERSIONS_OF_ONE_RECORD, has_expired, is_worth_keeping};
 
 impl<L: Ledger> AccountWriter<'_, L> {
-    /// `new` has just been booked in place of `old`.
+    /// Puts `old` into the history if it is worth keeping. The account must just have counted `new` in its place.
     pub(super) fn keep_in_history(
         &mut self,
         key: &Key,
         old: &Version,
         new: &Version,
         moved_to: Option<&str>,
-    ) -> Written<(), L> {
+    ) -> WriteResult<(), L> {
         let Some(content) = &old.content else { return Ok(()) };
         let policy = self.server.kinds.policy(&key.kind);
-        let (mut owner, mut successor) = (key.clone(), new.content.clone());
+        let mut owner = key.clone();
+        let mut successor = new.content.clone();
         if !is_worth_keeping(policy, content, successor.as_ref()) {
             return Ok(());
         }
@@ -43,12 +44,15 @@ impl<L: Ledger> AccountWriter<'_, L> {
         Ok(())
     }
 
-    pub fn erase_history(&mut self, key: &Key) -> Written<(), L> {
-        self.ledger.earlier_positions(key)?.into_iter().try_for_each(|position| self.remove_earlier(position, true))
+    pub fn erase_history(&mut self, key: &Key) -> WriteResult<(), L> {
+        for position in self.ledger.earlier_positions(key)? {
+            self.remove_earlier(position, true)?;
+        }
+        Ok(())
     }
 
     /// Drops the versions that are too old, and then the oldest for as long as the account is over its limit.
-    pub fn trim_history(&mut self) -> Written<(), L> {
+    pub fn trim_history(&mut self) -> WriteResult<(), L> {
         while self.account.history_bytes > 0
             && let Some((position, replaced)) = self.ledger.oldest_earlier()?
             && (has_expired(replaced, self.server.now)
@@ -59,7 +63,7 @@ impl<L: Ledger> AccountWriter<'_, L> {
         Ok(())
     }
 
-    fn remove_earlier(&mut self, position: u64, is_erasure: bool) -> Written<(), L> {
+    fn remove_earlier(&mut self, position: u64, is_erasure: bool) -> WriteResult<(), L> {
         let bytes = self.ledger.remove_earlier(position, is_erasure)?;
         self.account.history_bytes = self.account.history_bytes.saturating_sub(bytes);
         Ok(())

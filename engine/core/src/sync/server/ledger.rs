@@ -13,11 +13,11 @@ pub trait Ledger {
     type Error;
 
     fn record(&mut self, key: &Key) -> Result<Option<Version>, Self::Error>;
-    /// Stores a version, which pulls will find at `position` and nowhere earlier.
+    /// Stores a version. Pulls find the record at `position`, and no longer at its earlier position.
     fn put_record(&mut self, key: &Key, version: &Version, position: u64) -> Result<(), Self::Error>;
 
     fn public_names(&mut self, kind: &str) -> Result<Vec<String>, Self::Error>;
-    /// The records that are public by this act. There are two if a rename has raced with an edit.
+    /// Lists the records that are public by this publication. There are two if a rename has raced with an edit.
     fn published_by(&mut self, publication: Publication) -> Result<Vec<Key>, Self::Error>;
     fn is_withdrawn(&mut self, publication: Publication) -> Result<bool, Self::Error>;
     fn note_withdrawn(&mut self, publication: Publication) -> Result<(), Self::Error>;
@@ -27,14 +27,15 @@ pub trait Ledger {
     /// Forgets a client's receipts up to `seq`. Returns the highest number ever forgotten, or 0.
     fn settle(&mut self, client: &str, seq: u64) -> Result<u64, Self::Error>;
 
-    /// `position` is that of the write which replaced the version.
+    /// Stores an earlier version at the position of the write that replaced it.
     fn put_earlier(&mut self, position: u64, version: &EarlierVersion) -> Result<(), Self::Error>;
-    /// The positions of a record's earlier versions, oldest first.
+    /// Lists the positions of a record's earlier versions, oldest first.
     fn earlier_positions(&mut self, key: &Key) -> Result<Vec<u64>, Self::Error>;
-    /// The position of the account's oldest earlier version, and when that was replaced.
+    /// Returns the position of the account's oldest earlier version, and when that was replaced.
     fn oldest_earlier(&mut self) -> Result<Option<(u64, Millis)>, Self::Error>;
     fn rename_earlier(&mut self, position: u64, name: &str) -> Result<(), Self::Error>;
-    /// Returns the bytes that the version counted for. With `is_erasure`, storage must keep no trace of it.
+    /// Removes an earlier version, and returns the bytes that it counted for. With `is_erasure`, storage must keep no
+    /// trace of it.
     fn remove_earlier(&mut self, position: u64, is_erasure: bool) -> Result<u64, Self::Error>;
 }
 

@@ -7,7 +7,7 @@ use crate::sync::{Rev, Version};
 
 const DEFAULT_PAGE_BYTES: usize = 1 << 20;
 const MAX_PAGE_BYTES: usize = 4 << 20;
-/// About what the fields around a name and a body take on the wire.
+/// The fields around a name and a body take about this much on the wire.
 const ENVELOPE_BYTES: usize = 170;
 
 #[derive(Debug, thiserror::Error)]
@@ -31,14 +31,16 @@ pub fn pull<E, I: Iterator<Item = Result<(u64, Key, Version), E>>>(
         None | Some("") => Rev::default(),
         Some(cursor) => cursor.parse().map_err(|_| PullError::BadCursor)?,
     };
-    if !account.knows(server, request.epoch.as_deref(), [request.seen, Some(from)]) {
+    if !account.has_all_seen_by_client(server, request.epoch.as_deref(), [request.seen, Some(from)]) {
         return Err(PullError::EpochMismatch);
     }
     let head = account.head();
     let budget = request.bytes.unwrap_or(DEFAULT_PAGE_BYTES).min(MAX_PAGE_BYTES);
-    let (epoch, held) = (server.epoch.into(), account.is_held);
+    let epoch = server.epoch.into();
+    let held = account.is_held;
     let mut reply = PullReply { epoch, head, cursor: head, more: false, changes: Vec::new(), held };
-    let (mut bytes, mut reached) = (0, from.count);
+    let mut bytes = 0;
+    let mut reached = from.count;
     for change in changes_after(from.count)? {
         let (position, key, version) = change?;
         bytes += ENVELOPE_BYTES + key.name.len() + version.bytes();

@@ -5,7 +5,7 @@ use super::writer::MAX_READ_BYTES;
 use super::{AccountState, AccountWriter, Ledger, Receipt, Server};
 use crate::sync::wire::{Outcome, Problem, PushReply, Status, code};
 
-/// Only after `Storage` must the transaction be dropped. With `AccountFull` and `TooMuchWork`, the
+/// Why a push failed. The transaction must be dropped only after `Storage`. With `AccountFull` and `TooMuchWork`, the
 /// changes before the one that did not fit have been applied, and have receipts.
 #[derive(Debug, thiserror::Error)]
 pub enum PushError<E> {
@@ -26,24 +26,26 @@ pub fn push<L: Ledger>(
     ledger: &mut L,
     CheckedPush(request): CheckedPush,
 ) -> Result<PushReply, PushError<L::Error>> {
-    if !account.knows(server, request.epoch.as_deref(), [request.seen, request.cursor]) {
+    if !account.has_all_seen_by_client(server, request.epoch.as_deref(), [request.seen, request.cursor]) {
         return Err(PushError::EpochMismatch);
     }
     // The cursor may skip this push only if the client knows, or is about to be told, all of it.
     let mut in_step = request.cursor.unwrap_or_default().count == account.head().count;
-    let forgotten = ledger.settle(&request.client, request.settled)?;
+    let last_forgotten_seq = ledger.settle(&request.client, request.settled)?;
     let mut writer = AccountWriter::new(server, account, ledger);
-    (writer.client, writer.cursor) = (&request.client, request.cursor);
+    writer.client = &request.client;
+    writer.cursor = request.cursor;
     let mut results = Vec::with_capacity(request.changes.len());
     for change in request.changes {
-        let (seq, digest) = (change.seq, change.digest);
+        let seq = change.seq;
+        let digest = change.digest;
         let receipt = writer.ledger.receipt(&request.client, seq)?;
         // What else a repeated change wrote is no longer known.
         in_step &= receipt.is_none();
         let outcome = match receipt {
             Some(receipt) if receipt.digest == digest => receipt.outcome,
-            Some(_) => reused(seq),
-            None if forgotten > 0 && seq <= forgotten => reused(seq),
+            Some(_) => reject_reused_number(seq),
+            None if last_forgotten_seq > 0 && seq <= last_forgotten_seq => reject_reused_number(seq),
             None => {
                 let outcome = match writer.apply(change) {
                     Err(PushError::AccountFull(message)) if request.defer => {
@@ -65,7 +67,7 @@ pub fn push<L: Ledger>(
     Ok(PushReply { epoch: server.epoch.into(), head, cursor: in_step.then_some(head), results })
 }
 
-fn reused(seq: u64) -> Outcome {
+fn reject_reused_number(seq: u64) -> Outcome {
     let message = format!("this client has already used the number {seq}");
     Outcome::refused(seq, Status::Rejected, Problem { code: code::SEQUENCE_REUSED.into(), message })
 }

@@ -9,7 +9,7 @@ use crate::sync::version::same_content;
 use crate::sync::wire::{Intent, Merged, Outcome, Problem, Status, code};
 use crate::sync::{Rev, Version};
 
-/// Everyone's writes wait while a push runs, and a short change can name a very large record.
+/// One push may read this much. Everyone's writes wait while it runs, and a short change can name a very large record.
 pub(super) const MAX_READ_BYTES: usize = 32 << 20;
 
 pub struct AccountWriter<'a, L> {
@@ -17,14 +17,14 @@ pub struct AccountWriter<'a, L> {
     pub(super) account: &'a mut AccountState,
     pub(super) ledger: &'a mut L,
     pub(super) client: &'a str,
-    /// How far the client has pulled.
+    /// The client has pulled up to this revision.
     pub(super) cursor: Option<Rev>,
     /// Whether a record was made private by a write that no outcome tells the client of.
     pub(super) has_withdrawn: bool,
     read_bytes: usize,
 }
 
-pub(super) type Written<T, L> = Result<T, PushError<<L as Ledger>::Error>>;
+pub(super) type WriteResult<T, L> = Result<T, PushError<<L as Ledger>::Error>>;
 
 impl<'a, L: Ledger> AccountWriter<'a, L> {
     pub fn new(server: &'a Server<'a>, account: &'a mut AccountState, ledger: &'a mut L) -> Self {
@@ -32,18 +32,19 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
     }
 
     /// Adds a record that the server itself has made, unless its name is in use.
-    pub fn grant(&mut self, key: &Key, content: Content) -> Written<(), L> {
-        let (content, intent) = (Some(content), Intent::default());
+    pub fn grant(&mut self, key: &Key, content: Content) -> WriteResult<(), L> {
+        let content = Some(content);
+        let intent = Intent::default();
         self.edit(0, key, Edit { base: None, if_absent: true, states_visibility: true, content, intent }).map(drop)
     }
 
     /// Merges a version from another copy of the database, as if a device had offered it.
-    pub fn offer(&mut self, key: &Key, version: Version) -> Written<(), L> {
+    pub fn offer(&mut self, key: &Key, version: Version) -> WriteResult<(), L> {
         self.merge(0, key, version).map(drop)
     }
 
-    pub(super) fn apply(&mut self, CheckedChange { seq, verdict, .. }: CheckedChange) -> Written<Outcome, L> {
-        match verdict {
+    pub(super) fn apply(&mut self, CheckedChange { seq, checked, .. }: CheckedChange) -> WriteResult<Outcome, L> {
+        match checked {
             _ if self.read_bytes > MAX_READ_BYTES => Err(PushError::TooMuchWork),
             Ok((key, Proposal::Edit(edit))) => self.edit(seq, &key, edit),
             Ok((key, Proposal::Merge(offered))) => self.merge(seq, &key, offered),
@@ -55,12 +56,12 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
         }
     }
 
-    fn edit(&mut self, seq: u64, key: &Key, mut edit: Edit) -> Written<Outcome, L> {
+    fn edit(&mut self, seq: u64, key: &Key, mut edit: Edit) -> WriteResult<Outcome, L> {
         let mut head = self.read(key)?;
         edit.complete_visibility(
             key,
             head.as_ref(),
-            Publication::new(key, &self.account.next(self.server).to_string()),
+            Publication::new(key, &self.account.next_rev(self.server).to_string()),
         );
         // A withdrawal takes effect whatever becomes of the body that it comes with.
         let is_stale = head.as_ref().is_some_and(|head| Some(head.rev) != edit.base);
@@ -77,7 +78,7 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
         outcome
     }
 
-    fn store(&mut self, seq: u64, key: &Key, head: Option<Version>, edit: &Edit) -> Written<Outcome, L> {
+    fn store(&mut self, seq: u64, key: &Key, head: Option<Version>, edit: &Edit) -> WriteResult<Outcome, L> {
         if let Some(head) = head.as_ref().filter(|head| edit.if_absent && head.content.is_some()) {
             return Ok(Outcome::stored(seq, Status::Conflict, head));
         }
@@ -94,22 +95,22 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
         let is_stale = head.as_ref().is_some_and(|head| Some(head.rev) != edit.base);
         let stored = match (decision, head) {
             (EditDecision::Store(content), head) => self.replace(key, head.as_ref(), content, edit)?,
-            (EditDecision::Leave, Some(head)) => head,
+            (EditDecision::KeepStored, Some(head)) => head,
             (EditDecision::Immutable, _) => {
                 let message = "the body of a result cannot change".into();
                 return Ok(Outcome::refused(seq, Status::Rejected, Problem { code: code::INVALID.into(), message }));
             }
-            (EditDecision::KeepBoth | EditDecision::Leave, _) => {
+            (EditDecision::KeepBoth | EditDecision::KeepStored, _) => {
                 let (copy_key, _) = self.find_copy(key, digest(&[self.client.as_bytes(), &seq.to_le_bytes()]), None)?;
-                return self.write_copy(seq, key, copy_key, Version::new(self.account.next(self.server), content));
+                return self.write_copy(seq, key, copy_key, Version::new(self.account.next_rev(self.server), content));
             }
         };
-        let is_as_said = same_content(stored.content.as_ref(), edit.content.as_ref());
+        let matches_edit = same_content(stored.content.as_ref(), edit.content.as_ref());
         let has_body = stored.content.as_ref().map(|it| &it.body) == edit.content.as_ref().map(|it| &it.body);
-        let merged = (has_body && (is_stale || !is_as_said)).then(|| Merged::of(key, stored.content.as_ref()));
+        let merged = (has_body && (is_stale || !matches_edit)).then(|| Merged::of(key, stored.content.as_ref()));
         Ok(Outcome {
             merged,
-            ..Outcome::stored(seq, if is_as_said { Status::Applied } else { Status::Conflict }, &stored)
+            ..Outcome::stored(seq, if matches_edit { Status::Applied } else { Status::Conflict }, &stored)
         })
     }
 
@@ -119,8 +120,8 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
         head: Option<&Version>,
         content: Option<Content>,
         edit: &Edit,
-    ) -> Written<Version, L> {
-        let mut new = Version::new(self.account.next(self.server), content);
+    ) -> WriteResult<Version, L> {
+        let mut new = Version::new(self.account.next_rev(self.server), content);
         if let Some(head) = head {
             if let (Some(content), Some(stored)) = (&mut new.content, &head.content) {
                 content.created = stored.created;
@@ -137,9 +138,9 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
     }
 
     /// A merged version keeps its revision, so that other devices' later versions still follow it.
-    fn merge(&mut self, seq: u64, key: &Key, offered: Version) -> Written<Outcome, L> {
+    fn merge(&mut self, seq: u64, key: &Key, offered: Version) -> WriteResult<Outcome, L> {
         let head = self.read(key)?;
-        // Of two versions that have parted, the private one may have been withdrawn.
+        // If two versions have diverged, the private one may have been withdrawn.
         let private_wins = head.as_ref().is_some_and(|head| {
             head.is_public() != offered.is_public()
                 && !head.descends_from(offered.rev)
@@ -158,23 +159,23 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
         outcome
     }
 
-    fn merge_contents(&mut self, seq: u64, key: &Key, head: Version, offered: Version) -> Written<Outcome, L> {
+    fn merge_contents(&mut self, seq: u64, key: &Key, head: Version, offered: Version) -> WriteResult<Outcome, L> {
         let decision = decide_merge(self.server.kinds, key, &head, &offered);
-        if matches!(decision, MergeDecision::Prefer | MergeDecision::KeepBoth) {
+        if matches!(decision, MergeDecision::TakeDiverged | MergeDecision::KeepBoth) {
             let origin = digest(&[offered.rev.to_string().as_bytes()]);
             match self.find_copy(key, origin, Some(offered.rev))? {
                 // Another device offered this version first. Its copy may have changed since.
                 (_, true) => return Ok(Outcome::stored(seq, Status::Conflict, &head)),
                 (copy_key, false) if decision == MergeDecision::KeepBoth => {
-                    let copy = Version::new(self.account.next(self.server), offered.content);
+                    let copy = Version::new(self.account.next_rev(self.server), offered.content);
                     return self.write_copy(seq, key, copy_key, Version { ancestry: vec![offered.rev], ..copy });
                 }
                 _ => {}
             }
         }
         let (status, winner) = match decision {
-            MergeDecision::Agree => (Status::Applied, head.clone().superseding(&offered)),
-            MergeDecision::Yield => (Status::Conflict, head.clone().superseding(&offered)),
+            MergeDecision::SameContents => (Status::Applied, head.clone().superseding(&offered)),
+            MergeDecision::KeepStored => (Status::Conflict, head.clone().superseding(&offered)),
             _ => (Status::Applied, offered.superseding(&head)),
         };
         if (winner.rev, &winner.ancestry) == (head.rev, &head.ancestry) {
@@ -186,28 +187,30 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
     }
 
     pub(super) fn read(&mut self, key: &Key) -> Result<Option<Version>, L::Error> {
-        Ok(self.ledger.record(key)?.inspect(|version| self.read_bytes += version.bytes()))
+        let version = self.ledger.record(key)?;
+        self.read_bytes += version.as_ref().map_or(0, Version::bytes);
+        Ok(version)
     }
 
-    /// The key for a copy, and whether the copy of the version `of` is there already.
-    fn find_copy(&mut self, key: &Key, origin: u64, of: Option<Rev>) -> Result<(Key, bool), L::Error> {
+    /// Returns the key for a conflict copy, and whether a copy of the revision `copied` is there already.
+    fn find_copy(&mut self, key: &Key, origin: u64, copied: Option<Rev>) -> Result<(Key, bool), L::Error> {
         for candidate in key.copy_keys(origin) {
             match self.read(&candidate)? {
                 None => return Ok((candidate, false)),
-                Some(taken) if of.is_some_and(|rev| taken.descends_from(rev)) => return Ok((candidate, true)),
+                Some(taken) if copied.is_some_and(|rev| taken.descends_from(rev)) => return Ok((candidate, true)),
                 Some(_) => {}
             }
         }
         unreachable!("there are more names for a copy than records in an account")
     }
 
-    fn write_copy(&mut self, seq: u64, original: &Key, copy_key: Key, mut copy: Version) -> Written<Outcome, L> {
+    fn write_copy(&mut self, seq: u64, original: &Key, copy_key: Key, mut copy: Version) -> WriteResult<Outcome, L> {
         copy.content = copy.content.map(|content| content.into_copy_of(&original.name));
         let outcome = Outcome::stored(seq, Status::Conflict, &self.write(&copy_key, None, copy, false, None)?);
         Ok(Outcome { copy: Some(copy_key.name), ..outcome })
     }
 
-    /// Every version is stored through this. Returns it as it is stored.
+    /// Stores a version, and returns it as it is stored. Every write goes through here.
     pub(super) fn write(
         &mut self,
         key: &Key,
@@ -215,8 +218,8 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
         mut new: Version,
         is_withdrawal: bool,
         moved_to: Option<&str>,
-    ) -> Written<Version, L> {
-        if !self.account.book(self.server, key, old, &new) {
+    ) -> WriteResult<Version, L> {
+        if !self.account.count_write(self.server, key, old, &new) {
             let limits = self.server.limits;
             return Err(PushError::AccountFull(format!(
                 "the account is full: its limits are {} records and {} bytes",

@@ -1,13 +1,13 @@
 //! What goes wrong: on the network, on the server and on the devices.
 
-use tessera_engine::sync::client::{ApiError, Response};
-use tessera_engine::sync::server::Limits;
+use tessera_core::sync::client::{ApiError, Response};
+use tessera_core::sync::server::Limits;
 
-use super::World;
+use super::Simulation;
 use crate::device::Device;
 use crate::disk::MemoryDisk;
 
-impl World {
+impl Simulation {
     /// Takes any message one hop further, or loses, repeats or garbles it.
     pub(super) fn move_a_message(&mut self) {
         let waiting = self.network.messages.borrow().len();
@@ -16,14 +16,14 @@ impl World {
         }
         let mut message = self.network.messages.borrow_mut().swap_remove(self.random.below(waiting as u64) as usize);
         let foreign = |status, body: &str| Ok(Response { status, body: body.into() });
-        match if self.weather.lossy { self.random.below(40) } else { 39 } {
+        match if self.conditions.lossy { self.random.below(40) } else { 39 } {
             0..3 => message.finish(Err(ApiError::Unreachable)),
             3 => message.finish(foreign(200, "<html>Please log in to the Wi-Fi</html>")),
             4 => message.finish(foreign(401, "{}")),
-            5..8 => self.network.messages.borrow_mut().extend([message.stray(), message]),
+            5..8 => self.network.messages.borrow_mut().extend([message.duplicate(), message]),
             8..11 => {
                 // The sender gives up, and the request arrives some time later all the same.
-                self.network.messages.borrow_mut().push(message.stray());
+                self.network.messages.borrow_mut().push(message.duplicate());
                 message.finish(Err(ApiError::TimedOut));
             }
             _ => match message.response.take() {
@@ -43,15 +43,16 @@ impl World {
         }
     }
 
-    pub(super) fn cause_trouble(&mut self) {
-        let (tab, weather) = (self.any_tab(), self.weather);
+    pub(super) fn inject_fault(&mut self) {
+        let tab = self.any_tab();
+        let conditions = self.conditions;
         let device = self.devices[self.tabs[tab].device].clone();
-        let trouble = match self.random.below(20) {
-            0..3 if weather.lossy => {
+        let fault = match self.random.below(20) {
+            0..3 if conditions.lossy => {
                 self.tabs[tab].round = None;
                 "a tab dies"
             }
-            3 if weather.lossy => {
+            3 if conditions.lossy => {
                 device.disk.full.set(!device.disk.full.get() && self.random.chance(50));
                 "a disk fills up, or has room again"
             }
@@ -63,12 +64,12 @@ impl World {
                 self.backups.push(self.server.data.clone());
                 "a backup is made"
             }
-            7..10 if weather.restores => self.lose_history(),
+            7..10 if conditions.restores => self.lose_history(),
             10 => {
                 self.server.data.tokens.pop();
                 "a token expires"
             }
-            11..13 if weather.limits => {
+            11..13 if conditions.limits => {
                 let mut tight = |tight, usual| if self.random.chance(40) { tight } else { usual };
                 self.server.limits = Limits {
                     body_bytes: tight(300, 1 << 20),
@@ -79,16 +80,16 @@ impl World {
                 self.server.proxy_bytes = Some(tight(900, 1 << 20));
                 "the limits change"
             }
-            13 if weather.clones && self.devices.len() < 6 => {
+            13 if conditions.copied_profiles && self.devices.len() < 6 => {
                 let disk = MemoryDisk::holding(device.disk.rows.borrow().clone());
                 self.add_device(Device { disk, ..device });
                 "a profile is copied"
             }
             // After a restore, a device that has logged out might have held the only copy.
-            14 if !weather.restores && !weather.one_writer && device.space().only_here() == 0 => {
-                let only_here = super::verdict::versions_in_history_of(&device);
+            14 if !conditions.restores && !conditions.one_writer && device.space().only_here() == 0 => {
+                let only_here = super::checks::versions_in_history_of(&device);
                 if device.log_out().is_ok() {
-                    self.memory.recoverable.retain(|id| !only_here.contains(id));
+                    self.expectations.recoverable.retain(|id| !only_here.contains(id));
                 }
                 "a player logs out"
             }
@@ -98,12 +99,13 @@ impl World {
             }
             _ => return,
         };
-        self.trace(format_args!("{trouble} (tab {tab})"));
+        self.trace(format_args!("{fault} (tab {tab})"));
     }
 
     fn lose_history(&mut self) -> &'static str {
-        if self.weather.one_writer {
-            // Answers in flight are as good as lost; see `World::new`.
+        if self.conditions.one_writer {
+            // An answer in flight would be as good as lost, which `Simulation::new` rules out for a lone writer with
+            // restores.
             self.finish_rounds();
         }
         match (self.random.pick(&self.backups).cloned(), self.random.below(5)) {

@@ -1,14 +1,14 @@
 //! Games in progress on two devices, or in two tabs.
 
-use super::pair;
+use super::two_synced_devices;
 use crate::device::Device;
 use crate::games::{FINISHED, IN_PROGRESS, Screen};
 use crate::network::run;
 use crate::server::{MemoryServer, NOW};
 
-/// Two devices, each with the synced game `[1, 2]` on its screen.
+/// Makes two devices, each with the synced game `[1, 2]` on its screen.
 fn both_playing() -> (MemoryServer, [Device; 2], [Screen; 2]) {
-    let (mut server, phone, laptop) = pair();
+    let (mut server, phone, laptop) = two_synced_devices();
     let mut screen = Screen::new("g");
     screen.play(&phone, &[1, 2]).unwrap();
     let devices = [phone, laptop];
@@ -17,7 +17,7 @@ fn both_playing() -> (MemoryServer, [Device; 2], [Screen; 2]) {
     (server, devices, screens)
 }
 
-/// The unfinished lines, once both devices have synced and listed their games.
+/// Returns the unfinished lines, once both devices have synced and listed their games.
 fn lines(server: &mut MemoryServer, devices: &[Device; 2]) -> Vec<Vec<u64>> {
     for device in devices.iter().cycle().take(6) {
         device.sync(server).unwrap();
@@ -36,7 +36,7 @@ fn a_copy_that_goes_further_the_same_way_replaces_the_other_and_leaves_no_trash(
     first.play(&devices[0], &[3]).unwrap();
     second.play(&devices[1], &[3, 4]).unwrap();
     assert_eq!(lines(&mut server, &devices), [[1, 2, 3, 4]]);
-    assert!(server.data.book.earlier.is_empty() && run(devices[0].replica().trash(NOW)).unwrap().is_empty());
+    assert!(server.data.ledger.earlier.is_empty() && run(devices[0].replica().trash(NOW)).unwrap().is_empty());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! One short story for each sync rule.
+//! Each scenario tests one rule of sync with a few devices and a fixed order of events.
 
 mod conflicts;
 mod drafts;
@@ -13,17 +13,18 @@ use crate::device::Device;
 use crate::network::Network;
 use crate::server::MemoryServer;
 
-/// A server and two devices that both have the synced record `a=1`.
-fn pair() -> (MemoryServer, Device, Device) {
-    let (mut server, network) = (MemoryServer::new(), Network::default());
+/// Makes a server and two devices that both have the synced record `a=1`.
+fn two_synced_devices() -> (MemoryServer, Device, Device) {
+    let mut server = MemoryServer::new();
+    let network = Network::default();
     let [phone, laptop] = [(); 2].map(|()| Device::logged_in(&network, &mut server));
     phone.save("a", 1);
-    assert_eq!(agree(&mut server, [&phone, &laptop]), "a=1");
+    assert_eq!(sync_both(&mut server, [&phone, &laptop]), "a=1");
     (server, phone, laptop)
 }
 
 /// Syncs two devices, the first one first, and returns the summary that both then show.
-fn agree(server: &mut MemoryServer, [first, second]: [&Device; 2]) -> String {
+fn sync_both(server: &mut MemoryServer, [first, second]: [&Device; 2]) -> String {
     for device in [first, second, first] {
         device.sync(server).unwrap();
     }

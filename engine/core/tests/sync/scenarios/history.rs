@@ -1,17 +1,17 @@
 //! Earlier versions, the trash, and Undo.
 
-use tessera_engine::record::Body;
-use tessera_engine::sync::client::{ClientError, SaveKind, SaveRequest};
-use tessera_engine::sync::history::{EarlierVersion, KEPT_DAYS, MAX_VERSIONS_OF_ONE_RECORD};
+use tessera_core::record::Body;
+use tessera_core::sync::client::{ClientError, SaveKind, SaveRequest};
+use tessera_core::sync::history::{EarlierVersion, KEPT_DAYS, MAX_VERSIONS_OF_ONE_RECORD};
 
-use super::{agree, pair};
+use super::{sync_both, two_synced_devices};
 use crate::device::{Device, body, doc, id_of, padded_body};
 use crate::network::run;
 use crate::server::{MemoryServer, NOW};
 
 const TOO_LONG_MS: u64 = KEPT_DAYS * 86_400_000 + 1;
 
-/// Each version as "name=id", with "x" after a deleted one.
+/// Lists each version as "name=id", with "x" after a deleted one.
 fn listed<'a>(versions: impl IntoIterator<Item = &'a EarlierVersion>) -> String {
     let describe =
         |it: &EarlierVersion| format!("{}={}{}", it.name, id_of(&it.content()), if it.deleted { "x" } else { "" });
@@ -19,7 +19,7 @@ fn listed<'a>(versions: impl IntoIterator<Item = &'a EarlierVersion>) -> String 
 }
 
 fn on_server(server: &MemoryServer) -> String {
-    listed(server.data.book.earlier.values())
+    listed(server.data.ledger.earlier.values())
 }
 
 fn on_device(device: &Device, name: &str) -> String {
@@ -32,7 +32,7 @@ fn trash(device: &Device, now: u64) -> String {
 
 #[test]
 fn the_server_keeps_what_it_had_and_the_device_what_was_never_sent() {
-    let (mut server, phone, _) = pair();
+    let (mut server, phone, _) = two_synced_devices();
     phone.save("a", 2);
     phone.save("a", 3);
     assert_eq!(on_device(&phone, "a"), "a=2 a=1");
@@ -49,7 +49,7 @@ fn the_server_keeps_what_it_had_and_the_device_what_was_never_sent() {
 
 #[test]
 fn a_guests_trash_lasts_thirty_days_and_comes_along_to_an_account() {
-    let (mut server, phone, _) = pair();
+    let (mut server, phone, _) = two_synced_devices();
     let tablet = Device::guest(&phone.network);
     tablet.save("secret", 2);
     tablet.delete("secret");
@@ -64,7 +64,7 @@ fn a_guests_trash_lasts_thirty_days_and_comes_along_to_an_account() {
 #[test]
 fn deleting_for_good_erases_everywhere_also_before_the_delete_is_sent() {
     for is_sent in [true, false] {
-        let (mut server, phone, _) = pair();
+        let (mut server, phone, _) = two_synced_devices();
         phone.save("a", 2);
         phone.delete("a");
         if is_sent {
@@ -79,12 +79,12 @@ fn deleting_for_good_erases_everywhere_also_before_the_delete_is_sent() {
 
 #[test]
 fn history_is_bounded_by_count_and_age_and_gives_way_to_live_records() {
-    let (mut server, phone, _) = pair();
+    let (mut server, phone, _) = two_synced_devices();
     for id in 2..150 {
         phone.save("a", id);
         phone.sync(&mut server).unwrap();
     }
-    assert_eq!(server.data.book.earlier.len(), MAX_VERSIONS_OF_ONE_RECORD);
+    assert_eq!(server.data.ledger.earlier.len(), MAX_VERSIONS_OF_ONE_RECORD);
 
     server.limits.account_bytes = 10_000;
     phone.save_body(&doc("large"), padded_body(0, 9_000), None).unwrap();
@@ -99,21 +99,21 @@ fn history_is_bounded_by_count_and_age_and_gives_way_to_live_records() {
 
 #[test]
 fn a_save_under_another_records_name_replaces_nothing_unasked() {
-    let (_, phone, _) = pair();
+    let (_, phone, _) = two_synced_devices();
     let save = |body: Body| run(phone.replica().save(SaveRequest::new(doc("a"), body), NOW)).map(drop);
     assert_eq!([save(body(2)), save(body(1))], [Err(ClientError::NameTaken), Ok(())]);
 }
 
 #[test]
 fn undo_keeps_both_if_the_record_has_moved_on_and_never_publishes_what_was_private() {
-    let (mut server, phone, laptop) = pair();
+    let (mut server, phone, laptop) = two_synced_devices();
     let SaveKind::Updated(undo) = phone.save("a", 2).kind else { panic!("the save is an update") };
     phone.publish(&doc("a"));
     phone.undo(undo);
-    assert_eq!(agree(&mut server, [&phone, &laptop]), "a=1");
+    assert_eq!(sync_both(&mut server, [&phone, &laptop]), "a=1");
 
     let undo = phone.delete("a");
     phone.save("a", 3);
     phone.undo(undo);
-    assert_eq!(agree(&mut server, [&phone, &laptop]), "a'=1 a=3");
+    assert_eq!(sync_both(&mut server, [&phone, &laptop]), "a'=1 a=3");
 }

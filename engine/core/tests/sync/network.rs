@@ -5,7 +5,7 @@ use std::pin::pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use tessera_engine::sync::client::{ApiError, Host, Request, Response};
+use tessera_core::sync::client::{ApiError, Host, Request, Response};
 
 use crate::server::NOW;
 
@@ -13,7 +13,7 @@ type Mailbox = Rc<RefCell<Option<Result<Response, ApiError>>>>;
 
 pub struct Message {
     pub request: Request,
-    /// Set once the server has handled the request and the answer is on its way back.
+    /// This is set once the server has handled the request and the answer is on its way back.
     pub response: Option<Response>,
     mailbox: Mailbox,
 }
@@ -23,8 +23,8 @@ impl Message {
         *self.mailbox.borrow_mut() = Some(result);
     }
 
-    /// A repeat of the request, whose answer nobody waits for.
-    pub fn stray(&self) -> Self {
+    /// Makes a repeat of the request, whose answer nobody waits for.
+    pub fn duplicate(&self) -> Self {
         Self { request: self.request.clone(), response: None, mailbox: Mailbox::default() }
     }
 }
@@ -33,7 +33,7 @@ impl Message {
 pub struct Network {
     pub messages: Rc<RefCell<Vec<Message>>>,
     ids: Rc<Cell<u64>>,
-    /// How far this device's clock is off.
+    /// This device's clock is off by this much.
     pub skew_ms: i64,
 }
 

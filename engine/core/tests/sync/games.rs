@@ -1,9 +1,9 @@
 //! A game whose moves are numbers, and what a screen does with it.
 
 use serde::{Deserialize, Serialize};
-use tessera_engine::json::to_json;
-use tessera_engine::record::{Body, Key, PlayedLine, Visibility, superseder};
-use tessera_engine::sync::client::{ClientError, GameSave, Host, StoredCopy};
+use tessera_core::json::to_json;
+use tessera_core::record::{Body, Key, PlayedLine, Visibility, superseder};
+use tessera_core::sync::client::{ClientError, GameSave, Host, StoredCopy};
 
 use crate::device::Device;
 use crate::network::run;
@@ -57,10 +57,12 @@ impl Screen {
         self.line.effort += 1;
         let PlayedLine { game, moves, effort } = self.line.clone();
         let body = Body::from_json(to_json(&GameBody { v: 1, game, moves, effort })).unwrap();
-        let (kind, title, loaded) = (IN_PROGRESS.into(), "A game".into(), self.loaded.clone());
+        let kind = IN_PROGRESS.into();
+        let title = "A game".into();
+        let loaded = self.loaded.clone();
         let save = GameSave { kind, device: device.name.clone(), body: body.clone(), title, result, loaded };
         let stored = run(device.replica().save_game(save, device.network.now()))?;
-        // A copy that is further on has not been seen on this screen.
+        // If a stored copy has got further, this screen has not seen it.
         self.loaded = (stored.fingerprint == body.fingerprint()).then_some(stored);
         Ok(())
     }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use tessera_engine::record::{Body, Content, Fingerprint, Key};
-use tessera_engine::sync::client::{
+use tessera_core::record::{Body, Content, Fingerprint, Key};
+use tessera_core::sync::client::{
     ApiError, ClientError, GUEST, Host, LoginStatus, Pace, Record, Replica, Request, Response, SaveRequest, Saved,
     Space, SyncError, Table, Undo,
 };
@@ -56,7 +56,7 @@ impl Device {
         Replica::new(self.disk.clone(), KINDS, account.map_or(GUEST, |(_, id)| id))
     }
 
-    /// Logs in, or in again; moves the records if their account is gone.
+    /// Logs in. If the device's old account is gone, this moves its records to the new one.
     pub fn log_in(&self, server: &mut MemoryServer) -> Result<(), ClientError> {
         let session = server.log_in();
         match self.space().login.filter(|login| login.account != session.account) {
@@ -77,7 +77,7 @@ impl Device {
         run(self.replica().save(SaveRequest { loaded, ..SaveRequest::new(key.clone(), body) }, self.network.now()))
     }
 
-    /// Replaces whatever has the name.
+    /// Saves a document, replacing whatever has the name.
     pub fn save(&self, name: &str, id: u64) -> Saved {
         self.save_body(&doc(name), body(id), None).unwrap()
     }
@@ -115,7 +115,9 @@ impl Device {
     }
 
     pub fn records(&self) -> Vec<Record> {
-        let (replica, mut records, mut after) = (self.replica(), Vec::new(), None);
+        let replica = self.replica();
+        let mut records = Vec::new();
+        let mut after = None;
         loop {
             let scan = run(replica.scan(after.as_ref())).unwrap();
             records.extend(scan.found);
@@ -130,7 +132,7 @@ impl Device {
         self.records().into_iter().filter_map(|record| Some((record.key, record.content?))).collect()
     }
 
-    /// The live records as "name=id", a conflict copy as "original'=id", and a public one with "!" at its end.
+    /// Lists the live records as "name=id". A conflict copy is "original'=id", and a public record has "!" at its end.
     pub fn summary(&self) -> String {
         let describe = |(key, content): (&Key, &Content)| match &content.conflict_of {
             Some(original) => format!("{original}'={}", id_of(content)),
@@ -141,12 +143,13 @@ impl Device {
         records.join(" ")
     }
 
-    /// One round, with `answer` standing for the network and the server.
+    /// Runs one round, with `answer` standing for the network and the server.
     pub fn sync_through(
         &self,
         mut answer: impl FnMut(&Request) -> Result<Response, ApiError>,
     ) -> Result<(), SyncError> {
-        let (replica, mut pace) = (self.replica(), Pace::default());
+        let replica = self.replica();
+        let mut pace = Pace::default();
         drive(replica.sync(&self.network, &mut pace), || {
             for message in self.network.messages.take() {
                 let result = answer(&message.request);
@@ -159,7 +162,7 @@ impl Device {
         self.sync_through(|request| Ok(server.handle(request)))
     }
 
-    /// A round whose first request is handled, and whose answer is lost.
+    /// Runs a round whose first request is handled, and whose answer is lost.
     pub fn sync_losing_the_answer(&self, server: &mut MemoryServer) {
         let ended = self.sync_through(|request| {
             server.handle(request);

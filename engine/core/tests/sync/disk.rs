@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::task::Poll;
 
-use tessera_engine::sync::client::{Access, Committed, Disk, Query, StorageError, Table, Transaction, Write};
+use tessera_core::sync::client::{Access, Committed, Disk, Query, StorageError, Table, Transaction, Write};
 
 pub type Rows = BTreeMap<(Table, String), String>;
 
@@ -27,20 +27,20 @@ async fn let_others_run() {
 }
 
 impl Disk for MemoryDisk {
-    type Transaction = Open;
+    type Transaction = MemoryTransaction;
 
     async fn begin(&self, access: Access) -> Result<Self::Transaction, StorageError> {
         let_others_run().await;
-        Ok(Open { disk: self.clone(), access })
+        Ok(MemoryTransaction { disk: self.clone(), access })
     }
 }
 
-pub struct Open {
+pub struct MemoryTransaction {
     disk: MemoryDisk,
     access: Access,
 }
 
-impl Transaction for Open {
+impl Transaction for MemoryTransaction {
     async fn read(&self, queries: Vec<Query>) -> Result<Vec<Vec<String>>, StorageError> {
         let rows = self.disk.rows.borrow();
         let answer = |query: Query| {
@@ -58,7 +58,9 @@ impl Transaction for Open {
         for write in writes {
             let mut rows = self.disk.rows.borrow_mut();
             match write {
-                Write::Put { table, key, value } => drop(rows.insert((table, key), value)),
+                Write::Put { table, key, value } => {
+                    rows.insert((table, key), value);
+                }
                 Write::Delete { table, first, last } => {
                     rows.extract_if((table, first)..=(table, last), |_, _| true).for_each(drop);
                 }

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
 
-use tessera_engine::Millis;
-use tessera_engine::record::{Key, Publication};
-use tessera_engine::sync::Version;
-use tessera_engine::sync::history::EarlierVersion;
-use tessera_engine::sync::server::{Ledger, Receipt};
+use tessera_core::Millis;
+use tessera_core::record::{Key, Publication};
+use tessera_core::sync::Version;
+use tessera_core::sync::history::EarlierVersion;
+use tessera_core::sync::server::{Ledger, Receipt};
 
 #[derive(Clone, Default)]
-pub struct Book {
+pub struct MemoryLedger {
     pub records: BTreeMap<Key, (u64, Version)>,
     pub receipts: BTreeMap<(String, u64), Receipt>,
     pub earlier: BTreeMap<u64, EarlierVersion>,
@@ -18,7 +18,7 @@ pub struct Book {
     settled: BTreeMap<String, u64>,
 }
 
-impl Ledger for Book {
+impl Ledger for MemoryLedger {
     type Error = Infallible;
 
     fn record(&mut self, key: &Key) -> Result<Option<Version>, Infallible> {

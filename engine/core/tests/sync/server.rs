@@ -4,16 +4,16 @@ use std::collections::HashMap;
 use std::convert::Infallible;
 
 use serde_json::json;
-use tessera_engine::account::Session;
-use tessera_engine::json::to_json;
-use tessera_engine::record::{Body, BodyError, Key, Kind, Kinds, Policy, setting};
-use tessera_engine::sync::Rev;
-use tessera_engine::sync::client::{Request, Response};
-use tessera_engine::sync::server::{self, AccountState, CheckedPush, Limits, PullError, PushError};
-use tessera_engine::sync::wire::{PullRequest, code};
+use tessera_core::account::Session;
+use tessera_core::json::to_json;
+use tessera_core::record::{Body, BodyError, Key, Kind, Kinds, Policy, setting};
+use tessera_core::sync::Rev;
+use tessera_core::sync::client::{Request, Response};
+use tessera_core::sync::server::{self, AccountState, CheckedPush, Limits, PullError, PushError};
+use tessera_core::sync::wire::{PullRequest, code};
 
 use crate::games;
-use crate::ledger::Book;
+use crate::ledger::MemoryLedger;
 
 pub const NOW: u64 = 1_800_000_000_000;
 
@@ -36,26 +36,26 @@ pub const KINDS: Kinds = Kinds(&[
 
 /// What a backup holds.
 #[derive(Clone, Default)]
-pub struct Data {
+pub struct ServerData {
     pub epoch: String,
     pub account_id: String,
     pub tokens: Vec<String>,
     pub account: AccountState,
-    pub book: Book,
+    pub ledger: MemoryLedger,
 }
 
 #[derive(Default)]
 pub struct MemoryServer {
     /// How far the clock has moved on since [`NOW`].
     pub elapsed_ms: u64,
-    pub data: Data,
+    pub data: ServerData,
     pub limits: Limits,
     /// A proxy in front answers 413 to longer requests.
     pub proxy_bytes: Option<usize>,
     pub requests: Vec<Request>,
     term: u64,
     last_id: u64,
-    /// What each revision has ever stood for, through all restores.
+    /// This records what each revision has ever stood for, through all restores.
     revisions: HashMap<Rev, (Key, Option<String>)>,
 }
 
@@ -66,36 +66,36 @@ impl MemoryServer {
         server
     }
 
-    fn fresh(&mut self) -> u64 {
+    fn next_id(&mut self) -> u64 {
         self.last_id += 1;
         self.last_id
     }
 
     pub fn restart(&mut self) {
-        self.term = self.fresh();
+        self.term = self.next_id();
     }
 
-    /// Comes back empty, and someone registers again.
+    /// Empties the server, and registers the account again under a new id.
     pub fn wipe(&mut self) {
-        let id = self.fresh();
-        self.put_back(Data { epoch: format!("e{id}"), account_id: format!("a{id}"), ..Data::default() });
+        let id = self.next_id();
+        self.put_back(ServerData { epoch: format!("e{id}"), account_id: format!("a{id}"), ..ServerData::default() });
     }
 
-    /// The database file is replaced by an older copy, with no word to the server.
-    pub fn put_back(&mut self, backup: Data) {
+    /// Replaces the database file with an older copy, without telling the server.
+    pub fn put_back(&mut self, backup: ServerData) {
         self.data = backup;
         self.restart();
     }
 
-    /// `tessera restore`.
-    pub fn restore(&mut self, mut backup: Data) {
-        backup.epoch = format!("e{}", self.fresh());
-        backup.account.start_new_epoch(self.fresh());
+    /// Does what `tessera restore` does.
+    pub fn restore(&mut self, mut backup: ServerData) {
+        backup.epoch = format!("e{}", self.next_id());
+        backup.account.start_new_epoch(self.next_id());
         self.put_back(backup);
     }
 
     pub fn log_in(&mut self) -> Session {
-        let token = format!("token{}", self.fresh());
+        let token = format!("token{}", self.next_id());
         self.data.tokens.push(token.clone());
         Session {
             token,
@@ -110,7 +110,7 @@ impl MemoryServer {
         self.requests.push(request.clone());
         let head = self.data.account.head();
         let response = self.answer(request);
-        for (key, (_, version)) in self.data.book.records.iter().filter(|(_, (position, _))| *position > head.count) {
+        for (key, (_, version)) in self.data.ledger.records.iter().filter(|(_, (position, _))| *position > head.count) {
             let meaning = (key.clone(), version.content.as_ref().map(|content| content.body.json().into()));
             assert_eq!(*self.revisions.entry(version.rev).or_insert(meaning.clone()), meaning, "a revision repeats");
         }
@@ -128,7 +128,7 @@ impl MemoryServer {
         } else if !self.data.tokens.contains(request.token.as_ref().unwrap()) {
             return error(401, code::UNAUTHORIZED);
         }
-        let Data { epoch, account, book, .. } = &mut self.data;
+        let ServerData { epoch, account, ledger, .. } = &mut self.data;
         let context =
             server::Server { epoch, term: self.term, now: NOW + self.elapsed_ms, kinds: KINDS, limits: self.limits };
         if request.path == "/account/release" {
@@ -138,7 +138,7 @@ impl MemoryServer {
             let Ok(push) = CheckedPush::read(json.as_bytes(), KINDS, self.limits, NOW) else {
                 return error(413, code::TOO_LARGE);
             };
-            return match server::push(&context, account, book, push) {
+            return match server::push(&context, account, ledger, push) {
                 Ok(reply) => ok(to_json(&reply)),
                 Err(PushError::EpochMismatch) => error(409, code::EPOCH_MISMATCH),
                 Err(PushError::TooMuchWork) => error(413, code::TOO_LARGE),
@@ -154,7 +154,7 @@ impl MemoryServer {
             bytes: field("bytes=").map(|bytes| bytes.parse().unwrap()),
         };
         let changes_after = |count| {
-            let later = book.records.iter().filter(|(_, (position, _))| *position > count);
+            let later = ledger.records.iter().filter(|(_, (position, _))| *position > count);
             let mut later: Vec<_> =
                 later.map(|(key, (position, version))| (*position, key.clone(), version.clone())).collect();
             later.sort_by_key(|change| change.0);

@@ -2,46 +2,46 @@
 //!
 //! `TESSERA_SEEDS=FIRST..END` picks the seeds. `TESSERA_TRACE=1` prints every step.
 
+mod checks;
+mod expectations;
 mod faults;
 mod games;
-mod memory;
 mod player;
-mod verdict;
 
 use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use tessera_engine::random::Random;
-use tessera_engine::sync::client::Pace;
-
-use crate::games::Screen;
+use tessera_core::random::Random;
+use tessera_core::sync::client::Pace;
 
 use crate::device::Device;
+use crate::games::Screen;
 use crate::network::{Network, poll};
-use crate::server::{Data, MemoryServer};
-use memory::Memory;
+use crate::server::{MemoryServer, ServerData};
+use expectations::Expectations;
 use player::{Editor, OfferedUndo};
 
 const TEN_YEARS_MS: i64 = 315_576_000_000;
 
-/// Which troubles one history has. Leaving some out lets the others go deeper.
+/// The faults and activities that one history has. Leaving some out lets the others reach rarer states.
 #[derive(Clone, Copy, Debug)]
-struct Weather {
+struct Conditions {
     /// Only the first device makes changes, so nothing may ever conflict.
     one_writer: bool,
     lossy: bool,
     restores: bool,
-    /// Tight limits on the server, and a proxy with its own.
+    /// The server has tight limits at times, and so does a proxy in front of it.
     limits: bool,
     /// Browser profiles are copied.
-    clones: bool,
+    copied_profiles: bool,
     /// Players publish. With restores, a withdrawal that meets an old version can make a needless, harmless copy.
     publishing: bool,
     /// Some bodies are large enough to split a page.
     large_bodies: bool,
     /// Players delete earlier versions for good.
     erasures: bool,
-    /// Out of a hundred things that a player does, how many are in a game.
-    gaming: u64,
+    /// This percentage of a player's actions are in a game.
+    game_percent: u64,
 }
 
 struct Tab {
@@ -52,59 +52,62 @@ struct Tab {
     undo: Option<OfferedUndo>,
 }
 
-struct World {
+struct Simulation {
     random: Random,
-    weather: Weather,
+    conditions: Conditions,
     network: Network,
     server: MemoryServer,
-    backups: Vec<Data>,
+    backups: Vec<ServerData>,
     devices: Vec<Device>,
     tabs: Vec<Tab>,
-    memory: Memory,
+    expectations: Expectations,
     tracing: bool,
 }
 
-impl World {
+impl Simulation {
     fn new(seed: u64) -> Self {
         let mut random = Random::new(seed);
         let one_writer = random.chance(25);
         let lossy = random.chance(if one_writer { 50 } else { 80 });
         // A lost answer followed by a restore can turn an edit into a needless, harmless copy.
         let restores = if one_writer { !lossy } else { random.chance(60) };
-        let (limits, clones) = (!one_writer && random.chance(30), !one_writer && random.chance(15));
-        let (erasures, gaming) = (random.chance(25), *random.pick(&[0, 20, 20, 90]).unwrap());
-        let (publishing, large_bodies) = (!(one_writer && restores), random.chance(10));
-        let mut world = Self {
+        let limits = !one_writer && random.chance(30);
+        let copied_profiles = !one_writer && random.chance(15);
+        let erasures = random.chance(25);
+        let game_percent = *random.pick(&[0, 20, 20, 90]).unwrap();
+        let publishing = !(one_writer && restores);
+        let large_bodies = random.chance(10);
+        let mut simulation = Self {
             random,
-            weather: Weather {
+            conditions: Conditions {
                 one_writer,
                 lossy,
                 restores,
                 limits,
-                clones,
+                copied_profiles,
                 publishing,
                 large_bodies,
                 erasures,
-                gaming,
+                game_percent,
             },
             network: Network::default(),
             server: MemoryServer::new(),
             backups: Vec::new(),
             devices: Vec::new(),
             tabs: Vec::new(),
-            memory: Memory::default(),
+            expectations: Expectations::default(),
             tracing: std::env::var_os("TESSERA_TRACE").is_some(),
         };
-        for _ in 0..2 + world.random.below(3) {
-            let mut device = Device::guest(&world.network);
-            device.network.skew_ms = (world.random.below(3) as i64 - 1) * TEN_YEARS_MS;
-            if one_writer || world.random.chance(75) {
-                device.log_in(&mut world.server).unwrap();
+        for _ in 0..2 + simulation.random.below(3) {
+            let mut device = Device::guest(&simulation.network);
+            device.network.skew_ms = (simulation.random.below(3) as i64 - 1) * TEN_YEARS_MS;
+            if one_writer || simulation.random.chance(75) {
+                device.log_in(&mut simulation.server).unwrap();
             }
-            world.add_device(device);
+            simulation.add_device(device);
         }
-        world.trace(format_args!("{:?}", world.weather));
-        world
+        simulation.trace(format_args!("{:?}", simulation.conditions));
+        simulation
     }
 
     fn add_device(&mut self, device: Device) {
@@ -131,8 +134,8 @@ impl World {
     fn step(&mut self) {
         match self.random.below(100) {
             0..9 => {
-                let tab = if self.weather.one_writer { self.random.below(2) as usize } else { self.any_tab() };
-                if self.random.below(100) < self.weather.gaming {
+                let tab = if self.conditions.one_writer { self.random.below(2) as usize } else { self.any_tab() };
+                if self.random.below(100) < self.conditions.game_percent {
                     self.play_a_game(tab)
                 } else {
                     self.edit_a_record(tab)
@@ -140,7 +143,7 @@ impl World {
             }
             9..65 => self.advance_a_round(),
             65..97 => self.move_a_message(),
-            _ => self.cause_trouble(),
+            _ => self.inject_fault(),
         }
     }
 
@@ -149,7 +152,8 @@ impl World {
         let tab = &mut self.tabs[index];
         let round = tab.round.get_or_insert_with(|| {
             let device = &self.devices[tab.device];
-            let (replica, network) = (device.replica(), device.network.clone());
+            let replica = device.replica();
+            let network = device.network.clone();
             let mut pace = Pace::at_most(*self.random.pick(&[1, 500, 100_000, 100_000]).unwrap());
             Box::pin(async move { drop(replica.sync(&network, &mut pace).await) })
         });
@@ -168,40 +172,35 @@ fn seeds() -> std::ops::Range<u64> {
     first.parse().unwrap()..end.parse().unwrap()
 }
 
-/// Says how to repeat the history that a panic ends.
-struct Reminder(u64);
-
-impl Drop for Reminder {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            // In one piece, since another thread may be failing too.
-            let line = format!("seed {0} failed; to see its steps: cargo xtask simulate --seed {0}\n", self.0);
-            eprint!("{line}");
-        }
+fn run_history(seed: u64) {
+    let mut simulation = Simulation::new(seed);
+    // Most faults show in a short history, and a long one costs far more.
+    let longest = if simulation.random.chance(10) { 900 } else { 300 };
+    for _ in 0..100 + simulation.random.below(longest) {
+        simulation.step();
     }
+    simulation.stop_faults_and_sync();
+    simulation.check_final_state();
+    simulation.check_that_withdrawals_last();
 }
 
 #[test]
 fn devices_converge_and_no_saved_version_is_lost() {
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let failed = std::sync::atomic::AtomicBool::new(false);
+    let failed = AtomicBool::new(false);
     std::thread::scope(|scope| {
         for offset in 0..threads {
             let failed = &failed;
             scope.spawn(move || {
                 for seed in seeds().skip(offset).step_by(threads) {
-                    let outcome = std::panic::catch_unwind(|| {
-                        let _reminder = Reminder(seed);
-                        let mut world = World::new(seed);
-                        // Most faults show in a short history, and a long one costs far more.
-                        let longest = if world.random.chance(10) { 900 } else { 300 };
-                        for _ in 0..100 + world.random.below(longest) {
-                            world.step();
-                        }
-                        world.calm_down();
-                        world.judge();
-                    });
-                    if failed.fetch_or(outcome.is_err(), std::sync::atomic::Ordering::Relaxed) {
+                    if std::panic::catch_unwind(|| run_history(seed)).is_err() {
+                        failed.store(true, Ordering::Relaxed);
+                        // The line is written in one piece, since another thread may be failing too.
+                        let line =
+                            format!("seed {seed} failed; to see its steps: cargo xtask simulate --seed {seed}\n");
+                        eprint!("{line}");
+                    }
+                    if failed.load(Ordering::Relaxed) {
                         break;
                     }
                 }

@@ -1,4 +1,4 @@
-//! Text as people save it, and text that is safe to show.
+//! Turns bytes into text, in whichever encoding they were saved.
 
 use std::borrow::Cow;
 
@@ -14,7 +14,7 @@ pub enum Encoding {
     Utf8,
     /// The file names its encoding.
     Declared(&'static encoding_rs::Encoding),
-    /// Nothing says, so the library guesses as a browser would.
+    /// The encoding is not stated anywhere, so the library guesses as a browser would.
     Undeclared,
 }
 
@@ -28,7 +28,7 @@ impl Encoding {
 }
 
 pub struct Decoded<'a> {
-    /// It has a replacement character wherever the bytes were not valid.
+    /// The text has a replacement character wherever the bytes were not valid.
     pub text: Cow<'a, str>,
     is_damaged: bool,
 }
@@ -38,7 +38,7 @@ pub struct Decoded<'a> {
 pub struct NotText;
 
 impl<'a> Decoded<'a> {
-    /// The text, unless some of it had to be replaced.
+    /// Returns the text, or an error if some of it had to be replaced.
     pub fn undamaged(self) -> Result<Cow<'a, str>, NotText> {
         if self.is_damaged { Err(NotText) } else { Ok(self.text) }
     }
@@ -57,54 +57,6 @@ pub fn decode(bytes: &[u8], encoding: Encoding) -> Decoded<'_> {
     };
     let (text, _, is_damaged) = encoding.decode(bytes);
     Decoded { text, is_damaged }
-}
-
-/// Someone else's text, cut short and with control characters escaped, for an error message.
-pub fn excerpt(text: &str) -> String {
-    const MAX_CHARS: usize = 120;
-    let mut shown = String::new();
-    for (index, letter) in text.chars().enumerate() {
-        if index == MAX_CHARS {
-            shown.push('…');
-            break;
-        } else if letter.is_control() {
-            shown.extend(letter.escape_default());
-        } else {
-            shown.push(letter);
-        }
-    }
-    shown
-}
-
-/// Gives ASCII for the full-width letters, digits and punctuation of East Asian keyboards.
-pub fn narrow(letter: char) -> char {
-    match letter {
-        '！'..='～' => char::from((u32::from(letter) - 0xfee0) as u8),
-        '、' => ',',
-        '。' => '.',
-        _ => letter,
-    }
-}
-
-/// Someone else's text for one line. What could move a terminal's cursor, break the line or turn the rest of it round
-/// becomes a space or a replacement character.
-pub fn inert(text: &str) -> String {
-    let harmless = |letter: char| match letter {
-        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
-        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-            char::REPLACEMENT_CHARACTER
-        }
-        _ if letter.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => letter,
-    };
-    text.chars().map(harmless).collect()
-}
-
-/// The line and the column of whatever follows `before`, counted from 1 and in characters. Lines end in LF, CRLF or CR.
-pub fn line_and_column(before: &str) -> (usize, usize) {
-    let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
-    let line_start = before.rfind(['\n', '\r']).map_or(0, |at| at + 1);
-    (breaks + 1, before[line_start..].chars().count() + 1)
 }
 
 #[cfg(test)]
@@ -132,11 +84,5 @@ mod tests {
         }
         assert_eq!(decode(b"\xe8", Encoding::named(b"ISO-8859-2")).text, "č");
         assert_eq!(decode(b"caf\xe9", Encoding::Utf8).undamaged(), Err(NotText));
-    }
-
-    #[test]
-    fn excerpts_are_short_and_inert() {
-        assert_eq!(excerpt("a\u{1b}[2J\n"), "a\\u{1b}[2J\\n");
-        assert_eq!(excerpt(&"x".repeat(999)).chars().count(), 121);
     }
 }

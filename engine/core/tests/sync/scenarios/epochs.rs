@@ -1,23 +1,23 @@
 //! The server loses history.
 
-use tessera_engine::sync::client::{ClientError, SyncError};
+use tessera_core::sync::client::{ClientError, SyncError};
 
-use super::{agree, pair};
+use super::{sync_both, two_synced_devices};
 use crate::network::run;
-use crate::server::{Data, MemoryServer};
+use crate::server::{MemoryServer, ServerData};
 
-const WAYS_BACK: [fn(&mut MemoryServer, Data); 2] = [MemoryServer::restore, MemoryServer::put_back];
+const WAYS_TO_LOSE_HISTORY: [fn(&mut MemoryServer, ServerData); 2] = [MemoryServer::restore, MemoryServer::put_back];
 
 #[test]
 fn after_a_restore_descendants_win_and_deletes_hold_in_either_order() {
-    for (go_back, newest_first) in WAYS_BACK.into_iter().flat_map(|way| [(way, true), (way, false)]) {
-        let (mut server, phone, laptop) = pair();
+    for (lose_history, newest_first) in WAYS_TO_LOSE_HISTORY.into_iter().flat_map(|way| [(way, true), (way, false)]) {
+        let (mut server, phone, laptop) = two_synced_devices();
         phone.save("gone", 2);
-        agree(&mut server, [&phone, &laptop]);
+        sync_both(&mut server, [&phone, &laptop]);
         let backup = server.data.clone();
         phone.save("a", 3);
         phone.save("brief", 4);
-        agree(&mut server, [&phone, &laptop]);
+        sync_both(&mut server, [&phone, &laptop]);
         server.restart();
         phone.save("a", 5);
         phone.save("new", 6);
@@ -25,29 +25,32 @@ fn after_a_restore_descendants_win_and_deletes_hold_in_either_order() {
         phone.delete("brief");
         phone.sync(&mut server).unwrap();
 
-        go_back(&mut server, backup);
-        assert_eq!(agree(&mut server, if newest_first { [&phone, &laptop] } else { [&laptop, &phone] }), "a=5 new=6");
+        lose_history(&mut server, backup);
+        assert_eq!(
+            sync_both(&mut server, if newest_first { [&phone, &laptop] } else { [&laptop, &phone] }),
+            "a=5 new=6"
+        );
     }
 }
 
 #[test]
 fn versions_that_diverged_across_a_restore_are_both_kept_once() {
-    for go_back in WAYS_BACK {
-        let (mut server, phone, laptop) = pair();
+    for lose_history in WAYS_TO_LOSE_HISTORY {
+        let (mut server, phone, laptop) = two_synced_devices();
         let tablet = crate::device::Device::logged_in(&phone.network, &mut server);
         let backup = server.data.clone();
         phone.save("a", 2);
-        agree(&mut server, [&phone, &tablet]);
-        go_back(&mut server, backup);
+        sync_both(&mut server, [&phone, &tablet]);
+        lose_history(&mut server, backup);
         laptop.save("a", 3);
-        agree(&mut server, [&laptop, &phone]);
-        assert_eq!(agree(&mut server, [&tablet, &laptop]), "a'=2 a=3");
+        sync_both(&mut server, [&laptop, &phone]);
+        assert_eq!(sync_both(&mut server, [&tablet, &laptop]), "a'=2 a=3");
     }
 }
 
 #[test]
 fn a_merge_uploads_only_what_the_server_lacks() {
-    let (mut server, phone, _) = pair();
+    let (mut server, phone, _) = two_synced_devices();
     let backup = server.data.clone();
     phone.save("b", 2);
     phone.sync(&mut server).unwrap();
@@ -60,9 +63,9 @@ fn a_merge_uploads_only_what_the_server_lacks() {
 
 #[test]
 fn an_empty_server_gets_nothing_until_the_player_chooses_to_move() {
-    let (mut server, phone, laptop) = pair();
+    let (mut server, phone, laptop) = two_synced_devices();
     phone.save("b", 2);
-    agree(&mut server, [&phone, &laptop]);
+    sync_both(&mut server, [&phone, &laptop]);
     phone.delete("b");
     phone.sync(&mut server).unwrap();
     server.wipe();
@@ -72,21 +75,21 @@ fn an_empty_server_gets_nothing_until_the_player_chooses_to_move() {
     let stranger = server.log_in();
     assert_eq!(run(laptop.replica().log_in(stranger.clone(), "c".into(), true)), Err(ClientError::OtherAccount));
     assert_eq!(run(laptop.replica().move_to(stranger)), Err(ClientError::OtherAccount));
-    assert!(server.data.book.records.is_empty());
+    assert!(server.data.ledger.records.is_empty());
 
     laptop.log_in(&mut server).unwrap();
     phone.log_in(&mut server).unwrap();
-    assert_eq!(agree(&mut server, [&laptop, &phone]), "a=1");
+    assert_eq!(sync_both(&mut server, [&laptop, &phone]), "a=1");
 }
 
 #[test]
 fn a_device_that_was_away_for_hundreds_of_restarts_revives_nothing() {
-    let (mut server, phone, laptop) = pair();
+    let (mut server, phone, laptop) = two_synced_devices();
     phone.delete("a");
     for id in 2..300 {
         server.restart();
         phone.save("b", id);
         phone.sync(&mut server).unwrap();
     }
-    assert_eq!(agree(&mut server, [&laptop, &phone]), "b=299");
+    assert_eq!(sync_both(&mut server, [&laptop, &phone]), "b=299");
 }
