@@ -90,7 +90,7 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
             content = content.map(Content::into_private);
         }
         let decision = match &head {
-            Some(head) if head.content.is_some() && self.was_renamed_back(key, edit)? => EditDecision::Leave,
+            Some(head) if head.content.is_some() && self.was_renamed_back(key, edit)? => EditDecision::KeepStored,
             Some(head) => decide_edit(self.server.kinds, key, head, edit.base, content.as_ref()),
             None => EditDecision::Store(content.clone()),
         };
