@@ -94,6 +94,9 @@ pub struct Intent {
     /// What was at the change's base lives on under this name, so it is not being withdrawn or thrown away.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moved_to: Option<String>,
+    /// The change is the delete that ends a rename, and the server has applied the record under the name `moved_to`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ends_rename: bool,
     /// The server is to erase the earlier versions of this name, once it has applied the change.
     #[serde(skip_serializing_if = "is_default")]
     pub erases_history: bool,

@@ -80,17 +80,15 @@ impl<T: Transaction> SpaceTransaction<T> {
             return Ok(());
         }
         let Some(sent) = slot.sent.take() else { return Ok(()) };
-        let is_delete = sent.edit.content.is_none();
+        let is_stored = sent.edit.content.is_some() && matches!(settlement, Settlement::Stored { .. });
         if let Settlement::Stored { rev, outcome } = settlement {
             self.note_stored_version(key, Version::new(rev, sent.edit.content), outcome, true).await?;
         }
         for release in sent.edit.releases {
             if let Some(delete) = &mut self.slot_mut(&release.key(key)).await?.waiting {
                 delete.held = false;
-                // The record was deleted or renamed again before it reached this name, so that is where it went.
-                if is_delete && delete.intent.moved_to.as_ref() == Some(&key.name) {
-                    delete.intent.moved_to = sent.edit.intent.moved_to.clone();
-                }
+                delete.intent.ends_rename =
+                    is_stored && delete.content.is_none() && delete.intent.moved_to.as_ref() == Some(&key.name);
             }
         }
         Ok(())

@@ -119,7 +119,7 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
     /// Whether an edit is the delete that ends a rename, and another device has meanwhile renamed the record back to
     /// its old name. Each of the two renames would otherwise delete the name that the other one needs.
     fn was_renamed_back(&mut self, key: &Key, edit: &Edit) -> Result<bool, L::Error> {
-        let mut next_name = edit.intent.moved_to.clone().filter(|_| edit.content.is_none());
+        let mut next_name = edit.intent.moved_to.clone().filter(|_| edit.intent.ends_rename && edit.content.is_none());
         for _ in 0..MAX_RENAMES_FOLLOWED {
             let Some(name) = next_name else { break };
             next_name = self.read(&key.sibling(&name))?.and_then(|version| version.renamed_to());
