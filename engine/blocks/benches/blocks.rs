@@ -1,4 +1,4 @@
-//! How many Sprint results one core verifies a second, from their JSON on, as the server does.
+//! Measures how many Sprint results one core verifies in a second. Like the server, it starts from their JSON.
 
 use std::time::Instant;
 
@@ -19,11 +19,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut rates = Vec::new();
     for _ in 0..51 {
         let start = Instant::now();
-        bodies.iter().try_for_each(|body| Kinds(&[RESULT]).validate(blocks::RESULT.id, body, MAX_BODY_BYTES))?;
+        for body in &bodies {
+            Kinds(&[RESULT]).validate(RESULT.id, body, MAX_BODY_BYTES)?;
+        }
         rates.push(REPLAYS as f64 / start.elapsed().as_secs_f64());
     }
     rates.sort_by(f64::total_cmp);
-    let (rate, bytes) = (rates[rates.len() / 2], bodies.iter().map(|body| body.json().len()).max().unwrap_or(0));
+    let rate = rates[rates.len() / 2];
+    let bytes = bodies.iter().map(|body| body.json().len()).max().unwrap_or(0);
     println!(
         "Sprint replays verified a second: {rate:.0}, target {TARGET}, ratio {:.1}; the largest has {bytes} bytes",
         rate / TARGET

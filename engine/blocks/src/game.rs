@@ -1,29 +1,30 @@
-//! A game in time. Between inputs it jumps from one thing that is due to the next, so frames play no part in it.
+//! The rules of a running game. Between inputs, time jumps straight to the next fall, key repeat or lock, so the
+//! frame rate has no effect on a game.
 
 use std::rc::Rc;
 
 use super::dealer::Dealer;
 use super::finesse;
-use super::input::{Handling, Input, Keys, Side};
+use super::input::{Handling, HeldKeys, Input, Side};
 use super::mode::{Goal, Mode};
-use super::piece::{Piece, Shape, Spin};
+use super::piece::{Piece, Rotation, Shape};
 use super::replay::MAX_DURATION_MS;
 use super::score::{Clear, Score, TSpin};
 use super::well::Well;
 
 const LOCK_DELAY_US: u64 = 500_000;
-const MAX_RESETS: u8 = 15;
-/// Just above the modern well. In Classic's, it leaves a piece room to turn under the ceiling.
+const MAX_LOCK_RESETS: u8 = 15;
+/// Pieces enter just above the modern well. In Classic's taller well, this row leaves room to turn under the ceiling.
 const ENTRY_ROW: i8 = 20;
-const MAX_UNDO: usize = 50;
+const MAX_UNDO_PIECES: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ending {
     /// The mode's goal was reached.
     Completed,
     ToppedOut,
-    /// By the player, or at the limits of a replay.
-    Retired,
+    /// The player ended the game, or it reached the limits of a replay.
+    EndedEarly,
 }
 
 /// The last piece that was put down.
@@ -31,10 +32,9 @@ pub enum Ending {
 pub struct Lock {
     pub piece: Piece,
     pub at_ms: u32,
-    /// How far it fell in a hard drop.
-    pub dropped: i8,
-    /// Bit `y` for each row that it cleared.
-    pub rows: u64,
+    pub hard_drop_rows: i8,
+    /// Bit `y` is set if the piece cleared row `y`.
+    pub cleared_rows: u64,
     pub clear: Clear,
 }
 
@@ -43,14 +43,15 @@ pub struct Summary {
     pub score: u64,
     pub lines: u32,
     pub pieces: u32,
+    /// Finesse faults are the key presses beyond the fewest that would have placed each piece.
     pub faults: u32,
     pub duration_ms: u32,
     pub is_completed: bool,
 }
 
-/// All that an undo takes back: how things stood before a piece was dealt.
+/// A position holds everything that an undo takes back.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Table {
+struct Position {
     well: Well,
     dealer: Dealer,
     held: Option<Shape>,
@@ -60,17 +61,17 @@ struct Table {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Falling {
+struct FallingPiece {
     piece: Piece,
-    /// When it last moved down, or began to.
-    fell_at: u64,
-    /// Set while it rests on something.
-    locks_at: Option<u64>,
-    lowest: i8,
-    /// Moves since it first rested in its lowest row; `None` before that.
-    resets: Option<u8>,
-    /// If its last move was a turn: whether that took the last kick.
-    turned: Option<bool>,
+    /// The time for the next row of fall is counted from here.
+    fell_at_us: u64,
+    /// This is set while the piece rests on something.
+    locks_at_us: Option<u64>,
+    lowest_row: i8,
+    /// This counts the moves since the piece first rested in its lowest row, and is `None` until it has.
+    lock_resets: Option<u8>,
+    /// This is set if the last move was a turn, and says whether that turn needed the last kick.
+    turned_with_last_kick: Option<bool>,
     presses: u32,
     may_hold: bool,
 }
@@ -80,12 +81,12 @@ pub struct Game {
     mode: Mode,
     handling: Handling,
     now_us: u64,
-    table: Table,
-    /// `None` after the end, and in Zen while the well is full.
-    falling: Option<Falling>,
-    keys: Keys,
-    /// In Zen, the table before each of the last pieces, the present one included.
-    earlier: Vec<Rc<Table>>,
+    position: Position,
+    /// No piece falls after the end, nor in Zen while the well is full.
+    falling: Option<FallingPiece>,
+    keys: HeldKeys,
+    /// Zen keeps the position before each of the last pieces was dealt, the falling one included.
+    undo_history: Vec<Rc<Position>>,
     last_lock: Option<Lock>,
     ending: Option<Ending>,
 }
@@ -104,16 +105,22 @@ impl Game {
     }
 
     pub fn with_well(mode: Mode, seed: u64, handling: Handling, well: Well) -> Self {
-        let table =
-            Table { well, dealer: Dealer::new(mode, seed), held: None, score: Score::default(), pieces: 0, faults: 0 };
+        let position = Position {
+            well,
+            dealer: Dealer::new(mode, seed),
+            held: None,
+            score: Score::default(),
+            pieces: 0,
+            faults: 0,
+        };
         let mut game = Self {
             mode,
             handling,
             now_us: 0,
-            table,
+            position,
             falling: None,
-            keys: Keys::default(),
-            earlier: Vec::new(),
+            keys: HeldKeys::default(),
+            undo_history: Vec::new(),
             last_lock: None,
             ending: None,
         };
@@ -134,35 +141,36 @@ impl Game {
     }
 
     pub fn well(&self) -> &Well {
-        &self.table.well
+        &self.position.well
     }
 
     pub fn piece(&self) -> Option<Piece> {
         self.falling.map(|falling| falling.piece)
     }
 
-    /// Where the piece would land. Classic does not show that.
+    /// Returns where the piece would land, except in Classic, which does not show that.
     pub fn ghost(&self) -> Option<Piece> {
         self.piece().filter(|_| self.mode.is_modern()).map(|piece| self.well().landing(piece))
     }
 
-    /// How much of its lock delay the piece has used, in thousandths.
-    pub fn locking(&self) -> u32 {
-        let left = self.falling.and_then(|it| it.locks_at).map_or(LOCK_DELAY_US, |at| at.saturating_sub(self.now_us));
+    /// Returns how much of its lock delay the piece has used, in thousandths.
+    pub fn lock_progress(&self) -> u32 {
+        let left =
+            self.falling.and_then(|it| it.locks_at_us).map_or(LOCK_DELAY_US, |at| at.saturating_sub(self.now_us));
         (1000 - left * 1000 / LOCK_DELAY_US) as u32
     }
 
-    pub fn next(&self) -> &[Shape] {
-        &self.table.dealer.next[..if self.mode.is_modern() { super::PREVIEWS } else { 1 }]
+    pub fn previews(&self) -> &[Shape] {
+        &self.position.dealer.previews[..if self.mode.is_modern() { super::PREVIEWS } else { 1 }]
     }
 
-    /// The shape, and whether it can be taken now.
+    /// Returns the held shape, and whether the player may swap it in now.
     pub fn held(&self) -> Option<(Shape, bool)> {
-        self.table.held.map(|shape| (shape, self.falling.is_none_or(|falling| falling.may_hold)))
+        self.position.held.map(|shape| (shape, self.falling.is_none_or(|falling| falling.may_hold)))
     }
 
     pub fn level(&self) -> u32 {
-        self.mode.level(self.table.score.lines)
+        self.mode.level(self.position.score.lines)
     }
 
     pub fn last_lock(&self) -> Option<Lock> {
@@ -174,22 +182,22 @@ impl Game {
     }
 
     pub fn summary(&self) -> Summary {
-        let Table { score, pieces, faults, .. } = self.table;
+        let Position { score, pieces, faults, .. } = self.position;
         let is_completed = self.ending == Some(Ending::Completed);
         Summary { score: score.points, lines: score.lines, pieces, faults, duration_ms: self.now_ms(), is_completed }
     }
 
-    /// Lets time pass. What is due at the very moment happens, so it comes before an input of that moment.
+    /// Lets time pass. Whatever is due exactly at `to_ms` happens too, so it comes before an input of that moment.
     pub fn advance(&mut self, to_ms: u32) {
         let (last_ms, ending) = match self.mode.goal() {
             Goal::TimeMs(ms) => (ms, Ending::Completed),
-            _ => (MAX_DURATION_MS, Ending::Retired),
+            _ => (MAX_DURATION_MS, Ending::EndedEarly),
         };
         let to = microseconds(to_ms.min(last_ms));
         while let Some(falling) = self.falling {
             // A held key that is blocked waits for something else to change, which bounds the work.
             let shift = self.keys.repeat().filter(|(side, _)| self.well().fits(falling.piece.moved((side.dx(), 0))));
-            let down = falling.locks_at.unwrap_or(falling.fell_at + self.fall_us()).max(self.now_us);
+            let down = falling.locks_at_us.unwrap_or(falling.fell_at_us + self.fall_us()).max(self.now_us);
             match shift.map(|(side, due)| (side, due.max(self.now_us))) {
                 Some((side, due)) if due <= down.min(to) => {
                     self.now_us = due;
@@ -199,7 +207,11 @@ impl Game {
                 _ if down > to => break,
                 _ => {
                     self.now_us = down;
-                    if falling.locks_at.is_some() { self.lock(0) } else { self.fall(self.keys.is_soft_dropping) }
+                    if falling.locks_at_us.is_some() {
+                        self.lock(0);
+                    } else {
+                        self.fall(self.keys.is_soft_dropping);
+                    }
                 }
             }
         }
@@ -211,7 +223,7 @@ impl Game {
         }
     }
 
-    /// Does something now, along with all that follows from it at once.
+    /// Applies an input at the present time, along with whatever follows from it without delay.
     pub fn apply(&mut self, input: Input) {
         let is_modern = self.mode.is_modern();
         match input {
@@ -230,112 +242,133 @@ impl Game {
                 }
             }
             Input::HardDrop => self.hard_drop(),
-            Input::Turn(spin) if is_modern || spin != Spin::Half => self.turn(spin),
+            Input::Turn(rotation) if is_modern || rotation != Rotation::Half => self.turn(rotation),
             Input::Hold if is_modern => self.hold(),
             Input::Nudge(side) => self.shift(side),
             Input::NudgeDown if is_modern => self.fall(true),
-            Input::Undo if self.earlier.len() > 1 => {
-                self.earlier.pop();
-                self.table = self.earlier.pop().map_or(self.table.clone(), Rc::unwrap_or_clone);
+            Input::Undo if self.undo_history.len() > 1 => {
+                self.undo_history.pop();
+                self.position = self.undo_history.pop().map_or(self.position.clone(), Rc::unwrap_or_clone);
                 self.last_lock = None;
                 self.deal();
             }
-            Input::Retire => self.end(Ending::Retired),
-            Input::Tune(handling) => self.handling = handling,
+            Input::EndGame => self.end(Ending::EndedEarly),
+            Input::SetHandling(handling) => self.handling = handling,
             _ => {}
         }
         self.advance(self.now_ms());
     }
 
     fn end(&mut self, ending: Ending) {
-        (self.falling, self.ending) = (None, Some(ending));
+        self.falling = None;
+        self.ending = Some(ending);
     }
 
     fn top_out(&mut self) {
-        if self.mode == Mode::Zen { self.falling = None } else { self.end(Ending::ToppedOut) }
+        if self.mode == Mode::Zen {
+            self.falling = None;
+        } else {
+            self.end(Ending::ToppedOut);
+        }
     }
 
     fn fall_us(&self) -> u64 {
-        let gravity = self.mode.gravity_us(self.table.score.lines).into();
+        let gravity = self.mode.gravity_us(self.position.score.lines).into();
         if self.keys.is_soft_dropping { microseconds(self.handling.soft).min(gravity) } else { gravity }
     }
 
     fn count_press(&mut self) {
-        self.falling.iter_mut().for_each(|falling| falling.presses += 1);
+        if let Some(falling) = &mut self.falling {
+            falling.presses += 1;
+        }
     }
 
     fn deal(&mut self) {
         if self.mode == Mode::Zen {
-            self.earlier.drain(..self.earlier.len().saturating_sub(MAX_UNDO));
-            self.earlier.push(Rc::new(self.table.clone()));
+            self.undo_history.drain(..self.undo_history.len().saturating_sub(MAX_UNDO_PIECES));
+            self.undo_history.push(Rc::new(self.position.clone()));
         }
-        let shape = self.table.dealer.deal();
+        let shape = self.position.dealer.deal();
         self.enter(shape, true);
     }
 
     fn enter(&mut self, shape: Shape, may_hold: bool) {
         let piece = Piece::new(shape, ENTRY_ROW);
         if !self.well().fits(piece) {
-            return self.top_out();
+            self.top_out();
+            return;
         }
-        self.falling = Some(Falling {
+        self.falling = Some(FallingPiece {
             piece,
-            fell_at: self.now_us,
-            locks_at: None,
-            lowest: piece.y,
-            resets: None,
-            turned: None,
+            fell_at_us: self.now_us,
+            locks_at_us: None,
+            lowest_row: piece.y,
+            lock_resets: None,
+            turned_with_last_kick: None,
             presses: 0,
             may_hold,
         });
-        let piece = Some(piece.moved((0, -1)))
-            .filter(|&lower| self.mode.is_modern() && self.well().fits(lower))
-            .unwrap_or(piece);
-        self.put(piece, None, false);
+        let lower = piece.moved((0, -1));
+        let drops_at_once = self.mode.is_modern() && self.well().fits(lower);
+        self.move_piece(if drops_at_once { lower } else { piece }, None, false);
     }
 
-    /// Moves the piece to a place where it fits, and keeps its lock delay in step. A shift or a turn `resets` it.
-    fn put(&mut self, piece: Piece, turned: Option<bool>, resets: bool) {
-        let (is_resting, now) = (!self.well().fits(piece.moved((0, -1))), self.now_us);
+    /// Moves the piece to a place where it fits, and updates its lock delay. A shift or a turn counts as a reset.
+    fn move_piece(&mut self, piece: Piece, turned_with_last_kick: Option<bool>, is_reset: bool) {
+        let is_resting = !self.well().fits(piece.moved((0, -1)));
+        let now_us = self.now_us;
         let Some(falling) = &mut self.falling else { return };
-        (falling.piece, falling.turned) = (piece, turned);
-        if piece.y < falling.lowest {
-            (falling.lowest, falling.resets, falling.locks_at) = (piece.y, None, None);
+        falling.piece = piece;
+        falling.turned_with_last_kick = turned_with_last_kick;
+        if piece.y < falling.lowest_row {
+            falling.lowest_row = piece.y;
+            falling.lock_resets = None;
+            falling.locks_at_us = None;
         }
-        falling.resets = falling.resets.map(|count| count.saturating_add(resets.into())).or(is_resting.then_some(0));
-        if falling.locks_at.is_some() {
-            falling.fell_at = now;
+        falling.lock_resets = match falling.lock_resets {
+            Some(count) => Some(count.saturating_add(is_reset.into())),
+            None => is_resting.then_some(0),
+        };
+        if falling.locks_at_us.is_some() {
+            falling.fell_at_us = now_us;
         }
-        let is_spent = falling.resets > Some(MAX_RESETS);
-        falling.locks_at =
-            is_resting.then(|| if is_spent { falling.locks_at.unwrap_or(now) } else { now + LOCK_DELAY_US });
+        falling.locks_at_us = if !is_resting {
+            None
+        } else if falling.lock_resets > Some(MAX_LOCK_RESETS) {
+            Some(falling.locks_at_us.unwrap_or(now_us))
+        } else {
+            Some(now_us + LOCK_DELAY_US)
+        };
     }
 
     fn shift(&mut self, side: Side) {
         if let Some(moved) = self.piece().map(|piece| piece.moved((side.dx(), 0))).filter(|&it| self.well().fits(it)) {
-            self.put(moved, None, true);
+            self.move_piece(moved, None, true);
         }
     }
 
-    fn fall(&mut self, scores: bool) {
-        if let Some(lower) = self.piece().map(|piece| piece.moved((0, -1))).filter(|&it| self.well().fits(it)) {
-            self.table.score.points += u64::from(scores);
-            self.falling.iter_mut().for_each(|falling| falling.fell_at = self.now_us);
-            self.put(lower, None, false);
+    fn fall(&mut self, earns_point: bool) {
+        let Some(falling) = &mut self.falling else { return };
+        let lower = falling.piece.moved((0, -1));
+        if self.position.well.fits(lower) {
+            self.position.score.points += u64::from(earns_point);
+            falling.fell_at_us = self.now_us;
+            self.move_piece(lower, None, false);
         }
     }
 
-    fn turn(&mut self, spin: Spin) {
+    fn turn(&mut self, rotation: Rotation) {
         self.count_press();
-        let places = self.piece().into_iter().flat_map(|piece| piece.turns(spin));
-        if let Some((kick, turned)) = places.enumerate().find(|&(_, place)| self.well().fits(place)) {
-            self.put(turned, Some(kick == 4 && spin != Spin::Half), true);
+        let Some(piece) = self.piece() else { return };
+        let mut places = piece.kick_positions(rotation).into_iter().enumerate();
+        if let Some((kick, turned)) = places.find(|&(_, place)| self.well().fits(place)) {
+            self.move_piece(turned, Some(kick == 4 && rotation != Rotation::Half), true);
         }
     }
 
     fn hold(&mut self) {
         if let Some(falling) = self.falling.filter(|falling| falling.may_hold) {
-            let shape = self.table.held.replace(falling.piece.shape).unwrap_or_else(|| self.table.dealer.deal());
+            let shape = self.position.held.replace(falling.piece.shape).unwrap_or_else(|| self.position.dealer.deal());
             self.enter(shape, false);
         }
     }
@@ -343,31 +376,39 @@ impl Game {
     fn hard_drop(&mut self) {
         let Some(falling) = &mut self.falling else {
             // Zen's well is full: it is swept, and the game goes on.
-            self.table.well = empty_well(self.mode);
-            return self.deal();
+            self.position.well = empty_well(self.mode);
+            self.deal();
+            return;
         };
-        let landed = self.table.well.landing(falling.piece);
+        let landed = self.position.well.landing(falling.piece);
         let rows = falling.piece.y - landed.y;
-        (falling.piece, falling.turned) = (landed, falling.turned.filter(|_| rows == 0));
-        self.table.score.points += if self.mode.is_modern() { 2 * rows as u64 } else { 0 };
+        falling.piece = landed;
+        if rows != 0 {
+            falling.turned_with_last_kick = None;
+        }
+        if self.mode.is_modern() {
+            self.position.score.points += 2 * rows as u64;
+        }
         self.lock(rows);
     }
 
-    fn lock(&mut self, dropped: i8) {
-        let Some(Falling { piece, turned, presses, .. }) = self.falling else { return };
-        let (level, at_ms, table) = (self.mode.is_modern().then(|| self.level()), self.now_ms(), &mut self.table);
-        let spin = turned.map_or(TSpin::None, |took_last_kick| TSpin::of(&table.well, piece, took_last_kick));
-        table.faults += finesse::faults(&table.well, piece, presses, self.mode.is_modern());
-        let rows = table.well.place(piece);
-        let clear = table.score.add(rows.count_ones(), spin, rows != 0 && table.well.is_empty(), level);
-        table.pieces += 1;
-        self.last_lock = Some(Lock { piece, at_ms, dropped, rows, clear });
+    fn lock(&mut self, hard_drop_rows: i8) {
+        let Some(FallingPiece { piece, turned_with_last_kick, presses, .. }) = self.falling else { return };
+        let level = self.mode.is_modern().then(|| self.level());
+        let at_ms = self.now_ms();
+        let position = &mut self.position;
+        let spin = turned_with_last_kick.map_or(TSpin::None, |was_last| TSpin::of(&position.well, piece, was_last));
+        position.faults += finesse::faults(&position.well, piece, presses, self.mode.is_modern());
+        let cleared_rows = position.well.place(piece);
+        let is_all_clear = cleared_rows != 0 && position.well.is_empty();
+        let clear = position.score.add(cleared_rows.count_ones(), spin, is_all_clear, level);
+        position.pieces += 1;
+        self.last_lock = Some(Lock { piece, at_ms, hard_drop_rows, cleared_rows, clear });
+        let is_above_well = || piece.cells().iter().all(|&(_, y)| y >= self.mode.rows());
         match self.mode.goal() {
-            Goal::Lines(lines) if table.score.lines >= lines => self.end(Ending::Completed),
-            Goal::Pieces(pieces) if table.pieces >= pieces => self.end(Ending::Completed),
-            _ if rows == 0 && self.mode != Mode::Zen && piece.cells().iter().all(|cell| cell.1 >= self.mode.rows()) => {
-                self.top_out()
-            }
+            Goal::Lines(lines) if position.score.lines >= lines => self.end(Ending::Completed),
+            Goal::Pieces(pieces) if position.pieces >= pieces => self.end(Ending::Completed),
+            _ if cleared_rows == 0 && self.mode != Mode::Zen && is_above_well() => self.top_out(),
             _ => self.deal(),
         }
     }

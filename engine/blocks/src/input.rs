@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::piece::Spin;
+use super::piece::Rotation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
@@ -10,32 +10,31 @@ pub enum Side {
     Right,
 }
 
-/// In milliseconds.
+/// Handling is the timing of held keys. All three times are in milliseconds, and have the names that players use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Handling {
-    /// How long a direction is held before it repeats.
+    /// The delayed auto shift is how long a direction is held before it repeats.
     pub das: u16,
-    /// The time between repeats; 0 goes straight to the wall.
+    /// The auto repeat rate is the time between repeats. At 0 a piece goes straight to the wall.
     pub arr: u16,
-    /// The time for a row of soft drop; 0 goes straight to the floor.
+    /// A row of soft drop takes this long. At 0 a piece goes straight to the floor.
     pub soft: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
-    /// A direction key goes down, or up.
+    /// A direction key goes down (`true`) or up (`false`).
     Shift(Side, bool),
     SoftDrop(bool),
     HardDrop,
-    Turn(Spin),
+    Turn(Rotation),
     Hold,
-    /// One column or one row, from a swipe. It does not repeat, and is no finesse fault.
+    /// A swipe nudges the piece by one column. A nudge does not repeat, and is never a finesse fault.
     Nudge(Side),
     NudgeDown,
     Undo,
-    /// Ends the game where it is.
-    Retire,
-    Tune(Handling),
+    EndGame,
+    SetHandling(Handling),
 }
 
 impl Default for Handling {
@@ -63,33 +62,33 @@ impl Side {
     }
 }
 
-/// The keys that are down. Times are microseconds. A charge belongs to its key, so it outlasts pieces.
+/// The wait before a key repeats belongs to the key, so it carries over from one piece to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Keys {
-    /// For each side that is held, when it next repeats.
-    due: [Option<u64>; 2],
-    /// Of two that are held, the later one acts.
+pub(super) struct HeldKeys {
+    /// Each side that is held has the time of its next repeat here.
+    repeats_at_us: [Option<u64>; 2],
+    /// When both sides are held, the one that was pressed later acts.
     latest: Option<Side>,
     pub is_soft_dropping: bool,
 }
 
-impl Keys {
-    /// False if that changes nothing.
-    pub fn set(&mut self, side: Side, is_down: bool, charged_at: u64) -> bool {
-        let changes = self.due[side as usize].is_some() != is_down;
+impl HeldKeys {
+    /// Presses or releases a side, and returns whether that changed anything.
+    pub fn set(&mut self, side: Side, is_down: bool, first_repeat_us: u64) -> bool {
+        let changes = self.repeats_at_us[side as usize].is_some() != is_down;
         if changes {
-            self.due[side as usize] = is_down.then_some(charged_at);
-            self.latest = [side, side.other()].into_iter().find(|&it| self.due[it as usize].is_some());
+            self.repeats_at_us[side as usize] = is_down.then_some(first_repeat_us);
+            self.latest = [side, side.other()].into_iter().find(|&it| self.repeats_at_us[it as usize].is_some());
         }
         changes
     }
 
-    /// The side that repeats, and when.
+    /// Returns the side that repeats next, and when.
     pub fn repeat(&self) -> Option<(Side, u64)> {
-        self.latest.and_then(|side| Some((side, self.due[side as usize]?)))
+        self.latest.and_then(|side| Some((side, self.repeats_at_us[side as usize]?)))
     }
 
-    pub fn repeat_at(&mut self, side: Side, due: u64) {
-        self.due[side as usize] = Some(due);
+    pub fn repeat_at(&mut self, side: Side, at_us: u64) {
+        self.repeats_at_us[side as usize] = Some(at_us);
     }
 }

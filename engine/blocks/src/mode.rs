@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 pub const DAILY_PIECES: u32 = 120;
 
-/// Microseconds a row at each level: (0.8 - 0.007 (level - 1))^(level - 1) seconds.
+/// At each level, a piece falls one row in (0.8 - 0.007 (level - 1))^(level - 1) seconds.
 const GRAVITY_US: [u32; 15] = [
     1_000_000, 793_000, 617_796, 472_729, 355_197, 262_004, 189_677, 134_735, 93_882, 64_152, 42_976, 28_218, 18_153,
     11_439, 7_059,
@@ -18,7 +18,7 @@ pub enum Mode {
     Sprint,
     Ultra,
     Zen,
-    /// Its seed is the day, counted from 1970-01-01 UTC.
+    /// The seed of a Daily game is its day, counted from 1970-01-01 UTC.
     Daily,
 }
 
@@ -51,19 +51,19 @@ impl Mode {
         }
     }
 
-    /// The rows of the well proper. Modern pieces enter above them, and Classic ones inside.
+    /// Returns the height of the well. Modern pieces enter above it, and Classic ones inside it.
     pub fn rows(self) -> i8 {
         if self.is_modern() { 20 } else { 22 }
     }
 
-    /// Counted from 1. Classic gets faster at half the rate.
+    /// Levels are counted from 1. Classic gets faster at half the rate of the other modes.
     pub fn level(self, lines: u32) -> u32 {
-        let lines_a_level = match self {
+        let lines_per_level = match self {
             Self::Sprint | Self::Ultra | Self::Zen => return 1,
             Self::Classic => 20,
             Self::Marathon | Self::Daily => 10,
         };
-        (1 + lines / lines_a_level).min(GRAVITY_US.len() as u32)
+        (1 + lines / lines_per_level).min(GRAVITY_US.len() as u32)
     }
 
     pub fn gravity_us(self, lines: u32) -> u32 {

@@ -11,7 +11,7 @@ pub enum Shape {
     L,
 }
 
-/// Quarter turns clockwise from how a piece enters.
+/// A facing's number counts the clockwise quarter turns since the piece entered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Facing {
     Up,
@@ -21,7 +21,7 @@ pub enum Facing {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Spin {
+pub enum Rotation {
     Clockwise = 1,
     Half = 2,
     Anticlockwise = 3,
@@ -33,12 +33,12 @@ pub type Offset = (i8, i8);
 pub struct Piece {
     pub shape: Shape,
     pub facing: Facing,
-    /// The column and row of its pivot.
+    /// `x` and `y` are the column and the row of the piece's pivot.
     pub x: i8,
     pub y: i8,
 }
 
-/// By shape and facing, around the pivot.
+/// The cells of each shape in each facing are given as offsets from the pivot.
 const CELLS: [[[Offset; 4]; 4]; 7] = {
     let entering = [
         [(-1, 0), (0, 0), (1, 0), (2, 0)],
@@ -49,10 +49,11 @@ const CELLS: [[[Offset; 4]; 4]; 7] = {
         [(-1, 0), (0, 0), (1, 0), (-1, 1)],
         [(-1, 0), (0, 0), (1, 0), (1, 1)],
     ];
-    let (mut cells, mut index) = ([[[(0, 0); 4]; 4]; 7], 0);
+    let mut cells = [[[(0, 0); 4]; 4]; 7];
+    let mut index = 0;
     while index < 7 * 16 {
         let (shape, facing, cell) = (index / 16, index / 4 % 4, index % 4);
-        // The line turns about the middle of a 4 x 4 box, which is a corner of its pivot.
+        // The I turns about the middle of a 4 x 4 box, which is a corner of its pivot.
         cells[shape][facing][cell] = if facing == 0 || shape == Shape::O as usize {
             entering[shape][cell]
         } else {
@@ -64,20 +65,20 @@ const CELLS: [[[Offset; 4]; 4]; 7] = {
     cells
 };
 
-/// What a clockwise turn from each facing tries after the plain turn. Turning back tries the opposite offsets.
+/// A blocked clockwise turn tries these offsets, by the facing it starts from. Turning back tries their opposites.
 const KICKS: [[Offset; 4]; 4] = [
     [(-1, 0), (-1, 1), (0, -2), (-1, -2)],
     [(1, 0), (1, -1), (0, 2), (1, 2)],
     [(1, 0), (1, 1), (0, -2), (1, -2)],
     [(-1, 0), (-1, -1), (0, 2), (-1, 2)],
 ];
-const LINE_KICKS: [[Offset; 4]; 4] = [
+const I_KICKS: [[Offset; 4]; 4] = [
     [(-2, 0), (1, 0), (-2, -1), (1, 2)],
     [(-1, 0), (2, 0), (-1, 2), (2, -1)],
     [(2, 0), (-1, 0), (2, 1), (-1, -2)],
     [(1, 0), (-2, 0), (1, -2), (-2, 1)],
 ];
-/// The system has no half turn. These are the offsets of Techmino's SRS+.
+/// The Super Rotation System has no half turn. These are the offsets of Techmino's SRS+.
 const HALF_KICKS: [[Offset; 4]; 4] = [
     [(-1, 0), (1, 0), (0, -1), (0, 1)],
     [(0, -1), (-1, 0), (1, 0), (0, 1)],
@@ -93,18 +94,18 @@ impl Facing {
     pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
     #[must_use]
-    pub fn turned(self, spin: Spin) -> Self {
-        Self::ALL[(self as usize + spin as usize) % 4]
+    pub fn turned(self, rotation: Rotation) -> Self {
+        Self::ALL[(self as usize + rotation as usize) % 4]
     }
 }
 
 impl Piece {
-    /// As it enters, with its pivot in some row.
+    /// Makes a piece as it enters the well, with its pivot in row `y`.
     pub fn new(shape: Shape, y: i8) -> Self {
         Self { shape, facing: Facing::Up, x: 4, y }
     }
 
-    /// Columns and rows.
+    /// Returns the column and the row of each cell.
     #[inline]
     pub fn cells(self) -> [Offset; 4] {
         CELLS[self.shape as usize][self.facing as usize].map(|(x, y)| (self.x + x, self.y + y))
@@ -115,13 +116,14 @@ impl Piece {
         Self { x: self.x + dx, y: self.y + dy, ..self }
     }
 
-    /// The five places that a turn tries, in order.
-    pub fn turns(self, spin: Spin) -> [Self; 5] {
-        let (facing, table) = (self.facing.turned(spin), if self.shape == Shape::I { LINE_KICKS } else { KICKS });
-        let [a, b, c, d] = match spin {
-            Spin::Clockwise => table[self.facing as usize],
-            Spin::Anticlockwise => table[facing as usize].map(|(x, y)| (-x, -y)),
-            Spin::Half => HALF_KICKS[self.facing as usize],
+    /// Returns the five places that a turn tries, in order.
+    pub fn kick_positions(self, rotation: Rotation) -> [Self; 5] {
+        let facing = self.facing.turned(rotation);
+        let table = if self.shape == Shape::I { I_KICKS } else { KICKS };
+        let [a, b, c, d] = match rotation {
+            Rotation::Clockwise => table[self.facing as usize],
+            Rotation::Anticlockwise => table[facing as usize].map(|(x, y)| (-x, -y)),
+            Rotation::Half => HALF_KICKS[self.facing as usize],
         };
         [(0, 0), a, b, c, d].map(|kick| Self { facing, ..self }.moved(kick))
     }

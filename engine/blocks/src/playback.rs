@@ -5,13 +5,13 @@ use super::input::Input;
 use super::replay::{MAX_INPUTS, Replay, ReplayError};
 
 /// An event that is delivered up to this late still counts at its own time.
-const GRACE_MS: u32 = 1000;
-const INPUTS_BETWEEN_MARKS: usize = 256;
+const MAX_INPUT_DELAY_MS: u32 = 1000;
+const INPUTS_BETWEEN_CHECKPOINTS: usize = 256;
 
-/// A game that is being played.
+/// A recording is a game that is being played, together with its inputs so far.
 ///
-/// A frame may be drawn before an earlier event is delivered. So the game that is shown is only a forecast, from one
-/// that stays behind until the inputs have caught up.
+/// A frame may be drawn before an earlier event is delivered. The `shown` game is therefore only a forecast. Inputs
+/// are applied to the `settled` game, which stays behind so that late ones still count at their own times.
 #[derive(Clone, Debug)]
 pub struct Recording {
     replay: Replay,
@@ -30,20 +30,20 @@ impl Recording {
         &self.shown
     }
 
-    /// Up to what is shown.
+    /// Returns the replay up to the moment that is shown.
     pub fn replay(&self) -> Replay {
         Replay { duration_ms: self.shown.now_ms(), ..self.replay.clone() }
     }
 
-    pub fn show(&mut self, at_ms: u32) {
-        self.settled.advance(at_ms.saturating_sub(GRACE_MS));
+    pub fn advance(&mut self, at_ms: u32) {
+        self.settled.advance(at_ms.saturating_sub(MAX_INPUT_DELAY_MS));
         self.shown.advance(at_ms);
     }
 
     pub fn input(&mut self, at_ms: u32, input: Input) {
         self.settled.advance(at_ms);
         if self.settled.ending().is_none() {
-            let input = if self.replay.inputs.len() + 1 < MAX_INPUTS { input } else { Input::Retire };
+            let input = if self.replay.inputs.len() + 1 < MAX_INPUTS { input } else { Input::EndGame };
             self.replay.inputs.push((self.settled.now_ms(), input));
             self.settled.apply(input);
         }
@@ -51,40 +51,45 @@ impl Recording {
     }
 }
 
-/// A replay that can be looked at at any moment.
+/// A playback shows a replay at any moment, and seeks in both directions.
 pub struct Playback {
     replay: Replay,
-    /// The game before input 0, 256 and so on.
-    marks: Vec<Game>,
-    /// The last moment that was looked at, and the number of inputs before it.
+    /// These are the games before input 0, 256 and so on, from which seeking starts.
+    checkpoints: Vec<Game>,
     game: Game,
-    applied: usize,
+    applied_inputs: usize,
 }
 
 impl Playback {
     pub fn new(replay: Replay) -> Self {
         let game = Game::new(replay.mode, replay.seed, replay.handling);
-        Self { replay, marks: vec![game.clone()], game, applied: 0 }
+        Self { replay, checkpoints: vec![game.clone()], game, applied_inputs: 0 }
     }
 
     pub fn replay(&self) -> &Replay {
         &self.replay
     }
 
-    /// After every input up to and including that moment.
+    /// Returns the game at the moment that was last asked for.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// Returns the game after every input up to and including a moment.
     pub fn at(&mut self, at_ms: u32) -> &Game {
         let at_ms = at_ms.min(self.replay.duration_ms);
         let due = self.replay.inputs.partition_point(|input| input.0 <= at_ms);
-        let mark = (due / INPUTS_BETWEEN_MARKS).min(self.marks.len() - 1);
-        if at_ms < self.game.now_ms() || mark * INPUTS_BETWEEN_MARKS > self.applied {
-            (self.game, self.applied) = (self.marks[mark].clone(), mark * INPUTS_BETWEEN_MARKS);
+        let checkpoint = (due / INPUTS_BETWEEN_CHECKPOINTS).min(self.checkpoints.len() - 1);
+        if at_ms < self.game.now_ms() || checkpoint * INPUTS_BETWEEN_CHECKPOINTS > self.applied_inputs {
+            self.game = self.checkpoints[checkpoint].clone();
+            self.applied_inputs = checkpoint * INPUTS_BETWEEN_CHECKPOINTS;
         }
-        for &(input_ms, input) in &self.replay.inputs[self.applied..due] {
+        for &(input_ms, input) in &self.replay.inputs[self.applied_inputs..due] {
             self.game.advance(input_ms);
             self.game.apply(input);
-            self.applied += 1;
-            if self.applied == self.marks.len() * INPUTS_BETWEEN_MARKS {
-                self.marks.push(self.game.clone());
+            self.applied_inputs += 1;
+            if self.applied_inputs == self.checkpoints.len() * INPUTS_BETWEEN_CHECKPOINTS {
+                self.checkpoints.push(self.game.clone());
             }
         }
         self.game.advance(at_ms);

@@ -1,7 +1,7 @@
 //! The record kinds of Blocks: `blocks`, a finished game, and `blocks-game`, one in progress on one device.
 //!
-//! Both hold a replay. A result also states what that comes to, so that lists need not play it; a body whose figures
-//! differ from the replay's is invalid.
+//! Both hold a replay, and state its score and other figures so that lists need not play it. A result is invalid if
+//! playing its replay gives other figures.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -23,7 +23,7 @@ pub const IN_PROGRESS: Kind = Kind {
         decode(body)?.1.play().map(drop).map_err(invalid)
     })
 };
-/// Also the version of the rules: any change to them gets a new one, and the old rules stay for old replays.
+/// This is also the version of the rules. Any change to them needs a new one, and old replays keep the old rules.
 const VERSION: u32 = 1;
 /// A game at over 20 pieces a second, several times what anyone can keep up, is on no leaderboard.
 const QUICKEST_PIECE_MS: u32 = 50;
@@ -48,10 +48,10 @@ struct BlocksBody {
     inputs: String,
 }
 
-/// What a body says of its game.
+/// A heading is what a body states about its game, and can be read without playing the replay.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Heading {
-    /// The same in a game's result and in each of its records in progress.
+    /// A game's result and all of its records in progress share this id.
     pub game: String,
     pub mode: Mode,
     pub seed: u64,
@@ -70,16 +70,15 @@ impl BlocksBody {
     }
 }
 
-/// `played` is the game that the replay comes to.
-pub fn encode(game: &str, replay: &Replay, played: &Game) -> Body {
-    let (Summary { score, lines, pieces, faults, duration_ms, is_completed }, Handling { das, arr, soft }) =
-        (played.summary(), replay.handling);
-    let (game, mode, seed, inputs) = (game.into(), replay.mode, replay.seed, STANDARD.encode(replay.input_bytes()));
+/// `played` must be the game that playing the replay gives.
+pub fn encode(game_id: &str, replay: &Replay, played: &Game) -> Body {
+    let Summary { score, lines, pieces, faults, duration_ms, is_completed } = played.summary();
+    let Handling { das, arr, soft } = replay.handling;
     Body::encode(&BlocksBody {
         v: VERSION,
-        game,
-        mode,
-        seed,
+        game: game_id.into(),
+        mode: replay.mode,
+        seed: replay.seed,
         das,
         arr,
         soft,
@@ -89,7 +88,7 @@ pub fn encode(game: &str, replay: &Replay, played: &Game) -> Body {
         faults,
         duration_ms,
         completed: is_completed,
-        inputs,
+        inputs: STANDARD.encode(replay.input_bytes()),
     })
 }
 
@@ -101,28 +100,29 @@ pub fn decode(body: &Body) -> Result<(Heading, Replay), BodyError> {
     let body: BlocksBody = body.decode(VERSION)?;
     if body.inputs.len() > 16 * MAX_INPUTS {
         return Err(invalid(ReplayError::TooMany));
-    } else if body.game.len() > MAX_GAME_ID_BYTES {
+    }
+    if body.game.len() > MAX_GAME_ID_BYTES {
         return Err(invalid("\"game\" is longer than 64 bytes"));
     }
     let bytes = STANDARD.decode(&body.inputs).map_err(|_| invalid("\"inputs\" is not base 64"))?;
-    let (handling, inputs) =
-        (Handling { das: body.das, arr: body.arr, soft: body.soft }, Replay::read_inputs(&bytes).map_err(invalid)?);
+    let inputs = Replay::read_inputs(&bytes).map_err(invalid)?;
+    let handling = Handling { das: body.das, arr: body.arr, soft: body.soft };
     Ok((body.heading(), Replay { mode: body.mode, seed: body.seed, handling, inputs, duration_ms: body.duration_ms }))
 }
 
-/// Letting go of keys and setting their times do not count as play, since merely opening a game records them.
-pub fn line_of(game: &str, replay: &Replay) -> PlayedLine {
-    let is_play = |input| !matches!(input, Input::Shift(_, false) | Input::SoftDrop(false) | Input::Tune(_));
+/// Releasing keys and changing the handling do not count as play, since merely opening a game records such inputs.
+pub fn line_of(game_id: &str, replay: &Replay) -> PlayedLine {
+    let is_play = |input| !matches!(input, Input::Shift(_, false) | Input::SoftDrop(false) | Input::SetHandling(_));
     let played = replay.inputs.iter().filter(|&&(_, input)| is_play(input));
     let moves = played.map(|&(at_ms, input)| u64::from(at_ms) * 32 + u64::from(input.code())).collect();
-    PlayedLine { game: game.into(), moves, effort: replay.duration_ms }
+    PlayedLine { game: game_id.into(), moves, effort: replay.duration_ms }
 }
 
 pub fn played_line(body: &Body) -> Option<PlayedLine> {
     decode(body).ok().map(|(heading, replay)| line_of(&heading.game, &replay))
 }
 
-/// Plays a result, and holds its figures to what that gives.
+/// Plays a result's replay, and checks that it gives the figures that the body states.
 pub fn verify(body: &Body) -> Result<(Heading, Replay), BodyError> {
     let (heading, replay) = decode(body)?;
     let figures = |it: Summary| {
@@ -138,15 +138,16 @@ pub fn verify(body: &Body) -> Result<(Heading, Replay), BodyError> {
     }
 }
 
-/// The name of a leaderboard. Only Daily's depends on the seed.
-pub fn board(mode: Mode, seed: u64) -> String {
+/// Only Daily has a leaderboard for each seed.
+pub fn leaderboard_name(mode: Mode, seed: u64) -> String {
     if mode == Mode::Daily { format!("daily-{seed}") } else { mode.id().into() }
 }
 
 impl Heading {
-    /// Where a result stands among its like. A Sprint counts only if it was finished.
+    /// Returns what the result is compared by. A Sprint counts only if it was finished.
     pub fn board_position(&self) -> Option<BoardPosition> {
-        let (board, Summary { score, duration_ms, is_completed, .. }) = (board(self.mode, self.seed), self.summary);
+        let board = leaderboard_name(self.mode, self.seed);
+        let Summary { score, duration_ms, is_completed, .. } = self.summary;
         match self.mode {
             Mode::Sprint => {
                 is_completed.then(|| BoardPosition { board, figure: duration_ms.into(), order: duration_ms.into() })
@@ -156,7 +157,7 @@ impl Heading {
     }
 }
 
-/// Zen, which has undo, has no leaderboard. A Daily game counts if it was finished within a day of its own.
+/// Zen, which has undo, has no leaderboard. A Daily game counts if it was finished within a day of its date.
 fn board_position(content: &Content) -> Option<BoardPosition> {
     let is_ranked = |it: &Heading| {
         it.mode != Mode::Zen && (it.mode != Mode::Daily || it.seed.abs_diff(day_of(content.created)) <= 1)

@@ -1,20 +1,20 @@
-//! A game as its inputs, and those as bytes.
+//! A replay stores a game as its inputs, and encodes them as bytes.
 //!
-//! Each input is a LEB128 number: the milliseconds since the last one, times 32, plus its code. `Tune` is followed by
-//! three more, for its times.
+//! Each input is a LEB128 number: the milliseconds since the last one, times 32, plus its code. `SetHandling` is
+//! followed by three more numbers, which are its times.
 
 use tessera_core::varint;
 
 use super::game::{Game, Summary};
 use super::input::{Handling, Input, Side};
 use super::mode::Mode;
-use super::piece::Spin;
+use super::piece::Rotation;
 
 /// A game ends by itself at either limit, which bounds the work of checking it.
 pub const MAX_DURATION_MS: u32 = 6 * 60 * 60 * 1000;
 pub const MAX_INPUTS: usize = 200_000;
 
-/// By their codes. `Tune` has the next.
+/// An input's index here is its code. `SetHandling` has the next code after these.
 const INPUTS: [Input; 16] = [
     Input::Shift(Side::Left, true),
     Input::Shift(Side::Left, false),
@@ -23,19 +23,19 @@ const INPUTS: [Input; 16] = [
     Input::SoftDrop(true),
     Input::SoftDrop(false),
     Input::HardDrop,
-    Input::Turn(Spin::Clockwise),
-    Input::Turn(Spin::Anticlockwise),
-    Input::Turn(Spin::Half),
+    Input::Turn(Rotation::Clockwise),
+    Input::Turn(Rotation::Anticlockwise),
+    Input::Turn(Rotation::Half),
     Input::Hold,
     Input::Nudge(Side::Left),
     Input::Nudge(Side::Right),
     Input::NudgeDown,
     Input::Undo,
-    Input::Retire,
+    Input::EndGame,
 ];
 
 impl Input {
-    /// The number, below 32, that stands for this input in a replay.
+    /// Returns the number, below 32, that stands for this input in a replay.
     pub fn code(self) -> u32 {
         INPUTS.iter().position(|&known| known == self).unwrap_or(INPUTS.len()) as u32
     }
@@ -63,11 +63,10 @@ pub enum ReplayError {
 pub struct Replay {
     pub mode: Mode,
     pub seed: u64,
-    /// At the start.
+    /// The game starts with this handling, and an input may change it.
     pub handling: Handling,
-    /// With their times in milliseconds, which never go down.
+    /// Each input has its time in milliseconds. The times never decrease.
     pub inputs: Vec<(u32, Input)>,
-    /// How far the game has come.
     pub duration_ms: u32,
 }
 
@@ -77,11 +76,15 @@ impl Replay {
     }
 
     pub fn input_bytes(&self) -> Vec<u8> {
-        let (mut bytes, mut last_ms) = (Vec::with_capacity(2 * self.inputs.len()), 0);
+        let mut bytes = Vec::with_capacity(2 * self.inputs.len());
+        let mut last_ms = 0;
         for &(at_ms, input) in &self.inputs {
-            varint::write(&mut bytes, (at_ms - std::mem::replace(&mut last_ms, at_ms)) * 32 + input.code());
-            if let Input::Tune(Handling { das, arr, soft }) = input {
-                [das, arr, soft].into_iter().for_each(|ms| varint::write(&mut bytes, ms.into()));
+            varint::write(&mut bytes, (at_ms - last_ms) * 32 + input.code());
+            last_ms = at_ms;
+            if let Input::SetHandling(Handling { das, arr, soft }) = input {
+                for ms in [das, arr, soft] {
+                    varint::write(&mut bytes, ms.into());
+                }
             }
         }
         bytes
@@ -89,7 +92,8 @@ impl Replay {
 
     /// Inputs are numbered from 1 in errors.
     pub fn read_inputs(mut bytes: &[u8]) -> Result<Vec<(u32, Input)>, ReplayError> {
-        let (mut inputs, mut at_ms) = (Vec::with_capacity(bytes.len().min(MAX_INPUTS)), 0);
+        let mut inputs = Vec::with_capacity(bytes.len().min(MAX_INPUTS));
+        let mut at_ms = 0;
         while !bytes.is_empty() {
             let place = inputs.len() + 1;
             let mut number = || varint::read(&mut bytes).ok_or(ReplayError::Garbled(place));
@@ -97,13 +101,14 @@ impl Replay {
             let mut ms =
                 || u16::try_from(number()?).ok().filter(|ms| Handling::RANGE.contains(ms)).ok_or(ReplayError::Handling);
             let input = match first as usize % 32 {
-                code if code == INPUTS.len() => Input::Tune(Handling { das: ms()?, arr: ms()?, soft: ms()? }),
+                code if code == INPUTS.len() => Input::SetHandling(Handling { das: ms()?, arr: ms()?, soft: ms()? }),
                 code => *INPUTS.get(code).ok_or(ReplayError::Unknown(place))?,
             };
             at_ms += first / 32;
             if at_ms > MAX_DURATION_MS {
                 return Err(ReplayError::TooLong(place));
-            } else if place > MAX_INPUTS {
+            }
+            if place > MAX_INPUTS {
                 return Err(ReplayError::TooMany);
             }
             inputs.push((at_ms, input));
@@ -111,7 +116,7 @@ impl Replay {
         Ok(inputs)
     }
 
-    /// The game after all its inputs, at its duration.
+    /// Returns the game after all the inputs, at the end of the replay's duration.
     pub fn play(&self) -> Result<Game, ReplayError> {
         if !self.handling.is_valid() {
             return Err(ReplayError::Handling);
@@ -128,11 +133,9 @@ impl Replay {
         Ok(game)
     }
 
-    /// What a finished game came to.
+    /// Plays the replay, checks that its game has ended, and returns the figures.
     pub fn verify(&self) -> Result<Summary, ReplayError> {
-        Some(self.play()?)
-            .filter(|game| game.ending().is_some())
-            .map(|game| game.summary())
-            .ok_or(ReplayError::Unfinished)
+        let game = self.play()?;
+        if game.ending().is_some() { Ok(game.summary()) } else { Err(ReplayError::Unfinished) }
     }
 }

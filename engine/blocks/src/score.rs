@@ -15,9 +15,10 @@ pub enum TSpin {
 }
 
 impl TSpin {
-    /// For a piece whose last move was a turn. `took_last_kick` is whether that needed the fifth place of a quarter turn.
+    /// Judges a piece whose last move was a turn. `took_last_kick` says whether that was a quarter turn which needed
+    /// its fifth place.
     pub fn of(well: &Well, piece: Piece, took_last_kick: bool) -> Self {
-        // Clockwise from the top left, so the two beside the point are those at the facing's number and the next.
+        // The corners go clockwise from the top left, so the T points between corner `facing` and the next one.
         let corners = [(-1, 1), (1, 1), (1, -1), (-1, -1)].map(|(x, y)| !well.is_free(piece.x + x, piece.y + y));
         let beside_point = |facing: Facing| corners[facing as usize] && corners[(facing as usize + 1) % 4];
         match corners.into_iter().filter(|&is_taken| is_taken).count() {
@@ -28,14 +29,14 @@ impl TSpin {
     }
 }
 
-/// What one piece did.
+/// A clear describes what one placed piece achieved, even if it filled no row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Clear {
     pub lines: u32,
     pub spin: TSpin,
     pub is_all_clear: bool,
     pub is_back_to_back: bool,
-    /// How many pieces in a row had cleared before this one.
+    /// This many pieces in a row had cleared lines before this one.
     pub combo: u32,
     pub points: u64,
 }
@@ -44,14 +45,13 @@ pub struct Clear {
 pub struct Score {
     pub points: u64,
     pub lines: u32,
-    /// Pieces in a row that have cleared.
-    run: u32,
-    /// Whether the last clear was a four or a T-spin.
+    clears_in_a_row: u32,
+    /// A clear is difficult if it has four lines or a T-spin. Two in succession earn the back-to-back bonus.
     was_difficult: bool,
 }
 
 impl Score {
-    /// `level` is the multiplier under the modern rules. Classic has none, and only its bonuses for rows and runs.
+    /// `level` is the multiplier under the modern rules. Classic passes `None`, and scores only rows and combos.
     pub fn add(&mut self, lines: u32, spin: TSpin, is_all_clear: bool, level: Option<u32>) -> Clear {
         let spin = if level.is_some() { spin } else { TSpin::None };
         let table = match spin {
@@ -62,15 +62,18 @@ impl Score {
         let mut clear = Clear { lines, spin, points: table[lines as usize], ..Clear::default() };
         if lines > 0 {
             let is_difficult = level.is_some() && (lines == 4 || spin != TSpin::None);
-            clear.is_back_to_back = std::mem::replace(&mut self.was_difficult, is_difficult) && is_difficult;
-            (clear.combo, clear.is_all_clear) = (self.run, is_all_clear && level.is_some());
+            clear.is_back_to_back = self.was_difficult && is_difficult;
+            self.was_difficult = is_difficult;
+            clear.combo = self.clears_in_a_row;
+            clear.is_all_clear = is_all_clear && level.is_some();
             clear.points += u64::from(clear.is_back_to_back) * clear.points / 2
                 + COMBO_POINTS * u64::from(clear.combo)
                 + u64::from(clear.is_all_clear) * ALL_CLEAR_POINTS;
         }
         clear.points *= u64::from(level.unwrap_or(1));
-        self.run = if lines > 0 { self.run + 1 } else { 0 };
-        (self.points, self.lines) = (self.points + clear.points, self.lines + lines);
+        self.clears_in_a_row = if lines > 0 { self.clears_in_a_row + 1 } else { 0 };
+        self.points += clear.points;
+        self.lines += lines;
         clear
     }
 }

@@ -4,13 +4,13 @@ use super::piece::{Piece, Shape};
 
 pub const WIDTH: i8 = 10;
 const MAX_ROWS: usize = 40;
-/// The lowest bit of each of a row's ten cells.
+/// This mask has the lowest bit of each of a row's ten cells.
 const EVERY_CELL: u32 = 0o1_111_111_111;
 
-/// Row 0 is the floor's.
+/// Row 0 is the lowest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Well {
-    /// Three bits to a cell: 0 if it is empty, or else its shape's number from 1.
+    /// Each cell has three bits, which hold 0 if it is empty and otherwise its shape's number, counted from 1.
     rows: [u32; MAX_ROWS],
     height: i8,
 }
@@ -21,7 +21,7 @@ impl Well {
         Self { rows: [0; MAX_ROWS], height: height.min(MAX_ROWS as i8) }
     }
 
-    /// From lines of ten characters, the top one first, where a dot is empty.
+    /// Reads lines of ten characters, the top one first. A dot is an empty cell.
     pub fn from_picture(picture: &str) -> Self {
         let mut well = Self::new(MAX_ROWS as i8);
         for (row, line) in well.rows.iter_mut().zip(picture.split_whitespace().rev()) {
@@ -46,7 +46,7 @@ impl Well {
         piece.cells().into_iter().all(|(x, y)| self.is_free(x, y))
     }
 
-    /// Where a piece comes to rest if it falls straight down.
+    /// Returns where a piece comes to rest if it falls straight down.
     pub fn landing(&self, mut piece: Piece) -> Piece {
         while self.fits(piece.moved((0, -1))) {
             piece.y -= 1;
@@ -54,7 +54,7 @@ impl Well {
         piece
     }
 
-    /// The lowest bit of each cell of a row that is taken.
+    /// Returns a mask with the lowest bit of each taken cell of a row.
     fn taken(row: u32) -> u32 {
         (row | row >> 1 | row >> 2) & EVERY_CELL
     }
@@ -67,7 +67,7 @@ impl Well {
         self.rows.iter().all(|&row| row == 0)
     }
 
-    /// Puts down a piece that fits, and clears the rows that it fills. Bit `y` of the result is set if row `y` was one.
+    /// Puts down a piece that fits, and clears the rows that it fills. Bit `y` of the result says if row `y` was full.
     pub fn place(&mut self, piece: Piece) -> u64 {
         let mut cleared = 0;
         for (x, y) in piece.cells() {
@@ -75,11 +75,11 @@ impl Well {
             *row |= (piece.shape as u32 + 1) << (3 * x);
             cleared |= u64::from(Self::taken(*row) == EVERY_CELL) << y;
         }
-        let mut left = cleared;
-        while let Some(y) = left.checked_ilog2() {
+        let mut to_remove = cleared;
+        while let Some(y) = to_remove.checked_ilog2() {
             self.rows.copy_within(y as usize + 1.., y as usize);
             self.rows[MAX_ROWS - 1] = 0;
-            left &= !(1 << y);
+            to_remove &= !(1 << y);
         }
         cleared
     }

@@ -1,6 +1,6 @@
 //! Held keys, gravity and lock delay, to the millisecond.
 
-use tessera_blocks::{Game, Handling, Input, Mode, Recording, Replay, Shape, Side, Spin};
+use tessera_blocks::{Game, Handling, Input, Mode, Recording, Replay, Rotation, Shape, Side};
 
 use crate::{apply, game_with};
 
@@ -58,7 +58,8 @@ fn lock_delay_is_half_a_second_and_restarts_fifteen_times() {
         for count in 1..=moves {
             game.advance(20 * count);
             game.apply(
-                [Input::Nudge(Side::Left), Input::Nudge(Side::Right), Input::Turn(Spin::Clockwise)][count as usize % 3],
+                [Input::Nudge(Side::Left), Input::Nudge(Side::Right), Input::Turn(Rotation::Clockwise)]
+                    [count as usize % 3],
             );
         }
         game.advance(locks_at - 1);
@@ -71,7 +72,7 @@ fn lock_delay_is_half_a_second_and_restarts_fifteen_times() {
 #[test]
 fn a_lower_row_gives_the_resets_back() {
     let mut game = game_with(Mode::Sprint, Shape::O, Handling { soft: 0, ..Handling::default() }, "....##....");
-    apply(&mut game, &[&[Input::SoftDrop(true)][..], &[Input::Turn(Spin::Clockwise); 20]].concat());
+    apply(&mut game, &[&[Input::SoftDrop(true)][..], &[Input::Turn(Rotation::Clockwise); 20]].concat());
     game.advance(400);
     apply(&mut game, &[Input::Nudge(Side::Left); 2]);
     game.advance(899);
@@ -84,9 +85,11 @@ fn an_event_that_is_delivered_after_a_frame_counts_at_its_own_time() {
         let mut recording =
             Recording::new(Replay::new(Mode::Sprint, 1, Handling { das: 100, arr: 0, soft: 30 })).unwrap();
         recording.input(10, Input::Shift(Side::Left, true));
-        frames.iter().for_each(|&at_ms| recording.show(at_ms));
+        for &at_ms in frames {
+            recording.advance(at_ms);
+        }
         recording.input(109, Input::Shift(Side::Left, false));
-        recording.show(700);
+        recording.advance(700);
         recording.game().clone()
     };
     assert_eq!(play(&[16, 33, 600]), play(&[]));

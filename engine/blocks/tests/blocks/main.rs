@@ -7,7 +7,7 @@ mod rules;
 
 use tessera_blocks::{Game, Handling, Input, Mode, Shape, Well};
 
-/// A game whose first piece is of some shape, over a well drawn from the top row down.
+/// Makes a game whose first piece has the given shape, over a well that is drawn from the top row down.
 fn game_with(mode: Mode, shape: Shape, handling: Handling, picture: &str) -> Game {
     let seed = (0..).find(|&seed| Game::new(mode, seed, handling).piece().unwrap().shape == shape).unwrap();
     if picture.is_empty() {
@@ -18,5 +18,7 @@ fn game_with(mode: Mode, shape: Shape, handling: Handling, picture: &str) -> Gam
 }
 
 fn apply(game: &mut Game, inputs: &[Input]) {
-    inputs.iter().for_each(|&input| game.apply(input));
+    for &input in inputs {
+        game.apply(input);
+    }
 }

@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 use tessera_blocks::{
-    Game, Handling, Input, MAX_DURATION_MS, MAX_INPUTS, Mode, Playback, Recording, Replay, Side, Spin, bot,
+    Game, Handling, Input, MAX_DURATION_MS, MAX_INPUTS, Mode, Playback, Recording, Replay, Rotation, Side, bot,
     record as blocks,
 };
 use tessera_core::random::Random;
 use tessera_core::record::Body;
 
-/// The built-in player with a shaky hand, under frames that come at any time. `look` sees the game after each input.
-fn shaky_game(seed: u64, mut look: impl FnMut(&Game)) -> Recording {
+/// Lets the built-in player play with random slips and irregular frames. `check` sees the game after each input.
+fn game_with_slips(seed: u64, mut check: impl FnMut(&Game)) -> Recording {
     let mut random = Random::new(seed);
     let handling = |random: &mut Random| Handling {
         das: random.below(200) as u16,
@@ -23,15 +23,15 @@ fn shaky_game(seed: u64, mut look: impl FnMut(&Game)) -> Recording {
         let slips = [
             Input::Shift(side, is_down),
             Input::SoftDrop(is_down),
-            Input::Turn(Spin::Half),
+            Input::Turn(Rotation::Half),
             Input::Hold,
             Input::Nudge(side),
             Input::NudgeDown,
             Input::Undo,
-            Input::Tune(handling(&mut random)),
+            Input::SetHandling(handling(&mut random)),
         ];
         let inputs = if now_ms > 150_000 {
-            vec![Input::Retire]
+            vec![Input::EndGame]
         } else if random.chance(25) {
             vec![*random.pick(&slips).unwrap()]
         } else {
@@ -39,9 +39,9 @@ fn shaky_game(seed: u64, mut look: impl FnMut(&Game)) -> Recording {
         };
         for input in inputs {
             now_ms += if random.chance(2) { random.below(3000) } else { random.below(40) } as u32;
-            recording.show(now_ms + random.below(30) as u32);
+            recording.advance(now_ms + random.below(30) as u32);
             recording.input(now_ms, input);
-            look(recording.game());
+            check(recording.game());
         }
     }
     recording
@@ -51,7 +51,7 @@ fn shaky_game(seed: u64, mut look: impl FnMut(&Game)) -> Recording {
 fn cells_are_conserved_and_the_piece_always_fits() {
     let mut lines = 0;
     for seed in (0..60).filter(|seed| Mode::ALL[seed % 6] != Mode::Zen) {
-        let game = shaky_game(seed as u64, |game| {
+        let game = game_with_slips(seed as u64, |game| {
             let summary = game.summary();
             assert_eq!(game.well().count() + 10 * summary.lines, 4 * summary.pieces, "seed {seed}");
             assert!(game.piece().is_none_or(|piece| game.well().fits(piece)), "seed {seed}");
@@ -64,7 +64,7 @@ fn cells_are_conserved_and_the_piece_always_fits() {
 #[test]
 fn a_stored_game_replays_to_the_state_that_was_played() {
     for seed in 0..60 {
-        let recording = shaky_game(seed, |_| {});
+        let recording = game_with_slips(seed, |_| {});
         let (_, replay) = blocks::verify(&blocks::encode("id", &recording.replay(), recording.game())).unwrap();
         assert_eq!((&replay, &replay.play().unwrap()), (&recording.replay(), recording.game()), "seed {seed}");
     }
@@ -73,7 +73,7 @@ fn a_stored_game_replays_to_the_state_that_was_played() {
 #[test]
 fn seeking_either_way_equals_playing_through() {
     for seed in 0..24 {
-        let (replay, mut random) = (shaky_game(seed, |_| {}).replay(), Random::new(seed));
+        let (replay, mut random) = (game_with_slips(seed, |_| {}).replay(), Random::new(seed));
         let mut playback = Playback::new(replay.clone());
         for _ in 0..40 {
             let at_ms = if random.chance(50) {
@@ -145,7 +145,9 @@ fn any_bytes_are_played_or_refused_without_a_panic() {
 #[test]
 fn a_game_ends_by_itself_at_the_limit_of_inputs() {
     let mut recording = Recording::new(Replay::new(Mode::Zen, 1, Handling::default())).unwrap();
-    (0..MAX_INPUTS + 9).for_each(|_| recording.input(0, Input::Turn(Spin::Clockwise)));
+    for _ in 0..MAX_INPUTS + 9 {
+        recording.input(0, Input::Turn(Rotation::Clockwise));
+    }
     assert!(blocks::verify(&blocks::encode("id", &recording.replay(), recording.game())).is_ok());
 }
 

@@ -1,16 +1,18 @@
 //! Turns, scores, pieces and ends.
 
-use tessera_blocks::{Ending, Facing, Game, Handling, Input, Mode, Piece, Score, Shape, Side, Spin, TSpin, Well, bot};
+use tessera_blocks::{
+    Ending, Facing, Game, Handling, Input, Mode, Piece, Rotation, Score, Shape, Side, TSpin, Well, bot,
+};
 
 use crate::{apply, game_with};
 
-const CW: Input = Input::Turn(Spin::Clockwise);
-const CCW: Input = Input::Turn(Spin::Anticlockwise);
+const CW: Input = Input::Turn(Rotation::Clockwise);
+const CCW: Input = Input::Turn(Rotation::Anticlockwise);
 const LEFT: Input = Input::Nudge(Side::Left);
 const RIGHT: Input = Input::Nudge(Side::Right);
 const FLOOR: [Input; 22] = [Input::NudgeDown; 22];
 
-/// From, to, and the offsets after (0, 0): for J, L, S, T and Z, and then for I.
+/// Each line has the facings before and after a turn, the four kicks of J, L, S, T and Z, and the four kicks of I.
 const KICKS: &str = "
     0 R  -1,0 -1,1 0,-2 -1,-2    -2,0 1,0 -2,-1 1,2
     R 0  1,0 1,-1 0,2 1,2        2,0 -1,0 2,1 -1,-2
@@ -29,11 +31,13 @@ const KICKS: &str = "
 fn every_turn_tries_its_five_places_in_order() {
     for words in KICKS.trim().lines().map(|line| line.split_whitespace().collect::<Vec<_>>()) {
         let [from, to] = [0, 1].map(|at| Facing::ALL["0R2L".find(words[at]).unwrap()]);
-        let spin =
-            [Spin::Clockwise, Spin::Half, Spin::Anticlockwise].into_iter().find(|&it| from.turned(it) == to).unwrap();
+        let spin = [Rotation::Clockwise, Rotation::Half, Rotation::Anticlockwise]
+            .into_iter()
+            .find(|&it| from.turned(it) == to)
+            .unwrap();
         for shape in Shape::ALL.into_iter().filter(|&shape| shape != Shape::O) {
             let tried = Piece { shape, facing: from, x: 0, y: 0 }
-                .turns(spin)
+                .kick_positions(spin)
                 .map(|it| (it.facing, format!("{},{}", it.x, it.y)));
             let expected = ["0,0"].iter().chain(&words[if shape == Shape::I { 6 } else { 2 }..][..4]);
             assert!(tried.into_iter().eq(expected.map(|offset| (to, offset.to_string()))), "{shape:?} {words:?}");
@@ -66,7 +70,7 @@ fn pieces_turn_within_their_boxes() {
 #[test]
 fn each_clear_has_its_points() {
     use TSpin::{Full, Mini, None as Plain};
-    // The pieces before, the piece itself with whether it empties the well, and its points at level 1.
+    // A case has the earlier clears, the clear itself with whether it empties the well, and its points at level 1.
     type Case = (&'static [(u32, TSpin)], (u32, TSpin, bool), u64);
     let cases: [Case; 20] = [
         (&[], (0, Plain, false), 0),
@@ -93,7 +97,9 @@ fn each_clear_has_its_points() {
     for (before, (lines, spin, is_all_clear), points) in cases {
         for level in [1, 7] {
             let mut score = Score::default();
-            before.iter().for_each(|&(lines, spin)| _ = score.add(lines, spin, false, Some(1)));
+            for &(lines, spin) in before {
+                score.add(lines, spin, false, Some(1));
+            }
             assert_eq!(
                 score.add(lines, spin, is_all_clear, Some(level)).points,
                 points * u64::from(level),
@@ -112,7 +118,7 @@ fn t_spins_need_three_corners_and_a_turn_last() {
         (double, [&[CW][..], &FLOOR, &[CW]].concat(), TSpin::Full, 2),
         (double, [&[CW][..], &FLOOR].concat(), TSpin::None, 1),
         (".#########", [&[LEFT; 3][..], &FLOOR, &[CW]].concat(), TSpin::Mini, 1),
-        // The fifth kick, down into a triple.
+        // The fifth kick takes this piece down into a triple.
         (
             "##........ #......... #.######## #..####### #.########",
             [&FLOOR[..], &[LEFT, LEFT, CW]].concat(),
@@ -151,7 +157,7 @@ fn modern_deals_bags_of_seven_and_classic_four_shapes() {
     let dealt = |mode| {
         let mut game = Game::new(mode, 9, Handling::default());
         let mut deal = |count: usize| {
-            let (shape, next) = (game.piece().unwrap().shape, game.next()[0]);
+            let (shape, next) = (game.piece().unwrap().shape, game.previews()[0]);
             apply(&mut game, &[&[[LEFT; 5], [RIGHT; 5]][count % 2][..], &[Input::HardDrop]].concat());
             assert_eq!(game.piece().unwrap().shape, next);
             shape
@@ -164,13 +170,16 @@ fn modern_deals_bags_of_seven_and_classic_four_shapes() {
     );
     let classic = dealt(Mode::Classic);
     assert_eq!(Shape::ALL.map(|shape| classic.contains(&shape)), [true, true, true, false, false, false, true]);
-    assert_eq!([Mode::Sprint, Mode::Classic].map(|mode| Game::new(mode, 1, Handling::default()).next().len()), [5, 1]);
+    assert_eq!(
+        [Mode::Sprint, Mode::Classic].map(|mode| Game::new(mode, 1, Handling::default()).previews().len()),
+        [5, 1]
+    );
 }
 
 #[test]
 fn hold_swaps_once_a_piece_and_turns_it_back() {
     let mut game = game_with(Mode::Sprint, Shape::T, Handling::default(), "");
-    let next = game.next().to_vec();
+    let next = game.previews().to_vec();
     apply(&mut game, &[CW, LEFT, Input::Hold, Input::Hold]);
     assert_eq!((game.held(), game.piece().unwrap().shape), (Some((Shape::T, false)), next[0]));
     apply(&mut game, &[Input::HardDrop, Input::Hold]);
@@ -181,7 +190,7 @@ fn hold_swaps_once_a_piece_and_turns_it_back() {
 fn classic_has_no_hold_ghost_half_turn_or_soft_drop_and_ends_when_a_piece_cannot_enter() {
     let mut game = game_with(Mode::Classic, Shape::T, Handling::default(), "");
     let before = game.clone();
-    apply(&mut game, &[Input::Hold, Input::Turn(Spin::Half), Input::SoftDrop(true), Input::NudgeDown]);
+    apply(&mut game, &[Input::Hold, Input::Turn(Rotation::Half), Input::SoftDrop(true), Input::NudgeDown]);
     assert!(game == before && game.ghost().is_none());
     assert_eq!(game.piece().unwrap().cells().map(|cell| cell.1), [20, 20, 20, 21]);
     game.advance(10 * 60_000);
@@ -242,7 +251,7 @@ fn finesse_counts_the_presses_beyond_the_fewest() {
         (Shape::T, tap(Side::Left).repeat(2), 0),
         (Shape::T, tap(Side::Left).repeat(3), 2),
         (Shape::T, vec![CW, CW, CW], 2),
-        (Shape::S, vec![Input::Turn(Spin::Half)], 1),
+        (Shape::S, vec![Input::Turn(Rotation::Half)], 1),
         (Shape::O, [tap(Side::Left), tap(Side::Right)].concat(), 2),
         (Shape::T, vec![LEFT; 3], 0),
     ];
