@@ -7,7 +7,7 @@ import type { Player } from './player';
 
 export const ENGINE = join(process.env.TESSERA_COMMANDS ?? '', 'tessera-engine');
 
-/** A result's body. */
+/** This is the body of a finished game's record. */
 export interface Result {
   mode: string;
   seed: number;
@@ -19,28 +19,44 @@ export interface Result {
   inputs: string;
 }
 
-/** By the codes of a replay's inputs. */
-const INPUTS = ['left', 'left up', 'right', 'right up', 'soft', 'soft up', 'drop', 'clockwise', 'anticlockwise', 'half', 'hold', 'nudge left', 'nudge right', 'nudge down', 'undo', 'end'];
-const KEYS: Record<string, string> = { left: 'ArrowLeft', right: 'ArrowRight', drop: 'Space', clockwise: 'ArrowUp', anticlockwise: 'KeyZ', half: 'KeyA', hold: 'KeyC' };
+/** An input's index here is its code in a replay. */
+const INPUTS = [
+  'left', 'left up', 'right', 'right up', 'soft', 'soft up', 'drop', 'clockwise', 'anticlockwise', 'half', 'hold',
+  'nudge left', 'nudge right', 'nudge down', 'undo', 'end',
+];
+const KEYS: Record<string, string> = {
+  left: 'ArrowLeft',
+  right: 'ArrowRight',
+  drop: 'Space',
+  clockwise: 'ArrowUp',
+  anticlockwise: 'KeyZ',
+  half: 'KeyA',
+  hold: 'KeyC',
+};
 
+/** Returns a whole game of the built-in player. */
 export function demo(folder: string, mode: string, seed: number): Result {
   const file = join(folder, `${mode}-${seed}.json`);
   execFileSync(ENGINE, ['blocks', 'demo', '--seed', String(seed), '--mode', mode, '--out', file]);
   return JSON.parse(readFileSync(file, 'utf8'));
 }
 
-/** Each input's time and name. A change of handling is left out. */
+/** Returns each input's time and name. A change of handling is left out. */
 export function inputsOf({ inputs }: Result): [ms: number, name: string][] {
   const numbers: number[] = [];
-  let [number, scale] = [0, 1];
+  let number = 0;
+  let scale = 1;
   for (const byte of Buffer.from(inputs, 'base64')) {
-    [number, scale] = [number + (byte % 128) * scale, scale * 128];
+    number += (byte % 128) * scale;
+    scale *= 128;
     if (byte >= 128) continue;
     numbers.push(number);
-    [number, scale] = [0, 1];
+    number = 0;
+    scale = 1;
   }
   const timed: [number, string][] = [];
-  for (let [index, ms] = [0, 0]; index < numbers.length; index++) {
+  let ms = 0;
+  for (let index = 0; index < numbers.length; index++) {
     ms += Math.floor(numbers[index] / 32);
     if (numbers[index] % 32 === INPUTS.length) index += 3;
     else timed.push([ms, INPUTS[numbers[index] % 32]]);
@@ -73,6 +89,16 @@ export class Blocks {
 
   async keys(...keys: string[]): Promise<void> {
     for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Sends key events whose time stamps are some milliseconds from now, without waiting for those times to come. */
+  async stampedKeys(events: [type: 'keyDown' | 'keyUp', code: string, ms: number][]): Promise<void> {
+    const keyboard = await this.page.context().newCDPSession(this.page);
+    const start = Date.now();
+    await Promise.all(
+      events.map(([type, code, ms]) =>
+        keyboard.send('Input.dispatchKeyEvent', { type, code, timestamp: (start + ms) / 1000 })),
+    );
   }
 
   /** Sets DAS, ARR and soft drop. With a long DAS, a tap on a busy machine is still one step. */

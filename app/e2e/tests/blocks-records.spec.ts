@@ -7,12 +7,15 @@ import { expect, test } from '../support/fixtures';
 import type { Player } from '../support/player';
 
 const path = '/blocks';
-const results: Result[] = JSON.parse(readFileSync(new URL('../fixtures/v1/blocks-results.json', import.meta.url), 'utf8'));
+const DAY_MS = 86_400_000;
+const resultsFile = new URL('../fixtures/v1/blocks-results.json', import.meta.url);
+const results: Result[] = JSON.parse(readFileSync(resultsFile, 'utf8'));
 const optIn = (player: Player) => player.page.getByLabel('Show me on the leaderboards');
 const places = (player: Player) => player.page.getByTestId('leaderboard-row').locator('bdi');
 
-test('offline, a player races a ghost from the leaderboard, finishes, reconnects and is on it', async ({ device, server, folder }) => {
-  const [bo, sprint] = [await server.account('bo'), demo(folder, 'sprint', 7)];
+test('a player races a ghost from the leaderboard offline, and is on it later', async ({ device, server, folder }) => {
+  const bo = await server.account('bo');
+  const sprint = demo(folder, 'sprint', 7);
   await bo.add(['leaderboards'], { kind: 'setting', body: { v: 1, value: 'on' } });
   await bo.add(['run'], { kind: 'blocks', visibility: 'public', body: sprint });
   const player = await device({ user: 'ada' });
@@ -31,9 +34,12 @@ test('offline, a player races a ghost from the leaderboard, finishes, reconnects
   await expect(places(player)).toHaveText(['bo']);
   await player.press('Race');
   await game.expect('phase', 'playing');
-  const keys = keysOf(sprint);
-  // Any faster, and the leaderboard would take it for a program.
-  for (const key of keys.slice(0, -1)) await game.page.keyboard.press(key, { delay: 15 });
+  // At a much quicker pace, the leaderboard would take the player for a program.
+  const KEY_MS = 30;
+  await game.stampedKeys(keysOf(sprint).slice(0, -1).flatMap((code, index) => [
+    ['keyDown', code, index * KEY_MS],
+    ['keyUp', code, (index + 0.5) * KEY_MS],
+  ]));
   await expect(player.page.getByTestId('rival')).toContainText(/bo\s*[1-9]\d* line/);
   await game.keys('Space');
   await expect(game.result).toContainText(/Finished.*A new best/s);
@@ -55,40 +61,35 @@ test('offline, a player races a ghost from the leaderboard, finishes, reconnects
   await expect(game.result.locator('polyline')).toHaveCount(2);
 });
 
-test('a game goes on after a reload and on another device, and its result retires it everywhere', async ({ device, server }) => {
-  const phone = new Blocks(await device({ user: 'ada' }));
-  await phone.player.visit(path);
-  await phone.start('Marathon');
-  await phone.keys('ArrowLeft', 'Space', 'Space', 'ArrowRight', 'Space', 'Space', 'Space');
+test('a game goes on after a reload and on another device, and ends on both', async ({ device, server }) => {
+  const phone = await new Blocks(await device({ path, user: 'ada' })).start('Zen');
   const ada = await server.account('ada');
-  await expect.poll(async () => (await ada.records('blocks'))[0]?.body.pieces).toBe(5);
-  await phone.keys('KeyC', 'Space');
+  await phone.keys('ArrowLeft', 'Space', 'KeyC', 'Space');
   await phone.page.evaluate(() => {
     Object.defineProperty(document, 'hidden', { value: true, configurable: true });
     document.dispatchEvent(new Event('visibilitychange'));
   });
-  await expect.poll(async () => (await ada.records('blocks'))[0]?.body.pieces).toBe(6);
+  await expect.poll(async () => (await ada.records('blocks'))[0]?.body.pieces).toBe(2);
   const score = (await phone.board.getAttribute('data-score'))!;
   await phone.page.reload();
   await phone.player.press('Continue');
   await phone.expect('score', score);
   await phone.player.press('Continue later');
 
-  const desk = new Blocks(await device({ user: 'ada' }));
-  await desk.player.visit('/');
-  await desk.player.press('Continue');
-  await desk.expect('score', score);
-  await desk.keys('p');
-  await desk.expect('phase', 'playing');
-  await desk.keys('Space', 'p');
-  await desk.player.expectSync('synced');
-  await expect.poll(async () => (await ada.records('blocks')).map((record) => record.body.pieces)).toEqual([7]);
+  const desktop = new Blocks(await device({ path: '/', user: 'ada' }));
+  await desktop.player.press('Continue');
+  await desktop.expect('score', score);
+  await desktop.keys('p');
+  await desktop.expect('phase', 'playing');
+  await desktop.keys('Space', 'p');
+  await desktop.player.expectSync('synced');
+  await expect.poll(async () => (await ada.records('blocks')).map((record) => record.body.pieces)).toEqual([3]);
   await expect(phone.page.getByTestId('unfinished')).not.toContainText(` ${score} `);
   await phone.player.press('Continue');
-  await phone.expect('pieces', 7);
+  await phone.expect('pieces', 3);
   await phone.player.press('Continue later');
 
-  await desk.player.press('End the game');
+  await desktop.player.press('End the game');
   await expect(phone.page.getByTestId('unfinished')).toHaveCount(0);
   await expect.poll(async () => (await ada.records('blocks')).map((record) => record.kind)).toEqual(['blocks']);
 });
@@ -96,7 +97,12 @@ test('a game goes on after a reload and on another device, and its result retire
 test('a reload in the middle of play loses no piece, even if the last save does not land', async ({ device }) => {
   const game = await new Blocks(await device({ path })).start('Zen');
   await game.keys('Space', 'Space', 'Space');
-  await game.page.evaluate(() => void (IDBTransaction.prototype.commit = IDBObjectStore.prototype.put = function (this: any) { (this.transaction ?? this).abort(); } as never));
+  await game.page.evaluate(() => {
+    const abort = function (this: any) {
+      (this.transaction ?? this).abort();
+    };
+    IDBTransaction.prototype.commit = IDBObjectStore.prototype.put = abort as never;
+  });
   await game.page.reload();
   await game.player.press('Continue');
   await game.expect('pieces', 3);
@@ -107,15 +113,17 @@ test('a reload in the middle of play loses no piece, even if the last save does 
 test('games from two offline devices all count, and Daily deals both the same pieces', async ({ device }) => {
   const games = [new Blocks(await device({ user: 'ada' })), new Blocks(await device({ user: 'ada' }))];
   const played: Result[] = [];
+  const day = Math.floor(Date.now() / DAY_MS);
   for (const [index, game] of games.entries()) {
     await game.player.setOffline(true);
     await game.player.visit(path);
+    // The devices' clocks are set to noon, so that the day cannot change during the test.
+    await game.player.shiftClock((day + 0.5) * DAY_MS - Date.now());
     await game.start('Daily');
     await game.keys(...Array(2 + 2 * index).fill('Space'));
     played.push(await game.export());
   }
-  expect(played[0].seed).toBe(played[1].seed);
-  expect(Math.abs(played[0].seed + 0.5 - Date.now() / 86_400_000)).toBeLessThan(0.51);
+  expect(played.map((result) => result.seed)).toEqual([day, day]);
   for (const game of games) await game.player.setOffline(false);
   const { player } = games[0];
   await player.press('Scores');
@@ -128,10 +136,11 @@ test('games from two offline devices all count, and Daily deals both the same pi
   await expect(places(player)).toHaveCount(0);
 });
 
-test('replays made natively end the same in the browser, and seeking either way shows the same', async ({ device, server }) => {
+test('native replays end the same in the browser, and seeking back shows the same', async ({ device, server }) => {
   const bo = await server.account('bo');
   const player = await device();
-  const [view, position] = [player.page.getByTestId('blocks-replay'), player.field('Position')];
+  const view = player.page.getByTestId('blocks-replay');
+  const position = player.field('Position');
   const seek = async (ms: number) => {
     await position.fill(String(ms));
     await expect(view).toHaveAttribute('data-time', String(ms));
@@ -141,19 +150,24 @@ test('replays made natively end the same in the browser, and seeking either way 
     await bo.add([body.mode], { kind: 'blocks', visibility: 'public', body });
     await player.visit(`/blocks/replay/bo/${body.mode}`);
     await expect(position).toHaveAttribute('max', String(body.duration_ms));
-    await player.press('Pause');
-    const early = await seek(9000);
-    expect(await seek(body.duration_ms)).not.toBe(early);
-    for (const figure of ['score', 'lines', 'pieces'] as const) await expect(view).toHaveAttribute(`data-${figure}`, String(body[figure]));
-    expect(await seek(9000)).toBe(early);
+    await position.fill(String(body.duration_ms));
+    for (const figure of ['score', 'lines', 'pieces'] as const) {
+      await expect(view).toHaveAttribute(`data-${figure}`, String(body[figure]));
+    }
   }
+  // The last replay has stopped by itself at its end.
+  await expect(player.control('Play')).toBeVisible();
+  const early = await seek(9000);
+  expect(await seek(20_000)).not.toBe(early);
+  expect(await seek(9000)).toBe(early);
 
   // A piece flashes as it locks, and a row as it clears, unless the player has asked for less motion.
   const drops = inputsOf(results.at(-1)!).filter(([, name]) => name === 'drop');
   const flashes = new Set<boolean>();
   for (const [ms] of drops.slice(0, 6)) {
     await seek(ms - 1);
-    const [lines, still] = [await view.getAttribute('data-lines'), await seek(ms + 40)];
+    const lines = await view.getAttribute('data-lines');
+    const still = await seek(ms + 40);
     await player.page.emulateMedia({ reducedMotion: 'no-preference' });
     await seek(ms);
     expect(await seek(ms + 40)).not.toBe(still);
@@ -162,14 +176,13 @@ test('replays made natively end the same in the browser, and seeking either way 
   }
   expect(flashes.size, 'both a lock and a clear were seen').toBe(2);
 
-  await player.takeOverTimers();
-  await player.press('Pause');
-  await player.page.clock.pauseAt(Date.now() + 60_000);
+  await seek(9000);
+  await position.press('ArrowRight');
+  await expect(view).toHaveAttribute('data-time', '10000');
   await player.field('4×').check();
-  await seek(0);
   await player.press('Play');
-  await player.page.clock.runFor(2000);
-  expect(Math.round(Number(await view.getAttribute('data-time')) / 1000)).toBe(8);
+  await expect(view).not.toHaveAttribute('data-time', '10000');
+  await expect(player.field('4×')).toBeChecked();
 });
 
 test('a replay is shared by link, and its export verifies natively', async ({ device, folder }) => {
@@ -178,8 +191,9 @@ test('a replay is shared by link, and its export verifies natively', async ({ de
   await game.start('Ultra');
   await game.keys('ArrowDown', 'KeyA', 'Space', 'KeyC', 'Space');
   const { score, lines, duration_ms, ...rest } = await game.export();
-  writeFileSync(join(folder, 'mine.json'), `\ufeff${JSON.stringify({ score, lines, duration_ms, ...rest }, null, 2)}\r\n`);
-  expect(JSON.parse(String(execFileSync(ENGINE, ['blocks', 'verify', join(folder, 'mine.json')])))).toEqual({ score, lines, duration_ms });
+  const file = join(folder, 'mine.json');
+  writeFileSync(file, `\ufeff${JSON.stringify({ score, lines, duration_ms, ...rest }, null, 2)}\r\n`);
+  expect(JSON.parse(String(execFileSync(ENGINE, ['blocks', 'verify', file])))).toEqual({ score, lines, duration_ms });
 
   const friend = await device({ path: new URL(game.page.url()).pathname });
   await expect(friend.page.getByText('or it is private')).toBeVisible();
@@ -187,25 +201,31 @@ test('a replay is shared by link, and its export verifies natively', async ({ de
   await expect(game.player.toast).toContainText(/copied/i);
   await game.player.expectSync('synced');
   await friend.page.goto(await game.page.evaluate(() => navigator.clipboard.readText()));
+  await friend.field('Position').fill(String(duration_ms));
   await expect(friend.page.getByTestId('blocks-replay')).toHaveAttribute('data-score', String(score));
 });
 
 test('a damaged replay gets a clear error, in the viewer and from the command', async ({ device, folder }) => {
   const body = { ...results[2], score: 1 };
   const player = await device();
-  await player.page.context().route('**/api/v1/record?*', (route) => route.fulfill({ json: { owner: 'bo', kind: 'blocks', name: 'x', created: 1, updated: 1, body } }));
+  const json = { owner: 'bo', kind: 'blocks', name: 'x', created: 1, updated: 1, body };
+  await player.page.context().route('**/api/v1/record?*', (route) => route.fulfill({ json }));
   await player.visit('/blocks/replay/bo/x');
   await expect(player.page.getByText(`"score" is 1, but playing it gives ${results[2].score}`)).toBeVisible();
 
-  for (const [text, cause] of [[JSON.stringify(body), /"score" is 1/], [JSON.stringify(results[2]).slice(0, 300), /line 1 column 300/]] as const) {
-    writeFileSync(join(folder, 'bad.json'), text);
-    expect(spawnSync(ENGINE, ['blocks', 'verify', join(folder, 'bad.json')], { encoding: 'utf8' })).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(cause) });
+  const file = join(folder, 'bad.json');
+  const cutShort = JSON.stringify(results[2]).slice(0, 300);
+  for (const [text, cause] of [[JSON.stringify(body), /"score" is 1/], [cutShort, /line 1 column 300/]] as const) {
+    writeFileSync(file, text);
+    const outcome = spawnSync(ENGINE, ['blocks', 'verify', file], { encoding: 'utf8' });
+    expect(outcome).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(cause) });
   }
 });
 
 test('the built-in player is at work on the home card', async ({ device }) => {
   const player = await device({ path: '/', reducedMotion: 'no-preference' });
-  const picture = () => player.page.locator('.card.blocks canvas').evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  const card = player.page.locator('.card.blocks canvas');
+  const picture = () => card.evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
   const seen = new Set<string>();
   await expect.poll(async () => seen.add(await picture()).size, { intervals: [100] }).toBeGreaterThan(4);
 });

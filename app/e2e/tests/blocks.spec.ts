@@ -1,51 +1,56 @@
-// Playing Blocks: keys, touch, gamepads and settings.
+// Playing Blocks with keys, touch and gamepads. The logic behind them is tested natively, in its models.
 import axe from 'axe-core';
 import { Blocks, inputsOf } from '../support/blocks';
 import { expect, test } from '../support/fixtures';
 
 const path = '/blocks';
 const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
-const names = async (game: Blocks) => inputsOf(await game.export()).map(([, name]) => name);
+const inputNames = async (game: Blocks) => inputsOf(await game.export()).map(([, name]) => name);
 const picture = (game: Blocks) => game.board.evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
 
-test('Classic starts with one tap, falls by itself, has its own keys, pauses, and ends at the top', async ({ device }) => {
+test('Classic starts with one tap, is drawn, follows the keys, pauses, and ends at the top', async ({ device }) => {
   const game = await new Blocks(await device({ path: '/' })).start('Classic');
   const first = await picture(game);
+  await game.keys('ArrowLeft');
   await expect.poll(() => picture(game)).not.toBe(first);
-  await game.keys('ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown', 'Space', 'p');
+  await game.keys('ArrowRight', 'ArrowUp', 'ArrowDown', 'Space', 'p');
   await game.expect('phase', 'paused');
-  await game.keys('ArrowLeft', 'p');
+  await game.keys('p');
   await game.expect('phase', 'playing');
   await game.keys(...Array(30).fill('Space'));
   await expect(game.result).toContainText(/Game over.*Time.*Pieces \/ s.*Finesse faults\s*[2-9]/s);
-  expect((await names(game)).slice(0, 8)).toEqual(['left', 'left up', 'right', 'right up', 'clockwise', 'anticlockwise', 'drop', 'drop']);
+  const expected = ['left', 'left up', 'right', 'right up', 'clockwise', 'anticlockwise', 'drop', 'drop'];
+  expect((await inputNames(game)).slice(0, 8)).toEqual(expected);
 });
 
-test('inputs count at the times of their events, even with no frames at all', async ({ device }) => {
-  const game = await new Blocks(await device({ path, prepare: () => void (window.requestAnimationFrame = () => 0) })).start('Marathon');
-  const keyboard = await game.page.context().newCDPSession(game.page);
-  const start = Date.now() / 1000;
-  await game.page.waitForTimeout(500);
-  for (const [type, code, ms] of [['keyDown', 'ArrowLeft', 100], ['keyUp', 'ArrowLeft', 180], ['keyDown', 'Space', 400]] as const) {
-    await keyboard.send('Input.dispatchKeyEvent', { type, code, timestamp: start + ms / 1000 });
-  }
+test('inputs count at their events’ times without any frame, and losing the focus pauses', async ({ device }) => {
+  const prepare = () => void (window.requestAnimationFrame = () => 0);
+  const game = await new Blocks(await device({ path, prepare })).start('Marathon');
+  await game.stampedKeys([['keyDown', 'ArrowLeft', 100], ['keyUp', 'ArrowLeft', 180], ['keyDown', 'Space', 400]]);
+  await game.page.evaluate(() => dispatchEvent(new Event('blur')));
+  await game.expect('phase', 'paused');
   const [[down], [up], [drop]] = inputsOf(await game.export());
   expect([up - down, drop - down].map((ms) => Math.round(ms / 10) * 10)).toEqual([80, 300]);
 });
 
-test('losing the focus lets go of every key and pauses, and R starts anew', async ({ device }) => {
-  const game = await new Blocks(await device({ path })).start('Zen');
-  await game.page.keyboard.down('ArrowLeft');
-  await game.keys('Space', 'r');
+test('a slip on R shows no notice, and the pause screen leads back to the game', async ({ device, server }) => {
+  const game = await new Blocks(await device({ path, user: 'ada' })).start('Zen');
+  const ada = await server.account('ada');
+  const storedPieces = async () => (await ada.records('blocks')).map((record) => record.body.pieces);
+  await game.keys('Space', 'Space', 'Space', 'u', 'p');
+  await expect.poll(storedPieces).toEqual([2]);
+  const before = await picture(game);
+  await game.keys('r', 'p');
   await game.expect('pieces', 0);
-  for (const _ of ['repeat', 'repeat']) await game.page.keyboard.down('ArrowLeft');
-  await game.page.keyboard.up('ArrowLeft');
-  await game.keys('Space', 'Space', 'u');
-  await game.expect('pieces', 1);
-  await game.page.keyboard.down('ArrowRight');
-  await game.page.evaluate(() => dispatchEvent(new Event('blur')));
-  await game.expect('phase', 'paused');
-  expect(await names(game)).toEqual(['left', 'left up', 'drop', 'drop', 'undo', 'right', 'right up', 'end']);
+  await expect.poll(storedPieces).toEqual([]);
+  await expect(game.player.toast).toHaveCount(0);
+
+  await game.player.press('Back to the last game');
+  await game.expect('pieces', 2);
+  await expect(game.player.control('Resume')).toBeFocused();
+  await expect.poll(() => picture(game)).toBe(before);
+  await expect.poll(storedPieces).toEqual([2]);
+  expect((await server.call('GET', '/trash', ada.token)).json.versions).toEqual([]);
 });
 
 test('handling, keys and the palette are settings that reach another device', async ({ device }) => {
@@ -73,10 +78,11 @@ test('handling, keys and the palette are settings that reach another device', as
   expect(inputsOf(result).map(([, name]) => name)).toEqual(['drop', 'end']);
 });
 
-test('a time that is being typed outlasts a setting that arrives, and a wrong one is put back', async ({ device }) => {
+test('a half-typed time outlasts a setting that arrives, and a wrong one is put back', async ({ device }) => {
   const player = await device({ path });
   const other = await player.newTab(path);
-  const [time, palette] = [player.field('ARR (ms)'), 'Colour-blind palette with patterns'];
+  const time = player.field('ARR (ms)');
+  const palette = 'Colour-blind palette with patterns';
   await other.press('Controls');
   await player.press('Controls');
   await time.fill('7');
@@ -91,13 +97,15 @@ test('a time that is being typed outlasts a setting that arrives, and a wrong on
 
 test('on a phone, swipes, taps and buttons all play', async ({ device }) => {
   const game = await new Blocks(await device({ path, ...phone })).start('Zen');
-  const [screen, box] = [await game.page.context().newCDPSession(game.page), (await game.board.boundingBox())!];
+  const screen = await game.page.context().newCDPSession(game.page);
+  const box = (await game.board.boundingBox())!;
   const cell = Math.floor(Math.min(box.width / 16.6, box.height / 22));
   const swipe = async (ms: number, ...cells: [number, number][]) => {
     const start = Date.now() / 1000 - ms / 1000;
     for (const [index, [x, y]] of cells.entries()) {
       const touchPoints = [{ x: box.x + box.width / 2 + x * cell, y: box.y + box.height / 2 + y * cell }];
-      await screen.send('Input.dispatchTouchEvent', { type: index ? 'touchMove' : 'touchStart', touchPoints, timestamp: start + (index * ms) / 1000 });
+      const type = index ? 'touchMove' : 'touchStart';
+      await screen.send('Input.dispatchTouchEvent', { type, touchPoints, timestamp: start + (index * ms) / 1000 });
     }
     await screen.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [], timestamp: start + ms / 1000 });
   };
@@ -108,13 +116,14 @@ test('on a phone, swipes, taps and buttons all play', async ({ device }) => {
   await game.expect('pieces', 1);
   for (const name of ['Right', 'Turn left', 'Drop']) await game.player.control(name).tap();
   await game.expect('pieces', 2);
-  const expected = ['clockwise', 'nudge left', 'nudge left', 'hold', 'nudge down', 'nudge down', 'drop', 'right', 'right up', 'anticlockwise', 'drop', 'end'];
-  expect(await names(game)).toEqual(expected);
+  const swiped = ['clockwise', 'nudge left', 'nudge left', 'hold', 'nudge down', 'nudge down', 'drop'];
+  expect(await inputNames(game)).toEqual([...swiped, 'right', 'right up', 'anticlockwise', 'drop', 'end']);
 });
 
 test('a gamepad plays and pauses', async ({ device }) => {
   const prepare = () => {
-    const pad = { buttons: Array.from({ length: 17 }, () => ({ pressed: false })), axes: [0, 0], timestamp: 0, polls: 0 };
+    const buttons = Array.from({ length: 17 }, () => ({ pressed: false }));
+    const pad = { buttons, axes: [0, 0], timestamp: 0, polls: 0 };
     navigator.getGamepads = () => (pad.polls++, [null, pad as never]);
     Object.assign(window, { pad });
   };
@@ -123,27 +132,37 @@ test('a gamepad plays and pauses', async ({ device }) => {
     for (const pressed of [true, false]) {
       await game.page.evaluate(async (change) => {
         const { pad } = window as any;
-        Object.assign(pad, { timestamp: performance.now(), axes: [change.pressed ? change.tilt : 0, 0], polls: 0 }).buttons[change.button].pressed = change.pressed;
+        Object.assign(pad, { timestamp: performance.now(), axes: [change.pressed ? change.tilt : 0, 0], polls: 0 });
+        pad.buttons[change.button].pressed = change.pressed;
         while (!pad.polls) await new Promise((resolve) => setTimeout(resolve));
       }, { button, tilt, pressed });
     }
   }
   await game.expect('phase', 'paused');
-  expect(await names(game)).toEqual(['clockwise', 'left', 'left up', 'drop', 'end']);
+  expect(await inputNames(game)).toEqual(['clockwise', 'left', 'left up', 'drop', 'end']);
 });
 
 test('pieces sound, and frames are drawn only in play', async ({ device }) => {
   const prepare = () => {
-    const [counts, ask] = [{ tones: 0, frames: 0 }, requestAnimationFrame];
+    const counts = { tones: 0, frames: 0 };
+    const requestFrame = requestAnimationFrame;
     OscillatorNode.prototype.connect = () => counts.tones++ as never;
-    Object.assign(window, { counts, requestAnimationFrame: (work: FrameRequestCallback) => (counts.frames++, ask(work)) });
+    window.requestAnimationFrame = (work) => {
+      counts.frames++;
+      return requestFrame(work);
+    };
+    const countsAfterFrames = async () => {
+      for (let frame = 0; frame < 3; frame++) await new Promise((resolve) => requestFrame(resolve));
+      return counts;
+    };
+    Object.assign(window, { countsAfterFrames });
   };
   const game = await new Blocks(await device({ path, prepare })).start('Zen');
-  const counts = () => game.page.evaluate(() => (window as any).counts);
+  const counts = () => game.page.evaluate(() => (window as any).countsAfterFrames());
+  expect((await counts()).frames).toBeLessThan((await counts()).frames);
   await game.keys('Space', 'p');
   await game.expect('phase', 'paused');
   const paused = await counts();
-  await game.page.waitForTimeout(300);
   expect(await counts()).toEqual({ tones: 1, frames: paused.frames });
 });
 
@@ -153,17 +172,21 @@ test('play, pause, result and replay fit every size, and axe finds nothing in th
   const check = async (screen: string) => {
     for (const [width, height] of [[360, 640], [640, 360], [1280, 800], [390, 844]]) {
       await game.page.setViewportSize({ width, height });
-      const faults = await game.page.locator('main :is(button, a, input, canvas):visible').evaluateAll((controls) =>
+      const visibleControls = game.page.locator('main :is(button, a, input, canvas):visible');
+      const faults = await visibleControls.evaluateAll((controls) =>
         controls.filter((control) => {
           const { left, right, top, bottom, ...size } = control.getBoundingClientRect().toJSON();
-          return Math.min(size.width, size.height) < 44 || Math.min(left, top) < 0 || right > innerWidth || bottom > innerHeight;
+          const isOutside = Math.min(left, top) < 0 || right > innerWidth || bottom > innerHeight;
+          return isOutside || Math.min(size.width, size.height) < 44;
         }).map((control) => control.outerHTML.slice(0, 90)));
       expect(faults, `${screen} at ${width} x ${height}`).toEqual([]);
     }
-    const { violations } = await game.page.evaluate(() => (window as unknown as { axe: typeof axe }).axe.run({ preload: false }));
+    const runAxe = () => (window as unknown as { axe: typeof axe }).axe.run({ preload: false });
+    const { violations } = await game.page.evaluate(runAxe);
     expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), screen).toEqual([]);
   };
-  await game.keys('Space');
+  // After a restart the pause screen has its greatest number of buttons.
+  await game.keys('Space', 'r', 'Space');
   await check('play');
   await game.player.press('Pause');
   await check('pause');

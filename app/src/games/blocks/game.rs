@@ -10,7 +10,7 @@ use super::screens::challenge::Challenge;
 use super::screens::play::Blocks;
 use super::screens::scores::BlocksScores;
 use super::screens::viewer::{BlocksReplay, OwnBlocksReplay};
-use super::screens::{card, paint, preferences, session, statistics};
+use super::screens::{card, preferences, session, statistics, thumbnail};
 use crate::kit::game::Game;
 
 pub const GAME: Game = Game {
@@ -26,10 +26,10 @@ pub const GAME: Game = Game {
     moments: statistics::moments,
     endings: &[],
     open_file: |_| {},
-    thumbnail: paint::thumbnail,
+    thumbnail: thumbnail::thumbnail,
     open: |owner, key| if key.kind == RESULT.id { replay_route(owner, &key.name) } else { Route::Blocks.into() },
     resume: || {},
-    pause: session::pause_now,
+    pause: session::pause,
     logout_warning: || session::is_under_way().then(msg::log_out_game),
     editors: &[],
 };

@@ -12,7 +12,7 @@ routes! {
     }
 }
 
-/// Where a replay is shown. A guest's has no owner.
+/// Returns the address of a replay. A guest's replay has no owner.
 pub fn replay_route(owner: Option<&str>, name: &str) -> Address {
     match owner {
         Some(owner) => Route::BlocksReplay { user: owner.into(), name: name.into() }.into(),

@@ -1,6 +1,6 @@
 //! Turns one finger's path over a well into moves. Distances are in cells, and `y` grows downwards.
 
-use tessera_blocks::{Input, Side, Spin};
+use tessera_blocks::{Input, Rotation, Side};
 
 /// A finger that strays less than this, for less than this long, has tapped.
 const TAP_CELLS: f64 = 0.5;
@@ -12,7 +12,7 @@ const FLICK_WINDOW_MS: f64 = 120.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Touch {
-    /// From the middle of the well.
+    /// `x` is measured from the middle of the well.
     pub x: f64,
     pub y: f64,
     pub at_ms: f64,
@@ -20,8 +20,9 @@ pub struct Touch {
 
 pub struct Swipe {
     start: Touch,
-    /// Where the last move was made.
+    /// The finger was here when it last moved the piece.
     anchor: (f64, f64),
+    /// These are the touches within the flick window, and the last one before it.
     recent: Vec<Touch>,
     has_strayed: bool,
 }
@@ -31,7 +32,7 @@ impl Swipe {
         Self { start, anchor: (start.x, start.y), recent: vec![start], has_strayed: false }
     }
 
-    /// The piece follows the finger sideways and down, but only the way that it is mostly going.
+    /// The piece follows the finger sideways and down, but only along the axis on which the finger has moved most.
     pub fn drag(&mut self, to: Touch) -> Vec<Input> {
         let stale = self.recent.iter().filter(|touch| touch.at_ms < to.at_ms - FLICK_WINDOW_MS).count();
         self.recent.drain(..stale.saturating_sub(1));
@@ -52,11 +53,13 @@ impl Swipe {
     /// A flick down drops, a flick up holds, and a tap turns towards its side of the well.
     pub fn lift(mut self, end: Touch) -> Vec<Input> {
         let mut inputs = self.drag(end);
-        let (dx, dy, ms) = (end.x - self.recent[0].x, end.y - self.recent[0].y, end.at_ms - self.recent[0].at_ms);
+        let from = self.recent[0];
+        let (dx, dy) = (end.x - from.x, end.y - from.y);
+        let ms = end.at_ms - from.at_ms;
         if dy.abs() >= FLICK_CELLS.max(dx.abs()) && dy.abs() >= FLICK_CELLS_PER_MS * ms {
             inputs.push(if dy > 0.0 { Input::HardDrop } else { Input::Hold });
         } else if !self.has_strayed && end.at_ms - self.start.at_ms < TAP_MS {
-            inputs.push(Input::Turn(if end.x < 0.0 { Spin::Anticlockwise } else { Spin::Clockwise }));
+            inputs.push(Input::Turn(if end.x < 0.0 { Rotation::Anticlockwise } else { Rotation::Clockwise }));
         }
         inputs
     }
@@ -76,8 +79,8 @@ mod tests {
     #[test]
     fn each_gesture_is_told_from_the_others() {
         let (down, right) = (Input::NudgeDown, Input::Nudge(Side::Right));
-        assert_eq!(moves(&[(2.0, 5.0, 0.0), (2.1, 5.1, 80.0)]), [Input::Turn(Spin::Clockwise)]);
-        assert_eq!(moves(&[(-2.0, 5.0, 0.0), (-2.0, 5.0, 80.0)]), [Input::Turn(Spin::Anticlockwise)]);
+        assert_eq!(moves(&[(2.0, 5.0, 0.0), (2.1, 5.1, 80.0)]), [Input::Turn(Rotation::Clockwise)]);
+        assert_eq!(moves(&[(-2.0, 5.0, 0.0), (-2.0, 5.0, 80.0)]), [Input::Turn(Rotation::Anticlockwise)]);
         assert_eq!(moves(&[(2.0, 5.0, 0.0), (2.0, 5.0, 800.0)]), []);
         assert_eq!(moves(&[(0.0, 5.0, 0.0), (1.2, 5.4, 50.0), (2.1, 5.9, 100.0)]), [right, right]);
         assert_eq!(moves(&[(0.0, 5.0, 0.0), (0.0, 6.1, 300.0), (0.0, 7.1, 600.0)]), [down, down]);

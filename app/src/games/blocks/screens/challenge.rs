@@ -1,4 +1,4 @@
-//! Today's challenge on the home screen: the Daily game.
+//! Today's challenge on the home screen, which is the Daily game.
 
 use std::rc::Rc;
 
@@ -6,35 +6,36 @@ use dioxus::prelude::*;
 use tessera_app::platform::page;
 use tessera_blocks::Mode;
 
-use super::shelf::{SHELF, use_shelf};
-use super::{card, session, words};
+use super::saved_games::{self, SAVED_GAMES, use_saved_games};
+use super::{card, words};
+use crate::games::blocks::model::overview::DailyChallenge;
 use crate::games::blocks::msg;
+use crate::kit::text::number;
 use crate::kit::ui::{Glyph, Icon};
 
 #[component]
 pub fn Challenge() -> Element {
-    use_shelf();
-    let mut today = use_signal(session::today);
+    use_saved_games();
+    let mut today = use_signal(saved_games::today);
     // An installed app is often brought back on another day.
-    let look_again = use_callback(move |()| today.set(session::today()));
-    use_hook(|| Rc::new(page::listen_to(&page::document(), ["visibilitychange"], move |_| look_again(()))));
+    let check_day = use_callback(move |()| today.set(saved_games::today()));
+    use_hook(|| Rc::new(page::listen_to(&page::document(), ["visibilitychange"], move |_| check_day(()))));
 
-    let shelf = SHELF.read();
-    let best = shelf.as_ref().and_then(|shelf| shelf.best(Mode::Daily, today()));
-    let streak = shelf.as_ref().map_or(0, |shelf| shelf.dailies().streak(today()));
-    let mut unfinished = shelf.iter().flat_map(|shelf| &shelf.unfinished);
-    let unfinished = unfinished.find(|it| (it.heading.mode, it.heading.seed) == (Mode::Daily, today())).cloned();
-    let status = match best.map(|best| words::outcome(Mode::Daily, best.heading.summary)) {
-        Some(score) if streak > 1 => format!("{} · {}", msg::challenge_score(&score), msg::challenge_streak(streak)),
-        Some(score) => msg::challenge_score(&score),
-        None if streak > 0 => msg::challenge_keep_streak(streak + 1),
+    let DailyChallenge { best_score, streak_days, unfinished } =
+        SAVED_GAMES.read().as_ref().map(|saved| DailyChallenge::new(saved, today())).unwrap_or_default();
+    let status = match best_score.map(|score| msg::challenge_score(&number(score))) {
+        Some(score) if streak_days > 1 => format!("{score} · {}", msg::challenge_streak(streak_days)),
+        Some(score) => score,
+        None if streak_days > 0 => msg::challenge_keep_streak(streak_days + 1),
         None => words::goal(Mode::Daily),
     };
+    let is_done = best_score.is_some();
+    let play = move |_| card::continue_or_start(unfinished.clone(), Mode::Daily);
     rsx! {
-        div { class: "challenge blocks", "data-testid": "challenge", "data-done": "{best.is_some()}",
-            span { class: "challenge-tile", Icon { glyph: if best.is_some() { Glyph::CHECK } else { Glyph::FLAG } } }
+        div { class: "challenge blocks", "data-testid": "challenge", "data-done": "{is_done}",
+            span { class: "challenge-tile", Icon { glyph: if is_done { Glyph::CHECK } else { Glyph::FLAG } } }
             div {
-                button { class: "covering", onclick: move |_| card::play(Mode::Daily, unfinished.clone()), {msg::challenge()} }
+                button { class: "covering", onclick: play, {msg::challenge()} }
                 p { "{status}" }
             }
             Icon { glyph: Glyph::FORWARD }

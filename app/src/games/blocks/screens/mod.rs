@@ -1,21 +1,24 @@
 //! What Blocks shows, and how it reaches the browser.
 #![cfg(target_arch = "wasm32")]
 
+mod board;
+mod board_canvas;
 pub mod card;
 pub mod challenge;
-pub mod controls;
-pub mod keys;
-pub mod menu;
-pub mod pad;
-pub mod paint;
+mod controls_dialog;
+mod figures;
+mod input_devices;
+mod menu;
+mod painter;
 pub mod play;
 pub mod preferences;
-pub mod result;
+mod result;
+mod saved_games;
 pub mod scores;
 pub mod session;
-pub mod set_aside;
-pub mod settings;
-pub mod shelf;
 pub mod statistics;
+pub mod thumbnail;
+mod touch_buttons;
 pub mod viewer;
-pub mod words;
+mod well_painter;
+mod words;

@@ -1,101 +1,158 @@
-//! Leaderboards, and the player's own history.
+//! The scores screen shows a mode's leaderboard and the player's own games.
 
-use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use tessera_blocks::Mode;
-use tessera_blocks::record::{self as blocks, RESULT};
+use tessera_blocks::record::{self, RESULT};
 use tessera_core::record::rank::Entry;
 
-use super::shelf::{self, SHELF, use_shelf};
+use super::saved_games::{SAVED_GAMES, today, use_saved_games};
 use super::{session, words};
+use crate::games::blocks::model::figures::pieces_per_second;
+use crate::games::blocks::model::ranking;
+use crate::games::blocks::model::saved_games::Played;
+use crate::games::blocks::model::scores::{Effect, Event, Scores};
+use crate::games::blocks::model::session::{Rival, RivalName};
 use crate::games::blocks::msg;
 use crate::games::blocks::routes::{Route, replay_route};
-use crate::kit::records::leaderboard::{OptIn, Ranking};
+use crate::kit::records::leaderboard::{self, OptIn, Ranking};
 use crate::kit::records::{actions, lookup};
 use crate::kit::session::state;
 use crate::kit::text;
 use crate::kit::ui::{
-    Choices, EmptyState, Glyph, Icon, IconButton, IconLink, Loading, Pager, page_of, toast, use_title,
+    Choices, EmptyState, Glyph, Icon, IconButton, IconLink, Loading, ModelHandle, Pager, page_of, toast, use_model,
+    use_title,
 };
 
 const PAGE_SIZE: usize = 20;
 
-static MODE: GlobalSignal<Mode> = Signal::global(|| Mode::Sprint);
-
-async fn race(entry: Entry) {
-    let found = lookup::find(RESULT.id, Some(entry.owner.clone()), entry.name).await;
-    match found.and_then(|found| blocks::verify(&found.body).map_err(|error| lookup::unreadable(&error))) {
-        Ok((_, replay)) => session::race(entry.owner, replay),
-        Err(problem) => toast::failure(problem).show(),
-    }
-}
+static LAST_MODE: GlobalSignal<Mode> = Signal::global(|| Mode::Sprint);
 
 #[component]
 pub fn BlocksScores() -> Element {
     use_title(msg::blocks_scores());
-    use_shelf();
-    let (mode, mut days_ago) = (MODE(), use_signal(|| 0));
-    let day = session::today().saturating_sub(days_ago());
-    let actions = |entry: Entry| {
-        rsx! {
-            IconLink { glyph: Glyph::PLAY, label: msg::replay(), to: replay_route(Some(&entry.owner), &entry.name) }
-            IconButton { glyph: Glyph::FLAG, label: msg::blocks_race(), onclick: move |()| _ = spawn_forever(race(entry.clone())) }
-        }
-    };
+    use_saved_games();
+    let scores =
+        use_model(|| Scores::new(*LAST_MODE.peek()), |Effect::RememberMode(mode), _| *LAST_MODE.write() = mode);
+    let mode = scores.read().mode;
     rsx! {
         div { class: "page blocks",
             div { class: "page-head",
                 h1 { {msg::blocks_scores()} }
                 Link { class: "button primary", to: Route::Blocks, Icon { glyph: Glyph::PLAY } {msg::play()} }
             }
-            Choices { label: msg::blocks_modes(), labels: Mode::ALL.map(|it| words::mode(it).into()).to_vec(), chosen: mode as usize, onchoose: |index: usize| *MODE.write() = Mode::ALL[index] }
-            if mode != Mode::Zen {
-                div { class: "page-head",
-                    h2 { {msg::leaderboard()} }
-                    if mode == Mode::Daily {
-                        div { class: "inline",
-                            IconButton { glyph: Glyph::BACK, label: msg::blocks_day_before(), repeats: true, onclick: move |()| days_ago += 1 }
-                            b { "data-testid": "day", {text::utc_date(day)} }
-                            IconButton { glyph: Glyph::FORWARD, label: msg::blocks_day_after(), repeats: true, disabled: days_ago() == 0, onclick: move |()| days_ago -= 1 }
-                        }
-                    }
-                }
-                Ranking { kind: RESULT.id, family: mode.id().to_owned(), board: blocks::board(mode, day), figure: move |figure| words::figure(mode, figure), actions }
-                OptIn { onjoin: |()| shelf::publish_bests(session::today()) }
+            Choices {
+                label: msg::blocks_modes(),
+                labels: Mode::ALL.map(|mode| words::mode(mode).into()).to_vec(),
+                chosen: mode as usize,
+                onchoose: move |index: usize| scores.send(Event::ChooseMode(Mode::ALL[index])),
+            }
+            if ranking::is_ranked(mode) {
+                Leaderboard { scores }
             }
             h2 { {msg::blocks_history()} }
-            for key in [mode.id()] {
-                History { key: "{key}", mode }
-            }
+            History { scores }
         }
     }
 }
 
+async fn race(entry: Entry) {
+    let found = lookup::find(RESULT.id, Some(entry.owner.clone()), entry.name).await;
+    match found.and_then(|found| record::verify(&found.body).map_err(|error| lookup::unreadable(&error))) {
+        Ok((_, replay)) => session::race(Rival { name: RivalName::Player(entry.owner), replay }),
+        Err(problem) => toast::failure(problem).show(),
+    }
+}
+
+fn publish_bests() {
+    if let Some(saved) = &*SAVED_GAMES.peek() {
+        leaderboard::publish_bests(ranking::current_results(saved, today()));
+    }
+}
+
 #[component]
-fn History(mode: Mode) -> Element {
-    let (shelf, mut page) = (SHELF.read(), use_signal(|| 0));
-    let Some(shelf) = shelf.as_ref() else { return rsx! { Loading {} } };
-    let games: Vec<_> = shelf.results.iter().filter(|game| game.heading.mode == mode).cloned().collect();
-    let (shown, shown_page) = page_of(&games, page(), PAGE_SIZE);
+fn Leaderboard(scores: ModelHandle<Scores>) -> Element {
+    let mode = scores.read().mode;
+    let day = scores.read().day(today());
+    // The download ends with this component, so a slow one cannot start a race after the player has moved on.
+    let start_race = use_callback(|entry| _ = spawn(race(entry)));
+    let actions = move |entry: Entry| {
+        rsx! {
+            IconLink { glyph: Glyph::PLAY, label: msg::replay(), to: replay_route(Some(&entry.owner), &entry.name) }
+            IconButton { glyph: Glyph::FLAG, label: msg::blocks_race(), onclick: move |()| start_race(entry.clone()) }
+        }
+    };
     rsx! {
-        if games.is_empty() {
-            EmptyState { title: msg::blocks_no_games(), hint: words::goal(mode) }
-        } else {
-            ul { class: "ranking",
-                for game in shown.iter().cloned() {
-                    li { key: "{game.entry.key.name}", "data-testid": "record-row",
-                        div { class: "who",
-                            span { b { {words::outcome(mode, game.heading.summary)} }
-                                if shelf.best(mode, game.heading.seed) == Some(&game) { span { class: "badge", {msg::blocks_your_best()} } }
-                            }
-                            small { {text::time(game.entry.created)} " · " {msg::blocks_pace(&words::pieces_per_second(game.heading.summary))} }
-                        }
-                        IconLink { glyph: Glyph::PLAY, label: msg::replay(), to: replay_route(state::username().as_deref(), &game.entry.key.name) }
-                        IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&game.entry) }
+        div { class: "page-head",
+            h2 { {msg::leaderboard()} }
+            if mode == Mode::Daily {
+                div { class: "inline",
+                    IconButton {
+                        glyph: Glyph::BACK,
+                        label: msg::blocks_day_before(),
+                        repeats: true,
+                        onclick: move |()| scores.send(Event::PreviousDay),
+                    }
+                    b { "data-testid": "day", {text::utc_date(day)} }
+                    IconButton {
+                        glyph: Glyph::FORWARD,
+                        label: msg::blocks_day_after(),
+                        repeats: true,
+                        disabled: scores.read().shows_today(),
+                        onclick: move |()| scores.send(Event::NextDay),
                     }
                 }
             }
-            Pager { page: shown_page, pages: games.len().div_ceil(PAGE_SIZE), onturn: move |turned| page.set(turned) }
+        }
+        Ranking {
+            kind: RESULT.id,
+            family: mode.id().to_owned(),
+            board: record::leaderboard_name(mode, day),
+            figure: move |figure| words::ranked_figure(mode, figure),
+            actions,
+        }
+        OptIn { onjoin: |()| publish_bests() }
+    }
+}
+
+#[component]
+fn History(scores: ModelHandle<Scores>) -> Element {
+    let Scores { mode, history_page, .. } = *scores.read();
+    let saved = SAVED_GAMES.read();
+    let Some(saved) = saved.as_ref() else { return rsx! { Loading {} } };
+    let games: Vec<_> = saved.results_of(mode).collect();
+    if games.is_empty() {
+        return rsx! { EmptyState { title: msg::blocks_no_games(), hint: words::goal(mode) } };
+    }
+    let (shown, page) = page_of(&games, history_page, PAGE_SIZE);
+    rsx! {
+        ul { class: "ranking",
+            for game in shown.iter().copied() {
+                HistoryRow {
+                    key: "{game.entry.key.name}",
+                    game: game.clone(),
+                    is_best: saved.best(mode, game.heading.seed) == Some(game),
+                }
+            }
+        }
+        Pager { page, pages: games.len().div_ceil(PAGE_SIZE), onturn: move |page| scores.send(Event::TurnToPage(page)) }
+    }
+}
+
+#[component]
+fn HistoryRow(game: Played, is_best: bool) -> Element {
+    let Played { entry, heading, .. } = game;
+    let replay = replay_route(state::username().as_deref(), &entry.key.name);
+    rsx! {
+        li { "data-testid": "record-row",
+            div { class: "who",
+                span {
+                    b { {words::outcome(heading.mode, heading.summary)} }
+                    if is_best { span { class: "badge", {msg::blocks_your_best()} } }
+                }
+                small { {text::time(entry.created)} " · " {msg::blocks_pace(&pieces_per_second(heading.summary))} }
+            }
+            IconLink { glyph: Glyph::PLAY, label: msg::replay(), to: replay }
+            IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&entry) }
         }
     }
 }

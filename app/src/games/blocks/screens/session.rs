@@ -1,397 +1,209 @@
-//! The game that is being played: its clock, what is held down, and when it is saved.
-//!
-//! Times called `at` are on the page's clock, as events and frames give them.
+//! Runs the session's model: it gives the model the clock and random numbers, and performs its effects.
 
 use dioxus::prelude::*;
 use tessera_app::platform::{now, page, random_bytes, random_id};
-use tessera_blocks::record::{Heading, line_of};
-use tessera_blocks::{Ending, Game, Input, Mode, Playback, Recording, Replay, Summary, TSpin};
-use tessera_core::day_of;
-use tessera_core::record::PlayedLine;
+use tessera_app::storage::Records;
+use tessera_blocks::record::{Heading, RESULT};
+use tessera_blocks::{Game, Mode};
+use tessera_core::record::{Body, Key};
+use tessera_core::sync::client::ClientError;
 
-use super::keys::{self, Action};
-use super::set_aside;
-use super::shelf::{self, Played, SHELF};
+use super::saved_games::{SAVED_GAMES, load_replay, today};
+use super::{preferences, words};
+use crate::games::blocks::model::action::Action;
+use crate::games::blocks::model::held_actions::Source;
+use crate::games::blocks::model::ranking;
+use crate::games::blocks::model::session::{
+    Cue, Effect, Event, GameSnapshot, Hud, NewGame, Notice, PlayEvent, Rival, Session,
+};
 use crate::games::blocks::msg;
 use crate::games::blocks::routes::{Route, replay_route};
+use crate::kit::change::change;
+use crate::kit::model::Model;
+use crate::kit::model::address::Address;
 use crate::kit::records::game_saver::GameSaver;
+use crate::kit::records::leaderboard;
 use crate::kit::session::scope::{Scope, Scoped};
 use crate::kit::session::state;
 use crate::kit::sound::{self, Sound};
-use crate::kit::ui::{go, toast};
+use crate::kit::ui::{go, set_if_changed, toast};
 
-/// The time to get ready, and to charge a direction, before a game against the clock or after a pause.
-const READY_MS: f64 = 1000.0;
-const PIECES_BETWEEN_SAVES: u32 = 5;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Phase {
-    Ready,
-    Playing,
-    Paused,
-    Over,
-}
-
-/// What the screen around the well shows.
-#[derive(Clone, PartialEq)]
-pub struct Hud {
-    pub mode: Mode,
-    pub phase: Phase,
-    /// Its time is in whole tenths of a second while it runs.
-    pub summary: Summary,
-    pub level: u32,
-    /// Zen's well is full.
-    pub is_stuck: bool,
-    pub rival: Option<(String, Summary)>,
-}
-
-/// A game that has just ended.
-#[derive(Clone, PartialEq)]
-pub struct Finish {
-    /// That of its record, unless nothing was played.
-    pub name: Option<String>,
-    pub replay: Replay,
-    pub summary: Summary,
-    pub ending: Ending,
-    pub is_best: bool,
-    pub best_before: Option<Played>,
-}
-
+/// The session changes at every frame, so components subscribe only to this. It is `None` while no game is open.
 pub static HUD: Scoped<Option<Hud>> = Scoped::new(|| None);
-pub static FINISH: Scoped<Option<Finish>> = Scoped::new(|| None);
 
-/// What holds an action down: a key's code, a finger or a gamepad's button.
-pub type Source = String;
+#[derive(Default)]
+struct CurrentSaver(Option<GameSaver>);
 
-struct Session {
-    id: String,
-    recording: Recording,
-    saver: GameSaver,
-    phase: Phase,
-    /// When the game's time was 0, had there been no pauses.
-    origin: f64,
-    held: Vec<(Source, Action)>,
-    rival: Option<(String, Playback)>,
-    /// The numbers of pieces when the game was last saved, and last heard.
-    saved: u32,
-    heard: u32,
-}
-
-fn with_slot<T>(work: impl FnOnce(&mut Option<Session>) -> T) -> T {
+fn with_session<T>(work: impl FnOnce(&mut Session) -> T) -> T {
     work(&mut Scope::Records.cell().borrow_mut())
 }
 
-fn with(work: impl FnOnce(&mut Session)) {
-    let hud = with_slot(|session| {
-        let session = session.as_mut()?;
-        work(session);
-        session.follow_up();
-        Some(session.hud())
-    });
-    if *HUD.peek() != hud {
-        *HUD.write() = hud;
+fn current_saver() -> Option<GameSaver> {
+    Scope::Records.cell::<CurrentSaver>().borrow().0.clone()
+}
+
+pub fn send(event: Event) {
+    let (effects, hud) = with_session(|session| (session.update(event), session.hud()));
+    set_if_changed(HUD.signal(), hud);
+    for effect in effects {
+        perform(effect);
     }
 }
 
-impl Session {
-    fn game_ms(&self, at: f64) -> u32 {
-        (at - self.origin).max(0.0) as u32
-    }
-
-    fn hud(&mut self) -> Hud {
-        let (game, is_running) = (self.recording.game(), self.phase == Phase::Playing);
-        let coarse = |summary: Summary| Summary { duration_ms: summary.duration_ms / 100 * 100, ..summary };
-        Hud {
-            mode: game.mode(),
-            phase: self.phase,
-            summary: if is_running { coarse(game.summary()) } else { game.summary() },
-            level: game.level(),
-            is_stuck: game.piece().is_none() && game.ending().is_none(),
-            rival: self
-                .rival
-                .as_mut()
-                .map(|(name, playback)| (name.clone(), coarse(playback.at(game.now_ms()).summary()))),
-        }
-    }
-
-    /// Ends the wait once its time has come. Directions that are held count from there.
-    fn reach(&mut self, at: f64) {
-        let now_ms = self.recording.game().now_ms();
-        if self.phase == Phase::Ready && at >= self.origin + f64::from(now_ms) {
-            self.phase = Phase::Playing;
-            sound::play(Sound::Go);
-            let held = self.held.iter().filter(|it| it.1.can_be_held()).filter_map(|it| it.1.input(true));
-            held.for_each(|input| self.recording.input(now_ms, input));
-        }
-    }
-
-    fn input(&mut self, at: f64, input: Input) {
-        self.reach(at);
-        if self.phase == Phase::Playing {
-            let before = self.recording.game().piece();
-            self.recording.input(self.game_ms(at), input);
-            if matches!(input, Input::Turn(_) | Input::Hold) && self.recording.game().piece() != before {
-                sound::play(Sound::Turn);
-            }
-        }
-    }
-
-    fn pause(&mut self, at: f64) {
-        for (_, action) in std::mem::take(&mut self.held) {
-            action.input(false).into_iter().for_each(|input| self.input(at, input));
-        }
-        if self.phase == Phase::Playing {
-            self.recording.show(self.game_ms(at));
-        }
-        if matches!(self.phase, Phase::Ready | Phase::Playing) && self.recording.game().ending().is_none() {
-            self.phase = Phase::Paused;
-            self.save();
-        }
-    }
-
-    fn resume(&mut self, at: f64) {
-        let (now_ms, handling) = (self.recording.game().now_ms(), keys::handling());
-        (self.phase, self.origin) = match self.recording.game().mode() {
-            Mode::Classic | Mode::Zen => (Phase::Playing, at - f64::from(now_ms)),
-            _ => (Phase::Ready, at + READY_MS - f64::from(now_ms)),
-        };
-        if self.recording.game().handling() != handling {
-            self.recording.input(now_ms, Input::Tune(handling));
-        }
-    }
-
-    fn save(&mut self) {
-        self.saved = self.recording.game().summary().pieces;
-        if self.saved > 0 {
-            self.saver.save(shelf::body(&self.id, &self.recording), shelf::title_in_progress(&self.recording), None);
-        }
-    }
-
-    /// Sounds, saves and the end, whatever has brought them about.
-    fn follow_up(&mut self) {
-        let game = self.recording.game();
-        let pieces = game.summary().pieces;
-        if let Some(lock) = game.last_lock().filter(|_| self.heard < pieces) {
-            let is_special = lock.clear.lines == 4 || lock.clear.spin != TSpin::None || lock.clear.is_all_clear;
-            sound::play(if is_special {
-                Sound::Fanfare
-            } else if lock.clear.lines > 0 {
-                Sound::Rows(lock.clear.combo)
-            } else {
-                Sound::Land
-            });
-        }
-        let has_locked = std::mem::replace(&mut self.heard, pieces) != pieces;
-        match game.ending() {
-            Some(ending) if self.phase != Phase::Over => self.finish(ending),
-            // A long game's record is large, and is written less often.
-            None if pieces.abs_diff(self.saved) >= PIECES_BETWEEN_SAVES.max(pieces / 100) => self.save(),
-            None if has_locked && pieces > 0 => {
-                self.saver.note(shelf::body(&self.id, &self.recording), shelf::title_in_progress(&self.recording));
-            }
-            _ => {}
-        }
-    }
-
-    fn finish(&mut self, ending: Ending) {
-        (self.phase, self.held) = (Phase::Over, Vec::new());
-        let (replay, summary) = (self.recording.replay(), self.recording.game().summary());
-        let best = |is_public: bool| SHELF.peek().as_ref()?.best_among(replay.mode, replay.seed, is_public).cloned();
-        let standing = Heading { game: String::new(), mode: replay.mode, seed: replay.seed, summary }
-            .board_position()
-            .filter(|it| it.figure > 0);
-        let beats = |other: Option<Played>| {
-            standing.as_ref().is_some_and(|own| {
-                other.and_then(|it| it.heading.board_position()).is_none_or(|it| own.order < it.order)
-            })
-        };
-        let best_before = best(false);
-        let (is_best, is_best_public) = (beats(best_before.clone()), beats(best(true)));
-        let name = (summary.pieces > 0).then(random_id);
-        match name.clone() {
-            Some(name) => shelf::keep_result(&self.saver, name, &self.id, &self.recording, is_best_public),
-            None => set_aside::restarted(self.id.clone(), &self.recording, self.saver.clone()),
-        }
-        sound::play(if ending == Ending::ToppedOut { Sound::Lose } else { Sound::Win });
-        *FINISH.write() = Some(Finish { name, replay, summary, ending, is_best, best_before });
-    }
+pub fn play(event: PlayEvent) {
+    send(Event::Play(event));
 }
 
-/// `from` is the record that the game goes on from.
-fn begin(id: String, replay: Replay, rival: Option<(String, Replay)>, from: Option<&Played>) {
-    let is_new = replay.inputs.is_empty() && replay.duration_ms == 0;
-    let waits = is_new && (rival.is_some() || matches!(replay.mode, Mode::Sprint | Mode::Ultra | Mode::Daily));
-    let recording = match Recording::new(replay) {
-        Ok(recording) => recording,
-        Err(error) => return toast::failure(msg::record_invalid(&error.to_string())).show(),
-    };
-    let (pieces, rival) =
-        (recording.game().summary().pieces, rival.map(|(name, replay)| (name, Playback::new(replay))));
-    let (phase, origin) = match (waits, is_new) {
-        (true, _) => (Phase::Ready, page::clock() + READY_MS),
-        (false, true) => (Phase::Playing, page::clock()),
-        (false, false) => (Phase::Paused, page::clock()),
-    };
-    let saver = GameSaver::new(from);
-    let mut session =
-        Session { id, recording, saver, phase, origin, held: Vec::new(), rival, saved: pieces, heard: pieces };
-    // It was saved in the middle of play, perhaps with keys down.
-    let (now_ms, releases) =
-        (session.recording.game().now_ms(), Action::ALL.into_iter().filter_map(|action| action.input(false)));
-    releases.filter(|_| !is_new).for_each(|input| session.recording.input(now_ms, input));
-    with_slot(|slot| *slot = Some(session));
-    *FINISH.write() = None;
-    with(|_| {});
-}
-
-pub fn today() -> u64 {
-    day_of(now())
+fn new_game() -> NewGame {
+    let seed = u32::from_le_bytes(random_bytes()).into();
+    NewGame { id: random_id(), seed, today: today(), handling: preferences::handling(), at: page::clock() }
 }
 
 pub fn start(mode: Mode) {
-    let seed = if mode == Mode::Daily { today() } else { u32::from_le_bytes(random_bytes()).into() };
-    begin(random_id(), Replay::new(mode, seed, keys::handling()), None, None);
+    send(Event::Start(mode, new_game()));
 }
 
-/// Plays the same pieces beside a replay.
-pub fn race(name: String, rival: Replay) {
-    let is_there = HUD.peek().is_some();
-    begin(random_id(), Replay::new(rival.mode, rival.seed, keys::handling()), Some((name, rival)), None);
-    if !is_there {
-        go(Route::Blocks);
-    }
-}
-
-pub async fn carry_on(played: Played) {
-    match shelf::replay_of(&played).await {
-        Some(replay) => begin(played.heading.game.clone(), replay, None, Some(&played)),
-        None => toast::failure(msg::replay_missing()).show(),
-    }
-}
-
-/// Puts a game that was set aside back on the screen, paused, and saves it.
-pub fn take_up(id: String, replay: Replay) {
-    let is_there = HUD.peek().is_some();
-    pause_now();
-    begin(id, replay, None, None);
-    with(Session::save);
-    if !is_there {
-        go(Route::Blocks);
-    }
-}
-
-fn paused_game() -> Option<(GameSaver, PlayedLine)> {
-    with_slot(|session| {
-        let session = session.as_ref().filter(|session| session.phase == Phase::Paused)?;
-        Some((session.saver.clone(), line_of(&session.id, &session.recording.replay())))
-    })
-}
-
-/// Brings a paused game up to where another tab or device has taken it.
-pub async fn follow() -> Option<()> {
-    let (saver, line) = paused_game()?;
-    let records = SHELF.read().as_ref()?.records_of(&line.game);
-    let successor = saver.successor(records, &line).await?;
-    let replay = shelf::replay_of(&successor).await.filter(|_| paused_game() == Some((saver, line)))?;
-    if successor.is_result() {
-        close();
-        let watch = move || go(replay_route(state::username().as_deref(), &successor.entry.key.name));
-        toast::notice(msg::game_ended_elsewhere()).offering(msg::replay(), watch).show();
-    } else {
-        begin(successor.heading.game.clone(), replay, None, Some(&successor));
-        toast::notice(msg::game_moved_on()).show();
-    }
-    Some(())
-}
-
-pub fn is_under_way() -> bool {
-    HUD.peek().as_ref().is_some_and(|hud| hud.phase != Phase::Over)
+pub fn race(rival: Rival) {
+    send(Event::Race(rival, new_game()));
 }
 
 pub fn restart() {
-    pause_now();
-    let Some(Session { id, recording, saver, rival, .. }) = with_slot(Option::take) else { return };
-    let mode = recording.game().mode();
-    if recording.game().ending().is_none() {
-        set_aside::restarted(id, &recording, saver);
-    }
-    match rival {
-        Some((name, playback)) => race(name, playback.replay().clone()),
-        None => start(mode),
-    }
+    send(Event::Restart(new_game()));
 }
 
-/// Saves the game, and goes back to the menu.
+pub fn pause() {
+    play(PlayEvent::Pause { at: page::clock() });
+}
+
 pub fn leave() {
-    pause_now();
-    close();
+    send(Event::Leave { at: page::clock() });
 }
 
-fn close() {
-    with_slot(Option::take);
-    (*HUD.write(), *FINISH.write()) = (None, None);
-}
-
-pub fn pause_now() {
-    with(|session| session.pause(page::clock()));
-}
-
-/// Ends the game as far as it has got, and offers Undo.
-pub fn retire() {
-    with(|session| {
-        if session.phase != Phase::Over && session.recording.game().summary().pieces > 0 {
-            set_aside::ended(session.recording.replay(), session.saver.clone());
-        }
-        session.recording.input(session.recording.game().now_ms(), Input::Retire);
-    });
-}
-
-/// Something goes down, or up, at the time of its event.
-pub fn act(source: Source, action: Action, is_down: bool, at: f64) {
-    if action == Action::Restart {
-        return if is_down {
-            restart()
-        };
+/// `at` is the time of the browser's event, so that an input counts when it was made and not when it was delivered.
+pub fn press_or_release(source: Source, action: Action, is_down: bool, at: f64) {
+    match action {
+        _ if !is_down => play(PlayEvent::Release { source, at }),
+        Action::Restart => restart(),
+        Action::Pause => play(PlayEvent::PauseOrResume { handling: preferences::handling(), at }),
+        _ => play(PlayEvent::Press { source, action, at }),
     }
-    with(|session| match (action.under(session.recording.game().mode()), session.phase) {
-        (Action::Pause, Phase::Paused) if is_down => session.resume(at),
-        (Action::Pause, _) if is_down => session.pause(at),
-        (action, _) if is_down && action.can_be_held() && session.held.iter().any(|it| it.0 == source) => {}
-        (action, Phase::Ready | Phase::Playing) => {
-            session.reach(at);
-            let was_held = session.held.iter().any(|it| it.1 == action);
-            session.held.retain(|it| it.0 != source);
-            session.held.extend(is_down.then_some((source, action)));
-            // Of two keys for one direction, the last to go up lets go of it.
-            if is_down || was_held && session.held.iter().all(|it| it.1 != action) {
-                action.input(is_down).into_iter().for_each(|input| session.input(at, input));
+}
+
+pub fn click(action: Action, at: f64) {
+    press_or_release(Source::Click, action, true, at);
+    press_or_release(Source::Click, action, false, at);
+}
+
+pub fn is_under_way() -> bool {
+    with_session(|session| session.is_under_way())
+}
+
+/// Lends out the player's game and the rival's, if a game is open.
+pub fn with_games(work: impl FnOnce(&Game, Option<&Game>)) {
+    with_session(|session| {
+        if let Some((game, rival)) = session.games() {
+            work(game, rival);
+        }
+    });
+}
+
+/// Looks for a record in which another tab or device has continued or finished the paused game.
+pub async fn find_successor() -> Option<Event> {
+    let paused = with_session(|session| session.paused_game())?;
+    let records = SAVED_GAMES.read().as_ref()?.records_of(&paused.line.game);
+    let successor = current_saver()?.successor(records, &paused.line).await?;
+    let replay = load_replay(&successor).await?;
+    Some(Event::Overtaken { paused, successor, replay, at: page::clock() })
+}
+
+fn perform(effect: Effect) {
+    let title = |mode| msg::blocks_in_progress(words::mode(mode));
+    match (effect, current_saver()) {
+        (Effect::OpenSaver(record), _) => {
+            Scope::Records.cell().replace(CurrentSaver(Some(GameSaver::new(record.as_ref()))));
+        }
+        (Effect::LoadReplay(record), _) => {
+            Scope::Records.spawn(async move {
+                let replay = load_replay(&record).await;
+                send(Event::ReplayLoaded { record, replay, new: new_game() });
+            });
+        }
+        (Effect::ShowPlayScreen, _) => show_play_screen(),
+        (Effect::Sound(cue), _) => sound::play(sound_of(cue)),
+        (Effect::Notify(notice), saver) => toast_of(notice, saver).show(),
+        // The remaining effects concern an open game, which always has a saver.
+        (_, None) => {}
+        (Effect::Save { body, mode }, Some(saver)) => saver.save(body, title(mode), None),
+        (Effect::WriteJournal { body, mode }, Some(saver)) => saver.note(body, title(mode)),
+        (Effect::Finish { heading, body }, Some(saver)) => finish(&saver, heading, body),
+        (Effect::DiscardRecord, Some(saver)) => delete_record(saver, false),
+        (Effect::TrashRecord, Some(saver)) => delete_record(saver, true),
+    }
+}
+
+fn show_play_screen() {
+    let path = page::window().location().pathname().unwrap_or_default();
+    if Address::new(&path) != Route::Blocks.into() {
+        go(Route::Blocks);
+    }
+}
+
+fn sound_of(cue: Cue) -> Sound {
+    match cue {
+        Cue::Go => Sound::Go,
+        Cue::Turn => Sound::Turn,
+        Cue::Land => Sound::Land,
+        Cue::Rows { combo } => Sound::Rows(combo),
+        Cue::SpecialClear => Sound::Fanfare,
+        Cue::Win => Sound::Win,
+        Cue::Lose => Sound::Lose,
+    }
+}
+
+fn toast_of(notice: Notice, saver: Option<GameSaver>) -> toast::Toast {
+    let restore = |game| send(Event::Restore { game, at: page::clock() });
+    let with_undo = |text, game: GameSnapshot| toast::notice(text).offering(msg::undo(), move || restore(game.clone()));
+    match notice {
+        Notice::LeftToContinue(game) => with_undo(msg::blocks_left_to_continue(), game),
+        Notice::LeftInTrash(game) => with_undo(msg::blocks_left_in_trash(), game),
+        Notice::Ended(game) => toast::notice(msg::blocks_ended()).offering(msg::undo(), move || {
+            // Under its old id, another device that has seen the result would take the game for finished.
+            restore(GameSnapshot { id: random_id(), ..game.clone() });
+            if let Some(saver_of_result) = saver.clone() {
+                delete_record(saver_of_result, true);
             }
+        }),
+        Notice::ContinuedElsewhere => toast::notice(msg::game_moved_on()),
+        Notice::EndedElsewhere { record_name } => {
+            let watch = move || go(replay_route(state::username().as_deref(), &record_name));
+            toast::notice(msg::game_ended_elsewhere()).offering(msg::replay(), watch)
         }
-        _ => {}
-    });
+        Notice::ReplayMissing => toast::failure(msg::replay_missing()),
+        Notice::ReplayInvalid(error) => toast::failure(msg::record_invalid(&error.to_string())),
+    }
 }
 
-pub fn swipe(inputs: Vec<Input>, at: f64) {
-    with(|session| inputs.into_iter().for_each(|input| session.input(at, input)));
+fn finish(saver: &GameSaver, heading: Heading, body: Option<Body>) {
+    let comparison = ranking::compare(&heading, SAVED_GAMES.peek().as_ref(), leaderboard::has_consent());
+    let mut record_name = None;
+    if let Some(body) = body {
+        let key = Key { kind: RESULT.id.into(), name: random_id() };
+        let title = format!("{} {}", words::mode(heading.mode), words::outcome(heading.mode, heading.summary));
+        record_name = Some(key.name.clone());
+        saver.save(body, title, Some((key, comparison.visibility)));
+    }
+    send(Event::Compared { game_id: heading.game, record_name, comparison });
 }
 
-/// Moves on to a frame's time.
-pub fn tick(at: f64) {
-    with(|session| {
-        session.reach(at);
-        if session.phase == Phase::Playing {
-            session.recording.show(session.game_ms(at));
-        }
-    });
-}
-
-/// The game, and the rival's at the same moment.
-pub fn games() -> Option<(Game, Option<Game>)> {
-    with_slot(|session| {
-        let Session { recording, rival, .. } = session.as_mut()?;
-        Some((
-            recording.game().clone(),
-            rival.as_mut().map(|(_, playback)| playback.at(recording.game().now_ms()).clone()),
-        ))
-    })
+/// Deletes the record that a saver has written, unless the game has been played on elsewhere since.
+fn delete_record(saver: GameSaver, goes_to_trash: bool) {
+    let work = async move |records: &Records| {
+        let deleted = match saver.settled().await {
+            Some(copy) if goes_to_trash => records.delete(&copy.key, copy.fingerprint, now()).await.map(drop),
+            Some(copy) => records.drop_game(&copy).await,
+            None => Ok(()),
+        };
+        if matches!(deleted, Err(ClientError::Changed | ClientError::Missing)) { Ok(()) } else { deleted }
+    };
+    change(work, |(), _| {});
 }

@@ -1,30 +1,32 @@
-//! Blocks in the profile.
+//! Blocks' panel in the profile.
 
 use dioxus::prelude::*;
-use tessera_blocks::{Mode, Summary};
+use tessera_blocks::Mode;
 use tessera_core::Millis;
 
-use super::shelf::{SHELF, SavedGames, use_shelf};
-use super::{session, words};
+use super::saved_games::{SAVED_GAMES, today, use_saved_games};
+use super::words;
+use crate::games::blocks::model::overview::Totals;
+use crate::games::blocks::model::saved_games::SavedGames;
 use crate::games::blocks::msg;
 use crate::games::blocks::routes::Route;
 use crate::kit::game::panel::{Figures, GamePanel};
 use crate::kit::text::number;
 
 pub fn moments() -> Vec<Millis> {
-    SHELF.read().iter().flat_map(|shelf| &shelf.results).map(|it| it.entry.created).collect()
+    SAVED_GAMES.read().iter().flat_map(|saved| &saved.results).map(|result| result.entry.created).collect()
 }
 
-fn figures(shelf: &SavedGames) -> Figures {
-    let total = |of: fn(Summary) -> u32| shelf.results.iter().map(|it| u64::from(of(it.heading.summary))).sum::<u64>();
+fn figures(saved: &SavedGames) -> Figures {
+    let totals = Totals::new(saved);
     let totals = [
-        (msg::profile_games(), number(shelf.results.len())),
-        (msg::blocks_lines(), number(total(|it| it.lines))),
-        (msg::profile_minutes(), number(total(|it| it.duration_ms) / 60_000)),
-        (msg::profile_dailies(), number(shelf.dailies().days())),
+        (msg::profile_games(), number(totals.games)),
+        (msg::blocks_lines(), number(totals.lines)),
+        (msg::profile_minutes(), number(totals.minutes)),
+        (msg::profile_dailies(), number(totals.daily_challenges)),
     ];
     let bests = Mode::ALL.into_iter().filter_map(|mode| {
-        let best = shelf.best(mode, session::today())?;
+        let best = saved.best(mode, today())?;
         Some((msg::profile_best(words::mode(mode)), words::outcome(mode, best.heading.summary)))
     });
     totals.into_iter().map(|(label, value)| (label.into(), value)).chain(bests).collect()
@@ -32,8 +34,9 @@ fn figures(shelf: &SavedGames) -> Figures {
 
 #[component]
 pub fn Statistics() -> Element {
-    use_shelf();
+    use_saved_games();
+    let shown = SAVED_GAMES.read().as_ref().map(figures);
     rsx! {
-        GamePanel { game: "blocks", title: msg::blocks(), shown: SHELF.read().as_ref().map(figures), to: Route::BlocksScores, link: msg::blocks_scores() }
+        GamePanel { game: "blocks", title: msg::blocks(), shown, to: Route::BlocksScores, link: msg::blocks_scores() }
     }
 }

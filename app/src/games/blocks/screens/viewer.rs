@@ -1,137 +1,171 @@
-//! Watching a replay: one's own, or anyone's public one.
-
-use std::rc::Rc;
+//! The replay viewer shows one of the player's own games, or anyone's public one.
 
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
-use tessera_app::platform::canvas::Canvas;
 use tessera_app::platform::{files, page};
-use tessera_blocks::record::{self as blocks, Heading, RESULT};
-use tessera_blocks::{Playback, Replay};
+use tessera_blocks::Replay;
+use tessera_blocks::record::{self, Heading, RESULT};
 
-use super::play::Counts;
-use super::{paint, result, session, shelf, words};
+use super::board_canvas::BoardCanvas;
+use super::figures::{Counters, FinalFigures};
+use super::saved_games::use_saved_games;
+use super::{session, words};
+use crate::games::blocks::model::figures::clock;
+use crate::games::blocks::model::session::{Rival, RivalName};
+use crate::games::blocks::model::viewer::{Event, ReplayViewer, SPEEDS};
 use crate::games::blocks::msg;
 use crate::games::blocks::routes::{Route, replay_route};
 use crate::kit::model::address::Segment;
 use crate::kit::records::lookup::{Found, Opened};
 use crate::kit::records::share::share_result;
-use crate::kit::ui::{Choices, DeadEnd, Glyph, Icon, use_awake, use_title};
-
-const SPEEDS: [(&str, f64); 5] = [("¼×", 0.25), ("½×", 0.5), ("1×", 1.0), ("2×", 2.0), ("4×", 4.0)];
-/// After the page was hidden, the replay goes on from where it was.
-const MAX_FRAME_MS: f64 = 250.0;
+use crate::kit::ui::{Choices, DeadEnd, Glyph, Icon, ModelHandle, use_awake, use_frames, use_model, use_title};
 
 #[component]
 pub fn BlocksReplay(user: Segment, name: Segment) -> Element {
-    opened(Some(user.0), name.0)
+    replay_screen(Some(user.0), name.0)
 }
 
 #[component]
 pub fn OwnBlocksReplay(name: Segment) -> Element {
-    opened(None, name.0)
+    replay_screen(None, name.0)
 }
 
-fn opened(user: Option<String>, name: String) -> Element {
+fn replay_screen(user: Option<String>, name: String) -> Element {
     use_title(msg::replay());
     let show = |found: Found| {
-        let (heading, replay) = blocks::verify(&found.body)?;
+        let (heading, replay) = record::verify(&found.body)?;
         Ok(rsx! { Viewer { found, heading, replay } })
     };
     let failed = |hint| {
-        rsx! { DeadEnd { game: "blocks", title: msg::blocks_replay_failed(), hint, to: Route::Blocks, link: msg::blocks() } }
+        let title = msg::blocks_replay_failed();
+        rsx! { DeadEnd { game: "blocks", title, hint, to: Route::Blocks, link: msg::blocks() } }
     };
     rsx! { Opened { kind: RESULT.id, user, name, show, failed } }
 }
 
 #[component]
 fn Viewer(found: ReadSignal<Found>, heading: Heading, replay: ReadSignal<Replay>) -> Element {
-    shelf::use_shelf();
-    let (mut at_ms, mut is_playing, mut speed) = (use_signal(|| 0.0), use_signal(|| true), use_signal(|| 2));
-    let (mode, end_ms) = (heading.mode, f64::from(heading.summary.duration_ms));
-    let mut canvas = use_signal(|| None::<Rc<Canvas>>);
-    let mut playback = use_hook(|| CopyValue::new(Playback::new(replay())));
-    use_resource(move || async move {
-        let mut last = page::clock();
-        while is_playing() {
-            let now = page::next_frame().await;
-            let next = (*at_ms.peek()
-                + (now - std::mem::replace(&mut last, now)).clamp(0.0, MAX_FRAME_MS) * SPEEDS[*speed.peek()].1)
-                .min(end_ms);
-            at_ms.set(next);
-            if next >= end_ms {
-                is_playing.set(false);
-            }
-        }
-    });
-    use_awake(is_playing());
-    let game = playback.write().at(at_ms() as u32).clone();
-    let (summary, level) = (game.summary(), game.level());
-    canvas().inspect(|canvas| paint::show(canvas, game, None));
-
-    let toggle = move |_| {
-        if at_ms() >= end_ms {
-            at_ms.set(0.0);
-        }
-        is_playing.toggle();
-    };
-    let skip = move |event: KeyboardEvent| {
-        let by_ms: f64 = match event.key() {
-            Key::ArrowLeft => -1000.0,
-            Key::ArrowRight => 1000.0,
-            _ => return,
-        };
-        event.prevent_default();
-        at_ms.set((at_ms() + by_ms).clamp(0.0, end_ms));
-    };
-    let user = move || found.read().user.clone();
-    let export = move |_| {
-        let Found { name, body, .. } = &*found.read();
-        files::download(body.json().as_bytes(), &format!("blocks-{}-{name}.json", mode.id()), "application/json");
-    };
+    use_saved_games();
+    let viewer = use_model(|| ReplayViewer::new(replay(), page::clock()), |never, _| match never {});
+    let Heading { mode, summary, .. } = heading;
     rsx! {
         div { class: "blocks blocks-stage viewing",
             div { class: "blocks-head",
-                h1 { {words::mode(mode)} " " {words::outcome(mode, heading.summary)} if let Some(user) = user() { small { bdi { "{user}" } } } }
-                Counts { mode, summary, level }
-            }
-            div { class: "blocks-view",
-                canvas {
-                    class: "blocks-board",
-                    "data-testid": "blocks-replay",
-                    "data-time": "{summary.duration_ms}",
-                    "data-score": "{summary.score}",
-                    "data-lines": "{summary.lines}",
-                    "data-pieces": "{summary.pieces}",
-                    role: "img",
-                    aria_label: msg::replay(),
-                    onmounted: move |event| canvas.set(Canvas::new(event.as_web_event()).map(Rc::new)),
+                h1 {
+                    {words::mode(mode)} " " {words::outcome(mode, summary)}
+                    if let Some(user) = &found.read().user { small { bdi { "{user}" } } }
                 }
+                ReplayCounters { viewer }
             }
+            div { class: "blocks-view", ReplayBoard { viewer } }
             div { class: "blocks-transport",
-                div { class: "inline",
-                    button { class: "button primary", aria_label: if is_playing() { msg::pause() } else { msg::play() }, onclick: toggle,
-                        Icon { glyph: if is_playing() { Glyph::PAUSE } else { Glyph::PLAY } }
-                    }
-                    input {
-                        r#type: "range",
-                        aria_label: msg::blocks_position(),
-                        aria_valuetext: words::clock(summary.duration_ms.into(), 1),
-                        max: "{heading.summary.duration_ms}",
-                        value: "{summary.duration_ms}",
-                        oninput: move |event| event.value().parse::<u32>().into_iter().for_each(|ms| at_ms.set(ms.into())),
-                        onkeydown: skip,
-                    }
-                }
-                Choices { label: msg::speed(), labels: SPEEDS.map(|it| it.0.into()).to_vec(), chosen: speed(), onchoose: move |index| speed.set(index) }
-                result::Statistics { summary: heading.summary }
-                div { class: "extras",
-                    Link { class: "button quiet", to: Route::BlocksScores, Icon { glyph: Glyph::LIST } {msg::blocks_scores()} }
-                    button { class: "button quiet", onclick: move |_| session::race(user().unwrap_or_else(|| msg::you().into()), replay()), Icon { glyph: Glyph::FLAG } {msg::blocks_race()} }
-                    button { class: "button quiet", onclick: move |_| share_result(found(), replay_route), Icon { glyph: Glyph::LINK } {msg::share()} }
-                    button { class: "button quiet", onclick: export, Icon { glyph: Glyph::DOWNLOAD } {msg::export_this()} }
-                }
+                Transport { viewer, duration_ms: summary.duration_ms }
+                FinalFigures { summary }
+                ReplayActions { found, replay }
             }
+        }
+    }
+}
+
+#[component]
+fn ReplayCounters(viewer: ModelHandle<ReplayViewer>) -> Element {
+    let viewer = viewer.read();
+    let game = viewer.game();
+    rsx! { Counters { mode: game.mode(), summary: game.summary(), level: game.level() } }
+}
+
+#[component]
+fn ReplayBoard(viewer: ModelHandle<ReplayViewer>) -> Element {
+    let mut canvas = use_signal(|| None::<BoardCanvas>);
+    // The frame loop follows this memo, so it starts again when the player pauses, or seeks during a pause.
+    let paused_at_ms = use_memo(move || (!viewer.read().is_playing).then(|| viewer.read().game().now_ms()));
+    let is_playing = move || paused_at_ms().is_none();
+    let draw = move |_| {
+        if let Some(canvas) = &*canvas.read() {
+            canvas.show(viewer.peek().game().clone(), None);
+        }
+    };
+    use_frames(is_playing, move |at| viewer.send(Event::Frame { at }), draw);
+    use_awake(is_playing());
+    let summary = viewer.read().game().summary();
+    rsx! {
+        canvas {
+            class: "blocks-board",
+            "data-testid": "blocks-replay",
+            "data-time": "{summary.duration_ms}",
+            "data-score": "{summary.score}",
+            "data-lines": "{summary.lines}",
+            "data-pieces": "{summary.pieces}",
+            role: "img",
+            aria_label: msg::replay(),
+            onmounted: move |event| canvas.set(BoardCanvas::new(event.as_web_event())),
+        }
+    }
+}
+
+#[component]
+fn Transport(viewer: ModelHandle<ReplayViewer>, duration_ms: u32) -> Element {
+    let ReplayViewer { is_playing, speed_index, .. } = *viewer.read();
+    let position_ms = viewer.read().game().now_ms();
+    let seek = move |event: FormEvent| {
+        if let Ok(to_ms) = event.value().parse() {
+            viewer.send(Event::Seek { to_ms });
+        }
+    };
+    let skip = move |event: KeyboardEvent| {
+        let skip = match event.key() {
+            Key::ArrowLeft => Event::SkipBack,
+            Key::ArrowRight => Event::SkipForward,
+            _ => return,
+        };
+        event.prevent_default();
+        viewer.send(skip);
+    };
+    rsx! {
+        div { class: "inline",
+            button {
+                class: "button primary",
+                aria_label: if is_playing { msg::pause() } else { msg::play() },
+                onclick: move |_| viewer.send(Event::PlayOrPause { at: page::clock() }),
+                Icon { glyph: if is_playing { Glyph::PAUSE } else { Glyph::PLAY } }
+            }
+            input {
+                r#type: "range",
+                aria_label: msg::blocks_position(),
+                aria_valuetext: clock(position_ms.into(), 1),
+                max: "{duration_ms}",
+                value: "{position_ms}",
+                oninput: seek,
+                onkeydown: skip,
+            }
+        }
+        Choices {
+            label: msg::speed(),
+            labels: SPEEDS.map(|(label, _)| label.into()).to_vec(),
+            chosen: speed_index,
+            onchoose: move |index| viewer.send(Event::ChooseSpeed { index }),
+        }
+    }
+}
+
+#[component]
+fn ReplayActions(found: ReadSignal<Found>, replay: ReadSignal<Replay>) -> Element {
+    let race = move |_| {
+        let name = found.read().user.clone().map_or(RivalName::You, RivalName::Player);
+        session::race(Rival { name, replay: replay() });
+    };
+    let share = move |_| share_result(found(), replay_route);
+    let export = move |_| {
+        let Found { name, body, .. } = &*found.read();
+        let file_name = format!("blocks-{}-{name}.json", replay.read().mode.id());
+        files::download(body.json().as_bytes(), &file_name, "application/json");
+    };
+    rsx! {
+        div { class: "extras",
+            Link { class: "button quiet", to: Route::BlocksScores, Icon { glyph: Glyph::LIST } {msg::blocks_scores()} }
+            button { class: "button quiet", onclick: race, Icon { glyph: Glyph::FLAG } {msg::blocks_race()} }
+            button { class: "button quiet", onclick: share, Icon { glyph: Glyph::LINK } {msg::share()} }
+            button { class: "button quiet", onclick: export, Icon { glyph: Glyph::DOWNLOAD } {msg::export_this()} }
         }
     }
 }

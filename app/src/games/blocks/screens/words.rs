@@ -1,19 +1,21 @@
-//! Modes, times and clears in the player's language.
+//! Puts modes, actions, results and clears into the player's language.
 
 use tessera_blocks::{Clear, DAILY_PIECES, Mode, Summary, TSpin};
 
+use crate::games::blocks::model::action::Action;
+use crate::games::blocks::model::figures::clock;
 use crate::games::blocks::msg;
 use crate::kit::text::number;
 
 pub fn mode(mode: Mode) -> &'static str {
-    [
-        msg::blocks_classic,
-        msg::blocks_marathon,
-        msg::blocks_sprint,
-        msg::blocks_ultra,
-        msg::blocks_zen,
-        msg::blocks_daily,
-    ][mode as usize]()
+    match mode {
+        Mode::Classic => msg::blocks_classic(),
+        Mode::Marathon => msg::blocks_marathon(),
+        Mode::Sprint => msg::blocks_sprint(),
+        Mode::Ultra => msg::blocks_ultra(),
+        Mode::Zen => msg::blocks_zen(),
+        Mode::Daily => msg::blocks_daily(),
+    }
 }
 
 pub fn goal(mode: Mode) -> String {
@@ -27,33 +29,48 @@ pub fn goal(mode: Mode) -> String {
     }
 }
 
-/// As in `1:07.25`, with up to three decimals.
-pub fn clock(ms: u64, decimals: usize) -> String {
-    format!("{}:{:02}.{}", ms / 60_000, ms / 1000 % 60, &format!("{:03}", ms % 1000)[..decimals])
+pub fn action(action: Action) -> &'static str {
+    match action {
+        Action::Left => msg::blocks_left(),
+        Action::Right => msg::blocks_right(),
+        Action::SoftDrop => msg::blocks_soft_drop(),
+        Action::HardDrop => msg::blocks_hard_drop(),
+        Action::Clockwise => msg::blocks_clockwise(),
+        Action::Anticlockwise => msg::blocks_anticlockwise(),
+        Action::HalfTurn => msg::blocks_half_turn(),
+        Action::Hold => msg::blocks_hold(),
+        Action::Undo => msg::undo(),
+        Action::Pause => msg::pause(),
+        Action::Restart => msg::blocks_restart(),
+    }
 }
 
-/// What a mode is ranked by.
-pub fn figure(mode: Mode, figure: u64) -> String {
+/// Formats what a mode is ranked by, which is a time in Sprint and a score in the others.
+pub fn ranked_figure(mode: Mode, figure: u64) -> String {
     if mode == Mode::Sprint { clock(figure, 3) } else { number(figure) }
 }
 
 pub fn outcome(mode: Mode, summary: Summary) -> String {
     match mode {
-        Mode::Sprint if summary.is_completed => figure(mode, summary.duration_ms.into()),
+        Mode::Sprint if summary.is_completed => ranked_figure(mode, summary.duration_ms.into()),
         Mode::Sprint => msg::blocks_line_count(summary.lines.into()),
-        _ => figure(mode, summary.score),
+        _ => ranked_figure(mode, summary.score),
     }
 }
 
-pub fn pieces_per_second(summary: Summary) -> String {
-    let hundredths = u64::from(summary.pieces) * 100_000 / u64::from(summary.duration_ms.max(1));
-    format!("{}.{:02}", hundredths / 100, hundredths % 100)
+pub fn best(mode: Mode, summary: Summary) -> String {
+    msg::blocks_best(&outcome(mode, summary))
 }
 
-/// A line for each thing that is worth saying.
+/// Returns the lines of text that appear over the well after a clear.
 pub fn callout(clear: Clear) -> Vec<String> {
-    let rows = ["", msg::blocks_single(), msg::blocks_double(), msg::blocks_triple(), msg::blocks_quad()]
-        [clear.lines as usize];
+    let rows = match clear.lines {
+        0 => "",
+        1 => msg::blocks_single(),
+        2 => msg::blocks_double(),
+        3 => msg::blocks_triple(),
+        _ => msg::blocks_quad(),
+    };
     let lines = [
         clear.is_back_to_back.then(|| msg::blocks_back_to_back().into()),
         match clear.spin {

@@ -1,0 +1,35 @@
+//! Records for the tests of the models.
+
+use tessera_blocks::record::{Heading, IN_PROGRESS, RESULT};
+use tessera_blocks::{Mode, Summary};
+use tessera_core::record::{Visibility, setting};
+
+use super::saved_games::{Played, SavedGames};
+use crate::kit::model::listing::Entry;
+
+pub const TODAY: u64 = 20_000;
+
+/// Describes a finished game of ten pieces and three lines. `figure` is both its score and its time.
+pub fn heading(mode: Mode, seed: u64, figure: u32) -> Heading {
+    let summary =
+        Summary { score: figure.into(), lines: 3, pieces: 10, faults: 0, duration_ms: figure, is_completed: true };
+    Heading { game: format!("game {figure}"), mode, seed, summary }
+}
+
+/// Makes a record that is named after the time at which it was created.
+pub fn record(kind: &str, heading: Heading, created: u64, visibility: Visibility) -> Played {
+    let entry = Entry::example(kind, &created.to_string(), setting::encode(&created), created, visibility);
+    Played { entry, heading, has_diverged: false }
+}
+
+pub fn unfinished(heading: Heading) -> Played {
+    record(IN_PROGRESS.id, heading, 0, Visibility::Private)
+}
+
+/// Stores private results, given as mode, seed and figure with the earliest first. They are named 0, 1 and so on.
+pub fn results(games: &[(Mode, u64, u32)]) -> SavedGames {
+    let result = |(index, &(mode, seed, figure)): (usize, _)| {
+        record(RESULT.id, heading(mode, seed, figure), index as u64, Visibility::Private)
+    };
+    SavedGames { results: games.iter().enumerate().rev().map(result).collect(), unfinished: Vec::new() }
+}
