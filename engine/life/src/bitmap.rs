@@ -1,4 +1,4 @@
-//! A square of 16 x 16 bits: a leaf of the tree.
+//! A leaf of the tree is a square of 16 x 16 bits.
 
 use std::ops::Range;
 
@@ -57,7 +57,7 @@ impl Bitmap {
         })
     }
 
-    /// The square that starts at column `x` and row `y`, up to 16, of four that are side by side.
+    /// Cuts a square out of four that form a larger one. It starts at column `x` and row `y`, which are at most 16.
     pub fn window(quarters: [&Self; 4], x: usize, y: usize) -> Self {
         Self::from_rows(|row| {
             let (half, row) = ((row + y) / 16 * 2, (row + y) % 16);
@@ -66,7 +66,7 @@ impl Bitmap {
     }
 }
 
-/// The places of a word's ones, from the lowest.
+/// Yields the positions of the bits that are set in a word, from the lowest up.
 #[inline]
 pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

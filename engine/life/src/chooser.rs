@@ -1,19 +1,19 @@
-//! Picks the algorithm by trying.
+//! Chooses between tiles and HashLife by trying them.
 //!
-//! What tiles will cost is easy to predict, and what HashLife will cost is not. So HashLife gets an allowance, and
-//! keeps the work for as long as it finishes within it. When it fails, tiles get a turn several times as long. All
-//! amounts are fuel, so the choice is the same on every machine.
+//! The cost of tiles is easy to predict, and that of HashLife is not. So HashLife gets an allowance, and keeps the work
+//! for as long as it finishes within it. When it fails, tiles get a turn several times as long. All amounts are fuel, a
+//! count of work in which one unit is about one step of one tile, so the choice is the same on every machine.
 
 use serde::{Deserialize, Serialize};
 
 use super::tiles::{MAX_TREE_LEVEL, TILE_LEVEL};
 use super::tree::{LEAF_LEVEL, Store, Tree};
 
-/// Work so small that it is not worth a trial: under a millisecond.
-const TRIFLE: f64 = 20_000.0;
-/// The shortest turn of the tiles: about a fifth of a second.
-const TURN: f64 = 5_000_000.0;
-/// Leaves that are fuller than this, and mostly unlike each other, are soup.
+/// Less work than this takes under a millisecond, and is not worth a trial.
+const MIN_TRIAL_FUEL: f64 = 20_000.0;
+/// The tiles' shortest turn takes about a fifth of a second.
+const MIN_TILES_TURN_FUEL: f64 = 5_000_000.0;
+/// A pattern counts as random soup if its leaves are fuller than this and mostly differ from each other.
 const SOUP_CELLS_PER_LEAF: f64 = 40.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub enum Algorithm {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Record {
+enum TrialOutcome {
     #[default]
     Untried,
     Won,
@@ -32,20 +32,20 @@ enum Record {
 
 #[derive(Default)]
 pub struct Chooser {
-    /// How HashLife has fared on this pattern.
-    record: Record,
-    /// What is left of its allowance, during a trial.
+    /// This says how HashLife's last trial on this pattern went.
+    last_trial: TrialOutcome,
+    /// During a trial, HashLife may still spend this much.
     allowance: Option<f64>,
-    /// What tiles have spent in all, and what they must have spent before the next trial.
-    on_tiles: f64,
+    /// The next trial starts when the fuel spent on tiles reaches `next_trial`.
+    fuel_on_tiles: f64,
     next_trial: f64,
-    /// The pattern's size in tiles when last counted, and the fuel to go until it is worth counting again.
-    counted: f64,
+    /// The pattern had this many tiles when last counted. It is counted again after `next_count` more fuel.
+    counted_tiles: f64,
     next_count: f64,
 }
 
 impl Chooser {
-    /// `tile_cost` is that of one generation, if the tiles are loaded. Otherwise `tree` is the present pattern.
+    /// `tile_cost` is the cost of one generation if the tiles are loaded. Otherwise `tree` is the present pattern.
     pub fn choose(
         &mut self,
         store: &Store,
@@ -59,43 +59,58 @@ impl Chooser {
         }
         if tile_cost.is_none() && self.next_count <= 0.0 {
             let census = store.census(tree, TILE_LEVEL);
-            (self.counted, self.next_count) = (census.all, 16.0 * census.distinct as f64 + 64.0);
+            self.counted_tiles = census.all;
+            self.next_count = 16.0 * census.distinct as f64 + 64.0;
         }
-        if tile_cost.is_none() && (self.counted >= max_tiles as f64 / 2.0 || tree.level > MAX_TREE_LEVEL) {
+        if tile_cost.is_none() && (self.counted_tiles >= max_tiles as f64 / 2.0 || tree.level > MAX_TREE_LEVEL) {
             return Algorithm::HashLife;
         }
-        let predicted = tile_cost.map_or(self.counted.max(1.0), |cost| cost as f64) * generations as f64;
-        if predicted < TRIFLE || generations < 16 || self.on_tiles < self.next_trial {
+        let predicted = tile_cost.map_or(self.counted_tiles.max(1.0), |cost| cost as f64) * generations as f64;
+        if predicted < MIN_TRIAL_FUEL || generations < 16 || self.fuel_on_tiles < self.next_trial {
             return Algorithm::Tiles;
         }
-        if self.record == Record::Untried && is_soup(store, tree) {
-            (self.record, self.next_trial) = (Record::Lost, self.on_tiles + TURN);
+        if self.last_trial == TrialOutcome::Untried && is_soup(store, tree) {
+            self.last_trial = TrialOutcome::Lost;
+            self.next_trial = self.fuel_on_tiles + MIN_TILES_TURN_FUEL;
             return Algorithm::Tiles;
         }
-        let allowance = match self.record {
-            Record::Won => predicted,
-            Record::Untried => predicted / 2.0,
+        let allowance = match self.last_trial {
+            TrialOutcome::Won => predicted,
+            TrialOutcome::Untried => predicted / 2.0,
             // Tiles will not finish in any useful time, so the two share the time equally.
-            Record::Lost if predicted > 32.0 * self.on_tiles.max(TURN) => self.on_tiles.max(TURN),
-            Record::Lost => predicted.min(self.on_tiles / 16.0),
+            TrialOutcome::Lost if predicted > 32.0 * self.fuel_on_tiles.max(MIN_TILES_TURN_FUEL) => {
+                self.fuel_on_tiles.max(MIN_TILES_TURN_FUEL)
+            }
+            TrialOutcome::Lost => predicted.min(self.fuel_on_tiles / 16.0),
         };
-        self.next_trial = self.on_tiles + (2.0 * self.on_tiles).min(16.0 * allowance).max(TURN);
+        self.next_trial =
+            self.fuel_on_tiles + (2.0 * self.fuel_on_tiles).min(16.0 * allowance).max(MIN_TILES_TURN_FUEL);
         self.allowance = Some(allowance);
         Algorithm::HashLife
     }
 
-    /// Notes some work. `is_done` tells whether the wanted generation has been reached.
+    /// Records work that has been done. `is_done` tells whether the wanted generation has been reached.
     pub fn spent(&mut self, algorithm: Algorithm, fuel: i64, is_done: bool) {
         self.next_count -= fuel as f64 + 1.0;
         match (algorithm, self.allowance.map(|allowance| allowance - fuel as f64)) {
-            (Algorithm::Tiles, _) => (self.on_tiles, self.next_count) = (self.on_tiles + fuel as f64, 0.0),
-            (_, Some(_)) if is_done => (self.record, self.allowance, self.next_trial) = (Record::Won, None, 0.0),
-            (_, Some(left)) if left <= 0.0 => (self.record, self.allowance) = (Record::Lost, None),
+            (Algorithm::Tiles, _) => {
+                self.fuel_on_tiles += fuel as f64;
+                self.next_count = 0.0;
+            }
+            (_, Some(_)) if is_done => {
+                self.last_trial = TrialOutcome::Won;
+                self.allowance = None;
+                self.next_trial = 0.0;
+            }
+            (_, Some(left)) if left <= 0.0 => {
+                self.last_trial = TrialOutcome::Lost;
+                self.allowance = None;
+            }
             (_, left) => self.allowance = left,
         }
     }
 
-    /// The most that HashLife may spend before the choice is made again.
+    /// Returns the most that HashLife may spend before the choice is made again.
     pub fn allowance(&self) -> i64 {
         self.allowance.map_or(i64::MAX, |allowance| (allowance as i64).max(1))
     }
@@ -103,7 +118,7 @@ impl Chooser {
     /// Ends a trial whose goal has been dropped.
     pub fn abandon(&mut self) {
         if self.allowance.take().is_some() {
-            self.next_trial = self.on_tiles;
+            self.next_trial = self.fuel_on_tiles;
         }
     }
 }

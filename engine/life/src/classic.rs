@@ -1,4 +1,4 @@
-//! The classic board: a 50 x 50 torus under B3/S23.
+//! The classic board is a 50 x 50 torus under the rule B3/S23.
 
 use super::{ParseError, Point, rle};
 
@@ -6,7 +6,6 @@ pub const SIZE: u8 = 50;
 pub const RULE: &str = "B3/S23:T50,50";
 const ROW_MASK: u64 = (1 << SIZE) - 1;
 
-/// A cell of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell {
     x: u8,
@@ -16,7 +15,7 @@ pub struct Cell {
 impl Cell {
     pub const CENTRE: Self = Self { x: SIZE / 2, y: SIZE / 2 };
 
-    /// The cell at any coordinates, going round the torus.
+    /// Returns the cell at any coordinates, which wrap around the torus.
     pub fn wrapping(x: i64, y: i64) -> Self {
         let wrap = |value: i64| value.rem_euclid(SIZE.into()) as u8;
         Self { x: wrap(x), y: wrap(y) }
@@ -34,14 +33,14 @@ impl Cell {
         Self::wrapping(i64::from(self.x) + dx, i64::from(self.y) + dy)
     }
 
-    /// The unbroken line of cells from this one to `end`, so that a quick drag leaves no gaps.
+    /// Yields the unbroken line of cells from this one to `end`, so that a quick drag leaves no gaps.
     pub fn line_to(self, end: Self) -> impl Iterator<Item = Self> {
         let point = |cell: Self| Point::new(cell.x.into(), cell.y.into());
         point(self).line_to(point(end)).map(|Point { x, y }| Self::wrapping(x as i64, y as i64))
     }
 }
 
-/// One bit for each cell; bit `x` of row `y`.
+/// Bit `x` of row `y` says whether that cell is alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Board {
     rows: [u64; SIZE as usize],
@@ -67,12 +66,12 @@ impl Board {
         self.rows.iter().map(|row| row.count_ones()).sum()
     }
 
-    /// The live cells, row by row.
+    /// Yields the live cells row by row.
     pub fn live_cells(&self) -> impl Iterator<Item = Cell> {
         (0..SIZE).flat_map(|y| (0..SIZE).map(move |x| Cell { x, y })).filter(|&cell| self.is_alive(cell))
     }
 
-    /// The next generation.
+    /// Returns the next generation.
     #[must_use]
     pub fn step(&self) -> Self {
         let count = self.rows.len();
@@ -92,7 +91,7 @@ impl Board {
         Self { rows }
     }
 
-    /// RLE with a full-size header, which keeps every cell in its place.
+    /// Writes RLE whose header has the size of the whole board, which keeps every cell in its place.
     pub fn to_rle(&self) -> String {
         let size = Some((SIZE.into(), SIZE.into()));
         let mut writer = rle::Writer::new(&rle::Header { size, rule: Some(RULE), ..Default::default() }, false);
@@ -102,8 +101,8 @@ impl Board {
         writer.finish()
     }
 
-    /// Reads a pattern that has the classic rule, or none. One smaller than the board is centred.
-    /// Gives `None` for a pattern that has another rule or does not fit.
+    /// Reads a pattern that has the classic rule or states none, and centres it if it is smaller than the board.
+    /// Returns `None` for a pattern that has another rule or does not fit.
     ///
     /// ```
     /// # use tessera_life::classic::Board;
@@ -148,8 +147,11 @@ mod tests {
     }
 
     fn soup(random: &mut Random) -> Board {
-        let (mut board, density) = (Board::default(), random.below(100));
-        all_cells().for_each(|cell| board.set(cell, random.chance(density)));
+        let mut board = Board::default();
+        let density = random.below(100);
+        for cell in all_cells() {
+            board.set(cell, random.chance(density));
+        }
         board
     }
 

@@ -1,4 +1,4 @@
-//! Places on the plane. `y` grows downwards.
+//! Describes places on the plane, where `y` grows downwards.
 
 use std::ops::{Add, Neg, Sub};
 
@@ -17,7 +17,7 @@ impl Point {
         Self { x, y }
     }
 
-    /// The unbroken line of cells from this one to `end`. Both must be within 2^60 of each other.
+    /// Yields the unbroken line of cells from this one to `end`. The two must be within 2^60 of each other.
     pub fn line_to(self, end: Self) -> impl Iterator<Item = Self> {
         let delta = end - self;
         let steps = delta.x.abs().max(delta.y.abs()).max(1);
@@ -47,7 +47,7 @@ impl Sub for Point {
     }
 }
 
-/// The cells from `min` up to, and not including, `end`.
+/// A rectangle holds the cells from `min` up to, and not including, `end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rect {
     pub min: Point,
@@ -59,12 +59,12 @@ impl Rect {
         Self { min, end: min + size }
     }
 
-    /// A rectangle about a cell, placed as Golly places a bounded grid about the origin.
+    /// Places a rectangle about a cell in the way that Golly places a bounded grid about the origin.
     pub fn centred(centre: Point, size: Point) -> Self {
         Self::sized(centre - Point::new(size.x / 2, size.y / 2), size)
     }
 
-    /// The smallest rectangle that holds both cells.
+    /// Returns the smallest rectangle that holds both cells.
     pub fn spanning(a: Point, b: Point) -> Self {
         Self { min: Point::new(a.x.min(b.x), a.y.min(b.y)), end: Point::new(a.x.max(b.x) + 1, a.y.max(b.y) + 1) }
     }
@@ -86,7 +86,7 @@ impl Rect {
         Self { min: self.min + by, end: self.end + by }
     }
 
-    /// The cells that are in both, if there are any.
+    /// Returns the cells that are in both, if there are any.
     pub fn overlap(self, other: Self) -> Option<Self> {
         let min = Point::new(self.min.x.max(other.min.x), self.min.y.max(other.min.y));
         let end = Point::new(self.end.x.min(other.end.x), self.end.y.min(other.end.y));
@@ -94,7 +94,7 @@ impl Rect {
     }
 }
 
-/// A quarter turn or a mirror image.
+/// A turn is a rotation by 90 degrees or a reflection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Turn {
     Clockwise,
@@ -104,7 +104,7 @@ pub enum Turn {
 }
 
 impl Turn {
-    /// Where a cell goes when the plane turns about the top left corner of cell (0, 0).
+    /// Returns where a cell goes when the plane turns about the top left corner of cell (0, 0).
     pub fn cell(self, Point { x, y }: Point) -> Point {
         match self {
             Self::Clockwise => Point::new(!y, x),

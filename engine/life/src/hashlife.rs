@@ -1,25 +1,26 @@
-//! Bill Gosper's HashLife: the future of a square's middle is worked out once, and then looked up.
+//! This is Bill Gosper's HashLife. A node's future, which is its middle half some generations later, is computed once
+//! and looked up from then on.
 //!
 //! The work stops when its fuel or the memory runs out. Everything found so far is in the store, so asking again
 //! goes on from the same place.
 
 use super::bitmap::Bitmap;
 use super::kernel::Kernel;
-use super::kernel::square::{StepDeepSquare, StepSquare};
-use super::tree::{Full, Id, LEAF_LEVEL, Store, Tree};
+use super::kernel::square::{StepMultiStateSquare, StepSquare};
+use super::tree::{Id, LEAF_LEVEL, Store, StoreFull, Tree};
 
-/// The fuel for one node: about what two tiles cost.
+/// One node costs about as much as two tiles.
 const NODE_FUEL: i64 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
     OutOfFuel,
-    Full,
+    StoreFull,
 }
 
-impl From<Full> for Halt {
-    fn from(_: Full) -> Self {
-        Self::Full
+impl From<StoreFull> for Halt {
+    fn from(_: StoreFull) -> Self {
+        Self::StoreFull
     }
 }
 
@@ -27,11 +28,11 @@ pub struct HashLife<'a> {
     pub store: &'a mut Store,
     pub kernel: &'a mut Kernel,
     pub fuel: &'a mut i64,
-    /// After a halt, the nodes that a collection must keep for the work to go on.
+    /// After a halt, a garbage collection must keep these nodes for the work to go on.
     pub unfinished: &'a mut Vec<Id>,
     /// The step is 2^`exponent` generations.
     pub exponent: u8,
-    /// Whether it starts at an odd generation.
+    /// This is true if the step starts at an odd generation.
     pub is_odd: bool,
 }
 
@@ -45,15 +46,15 @@ impl HashLife<'_> {
         Ok(self.store.tree(root, outer.level - 1)?)
     }
 
-    /// A node can look a quarter of its side ahead at most.
+    /// Identifies the step for which a node's future is stored. A node can look a quarter of its side ahead at most.
     #[inline(always)]
-    fn question(&self, level: u8) -> u32 {
+    fn step_key(&self, level: u8) -> u32 {
         2 + 2 * u32::from(self.exponent.min(level - 2)) + u32::from(self.is_odd)
     }
 
     #[inline(always)]
     fn future(&mut self, node: Id, level: u8) -> Result<Id, Halt> {
-        match self.store.future(node, self.question(level)) {
+        match self.store.future(node, self.step_key(level)) {
             Some(future) => Ok(future),
             None if node.is_empty() => Ok(node),
             None if level == LEAF_LEVEL + 1 => self.work_out_leaf(node),
@@ -65,20 +66,21 @@ impl HashLife<'_> {
     fn work_out_leaf(&mut self, node: Id) -> Result<Id, Halt> {
         *self.fuel -= NODE_FUEL;
         let future = self.step_leaves(self.store.children(node), 1 << self.exponent.min(LEAF_LEVEL - 1))?;
-        self.store.set_future(node, self.question(LEAF_LEVEL + 1), future);
+        self.store.set_future(node, self.step_key(LEAF_LEVEL + 1), future);
         Ok(future)
     }
 
     #[inline(always)]
-    fn step_leaves(&mut self, [nw, ne, sw, se]: [Id; 4], generations: usize) -> Result<Id, Full> {
-        let (simd, store) = (self.kernel.simd, &mut *self.store);
+    fn step_leaves(&mut self, [nw, ne, sw, se]: [Id; 4], generations: usize) -> Result<Id, StoreFull> {
+        let simd = self.kernel.simd;
+        let store = &mut *self.store;
         if self.kernel.states == 2 {
             let quarters: [Bitmap; 4] = [store.bitmap(nw), store.bitmap(ne), store.bitmap(sw), store.bitmap(se)];
             let parity = self.is_odd.into();
             store.leaf(simd.run(StepSquare { kernel: self.kernel, quarters: quarters.each_ref(), generations, parity }))
         } else {
             let quarters = &[nw, ne, sw, se].map(|leaf| store.all_planes(leaf));
-            store.stack(&simd.run(StepDeepSquare { kernel: self.kernel, quarters, generations }))
+            store.stack(&simd.run(StepMultiStateSquare { kernel: self.kernel, quarters, generations }))
         }
     }
 
@@ -87,13 +89,13 @@ impl HashLife<'_> {
         let mut parts = [Id::EMPTY; 13];
         let future = self.work_out_with(node, level, &mut parts);
         match future {
-            Ok(future) => self.store.set_future(node, self.question(level), future),
+            Ok(future) => self.store.set_future(node, self.step_key(level), future),
             Err(_) => self.unfinished.extend(parts.into_iter().chain([node])),
         }
         future
     }
 
-    /// Notes in `parts` the nine overlapping squares of half the side, and then the four made of their middles.
+    /// Records in `parts` the nine overlapping squares of half the side, and then the four made of their middles.
     #[inline(always)]
     fn work_out_with(&mut self, node: Id, level: u8, parts: &mut [Id; 13]) -> Result<Id, Halt> {
         if *self.fuel <= 0 {
@@ -128,13 +130,13 @@ impl HashLife<'_> {
                 *quarter = self.middle(around(first), level - 2)?;
             }
         }
-        // Paying afterwards means that any fuel at all gets something done.
+        // The fuel is taken only after the work, so that even the least amount gets something done.
         *self.fuel -= NODE_FUEL;
         Ok(self.store.node(quarters)?)
     }
 
-    /// The middle of four nodes, as it is now.
-    fn middle(&mut self, around: [Id; 4], level: u8) -> Result<Id, Full> {
+    /// Returns the middle of four nodes without stepping it.
+    fn middle(&mut self, around: [Id; 4], level: u8) -> Result<Id, StoreFull> {
         if level == LEAF_LEVEL {
             return self.step_leaves(around, 0);
         }

@@ -4,20 +4,20 @@ use serde::{Deserialize, Serialize};
 
 use super::format::apgcode;
 use super::runner::{Board, RunError, Runner};
-use super::tree::{Full, Id, Population, Store, Tree};
+use super::tree::{Id, Population, Store, StoreFull, Tree};
 use super::{Point, Rect, Universe};
 
 pub const MAX_PERIOD: u32 = 50_000;
-/// A few seconds.
+/// This much work takes a few seconds.
 const MAX_FUEL: i64 = 60_000_000;
-/// An apgcode compares every phase in every orientation, which bounds the objects that get one.
+/// Finding an apgcode compares every phase in every orientation, so only objects up to this size get one.
 const MAX_CODED_CELLS: u32 = 2_000_000;
 const MAX_CODED_SIDE: i128 = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Identity {
     Empty,
-    /// It is back after `period` generations, `dx` cells to the right and `dy` down.
+    /// The pattern is back after `period` generations, `dx` cells to the right and `dy` down.
     Repeats {
         period: u32,
         dx: i32,
@@ -27,7 +27,7 @@ pub enum Identity {
     Dies {
         after: u32,
     },
-    /// It never returns, but turns into something that repeats.
+    /// The pattern never returns to its first shape, but turns into something that repeats.
     Settles {
         period: u32,
     },
@@ -36,7 +36,7 @@ pub enum Identity {
     },
 }
 
-/// A spaceship's speed in lowest terms, as in `c/4`, `2c/7` or `(2,1)c/6`.
+/// Spells a spaceship's speed in lowest terms, as in `c/4`, `2c/7` or `(2,1)c/6`.
 pub fn speed(period: u32, dx: i32, dy: i32) -> String {
     fn common(a: u32, b: u32) -> u32 {
         if b == 0 { a } else { common(b, a % b) }
@@ -63,11 +63,12 @@ pub struct Identifier {
     runner: Runner,
     start: Board,
     first: Option<Phase>,
-    /// The phase at the last power of two, to notice a cycle that the first is not part of.
+    /// Comparing with the phase at the last power of two finds a cycle that the first phase is not part of.
     later: Option<Phase>,
     fuel: i64,
-    /// Once the period is known, one more is run to find the shortest code.
-    found: Option<(u32, Point)>,
+    /// This holds the period and the displacement once they are known. One more period is then run to find the shortest
+    /// code.
+    period_and_shift: Option<(u32, Point)>,
     code: Option<String>,
     has_retried: bool,
 }
@@ -80,13 +81,13 @@ impl Identifier {
             first: None,
             later: None,
             fuel: MAX_FUEL,
-            found: None,
+            period_and_shift: None,
             code: None,
             has_retried: false,
         }
     }
 
-    /// What a collection must keep.
+    /// Returns the nodes that a garbage collection must keep.
     pub fn roots(&self, store: &Store) -> Vec<Id> {
         [self.start.tree]
             .into_iter()
@@ -96,12 +97,12 @@ impl Identifier {
             .collect()
     }
 
-    /// Whether a full store is worth making room in: not if that was tried at this very generation.
+    /// Tells whether to free memory and try again, which is pointless if that was done at this very generation.
     pub fn may_retry(&mut self) -> bool {
         !std::mem::replace(&mut self.has_retried, true)
     }
 
-    /// `None` until it knows.
+    /// Spends some fuel, and returns the identity once it is known.
     pub fn work(&mut self, store: &mut Store, mut fuel: i64) -> Result<Option<Identity>, RunError> {
         while fuel > 0 {
             let before = fuel;
@@ -111,39 +112,41 @@ impl Identifier {
                 return Ok(Some(if age == 0 { Identity::Empty } else { Identity::Dies { after: age } }));
             };
             let phase = Phase { age, tree, population: store.population(tree), bounds };
-            if let Some(identity) = self.look_at(store, phase)? {
+            if let Some(identity) = self.examine(store, phase)? {
                 return Ok(Some(identity));
             }
-            // Looking costs more than stepping.
-            fuel -= 200
-                + phase.population.min(Population::new(1 << 20)).as_i64() * if self.found.is_some() { 8 } else { 1 }
-                    / 2;
+            // Examining a phase costs more than stepping it.
+            let half_fuel_per_cell = if self.period_and_shift.is_some() { 8 } else { 1 };
+            fuel -= 200 + phase.population.min(Population::new(1 << 20)).as_i64() * half_fuel_per_cell / 2;
             let next = self.runner.generation() + 1;
             while self.runner.generation() < next {
-                let mut plenty = MAX_FUEL;
-                self.runner.run(store, next, &mut plenty)?;
-                fuel -= MAX_FUEL - plenty;
+                let mut step_fuel = MAX_FUEL;
+                self.runner.run(store, next, &mut step_fuel)?;
+                fuel -= MAX_FUEL - step_fuel;
             }
-            (self.fuel, self.has_retried) = (self.fuel - (before - fuel), false);
+            self.fuel -= before - fuel;
+            self.has_retried = false;
         }
         Ok(None)
     }
 
-    /// How far `phase` is from `earlier`, if it is the same again.
-    fn recurs(&self, store: &mut Store, earlier: Phase, phase: Phase) -> Result<Option<Point>, Full> {
-        let (by, period) = (phase.bounds.min - earlier.bounds.min, phase.age - earlier.age);
+    /// Returns how far `phase` has moved from `earlier`, if both have the same shape.
+    fn shift_if_repeated(&self, store: &mut Store, earlier: Phase, phase: Phase) -> Result<Option<Point>, StoreFull> {
+        let by = phase.bounds.min - earlier.bounds.min;
+        let period = phase.age - earlier.age;
         let may_be = period > 0
-            && (period % 2 == 0 || !self.start.rule.alternates())
+            && (period.is_multiple_of(2) || !self.start.rule.alternates())
             && (earlier.population, earlier.bounds.size()) == (phase.population, phase.bounds.size());
         Ok((may_be && store.moved(earlier.tree, by)? == phase.tree).then_some(by))
     }
 
-    fn look_at(&mut self, store: &mut Store, phase: Phase) -> Result<Option<Identity>, Full> {
-        let (first, later) = (*self.first.get_or_insert(phase), *self.later.get_or_insert(phase));
-        if self.found.is_none() {
-            self.found = self.recurs(store, first, phase)?.map(|by| (phase.age, by));
+    fn examine(&mut self, store: &mut Store, phase: Phase) -> Result<Option<Identity>, StoreFull> {
+        let first = *self.first.get_or_insert(phase);
+        let later = *self.later.get_or_insert(phase);
+        if self.period_and_shift.is_none() {
+            self.period_and_shift = self.shift_if_repeated(store, first, phase)?.map(|by| (phase.age, by));
         }
-        if let Some((period, by)) = self.found {
+        if let Some((period, by)) = self.period_and_shift {
             let is_coded = phase.age == 2 * period || self.encode(store, phase, period);
             let prefix = match (period, by == Point::ORIGIN) {
                 (1, true) => format!("xs{}", first.population),
@@ -152,18 +155,20 @@ impl Identifier {
             let apgcode = self.code.as_ref().filter(|_| is_coded).map(|code| format!("{prefix}_{code}"));
             let identity = Identity::Repeats { period, dx: by.x as i32, dy: by.y as i32, apgcode };
             return Ok((!is_coded || phase.age == 2 * period).then_some(identity));
-        } else if self.recurs(store, later, phase)?.is_some() {
+        } else if self.shift_if_repeated(store, later, phase)?.is_some() {
             return Ok(Some(Identity::Settles { period: phase.age - later.age }));
         } else if phase.age.is_power_of_two() {
             self.later = Some(phase);
         }
-        let is_hopeless = phase.age >= MAX_PERIOD || self.fuel <= 0 || phase.population > first.population * 10 + 1000;
-        Ok(is_hopeless.then_some(Identity::Unknown { tried: phase.age }))
+        let should_give_up =
+            phase.age >= MAX_PERIOD || self.fuel <= 0 || phase.population > first.population * 10 + 1000;
+        Ok(should_give_up.then_some(Identity::Unknown { tried: phase.age }))
     }
 
-    /// Tries a phase for the shortest code. False if this object gets none.
+    /// Keeps this phase's code if it is the shortest so far. Returns false if the object gets no code.
     fn encode(&mut self, store: &Store, phase: Phase, period: u32) -> bool {
-        let (rule, size) = (self.start.rule, phase.bounds.size());
+        let rule = self.start.rule;
+        let size = phase.bounds.size();
         let is_codable =
             self.code.is_some() || rule.states() == 2 && !rule.grid.is_bounded() && rule.table().is_isotropic();
         let cells = store.cells(phase.tree, MAX_CODED_CELLS / period.max(20));

@@ -1,11 +1,11 @@
-//! Conway's Game of Life: the classic board, and the Lab's universe of any size and rule.
+//! This crate runs Conway's Game of Life, on the classic board and in the Lab's universe of any size and rule.
 
 mod bitmap;
 mod chooser;
 pub mod classic;
-mod count;
 mod error;
 pub mod format;
+mod generation_text;
 mod geometry;
 mod hashlife;
 pub mod identify;
@@ -23,8 +23,8 @@ pub mod tree;
 mod universe;
 
 pub use chooser::Algorithm;
-pub use count::parse_generation;
 pub use error::ParseError;
+pub use generation_text::parse_generation;
 pub use geometry::{Point, Rect, Turn};
 pub use kernel::Simd;
 pub use runner::{Board, MAX_GENERATION, RunError};

@@ -1,4 +1,4 @@
-//! The built-in patterns, which are listed in `library.txt`.
+//! Reads the built-in patterns from `library.txt`.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Category {
@@ -11,14 +11,14 @@ pub enum Category {
     Puffers,
 }
 
-/// What a pattern is said to do. A test holds each to it.
+/// This is what the library says that a pattern does. A test checks every such claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Behaviour {
     Still,
     Period(u32),
-    /// As in `2c/7`.
+    /// The pattern moves at a speed such as `2c/7`.
     Speed(&'static str),
-    /// Generations until it has settled, or is gone.
+    /// The pattern has settled or vanished after this many generations.
     Lasts(u32),
     EatsGliders,
 }
@@ -27,14 +27,14 @@ pub enum Behaviour {
 pub struct Entry {
     pub name: &'static str,
     pub chinese_name: &'static str,
-    /// Empty if the discoverer is unknown.
+    /// The credit is empty if the discoverer is unknown.
     pub credit: &'static str,
-    pub label: Behaviour,
+    pub behaviour: Behaviour,
     pub rle: &'static str,
 }
 
 impl Category {
-    /// In the order of the file.
+    /// The order is that of the sections in `library.txt`.
     pub const ALL: [Self; 7] = [
         Self::StillLifes,
         Self::Oscillators,
@@ -53,8 +53,8 @@ impl Category {
 
 fn entry(line: &'static str) -> Option<Entry> {
     let mut fields = line.split('|').map(str::trim);
-    let [name, chinese_name, credit, label, rle] = [(); 5].map(|()| fields.next());
-    let label = match label?.split_once(' ').unwrap_or((label?, "")) {
+    let [name, chinese_name, credit, behaviour, rle] = [(); 5].map(|()| fields.next());
+    let behaviour = match behaviour?.split_once(' ').unwrap_or((behaviour?, "")) {
         ("still", _) => Behaviour::Still,
         ("eats", _) => Behaviour::EatsGliders,
         ("period", period) => Behaviour::Period(period.parse().ok()?),
@@ -62,5 +62,5 @@ fn entry(line: &'static str) -> Option<Entry> {
         ("speed", speed) => Behaviour::Speed(speed),
         _ => return None,
     };
-    Some(Entry { name: name?, chinese_name: chinese_name?, credit: credit?, label, rle: rle? })
+    Some(Entry { name: name?, chinese_name: chinese_name?, credit: credit?, behaviour, rle: rle? })
 }

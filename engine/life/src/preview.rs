@@ -1,14 +1,14 @@
-//! A small square picture of any pattern, for thumbnails.
+//! Makes a small square picture of any pattern, for thumbnails.
 
 use super::{ParseError, rle};
 
 const MAX_SIDE: u64 = 64;
 const MIN_SIDE: u64 = 9;
 
-/// A pattern cropped to its live cells, centred, and shrunk if it is larger than 64 cells a side.
+/// The pattern is cropped to its live cells, centred, and shrunk if it is larger than 64 cells a side.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Preview {
-    /// One word a row, bit `x` for column `x`. There are as many columns as rows.
+    /// Bit `x` of a row is column `x`. There are as many columns as rows.
     pub rows: Vec<u64>,
 }
 

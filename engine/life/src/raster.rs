@@ -11,14 +11,14 @@ use super::{Point, Rect};
 
 pub type Rgb = [u8; 3];
 
-/// How strong the faintest pixel with a cell in it is, so that zooming out never hides a cell.
+/// A pixel with any cell in it is at least this strong, so that zooming out never hides a cell.
 const FAINTEST: f32 = 0.45;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Colours {
     pub dead: Rgb,
     pub alive: Rgb,
-    /// That of a cell which has just begun to die. It fades from there.
+    /// A cell has this colour when it has just begun to die, and fades from there.
     pub dying: Rgb,
 }
 
@@ -33,7 +33,7 @@ pub fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
 }
 
 impl Colours {
-    /// The colour of each shade of a window of this level.
+    /// Returns the colour of each shade that [`PixelGrid::draw`] gives at this level.
     pub fn palette(&self, level: u8, states: u16) -> [Rgb; 256] {
         std::array::from_fn(|shade| match shade {
             0 => self.dead,
@@ -44,18 +44,18 @@ impl Colours {
     }
 }
 
-/// A grid of pixels over the plane, each a square of 2^`level` cells a side.
+/// This lays pixels over the plane. Each covers a square of 2^`level` cells a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Window {
-    /// The first cell of the first pixel.
+pub struct PixelGrid {
+    /// This is the first cell of the first pixel.
     pub corner: Point,
     pub level: u8,
     pub width: usize,
     pub height: usize,
 }
 
-impl Window {
-    /// The pixels that touch an area.
+impl PixelGrid {
+    /// Returns the pixels that touch an area.
     pub fn over(area: Rect, level: u8) -> Self {
         let count = |min: i128, end: i128| (((end - 1) >> level) - (min >> level) + 1) as usize;
         let corner = Point::new(area.min.x >> level << level, area.min.y >> level << level);
@@ -66,7 +66,7 @@ impl Window {
         Rect::sized(self.corner, Point::new((self.width as i128) << self.level, (self.height as i128) << self.level))
     }
 
-    /// The column and row of a cell's pixel, which may lie a little outside.
+    /// Returns the column and row of a cell's pixel, which may lie a little outside.
     fn pixel(&self, cell: Point) -> (isize, isize) {
         (((cell.x - self.corner.x) >> self.level) as isize, ((cell.y - self.corner.y) >> self.level) as isize)
     }
@@ -90,14 +90,14 @@ impl Window {
         });
     }
 
-    /// The same for a tile of two states, at a level below a tile's.
+    /// Does what [`Self::draw`] does for one tile of two states. The level must be below a tile's.
     pub(super) fn draw_tile(&self, corner: Point, cells: &Plane, plot: &mut impl FnMut(usize, u8)) {
         if square(corner, TILE_LEVEL).overlap(self.area()).is_some() {
             self.draw_square(64, |row| cells.row(row), self.pixel(corner), plot);
         }
     }
 
-    /// Which of `count` pixels from `start` on lie within `0..end`.
+    /// Returns which of `count` pixels from `start` on lie within `0..end`.
     fn clip(start: isize, count: isize, end: usize) -> std::ops::Range<usize> {
         (-start).max(0) as usize..(end as isize - start).min(count) as usize
     }
@@ -112,7 +112,7 @@ impl Window {
         }
     }
 
-    /// A square of up to 64 cells a side, given row by row.
+    /// Draws a square of up to 64 cells a side, which `cells` gives row by row.
     #[inline(always)]
     fn draw_square(
         &self,
@@ -121,7 +121,7 @@ impl Window {
         (x, y): (isize, isize),
         plot: &mut impl FnMut(usize, u8),
     ) {
-        /// The lower half of every field of 2, 4, 8 and so on bits.
+        /// These masks select the lower half of every field of 2, 4, 8 and so on bits.
         const HALVES: [u64; 6] =
             [u64::MAX / 3, u64::MAX / 5, u64::MAX / 17, u64::MAX / 257, u64::MAX / 65_537, u32::MAX as u64];
         let level = usize::from(self.level);
@@ -130,7 +130,9 @@ impl Window {
             let first = ((y + row as isize) * self.width as isize + x) as usize;
             if level == 0 {
                 let seen = cells(row) & (u64::MAX >> (64 - columns.len())) << columns.start;
-                ones(seen).for_each(|column| plot(first.wrapping_add(column), 1));
+                for column in ones(seen) {
+                    plot(first.wrapping_add(column), 1);
+                }
                 continue;
             }
             // Each pixel's cells are counted in a field twice its width: even pixels in one word, odd ones in another.

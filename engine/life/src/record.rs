@@ -1,4 +1,4 @@
-//! The record kind `life`: a board as RLE or, from version 2 and for giant patterns only, as a macrocell file.
+//! A record of the kind `life` holds a board as RLE. From version 2, a giant pattern is a macrocell file instead.
 
 use serde::{Deserialize, Serialize};
 use tessera_core::record::{Body, BodyError, Kind, Policy};
@@ -25,9 +25,9 @@ struct MacrocellBody {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Saved {
+pub enum SavedBoard {
     Rle(String),
-    /// `preview` is a small picture of it, as RLE.
+    /// `preview` is a small picture of the pattern, as RLE.
     Macrocell {
         text: String,
         preview: String,
@@ -42,29 +42,31 @@ pub fn encode_macrocell(text: String, preview: String) -> Body {
     Body::encode(&MacrocellBody { v: VERSION, macrocell: text, preview })
 }
 
-/// The RLE text of a body of version 1.
+/// Returns the RLE text of a body of version 1.
 pub fn decode(body: &Body) -> Result<String, BodyError> {
     body.decode::<RleBody>(RLE_VERSION).map(|body| body.rle)
 }
 
-pub fn decode_any(body: &Body) -> Result<Saved, BodyError> {
+pub fn decode_any(body: &Body) -> Result<SavedBoard, BodyError> {
     match decode(body) {
         Err(BodyError::Newer(_)) => body
             .decode::<MacrocellBody>(VERSION)
-            .map(|body| Saved::Macrocell { text: body.macrocell, preview: body.preview }),
-        rle => rle.map(Saved::Rle),
+            .map(|body| SavedBoard::Macrocell { text: body.macrocell, preview: body.preview }),
+        rle => rle.map(SavedBoard::Rle),
     }
 }
 
 fn validate(body: &Body) -> Result<(), BodyError> {
     let text = match decode_any(body)? {
-        Saved::Rle(text) => text,
-        Saved::Macrocell { text, preview } => {
+        SavedBoard::Rle(text) => text,
+        SavedBoard::Macrocell { text, preview } => {
             macrocell::check(&text).map_err(|error| BodyError::Invalid(format!("macrocell {error}")))?;
             preview
         }
     };
-    rle::Reader::new(&text)
-        .and_then(|mut runs| runs.try_for_each(|run| run.map(drop)))
-        .map_err(|error| BodyError::Invalid(format!("RLE {error}")))
+    let invalid = |error| BodyError::Invalid(format!("RLE {error}"));
+    for run in rle::Reader::new(&text).map_err(invalid)? {
+        run.map_err(invalid)?;
+    }
+    Ok(())
 }

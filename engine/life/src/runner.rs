@@ -1,18 +1,18 @@
-//! A board that runs. The tree is what is shown, edited and saved; tiles are a way to step it.
+//! Runs a board. Its tree is what is shown, edited and saved, and tiles are only a way to step it.
 
 use super::chooser::{Algorithm, Chooser};
 use super::hashlife::{Halt, HashLife};
 use super::kernel::{Kernel, Simd};
 use super::rule::Rule;
 use super::tiles::Tiles;
-use super::tree::{Full, Id, MAX_LEVEL, Store, Tree};
+use super::tree::{Id, MAX_LEVEL, Store, StoreFull, Tree};
 
-/// The last generation that can be reached, about 1.3 x 10^36.
+/// No board runs past this generation, which is about 1.3 x 10^36.
 pub const MAX_GENERATION: u128 = 1 << 120;
 /// On a long run, tiles stop this often to see whether the board has been seen before.
-const LANDMARK_GENERATIONS: u128 = 256;
+const CYCLE_CHECK_GENERATIONS: u128 = 256;
 
-/// A pattern at a moment under a rule. Its cells are in some universe's store.
+/// A board is a pattern at one generation under one rule. Its cells are in the store of a universe.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Board {
     pub tree: Tree,
@@ -23,21 +23,21 @@ pub struct Board {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RunError {
     #[error(transparent)]
-    Full(#[from] Full),
+    StoreFull(#[from] StoreFull),
     #[error("the limit is generation 2^120, and 2^121 cells from the origin")]
     TooFar,
 }
 
-/// An earlier board, and for how long to compare with it (Brent's cycle detection).
+/// Later boards are compared with this one for some generations, to find a cycle (Brent's algorithm).
 #[derive(Clone, Copy)]
-struct Landmark {
+struct CycleCheckpoint {
     board: Board,
-    patience: u128,
+    kept_for_generations: u128,
 }
 
-/// What steps one board. Several can share a store.
+/// A runner steps one board. Several runners can share a store.
 pub struct Runner {
-    /// Behind `generation` while tiles run.
+    /// While tiles run, this board lags behind `generation`.
     board: Board,
     generation: u128,
     kernel: Kernel,
@@ -47,8 +47,8 @@ pub struct Runner {
     chooser: Chooser,
     target: u128,
     unfinished: Vec<Id>,
-    landmark: Option<Landmark>,
-    /// Overrides the automatic choice. HashLife cannot run a bounded grid.
+    checkpoint: Option<CycleCheckpoint>,
+    /// This overrides the automatic choice, except on a bounded grid, which HashLife cannot run.
     pub wanted: Option<Algorithm>,
     last_used: Algorithm,
 }
@@ -66,18 +66,18 @@ impl Runner {
             chooser: Chooser::default(),
             target: 0,
             unfinished: Vec::new(),
-            landmark: None,
+            checkpoint: None,
             wanted: None,
             last_used: Algorithm::Tiles,
         }
     }
 
-    /// Another runner with the same instructions and limits.
+    /// Makes another runner with the same instructions and limits.
     pub fn sibling(&self, board: Board) -> Self {
         Self { last_used: self.last_used, ..Self::new(board, self.kernel.simd, self.tile_bytes) }
     }
 
-    /// The board as it was when last asked for.
+    /// Returns the board as it was when [`Self::board`] last brought it up to date.
     pub fn last_board(&self) -> Board {
         self.board
     }
@@ -86,7 +86,7 @@ impl Runner {
         self.generation
     }
 
-    /// The tiles, if they are ahead of the tree and the cheaper to show.
+    /// Returns the tiles if they are ahead of the tree and cheaper to show than a new tree.
     pub(super) fn busy_tiles(&self) -> Option<&Tiles> {
         self.tiles.as_ref().filter(|tiles| self.board.generation != self.generation && tiles.are_best_read_directly())
     }
@@ -95,17 +95,18 @@ impl Runner {
         self.last_used
     }
 
-    pub fn board(&mut self, store: &mut Store) -> Result<Board, Full> {
+    pub fn board(&mut self, store: &mut Store) -> Result<Board, StoreFull> {
         if let Some(tiles) = self.tiles.as_mut().filter(|_| self.board.generation != self.generation) {
             self.board = Board { tree: tiles.tree(store)?, generation: self.generation, ..self.board };
         }
         Ok(self.board)
     }
 
-    /// What a collection must keep.
+    /// Returns the nodes that a garbage collection must keep.
     pub fn roots(&self, store: &Store) -> Vec<Id> {
         let unfinished = self.unfinished.iter().flat_map(|&node| [node, store.any_future(node)]);
-        let boards = [Some(self.board), self.landmark.map(|it| it.board)].into_iter().flatten().map(|it| it.tree.root);
+        let boards =
+            [Some(self.board), self.checkpoint.map(|it| it.board)].into_iter().flatten().map(|it| it.tree.root);
         unfinished.chain(boards).chain(self.tiles.iter().flat_map(Tiles::roots)).collect()
     }
 
@@ -117,7 +118,8 @@ impl Runner {
             self.chooser.abandon();
         }
         while self.generation < target && *fuel > 0 {
-            let (left, before) = (target - self.generation, *fuel);
+            let left = target - self.generation;
+            let before = *fuel;
             self.last_used = match self.wanted {
                 _ if self.board.rule.grid.is_bounded() => Algorithm::Tiles,
                 Some(algorithm) => algorithm,
@@ -140,54 +142,59 @@ impl Runner {
         Ok(())
     }
 
-    fn run_tiles(&mut self, store: &mut Store, left: u128, fuel: &mut i64) -> Result<(), Full> {
-        if self.tiles.as_ref().is_some_and(Tiles::is_littered) {
+    fn run_tiles(&mut self, store: &mut Store, left: u128, fuel: &mut i64) -> Result<(), StoreFull> {
+        if self.tiles.as_ref().is_some_and(Tiles::needs_reload) {
             self.board(store)?;
             self.tiles = None;
             return Ok(());
         }
-        let is_long = left > 256 * LANDMARK_GENERATIONS;
+        let is_long = left > 256 * CYCLE_CHECK_GENERATIONS;
         let tiles = match &mut self.tiles {
             Some(tiles) => tiles,
             none => match Tiles::load(store, self.board.tree, &self.board.rule, self.tile_bytes) {
                 Ok(tiles) => none.insert(tiles),
-                Err(Full) if self.wanted.is_none() && !self.board.rule.grid.is_bounded() => {
+                Err(StoreFull) if self.wanted.is_none() && !self.board.rule.grid.is_bounded() => {
                     self.has_outgrown_tiles = true;
                     return Ok(());
                 }
-                Err(Full) => return Err(Full),
+                Err(StoreFull) => return Err(StoreFull),
             },
         };
-        let most = if is_long { LANDMARK_GENERATIONS - self.generation % LANDMARK_GENERATIONS } else { left };
-        // A short leash lets the chooser see a pattern grow.
-        let (leash, mut unspent) = ((*fuel).min(1 << 18), (*fuel).min(1 << 18));
+        let most = if is_long { CYCLE_CHECK_GENERATIONS - self.generation % CYCLE_CHECK_GENERATIONS } else { left };
+        // Giving little fuel at a time lets the chooser see a pattern grow.
+        let fuel_given = (*fuel).min(1 << 18);
+        let mut unspent = (*fuel).min(1 << 18);
         self.generation += tiles.run(&mut self.kernel, self.generation, most, &mut unspent);
-        *fuel -= leash - unspent + 1;
-        if is_long && self.generation.is_multiple_of(LANDMARK_GENERATIONS) {
+        *fuel -= fuel_given - unspent + 1;
+        if is_long && self.generation.is_multiple_of(CYCLE_CHECK_GENERATIONS) {
             self.skip_cycles(store)?;
         }
         Ok(())
     }
 
-    fn skip_cycles(&mut self, store: &mut Store) -> Result<(), Full> {
+    fn skip_cycles(&mut self, store: &mut Store) -> Result<(), StoreFull> {
         let board = self.board(store)?;
-        let Landmark { board: earlier, patience } = *self.landmark.get_or_insert(Landmark { board, patience: 1 });
+        let CycleCheckpoint { board: earlier, kept_for_generations } =
+            *self.checkpoint.get_or_insert(CycleCheckpoint { board, kept_for_generations: 1 });
         let period = board.generation - earlier.generation;
         if period > 0 && earlier.tree == board.tree {
             self.generation += (self.target - self.generation) / period * period;
             self.board.generation = self.generation;
-        } else if period >= patience {
-            self.landmark = Some(Landmark { board, patience: 2 * period });
+        } else if period >= kept_for_generations {
+            self.checkpoint = Some(CycleCheckpoint { board, kept_for_generations: 2 * period });
         }
         Ok(())
     }
 
     /// Small steps go first, while the pattern is likely to be smaller.
-    fn run_hashlife(&mut self, store: &mut Store, left: u128, fuel: &mut i64) -> Result<(), Full> {
+    fn run_hashlife(&mut self, store: &mut Store, left: u128, fuel: &mut i64) -> Result<(), StoreFull> {
         let tree = self.board(store)?.tree;
         self.tiles = None;
-        let (exponent, given) = (left.trailing_zeros() as u8, (*fuel).min(self.chooser.allowance()));
-        let (kernel, unfinished, mut unspent) = (&mut self.kernel, &mut self.unfinished, given);
+        let exponent = left.trailing_zeros() as u8;
+        let given = (*fuel).min(self.chooser.allowance());
+        let kernel = &mut self.kernel;
+        let unfinished = &mut self.unfinished;
+        let mut unspent = given;
         let result =
             HashLife { store, kernel, unfinished, fuel: &mut unspent, exponent, is_odd: self.generation % 2 == 1 }
                 .step(tree);
@@ -199,7 +206,7 @@ impl Runner {
                 Ok(())
             }
             Err(Halt::OutOfFuel) => Ok(()),
-            Err(Halt::Full) => Err(Full),
+            Err(Halt::StoreFull) => Err(StoreFull),
         }
     }
 }

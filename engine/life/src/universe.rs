@@ -4,15 +4,16 @@ use super::chooser::Algorithm;
 use super::kernel::Simd;
 use super::rule::Rule;
 use super::runner::{Board, RunError, Runner};
-use super::tree::{Full, Futures, Id, Store};
+use super::tree::{Futures, Id, Store, StoreFull};
 
-/// Garbage that is left alone while tiles run, in slots. HashLife's is its memory, and stays until the cap.
+/// While tiles run, this many slots of garbage are left alone. HashLife's garbage is its cache of results, and stays
+/// until the memory is full.
 const IDLE_GARBAGE: usize = 1 << 18;
 
-/// The trees that a universe's owner still needs.
-pub type Kept<'a> = &'a dyn Fn(&Store) -> Vec<Id>;
+/// This lists the roots of the trees that the universe's owner still needs.
+pub type KeptRoots<'a> = &'a dyn Fn(&Store) -> Vec<Id>;
 
-/// A store and the board that runs in it, within a memory cap.
+/// A universe is a store and the board that runs in it, within a memory cap.
 ///
 /// ```
 /// # use tessera_life::{Universe, format};
@@ -25,11 +26,11 @@ pub type Kept<'a> = &'a dyn Fn(&Store) -> Vec<Id>;
 pub struct Universe {
     pub store: Store,
     pub runner: Runner,
-    /// Slots in use after the last collection.
-    live: usize,
+    /// This many slots were in use after the last garbage collection.
+    live_slots: usize,
     collections: u64,
-    /// The rule that the store's futures are for.
-    remembered: Rule,
+    /// The futures in the store hold for this rule.
+    futures_rule: Rule,
 }
 
 impl Universe {
@@ -40,7 +41,13 @@ impl Universe {
 
     pub fn with_simd(max_bytes: usize, simd: Simd) -> Self {
         let runner = Runner::new(Board::default(), simd, max_bytes / 4);
-        Self { store: Store::new(max_bytes / 4 * 3), runner, live: 0, collections: 0, remembered: Rule::default() }
+        Self {
+            store: Store::new(max_bytes / 4 * 3),
+            runner,
+            live_slots: 0,
+            collections: 0,
+            futures_rule: Rule::default(),
+        }
     }
 
     /// Replaces the board, whose cells must be within its rule's states and grid.
@@ -50,9 +57,9 @@ impl Universe {
         self.runner.wanted = wanted;
     }
 
-    /// A second runner. The board's rule may differ from this universe's in its grid alone.
+    /// Makes a second runner. The board's rule may differ from this universe's in its grid alone.
     pub fn runner_for(&mut self, board: Board) -> Runner {
-        if std::mem::replace(&mut self.remembered, board.rule.on_plane()) != board.rule.on_plane() {
+        if std::mem::replace(&mut self.futures_rule, board.rule.on_plane()) != board.rule.on_plane() {
             self.store.forget_futures();
         }
         self.runner.sibling(board)
@@ -63,21 +70,22 @@ impl Universe {
         self.set(self.runner.last_board());
     }
 
-    pub fn board(&mut self, kept: Kept) -> Result<Board, Full> {
-        self.runner.board(&mut self.store).or_else(|Full| {
+    pub fn board(&mut self, kept: KeptRoots) -> Result<Board, StoreFull> {
+        self.runner.board(&mut self.store).or_else(|StoreFull| {
             self.collect(kept, Futures::Incidental);
             self.runner.board(&mut self.store)
         })
     }
 
-    pub fn collect(&mut self, kept: Kept, futures: Futures) {
+    pub fn collect(&mut self, kept: KeptRoots, futures: Futures) {
         self.store.collect(self.runner.roots(&self.store).into_iter().chain(kept(&self.store)), futures);
-        (self.live, self.collections) = (self.store.used(), self.collections + 1);
+        self.live_slots = self.store.used();
+        self.collections += 1;
     }
 
-    /// Whether so much is kept that a collection takes several frames.
+    /// Tells whether so much is kept that a garbage collection takes several frames.
     pub fn is_crowded(&self) -> bool {
-        self.live > IDLE_GARBAGE
+        self.live_slots > IDLE_GARBAGE
     }
 
     pub fn collections(&self) -> u64 {
@@ -85,33 +93,34 @@ impl Universe {
     }
 
     /// Collects if tiles have left much garbage, which keeps the memory far below the cap.
-    pub fn tidy(&mut self, kept: Kept) {
-        if self.runner.last_used() == Algorithm::Tiles && self.store.used() > 2 * self.live + IDLE_GARBAGE {
+    pub fn collect_if_worthwhile(&mut self, kept: KeptRoots) {
+        if self.runner.last_used() == Algorithm::Tiles && self.store.used() > 2 * self.live_slots + IDLE_GARBAGE {
             self.collect(kept, Futures::Incidental);
         }
     }
 
     /// Makes room in a full store, keeping HashLife's findings if they leave enough. Fails if little can be freed.
-    pub fn make_room(&mut self, kept: Kept) -> Result<(), Full> {
-        let (capacity, was_full) = (self.store.capacity(), self.store.used() >= self.store.capacity());
+    pub fn make_room(&mut self, kept: KeptRoots) -> Result<(), StoreFull> {
+        let capacity = self.store.capacity();
+        let was_full = self.store.used() >= self.store.capacity();
         self.collect(kept, Futures::All);
-        if self.live > capacity / 2 {
+        if self.live_slots > capacity / 2 {
             self.collect(kept, Futures::Incidental);
         }
-        if was_full && self.live < capacity / 8 * 7 { Ok(()) } else { Err(Full) }
+        if was_full && self.live_slots < capacity / 8 * 7 { Ok(()) } else { Err(StoreFull) }
     }
 
     /// Spends some fuel on the way to a generation, and tells whether that has been reached.
-    pub fn run(&mut self, target: u128, mut fuel: i64, kept: Kept) -> Result<bool, RunError> {
+    pub fn run(&mut self, target: u128, mut fuel: i64, kept: KeptRoots) -> Result<bool, RunError> {
         match self.runner.run(&mut self.store, target, &mut fuel) {
-            Err(RunError::Full(_)) => {
+            Err(RunError::StoreFull(_)) => {
                 self.make_room(kept)?;
                 // Tiles whose cells cannot be saved would otherwise fill the store again and again.
                 self.runner.board(&mut self.store)?;
             }
             other => other?,
         }
-        self.tidy(kept);
+        self.collect_if_worthwhile(kept);
         Ok(self.runner.generation() >= target)
     }
 

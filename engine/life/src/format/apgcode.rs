@@ -1,11 +1,12 @@
-//! Catagolue's names for objects, such as `xq4_153`: a prefix, then strips five rows high with a digit for each column.
+//! An apgcode is Catagolue's name for an object, such as `xq4_153`. After its prefix come strips that are five rows
+//! high, with one digit for each column.
 
 use super::ReadError;
-use super::source::{Source, unexpected};
-use crate::tree::{Painter, Store, Tree};
+use super::source::{SourceText, unexpected};
+use crate::tree::{Store, Tree, TreeBuilder};
 use crate::{Point, Turn};
 
-/// The part after the prefix, and what follows it: Catagolue's addresses have the rule there.
+/// Returns the code after the prefix, and the rule that follows it in an address copied from Catagolue.
 fn split(line: &str) -> Option<(&str, Option<&str>)> {
     let line = line.split_once("/object/").map_or(line, |(_, rest)| rest);
     let (prefix, rest) = line.split_once('_')?;
@@ -14,38 +15,42 @@ fn split(line: &str) -> Option<(&str, Option<&str>)> {
     (!number.is_empty() && number.bytes().all(|digit| digit.is_ascii_digit())).then_some(parts)
 }
 
-pub(super) fn is_one(line: &str) -> bool {
+pub(super) fn is_apgcode(line: &str) -> bool {
     split(line).is_some()
 }
 
-pub(super) fn read<'a>(store: &mut Store, source: &mut Source<'a>, line: &'a str) -> Result<Tree, ReadError> {
+pub(super) fn read<'a>(store: &mut Store, source: &mut SourceText<'a>, line: &'a str) -> Result<Tree, ReadError> {
     let (code, rule) = split(line).unwrap_or_default();
-    rule.filter(|rule| !rule.is_empty()).map(|rule| source.set_rule(rule, rule)).transpose()?;
+    if let Some(rule) = rule.filter(|rule| !rule.is_empty()) {
+        source.set_rule(rule, rule)?;
+    }
     if let Some(extra) = source.lines().filter(|line| !line.starts_with(['#', '!'])).nth(1) {
         return Err(source.error(extra, "only one apgcode can be opened at a time"));
     }
-    let (mut painter, mut x, mut y, mut letters) = (Painter::default(), 0, 0, code.char_indices());
+    let mut builder = TreeBuilder::default();
+    let mut x = 0;
+    let mut y = 0;
+    let mut letters = code.char_indices();
     let digit = |(at, letter): (usize, char)| letter.to_digit(36).ok_or_else(|| unexpected(source.text, &code[at..]));
     while let Some(letter) = letters.next() {
         match digit(letter)? {
             32 => x += 2,
             33 => x += 3,
             34 => {
-                x += 4 + i64::from(digit(
-                    letters.next().ok_or_else(|| source.error(&code[letter.0..], "y needs a count after it"))?,
-                )?)
+                let missing = || source.error(&code[letter.0..], "y needs a count after it");
+                let count = letters.next().ok_or_else(missing)?;
+                x += 4 + i64::from(digit(count)?);
             }
             35 => (x, y) = (0, y + 5),
             column => {
-                let mut cells = crate::bitmap::ones(column.into());
-                cells
-                    .try_for_each(|row| painter.add(x, y + row as i64, 1, 1))
-                    .map_err(|it| source.paint_error(code, it))?;
+                for row in crate::bitmap::ones(column.into()) {
+                    builder.add(x, y + row as i64, 1, 1).map_err(|error| source.build_error(code, error))?;
+                }
                 x += 1;
             }
         }
     }
-    let tree = painter.finish(store)?;
+    let tree = builder.finish(store)?;
     source.centre(store, tree)
 }
 
@@ -55,7 +60,9 @@ fn encode(cells: &[Point]) -> String {
     let mut cells: Vec<_> =
         cells.iter().map(|&cell| cell - corner).map(|it| (it.y as u32 / 5, it.x as u32, it.y as u32 % 5)).collect();
     cells.sort_unstable();
-    let (mut code, mut strip, mut next_x) = (String::new(), 0, 0);
+    let mut code = String::new();
+    let mut strip = 0;
+    let mut next_x = 0;
     for column in cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
         for _ in strip..column[0].0 {
             code.push('z');
@@ -68,18 +75,21 @@ fn encode(cells: &[Point]) -> String {
             long => code.extend(['y'].into_iter().chain(char::from_digit(long - 4, 36))),
         }
         code.extend(char::from_digit(column.iter().map(|cell| 1 << cell.2).sum(), 32));
-        (strip, next_x) = (column[0].0, column[0].1 + 1);
+        strip = column[0].0;
+        next_x = column[0].1 + 1;
     }
     code
 }
 
-/// The shortest code of any of the eight ways that some cells can lie, and of those the first in ASCII order. The
-/// cells must be within 2^32 of each other.
+/// Returns the shortest code among the eight orientations of some cells. Of equally short codes, the first in ASCII
+/// order wins. The cells must be within 2^32 of each other.
 pub fn shortest(cells: &[Point]) -> String {
     let mut cells = cells.to_vec();
     let codes = (0..8).map(|index| {
         let turn = if index == 4 { Turn::LeftRight } else { Turn::Clockwise };
-        cells.iter_mut().for_each(|cell| *cell = turn.cell(*cell));
+        for cell in &mut cells {
+            *cell = turn.cell(*cell);
+        }
         encode(&cells)
     });
     codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default()

@@ -1,34 +1,40 @@
-//! Golly's macrocell format: a quadtree with a line for each distinct node, children first.
+//! Reads and writes Golly's macrocell format. It is a quadtree with one line for each distinct node, children first.
 
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::source::{Source, error_at, lines, unexpected};
+use super::source::{SourceText, error_at, lines, unexpected};
 use super::{ReadError, WriteError};
 use crate::bitmap::Bitmap;
 use crate::kernel::decay;
 use crate::runner::Board;
-use crate::tree::{Full, Id, LEAF_LEVEL, MAX_LEVEL, Store, Tree};
+use crate::tree::{Id, LEAF_LEVEL, MAX_LEVEL, Store, StoreFull, Tree};
 use crate::{ParseError, Point};
 
 /// Golly's rows count upwards from the centre, so its tree lies a row lower than its RLE.
 const OFFSET: Point = Point::new(0, 1);
 
 enum Line {
-    /// Eight rows of eight cells.
+    /// The line spells out eight rows of eight cells.
     Picture([u8; 8]),
-    /// Four states at level 1, or else the numbers of four earlier lines, where 0 is empty.
+    /// The line has a level and four numbers. At level 1 they are states. Above that they refer to earlier lines, and 0
+    /// is an empty node.
     Node(u8, [u32; 4]),
 }
 
 fn parse_picture(text: &str, line: &str) -> Result<Line, ParseError> {
-    let (mut rows, mut x, mut y) = ([0; 8], 0, 0);
+    let mut rows = [0; 8];
+    let mut x = 0;
+    let mut y = 0;
     for (at, cell) in line.char_indices() {
         match cell {
             '$' => (x, y) = (0, y + 1),
             '.' => x += 1,
-            '*' if x < 8 && y < 8 => (rows[y], x) = (rows[y] | 1 << x, x + 1),
+            '*' if x < 8 && y < 8 => {
+                rows[y] |= 1 << x;
+                x += 1;
+            }
             '*' => return Err(error_at(text, &line[at..], "a leaf is larger than 8 x 8 cells")),
             _ => return Err(unexpected(text, &line[at..])),
         }
@@ -54,7 +60,7 @@ fn parse_node(text: &str, line: &str, levels: &[u8]) -> Result<Line, ParseError>
     words.next().map_or(Ok(Line::Node(level, children)), |extra| Err(unexpected(text, extra)))
 }
 
-/// Each node, checked against those before it.
+/// Yields each node, after checking it against those before it.
 fn parse(text: &str) -> impl Iterator<Item = Result<(&str, Line), ParseError>> {
     let mut levels = Vec::new();
     lines(text).skip(1).filter(|line| !line.starts_with('#')).map(move |line| {
@@ -73,42 +79,51 @@ pub fn check(text: &str) -> Result<(), ParseError> {
     if !text.starts_with("[M2]") {
         return Err(error_at(text, text, "a macrocell file starts with [M2]"));
     }
-    parse(text).try_for_each(|line| line.map(drop))
+    for line in parse(text) {
+        line?;
+    }
+    Ok(())
 }
 
-/// A node of the file. Those below a leaf's level stay as they were written until a leaf needs them.
+/// This is a node that has been read. Nodes below a leaf's level stay as they were written until a leaf needs them.
 #[derive(Clone, Copy)]
-enum Built {
+enum ReadNode {
     Picture([u8; 8]),
     Small(u8, [u32; 4]),
     Stored(u8, Id),
 }
 
 /// Draws line number `node` on a leaf's planes.
-fn draw(built: &[Built], node: u32, (x, y): (usize, usize), planes: &mut [Bitmap]) {
-    match built[node as usize] {
-        Built::Picture(rows) => (0..8).for_each(|row| planes[0].add_to_row(y + row, u16::from(rows[row]) << x)),
-        Built::Small(level, children) => {
+fn draw(read_nodes: &[ReadNode], node: u32, (x, y): (usize, usize), planes: &mut [Bitmap]) {
+    match read_nodes[node as usize] {
+        ReadNode::Picture(rows) => {
+            for (row, cells) in rows.into_iter().enumerate() {
+                planes[0].add_to_row(y + row, u16::from(cells) << x);
+            }
+        }
+        ReadNode::Small(level, children) => {
             for (at, child) in children.into_iter().enumerate() {
                 let (x, y) = (x + ((at % 2) << (level - 1)), y + ((at / 2) << (level - 1)));
                 match level {
                     1 => decay::set_state(planes, x, y, child as u8),
-                    _ => draw(built, child, (x, y), planes),
+                    _ => draw(read_nodes, child, (x, y), planes),
                 }
             }
         }
-        Built::Stored(..) => {}
+        ReadNode::Stored(..) => {}
     }
 }
 
-/// Makes a leaf of lines that are drawn at some places in it.
-fn leaf(store: &mut Store, built: &[Built], parts: &[(u32, (usize, usize))]) -> Result<Id, Full> {
+/// Makes a leaf by drawing some lines of the file, each at its own corner.
+fn leaf(store: &mut Store, read_nodes: &[ReadNode], parts: &[(u32, (usize, usize))]) -> Result<Id, StoreFull> {
     let mut planes = [Bitmap::EMPTY; decay::MAX_PLANES];
-    parts.iter().for_each(|&(node, corner)| draw(built, node, corner, &mut planes));
+    for &(node, corner) in parts {
+        draw(read_nodes, node, corner, &mut planes);
+    }
     store.stack(&planes)
 }
 
-pub(super) fn read(store: &mut Store, source: &mut Source) -> Result<Tree, ReadError> {
+pub(super) fn read(store: &mut Store, source: &mut SourceText) -> Result<Tree, ReadError> {
     for line in source.lines().skip(1).take_while(|line| line.starts_with('#')) {
         match line.split_at_checked(2).map(|(mark, value)| (mark, value.trim())) {
             Some(("#R", rule)) => source.set_rule(rule, rule)?,
@@ -117,31 +132,32 @@ pub(super) fn read(store: &mut Store, source: &mut Source) -> Result<Tree, ReadE
             _ => {}
         }
     }
-    let mut built = vec![Built::Stored(LEAF_LEVEL, Id::EMPTY)];
+    let mut read_nodes = vec![ReadNode::Stored(LEAF_LEVEL, Id::EMPTY)];
     for parsed in parse(source.text) {
         let (line, parsed) = parsed?;
-        let stored = |child: u32| if let Built::Stored(_, id) = built[child as usize] { id } else { Id::EMPTY };
+        let stored = |child: u32| if let ReadNode::Stored(_, id) = read_nodes[child as usize] { id } else { Id::EMPTY };
         let node = match parsed {
-            Line::Picture(rows) => Built::Picture(rows),
+            Line::Picture(rows) => ReadNode::Picture(rows),
             Line::Node(1, states) => {
                 let [a, b, c, d] =
                     states.map(|state| source.state(state as u8).map(u32::from).map_err(|it| source.error(line, it)));
-                Built::Small(1, [a?, b?, c?, d?])
+                ReadNode::Small(1, [a?, b?, c?, d?])
             }
-            Line::Node(level @ ..LEAF_LEVEL, children) => Built::Small(level, children),
-            Line::Node(LEAF_LEVEL, [a, b, c, d]) => {
-                Built::Stored(LEAF_LEVEL, leaf(store, &built, &[(a, (0, 0)), (b, (8, 0)), (c, (0, 8)), (d, (8, 8))])?)
-            }
-            Line::Node(level, children) => Built::Stored(level, store.node(children.map(stored))?),
+            Line::Node(level @ ..LEAF_LEVEL, children) => ReadNode::Small(level, children),
+            Line::Node(LEAF_LEVEL, [a, b, c, d]) => ReadNode::Stored(
+                LEAF_LEVEL,
+                leaf(store, &read_nodes, &[(a, (0, 0)), (b, (8, 0)), (c, (0, 8)), (d, (8, 8))])?,
+            ),
+            Line::Node(level, children) => ReadNode::Stored(level, store.node(children.map(stored))?),
         };
-        built.push(node);
+        read_nodes.push(node);
     }
-    let last = built.len() as u32 - 1;
-    let (level, root) = match built[last as usize] {
-        Built::Stored(level, root) => (level, root),
-        Built::Picture(_) => (LEAF_LEVEL, leaf(store, &built, &[(last, (4, 4))])?),
-        Built::Small(level, _) => {
-            (LEAF_LEVEL, leaf(store, &built, &[(last, (8 - (1 << (level - 1)), 8 - (1 << (level - 1))))])?)
+    let last = read_nodes.len() as u32 - 1;
+    let (level, root) = match read_nodes[last as usize] {
+        ReadNode::Stored(level, root) => (level, root),
+        ReadNode::Picture(_) => (LEAF_LEVEL, leaf(store, &read_nodes, &[(last, (4, 4))])?),
+        ReadNode::Small(level, _) => {
+            (LEAF_LEVEL, leaf(store, &read_nodes, &[(last, (8 - (1 << (level - 1)), 8 - (1 << (level - 1))))])?)
         }
     };
     // A leaf has no quarters to pad, so it goes beside the centre of a larger node and is moved from there.
@@ -151,7 +167,7 @@ pub(super) fn read(store: &mut Store, source: &mut Source) -> Result<Tree, ReadE
         (root, level, 0)
     };
     let tree = store.tree(root, level)?;
-    Ok(store.moved(tree, Point::new(by, by) + offset(source.centres()))?)
+    Ok(store.moved(tree, Point::new(by, by) + offset(source.should_centre()))?)
 }
 
 /// On the unbounded plane nothing depends on the offset, and HashLife is fastest with the tree as it was saved.
@@ -165,7 +181,7 @@ struct Writer<'a> {
     text: String,
     lines: u32,
     nodes: FxHashMap<Id, u32>,
-    /// Lines below a leaf's level, by their level and contents.
+    /// This finds the number of a line below a leaf's level by its level and contents.
     small: FxHashMap<(u8, [u32; 4]), u32>,
 }
 
@@ -187,7 +203,7 @@ impl Writer<'_> {
         self.lines
     }
 
-    /// The part of a leaf at a column and row. At level 0 that is a state.
+    /// Writes the part of a leaf at a column and row, and returns its line number. At level 0 it returns the state.
     fn part(&mut self, planes: &[Bitmap], level: u8, x: usize, y: usize) -> u32 {
         let is_picture = level == 3 && !self.is_multi_state;
         let rows: [u8; 8] = std::array::from_fn(|row| if is_picture { (planes[0].row(y + row) >> x) as u8 } else { 0 });
@@ -232,7 +248,8 @@ pub(super) fn write(store: &mut Store, board: &Board) -> Result<String, WriteErr
     if board.generation > 0 {
         text += &format!("#G {}\n", board.generation);
     }
-    let (is_multi_state, nodes) = (board.rule.states() > 2, FxHashMap::from_iter([(Id::EMPTY, 0)]));
+    let is_multi_state = board.rule.states() > 2;
+    let nodes = FxHashMap::from_iter([(Id::EMPTY, 0)]);
     let mut writer = Writer { store, is_multi_state, text, lines: 0, nodes, small: FxHashMap::default() };
     writer.node(tree.root, tree.level);
     if writer.text.len() > super::MAX_FILE_BYTES || tree.level > MAX_LEVEL {

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{MAX_FILE_BYTES, macrocell};
 use crate::kernel::decay;
-use crate::raster::{Colours, Window};
+use crate::raster::{Colours, PixelGrid};
 use crate::rle::{self, MAX_EXTENT};
 use crate::runner::Board;
-use crate::tree::{Full, LEAF_LEVEL, MAX_BLOCKS, Store, Tree};
+use crate::tree::{LEAF_LEVEL, MAX_BLOCKS, Store, StoreFull, Tree};
 use crate::{Point, Rect};
 
 /// Pictures are about this many pixels a side, unless the pattern has more cells than that. Then they are up to
@@ -40,10 +40,10 @@ pub enum WriteError {
     #[error("plaintext has only live and dead cells; write this pattern as RLE")]
     MultiState,
     #[error(transparent)]
-    Full(#[from] Full),
+    StoreFull(#[from] StoreFull),
 }
 
-/// The whole board, with its place and generation where the format has them.
+/// Writes the whole board, with its position and generation where the format has them.
 pub fn write(store: &mut Store, board: &Board, format: Format, colours: &Colours) -> Result<Vec<u8>, WriteError> {
     let area = store.bounds(board.tree).unwrap_or(Rect::sized(Point::ORIGIN, Point::ORIGIN));
     match format {
@@ -52,7 +52,7 @@ pub fn write(store: &mut Store, board: &Board, format: Format, colours: &Colours
     }
 }
 
-/// A board that has no cells outside `area`, whose empty margins are kept where the format can.
+/// Writes a board that has no cells outside `area`. The area's empty margins are kept if the format allows.
 pub fn write_area(
     store: &mut Store,
     board: &Board,
@@ -64,17 +64,17 @@ pub fn write_area(
         Format::Rle => run_length(store, board, area, false, MAX_FILE_BYTES)?.into_bytes(),
         Format::Plaintext => plaintext(store, board, area)?,
         Format::Macrocell => macrocell::write(store, board)?.into_bytes(),
-        Format::Png => picture(store, board, area, colours)?,
+        Format::Png => png_file(store, board, area, colours)?,
     })
 }
 
-/// Whether the cells, once spelled out, can be read again however they then lie across the blocks.
+/// Tells whether the cells, once written one by one, can be read again wherever they then lie among the blocks.
 fn is_readable(store: &Store, board: &Board) -> bool {
     let most = MAX_BLOCKS / 4 / decay::planes(board.rule.states());
     store.population(board.tree) <= most as u128 || store.census(board.tree, LEAF_LEVEL).all <= most as f64
 }
 
-/// `is_placed` adds the position and the generation.
+/// Writes RLE. `is_placed` adds the position and the generation.
 pub fn run_length(
     store: &Store,
     board: &Board,
@@ -82,7 +82,9 @@ pub fn run_length(
     is_placed: bool,
     max_bytes: usize,
 ) -> Result<String, WriteError> {
-    let (size, rule, generation) = (area.size(), board.rule.to_string(), board.generation.to_string());
+    let size = area.size();
+    let rule = board.rule.to_string();
+    let generation = board.generation.to_string();
     let reach = if is_placed { area.min.x.abs().max(area.min.y.abs()) } else { 0 };
     // No ordinary pattern has 64 cells for each byte, so a giant is refused without being tried.
     if size.x.max(size.y).max(reach) > i128::from(MAX_EXTENT)
@@ -105,24 +107,32 @@ pub fn run_length(
     written.is_continue().then(|| writer.finish()).ok_or(WriteError::TooLarge)
 }
 
-/// RLE for a picture of at most 62 cells a side, each alive if any cell that it stands for is.
+/// Returns the RLE of a picture of at most 62 cells a side. Each is alive if any cell that it stands for is.
 pub fn thumbnail(store: &Store, tree: Tree) -> String {
     let mut writer = rle::Writer::new(&rle::Header::default(), false);
     if let Some(area) = store.bounds(tree) {
         let level = (area.size().x.max(area.size().y) as u128).div_ceil(61).next_power_of_two().ilog2();
-        let (window, mut pixels) = (Window::over(area, level as u8), Vec::new());
-        window.draw(store, tree, |at, shade| pixels.extend((shade != 0).then_some(at)));
+        let window = PixelGrid::over(area, level as u8);
+        let mut pixels = Vec::new();
+        window.draw(store, tree, |at, shade| {
+            if shade != 0 {
+                pixels.push(at);
+            }
+        });
         pixels.sort_unstable();
         let run =
             |at: usize| rle::Run { x: (at % window.width) as u64, y: (at / window.width) as u64, length: 1, state: 1 };
-        pixels.into_iter().for_each(|at| writer.push(run(at)));
+        for at in pixels {
+            writer.push(run(at));
+        }
     }
     writer.finish()
 }
 
 fn plaintext(store: &Store, board: &Board, area: Rect) -> Result<Vec<u8>, WriteError> {
     let size = area.size();
-    let (line, head) = (size.x as usize + 1, format!("!Rule: {}\n", board.rule));
+    let line = size.x as usize + 1;
+    let head = format!("!Rule: {}\n", board.rule);
     if (size.x + 1).checked_mul(size.y).is_none_or(|bytes| bytes > (MAX_FILE_BYTES - head.len()) as i128) {
         return Err(WriteError::TooLarge);
     }
@@ -135,10 +145,10 @@ fn plaintext(store: &Store, board: &Board, area: Rect) -> Result<Vec<u8>, WriteE
     written.is_continue().then(|| [head.as_bytes(), &rows].concat()).ok_or(WriteError::MultiState)
 }
 
-fn picture(store: &Store, board: &Board, area: Rect, colours: &Colours) -> Result<Vec<u8>, WriteError> {
+fn png_file(store: &Store, board: &Board, area: Rect, colours: &Colours) -> Result<Vec<u8>, WriteError> {
     let area = Rect { min: area.min - Point::new(1, 1), end: area.end + Point::new(1, 1) };
     let side = area.size().x.max(area.size().y);
-    let window = Window::over(area, (side / PICTURE_SIDE).checked_ilog2().unwrap_or(0) as u8);
+    let window = PixelGrid::over(area, (side / PICTURE_SIDE).checked_ilog2().unwrap_or(0) as u8);
     let mut shades = vec![0; window.width * window.height];
     window.draw(store, board.tree, |at, shade| shades[at] = shade);
 

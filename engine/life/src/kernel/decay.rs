@@ -1,5 +1,5 @@
-//! Cells of more than two states, as planes of bits. Plane 0 has the live cells. The others count, in binary, for
-//! how many generations a cell has been dying.
+//! Cells of more than two states are stored as planes of bits. Plane 0 has the live cells. The others count, in binary,
+//! for how many generations a cell has been dying.
 
 use super::vector::Vector;
 use crate::bitmap::{Bitmap, ones};
@@ -10,12 +10,12 @@ pub fn planes(states: u16) -> usize {
     1 + (u16::BITS - (states - 2).leading_zeros()) as usize
 }
 
-/// A state as one bit for each plane.
+/// Spreads a state out into one bit for each plane.
 pub fn to_bits(state: u8) -> u16 {
     if state < 2 { state.into() } else { u16::from(state - 1) << 1 }
 }
 
-/// The state of one cell of a leaf.
+/// Reads the state of one cell of a leaf.
 pub fn state_at(planes: impl Iterator<Item = Bitmap>, x: usize, y: usize) -> u8 {
     let bits: u16 = planes.enumerate().map(|(plane, bitmap)| (bitmap.row(y) >> x & 1) << plane).sum();
     if bits < 2 { bits as u8 } else { ((bits >> 1) as u8).saturating_add(1) }
@@ -23,13 +23,16 @@ pub fn state_at(planes: impl Iterator<Item = Bitmap>, x: usize, y: usize) -> u8 
 
 /// Gives a dead cell of a leaf a state.
 pub fn set_state(planes: &mut [Bitmap], x: usize, y: usize, state: u8) {
-    ones(to_bits(state).into()).for_each(|plane| planes[plane].add_to_row(y, 1 << x));
+    for plane in ones(to_bits(state).into()) {
+        planes[plane].add_to_row(y, 1 << x);
+    }
 }
 
 /// Steps every plane, given which cells would live if none were dying.
 #[inline(always)]
 pub fn step<V: Vector>(planes: &mut [V], would_live: V, states: u16) {
-    let (mut dying, mut not_last) = (V::splat(0), V::splat(0));
+    let mut dying = V::splat(0);
+    let mut not_last = V::splat(0);
     for (bit, &plane) in planes[1..].iter().enumerate() {
         dying = dying | plane;
         not_last = not_last | (plane ^ V::splat(0u64.wrapping_sub(((states - 2) >> bit & 1).into())));

@@ -1,13 +1,13 @@
-//! A rule as a circuit of bitwise operations.
+//! Turns a rule into a circuit of bitwise operations.
 
 use super::vector::{Lanes, Vector};
 use crate::rule::Rule;
 use crate::rule::table::{Block, MOORE, Table};
 
-/// Some cells, between their western and eastern neighbours.
+/// A row holds the western neighbours of some cells, the cells themselves, and their eastern neighbours.
 pub type Row<V> = [V; 3];
 
-/// A stack of rows to step, a multiple of four of them.
+/// This is a stack of rows to step. Their number is a multiple of four.
 pub trait Rows<V> {
     const COUNT: usize;
     /// Row 0 is the one above the stack, and row `COUNT + 1` the one below.
@@ -40,14 +40,14 @@ impl Circuit {
     }
 }
 
-/// The ones and the twos of a sum of three bits.
+/// Adds three bits, and returns the ones and the twos of the sum.
 #[inline(always)]
 fn add<V: Vector>([a, b, c]: [V; 3]) -> [V; 2] {
     let odd = a ^ c;
     [odd ^ b, a & c | odd & b]
 }
 
-/// B3/S23 in 17 operations a row: five to sum across, then twelve that a search over circuits found.
+/// This steps B3/S23 in 17 operations a row: five to sum across, then twelve that a search over circuits found.
 #[derive(Clone)]
 pub struct Conway;
 
@@ -56,7 +56,8 @@ impl Logic for Conway {
     fn sweep<V: Vector, R: Rows<V>>(&mut self, rows: &mut R) {
         let first = rows.row(1);
         let mut sums = (add(rows.row(0)), add(first), first[1]);
-        // Written out, since the compiler leaves a loop rolled, with a branch for the first and the last row.
+        // The loop is unrolled by hand, since the compiler would leave it rolled, with a branch for the first and the
+        // last row.
         sums = conway_pair(rows, 0, sums);
         sums = conway_pair(rows, 2, sums);
         if R::COUNT > 4 {
@@ -71,7 +72,7 @@ impl Logic for Conway {
     }
 }
 
-/// The sums across the row above and across a row, and that row's cells.
+/// These are the sums across the row above, the sums across a row, and that row's cells.
 type Sums<V> = ([V; 2], [V; 2], V);
 
 /// Steps two rows, which share most of their sums.
@@ -88,14 +89,15 @@ fn conway_pair<V: Vector>(rows: &mut impl Rows<V>, index: usize, (above, upper, 
     (lower, below, third[1])
 }
 
-/// Whether a 3 x 3 block holds three cells, or four with its centre, from the sums of two rows and of the third.
+/// Tells whether a 3 x 3 block holds three cells, or four with its centre, from the sums of two rows and of the third.
 #[inline(always)]
 fn conway<V: Vector>([low, ones, twos, mixed, fours]: [V; 5], outer: [V; 2], cells: V) -> V {
     let uneven = (outer[0] ^ low) | ones;
     (((outer[0] ^ ones) | cells) & (fours ^ (mixed | uneven))).without(uneven ^ twos ^ outer[1])
 }
 
-/// Any B/S rule. For each count: whether a cell is born, and whether a live one fares otherwise.
+/// This steps any B/S rule. For each count of neighbours it holds two masks: whether a dead cell is born, and whether
+/// the outcome for a live cell differs from that.
 #[derive(Clone)]
 pub struct Totalistic(Box<[[Lanes; 2]; 9]>);
 
@@ -115,25 +117,29 @@ impl Totalistic {
 impl Logic for Totalistic {
     #[inline(always)]
     fn sweep<V: Vector, R: Rows<V>>(&mut self, rows: &mut R) {
-        let (mut above, mut middle) = (add(rows.row(0)), rows.row(1));
+        let mut above = add(rows.row(0));
+        let mut middle = rows.row(1);
         for index in 0..R::COUNT {
-            let ([west, cells, east], next) = (middle, rows.row(index + 2));
+            let [west, cells, east] = middle;
+            let next = rows.row(index + 2);
             let below = add(next);
             let [ones, carry] = add([above[0], west ^ east, below[0]]);
             let [pairs, fours] = add([above[1], west & east, below[1]]);
-            let (low, more) = ([ones, pairs ^ carry], pairs & carry);
+            let low = [ones, pairs ^ carry];
+            let more = pairs & carry;
             let under_eight = (fours ^ more).select(self.among_four(4, low, cells), self.among_four(0, low, cells));
             rows.put(index, (fours & more).select(self.fate(8, cells), under_eight));
-            (above, middle) = (add(middle), next);
+            above = add(middle);
+            middle = next;
         }
     }
 }
 
-/// Any table, as a binary decision diagram that is worked out for four rows at a time.
+/// This steps any table, as a binary decision diagram that is evaluated for four rows at a time.
 #[derive(Clone)]
 pub struct Diagram {
-    /// The cell that a node asks about, and the nodes to go to if it is dead and if it is alive. Nodes 0 and 1 are
-    /// the answers. A table over nine cells needs fewer than 150.
+    /// Each node has the cell that it tests, and the nodes to go to if that is dead and if it is alive. Nodes 0 and 1
+    /// are the answers. A table over nine cells needs fewer than 150 nodes.
     nodes: Vec<[u8; 3]>,
     root: u8,
     values: Box<[[Lanes; 4]; 256]>,

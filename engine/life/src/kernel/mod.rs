@@ -1,4 +1,4 @@
-//! The vector code that both algorithms step cells with, and the choice of instructions for it.
+//! Both algorithms step cells with this vector code, which runs on the best instructions that the processor has.
 //!
 //! Everything below a [`Job`] is generic over the vector type and always inlined, so that it is compiled once for
 //! each instruction set. This is the only module with `unsafe`.
@@ -21,17 +21,17 @@ mod wasm;
 mod x86;
 
 use logic::Circuit;
-use vector::Whole;
+use vector::FullVector;
 
 use super::rule::Rule;
 
-/// Work to be done with whichever vectors the processor has.
+/// A job is work that can be done with whichever vectors the processor has.
 pub trait Job {
     type Output;
-    fn run<V: Whole>(self) -> Self::Output;
+    fn run<V: FullVector>(self) -> Self::Output;
 }
 
-/// A set of vector instructions that this processor has.
+/// A value of this type proves that the processor has a set of vector instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Simd(Instructions);
 
@@ -50,7 +50,7 @@ enum Instructions {
 }
 
 impl Simd {
-    /// From the portable code to the fastest.
+    /// Lists the processor's instruction sets, from the portable code to the fastest.
     pub fn available() -> Vec<Self> {
         let sets = [
             #[cfg(not(target_arch = "wasm32"))]
@@ -75,7 +75,7 @@ impl Simd {
     pub(super) fn run<J: Job>(self, job: J) -> J::Output {
         #[cfg(not(target_arch = "wasm32"))]
         #[inline(never)]
-        fn plain<J: Job, V: Whole>(job: J) -> J::Output {
+        fn plain<J: Job, V: FullVector>(job: J) -> J::Output {
             job.run::<V>()
         }
         match self.0 {
@@ -94,10 +94,10 @@ impl Simd {
     }
 }
 
-/// A rule, made ready to run.
+/// A kernel is a rule that has been made ready to run.
 pub struct Kernel {
     pub simd: Simd,
-    /// For even and for odd generations.
+    /// The first circuit is for even generations, and the second for odd ones.
     pub circuits: [Circuit; 2],
     pub states: u16,
     pub alternates: bool,

@@ -1,4 +1,4 @@
-//! NEON.
+//! Implements the vectors with ARM's NEON.
 //!
 //! SAFETY, for every block here: the module is compiled only for targets that always have it.
 

@@ -1,10 +1,10 @@
-//! Vectors made of 128-bit registers, for NEON and wasm: a pair of them, and each of the pair by itself.
+//! NEON and wasm have 128-bit registers. A whole vector is a pair of them, and each half is a vector too.
 
 /// Implements `Pair`, given the operations on one register and the functions `left`, `right`, `zip` and `window`.
 /// `window::<N>(a, b)` is the 16 bytes that start `N` bytes into `a` followed by `b`.
 macro_rules! pair_of {
     ($register:ty, $and:path, $or:path, $xor:path, $without:path) => {
-        use super::vector::{Lanes, Vector, Whole, bitwise};
+        use super::vector::{Lanes, Vector, FullVector, bitwise};
 
         #[inline(always)]
         fn registers(lanes: &Lanes) -> [$register; 2] {
@@ -16,7 +16,7 @@ macro_rules! pair_of {
         pair_of!(@part High, [0 => 1], $register, $and, $or, $xor, $without);
         pair_of!(@part Pair, [0 => 0, 1 => 1], $register, $and, $or, $xor, $without);
 
-        impl Whole for Pair {
+        impl FullVector for Pair {
             const HAS_TWO_PASSES: bool = true;
             type FirstPass = Low;
             type SecondPass = High;
@@ -37,8 +37,11 @@ macro_rules! pair_of {
             }
         }
     };
-    // Each of its registers, by its own number and by the half of the lanes that it holds.
-    (@part $name:ident, [$($own:literal => $half:literal),+], $register:ty, $and:path, $or:path, $xor:path, $without:path) => {
+    // The list maps the number of each register to the half of the lanes that it holds.
+    (
+        @part $name:ident, [$($own:literal => $half:literal),+],
+        $register:ty, $and:path, $or:path, $xor:path, $without:path
+    ) => {
         #[derive(Clone, Copy)]
         pub struct $name([$register; [$($own),+].len()]);
 

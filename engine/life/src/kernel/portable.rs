@@ -1,6 +1,6 @@
-//! Vectors in plain Rust: the fallback, and the twin that the processors' own are tested against.
+//! Implements the vectors in plain Rust. This is the fallback, and the other implementations are tested against it.
 
-use super::vector::{Lanes, Vector, Whole, bitwise};
+use super::vector::{FullVector, Lanes, Vector, bitwise};
 
 #[derive(Clone, Copy)]
 pub struct Portable(Lanes);
@@ -49,7 +49,7 @@ impl Vector for Portable {
     }
 }
 
-impl Whole for Portable {
+impl FullVector for Portable {
     type FirstPass = Self;
     type SecondPass = Self;
 

@@ -2,7 +2,7 @@
 
 use super::decay::{self, MAX_PLANES};
 use super::logic::{Circuit, Logic, Row, Rows};
-use super::vector::{Vector, Whole};
+use super::vector::{FullVector, Vector};
 use super::{Job, Kernel};
 use crate::bitmap::Bitmap;
 
@@ -29,14 +29,14 @@ impl<V: Vector> Rows<V> for Square<V> {
 }
 
 #[inline(always)]
-fn step<V: Whole>(logic: &mut impl Logic, [a, b, c, d]: [V; 4]) -> [V; 4] {
+fn step<V: FullVector>(logic: &mut impl Logic, [a, b, c, d]: [V; 4]) -> [V; 4] {
     let mut square = Square { rows: [d.halves_on(), a, b, c, d, a.halves_back()], next: [a; 4] };
     logic.sweep(&mut square);
     square.next
 }
 
 #[inline(always)]
-fn step_any<V: Whole>(circuit: &mut Circuit, cells: [V; 4]) -> [V; 4] {
+fn step_any<V: FullVector>(circuit: &mut Circuit, cells: [V; 4]) -> [V; 4] {
     match circuit {
         Circuit::Conway(logic) => step(logic, cells),
         Circuit::Totalistic(logic) => step(logic, cells),
@@ -45,7 +45,7 @@ fn step_any<V: Whole>(circuit: &mut Circuit, cells: [V; 4]) -> [V; 4] {
 }
 
 #[inline(always)]
-fn join<V: Whole>(quarters: [&Bitmap; 4]) -> [V; 4] {
+fn join<V: FullVector>(quarters: [&Bitmap; 4]) -> [V; 4] {
     let mut cells = [V::splat(0); 4];
     for (k, cells) in cells.iter_mut().enumerate() {
         *cells = V::zip([quarters[0].0[k], quarters[1].0[k], quarters[2].0[k], quarters[3].0[k]]);
@@ -54,7 +54,7 @@ fn join<V: Whole>(quarters: [&Bitmap; 4]) -> [V; 4] {
 }
 
 #[inline(always)]
-fn centre<V: Whole>(cells: [V; 4]) -> Bitmap {
+fn centre<V: FullVector>(cells: [V; 4]) -> Bitmap {
     let middles = |lane: u64| lane >> 8 & 0xffff | lane >> 24 & 0xffff_0000;
     let mut bitmap = Bitmap::EMPTY;
     for (word, cells) in bitmap.0.iter_mut().zip(cells) {
@@ -64,7 +64,7 @@ fn centre<V: Whole>(cells: [V; 4]) -> Bitmap {
     bitmap
 }
 
-/// The middle of four two-state bitmaps after at most eight generations.
+/// This job returns the middle of four two-state bitmaps after at most eight generations.
 pub struct StepSquare<'a> {
     pub kernel: &'a mut Kernel,
     pub quarters: [&'a Bitmap; 4],
@@ -76,7 +76,7 @@ impl Job for StepSquare<'_> {
     type Output = Bitmap;
 
     #[inline(always)]
-    fn run<V: Whole>(self) -> Bitmap {
+    fn run<V: FullVector>(self) -> Bitmap {
         let mut cells = join::<V>(self.quarters);
         if let [Circuit::Conway(logic), Circuit::Conway(_)] = &mut self.kernel.circuits {
             for _ in 0..self.generations {
@@ -91,19 +91,20 @@ impl Job for StepSquare<'_> {
     }
 }
 
-/// The same for a Generations rule, with a bitmap for each plane.
-pub struct StepDeepSquare<'a> {
+/// This job does what [`StepSquare`] does for a Generations rule, with one bitmap for each plane.
+pub struct StepMultiStateSquare<'a> {
     pub kernel: &'a mut Kernel,
     pub quarters: &'a [[Bitmap; MAX_PLANES]; 4],
     pub generations: usize,
 }
 
-impl Job for StepDeepSquare<'_> {
+impl Job for StepMultiStateSquare<'_> {
     type Output = [Bitmap; MAX_PLANES];
 
     #[inline(always)]
-    fn run<V: Whole>(self) -> Self::Output {
-        let (depth, [nw, ne, sw, se]) = (self.kernel.planes(), self.quarters);
+    fn run<V: FullVector>(self) -> Self::Output {
+        let depth = self.kernel.planes();
+        let [nw, ne, sw, se] = self.quarters;
         let mut cells = [[V::splat(0); MAX_PLANES]; 4];
         for plane in 0..depth {
             [cells[0][plane], cells[1][plane], cells[2][plane], cells[3][plane]] =

@@ -2,10 +2,10 @@
 
 use super::decay::{self, MAX_PLANES};
 use super::logic::{Logic, Row, Rows};
-use super::vector::{Lanes, Vector, Whole};
+use super::vector::{FullVector, Lanes, Vector};
 
-/// One plane of a tile. Vector `k` has rows `k`, `k + 16`, `k + 32` and `k + 48`, so that a row's neighbours are in
-/// the neighbouring vectors. Bit `x` of a row is column `x`.
+/// A plane has one bit for each cell of a tile. Vector `k` has rows `k`, `k + 16`, `k + 32` and `k + 48`, so that a
+/// row's neighbours are in the neighbouring vectors. Bit `x` of a row is column `x`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[repr(align(64))]
 pub struct Plane(pub [Lanes; 16]);
@@ -26,10 +26,10 @@ impl Plane {
 /// from change for as many generations.
 pub const REACH: usize = 4;
 
-/// Which tiles of the 3 x 3 around a tile a change in it may reach: bit `i` in reading order.
+/// Bit `i` says whether a change in a tile may reach tile `i` of the 3 x 3 around it, counted in reading order.
 pub type Touched = u32;
 
-/// From the cells that have changed: in any row, in the top rows and in the bottom ones.
+/// The arguments have a bit for each column that has changed: in any row, in the top rows and in the bottom ones.
 #[inline(always)]
 pub fn touched(any: u64, top: u64, bottom: u64) -> Touched {
     let across = |row: u64| {
@@ -41,7 +41,7 @@ pub fn touched(any: u64, top: u64, bottom: u64) -> Touched {
 struct Neighbourhood<'a, V, const WATCHES: bool> {
     around: [&'a Plane; 9],
     next: &'a mut Plane,
-    /// What `put` has changed, if it watches: in the first vectors, in those between and in the last.
+    /// If `WATCHES` is set, `put` records its changes here: in the first vectors, in those between and in the last.
     changes: [V; 3],
 }
 
@@ -80,9 +80,13 @@ impl<V: Vector, const WATCHES: bool> Rows<V> for Neighbourhood<'_, V, WATCHES> {
     }
 }
 
-/// Overwrites `next`. If it watches, it tells how that changed it.
+/// Overwrites `next` with the next generation. If `WATCHES` is set, it returns which tiles the change may reach.
 #[inline(always)]
-pub fn step<V: Whole, const WATCHES: bool>(logic: &mut impl Logic, around: [&Plane; 9], next: &mut Plane) -> Touched {
+pub fn step<V: FullVector, const WATCHES: bool>(
+    logic: &mut impl Logic,
+    around: [&Plane; 9],
+    next: &mut Plane,
+) -> Touched {
     let first = pass::<V::FirstPass, WATCHES>(logic, around, next);
     if V::HAS_TWO_PASSES { first | pass::<V::SecondPass, WATCHES>(logic, around, next) } else { first }
 }
@@ -97,12 +101,13 @@ fn pass<V: Vector, const WATCHES: bool>(logic: &mut impl Logic, around: [&Plane;
 }
 
 /// Overwrites the planes of `next` with those of `now` a generation on, given which cells would live if none were
-/// dying. Tells how that changed them.
+/// dying. Returns which tiles the change may reach.
 #[inline(always)]
-pub fn settle<V: Vector>(now: &[Plane], would_live: &Plane, next: &mut [Plane], states: u16) -> Touched {
+pub fn step_planes<V: Vector>(now: &[Plane], would_live: &Plane, next: &mut [Plane], states: u16) -> Touched {
     let mut changes = [[0; 4]; 16];
     for (index, changes) in changes.iter_mut().enumerate() {
-        let (mut planes, mut change) = ([V::splat(0); MAX_PLANES], V::splat(0));
+        let mut planes = [V::splat(0); MAX_PLANES];
+        let mut change = V::splat(0);
         for (plane, now) in planes.iter_mut().zip(now) {
             *plane = V::load(&now.0[index]);
         }

@@ -1,20 +1,20 @@
-//! 256 cells at a time.
+//! A vector holds 256 cells, which are stepped at once.
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-/// A vector in memory: four lanes.
+/// In memory, a vector is four lanes of 64 bits.
 pub type Lanes = [u64; 4];
 
-/// Some or all of the four lanes, in registers.
+/// This holds some or all of the four lanes in registers.
 pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
     fn load(lanes: &Lanes) -> Self;
-    /// The last lane of `before`, then all but the last of `lanes`.
+    /// Loads the last lane of `before`, and then all but the last of `lanes`.
     fn load_after(before: &Lanes, lanes: &Lanes) -> Self;
-    /// All but the first of `lanes`, then the first of `after`.
+    /// Loads all but the first of `lanes`, and then the first of `after`.
     fn load_before(lanes: &Lanes, after: &Lanes) -> Self;
-    /// Leaves the lanes that it does not hold alone.
+    /// Stores the lanes that it holds, and leaves the others alone.
     fn store(self, lanes: &mut Lanes);
-    /// `self & !other`.
+    /// Returns `self & !other`.
     fn without(self, other: Self) -> Self;
     /// Shifts each lane.
     fn shift_left<const BITS: i32>(self) -> Self;
@@ -32,15 +32,15 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
         Self::load(&[word; 4])
     }
 
-    /// `set` where `self` has a one, and `clear` elsewhere.
+    /// Takes the bits of `set` where `self` has a one, and those of `clear` elsewhere.
     #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {
         clear ^ (self & (set ^ clear))
     }
 }
 
-/// All four lanes.
-pub trait Whole: Vector {
+/// This holds all four lanes.
+pub trait FullVector: Vector {
     /// Where registers are too few for a tile's rows, it is stepped in two passes of two lanes each.
     const HAS_TWO_PASSES: bool = false;
     type FirstPass: Vector;
@@ -65,7 +65,8 @@ macro_rules! bitwise {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                let ($a, $b) = (self.0, other.0);
+                let $a = self.0;
+                let $b = other.0;
                 Self($body)
             }
         }

@@ -1,4 +1,5 @@
-//! WebAssembly's simd128. A browser without it refuses the whole module, so there is nothing to detect.
+//! Implements the vectors with WebAssembly's simd128. A browser without it refuses the whole module, so there is
+//! nothing to detect.
 #![allow(unused_unsafe, reason = "the macro is shared with NEON, whose operations are unsafe")]
 
 use std::arch::wasm32::*;

@@ -1,4 +1,5 @@
-//! AVX2. Compiled for AVX-512, the same code gets three-input logic and twice the registers.
+//! Implements the vectors with AVX2. When the same code is compiled for AVX-512, it gets three-input logic and twice
+//! the registers.
 //!
 //! SAFETY, for every block here: `Avx2` is private, and is used only below the two entry points, which
 //! need the feature.
@@ -6,7 +7,7 @@
 use std::arch::x86_64::*;
 
 use super::Job;
-use super::vector::{Lanes, Vector, Whole, bitwise};
+use super::vector::{FullVector, Lanes, Vector, bitwise};
 
 #[target_feature(enable = "avx2")]
 pub fn run_avx2<J: Job>(job: J) -> J::Output {
@@ -66,7 +67,7 @@ impl Vector for Avx2 {
     }
 }
 
-impl Whole for Avx2 {
+impl FullVector for Avx2 {
     type FirstPass = Self;
     type SecondPass = Self;
 

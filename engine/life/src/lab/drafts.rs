@@ -1,4 +1,4 @@
-//! When the Lab reports a draft, and coming back from one.
+//! Decides when the Lab reports a draft, and restores the Lab from one.
 
 use serde::{Deserialize, Serialize};
 use tessera_core::json::to_json;
@@ -10,11 +10,11 @@ use crate::{format, record as life};
 
 const VIEW_VERSION: u32 = 1;
 
-/// What a draft has besides its board.
+/// A draft stores this besides its board, so the names of the fields are a stored format.
 #[derive(Serialize, Deserialize)]
 struct DraftView {
     v: u32,
-    /// What Reset goes to, as a macrocell file, if that is another board.
+    /// This is the board that Reset goes to, as a macrocell file, unless that is the draft's own board.
     start: Option<String>,
     view: View,
     speed: i8,
@@ -22,22 +22,29 @@ struct DraftView {
     follows: bool,
 }
 
-#[derive(Default)]
-pub struct Drafts {
-    are_kept: bool,
-    has_changed: bool,
-    /// Whether the player has edited the board since it was opened or saved. Running it does not count.
-    is_unsaved: bool,
-    /// Whether they have edited it since the screen last asked for it as a record.
-    is_edited_since_saving: bool,
-    /// The generation, view and speed of the last draft.
-    drafted: (u128, Option<View>, i8),
-    has_warned: bool,
-    pub note: String,
+/// A draft is needed when one of these differs from the last draft's, even if nothing has been edited.
+#[derive(Default, PartialEq)]
+struct DraftKey {
+    generation: u128,
+    view: View,
+    speed: i8,
 }
 
-impl Drafts {
-    pub fn touch(&mut self) {
+#[derive(Default)]
+pub struct DraftTracker {
+    are_enabled: bool,
+    has_changed: bool,
+    /// This is true if the player has edited the board since it was opened or saved. Running it does not count.
+    is_unsaved: bool,
+    /// This is true if the player has edited the board since the screen last asked for it as a record's body.
+    is_edited_since_saving: bool,
+    last_draft_key: DraftKey,
+    has_warned_of_size: bool,
+    pub form_state: String,
+}
+
+impl DraftTracker {
+    pub fn mark_changed(&mut self) {
         self.has_changed = true;
     }
 
@@ -45,92 +52,114 @@ impl Drafts {
         self.is_unsaved
     }
 
-    pub fn note_edit(&mut self) {
-        (self.is_unsaved, self.is_edited_since_saving) = (true, true);
+    pub fn mark_edited(&mut self) {
+        self.is_unsaved = true;
+        self.is_edited_since_saving = true;
     }
 
-    pub fn note_opened(&mut self) {
+    pub fn mark_opened(&mut self) {
         self.is_unsaved = false;
     }
 
-    pub fn note_saving(&mut self) {
+    pub fn mark_saving(&mut self) {
         self.is_edited_since_saving = false;
     }
 
-    pub fn note_saved(&mut self) {
-        (self.is_unsaved, self.has_changed) = (self.is_edited_since_saving, true);
+    pub fn mark_saved(&mut self) {
+        self.is_unsaved = self.is_edited_since_saving;
+        self.has_changed = true;
     }
 
-    /// The screen's first note only says what it starts with.
-    pub fn set_note(&mut self, note: String) {
-        let before = std::mem::replace(&mut self.note, note);
-        self.has_changed |= !before.is_empty() && before != self.note;
+    /// The first state that the screen sends is only what its form starts with, so it needs no draft.
+    pub fn set_form_state(&mut self, form_state: String) {
+        let before = std::mem::replace(&mut self.form_state, form_state);
+        self.has_changed |= !before.is_empty() && before != self.form_state;
     }
 }
 
 impl Lab {
-    /// Whether the player has changed something since the last draft.
+    /// Tells whether the player has changed something since the last draft.
     pub fn is_draft_due(&self) -> bool {
         let is_resting = !self.is_running() && !self.is_busy();
-        self.drafts.are_kept
-            && (self.drafts.has_changed || is_resting && self.drafts.drafted.0 != self.universe.runner.generation())
+        self.drafts.are_enabled
+            && (self.drafts.has_changed
+                || is_resting && self.drafts.last_draft_key.generation != self.universe.runner.generation())
     }
 
-    fn drafted(&self) -> (u128, Option<View>, i8) {
+    fn draft_key(&self) -> DraftKey {
+        // The size of the screen is left out, so that resizing needs no draft.
         let mut view = View::default();
-        view.adopt(self.view);
-        (self.universe.runner.generation(), Some(view), self.playback.speed())
+        view.copy_centre_and_zoom(self.view);
+        DraftKey { generation: self.universe.runner.generation(), view, speed: self.playback.speed() }
     }
 
-    /// Reports a draft if anything has changed, so a Lab that was only looked at leaves the last one alone. That takes
-    /// as long as writing a file, so the host chooses when.
-    pub fn keep_draft(&mut self) {
-        if !self.drafts.are_kept || !self.drafts.has_changed && self.drafts.drafted == self.drafted() {
+    /// Reports a draft if anything has changed, so a Lab that was only looked at leaves the last one alone. Making a
+    /// draft takes as long as writing a file, so the host chooses when to call this.
+    pub fn report_draft(&mut self) {
+        if !self.drafts.are_enabled || !self.drafts.has_changed && self.drafts.last_draft_key == self.draft_key() {
             return;
         }
-        let (board, start) = (self.board(), self.held.history.start());
-        (self.drafts.has_changed, self.drafts.drafted) = (false, self.drafted());
+        let board = self.board();
+        let start = self.kept.history.start();
+        self.drafts.has_changed = false;
+        self.drafts.last_draft_key = self.draft_key();
         let start = if start == board { None } else { self.macrocell(start) };
         let is_unsaved = self.drafts.is_unsaved && !(board.tree.is_empty() && start.is_none());
         match self.macrocell(board) {
             Some(text) => {
-                let (view, speed, follows) = (self.view, self.playback.speed(), self.follows);
+                let view = self.view;
+                let speed = self.playback.speed();
+                let follows = self.follows;
                 self.report(Report::Draft(LabDraft {
                     body: life::encode_macrocell(text, format::thumbnail(&self.universe.store, board.tree)),
-                    note: self.drafts.note.clone(),
+                    form_state: self.drafts.form_state.clone(),
                     is_unsaved,
                     view: to_json(&DraftView { v: VIEW_VERSION, start, view, speed, follows }),
                 }));
             }
-            None if std::mem::replace(&mut self.drafts.has_warned, true) => {}
-            None => self.report(Report::Problem(Problem::TooLargeToKeep)),
+            None if self.drafts.has_warned_of_size => {}
+            None => {
+                self.drafts.has_warned_of_size = true;
+                self.report(Report::Problem(Problem::TooLargeToKeep));
+            }
         }
     }
 
-    /// `bytes` is a [`LabDraft`] as JSON, or nothing.
-    pub(super) fn restore(&mut self, bytes: &[u8]) -> Result<(), Problem> {
-        (self.drafts.are_kept, self.drafts.drafted) = (true, self.drafted());
+    /// `bytes` is a [`LabDraft`] as JSON, or empty if there is no draft.
+    pub(super) fn restore_draft(&mut self, bytes: &[u8]) -> Result<(), Problem> {
+        self.drafts.are_enabled = true;
+        self.drafts.last_draft_key = self.draft_key();
         if bytes.is_empty() {
             return Ok(());
         }
+        let result = self.load_draft(bytes);
+        self.report(if result.is_ok() { Report::DraftRestored } else { Report::DraftRefused });
+        result
+    }
+
+    fn load_draft(&mut self, bytes: &[u8]) -> Result<(), Problem> {
         let damaged = || Problem::Unreadable("the draft is damaged, or from a newer version".into());
-        let LabDraft { body, note, is_unsaved, view } = serde_json::from_slice(bytes).map_err(|_| damaged())?;
+        let LabDraft { body, form_state, is_unsaved, view } = serde_json::from_slice(bytes).map_err(|_| damaged())?;
         let saved =
             serde_json::from_str::<DraftView>(&view).ok().filter(|view| view.v <= VIEW_VERSION).ok_or_else(damaged)?;
         let start = match &saved.start {
             Some(text) => self.read(text.as_bytes(), None)?.board,
             None => self.read_body(&body)?,
         };
-        self.held.history = super::History::new(start);
+        self.kept.history = super::History::new(start);
         let board = if saved.start.is_some() { self.read_body(&body)? } else { start };
-        self.held.history.edited(board);
-        self.show(board);
-        self.view.adopt(saved.view);
+        self.kept.history.add_edit(board);
+        self.set_board(board);
+        self.view.copy_centre_and_zoom(saved.view);
         self.follows = saved.follows;
         self.apply(Command::Speed(saved.speed), &[]);
-        self.drafts =
-            Drafts { are_kept: true, is_unsaved, note: note.clone(), drafted: self.drafted(), ..Drafts::default() };
-        self.report(Report::Restored(note));
+        self.drafts = DraftTracker {
+            are_enabled: true,
+            is_unsaved,
+            form_state,
+            last_draft_key: self.draft_key(),
+            ..DraftTracker::default()
+        };
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Changes to the board, each of which can be undone.
+//! Changes the board. Every change can be undone.
 
 use tessera_core::random::Random;
 
@@ -6,35 +6,37 @@ use super::protocol::{Density, Problem, Report, StampView};
 use super::{Clipping, Lab, Stamp};
 use crate::format::{self, Format, WriteError};
 use crate::rule::Rule;
-use crate::tree::{Full, MAX_LEVEL, Painter, Store, Tree};
+use crate::tree::{MAX_LEVEL, Store, StoreFull, Tree, TreeBuilder};
 use crate::{Board, Point, Rect, Turn};
 
-/// The most cells that one random fill covers.
+/// One random fill covers at most this many cells.
 const MAX_FILL: i128 = 1 << 24;
 /// With nothing selected, a fill covers what is in view, up to this side.
 const MAX_VIEW_FILL: i128 = 2048;
 const MAX_SHOWN_RLE_BYTES: usize = 4096;
 
 impl Clipping {
-    /// The cells of an area, with its centre as the origin.
-    pub fn of(store: &mut Store, tree: Tree, area: Rect) -> Result<Self, Full> {
+    /// Takes the cells of an area, and makes its centre their origin.
+    pub fn of(store: &mut Store, tree: Tree, area: Rect) -> Result<Self, StoreFull> {
         let tree = store.cropped(tree, area)?;
         Ok(Self { tree: store.moved(tree, -area.centre())?, area: area.moved(-area.centre()) })
     }
 
-    fn turned(self, store: &mut Store, turn: Turn) -> Result<Self, Full> {
+    fn turned(self, store: &mut Store, turn: Turn) -> Result<Self, StoreFull> {
         let tree = store.turned(self.tree, turn)?;
         Self::of(store, tree, turn.rect(self.area))
     }
 
-    fn put(self, store: &mut Store, under: Tree, at: Point) -> Result<Tree, Full> {
+    fn put(self, store: &mut Store, under: Tree, at: Point) -> Result<Tree, StoreFull> {
         let tree = store.moved(self.tree, at)?;
         store.overlaid(under, tree)
     }
 }
 
-fn soup(store: &mut Store, area: Rect, density: Density, seed: u32) -> Result<Tree, Full> {
-    let (mut random, mut painter, size) = (Random::new(seed.into()), Painter::default(), area.size());
+fn soup(store: &mut Store, area: Rect, density: Density, seed: u32) -> Result<Tree, StoreFull> {
+    let mut random = Random::new(seed.into());
+    let mut builder = TreeBuilder::default();
+    let size = area.size();
     let mut word = || {
         let bits = random.next_u64();
         let [a, b, c, d] = [0, 16, 32, 48].map(|shift| (bits >> shift) as u16);
@@ -42,23 +44,23 @@ fn soup(store: &mut Store, area: Rect, density: Density, seed: u32) -> Result<Tr
     };
     for y in 0..size.y as i64 {
         let row: Vec<u16> = (0..=size.x / 16).map(|_| word()).collect();
-        painter.add_words(0, y, &row).map_err(|_| Full)?;
+        builder.add_words(0, y, &row).map_err(|_| StoreFull)?;
     }
-    let tree = painter.finish(store)?;
+    let tree = builder.finish(store)?;
     let tree = store.cropped(tree, Rect::sized(Point::ORIGIN, size))?;
     store.moved(tree, area.min)
 }
 
 impl Lab {
-    /// Makes a new board of the present one's cells, and tells whether all of the result fitted the rule's grid.
-    /// `is_new_step` is false for the rest of a stroke, which is undone with its start.
-    pub(super) fn change(
+    /// Edits the cells of the present board, and tells whether all of the result fitted the rule's grid. `is_new_step`
+    /// is false for the rest of a stroke, which is undone together with its start.
+    pub(super) fn edit_cells(
         &mut self,
         is_new_step: bool,
-        edit: impl Fn(&mut Store, Tree) -> Result<Tree, Full>,
+        edit: impl Fn(&mut Store, Tree) -> Result<Tree, StoreFull>,
     ) -> Result<bool, Problem> {
         let before = self.board();
-        let (wanted, tree) = self.with_room(|universe| {
+        let (wanted, tree) = self.retry_when_full(|universe| {
             let wanted = edit(&mut universe.store, before.tree)?;
             Ok((wanted, universe.store.cropped(wanted, before.rule.grid.area())?))
         })?;
@@ -66,49 +68,55 @@ impl Lab {
             return Err(Problem::TooFar);
         } else if tree != before.tree {
             if is_new_step {
-                self.held.history.before_edit(before, self.selection);
+                self.kept.history.before_edit(before, self.selection);
             }
-            self.held.history.edited(Board { tree, ..before });
-            self.drafts.note_edit();
-            self.show(Board { tree, ..before });
+            self.kept.history.add_edit(Board { tree, ..before });
+            self.drafts.mark_edited();
+            self.set_board(Board { tree, ..before });
         }
         Ok(wanted == tree)
     }
 
-    fn change_or_warn(&mut self, edit: impl Fn(&mut Store, Tree) -> Result<Tree, Full>) -> Result<(), Problem> {
-        if !self.change(true, edit)? {
+    fn edit_cells_or_warn(
+        &mut self,
+        edit: impl Fn(&mut Store, Tree) -> Result<Tree, StoreFull>,
+    ) -> Result<(), Problem> {
+        if !self.edit_cells(true, edit)? {
             self.report(Report::Problem(Problem::Clipped));
         }
         Ok(())
     }
 
     /// Puts another board in place of the present one and its past.
-    pub(super) fn replace(&mut self, board: Board) {
+    pub(super) fn replace_board(&mut self, board: Board) {
         self.stop();
         // The pattern that goes keeps its own draft.
-        self.keep_draft();
-        self.drafts.note_opened();
+        self.report_draft();
+        self.drafts.mark_opened();
         let before = self.board();
-        self.held.history.before_replacing(before, self.selection, &self.drafts.note);
-        self.held.history.begin(board);
-        (self.selection, self.held.stamp, self.graph) = Default::default();
-        self.show(board);
+        self.kept.history.before_replacing(before, self.selection, &self.drafts.form_state);
+        self.kept.history.begin_timeline(board);
+        self.selection = None;
+        self.kept.stamp = None;
+        self.graph = Default::default();
+        self.set_board(board);
     }
 
-    pub(super) fn revisit(&mut self, is_undo: bool) {
-        let (present, is_switch) = (self.board(), self.held.history.leads_to_another_pattern(is_undo));
+    pub(super) fn undo_or_redo(&mut self, is_undo: bool) {
+        let present = self.board();
+        let is_switch = self.kept.history.leads_to_another_pattern(is_undo);
         if is_switch {
-            self.keep_draft();
+            self.report_draft();
         }
         if let Some((board, selection)) =
-            self.held.history.revisit(is_undo, present, self.selection, &mut self.drafts.note)
+            self.kept.history.undo_or_redo(is_undo, present, self.selection, &mut self.drafts.form_state)
         {
-            self.drafts.note_edit();
+            self.drafts.mark_edited();
             if is_switch {
-                self.report(Report::Switched(self.drafts.note.clone()));
+                self.report(Report::SwitchedPattern(self.drafts.form_state.clone()));
             }
             self.selection = selection;
-            self.show(board);
+            self.set_board(board);
             if self.universe.store.bounds(board.tree).is_some_and(|area| area.overlap(self.view.area()).is_none()) {
                 self.fit();
             }
@@ -117,19 +125,19 @@ impl Lab {
 
     pub(super) fn clear(&mut self) -> Result<(), Problem> {
         match (self.selection, self.board()) {
-            (Some(area), _) => self.change_or_warn(|store, tree| store.erased(tree, area))?,
+            (Some(area), _) => self.edit_cells_or_warn(|store, tree| store.erased(tree, area))?,
             (None, board) if board.tree.is_empty() && board.generation == 0 => {}
-            (None, board) => self.replace(Board { rule: board.rule, ..Board::default() }),
+            (None, board) => self.replace_board(Board { rule: board.rule, ..Board::default() }),
         }
         Ok(())
     }
 
-    fn clip(&mut self, area: Rect) -> Result<Clipping, Full> {
+    fn clip(&mut self, area: Rect) -> Result<Clipping, StoreFull> {
         let tree = self.board().tree;
-        self.with_room(|universe| Clipping::of(&mut universe.store, tree, area))
+        self.retry_when_full(|universe| Clipping::of(&mut universe.store, tree, area))
     }
 
-    /// The selection, or else the board. What is too large for RLE goes to the system's clipboard as a macrocell.
+    /// Copies the selection, or else the board. What is too large for RLE is written as a macrocell file.
     pub(super) fn copy(&mut self) -> Result<(), Problem> {
         let Some(area) = self.selection.or_else(|| self.whole_area()) else { return Ok(()) };
         let clipping = self.clip(area)?;
@@ -140,17 +148,18 @@ impl Lab {
         let text = write(Format::Rle)
             .or_else(|_| write(Format::Macrocell))
             .map_err(|it: WriteError| Problem::Unwritable(it.to_string()))?;
-        self.held.clipboard = Some(clipping);
+        self.kept.clipboard = Some(clipping);
         self.report(Report::Copied(String::from_utf8_lossy(&text).into()));
         Ok(())
     }
 
-    pub(super) fn pick_up(&mut self, clipping: Clipping, is_reusable: bool) {
-        let (store, rule) = (&self.universe.store, self.universe.runner.last_board().rule.on_plane());
+    pub(super) fn start_stamp(&mut self, clipping: Clipping, is_reusable: bool) {
+        let store = &self.universe.store;
+        let rule = self.universe.runner.last_board().rule.on_plane();
         let board = Board { tree: clipping.tree, generation: 0, rule };
         let rle = format::run_length(store, &board, clipping.area, false, MAX_SHOWN_RLE_BYTES).ok();
-        let at = self.held.stamp.as_ref().map(|stamp| stamp.at).or(self.pointer_cell()).unwrap_or(self.view.centre());
-        self.held.stamp = Some(Stamp {
+        let at = self.kept.stamp.as_ref().map(|stamp| stamp.at).or(self.pointer_cell()).unwrap_or(self.view.centre());
+        self.kept.stamp = Some(Stamp {
             clipping,
             at,
             is_reusable,
@@ -160,19 +169,21 @@ impl Lab {
     }
 
     pub(super) fn place_stamp(&mut self) -> Result<(), Problem> {
-        let Some(&Stamp { clipping, at, is_reusable, .. }) = self.held.stamp.as_ref() else { return Ok(()) };
+        let Some(&Stamp { clipping, at, is_reusable, .. }) = self.kept.stamp.as_ref() else { return Ok(()) };
         let states = self.universe.runner.last_board().rule.states();
-        self.change_or_warn(|store, under| {
+        self.edit_cells_or_warn(|store, under| {
             Clipping { tree: store.with_states(clipping.tree, states)?, ..clipping }.put(store, under, at)
         })?;
-        self.held.stamp.take_if(|_| !is_reusable);
-        self.report(Report::Placed);
+        if !is_reusable {
+            self.kept.stamp = None;
+        }
+        self.report(Report::StampPlaced);
         Ok(())
     }
 
     /// Takes the cells out of an area, and puts them back changed and about another centre.
     fn rearrange(&mut self, area: Rect, turn: Option<Turn>, centre: Point) -> Result<(), Problem> {
-        self.change_or_warn(|store, tree| {
+        self.edit_cells_or_warn(|store, tree| {
             let clipping = Clipping::of(store, tree, area)?;
             let clipping = turn.map_or(Ok(clipping), |turn| clipping.turned(store, turn))?;
             let rest = store.erased(tree, area)?;
@@ -184,13 +195,14 @@ impl Lab {
     }
 
     pub(super) fn move_selection(&mut self, by: Point) -> Result<(), Problem> {
-        self.selection.map_or(Ok(()), |area| self.rearrange(area, None, area.centre() + by))
+        let Some(area) = self.selection else { return Ok(()) };
+        self.rearrange(area, None, area.centre() + by)
     }
 
     pub(super) fn turn(&mut self, turn: Turn) -> Result<(), Problem> {
-        if let Some(&Stamp { clipping, is_reusable, .. }) = self.held.stamp.as_ref() {
-            let clipping = self.with_room(|universe| clipping.turned(&mut universe.store, turn))?;
-            self.pick_up(clipping, is_reusable);
+        if let Some(&Stamp { clipping, is_reusable, .. }) = self.kept.stamp.as_ref() {
+            let clipping = self.retry_when_full(|universe| clipping.turned(&mut universe.store, turn))?;
+            self.start_stamp(clipping, is_reusable);
         } else if let Some(area) = self.selection.or_else(|| self.whole_area()) {
             self.rearrange(area, Some(turn), area.centre())?;
         }
@@ -211,8 +223,9 @@ impl Lab {
         if !fits(&area) {
             return Err(Problem::TooLargeToFill);
         }
-        self.change_or_warn(|store, tree| {
-            let (rest, soup) = (store.erased(tree, area)?, soup(store, area, density, seed)?);
+        self.edit_cells_or_warn(|store, tree| {
+            let rest = store.erased(tree, area)?;
+            let soup = soup(store, area, density, seed)?;
             store.overlaid(rest, soup)
         })
     }
@@ -233,7 +246,7 @@ impl Lab {
         }
         let outside =
             self.universe.store.bounds(before.tree).filter(|&area| area.overlap(rule.grid.area()) != Some(area));
-        let tree = self.with_room(|universe| {
+        let tree = self.retry_when_full(|universe| {
             let tree = universe.store.moved(before.tree, -outside.map(Rect::centre).unwrap_or_default())?;
             let tree = universe.store.cropped(tree, rule.grid.area())?;
             universe.store.with_states(tree, rule.states())
@@ -241,11 +254,11 @@ impl Lab {
         if self.universe.store.population(tree) != self.universe.store.population(before.tree) {
             self.report(Report::Problem(Problem::Clipped));
         }
-        self.held.history.before_edit(before, self.selection);
-        self.drafts.note_edit();
+        self.kept.history.before_edit(before, self.selection);
+        self.drafts.mark_edited();
         // Reset must not bring the old rule back, so the past starts here.
-        self.held.history.begin(Board { tree, rule, ..before });
-        self.show(Board { tree, rule, ..before });
+        self.kept.history.begin_timeline(Board { tree, rule, ..before });
+        self.set_board(Board { tree, rule, ..before });
         if rule.grid != before.rule.grid && rule.grid.is_bounded() {
             self.selection = None;
             self.fit();

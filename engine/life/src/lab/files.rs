@@ -1,13 +1,13 @@
-//! Boards coming in and going out, as files and as records.
+//! Opens and writes boards, as files and as records.
 
 use tessera_core::record::{Body, MAX_BODY_BYTES};
 
-use super::protocol::{Placing, Problem, Report};
+use super::protocol::{OpenAs, Problem, Report};
 use super::{Clipping, Lab};
 use crate::format::{self, Format, Pattern, ReadError, WriteError};
-use crate::record::{self as life, Saved};
+use crate::record::{self as life, SavedBoard};
 use crate::rule::Rule;
-use crate::tree::{Full, Futures};
+use crate::tree::{Futures, StoreFull};
 use crate::{Board, Point, Rect};
 
 /// Up to this size a record is RLE, which every release can read and every list can draw.
@@ -17,20 +17,28 @@ impl Lab {
     pub(super) fn read(&mut self, bytes: &[u8], rule: Option<Rule>) -> Result<Pattern, Problem> {
         let mut read = format::read(&mut self.universe.store, bytes, rule);
         // A file that may never fit is no reason to give up any of the history.
-        if let Err(ReadError::Full(_)) = read {
-            self.universe.collect(&|store| self.held.roots(store), Futures::Incidental);
+        if let Err(ReadError::StoreFull(_)) = read {
+            self.universe.collect(&|store| self.kept.roots(store), Futures::Incidental);
             read = format::read(&mut self.universe.store, bytes, rule);
         }
-        read.inspect(|pattern| self.held.incoming = pattern.board.tree).map_err(|error| match error {
+        let pattern = read.map_err(|error| match error {
             ReadError::Rule(_) => Problem::UnknownRule(error.to_string()),
             _ => Problem::Unreadable(error.to_string()),
-        })
+        })?;
+        self.kept.incoming = pattern.board.tree;
+        Ok(pattern)
     }
 
-    /// Writes the board or a part of it. A full store is made room in; any other failure is the inner result.
-    fn write(&mut self, board: Board, area: Option<Rect>, format: Format) -> Result<Result<Vec<u8>, WriteError>, Full> {
+    /// Writes the board or a part of it, and frees memory if the store is full. Any other failure is in the inner
+    /// result.
+    fn write(
+        &mut self,
+        board: Board,
+        area: Option<Rect>,
+        format: Format,
+    ) -> Result<Result<Vec<u8>, WriteError>, StoreFull> {
         let colours = self.colours;
-        self.with_room(|universe| {
+        self.retry_when_full(|universe| {
             let store = &mut universe.store;
             let written = match area {
                 Some(area) => {
@@ -39,7 +47,7 @@ impl Lab {
                 }
                 None => format::write(store, &board, format, &colours),
             };
-            if let Err(WriteError::Full(full)) = written { Err(full) } else { Ok(written) }
+            if let Err(WriteError::StoreFull(full)) = written { Err(full) } else { Ok(written) }
         })
     }
 
@@ -47,50 +55,50 @@ impl Lab {
         String::from_utf8(self.write(board, None, Format::Macrocell).ok()?.ok()?).ok()
     }
 
-    pub(super) fn open(&mut self, bytes: &[u8], placing: Placing) -> Result<(), Problem> {
+    pub(super) fn open(&mut self, bytes: &[u8], open_as: OpenAs) -> Result<(), Problem> {
         let present = self.board();
-        let is_board = matches!(placing, Placing::Board | Placing::BoardAsLife);
-        let is_first_paste = placing == Placing::Paste && present.tree.is_empty() && self.held.clipboard.is_none();
-        let forced = match placing {
-            Placing::BoardAsLife => Some(Rule::default()),
+        let is_board = matches!(open_as, OpenAs::Board | OpenAs::ConwayBoard);
+        let is_first_paste = open_as == OpenAs::Paste && present.tree.is_empty() && self.kept.clipboard.is_none();
+        let forced = match open_as {
+            OpenAs::ConwayBoard => Some(Rule::default()),
             _ => (!is_board && !is_first_paste).then(|| present.rule.on_plane()),
         };
-        let Pattern { board, name, states_rule } = self.read(bytes, forced)?;
+        let Pattern { board, name, has_own_rule } = self.read(bytes, forced)?;
         // Bare cells on an empty board go under the rule that the player has chosen.
-        if is_board || is_first_paste && (states_rule || present.rule == board.rule) {
-            self.replace(board);
+        if is_board || is_first_paste && (has_own_rule || present.rule == board.rule) {
+            self.replace_board(board);
             // A file can be opened again, but the clipboard may be the only place that had this.
             if is_first_paste {
-                self.drafts.note_edit();
+                self.drafts.mark_edited();
             }
             self.fit();
             self.report(Report::Opened(name));
         } else {
             let area = self.universe.store.bounds(board.tree).ok_or(Problem::NothingToPaste)?;
-            let clipping = self.with_room(|universe| Clipping::of(&mut universe.store, board.tree, area))?;
-            self.pick_up(clipping, placing == Placing::Stamp);
+            let clipping = self.retry_when_full(|universe| Clipping::of(&mut universe.store, board.tree, area))?;
+            self.start_stamp(clipping, open_as == OpenAs::Stamp);
         }
         Ok(())
     }
 
     pub(super) fn read_body(&mut self, body: &Body) -> Result<Board, Problem> {
-        let (Saved::Rle(text) | Saved::Macrocell { text, .. }) =
+        let (SavedBoard::Rle(text) | SavedBoard::Macrocell { text, .. }) =
             life::decode_any(body).map_err(|error| Problem::Unreadable(error.to_string()))?;
         Ok(self.read(text.as_bytes(), None)?.board)
     }
 
-    pub(super) fn open_record(&mut self, json: &[u8], note: Option<String>) -> Result<(), Problem> {
+    pub(super) fn open_record(&mut self, json: &[u8], form_state: Option<String>) -> Result<(), Problem> {
         let body = Body::from_json(String::from_utf8_lossy(json).into());
         let board = self.read_body(&body.map_err(|error| Problem::Unreadable(error.to_string()))?)?;
-        let is_first = !self.held.history.can_undo() && self.board().tree.is_empty();
-        self.replace(board);
+        let is_first = !self.kept.history.can_undo() && self.board().tree.is_empty();
+        self.replace_board(board);
         if is_first {
-            self.held.history = super::History::new(board);
+            self.kept.history = super::History::new(board);
         }
         self.fit();
-        if let Some(note) = note {
-            self.drafts.note.clone_from(&note);
-            self.report(Report::Switched(note));
+        if let Some(form_state) = form_state {
+            self.drafts.form_state.clone_from(&form_state);
+            self.report(Report::SwitchedPattern(form_state));
         }
         Ok(())
     }
@@ -102,8 +110,8 @@ impl Lab {
         Ok(())
     }
 
-    pub(super) fn save(&mut self) -> Result<(), Problem> {
-        self.drafts.note_saving();
+    pub(super) fn make_record_body(&mut self) -> Result<(), Problem> {
+        self.drafts.mark_saving();
         let board = self.board();
         let area = self.universe.store.bounds(board.tree).unwrap_or(Rect::sized(Point::ORIGIN, Point::ORIGIN));
         let rle = format::run_length(&self.universe.store, &board, area, true, MAX_BODY_BYTES).ok().map(life::encode);
@@ -116,7 +124,8 @@ impl Lab {
             .chain(giant)
             .min_by_key(|body| body.json().len())
             .filter(|it| it.json().len() <= MAX_BODY_BYTES);
-        self.report(Report::Saved(body.clone()));
-        body.map(drop).ok_or(Problem::TooLargeToSave)
+        let fits = body.is_some();
+        self.report(Report::RecordBody(body));
+        if fits { Ok(()) } else { Err(Problem::TooLargeToSave) }
     }
 }

@@ -1,4 +1,4 @@
-//! The Life Lab without its screen: commands go in, and reports and pictures come out.
+//! This is the Life Lab without its screen. Commands go in, and reports and pictures come out.
 //!
 //! Its host calls [`Lab::tick`] for each frame, [`Lab::work`] for as long as the frame allows, and then
 //! [`Lab::scene`] and [`Lab::reports`].
@@ -14,25 +14,25 @@ pub mod protocol;
 mod scene;
 mod view;
 
-use graph::Graph;
+use graph::PopulationGraph;
 use history::History;
 use protocol::{Command, Controls, Figures, Problem, Report, SPEEDS, StampView, Tool};
-pub use scene::{Frame, Scene};
+pub use scene::{DeviceRect, OFF_SCREEN_MARGIN, Scene};
 use view::View;
 
 use super::identify::Identifier;
 use super::raster::Colours;
-use super::tree::{Full, Futures, Id, Store, Tree};
+use super::tree::{Futures, Id, Store, StoreFull, Tree};
 use super::{Algorithm, Board, Point, Rect, RunError, Universe};
 
-/// Cells with their margins, about the origin.
+/// A clipping is some cells with their empty margins, centred on the origin.
 #[derive(Clone, Copy)]
 struct Clipping {
     tree: Tree,
     area: Rect,
 }
 
-/// A clipping that follows the pointer until it is placed.
+/// A stamp is a clipping that follows the pointer until it is placed.
 struct Stamp {
     clipping: Clipping,
     at: Point,
@@ -40,17 +40,17 @@ struct Stamp {
     view: StampView,
 }
 
-/// Everything apart from the universe that has trees in its store.
-struct Belongings {
+/// These parts of the Lab have trees in the store, which a garbage collection must keep.
+struct KeptTrees {
     history: History,
     stamp: Option<Stamp>,
     clipboard: Option<Clipping>,
     identifier: Option<Identifier>,
-    /// A tree that has been read, and has no other place yet.
+    /// This tree has just been read, and nothing else refers to it yet.
     incoming: Tree,
 }
 
-impl Belongings {
+impl KeptTrees {
     fn roots(&self, store: &Store) -> Vec<Id> {
         let clippings = self.stamp.iter().map(|stamp| stamp.clipping).chain(self.clipboard).map(|it| it.tree.root);
         self.history
@@ -64,7 +64,7 @@ impl Belongings {
 
 pub struct Lab {
     universe: Universe,
-    held: Belongings,
+    kept: KeptTrees,
     view: View,
     colours: Colours,
     shows_grid: bool,
@@ -73,17 +73,17 @@ pub struct Lab {
     selection: Option<Rect>,
     pointers: pointer::Pointers,
     playback: playback::Playback,
-    graph: Graph,
-    canvas: scene::Canvas,
-    drafts: drafts::Drafts,
-    /// The rule as it is shown, which takes a while to spell.
+    graph: PopulationGraph,
+    pixel_cache: scene::PixelCache,
+    drafts: drafts::DraftTracker,
+    /// The rule's spelling is cached, because it takes a while to work out.
     rule_text: String,
-    told: Option<Controls>,
+    reported_controls: Option<Controls>,
     reports: Vec<(Report, Vec<u8>)>,
 }
 
-impl From<Full> for Problem {
-    fn from(_: Full) -> Self {
+impl From<StoreFull> for Problem {
+    fn from(_: StoreFull) -> Self {
         Self::Memory
     }
 }
@@ -99,7 +99,7 @@ impl Lab {
         let board = Board::default();
         Self {
             universe: Universe::new(max_bytes),
-            held: Belongings {
+            kept: KeptTrees {
                 history: History::new(board),
                 stamp: None,
                 clipboard: None,
@@ -114,78 +114,87 @@ impl Lab {
             selection: None,
             pointers: Default::default(),
             playback: Default::default(),
-            graph: Graph::default(),
-            canvas: Default::default(),
+            graph: PopulationGraph::default(),
+            pixel_cache: Default::default(),
             drafts: Default::default(),
             rule_text: board.rule.to_string(),
-            told: None,
+            reported_controls: None,
             reports: Vec::new(),
         }
     }
 
     /// A command that fails changes nothing, and is answered with a problem.
     pub fn apply(&mut self, command: Command, bytes: &[u8]) {
-        if let Err(problem) = self.obey(command, bytes) {
+        if let Err(problem) = self.execute(command, bytes) {
             self.report(Report::Problem(problem));
         }
-        self.held.incoming = Tree::default();
-        self.universe.tidy(&|store| self.held.roots(store));
+        self.kept.incoming = Tree::default();
+        self.universe.collect_if_worthwhile(&|store| self.kept.roots(store));
     }
 
-    fn obey(&mut self, command: Command, bytes: &[u8]) -> Result<(), Problem> {
+    fn execute(&mut self, command: Command, bytes: &[u8]) -> Result<(), Problem> {
         match command {
             Command::Resize(size, ratio) => self.view.resize(size, ratio),
-            Command::Look(colours, shows_grid) => (self.colours, self.shows_grid) = (colours, shows_grid),
+            Command::Appearance(colours, shows_grid) => {
+                self.colours = colours;
+                self.shows_grid = shows_grid;
+            }
             Command::Press(id, place, tool, is_finger) => self.press(id, place, tool, is_finger)?,
             Command::Move(id, place) => self.move_pointer(id, place)?,
             Command::Release(id) => self.release(id, true)?,
-            Command::Abandon(id) => self.release(id, false)?,
+            Command::CancelPointer(id) => self.release(id, false)?,
             Command::Zoom(factor, about) => self.view.zoom_by(factor, about.filter(|_| !self.follows)),
             Command::Pan(by) => self.pan(by),
             Command::Fit => self.fit(),
             Command::Follow(follows) => {
                 self.follows = follows;
-                self.drafts.touch();
+                self.drafts.mark_changed();
             }
-            Command::Cursor(dx, dy, selects) => self.move_cursor(Point::new(dx.into(), dy.into()), selects),
-            Command::Apply => self.apply_at_cursor()?,
-            Command::Tool(tool) => (self.tool, self.held.stamp) = (tool, None),
+            Command::MoveCursor(dx, dy, selects) => self.move_cursor(Point::new(dx.into(), dy.into()), selects),
+            Command::ApplyAtCursor => self.apply_at_cursor()?,
+            Command::Tool(tool) => {
+                self.tool = tool;
+                self.kept.stamp = None;
+            }
             Command::Run(runs) => self.set_running(runs),
             Command::Step => self.step(true)?,
-            Command::Back => self.step(false)?,
-            Command::Reset => self.go_to(self.held.history.start().generation)?,
+            Command::StepBack => self.step(false)?,
+            Command::Reset => self.go_to(self.kept.history.start().generation)?,
             Command::GoTo(text) => self.go_to_typed(text.trim())?,
             Command::Speed(speed) => self.playback.set_speed(speed.clamp(*SPEEDS.start(), *SPEEDS.end())),
             Command::Escape if self.is_busy() => self.stop(),
-            Command::Escape if self.held.stamp.is_some() => self.held.stamp = None,
+            Command::Escape if self.kept.stamp.is_some() => self.kept.stamp = None,
             Command::Escape => self.selection = None,
             Command::Undo | Command::Redo => {
                 self.stop();
-                self.revisit(command == Command::Undo);
+                self.undo_or_redo(command == Command::Undo);
             }
             Command::SelectAll => self.selection = self.whole_area(),
             Command::Copy => self.copy()?,
-            Command::Cut => self.copy().and_then(|()| self.clear())?,
-            Command::PasteOwn => self.pick_up(self.held.clipboard.ok_or(Problem::NothingToPaste)?, false),
+            Command::Cut => {
+                self.copy()?;
+                self.clear()?;
+            }
+            Command::PasteLastCopy => self.start_stamp(self.kept.clipboard.ok_or(Problem::NothingToPaste)?, false),
             Command::Clear => self.clear()?,
             Command::Turn(turn) => self.turn(turn)?,
             Command::Fill(density, seed) => self.fill(density, seed)?,
             Command::Rule(text) => self.set_rule(&text)?,
             Command::Algorithm(algorithm) => self.universe.runner.wanted = algorithm,
             Command::Identify => self.identify()?,
-            Command::Open(placing) => self.open(bytes, placing)?,
-            Command::OpenRecord(note) => self.open_record(bytes, note)?,
+            Command::Open(open_as) => self.open(bytes, open_as)?,
+            Command::OpenRecord(form_state) => self.open_record(bytes, form_state)?,
             Command::Export(format, of_selection) => self.export(format, of_selection)?,
-            Command::Save => self.save()?,
-            Command::NoteSaved => self.drafts.note_saved(),
-            Command::Note(note) => self.drafts.set_note(note),
-            Command::Restore => self.restore(bytes)?,
-            Command::Flush => self.keep_draft(),
+            Command::MakeRecordBody => self.make_record_body()?,
+            Command::MarkSaved => self.drafts.mark_saved(),
+            Command::FormState(form_state) => self.drafts.set_form_state(form_state),
+            Command::RestoreDraft => self.restore_draft(bytes)?,
+            Command::FlushDraft => self.report_draft(),
         }
         Ok(())
     }
 
-    /// How often memory has been freed.
+    /// Counts the garbage collections so far.
     pub fn collections(&self) -> u64 {
         self.universe.collections()
     }
@@ -194,9 +203,9 @@ impl Lab {
         self.reports.push((report, Vec::new()));
     }
 
-    /// What has happened since the last call, each with its bytes.
+    /// Returns what has happened since the last call. Each report comes with its bytes.
     pub fn reports(&mut self) -> Vec<(Report, Vec<u8>)> {
-        let history = &self.held.history;
+        let history = &self.kept.history;
         let controls = Controls {
             is_running: self.playback.is_running(),
             is_busy: self.is_busy(),
@@ -211,10 +220,10 @@ impl Lab {
             is_bounded: self.universe.runner.last_board().rule.grid.is_bounded(),
             algorithm: self.universe.runner.wanted,
             selection: self.selection.map(|area| (area.size().x.to_string(), area.size().y.to_string())),
-            stamp: self.held.stamp.as_ref().map(|stamp| stamp.view.clone()),
+            stamp: self.kept.stamp.as_ref().map(|stamp| stamp.view.clone()),
         };
-        if self.told.as_ref() != Some(&controls) {
-            self.told = Some(controls.clone());
+        if self.reported_controls.as_ref() != Some(&controls) {
+            self.reported_controls = Some(controls.clone());
             self.report(Report::Controls(controls));
         }
         std::mem::take(&mut self.reports)
@@ -222,7 +231,8 @@ impl Lab {
 
     pub fn figures(&mut self) -> Figures {
         let board = if self.shows_tiles() { self.universe.runner.last_board() } else { self.board() };
-        let (store, generation) = (&self.universe.store, self.universe.runner.generation());
+        let store = &self.universe.store;
+        let generation = self.universe.runner.generation();
         let population =
             self.universe.runner.busy_tiles().map_or_else(|| store.population(board.tree), |it| it.population().into());
         self.graph.add(generation, population.as_f64());
@@ -230,7 +240,7 @@ impl Lab {
             generation: generation.to_string(),
             population: population.to_string(),
             is_hashlife: self.universe.runner.last_used() == Algorithm::HashLife,
-            scale: self.view.describe(),
+            scale: self.view.scale_text(),
             graph: self.graph.heights(),
             progress: self.playback.progress(generation),
             cursor: self
@@ -242,21 +252,25 @@ impl Lab {
     }
 
     /// Does some work on the store. While that is full, it frees what it can and tries again.
-    fn with_room<T>(&mut self, mut work: impl FnMut(&mut Universe) -> Result<T, Full>) -> Result<T, Full> {
+    fn retry_when_full<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Universe) -> Result<T, StoreFull>,
+    ) -> Result<T, StoreFull> {
         let mut has_collected = false;
         loop {
-            match work(&mut self.universe) {
-                Err(Full) if !std::mem::replace(&mut has_collected, true) || self.held.history.shed() => {
-                    self.universe.collect(&|store| self.held.roots(store), Futures::Incidental);
-                }
-                result => return result,
+            let result = work(&mut self.universe);
+            // The first retry only collects garbage, and each later one also gives up some history.
+            if result.is_ok() || has_collected && !self.kept.history.free_memory() {
+                return result;
             }
+            has_collected = true;
+            self.universe.collect(&|store| self.kept.roots(store), Futures::Incidental);
         }
     }
 
-    /// The present board. If even that does not fit in memory, the last one that did.
+    /// Returns the present board. If even that does not fit in memory, it falls back to the last one that did.
     fn board(&mut self) -> Board {
-        self.with_room(|universe| universe.runner.board(&mut universe.store)).unwrap_or_else(|Full| {
+        self.retry_when_full(|universe| universe.runner.board(&mut universe.store)).unwrap_or_else(|StoreFull| {
             self.universe.fall_back();
             self.stop();
             self.report(Report::Problem(Problem::Memory));
@@ -264,18 +278,18 @@ impl Lab {
         })
     }
 
-    /// Shows another board, leaving the history to the caller.
-    fn show(&mut self, board: Board) {
+    /// Makes another board the present one. The caller updates the history.
+    fn set_board(&mut self, board: Board) {
         if board.rule != self.universe.runner.last_board().rule {
             self.rule_text = board.rule.to_string();
-            self.held.identifier = None;
+            self.kept.identifier = None;
         }
         self.universe.set(board);
         self.playback.forget_goal();
-        self.drafts.touch();
+        self.drafts.mark_changed();
     }
 
-    /// The grid if it is bounded both ways, or else the bounds of the cells.
+    /// Returns the grid if it is bounded both ways, or else the bounds of the cells.
     fn whole_area(&mut self) -> Option<Rect> {
         let board = self.board();
         let (width, height) = board.rule.grid.size();
@@ -283,13 +297,14 @@ impl Lab {
     }
 
     fn fit(&mut self) {
-        let (whole, tree) = (self.whole_area(), self.board().tree);
+        let whole = self.whole_area();
+        let tree = self.board().tree;
         // A few cells on a vast grid are better seen without it.
         let cells =
             self.universe.store.bounds(tree).filter(|_| whole.is_some_and(|it| it.size().x.max(it.size().y) > 4096));
         match cells.or(whole) {
             Some(area) => self.view.fit(area),
-            None => self.view.adopt(View::default()),
+            None => self.view.copy_centre_and_zoom(View::default()),
         }
     }
 

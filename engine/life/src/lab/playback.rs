@@ -1,11 +1,11 @@
-//! Moving in time: running at a speed, going to a generation, and identifying.
+//! Moves the board in time: it runs at a speed, goes to a generation, or is run to be identified.
 
 use super::Lab;
 use super::protocol::{Problem, Report, SLOW_RATES};
 use crate::identify::Identifier;
 use crate::{Board, MAX_GENERATION, RunError, parse_generation};
 
-/// About a millisecond of work.
+/// This much work takes about a millisecond.
 const FUEL: i64 = 6_000;
 
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub struct Playback {
     is_running: bool,
     speed: i8,
     goal: Option<Goal>,
-    /// When the next generation is due at a slow speed.
+    /// At a slow speed, the next generation is due at this time.
     due_ms: f64,
 }
 
@@ -38,8 +38,11 @@ impl Playback {
     }
 
     pub fn set_speed(&mut self, speed: i8) {
-        (self.speed, self.due_ms) = (speed, f64::MIN);
-        self.goal.take_if(|_| self.is_running);
+        self.speed = speed;
+        self.due_ms = f64::MIN;
+        if self.is_running {
+            self.goal = None;
+        }
     }
 
     pub fn forget_goal(&mut self) {
@@ -53,9 +56,9 @@ impl Playback {
 }
 
 impl Lab {
-    /// Whether there is work that will end by itself, and is worth doing even while nothing is shown.
+    /// Tells whether there is work that will end by itself, and is worth doing even while nothing is shown.
     pub fn is_busy(&self) -> bool {
-        self.held.identifier.is_some() || self.playback.goal.is_some() && !self.playback.is_running
+        self.kept.identifier.is_some() || self.playback.goal.is_some() && !self.playback.is_running
     }
 
     pub fn is_running(&self) -> bool {
@@ -63,20 +66,23 @@ impl Lab {
     }
 
     pub(super) fn stop(&mut self) {
-        (self.playback.is_running, self.playback.goal, self.held.identifier) = (false, None, None);
+        self.playback.is_running = false;
+        self.playback.goal = None;
+        self.kept.identifier = None;
     }
 
-    fn begin_travel(&mut self) -> Board {
+    fn begin_time_move(&mut self) -> Board {
         self.stop();
         let board = self.board();
-        self.held.history.before_travel(board, self.selection);
+        self.kept.history.before_time_move(board, self.selection);
         board
     }
 
     pub(super) fn set_running(&mut self, runs: bool) {
         if runs {
-            self.begin_travel();
-            (self.playback.is_running, self.playback.due_ms) = (true, f64::MIN);
+            self.begin_time_move();
+            self.playback.is_running = true;
+            self.playback.due_ms = f64::MIN;
         } else if self.playback.is_running {
             self.stop();
         }
@@ -89,11 +95,11 @@ impl Lab {
         self.go_to(if is_forward {
             from + 1
         } else {
-            from.saturating_sub(1).max(self.held.history.earliest().min(from))
+            from.saturating_sub(1).max(self.kept.history.earliest_generation().min(from))
         })
     }
 
-    /// A sign counts from the present generation.
+    /// A number with a sign counts from the present generation.
     pub(super) fn go_to_typed(&mut self, text: &str) -> Result<(), Problem> {
         let number = parse_generation(text.strip_prefix(['+', '-']).unwrap_or(text)).ok_or(Problem::BadGeneration)?;
         self.go_to(match text.as_bytes()[0] {
@@ -104,8 +110,8 @@ impl Lab {
     }
 
     pub(super) fn go_to(&mut self, to: u128) -> Result<(), Problem> {
-        let earliest = self.held.history.earliest();
-        if to < earliest && to != self.held.history.start().generation {
+        let earliest = self.kept.history.earliest_generation();
+        if to < earliest && to != self.kept.history.start().generation {
             return Err(Problem::BeforeStart(earliest.to_string()));
         } else if to > MAX_GENERATION {
             return Err(Problem::TooFar);
@@ -113,10 +119,10 @@ impl Lab {
             self.stop();
             return Ok(());
         }
-        let mut board = self.begin_travel();
+        let mut board = self.begin_time_move();
         if to < board.generation {
-            board = self.held.history.rewind(to);
-            self.show(board);
+            board = self.kept.history.rewind(to);
+            self.set_board(board);
         }
         self.playback.goal = (board.generation < to).then_some(Goal { from: board.generation, to });
         Ok(())
@@ -126,10 +132,10 @@ impl Lab {
         self.stop();
         let mut board = self.board();
         if let Some(area) = self.selection.filter(|&area| area != board.rule.grid.area()) {
-            board.tree = self.with_room(|universe| universe.store.cropped(board.tree, area))?;
+            board.tree = self.retry_when_full(|universe| universe.store.cropped(board.tree, area))?;
             board.rule = board.rule.on_plane();
         }
-        self.held.identifier = Some(Identifier::new(&mut self.universe, board));
+        self.kept.identifier = Some(Identifier::new(&mut self.universe, board));
         Ok(())
     }
 
@@ -150,28 +156,33 @@ impl Lab {
 
     /// Does a little of what there is to do, and tells whether there is more.
     pub fn work(&mut self) -> bool {
-        let (held, universe) = (&mut self.held, &mut self.universe);
-        let result = match (&mut held.identifier, self.playback.goal) {
+        let kept = &mut self.kept;
+        let universe = &mut self.universe;
+        let result = match (&mut kept.identifier, self.playback.goal) {
             (Some(identifier), _) => identifier.work(&mut universe.store, FUEL).map(|identity| {
-                self.reports.extend(identity.map(|it| (Report::Identified(it), Vec::new())));
-                matches!(self.reports.last(), Some((Report::Identified(_), _)))
+                let Some(identity) = identity else { return false };
+                self.reports.push((Report::Identified(identity), Vec::new()));
+                true
             }),
-            (None, Some(goal)) => universe.run(goal.to, FUEL, &|store| held.roots(store)),
+            (None, Some(goal)) => universe.run(goal.to, FUEL, &|store| kept.roots(store)),
             (None, None) => return false,
         };
         match result {
             Ok(false) => {}
-            Ok(true) => (self.held.identifier, self.playback.goal) = (None, None),
-            Err(RunError::Full(_))
-                if self.held.identifier.as_mut().is_some_and(Identifier::may_retry)
-                    && self.universe.make_room(&|store| self.held.roots(store)).is_ok() => {}
-            Err(RunError::Full(_)) if self.held.history.shed() => {}
+            Ok(true) => {
+                self.kept.identifier = None;
+                self.playback.goal = None;
+            }
+            Err(RunError::StoreFull(_))
+                if self.kept.identifier.as_mut().is_some_and(Identifier::may_retry)
+                    && self.universe.make_room(&|store| self.kept.roots(store)).is_ok() => {}
+            Err(RunError::StoreFull(_)) if self.kept.history.free_memory() => {}
             Err(error) => {
                 self.stop();
                 self.report(Report::Problem(error.into()));
             }
         }
-        self.universe.tidy(&|store| self.held.roots(store));
-        self.held.identifier.is_some() || self.playback.goal.is_some()
+        self.universe.collect_if_worthwhile(&|store| self.kept.roots(store));
+        self.kept.identifier.is_some() || self.playback.goal.is_some()
     }
 }

@@ -1,4 +1,4 @@
-//! What the screen and the Lab say to each other. Both are always of one release, so none of this is versioned.
+//! The screen and the Lab exchange these messages. Both are always of one release, so nothing here is versioned.
 
 use serde::{Deserialize, Serialize};
 use tessera_core::record::Body;
@@ -8,7 +8,7 @@ use crate::identify::Identity;
 use crate::raster::Colours;
 use crate::{Algorithm, Turn};
 
-/// Generations a second at the speeds below 0. From 0 up, a speed is the power of two of generations a frame.
+/// The speeds below 0 run this many generations a second. From 0 up, speed `n` runs 2^n generations a frame.
 pub const SLOW_RATES: [u8; 6] = [1, 2, 4, 8, 15, 30];
 pub const SPEEDS: std::ops::RangeInclusive<i8> = -6..=64;
 
@@ -28,45 +28,46 @@ pub enum Density {
     Dense,
 }
 
-/// What to do with a pattern that comes from outside.
+/// This says what becomes of a pattern that comes from outside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Placing {
+pub enum OpenAs {
     Board,
-    /// As the board, under Conway's rule whatever it says.
-    BoardAsLife,
-    /// To be placed any number of times.
+    /// It becomes the board under Conway's rule, whichever rule it states.
+    ConwayBoard,
+    /// It can be placed any number of times.
     Stamp,
-    /// To be placed once; on an empty board it becomes the board.
+    /// It can be placed once. On an empty board it becomes the board.
     Paste,
 }
 
-/// CSS pixels from the top left of the board.
+/// A place is measured in CSS pixels from the top left of the board.
 pub type Pixel = (f64, f64);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
-    /// CSS pixels, and device pixels to one of them.
+    /// Gives the board's size in CSS pixels, and the number of device pixels in one of them.
     Resize(Pixel, f64),
-    Look(Colours, bool),
-    /// A pointer's number and place, a tool that its button or keys ask for, and whether it is a finger.
+    /// Gives the colours, and whether grid lines are drawn.
+    Appearance(Colours, bool),
+    /// Gives a pointer's number and place, any tool that its button or keys ask for, and whether it is a finger.
     Press(i32, Pixel, Option<Tool>, bool),
     Move(i32, Pixel),
     Release(i32),
     /// The pointer has left, or the browser has taken it over.
-    Abandon(i32),
-    /// By a factor, about a place or else the centre.
+    CancelPointer(i32),
+    /// Zooms by a factor, about a place or else about the centre.
     Zoom(f64, Option<Pixel>),
     Pan(Pixel),
     Fit,
     Follow(bool),
-    /// Moves the keyboard's cursor, and whether that selects.
-    Cursor(i32, i32, bool),
+    /// Moves the keyboard's cursor by some columns and rows. The flag makes the move extend a selection.
+    MoveCursor(i32, i32, bool),
     /// Toggles the cell under the keyboard's cursor, or places the stamp.
-    Apply,
+    ApplyAtCursor,
     Tool(Tool),
     Run(bool),
     Step,
-    Back,
+    StepBack,
     Reset,
     GoTo(String),
     Speed(i8),
@@ -78,61 +79,61 @@ pub enum Command {
     Copy,
     Cut,
     /// Pastes what was last copied here, for when the system's clipboard cannot be read.
-    PasteOwn,
-    /// The selection, or else the board.
+    PasteLastCopy,
+    /// Clears the selection, or else the board.
     Clear,
-    /// The stamp, or else the selection, or else the board.
+    /// Turns the stamp, or else the selection, or else the board.
     Turn(Turn),
-    /// With a seed.
+    /// Fills at random, from the given seed.
     Fill(Density, u32),
     Rule(String),
     Algorithm(Option<Algorithm>),
     Identify,
-    /// Comes with a file's bytes.
-    Open(Placing),
-    /// Comes with the JSON of a record's body, and may have a note to go with it.
+    /// This comes with the bytes of a file.
+    Open(OpenAs),
+    /// This comes with the JSON of a record's body. It may hold the state of the save form for that record.
     OpenRecord(Option<String>),
-    /// Of the selection, or of the board.
+    /// Exports the selection if the flag is set, and otherwise the board.
     Export(Format, bool),
-    Save,
-    /// The body that answered the last `Save` is now a record.
-    NoteSaved,
-    /// The screen's own state, to be kept in drafts.
-    Note(String),
-    /// Comes with a draft, or with nothing if there is none. No draft is made before this.
-    Restore,
-    /// The page may go away soon.
-    Flush,
+    MakeRecordBody,
+    /// The body that answered the last `MakeRecordBody` is now a record.
+    MarkSaved,
+    /// Gives the state of the save form, which the Lab does not read but brings back with Undo and Redo.
+    FormState(String),
+    /// This comes with a draft, or with nothing if there is none. The Lab reports no draft before this command.
+    RestoreDraft,
+    /// Asks for a draft at once if anything has changed, because the page may go away soon.
+    FlushDraft,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StampView {
-    /// A small picture, as RLE.
+    /// The preview is a small picture, as RLE.
     pub preview: String,
-    /// Unless it is too long to be worth showing.
+    /// The RLE is missing if it is too long to be worth showing.
     pub rle: Option<String>,
 }
 
-/// The board as it is, to come back to after a reload.
+/// A draft holds what the Lab needs to come back after a reload.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LabDraft {
     pub body: Body,
-    pub note: String,
+    pub form_state: String,
     pub is_unsaved: bool,
-    /// The view, the speed and what Reset goes to. Only the Lab reads this.
+    /// This holds the view, the speed and the board that Reset goes to. Only the Lab reads it.
     pub view: String,
 }
 
-/// What changes when the player does something.
+/// This part of the Lab's state changes only when the player does something, or when long work ends.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Controls {
     pub is_running: bool,
-    /// Going to a generation, or identifying.
+    /// The Lab is busy while it goes to a generation or identifies a pattern.
     pub is_busy: bool,
     pub speed: i8,
     pub tool: Tool,
     pub follows: bool,
-    /// Whether the board has been edited since it was opened or saved.
+    /// This is true if the board has been edited since it was opened or saved.
     pub is_unsaved: bool,
     pub can_undo: bool,
     pub can_redo: bool,
@@ -140,25 +141,25 @@ pub struct Controls {
     pub rule: String,
     pub is_bounded: bool,
     pub algorithm: Option<Algorithm>,
-    /// Width and height.
+    /// This is the selection's width and height, in decimal digits.
     pub selection: Option<(String, String)>,
     pub stamp: Option<StampView>,
 }
 
-/// What changes with every frame. Large numbers are decimal digits.
+/// This part of the Lab's state changes with every frame. Large numbers are decimal digits.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Figures {
     pub generation: String,
     pub population: String,
     pub is_hashlife: bool,
     pub scale: String,
-    /// The recent populations, from 0 for the least to 100 for the most.
+    /// The graph has the recent populations, from 0 for the least to 100 for the most.
     pub graph: Vec<u8>,
-    /// Of going to a generation, in percent.
+    /// This is the progress of going to a generation, in percent.
     pub progress: Option<u8>,
-    /// Column, row and whether that cell is alive, while the keyboard's cursor shows.
+    /// While the keyboard's cursor shows, this is its column, its row and whether its cell is alive.
     pub cursor: Option<(String, String, bool)>,
-    /// Filled in by whoever has a clock.
+    /// The Lab has no clock, so its host fills in the two times.
     pub compute_us: u32,
     pub draw_us: u32,
 }
@@ -190,16 +191,18 @@ pub enum Report {
     Problem(Problem),
     /// A file has become the board. It may have a name.
     Opened(Option<String>),
-    Placed,
+    StampPlaced,
     Copied(String),
     Identified(Identity),
-    /// Comes with the file's bytes.
+    /// This comes with the bytes of the file.
     Exported(Format),
-    /// The answer to `Save`: a record's body, unless there was a problem.
-    Saved(Option<Body>),
+    /// This answers `MakeRecordBody`. It has no body if there was a problem.
+    RecordBody(Option<Body>),
     Draft(LabDraft),
-    /// A draft has become the board. This is its note.
-    Restored(String),
-    /// A record or an earlier pattern has become the board. This is its note.
-    Switched(String),
+    /// The draft of a `RestoreDraft` has become the board.
+    DraftRestored,
+    /// The draft of a `RestoreDraft` could not be read, and a problem follows that says why.
+    DraftRefused,
+    /// A record or an earlier pattern has become the board. This is the state of the save form that goes with it.
+    SwitchedPattern(String),
 }

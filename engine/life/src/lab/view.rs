@@ -1,9 +1,9 @@
-//! Which part of the plane is on the screen.
+//! The view says which part of the plane is on the screen.
 
 use serde::{Deserialize, Serialize};
 
 use super::protocol::Pixel;
-use crate::raster::Window;
+use crate::raster::PixelGrid;
 use crate::{Point, Rect};
 
 const MAX_ZOOM: f64 = 64.0;
@@ -12,12 +12,13 @@ const MAX_FITTED_ZOOM: f64 = 24.0;
 /// The centre stays this near to the origin, and no screen shows more, which keeps every sum within an `i128`.
 const REACH: i128 = 1 << 122;
 
+/// Drafts store the view, so the names of the fields are a stored format.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct View {
-    /// The cell at the centre, and how far into it the centre is.
+    /// `cell` is at the centre of the screen, and `within` says how far into that cell the centre lies.
     cell: (i128, i128),
     within: (f64, f64),
-    /// CSS pixels to a cell.
+    /// One cell is this many CSS pixels wide.
     zoom: f64,
     #[serde(skip)]
     screen: Screen,
@@ -47,8 +48,8 @@ impl View {
         self.set_zoom(self.zoom);
     }
 
-    /// Looks where another view does, on this one's screen.
-    pub fn adopt(&mut self, other: Self) {
+    /// Takes the centre and the zoom of another view, and keeps this one's screen.
+    pub fn copy_centre_and_zoom(&mut self, other: Self) {
         *self = Self { screen: self.screen, ..other };
         self.set_zoom(self.zoom);
         self.pan((0.0, 0.0));
@@ -63,19 +64,20 @@ impl View {
         self.screen.ratio
     }
 
-    /// In device pixels.
+    /// Returns the size in device pixels.
     pub fn size(&self) -> (f64, f64) {
         ((self.screen.size.0 * self.screen.ratio).round(), (self.screen.size.1 * self.screen.ratio).round())
     }
 
-    /// Device pixels to a cell. Cells that can be told apart get a whole number, so that all are equal.
+    /// Returns the width of a cell in device pixels. Cells that can be told apart get a whole number, so that all are
+    /// equal.
     pub fn scale(&self) -> f64 {
         let scale = self.zoom * self.screen.ratio;
         if scale >= 2.0 { scale.floor() } else { scale }
     }
 
-    /// As in `14:1` or `1:256`, in CSS pixels to cells.
-    pub fn describe(&self) -> String {
+    /// Spells the ratio of CSS pixels to cells, as in `14:1` or `1:256`.
+    pub fn scale_text(&self) -> String {
         let zoom = self.scale() / self.screen.ratio;
         match 1.0 / zoom {
             ..1.5 => format!("{}:1", zoom.round().max(1.0) as u32),
@@ -88,7 +90,7 @@ impl View {
         Point::new(self.cell.0, self.cell.1)
     }
 
-    /// Cells from the centre cell's corner to a place.
+    /// Returns how many cells a place is from the corner of the centre cell.
     fn offset(&self, (x, y): Pixel) -> (f64, f64) {
         let (width, height) = self.size();
         let along = |at: f64, side: f64, within: f64| (at * self.screen.ratio - side / 2.0) / self.scale() + within;
@@ -101,9 +103,10 @@ impl View {
         self.centre() + Point::new(whole(x), whole(y))
     }
 
-    /// Where a cell's corner is, in device pixels.
+    /// Returns where a cell's corner is, in device pixels.
     pub fn place_of(&self, cell: Point) -> (f64, f64) {
-        let ((width, height), Point { x, y }) = (self.size(), cell - self.centre());
+        let (width, height) = self.size();
+        let Point { x, y } = cell - self.centre();
         let along = |cells: i128, side: f64, within: f64| {
             (side / 2.0 - within * self.scale()).round() + cells as f64 * self.scale()
         };
@@ -114,10 +117,10 @@ impl View {
         Rect::spanning(self.cell_at((0.0, 0.0)), self.cell_at(self.screen.size))
     }
 
-    /// The pixels to draw. On a dense screen one of them is larger than a device pixel, which nobody can see.
-    pub fn window(&self) -> Window {
+    /// Returns the pixels to draw. On a dense screen each is larger than a device pixel, which nobody can see.
+    pub fn window(&self) -> PixelGrid {
         let cells = ((self.screen.ratio / 2.0).ceil() / self.scale()).ceil() as u128;
-        Window::over(self.area(), cells.next_power_of_two().ilog2() as u8)
+        PixelGrid::over(self.area(), cells.next_power_of_two().ilog2() as u8)
     }
 
     fn shift(&mut self, (dx, dy): (f64, f64)) {
@@ -144,12 +147,14 @@ impl View {
     }
 
     fn zoom_to_fit(&self, area: Rect) -> f64 {
-        let ((width, height), size) = (self.screen.size, area.size());
+        let (width, height) = self.screen.size;
+        let size = area.size();
         0.86 * (width / size.x as f64).min(height / size.y as f64)
     }
 
     fn centre_on(&mut self, area: Rect) {
-        let (centre, size) = (area.centre(), area.size());
+        let centre = area.centre();
+        let size = area.size();
         (self.cell, self.within) = ((centre.x, centre.y), ((size.x % 2) as f64 / 2.0, (size.y % 2) as f64 / 2.0));
         self.shift((0.0, 0.0));
     }
@@ -175,7 +180,8 @@ impl View {
 
     /// Pans as little as brings a cell well onto the screen.
     pub fn reveal(&mut self, cell: Point) {
-        let (area, centre) = (self.area(), self.centre());
+        let area = self.area();
+        let centre = self.centre();
         let beyond = |at: i128, min: i128, end: i128| (at - (min + 2)).min(0) + (at - (end - 3)).max(0);
         let moved = centre + Point::new(beyond(cell.x, area.min.x, area.end.x), beyond(cell.y, area.min.y, area.end.y));
         self.cell = (moved.x, moved.y);

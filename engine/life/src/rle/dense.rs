@@ -1,20 +1,20 @@
-//! The quick way through a soup.
+//! This is the fast path for reading the RLE of dense, random patterns.
 
 use super::{MAX_EXTENT, Reader};
 
 pub const DENSE_WORDS: usize = 132;
 
-/// What a byte means to `read_dense`.
+/// This says what one byte means to `read_dense`.
 #[derive(Clone, Copy)]
 #[repr(align(8))]
 struct Dense {
-    /// The length of the run whose letter comes next, as a number and as a row of ones.
+    /// These give the length of the run whose letter comes next, as a number and as a row of ones.
     count: u8,
     cells: u16,
-    /// All ones if the byte ends a run, and if that run is alive.
+    /// `letter` is all ones if the byte ends a run, and `alive` if that run is alive.
     letter: u8,
     alive: u16,
-    /// `COUNT` or `OTHER`, and those of the two that it may not follow.
+    /// `is` holds `COUNT` or `OTHER`. `refuses` holds those of the two that this byte may not follow.
     is: u8,
     refuses: u8,
 }
@@ -26,12 +26,14 @@ impl Dense {
 }
 
 const DENSE_BYTES: [Dense; 256] = {
-    let (mut bytes, mut count) = ([Dense { refuses: Dense::COUNT | Dense::OTHER, ..Dense::BLANK }; 256], 1);
+    let mut bytes = [Dense { refuses: Dense::COUNT | Dense::OTHER, ..Dense::BLANK }; 256];
+    let mut count = 1;
     while count < 10 {
         bytes[(b'0' + count) as usize] = Dense { count, cells: (1 << count) - 1, is: Dense::COUNT, ..Dense::BLANK };
         count += 1;
     }
-    (bytes[b'\n' as usize], bytes[b'\r' as usize]) = (Dense::BLANK, Dense::BLANK);
+    bytes[b'\n' as usize] = Dense::BLANK;
+    bytes[b'\r' as usize] = Dense::BLANK;
     bytes[b'b' as usize] = Dense { letter: u8::MAX, refuses: 0, ..Dense::BLANK };
     bytes[b'o' as usize] = Dense { alive: u16::MAX, ..bytes[b'b' as usize] };
     bytes
@@ -42,15 +44,20 @@ impl Reader<'_> {
     /// line breaks within one row. Gives the column and row where it started, and how many words of `cells` it has
     /// filled, the first of which starts `skip` cells earlier. It stops before anything else, which `next` then reads.
     ///
-    /// In a soup each byte is a surprise, so this has no branch that depends on the pattern.
+    /// In a random pattern no byte can be predicted, so this has no branch that depends on the cells.
     pub(crate) fn read_dense(
         &mut self,
         skip: impl Fn(u64) -> u64,
         cells: &mut [u16; DENSE_WORDS],
     ) -> (u64, u64, usize) {
-        let (start, first) = (self.x, skip(self.x) as u32);
+        let start = self.x;
+        let first = skip(self.x) as u32;
         let bytes = if start < MAX_EXTENT / 2 { &self.text.as_bytes()[self.offset..] } else { &[] };
-        let (mut filled, mut bits, mut x, mut before, mut taken) = (0, 0u64, first, Dense::BLANK, 0);
+        let mut filled = 0;
+        let mut bits = 0u64;
+        let mut x = first;
+        let mut before = Dense::BLANK;
+        let mut taken = 0;
         for &byte in bytes {
             let dense = DENSE_BYTES[usize::from(byte)];
             if dense.refuses & before.is != 0 {
@@ -58,10 +65,13 @@ impl Reader<'_> {
             }
             bits |= u64::from(before.cells & dense.alive) << x;
             x += u32::from(before.count & dense.letter);
-            (before, taken) = (dense, taken + 1);
+            before = dense;
+            taken += 1;
             if x >= 48 {
                 cells[filled..][..3].copy_from_slice(&[bits as u16, (bits >> 16) as u16, (bits >> 32) as u16]);
-                (filled, bits, x) = (filled + 3, bits >> 48, x - 48);
+                filled += 3;
+                bits >>= 48;
+                x -= 48;
                 if filled + 6 > DENSE_WORDS {
                     break;
                 }

@@ -1,4 +1,4 @@
-//! Run-length encoded patterns, read and written as a stream of runs.
+//! Reads and writes run-length encoded patterns (RLE) as a stream of runs.
 
 mod dense;
 
@@ -14,19 +14,19 @@ pub(super) use dense::DENSE_WORDS;
 pub const MAX_EXTENT: u64 = 1 << 60;
 const LINE_BYTES: usize = 70;
 
-/// What the lines before the cells say.
+/// The header holds what the lines before the cells say.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Header<'a> {
-    /// Width and height. Patterns pasted from forums often have none.
+    /// The size is a width and a height. Patterns pasted from forums often have none.
     pub size: Option<(u64, u64)>,
     pub rule: Option<&'a str>,
-    /// The place of the top left corner, from `#CXRLE Pos=`.
+    /// `#CXRLE Pos=` gives this position of the top left corner.
     pub position: Option<(i64, i64)>,
-    /// Decimal digits, from `#CXRLE Gen=`.
+    /// `#CXRLE Gen=` gives the generation, in decimal digits.
     pub generation: Option<&'a str>,
 }
 
-/// Neighbouring cells of one row, all in one state other than dead.
+/// A run is some neighbouring cells of one row that share a state other than dead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Run {
     pub x: u64,
@@ -76,7 +76,7 @@ impl<'a> Reader<'a> {
         ParseError::at(self.text, self.offset, cause)
     }
 
-    /// An error at the letter of the run that was just given.
+    /// Makes an error at the letter of the run that was just read.
     pub(super) fn error_in_last_run(&self, cause: impl Into<String>) -> ParseError {
         ParseError::at(self.text, self.offset.saturating_sub(1), cause)
     }
@@ -97,7 +97,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Gives the cells that follow on the same line, as they do when a paste has lost its line breaks.
+    /// Returns any cells that follow on the same line, as they do when a paste has lost its line breaks.
     fn read_header(&mut self, line: &'a str) -> Result<&'a str, ParseError> {
         let (mut width, mut height) = (None, None);
         let is_cells = |word: &str| word.contains(['$', '!']) && word.bytes().all(|it| b"0123456789bo$!".contains(&it));
@@ -246,7 +246,7 @@ impl Writer {
         }
     }
 
-    /// The length of the text so far.
+    /// Returns the length of the text so far.
     pub fn bytes(&self) -> usize {
         self.text.len()
     }
@@ -342,7 +342,9 @@ mod tests {
         let mut random = Random::new(3);
         for _ in 0..300 {
             let multi_state = random.chance(50);
-            let (mut x, mut y, mut expected) = (0, 0, Vec::new());
+            let mut x = 0;
+            let mut y = 0;
+            let mut expected = Vec::new();
             for _ in 0..random.below(200) {
                 if random.chance(20) {
                     (x, y) = (0, y + 1 + random.below(3));
@@ -353,7 +355,9 @@ mod tests {
                 expected.push(run);
             }
             let mut writer = Writer::new(&Header::default(), multi_state);
-            expected.iter().for_each(|&run| writer.push(run));
+            for &run in expected.iter() {
+                writer.push(run);
+            }
             let text = writer.finish();
             assert!(text.lines().all(|line| line.len() <= LINE_BYTES));
             assert_eq!(runs(&text), Ok(expected));

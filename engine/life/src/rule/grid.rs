@@ -1,17 +1,17 @@
-//! The shape of the universe, written after a rule's colon as in Golly: `T30,20`, `P30,0`, `K30*,20`.
+//! The grid is the shape of the universe. It follows a rule's colon as in Golly: `T30,20`, `P30,0`, `K30*,20`.
 
 use std::fmt;
 
 use crate::{Point, Rect};
 
 pub const MAX_SIDE: i64 = 2_000_000_000;
-/// Stands for "no edge" in [`Grid::area`]; no cell is as far out.
+/// This stands for "no edge" in [`Grid::area`], since no cell is as far out.
 const FAR: i128 = 1 << 125;
 
-/// How opposite edges are joined.
+/// The topology says how opposite edges are joined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Topology {
-    /// Not at all: the cells beyond an edge are dead.
+    /// The edges are not joined, and the cells beyond them are dead.
     #[default]
     Plane,
     Torus,
@@ -28,13 +28,13 @@ enum Topology {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Grid {
     topology: Topology,
-    /// Width and height; 0 is unbounded.
+    /// The size is a width and a height, where 0 means unbounded.
     size: (i64, i64),
-    /// How far the bottom edge is shifted along the top one, and the right edge along the left one.
+    /// This says how far the bottom edge is shifted along the top one, and the right edge along the left one.
     shift: (i64, i64),
 }
 
-/// One side of a suffix: `30`, `30*`, `30+5` or `30*+1`.
+/// Reads one side of a grid (`30`, `30*`, `30+5` or `30*+1`) as its size, whether it is twisted, and its shift.
 fn parse_side(text: &str) -> Option<(i64, bool, i64)> {
     let (size, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
     let shift = if shift.is_empty() { 0 } else { shift.parse::<i32>().ok()?.into() };
@@ -42,7 +42,7 @@ fn parse_side(text: &str) -> Option<(i64, bool, i64)> {
 }
 
 impl Grid {
-    /// `text` is in lower case, without blanks. An error is the cause.
+    /// `text` must be in lower case and have no blanks. An error says what is wrong with it.
     pub(super) fn parse(text: &str) -> Result<Self, &'static str> {
         const FORM: &str = "a grid is written like T100,80 (a torus) or P100,80 (dead edges)";
         let (letter, sides) = text.split_at_checked(1).ok_or(FORM)?;
@@ -87,24 +87,23 @@ impl Grid {
         self.size != (0, 0)
     }
 
-    /// Whether a pattern behaves the same wherever it lies.
+    /// Tells whether the grid is a torus without a shift, on which a pattern behaves the same wherever it lies.
     pub fn is_plain_torus(self) -> bool {
         self.topology == Topology::Torus && self.shift == (0, 0)
     }
 
-    /// Width and height; 0 is unbounded.
+    /// Returns the width and the height, where 0 means unbounded.
     pub fn size(self) -> (i64, i64) {
         self.size
     }
 
-    /// The cells of the grid.
     pub fn area(self) -> Rect {
         let side = |size: i64| if size == 0 { 2 * FAR } else { size.into() };
         Rect::centred(Point::ORIGIN, Point::new(side(self.size.0), side(self.size.1)))
     }
 
-    /// The cell that is seen at a place inside the grid or just beyond its edge, counting from the top left corner
-    /// in a bounded direction. `None` if that place is always dead.
+    /// Returns the cell that is seen at a place inside the grid or just beyond its edge, or `None` if that place is
+    /// always dead. In a bounded direction, places count from the top left corner.
     pub fn cell_at(self, x: i64, y: i64) -> Option<(i64, i64)> {
         let (width, height) = self.size;
         let beyond = |at: i64, side: i64| if side == 0 { 0 } else { at.div_euclid(side) };
@@ -129,7 +128,7 @@ impl Grid {
     }
 }
 
-/// The suffix with its colon, or nothing for the unbounded plane.
+/// Writes the suffix with its colon, or nothing for the unbounded plane.
 impl fmt::Display for Grid {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (letter, stars) = match self.topology {

@@ -1,8 +1,8 @@
-//! Alan Hensel's letters for the ways in which a number of neighbours can lie.
+//! Alan Hensel's notation has a letter for each way in which a number of neighbours can be arranged.
 
 use super::table::{Block, CENTRE, MOORE, Table, symmetries};
 
-/// One example of each arrangement of up to four neighbours. Five or more are named after their gaps.
+/// This has one example of each arrangement of up to four neighbours. Five or more are named after their gaps.
 #[rustfmt::skip]
 const EXAMPLES: [&[(char, Block)]; 5] = [
     &[(' ', 0)],
@@ -19,7 +19,7 @@ fn arrangements(count: usize) -> impl Iterator<Item = (char, Block)> + Clone {
     EXAMPLES[count.min(8 - count)].iter().map(move |&(letter, block)| (letter, block ^ gaps))
 }
 
-/// The neighbourhoods that a list such as `2-a34q` allows. An error is the cause.
+/// Returns the neighbourhoods that a list such as `2-a34q` allows, or says what is wrong with the list.
 pub fn parse(list: &str) -> Result<Vec<Block>, String> {
     let mut blocks = Vec::new();
     let mut rest = list;
@@ -38,7 +38,7 @@ pub fn parse(list: &str) -> Result<Vec<Block>, String> {
     Ok(blocks)
 }
 
-/// The shortest list for birth, or for survival, in an isotropic table.
+/// Spells the shortest list for birth, or for survival, in an isotropic table.
 pub fn spell(table: &Table, survival: bool) -> String {
     let centre = if survival { CENTRE } else { 0 };
     let spell_count = |count: usize| {

@@ -1,4 +1,4 @@
-//! Rules: what becomes of a cell, how many states there are, and the shape of the universe.
+//! A rule says what becomes of a cell, how many states there are, and what shape the universe has.
 
 mod grid;
 mod hensel;
@@ -16,7 +16,7 @@ use table::{MOORE, Table};
 pub use grid::Grid;
 pub use names::NAMED_RULES;
 
-/// Longer than any rule, so that a huge line is refused at once.
+/// No rule is this long, so a huge line can be refused at once.
 const MAX_RULE_BYTES: usize = 500;
 
 /// The default is Conway's Life on the unbounded plane.
@@ -51,12 +51,12 @@ impl Rule {
         &self.table
     }
 
-    /// Dead, alive, and in a Generations rule the stages of dying.
+    /// Counts the states: dead, alive, and in a Generations rule the stages of dying.
     pub fn states(&self) -> u16 {
         self.states
     }
 
-    /// Whether even and odd generations follow different tables: B0 without S8.
+    /// Tells whether even and odd generations follow different tables, as they do under B0 without S8.
     pub fn alternates(&self) -> bool {
         self.table.lives(0) && !self.table.lives(0o777)
     }

@@ -1,6 +1,6 @@
-//! Rules that are known by a name.
+//! Some rules are known by a name.
 
-/// Names with their rules, in the order in which to offer them.
+/// The Lab offers these names, each with its rule, in this order.
 pub const NAMED_RULES: &[(&str, &str)] = &[
     ("Life", "B3/S23"),
     ("HighLife", "B36/S23"),
@@ -47,12 +47,12 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("Persian Rug", "B234/S"),
 ];
 
-/// A name without its case, blanks and punctuation.
-fn essence(name: &str) -> String {
+/// Drops a name's case, blanks and punctuation.
+fn normalised(name: &str) -> String {
     name.to_lowercase().replace('&', "and").chars().filter(|&it| it.is_alphanumeric() || it == '/').collect()
 }
 
 pub fn look_up(name: &str) -> Option<&'static str> {
-    let wanted = essence(name);
-    NAMED_RULES.iter().chain(OTHER_NAMES).find(|(known, _)| essence(known) == wanted).map(|(_, rule)| *rule)
+    let wanted = normalised(name);
+    NAMED_RULES.iter().chain(OTHER_NAMES).find(|(known, _)| normalised(known) == wanted).map(|(_, rule)| *rule)
 }

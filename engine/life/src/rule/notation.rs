@@ -1,4 +1,4 @@
-//! The spellings of a rule, without its grid.
+//! Reads and writes the spellings of a rule, apart from its grid.
 
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
@@ -15,7 +15,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 );
 const UNKNOWN: &str = "it is not in B/S notation, and is not a known name";
 
-/// A table and a number of states. `text` has no blanks. An error is the cause.
+/// Returns a table and a number of states, or says what is wrong. `text` must have no blanks.
 pub fn parse(text: &str) -> Result<(Table, u16), String> {
     if let Some(map) = text.strip_prefix("MAP") {
         return parse_map(map);
@@ -51,7 +51,7 @@ pub fn parse(text: &str) -> Result<(Table, u16), String> {
     with_states(table, states)
 }
 
-/// Birth, survival and states. Unmarked lists come in the order survival, birth, states.
+/// Splits a rule into birth, survival and states. Unmarked lists come in the order survival, birth, states.
 fn fields(text: &str) -> Option<[Option<&str>; 3]> {
     let mut parts = Vec::new();
     for part in text.split(['/', '_']) {
@@ -62,7 +62,8 @@ fn fields(text: &str) -> Option<[Option<&str>; 3]> {
         }
         parts.push(&part[start..]);
     }
-    let (mut fields, mut unmarked) = ([None; 3], Vec::new());
+    let mut fields = [None; 3];
+    let mut unmarked = Vec::new();
     for part in &parts {
         match ["b", "s", "g", "c"].iter().position(|mark| part.starts_with(mark)) {
             Some(index) if fields[index.min(2)].replace(&part[1..]).is_some() => return None,
@@ -86,7 +87,7 @@ fn with_states(table: Table, states: Option<&str>) -> Result<(Table, u16), Strin
     }
 }
 
-/// The whole table in base 64, for any of the three neighbourhoods.
+/// Reads a whole table in base 64, for any of the three neighbourhoods.
 fn parse_map(text: &str) -> Result<(Table, u16), String> {
     const FORM: &str = "MAP is followed by 86, 22 or 6 characters of base 64";
     let is_whole = |digits: &str| [86, 22, 6].contains(&digits.trim_end_matches('=').len());
@@ -106,7 +107,7 @@ fn parse_map(text: &str) -> Result<(Table, u16), String> {
     with_states(Table::from_fn(|block| bytes[index(block) / 8] << (index(block) % 8) >= 0x80), states)
 }
 
-/// The spelling that Golly writes.
+/// Spells a rule as Golly does.
 pub fn spell(table: &Table, states: u16) -> String {
     let digits = |counts: u16| (0..=8).filter(|n| counts >> n & 1 == 1).map(|n| n.to_string()).collect::<String>();
     let counted = [(MOORE, ""), (VON_NEUMANN, "V"), (HEXAGONAL, "H")]

@@ -1,6 +1,6 @@
-//! What becomes of a cell, for each of the 512 ways its 3 x 3 block can look.
+//! A table says what becomes of a cell for each of the 512 ways in which its 3 x 3 block can look.
 
-/// A block as nine bits in reading order, the top left cell highest. Written in octal, a digit is a row.
+/// A block is nine bits in reading order, with the top left cell highest. In octal, each digit is a row.
 pub type Block = u16;
 
 pub const CENTRE: Block = 0o020;
@@ -11,7 +11,7 @@ pub const VON_NEUMANN: Block = 0o252;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Table([u64; 8]);
 
-/// The eight turns and mirror images of a block.
+/// Returns the eight rotations and reflections of a block.
 pub fn symmetries(block: Block) -> [Block; 8] {
     let upside_down = |block: Block| block >> 6 | block & 0o070 | (block & 0o007) << 6;
     let transposed =
@@ -35,7 +35,7 @@ impl Table {
         Self::from_fn(|block| counts[usize::from(block & CENTRE != 0)] >> (block & neighbours).count_ones() & 1 == 1)
     }
 
-    /// A one-dimensional rule, which writes each row under the last and leaves live cells alone.
+    /// Makes a one-dimensional rule, which writes each row under the last and leaves live cells alone.
     pub fn wolfram(number: u8) -> Self {
         Self::from_fn(|block| block & CENTRE != 0 || number >> (block >> 6) & 1 == 1)
     }
@@ -44,7 +44,7 @@ impl Table {
         self.0[usize::from(block / 64)] >> (block % 64) & 1 == 1
     }
 
-    /// The counts of [`Table::totalistic`], if nothing else matters.
+    /// Returns the counts for [`Table::totalistic`], if the table depends on nothing but counts.
     pub fn counts(&self, neighbours: Block) -> Option<[u16; 2]> {
         let mut counts = [0; 2];
         for block in (0..512).filter(|&block| self.lives(block)) {
@@ -57,7 +57,7 @@ impl Table {
         (0..512).all(|block| symmetries(block)[..2].iter().all(|&image| self.lives(image) == self.lives(block)))
     }
 
-    /// The tables to use at even and at odd generations, in which empty space stays empty.
+    /// Returns the tables for even and for odd generations, in both of which empty space stays empty.
     ///
     /// Under B0 the background comes alive. The cells that are kept are then those that differ from it.
     pub fn without_b0(&self) -> [Self; 2] {

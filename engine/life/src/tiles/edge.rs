@@ -1,12 +1,12 @@
-//! The edge of a bounded grid. Just beyond it lies a copy of the cells that it is joined to, so the kernel needs to
-//! know nothing of topologies.
+//! Handles the edge of a bounded grid. Just beyond it lies a copy of the cells that it is joined to, so the kernel
+//! needs to know nothing of topologies.
 
 use super::{Place, Tiles};
 use crate::kernel::tile::{Plane, Touched, touched};
 use crate::rule::Grid;
 use crate::{Point, Rect};
 
-/// Neighbouring cells of one row of a tile.
+/// A link copies some neighbouring cells of one row of a tile.
 #[derive(Clone, Copy)]
 struct Link {
     from: (u8, u8),
@@ -14,11 +14,11 @@ struct Link {
     length: u8,
 }
 
-/// A tile that the grid's edge runs through or along.
+/// This is a tile that the grid's edge runs through or along.
 pub(super) struct Edge {
     pub tile: usize,
     inside: Box<Plane>,
-    /// Where copies of its cells go, by the tile that they go to.
+    /// The links say where copies of its cells go. They are grouped by the tile that receives them.
     links: Vec<(Place, Vec<Link>)>,
 }
 
@@ -26,9 +26,10 @@ fn in_tile(cell: Point) -> (u8, u8) {
     ((cell.x & 63) as u8, (cell.y & 63) as u8)
 }
 
-/// Each cell of `inside` that is seen from beyond the grid's edge, with the place where it is seen.
-fn images(inside: Rect, grid: Grid) -> Vec<(Point, Point)> {
-    let (area, (width, height)) = (grid.area(), grid.size());
+/// Returns each cell of `inside` that is seen from beyond the grid's edge, with the place where it is seen.
+fn copies_beyond_edge(inside: Rect, grid: Grid) -> Vec<(Point, Point)> {
+    let area = grid.area();
+    let (width, height) = grid.size();
     let origin = Point::new(if width == 0 { 0 } else { area.min.x }, if height == 0 { 0 } else { area.min.y });
     let seen_at = |place: Point| {
         let (x, y) = grid.cell_at((place.x - origin.x) as i64, (place.y - origin.y) as i64)?;
@@ -57,11 +58,17 @@ fn images(inside: Rect, grid: Grid) -> Vec<(Point, Point)> {
 
 impl Edge {
     pub fn new(tile: usize, inside: Rect, grid: Grid) -> Self {
-        let (mut mask, (left, top), size) = (Box::new(Plane::EMPTY), in_tile(inside.min), inside.size());
-        (0..size.y as usize).for_each(|y| *mask.row_mut(usize::from(top) + y) = u64::MAX >> (64 - size.x) << left);
+        let mut mask = Box::new(Plane::EMPTY);
+        let (left, top) = in_tile(inside.min);
+        let size = inside.size();
+        for y in 0..size.y as usize {
+            *mask.row_mut(usize::from(top) + y) = u64::MAX >> (64 - size.x) << left;
+        }
         let mut links: Vec<(Place, Vec<Link>)> = Vec::new();
-        for (cell, image) in images(inside, grid) {
-            let (place, from, to) = (((image.x >> 6) as i64, (image.y >> 6) as i64), in_tile(cell), in_tile(image));
+        for (cell, image) in copies_beyond_edge(inside, grid) {
+            let place = ((image.x >> 6) as i64, (image.y >> 6) as i64);
+            let from = in_tile(cell);
+            let to = in_tile(image);
             let group = links.iter().position(|group| group.0 == place).unwrap_or_else(|| {
                 links.push((place, Vec::new()));
                 links.len() - 1
@@ -95,12 +102,14 @@ impl Edge {
 
 impl Tiles {
     /// Brings the copies of an edge tile's live cells up to date.
-    pub(super) fn copy_across(&mut self, edge: usize) {
-        let (links, source) = (std::mem::take(&mut self.edges[edge].links), self.edges[edge].tile * self.depth);
+    pub(super) fn update_edge_copies(&mut self, edge: usize) {
+        let links = std::mem::take(&mut self.edges[edge].links);
+        let source = self.edges[edge].tile * self.depth;
         for (place, links) in &links {
             let target = self.tile_at(*place);
             let cells = &mut self.cells[self.now];
-            let (source, plane) = (cells[source], &mut cells[target * self.depth]);
+            let source = cells[source];
+            let plane = &mut cells[target * self.depth];
             let (mut any, top, bottom) = (0, plane.row(0), plane.row(63));
             for &Link { from, to, length } in links {
                 let row = plane.row_mut(to.1.into());

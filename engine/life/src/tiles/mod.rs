@@ -3,8 +3,8 @@
 //! A tile has its cells twice, for even and for odd generations. It sleeps while it and the cells around it are as
 //! they were two generations ago, so still lifes and blinkers cost nothing.
 
+mod conversion;
 mod edge;
-mod exchange;
 mod sweep;
 
 use edge::Edge;
@@ -20,24 +20,24 @@ use super::{Point, Rect};
 pub const TILE_LEVEL: u8 = 6;
 /// Tiles count cells in an `i64`.
 pub const MAX_TREE_LEVEL: u8 = 62;
-/// The tile in the middle of a [`Touched`].
+/// This bit of a [`Touched`] stands for the tile in the middle.
 const ITSELF: Touched = 1 << 4;
 
-/// Column and row, in tiles.
+/// A place is a column and a row, counted in tiles.
 type Place = (i64, i64);
 
 #[derive(Clone, Copy, Default)]
 struct Tile {
-    /// The 3 x 3 tiles around it in reading order. Tile 0 is always empty, and stands for those not made yet.
+    /// These are the 3 x 3 tiles around it in reading order. Tile 0 is always empty, and stands for those not made yet.
     around: [u32; 9],
     missing: Touched,
 }
 
-/// One bit for each tile.
+/// The set has one bit for each tile.
 #[derive(Clone, Default)]
-struct Set(Vec<u64>);
+struct TileSet(Vec<u64>);
 
-impl Set {
+impl TileSet {
     #[inline(always)]
     fn add_if(&mut self, tile: usize, condition: bool) {
         self.0[tile / 64] |= u64::from(condition) << (tile % 64);
@@ -54,33 +54,33 @@ impl Set {
 
 pub struct Tiles {
     grid: Grid,
-    /// Whether the grid is a torus of whole tiles, whose edges are simply each other's neighbours.
-    wraps_whole: bool,
-    /// Planes to a tile.
+    /// This is true for a torus of whole tiles, whose edges are simply each other's neighbours.
+    wraps_whole_tiles: bool,
+    /// Each tile has this many planes.
     depth: usize,
-    /// Which of each pair below is the present generation.
+    /// This is the index of the present generation in each of the pairs below.
     now: usize,
     cells: [Vec<Plane>; 2],
-    /// The cells as they last went into the store, and the tiles that have changed since.
+    /// `trees` has the cells as they last went into the store, and `unsaved` the tiles that have changed since.
     trees: [Tree; 2],
-    unsaved: [Set; 2],
+    unsaved: [TileSet; 2],
     tiles: Vec<Tile>,
     places: Vec<Place>,
     by_place: FxHashMap<Place, u32>,
-    /// The tiles that lie inside the grid, clear of its edge. Those that are neither here nor in `edges` are beyond it.
-    inner: Set,
+    /// These tiles lie inside the grid, clear of its edge. Those that are neither here nor in `edges` are beyond it.
+    inner: TileSet,
     edges: Vec<Edge>,
-    /// Those to step next, and those being stepped.
-    awake: Set,
-    stepping: Set,
-    /// The tiles that were loaded, until their second step: the generation before theirs is unknown.
-    fresh: Option<Set>,
-    /// For how many more generations the tiles that are awake will do.
-    blind_steps: usize,
-    loaded: usize,
+    /// `awake` has the tiles to step next, and `stepping` those that are being stepped.
+    awake: TileSet,
+    stepping: TileSet,
+    /// The tiles that were loaded stay awake until their second step, since the generation before theirs is unknown.
+    just_loaded: Option<TileSet>,
+    /// For this many more generations, no change can reach a tile that is not awake.
+    unwatched_steps: usize,
+    loaded_count: usize,
     max_tiles: usize,
-    /// Tiles stepped in the last generation.
-    busy: usize,
+    /// This many tiles were stepped in the last generation.
+    busy_count: usize,
 }
 
 fn area_of((x, y): Place) -> Rect {
@@ -88,30 +88,30 @@ fn area_of((x, y): Place) -> Rect {
 }
 
 impl Tiles {
-    /// How many tiles fit in some memory. Growing needs their vectors twice over.
+    /// Returns how many tiles fit in some memory. A vector that grows needs twice its size.
     pub fn capacity(max_bytes: usize, depth: usize) -> usize {
         (max_bytes / (2 * (2 * depth * size_of::<Plane>() + 100))).max(64)
     }
 
-    /// What one generation costs at present, in fuel.
+    /// Returns what one generation costs at present, in fuel.
     pub fn cost(&self) -> usize {
-        self.busy * self.depth + self.awake.0.len() / 32 + 1
+        self.busy_count * self.depth + self.awake.0.len() / 32 + 1
     }
 
-    /// Whether so many tiles have been made that most may be empty again, as in a spaceship's wake.
-    pub fn is_littered(&self) -> bool {
-        self.tiles.len() > (2 * self.loaded + 1024).min(self.max_tiles)
+    /// Tells whether so many tiles have been made that most may be empty again, as in a spaceship's wake.
+    pub fn needs_reload(&self) -> bool {
+        self.tiles.len() > (2 * self.loaded_count + 1024).min(self.max_tiles)
     }
 
     fn neighbour(&self, (x, y): Place, direction: usize) -> Place {
         let (width, height) = self.grid.size();
         let wrap = |at: i64, side: i64| {
-            if self.wraps_whole && side != 0 { (at + side / 128).rem_euclid(side / 64) - side / 128 } else { at }
+            if self.wraps_whole_tiles && side != 0 { (at + side / 128).rem_euclid(side / 64) - side / 128 } else { at }
         };
         (wrap(x + direction as i64 % 3 - 1, width), wrap(y + direction as i64 / 3 - 1, height))
     }
 
-    /// The tile at a place, which is made if there is none.
+    /// Returns the tile at a place, and makes it if there is none.
     fn tile_at(&mut self, place: Place) -> usize {
         if let Some(&index) = self.by_place.get(&place) {
             return index as usize;
@@ -125,9 +125,10 @@ impl Tiles {
                 self.tiles[from].missing &= !(1 << direction);
             }
         }
-        let (area, grid) = (area_of(place), self.grid.area());
+        let area = area_of(place);
+        let grid = self.grid.area();
         let with_margin = Rect { min: area.min - Point::new(1, 1), end: area.end + Point::new(1, 1) };
-        if self.wraps_whole || with_margin.overlap(grid) == Some(with_margin) {
+        if self.wraps_whole_tiles || with_margin.overlap(grid) == Some(with_margin) {
             self.inner.add_if(index, true);
         } else if let Some(inside) = area.overlap(grid) {
             self.edges.push(Edge::new(index, inside, self.grid));
@@ -139,7 +140,9 @@ impl Tiles {
         let index = self.tiles.len();
         self.tiles.push(Tile { around: [0; 9], missing: 0o777 });
         self.places.push(place);
-        self.cells.iter_mut().for_each(|cells| cells.resize((index + 1) * self.depth, Plane::EMPTY));
+        for cells in &mut self.cells {
+            cells.resize((index + 1) * self.depth, Plane::EMPTY);
+        }
         let [even, odd] = &mut self.unsaved;
         for set in [even, odd, &mut self.inner, &mut self.awake, &mut self.stepping] {
             set.0.resize(index / 64 + 1, 0);
@@ -147,7 +150,7 @@ impl Tiles {
         index
     }
 
-    /// Has the tiles that a change touches stepped next.
+    /// Marks the tiles that a change may reach, so that they are stepped next.
     fn wake(&mut self, tile: usize, touched: Touched) {
         for direction in ones(touched.into()) {
             let neighbour = match self.tiles[tile].around[direction] {
@@ -158,19 +161,19 @@ impl Tiles {
         }
     }
 
-    /// Steps until `most` generations have passed, the fuel is spent or the tiles are littered, and returns how many
-    /// have passed: at least one.
+    /// Steps until `most` generations have passed, the fuel is spent or the tiles should be loaded anew. Returns how
+    /// many generations have passed, which is at least one.
     pub fn run(&mut self, kernel: &mut Kernel, generation: u128, most: u128, fuel: &mut i64) -> u128 {
         let mut passed = 0;
         loop {
-            if self.fresh.is_none() && self.awake.0.iter().all(|&word| word == 0) {
+            if self.just_loaded.is_none() && self.awake.0.iter().all(|&word| word == 0) {
                 self.now ^= ((most - passed) % 2) as usize;
                 return most;
             }
             self.step(kernel, ((generation + passed) % 2) as usize);
             passed += 1;
             *fuel -= self.cost() as i64;
-            if passed == most || *fuel <= 0 || self.is_littered() {
+            if passed == most || *fuel <= 0 || self.needs_reload() {
                 return passed;
             }
         }

@@ -3,12 +3,12 @@
 use super::store::{BITMAP, Id, STACK, Store};
 use crate::bitmap::ones;
 
-/// What to keep of HashLife's findings.
+/// This says which of HashLife's stored results a garbage collection keeps.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Futures {
-    /// Those of every node that is kept.
+    /// The future of every node that is kept is kept too.
     All,
-    /// Only those that are kept for another reason.
+    /// A future is kept only if it is needed for another reason.
     Incidental,
 }
 
@@ -26,11 +26,14 @@ impl Store {
             kept[id.index() / 64] |= 1 << (id.index() % 64);
             if id.0 & BITMAP == 0 {
                 waiting.extend(self.children(id));
-                waiting.extend((futures == Futures::All).then(|| self.any_future(id)));
+                if futures == Futures::All {
+                    waiting.push(self.any_future(id));
+                }
             }
         }
 
-        (self.free, self.used) = (0, kept.iter().map(|word| word.count_ones() as usize).sum::<usize>() - 1);
+        self.free = 0;
+        self.used = kept.iter().map(|word| word.count_ones() as usize).sum::<usize>() - 1;
         for word in (0..kept.len()).rev() {
             self.is_bitmap[word] &= kept[word];
             for node in ones(kept[word] & !self.is_bitmap[word]).map(|bit| Id((word * 64 + bit) as u32)) {
@@ -51,14 +54,14 @@ impl Store {
         self.refill(self.table.len().min((self.slots.len() * 4).next_power_of_two().max(1024)), &kept);
     }
 
-    /// For when the rule changes.
+    /// Drops HashLife's results, which hold for one rule only.
     pub fn forget_futures(&mut self) {
         for index in (0..self.slots.len()).filter(|index| self.is_bitmap[index / 64] >> (index % 64) & 1 == 0) {
             self.set_future(Id(index as u32), 0, Id::EMPTY);
         }
     }
 
-    /// The future of a node, whatever the question was.
+    /// Returns the future that a node has stored, whichever step it is for.
     pub fn any_future(&self, node: Id) -> Id {
         Id(self.slots[node.index()].0[2].get() as u32)
     }

@@ -1,35 +1,37 @@
-//! New trees from old ones. Each operation visits equal parts once, so it costs what is distinct in a pattern.
+//! Makes new trees from old ones. Each operation visits equal parts once, so its cost depends only on what is distinct
+//! in a pattern.
 
 use rustc_hash::FxHashMap;
 
-use super::{Full, Id, LEAF_LEVEL, Store, Tree, level_for, quarter_corner, square};
+use super::{Id, LEAF_LEVEL, Store, StoreFull, Tree, level_for, quarter_corner, square};
 use crate::bitmap::Bitmap;
 use crate::kernel::decay::MAX_PLANES;
 use crate::{Point, Rect, Turn};
 
-/// Remembers the results of a recursion by its arguments.
-type Known<K> = FxHashMap<K, Id>;
+/// This remembers the results of a recursion by its arguments.
+type ResultCache<K> = FxHashMap<K, Id>;
 
-fn remember<K: std::hash::Hash + Eq>(
-    known: &mut Known<K>,
+fn cached<K: std::hash::Hash + Eq>(
+    cache: &mut ResultCache<K>,
     key: K,
-    work: impl FnOnce(&mut Known<K>) -> Result<Id, Full>,
-) -> Result<Id, Full> {
+    work: impl FnOnce(&mut ResultCache<K>) -> Result<Id, StoreFull>,
+) -> Result<Id, StoreFull> {
     /// Equal results take no room in the store, so its cap would not bound this table.
     const MAX_ENTRIES: usize = 1 << 22;
-    if let Some(&id) = known.get(&key) {
+    if let Some(&id) = cache.get(&key) {
         return Ok(id);
-    } else if known.len() >= MAX_ENTRIES {
-        return Err(Full);
+    } else if cache.len() >= MAX_ENTRIES {
+        return Err(StoreFull);
     }
-    let id = work(known)?;
-    known.insert(key, id);
+    let id = work(cache)?;
+    cache.insert(key, id);
     Ok(id)
 }
 
 impl Store {
-    fn map_planes(&mut self, leaf: Id, change: impl Fn(usize, Bitmap) -> Bitmap) -> Result<Id, Full> {
-        let (mut planes, mut depth) = ([Bitmap::EMPTY; MAX_PLANES], 0);
+    fn map_planes(&mut self, leaf: Id, change: impl Fn(usize, Bitmap) -> Bitmap) -> Result<Id, StoreFull> {
+        let mut planes = [Bitmap::EMPTY; MAX_PLANES];
+        let mut depth = 0;
         for plane in self.planes(leaf) {
             planes[depth] = change(depth, plane);
             depth += 1;
@@ -42,22 +44,22 @@ impl Store {
         &mut self,
         (node, level): (Id, u8),
         order: [usize; 4],
-        leaf: &impl Fn(&mut Self, Id) -> Result<Id, Full>,
-        known: &mut Known<Id>,
-    ) -> Result<Id, Full> {
+        leaf: &impl Fn(&mut Self, Id) -> Result<Id, StoreFull>,
+        cache: &mut ResultCache<Id>,
+    ) -> Result<Id, StoreFull> {
         if node.is_empty() {
             return Ok(node);
         } else if level == LEAF_LEVEL {
             return leaf(self, node);
         }
         let children = self.children(node);
-        remember(known, node, |known| {
-            self.node_from(|store, at| store.rebuild((children[order[at]], level - 1), order, leaf, known))
+        cached(cache, node, |cache| {
+            self.node_from(|store, at| store.rebuild((children[order[at]], level - 1), order, leaf, cache))
         })
     }
 
     /// Every cell goes where [`Turn::cell`] says.
-    pub fn turned(&mut self, tree: Tree, turn: Turn) -> Result<Tree, Full> {
+    pub fn turned(&mut self, tree: Tree, turn: Turn) -> Result<Tree, StoreFull> {
         let order = match turn {
             Turn::Clockwise => [2, 0, 3, 1],
             Turn::Anticlockwise => [1, 3, 0, 2],
@@ -65,11 +67,11 @@ impl Store {
             Turn::TopBottom => [2, 3, 0, 1],
         };
         let leaf = |store: &mut Self, leaf| store.map_planes(leaf, |_, plane| plane.turned(turn));
-        Ok(Tree { root: self.rebuild((tree.root, tree.level), order, &leaf, &mut Known::default())?, ..tree })
+        Ok(Tree { root: self.rebuild((tree.root, tree.level), order, &leaf, &mut ResultCache::default())?, ..tree })
     }
 
-    /// Without the cells whose state a rule with this many states lacks.
-    pub fn with_states(&mut self, tree: Tree, states: u16) -> Result<Tree, Full> {
+    /// Drops the cells whose state does not exist in a rule with this many states.
+    pub fn with_states(&mut self, tree: Tree, states: u16) -> Result<Tree, StoreFull> {
         let leaf = |store: &mut Self, leaf| {
             let mut beyond = Bitmap::EMPTY;
             // Compares each counter with the highest one allowed, from the lowest bit up.
@@ -78,24 +80,31 @@ impl Store {
             }
             store.map_planes(leaf, |_, plane| plane.merge(beyond, |cells, beyond| cells & !beyond))
         };
-        let root = self.rebuild((tree.root, tree.level), [0, 1, 2, 3], &leaf, &mut Known::default())?;
+        let root = self.rebuild((tree.root, tree.level), [0, 1, 2, 3], &leaf, &mut ResultCache::default())?;
         self.tree(root, tree.level)
     }
 
-    /// The cells inside an area.
-    pub fn cropped(&mut self, tree: Tree, area: Rect) -> Result<Tree, Full> {
-        let root = self.cut(tree.root, tree.level, area.moved(-tree.corner()), true, &mut Known::default())?;
+    /// Keeps the cells inside an area.
+    pub fn cropped(&mut self, tree: Tree, area: Rect) -> Result<Tree, StoreFull> {
+        let root = self.cut(tree.root, tree.level, area.moved(-tree.corner()), true, &mut ResultCache::default())?;
         self.tree(root, tree.level)
     }
 
-    /// The cells outside an area.
-    pub fn erased(&mut self, tree: Tree, area: Rect) -> Result<Tree, Full> {
-        let root = self.cut(tree.root, tree.level, area.moved(-tree.corner()), false, &mut Known::default())?;
+    /// Keeps the cells outside an area.
+    pub fn erased(&mut self, tree: Tree, area: Rect) -> Result<Tree, StoreFull> {
+        let root = self.cut(tree.root, tree.level, area.moved(-tree.corner()), false, &mut ResultCache::default())?;
         self.tree(root, tree.level)
     }
 
     /// `area` is counted from the node's corner.
-    fn cut(&mut self, node: Id, level: u8, area: Rect, keep: bool, known: &mut Known<(Id, Rect)>) -> Result<Id, Full> {
+    fn cut(
+        &mut self,
+        node: Id,
+        level: u8,
+        area: Rect,
+        keep: bool,
+        cache: &mut ResultCache<(Id, Rect)>,
+    ) -> Result<Id, StoreFull> {
         let whole = square(Point::ORIGIN, level);
         let area = match area.overlap(whole) {
             Some(part) if part != whole && !node.is_empty() => part,
@@ -108,27 +117,27 @@ impl Store {
                 .map_planes(node, |_, plane| plane.merge(mask, |cells, mask| cells & if keep { mask } else { !mask }));
         }
         let children = self.children(node);
-        remember(known, (node, area), |known| {
+        cached(cache, (node, area), |cache| {
             self.node_from(|store, at| {
-                store.cut(children[at], level - 1, area.moved(-quarter_corner(Point::ORIGIN, level, at)), keep, known)
+                store.cut(children[at], level - 1, area.moved(-quarter_corner(Point::ORIGIN, level, at)), keep, cache)
             })
         })
     }
 
-    /// `under`, with the cells of `over` in place of its own.
-    pub fn overlaid(&mut self, under: Tree, over: Tree) -> Result<Tree, Full> {
+    /// Returns `under` with the cells of `over` in place of its own.
+    pub fn overlaid(&mut self, under: Tree, over: Tree) -> Result<Tree, StoreFull> {
         self.combine(under, over, true)
     }
 
-    /// `under`, dead wherever `over` is not.
-    pub fn subtracted(&mut self, under: Tree, over: Tree) -> Result<Tree, Full> {
+    /// Returns `under` without the cells that `over` has.
+    pub fn subtracted(&mut self, under: Tree, over: Tree) -> Result<Tree, StoreFull> {
         self.combine(under, over, false)
     }
 
-    fn combine(&mut self, under: Tree, over: Tree, adds: bool) -> Result<Tree, Full> {
+    fn combine(&mut self, under: Tree, over: Tree, adds: bool) -> Result<Tree, StoreFull> {
         let level = under.level.max(over.level);
         let roots = [self.padded(under, level)?.root, self.padded(over, level)?.root];
-        let root = self.combine_below(roots, level, adds, &mut Known::default())?;
+        let root = self.combine_below(roots, level, adds, &mut ResultCache::default())?;
         self.tree(root, level)
     }
 
@@ -137,37 +146,44 @@ impl Store {
         [under, over]: [Id; 2],
         level: u8,
         adds: bool,
-        known: &mut Known<[Id; 2]>,
-    ) -> Result<Id, Full> {
+        cache: &mut ResultCache<[Id; 2]>,
+    ) -> Result<Id, StoreFull> {
         if over.is_empty() {
             return Ok(under);
         } else if under.is_empty() || under == over {
             return Ok(if adds { over } else { Id::EMPTY });
         } else if level == LEAF_LEVEL {
-            let (covered, new) = (self.occupied(over), self.all_planes(if adds { over } else { Id::EMPTY }));
+            let covered = self.occupied(over);
+            let new = self.all_planes(if adds { over } else { Id::EMPTY });
             let old = self.all_planes(under).map(|plane| plane.merge(covered, |cells, covered| cells & !covered));
             return self.stack(&std::array::from_fn::<_, MAX_PLANES, _>(|at| old[at].merge(new[at], |a, b| a | b)));
         }
         let (unders, overs) = (self.children(under), self.children(over));
-        remember(known, [under, over], |known| {
-            self.node_from(|store, at| store.combine_below([unders[at], overs[at]], level - 1, adds, known))
+        cached(cache, [under, over], |cache| {
+            self.node_from(|store, at| store.combine_below([unders[at], overs[at]], level - 1, adds, cache))
         })
     }
 
-    pub fn moved(&mut self, tree: Tree, by: Point) -> Result<Tree, Full> {
+    pub fn moved(&mut self, tree: Tree, by: Point) -> Result<Tree, StoreFull> {
         if by == Point::ORIGIN || tree.is_empty() {
             return Ok(tree);
         }
         let level = level_for(tree.area().moved(by)).max(tree.level);
         let outer = self.padded(tree, level + 1)?;
         let start = Tree { level, ..tree }.corner() - outer.corner() - by;
-        let root = self.window(self.children(outer.root), level, start, &mut Known::default())?;
+        let root = self.window(self.children(outer.root), level, start, &mut ResultCache::default())?;
         self.tree(root, level)
     }
 
-    /// The node that starts somewhere in the first of four nodes of its own level. Within one move, the level
-    /// decides the start.
-    fn window(&mut self, around: [Id; 4], level: u8, start: Point, known: &mut Known<[Id; 4]>) -> Result<Id, Full> {
+    /// Cuts a node out of four nodes of its own level, starting somewhere in the first. Within one move the level
+    /// decides the start, so the start need not be part of the cache's key.
+    fn window(
+        &mut self,
+        around: [Id; 4],
+        level: u8,
+        start: Point,
+        cache: &mut ResultCache<[Id; 4]>,
+    ) -> Result<Id, StoreFull> {
         if start == Point::ORIGIN || around == [Id::EMPTY; 4] {
             return Ok(around[0]);
         } else if level == LEAF_LEVEL {
@@ -179,14 +195,15 @@ impl Store {
             }
             return self.stack(&planes[..depth]);
         }
-        let (children, half) = (around.map(|node| self.children(node)), level - 1);
+        let children = around.map(|node| self.children(node));
+        let half = level - 1;
         let (left, top) = ((start.x >> half) as usize, (start.y >> half) as usize);
         let rest = Point::new(start.x & ((1 << half) - 1), start.y & ((1 << half) - 1));
         let child = |x: usize, y: usize| children[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
-        remember(known, around, |known| {
+        cached(cache, around, |cache| {
             self.node_from(|store, at| {
                 let around = [0, 1, 2, 3].map(|part| child(left + at % 2 + part % 2, top + at / 2 + part / 2));
-                store.window(around, half, rest, known)
+                store.window(around, half, rest, cache)
             })
         })
     }

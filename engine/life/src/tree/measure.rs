@@ -1,4 +1,4 @@
-//! How many cells a tree has, and where.
+//! Measures how many cells a tree has, and where they are.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -6,16 +6,16 @@ use super::{Id, LEAF_LEVEL, Store, Tree};
 use crate::kernel::decay;
 use crate::{Point, Rect};
 
-/// A number of cells that are not dead.
+/// The population counts all cells that are not dead.
 pub type Population = ethnum::U256;
 
 /// An `f32` holds every whole number below this.
 const EXACT_BELOW: f64 = (1 << 24) as f64;
 
-/// How much a pattern repeats itself.
+/// A census shows how much a pattern repeats itself.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Census {
-    /// Nodes of one level that have cells, and how many of them differ.
+    /// `all` counts the nodes of one level that have cells, and `distinct` how many of them differ.
     pub all: f64,
     pub distinct: usize,
 }
@@ -25,8 +25,8 @@ fn side(level: u8) -> f64 {
 }
 
 impl Store {
-    /// The population over the side, which an `f32` can hold at every level. A node remembers it.
-    fn weight(&self, node: Id, level: u8) -> f32 {
+    /// Returns the population divided by the side, which an `f32` can hold at every level. The node caches it.
+    fn population_per_side(&self, node: Id, level: u8) -> f32 {
         if node.is_empty() {
             return 0.0;
         } else if level == LEAF_LEVEL {
@@ -34,15 +34,16 @@ impl Store {
         }
         let known = &self.slots[node.index()].0[3];
         if known.get() == 0 {
-            let weight: f32 = self.children(node).into_iter().map(|child| self.weight(child, level - 1) / 2.0).sum();
-            known.set(weight.to_bits().into());
+            let population_per_side: f32 =
+                self.children(node).into_iter().map(|child| self.population_per_side(child, level - 1) / 2.0).sum();
+            known.set(population_per_side.to_bits().into());
         }
         f32::from_bits(known.get() as u32)
     }
 
-    /// The share of a node's cells that are not dead.
+    /// Returns the share of a node's cells that are not dead.
     pub fn density(&self, node: Id, level: u8) -> f64 {
-        f64::from(self.weight(node, level)) / side(level)
+        f64::from(self.population_per_side(node, level)) / side(level)
     }
 
     pub fn population(&self, tree: Tree) -> Population {
@@ -50,7 +51,7 @@ impl Store {
     }
 
     fn count(&self, node: Id, level: u8, known: &mut FxHashMap<Id, Population>) -> Population {
-        let roughly = f64::from(self.weight(node, level)) * side(level);
+        let roughly = f64::from(self.population_per_side(node, level)) * side(level);
         if roughly < EXACT_BELOW {
             return Population::from(roughly as u32);
         } else if let Some(&count) = known.get(&node) {
@@ -61,16 +62,18 @@ impl Store {
         count
     }
 
-    /// The smallest rectangle around the cells, if there are any.
+    /// Returns the smallest rectangle around the cells, if there are any.
     pub fn bounds(&self, tree: Tree) -> Option<Rect> {
         let [left, top, right, bottom] = [0, 1, 2, 3].map(|edge| self.margin(tree, edge));
         Some(Rect { min: tree.corner() + Point::new(left?, top?), end: -tree.corner() - Point::new(right?, bottom?) })
     }
 
-    /// The empty columns or rows at the left, top, right or bottom. Only the nodes nearest to that edge are looked at.
+    /// Counts the empty columns or rows at the left, top, right or bottom. Only the nodes nearest to that edge are
+    /// read.
     fn margin(&self, tree: Tree, edge: usize) -> Option<i128> {
         let halves = [[[0, 2], [1, 3]], [[0, 1], [2, 3]], [[1, 3], [0, 2]], [[2, 3], [0, 1]]][edge];
-        let (mut nearest, mut margin) = (FxHashSet::from_iter([tree.root]), 0);
+        let mut nearest = FxHashSet::from_iter([tree.root]);
+        let mut margin = 0;
         for level in (LEAF_LEVEL..tree.level).rev() {
             let half = |half: [usize; 2]| -> FxHashSet<Id> {
                 nearest
@@ -103,7 +106,6 @@ impl Store {
         Census { all: copies.values().sum(), distinct: copies.len() }
     }
 
-    /// The state of one cell.
     pub fn state(&self, tree: Tree, cell: Point) -> u8 {
         let mut state = 0;
         self.visit(tree, LEAF_LEVEL, Rect::spanning(cell, cell), &mut |corner, leaf| {

@@ -1,29 +1,29 @@
-//! Patterns as quadtrees whose equal parts are shared. A tree never changes, so keeping an old one for undo costs
-//! only what differs, and a trillion cells can be edited as long as they repeat.
+//! Patterns are stored as quadtrees whose equal parts are shared. A tree never changes, so keeping an old one for undo
+//! costs only what differs, and a trillion cells can be edited as long as they repeat.
 
+mod builder;
 mod collect;
 mod edit;
 mod measure;
-mod painter;
 mod rows;
 mod store;
 
+pub use builder::{BuildError, MAX_BLOCKS, TreeBuilder};
 pub use collect::Futures;
 pub use measure::{Census, Population};
-pub use painter::{MAX_BLOCKS, PaintError, Painter};
-pub use store::{Full, Id, Store};
+pub use store::{Id, Store, StoreFull};
 
 use super::{Point, Rect};
 
 /// A node of level `n` is 2^n cells a side.
 pub const LEAF_LEVEL: u8 = 4;
-/// So that a tree's quarters are whole tiles.
+/// No tree is smaller, so that its quarters are always whole tiles.
 pub const MIN_LEVEL: u8 = 7;
 /// No cell is read or put further from the origin than half of this. Running for as many generations as can be
 /// counted then leaves every sum of coordinates within an `i128`.
 pub const MAX_LEVEL: u8 = 122;
 
-/// A square of cells with the origin at its centre, and no larger than it must be. So equal patterns are equal.
+/// A tree is the smallest square about the origin that holds its cells, so equal patterns have equal trees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Tree {
     pub root: Id,
@@ -36,7 +36,7 @@ impl Default for Tree {
     }
 }
 
-/// Where a quarter of a node starts.
+/// Returns the first cell of one quarter of a node.
 pub fn quarter_corner(corner: Point, level: u8, quarter: usize) -> Point {
     let half = 1 << (level - 1);
     corner + Point::new(if quarter & 1 == 1 { half } else { 0 }, if quarter >= 2 { half } else { 0 })
@@ -46,7 +46,7 @@ pub fn square(corner: Point, level: u8) -> Rect {
     Rect::sized(corner, Point::new(1 << level, 1 << level))
 }
 
-/// The level of the smallest tree that covers an area.
+/// Returns the level of the smallest tree that covers an area.
 pub fn level_for(area: Rect) -> u8 {
     let reach = [!area.min.x, !area.min.y, area.end.x - 1, area.end.y - 1].into_iter().fold(0, i128::max);
     ((129 - reach.leading_zeros()) as u8).max(MIN_LEVEL)
@@ -57,7 +57,7 @@ impl Tree {
         self.root.is_empty()
     }
 
-    /// The square that its root covers.
+    /// Returns the square that the root covers.
     pub fn area(self) -> Rect {
         square(self.corner(), self.level)
     }
@@ -68,8 +68,8 @@ impl Tree {
 }
 
 impl Store {
-    /// The same cells under a root of at least this level.
-    pub fn padded(&mut self, mut tree: Tree, level: u8) -> Result<Tree, Full> {
+    /// Puts the same cells under a root of at least this level.
+    pub fn padded(&mut self, mut tree: Tree, level: u8) -> Result<Tree, StoreFull> {
         while tree.level < level {
             let mut quarters = self.children(tree.root);
             for (index, quarter) in quarters.iter_mut().enumerate() {
@@ -82,8 +82,8 @@ impl Store {
         Ok(tree)
     }
 
-    /// The tree for a root above a leaf's level.
-    pub fn tree(&mut self, root: Id, level: u8) -> Result<Tree, Full> {
+    /// Makes the smallest tree for a root, which must be above a leaf's level.
+    pub fn tree(&mut self, root: Id, level: u8) -> Result<Tree, StoreFull> {
         let mut tree = self.padded(Tree { root, level }, MIN_LEVEL)?;
         while tree.level > MIN_LEVEL {
             let quarters = self.children(tree.root).map(|quarter| self.children(quarter));
@@ -95,31 +95,42 @@ impl Store {
         Ok(tree)
     }
 
-    /// A node whose quarters come from a function of the store and their number.
-    pub fn node_from(&mut self, mut quarter: impl FnMut(&mut Self, usize) -> Result<Id, Full>) -> Result<Id, Full> {
+    /// Makes a node by calling `quarter` with the store and each number from 0 to 3.
+    pub fn node_from(
+        &mut self,
+        mut quarter: impl FnMut(&mut Self, usize) -> Result<Id, StoreFull>,
+    ) -> Result<Id, StoreFull> {
         let children = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
         self.node(children)
     }
 
     /// Replaces nodes of one level. Each is given with its column and row, counted in such nodes from the origin.
-    pub fn replace(&mut self, tree: Tree, level: u8, nodes: &mut [(i64, i64, Id)]) -> Result<Tree, Full> {
+    pub fn replace(&mut self, tree: Tree, level: u8, nodes: &mut [(i64, i64, Id)]) -> Result<Tree, StoreFull> {
         let reach = nodes.iter().fold(0, |reach, &(x, y, _)| reach | (x ^ x >> 63) | (y ^ y >> 63));
         let tree = self.padded(tree, (65 - reach.leading_zeros()) as u8 + level)?;
         let root = self.replace_below(tree.root, tree.level - level, true, nodes)?;
         self.tree(root, tree.level)
     }
 
-    fn replace_below(&mut self, node: Id, height: u8, is_root: bool, nodes: &mut [(i64, i64, Id)]) -> Result<Id, Full> {
+    fn replace_below(
+        &mut self,
+        node: Id,
+        height: u8,
+        is_root: bool,
+        nodes: &mut [(i64, i64, Id)],
+    ) -> Result<Id, StoreFull> {
         match nodes.last() {
             None => return Ok(node),
             Some(last) if height == 0 => return Ok(last.2),
             Some(_) => {}
         }
-        // At the root the deciding bit is the sign, which is set on the near side.
-        let is_near = |at: i64| (at >> (height - 1).min(63) & 1 == 1) == is_root;
-        let (north, south) = split(nodes, |it| is_near(it.1));
-        let ((nw, ne), (sw, se)) = (split(north, |it| is_near(it.0)), split(south, |it| is_near(it.0)));
-        let (children, parts) = (self.children(node), [nw, ne, sw, se]);
+        // At the root the deciding bit is the sign, which is set to the north and to the west.
+        let is_first_half = |at: i64| (at >> (height - 1).min(63) & 1 == 1) == is_root;
+        let (north, south) = split(nodes, |it| is_first_half(it.1));
+        let (nw, ne) = split(north, |it| is_first_half(it.0));
+        let (sw, se) = split(south, |it| is_first_half(it.0));
+        let children = self.children(node);
+        let parts = [nw, ne, sw, se];
         self.node_from(|store, at| store.replace_below(children[at], height - 1, false, parts[at]))
     }
 
@@ -144,10 +155,10 @@ impl Store {
             _ => None,
         };
         if level <= wanted {
-            return if node.is_empty() {
-            } else {
-                visit(corner, node)
-            };
+            if !node.is_empty() {
+                visit(corner, node);
+            }
+            return;
         }
         for (at, child) in self.children(node).into_iter().enumerate().filter(|(_, child)| !child.is_empty()) {
             self.visit_below(child, level - 1, quarter_corner(corner, level, at), wanted, area, visit);
@@ -155,7 +166,7 @@ impl Store {
     }
 }
 
-/// The items that pass a test, and the rest.
+/// Moves the items that pass a test to the front, and returns them and the rest.
 fn split<T>(items: &mut [T], test: impl Fn(&T) -> bool) -> (&mut [T], &mut [T]) {
     let mut passed = 0;
     for index in 0..items.len() {

@@ -1,4 +1,4 @@
-//! The cells of a tree in reading order.
+//! Walks through the cells of a tree in reading order.
 
 use std::ops::ControlFlow;
 
@@ -25,9 +25,12 @@ impl Store {
         if nodes.len() > MAX_BLOCKS {
             return ControlFlow::Break(());
         } else if level == LEAF_LEVEL {
-            return (0..16).try_for_each(|row| {
-                nodes.iter().try_for_each(|&(x, leaf)| self.leaf_runs(leaf, row, Point::new(x, y + row as i128), visit))
-            });
+            for row in 0..16 {
+                for &(x, leaf) in nodes {
+                    self.leaf_runs(leaf, row, Point::new(x, y + row as i128), visit)?;
+                }
+            }
+            return ControlFlow::Continue(());
         }
         let half = 1 << (level - 1);
         for (first, y) in [(0, y), (2, y + half)] {
@@ -51,12 +54,18 @@ impl Store {
         let cells = u64::from(self.occupied(leaf).row(row));
         let at = |x: usize| start + Point::new(x as i128, 0);
         if self.planes(leaf).nth(1).is_none() {
-            return ones(cells & !(cells << 1)).try_for_each(|x| visit(at(x), (cells >> x).trailing_ones().into(), 1));
+            for x in ones(cells & !(cells << 1)) {
+                visit(at(x), (cells >> x).trailing_ones().into(), 1)?;
+            }
+        } else {
+            for x in ones(cells) {
+                visit(at(x), 1, decay::state_at(self.planes(leaf), x, row))?;
+            }
         }
-        ones(cells).try_for_each(|x| visit(at(x), 1, decay::state_at(self.planes(leaf), x, row)))
+        ControlFlow::Continue(())
     }
 
-    /// Every cell that is not dead, with its state, in reading order. `None` if there are more than `most`.
+    /// Returns every cell that is not dead, with its state, in reading order, or `None` if there are more than `most`.
     pub fn cells(&self, tree: Tree, most: u32) -> Option<Vec<(Point, u8)>> {
         let mut cells = Vec::new();
         let mut add = |start: Point, length: u64, state| {

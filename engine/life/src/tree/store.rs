@@ -1,26 +1,27 @@
-//! The nodes of all trees, each stored once.
+//! The store holds the nodes of all trees, and each distinct node only once.
 
 use std::cell::Cell;
 
 use crate::bitmap::Bitmap;
 use crate::kernel::decay::MAX_PLANES;
 
-/// A square of cells. Equal squares of one level have equal ids. Ids are stable until they are collected.
+/// An id names a square of cells. Equal squares of one level have equal ids, which last until they are collected.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Id(pub(super) u32);
 
-/// Marks the id of a slot that holds a bitmap.
+/// This bit marks the id of a slot that holds a bitmap.
 pub(super) const BITMAP: u32 = 1 << 26;
-/// The bits of a table entry that are its id. The rest are part of the hash, which spares most comparisons.
+/// These bits of a table entry are its id. The rest are part of the hash, which spares most comparisons.
 pub(super) const ID_BITS: u32 = 2 * BITMAP - 1;
-/// The third child of a stack: a leaf of several planes, whose first two children are its lowest plane and the rest.
+/// A stack is a leaf of several planes. Its first two children are its lowest plane and the rest, and its third is this
+/// marker.
 pub(super) const STACK: Id = Id(u32::MAX);
-/// A slot, and its share of a table that is at least 3/8 full.
+/// This covers a slot and its share of a table that is at least 3/8 full.
 const BYTES_PER_SLOT: usize = 43;
 const FIRST_TABLE_BITS: u32 = 10;
 
 impl Id {
-    /// Of any level.
+    /// The empty square has this id at every level.
     pub const EMPTY: Self = Self(0);
 
     pub fn is_empty(self) -> bool {
@@ -35,9 +36,10 @@ impl Id {
 /// The memory cap is reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the pattern needs more than the memory limit")]
-pub struct Full;
+pub struct StoreFull;
 
-/// A bitmap, or a node: two words of children, its future with what that is the future of, and its weight.
+/// A slot holds a bitmap or a node. A node has two words of children, one with its future and that future's step key,
+/// and one with its population per side.
 #[derive(Clone)]
 #[repr(align(32))]
 pub(super) struct Slot(pub [Cell<u64>; 4]);
@@ -45,15 +47,15 @@ pub(super) struct Slot(pub [Cell<u64>; 4]);
 pub struct Store {
     /// Slot 0 is all zeros, so the empty id reads as an empty bitmap and as a node of empty children.
     pub(super) slots: Vec<Slot>,
-    /// One bit for each slot.
+    /// This has one bit for each slot.
     pub(super) is_bitmap: Vec<u64>,
-    /// The first free slot, whose first word is the next; 0 ends the list.
+    /// This is the first free slot, whose first word names the next. The list ends with 0.
     pub(super) free: usize,
     pub(super) used: usize,
     max_slots: usize,
-    /// Open addressing with linear probing; 0 is a vacancy.
+    /// The table uses open addressing with linear probing, and 0 marks a vacancy.
     pub(super) table: Vec<u32>,
-    /// Takes what is read only to bring it into the cache, so that the compiler keeps the read.
+    /// Values that are read only to bring them into the cache are stored here, so that the compiler keeps the read.
     fetched: Cell<u64>,
 }
 
@@ -83,7 +85,8 @@ impl Store {
         let max_slots = (max_bytes / BYTES_PER_SLOT).clamp(256, BITMAP as usize - 1);
         // Untouched pages cost nothing, whereas growing would need the old and the new at once, and wasm never gives
         // memory back. If so much cannot be had, the cap is what can.
-        let (mut slots, mut table) = (Vec::new(), Vec::new());
+        let mut slots = Vec::new();
+        let mut table = Vec::new();
         let max_slots = std::iter::successors(Some(max_slots), |count| Some(count / 2))
             .find(|&count| {
                 slots.try_reserve_exact(count + 1).is_ok()
@@ -95,7 +98,7 @@ impl Store {
         Self { slots, is_bitmap: vec![0], free: 0, used: 0, max_slots, table, fetched: Cell::new(0) }
     }
 
-    /// Slots in use.
+    /// Counts the slots in use.
     pub fn used(&self) -> usize {
         self.used
     }
@@ -104,7 +107,7 @@ impl Store {
         self.max_slots
     }
 
-    /// North-west, north-east, south-west, south-east.
+    /// The order is north-west, north-east, south-west, south-east.
     #[inline(always)]
     pub fn children(&self, node: Id) -> [Id; 4] {
         let words = &self.slots[node.index()].0;
@@ -112,14 +115,14 @@ impl Store {
         [Id(top as u32), Id((top >> 32) as u32), Id(bottom as u32), Id((bottom >> 32) as u32)]
     }
 
-    /// A leaf that has no dying cells.
+    /// Reads a leaf, which must have no dying cells.
     #[inline(always)]
     pub fn bitmap(&self, leaf: Id) -> Bitmap {
         let [a, b, c, d] = &self.slots[leaf.index()].0;
         Bitmap([a.get(), b.get(), c.get(), d.get()])
     }
 
-    /// The planes of any leaf, up to its highest one with a cell.
+    /// Yields the planes of any leaf, up to the highest that has a cell.
     #[inline]
     pub fn planes(&self, mut leaf: Id) -> impl Iterator<Item = Bitmap> {
         std::iter::from_fn(move || {
@@ -135,11 +138,13 @@ impl Store {
 
     pub fn all_planes(&self, leaf: Id) -> [Bitmap; MAX_PLANES] {
         let mut planes = [Bitmap::EMPTY; MAX_PLANES];
-        planes.iter_mut().zip(self.planes(leaf)).for_each(|(plane, bitmap)| *plane = bitmap);
+        for (plane, bitmap) in planes.iter_mut().zip(self.planes(leaf)) {
+            *plane = bitmap;
+        }
         planes
     }
 
-    /// The cells of a leaf that are not dead.
+    /// Returns the cells of a leaf that are not dead.
     #[inline]
     pub fn occupied(&self, leaf: Id) -> Bitmap {
         if leaf.0 & BITMAP != 0 {
@@ -149,7 +154,7 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn node(&mut self, [nw, ne, sw, se]: [Id; 4]) -> Result<Id, Full> {
+    pub fn node(&mut self, [nw, ne, sw, se]: [Id; 4]) -> Result<Id, StoreFull> {
         let (top, bottom) = (pack(nw, ne), pack(sw, se));
         if top | bottom == 0 {
             return Ok(Id::EMPTY);
@@ -157,10 +162,13 @@ impl Store {
         self.intern(hash_pair(top, bottom), 0, [top, bottom, 0, 0], |it| (it[0].get(), it[1].get()) == (top, bottom))
     }
 
-    /// Several nodes. Their lookups wait for memory together, and not one after the other.
+    /// Makes several nodes at once, so that their lookups wait for memory together and not one after the other.
     #[inline(always)]
-    pub fn nodes<const N: usize>(&mut self, children: [[Id; 4]; N]) -> Result<[Id; N], Full> {
-        let (mut hashes, mut entries, mut nodes, mut fetched) = ([0; N], [0; N], [Id::EMPTY; N], 0);
+    pub fn nodes<const N: usize>(&mut self, children: [[Id; 4]; N]) -> Result<[Id; N], StoreFull> {
+        let mut hashes = [0; N];
+        let mut entries = [0; N];
+        let mut nodes = [Id::EMPTY; N];
+        let mut fetched = 0;
         for (at, [nw, ne, sw, se]) in children.into_iter().enumerate() {
             hashes[at] = hash_pair(pack(nw, ne), pack(sw, se));
             entries[at] = self.table[self.place(hashes[at])];
@@ -182,31 +190,31 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn leaf(&mut self, bitmap: Bitmap) -> Result<Id, Full> {
+    pub fn leaf(&mut self, bitmap: Bitmap) -> Result<Id, StoreFull> {
         if bitmap.is_empty() {
             return Ok(Id::EMPTY);
         }
         self.intern(hash_bitmap(bitmap.0), BITMAP, bitmap.0, |it| (0..4).all(|k| it[k].get() == bitmap.0[k]))
     }
 
-    /// A leaf of any number of planes.
-    pub fn stack(&mut self, planes: &[Bitmap]) -> Result<Id, Full> {
+    /// Makes a leaf of any number of planes.
+    pub fn stack(&mut self, planes: &[Bitmap]) -> Result<Id, StoreFull> {
         planes.iter().rev().try_fold(Id::EMPTY, |higher, &plane| {
             let plane = self.leaf(plane)?;
             if higher.is_empty() { Ok(plane) } else { self.node([plane, higher, STACK, STACK]) }
         })
     }
 
-    /// What HashLife has found for a node, if it was for this question, which is not 0.
+    /// Returns what HashLife has stored for a node, if that was for this step key. No key is 0.
     #[inline(always)]
-    pub fn future(&self, node: Id, question: u32) -> Option<Id> {
+    pub fn future(&self, node: Id, step_key: u32) -> Option<Id> {
         let word = self.slots[node.index()].0[2].get();
-        ((word >> 32) as u32 == question).then_some(Id(word as u32))
+        ((word >> 32) as u32 == step_key).then_some(Id(word as u32))
     }
 
     #[inline(always)]
-    pub fn set_future(&self, node: Id, question: u32, future: Id) {
-        self.slots[node.index()].0[2].set(pack(future, Id(question)));
+    pub fn set_future(&self, node: Id, step_key: u32, future: Id) {
+        self.slots[node.index()].0[2].set(pack(future, Id(step_key)));
     }
 
     #[inline(always)]
@@ -221,8 +229,9 @@ impl Store {
         kind: u32,
         words: [u64; 4],
         is_same: impl Fn(&[Cell<u64>; 4]) -> bool,
-    ) -> Result<Id, Full> {
-        let (mut place, mark) = (self.place(hash), tag(hash) | kind);
+    ) -> Result<Id, StoreFull> {
+        let mut place = self.place(hash);
+        let mark = tag(hash) | kind;
         loop {
             let entry = self.table[place];
             if entry == 0 {
@@ -235,11 +244,12 @@ impl Store {
     }
 
     #[inline]
-    fn add(&mut self, place: usize, mark: u32, words: [u64; 4]) -> Result<Id, Full> {
+    fn add(&mut self, place: usize, mark: u32, words: [u64; 4]) -> Result<Id, StoreFull> {
         if self.used >= self.max_slots {
-            return Err(Full);
+            return Err(StoreFull);
         }
-        let (mut index, slot) = (self.free, Slot(words.map(Cell::new)));
+        let mut index = self.free;
+        let slot = Slot(words.map(Cell::new));
         if index == 0 {
             index = self.slots.len();
             self.slots.push(slot);
@@ -281,7 +291,8 @@ impl Store {
         self.table.resize(length, 0);
         for (word, (&in_use, &bitmaps)) in in_use.iter().zip(&self.is_bitmap).enumerate() {
             // Hashing a batch first lets the table's cache misses overlap.
-            let (mut batch, mut count) = ([(0, 0); 64], 0);
+            let mut batch = [(0, 0); 64];
+            let mut count = 0;
             for bit in crate::bitmap::ones(in_use & !u64::from(word == 0)) {
                 let Some(Slot([a, b, c, d])) = self.slots.get(word * 64 + bit) else { break };
                 let kind = (bitmaps >> bit & 1) as u32 * BITMAP;

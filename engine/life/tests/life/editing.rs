@@ -1,7 +1,7 @@
-//! Each edit of a tree, against the same edit of a map of cells.
+//! Compares each edit of a tree with the same edit of a map of cells.
 
 use tessera_core::random::Random;
-use tessera_life::raster::Window;
+use tessera_life::raster::PixelGrid;
 use tessera_life::tree::Store;
 use tessera_life::{Point, Rect, Turn};
 
@@ -21,15 +21,19 @@ fn mapped(cells: &Cells, to: impl Fn(Point, u8) -> Option<Point>) -> Cells {
 
 #[test]
 fn edits_do_to_a_tree_what_they_do_to_its_cells() {
-    let (mut store, mut random) = (Store::new(MEMORY), Random::new(5));
+    let mut store = Store::new(MEMORY);
+    let mut random = Random::new(5);
     for round in 0..150 {
-        let (states, reach) = ([2, 2, 7, 256][round % 4], [40, 200, 1 << 50][round % 3]);
+        let states = [2, 2, 7, 256][round % 4];
+        let reach = [40, 200, 1 << 50][round % 3];
         let centre = point(&mut random, reach);
         let area = |random: &mut Random| Rect::spanning(point(random, 25), point(random, 25)).moved(centre);
         let [first, second, part] = [(); 3].map(|()| area(&mut random));
-        let (under, over, by) =
-            (soup(&mut random, first, states), soup(&mut random, second, states), point(&mut random, reach));
-        let (tree, other) = (plant(&mut store, &under), plant(&mut store, &over));
+        let under = soup(&mut random, first, states);
+        let over = soup(&mut random, second, states);
+        let by = point(&mut random, reach);
+        let tree = plant(&mut store, &under);
+        let other = plant(&mut store, &over);
         let turn = *random.pick(&[Turn::Clockwise, Turn::Anticlockwise, Turn::LeftRight, Turn::TopBottom]).unwrap();
         let fewer = 2 + random.below(u64::from(states) - 1) as u16;
         let cases = [
@@ -59,15 +63,16 @@ fn edits_do_to_a_tree_what_they_do_to_its_cells() {
 
 #[test]
 fn a_window_shows_every_cell_at_every_level() {
-    let (mut store, mut random) = (Store::new(MEMORY), Random::new(6));
+    let mut store = Store::new(MEMORY);
+    let mut random = Random::new(6);
     for round in 0..120 {
-        let (area, view) = (
-            Rect::spanning(point(&mut random, 50), point(&mut random, 50)),
-            Rect::spanning(point(&mut random, 60), point(&mut random, 60)),
-        );
+        let area = Rect::spanning(point(&mut random, 50), point(&mut random, 50));
+        let view = Rect::spanning(point(&mut random, 60), point(&mut random, 60));
         let soup = soup(&mut random, area, [2, 9][round % 2]);
-        let (tree, window) = (plant(&mut store, &soup), Window::over(view, (round / 2 % 10) as u8));
-        let (mut shades, mut counts) = (vec![0; window.width * window.height], vec![0; window.width * window.height]);
+        let tree = plant(&mut store, &soup);
+        let window = PixelGrid::over(view, (round / 2 % 10) as u8);
+        let mut shades = vec![0; window.width * window.height];
+        let mut counts = vec![0; window.width * window.height];
         window.draw(&store, tree, |at, shade| shades[at] = u32::from(shade));
         for (&(y, x), &state) in &soup {
             let (x, y) = ((x - window.corner.x) >> window.level, (y - window.corner.y) >> window.level);

@@ -1,4 +1,4 @@
-//! Reading and writing pattern files.
+//! Tests the reading and writing of pattern files.
 
 use std::io::Write;
 
@@ -103,13 +103,13 @@ fn giants_meet_a_limit() {
     let bomb = gzip(&vec![b' '; 1 << 20]).repeat(5000);
     assert_eq!(format::read(&mut Store::new(MEMORY), &bomb, None), Err(ReadError::TooLarge));
 
-    // A line whose RLE would be tiny, and too long to read again.
+    // This line's RLE would be tiny, but the line is too long to read again.
     let line = (4..=27)
         .fold("[M2]\n********$\n".to_owned(), |text, level| text + &format!("{level} {0} {0} 0 0\n", level - 3));
     let (mut universe, board) = open(line);
     assert_eq!(format::write(&mut universe.store, &board, Format::Rle, &Colours::default()), Err(WriteError::TooLarge));
 
-    // The deepest that is allowed: a cell in each of 4^119 squares.
+    // This is the deepest tree that is allowed, with a cell in each of 4^119 squares.
     let (mut universe, board) = open(chain(122));
     assert_eq!(universe.store.population(board.tree), tessera_life::tree::Population::ONE << 238u32);
     for format in [Format::Rle, Format::Plaintext] {
@@ -130,7 +130,8 @@ fn another_rule_takes_the_live_cells_of_a_history_pattern() {
 
 #[test]
 fn what_is_written_reads_back() {
-    let (mut store, mut random) = (Store::new(MEMORY), Random::new(8));
+    let mut store = Store::new(MEMORY);
+    let mut random = Random::new(8);
     for round in 0..60 {
         let rule: Rule = ["Life", "B2-a/S12:T61,50", "345/2/4", "2/13/200:P70,70"][round % 4].parse().unwrap();
         let corner = Point::new(random.below(20) as i128 - 25, random.below(20) as i128 - 25);
@@ -198,7 +199,8 @@ fn damaged_files_are_read_or_refused_and_never_panic() {
         "/",
         "*",
     ];
-    let (mut random, mut accepted) = (Random::new(9), 0);
+    let mut random = Random::new(9);
+    let mut accepted = 0;
     let mut store = Store::new(MEMORY);
     for round in 0..rounds {
         let mut bytes = random.pick(&[&GLIDERS[..], &more].concat()).unwrap().as_bytes().to_vec();

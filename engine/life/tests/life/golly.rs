@@ -1,4 +1,5 @@
-//! Against `bgolly` and Golly's collection. `cargo xtask test` installs them where it can, and then runs these.
+//! Compares the engine with `bgolly` on Golly's collection. `cargo xtask test` installs both where it can, and then
+//! runs these tests.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -39,7 +40,8 @@ fn compare(file: &Path, generations: u128, algorithm: Option<Algorithm>) -> Resu
     };
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path().join(if is_macrocell { "out.mc" } else { "out.rle" });
-    let (end, step) = (ours.generation.to_string(), generations.to_string());
+    let end = ours.generation.to_string();
+    let step = generations.to_string();
     let bgolly = |more: &[&str]| {
         Command::new("bgolly").args(["-a", name, "-m", &end, "-i", &step]).args(more).arg(file).output().unwrap()
     };

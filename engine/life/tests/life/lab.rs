@@ -1,11 +1,11 @@
-//! The Lab as its screen drives it.
+//! Drives the Lab as its screen does.
 
 use tessera_core::random::Random;
 use tessera_core::record::Kinds;
 use tessera_core::record::MAX_BODY_BYTES;
 use tessera_life::format::Format;
 use tessera_life::lab::Lab;
-use tessera_life::lab::protocol::{Command, Controls, Density, Placing, Problem, Report, Tool};
+use tessera_life::lab::protocol::{Command, Controls, Density, OpenAs, Problem, Report, Tool};
 use tessera_life::{Algorithm, Turn};
 
 use crate::running::GUN;
@@ -19,7 +19,7 @@ struct Screen {
     now_ms: f64,
 }
 
-/// The middle of a cell, in the view that the Lab starts with.
+/// Returns the middle of a cell, in the view that the Lab starts with.
 fn at(x: i32, y: i32) -> (f64, f64) {
     (327.0 + 14.0 * f64::from(x), 247.0 + 14.0 * f64::from(y))
 }
@@ -31,7 +31,7 @@ impl Screen {
 
     fn with(pattern: &str) -> Self {
         let mut screen = Self::new(crate::MEMORY);
-        screen.give(Command::Open(Placing::Board), pattern.as_bytes());
+        screen.give(Command::Open(OpenAs::Board), pattern.as_bytes());
         screen
     }
 
@@ -54,14 +54,16 @@ impl Screen {
     }
 
     fn send(&mut self, commands: impl IntoIterator<Item = Command>) {
-        commands.into_iter().for_each(|command| self.give(command, &[]));
+        for command in commands {
+            self.give(command, &[]);
+        }
     }
 
     fn drag(&mut self, tool: Tool, from: (f64, f64), to: (f64, f64)) {
         self.send([Command::Press(1, from, Some(tool), false), Command::Move(1, to), Command::Release(1)]);
     }
 
-    /// The whole board as RLE on one line.
+    /// Returns the whole board as RLE on one line.
     fn rle(&mut self) -> String {
         self.lab.apply(Command::Export(Format::Rle, false), &[]);
         let bytes = self.lab.reports().swap_remove(0).1;
@@ -114,7 +116,9 @@ fn speeds_run_from_one_a_second_to_powers_of_two_a_frame() {
     for (speed, expected) in [(-6, 2), (-2, 30), (0, 120), (40, 120 << 40)] {
         let mut screen = Screen::with(GUN);
         screen.send([Command::Speed(speed), Command::Run(true)]);
-        (1..120).for_each(|_| screen.frame());
+        for _ in 1..120 {
+            screen.frame();
+        }
         assert_eq!(screen.lab.figures().generation, u128::to_string(&expected));
     }
 }
@@ -134,16 +138,17 @@ fn stepping_back_retraces_a_run_with_its_edits() {
     while let Some(expected) = seen.pop() {
         assert_eq!(screen.rle(), expected);
         assert_eq!(screen.controls.can_go_back, !seen.is_empty());
-        screen.send([Command::Back]);
+        screen.send([Command::StepBack]);
     }
 }
 
 #[test]
 fn one_step_back_from_far_ahead_is_one_generation() {
-    let (mut screen, mut straight) = (Screen::with(GLIDER), Screen::with(GLIDER));
+    let mut screen = Screen::with(GLIDER);
+    let mut straight = Screen::with(GLIDER);
     let start = screen.rle();
     screen.send(["2^49", "+2^49", "+7", " -7"].map(|text| Command::GoTo(text.into())));
-    screen.send([Command::Back]);
+    screen.send([Command::StepBack]);
     straight.send([Command::GoTo(((1u64 << 50) - 1).to_string())]);
     assert_eq!(screen.rle(), straight.rle());
     screen.send([Command::Reset]);
@@ -168,7 +173,7 @@ fn a_selection_turns_moves_and_goes_through_the_clipboard() {
     screen.drag(Tool::Draw, at(1, 1), at(1, 4));
     screen.send([Command::Turn(Turn::LeftRight)]);
     assert_eq!(screen.rle(), "Pos=0,3 4o$3bo5$9bo!");
-    screen.send([Command::Cut, Command::PasteOwn, Command::Press(1, at(9, 6), None, false), Command::Release(1)]);
+    screen.send([Command::Cut, Command::PasteLastCopy, Command::Press(1, at(9, 6), None, false), Command::Release(1)]);
     assert_eq!((screen.rle().as_str(), &screen.controls.stamp), ("Pos=7,5 4o$3bo3$2bo!", &None));
 }
 
@@ -190,14 +195,15 @@ fn a_change_of_rule_that_drops_cells_says_so_and_can_be_undone() {
     assert_eq!(screen.problem(), Some(Problem::Clipped));
     screen.send([Command::Undo]);
     assert_eq!((screen.rle(), screen.controls.rule.as_str()), (before, "B3/S23"));
-    screen.give(Command::Open(Placing::Board), b"450o!");
+    screen.give(Command::Open(OpenAs::Board), b"450o!");
     screen.send([Command::Rule("Life:T".into())]);
     assert_eq!((screen.problem(), screen.controls.rule.as_str()), (None, "B3/S23:T600,200"));
 }
 
 #[test]
 fn hashlife_forgets_one_rule_under_the_next() {
-    let (mut screen, mut fresh) = (Screen::with(GUN), Screen::with(GUN));
+    let mut screen = Screen::with(GUN);
+    let mut fresh = Screen::with(GUN);
     screen.send([Command::Algorithm(Some(Algorithm::HashLife)), Command::GoTo("64".into()), Command::Reset]);
     for screen in [&mut screen, &mut fresh] {
         screen.send([Command::Rule("HighLife".into()), Command::GoTo("64".into())]);
@@ -209,21 +215,21 @@ fn hashlife_forgets_one_rule_under_the_next() {
 #[test]
 fn a_draft_brings_back_the_board_its_start_and_the_view() {
     let mut screen = Screen::new(crate::MEMORY);
-    screen.send([Command::Restore]);
-    screen.give(Command::Open(Placing::Board), b"x = 2, y = 2, rule = 345/2/4\n2A$BC!");
+    screen.send([Command::RestoreDraft]);
+    screen.give(Command::Open(OpenAs::Board), b"x = 2, y = 2, rule = 345/2/4\n2A$BC!");
     let start = screen.rle();
     screen.send([
         Command::GoTo("9".into()),
         Command::Zoom(0.5, Some((9.0, 9.0))),
-        Command::Note("mine".into()),
-        Command::Flush,
+        Command::FormState("mine".into()),
+        Command::FlushDraft,
     ]);
     let Report::Draft(draft) = screen.reports.pop().unwrap().0 else { panic!("a flush gives a draft") };
     assert!(!draft.is_unsaved, "running a pattern is no unsaved work");
 
     let mut reloaded = Screen::new(crate::MEMORY);
-    reloaded.give(Command::Restore, &serde_json::to_vec(&draft).unwrap());
-    assert_eq!(reloaded.reports.pop().unwrap().0, Report::Restored("mine".into()));
+    reloaded.give(Command::RestoreDraft, &serde_json::to_vec(&draft).unwrap());
+    assert_eq!(reloaded.reports.pop().unwrap().0, Report::DraftRestored);
     assert_eq!((reloaded.rle(), reloaded.lab.scene().place), (screen.rle(), screen.lab.scene().place));
     reloaded.send([Command::Reset]);
     assert_eq!(reloaded.rle(), start);
@@ -233,8 +239,8 @@ fn a_draft_brings_back_the_board_its_start_and_the_view() {
 fn a_giant_saves_as_a_macrocell_and_anything_else_as_rle() {
     for (generation, version) in [("1000", 1), ("2^70", 2)] {
         let mut screen = Screen::with(GUN);
-        screen.send([Command::GoTo(generation.into()), Command::Save]);
-        let Report::Saved(Some(body)) = screen.reports.pop().unwrap().0 else { panic!() };
+        screen.send([Command::GoTo(generation.into()), Command::MakeRecordBody]);
+        let Report::RecordBody(Some(body)) = screen.reports.pop().unwrap().0 else { panic!() };
         assert_eq!(
             (body.version(), Kinds(&[tessera_life::record::KIND]).validate("life", &body, MAX_BODY_BYTES)),
             (Ok(version), Ok(()))
@@ -249,10 +255,12 @@ fn a_giant_saves_as_a_macrocell_and_anything_else_as_rle() {
 #[test]
 fn at_the_memory_cap_it_stops_with_a_message_and_goes_on_working() {
     let mut screen = Screen::new(1 << 20);
-    screen.give(Command::Open(Placing::Board), b"x = 0, y = 0, rule = Seeds\n2o$2bo$o2bo!");
+    screen.give(Command::Open(OpenAs::Board), b"x = 0, y = 0, rule = Seeds\n2o$2bo$o2bo!");
     let start = screen.rle();
     screen.send([Command::Speed(6), Command::Run(true)]);
-    (0..200).for_each(|_| screen.frame());
+    for _ in 0..200 {
+        screen.frame();
+    }
     assert_eq!((screen.problem(), screen.controls.is_running), (Some(Problem::Memory), false));
     assert!(screen.lab.figures().generation.parse::<u32>().unwrap() > 200);
     screen.send([Command::Reset]);
@@ -264,7 +272,8 @@ fn at_the_memory_cap_it_stops_with_a_message_and_goes_on_working() {
 fn any_sequence_of_commands_does_the_same_in_little_memory_as_in_much() {
     let mut collections = 0;
     for seed in 0..12 {
-        let (mut random, mut screens) = (Random::new(seed), [Screen::new(crate::MEMORY), Screen::new(250_000)]);
+        let mut random = Random::new(seed);
+        let mut screens = [Screen::new(crate::MEMORY), Screen::new(250_000)];
         for step in 0..400 {
             let place = (random.below(640) as f64, random.below(480) as f64);
             let tool = *random
@@ -279,20 +288,20 @@ fn any_sequence_of_commands_does_the_same_in_little_memory_as_in_much() {
                 Command::Release(1),
                 Command::GoTo(random.below(150).to_string()),
                 Command::Step,
-                Command::Back,
+                Command::StepBack,
                 Command::Undo,
                 Command::Redo,
                 Command::Cut,
-                Command::PasteOwn,
+                Command::PasteLastCopy,
                 Command::SelectAll,
                 Command::Escape,
-                Command::Apply,
-                Command::Cursor(1, -1, random.chance(50)),
+                Command::ApplyAtCursor,
+                Command::MoveCursor(1, -1, random.chance(50)),
                 Command::Turn(Turn::Clockwise),
                 Command::Fill(Density::Medium, step),
                 Command::Rule(rule.into()),
                 Command::Algorithm(*random.pick(&[None, Some(Algorithm::HashLife)]).unwrap()),
-                Command::Open(*random.pick(&[Placing::Board, Placing::Stamp, Placing::Paste]).unwrap()),
+                Command::Open(*random.pick(&[OpenAs::Board, OpenAs::Stamp, OpenAs::Paste]).unwrap()),
             ];
             let command = random.pick(&commands).unwrap();
             let [much, little] = screens.each_mut().map(|screen| {
@@ -320,11 +329,16 @@ fn no_zoom_or_pan_overflows_or_hides_a_lone_cell() {
         screen.send([
             Command::Turn(Turn::Clockwise),
             Command::Copy,
-            Command::PasteOwn,
+            Command::PasteLastCopy,
             Command::Pan((1e9, -1e9)),
-            Command::Apply,
+            Command::ApplyAtCursor,
         ]);
-        screen.send([Command::Cursor(9, 9, true), Command::Fill(Density::Dense, 1), Command::Escape, Command::Escape]);
+        screen.send([
+            Command::MoveCursor(9, 9, true),
+            Command::Fill(Density::Dense, 1),
+            Command::Escape,
+            Command::Escape,
+        ]);
     }
     screen.send([Command::Fit]);
     assert!(screen.lab.pixels().chunks(4).any(|pixel| pixel != [255; 4]));
@@ -348,13 +362,13 @@ fn busy_tiles_are_shown_as_their_tree_would_be() {
 }
 
 #[test]
-fn undoing_an_opened_pattern_brings_back_the_note_of_the_one_before() {
+fn undoing_an_opened_pattern_brings_back_the_save_form_of_the_one_before() {
     let mut screen = Screen::with(GLIDER);
-    screen.send([Command::Note("glider".into())]);
+    screen.send([Command::FormState("glider".into())]);
     screen.give(Command::OpenRecord(Some("record".into())), br#"{"v":1,"rle":"3o!"}"#);
     for (command, note) in [(Command::Undo, "glider"), (Command::Redo, "record")] {
         screen.send([command]);
-        assert_eq!(screen.reports.pop().unwrap().0, Report::Switched(note.into()));
+        assert_eq!(screen.reports.pop().unwrap().0, Report::SwitchedPattern(note.into()));
     }
 }
 
@@ -376,18 +390,18 @@ fn an_edited_board_is_drafted_before_another_takes_its_place_and_is_unsaved_unti
             .filter_map(|(report, _)| if let Report::Draft(it) = report { Some(it) } else { None });
         drafts.map(|draft| draft.is_unsaved).collect::<Vec<_>>()
     };
-    unsaved_drafts_after(&[Command::Restore]);
+    unsaved_drafts_after(&[Command::RestoreDraft]);
     assert_eq!(
         unsaved_drafts_after(&[
             Command::SelectAll,
             Command::Turn(Turn::Clockwise),
             Command::OpenRecord(None),
-            Command::Flush
+            Command::FlushDraft
         ]),
         [true, false]
     );
     assert_eq!(
-        unsaved_drafts_after(&[Command::Flush, Command::Save, Command::NoteSaved, Command::Flush]),
+        unsaved_drafts_after(&[Command::FlushDraft, Command::MakeRecordBody, Command::MarkSaved, Command::FlushDraft]),
         [true, false]
     );
 }
@@ -395,13 +409,13 @@ fn an_edited_board_is_drafted_before_another_takes_its_place_and_is_unsaved_unti
 #[test]
 fn a_draft_is_due_after_an_edit_even_in_a_run_and_never_after_only_looking() {
     let mut screen = Screen::new(crate::MEMORY);
-    screen.give(Command::Restore, b"{\"v\":99}");
+    screen.give(Command::RestoreDraft, b"{\"v\":99}");
     assert!(matches!(screen.problem(), Some(Problem::Unreadable(_))));
     screen.send([
-        Command::Note("first".into()),
+        Command::FormState("first".into()),
         Command::Resize((300.0, 300.0), 2.0),
         Command::Run(false),
-        Command::Flush,
+        Command::FlushDraft,
     ]);
     assert_eq!(screen.reports, []);
     screen.send([Command::Run(true)]);
@@ -414,7 +428,9 @@ fn a_draft_is_due_after_an_edit_even_in_a_run_and_never_after_only_looking() {
 fn time_whose_edits_are_forgotten_cannot_be_gone_back_to() {
     let mut screen = Screen::with("x = 1, y = 1, rule = B/S012345678\no!");
     screen.send([Command::Speed(0), Command::Run(true)]);
-    (0..400).for_each(|_| screen.send([Command::Cursor(1, 0, false), Command::Apply]));
+    for _ in 0..400 {
+        screen.send([Command::MoveCursor(1, 0, false), Command::ApplyAtCursor]);
+    }
     screen.send([Command::GoTo("9".into())]);
     assert!(matches!(screen.problem(), Some(Problem::BeforeStart(_))));
     screen.send([Command::Reset]);

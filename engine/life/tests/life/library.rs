@@ -22,7 +22,8 @@ fn after(universe: &mut Universe, tree: Tree, generations: u32) -> Tree {
 
 fn is_gun(entry: Entry, period: u32) -> bool {
     let (mut universe, board) = open(entry.rle);
-    let (body, warm) = (universe.store.bounds(board.tree).unwrap(), after(&mut universe, board.tree, 4 * period));
+    let body = universe.store.bounds(board.tree).unwrap();
+    let warm = after(&mut universe, board.tree, 4 * period);
     let mut is_back = |generations: u32| {
         let later = after(&mut universe, warm, generations);
         universe.store.cropped(later, body) == universe.store.cropped(warm, body)
@@ -32,7 +33,7 @@ fn is_gun(entry: Entry, period: u32) -> bool {
     has_period && universe.store.population(later) >= universe.store.population(warm) + 400
 }
 
-/// From generation `lasts` on, and not before, the population repeats every two generations or every four.
+/// Tells whether the population repeats every two or four generations from generation `lasts` on, and not before.
 fn settles_at(entry: Entry, lasts: u32) -> bool {
     let (mut universe, board) = open(entry.rle);
     let mut tree = after(&mut universe, board.tree, lasts - 1);
@@ -44,7 +45,7 @@ fn settles_at(entry: Entry, lasts: u32) -> bool {
     counts[1..].windows(5).all(|counts| counts[0] == counts[4]) && counts[0] != counts[4]
 }
 
-/// A glider on some lane hits it, and leaves it as it was.
+/// Tells whether a glider on some lane hits the pattern and leaves it as it was.
 fn eats(entry: Entry) -> bool {
     let (mut universe, board) = open(entry.rle);
     let glider = format::read(&mut universe.store, b"bo$2bo$3o!", None).unwrap().board.tree;
@@ -59,10 +60,11 @@ fn eats(entry: Entry) -> bool {
     })
 }
 
-/// Its front moves at the speed, and what it leaves stays behind and mounts up.
+/// Tells whether the pattern's front moves at the speed, while what it leaves stays behind and mounts up.
 fn puffs(entry: Entry, label: &str) -> bool {
     let (mut universe, board) = open(entry.rle);
-    let (generations, start) = (96 * 120, universe.store.bounds(board.tree).unwrap());
+    let generations = 96 * 120;
+    let start = universe.store.bounds(board.tree).unwrap();
     let cells = i128::from(generations / label.strip_prefix("c/").unwrap().parse::<u32>().unwrap());
     let end = after(&mut universe, board.tree, generations);
     let mut count_near = |place: Point| {
@@ -84,7 +86,7 @@ fn every_built_in_pattern_behaves_as_labelled() {
             Identity::Repeats { period, dx, dy, .. } => (period, dx, dy),
             other => panic!("{}: {other:?}", entry.name),
         };
-        let is_right = match (category, entry.label) {
+        let is_right = match (category, entry.behaviour) {
             (Category::StillLifes, Behaviour::Still) => motion() == (1, 0, 0),
             (Category::Oscillators, Behaviour::Period(period)) => motion() == (period, 0, 0),
             (Category::Spaceships, Behaviour::Speed(label)) => {
@@ -96,7 +98,7 @@ fn every_built_in_pattern_behaves_as_labelled() {
             (Category::Puffers, Behaviour::Speed(label)) => puffs(entry, label),
             _ => false,
         };
-        assert!(is_right, "{} is not {:?}", entry.name, entry.label);
+        assert!(is_right, "{} is not {:?}", entry.name, entry.behaviour);
         assert!(!entry.credit.is_empty() || entry.name == "Diehard");
         count += 1;
     }

@@ -1,4 +1,4 @@
-//! The Lab's engine, against a plain model of the rules and against Golly.
+//! Tests the Lab's engine against a plain model of the rules and against Golly.
 #![allow(clippy::unwrap_used)]
 
 mod editing;

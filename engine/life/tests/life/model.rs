@@ -1,13 +1,13 @@
-//! Cells in a map, stepped one at a time: too simple to share a mistake with the engine.
+//! The model keeps cells in a map and steps them one at a time. It is too simple to share a mistake with the engine.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use tessera_core::random::Random;
 use tessera_life::rule::Rule;
-use tessera_life::tree::{Painter, Store, Tree};
+use tessera_life::tree::{Store, Tree, TreeBuilder};
 use tessera_life::{Point, Rect};
 
-/// States by row and column.
+/// The map gives the state of each cell by its row and column.
 pub type Cells = BTreeMap<(i128, i128), u8>;
 
 pub fn soup(random: &mut Random, area: Rect, states: u16) -> Cells {
@@ -18,9 +18,11 @@ pub fn soup(random: &mut Random, area: Rect, states: u16) -> Cells {
 }
 
 pub fn plant(store: &mut Store, cells: &Cells) -> Tree {
-    let mut painter = Painter::default();
-    cells.iter().for_each(|(&(y, x), &state)| painter.add(x as i64, y as i64, 1, state).unwrap());
-    painter.finish(store).unwrap()
+    let mut builder = TreeBuilder::default();
+    for (&(y, x), &state) in cells.iter() {
+        builder.add(x as i64, y as i64, 1, state).unwrap();
+    }
+    builder.finish(store).unwrap()
 }
 
 pub fn cells(store: &Store, tree: Tree) -> Cells {
@@ -29,7 +31,9 @@ pub fn cells(store: &Store, tree: Tree) -> Cells {
 
 /// Under B0 the cells are those that differ from the background.
 pub fn step(cells: &Cells, rule: &Rule, generation: u128) -> Cells {
-    let (area, (width, height), table) = (rule.grid.area(), rule.grid.size(), rule.table());
+    let area = rule.grid.area();
+    let (width, height) = rule.grid.size();
+    let table = rule.table();
     let background = |generation: u128| table.lives(0) && (table.lives(0o777) || generation % 2 == 1);
     let (left, top) = (if width == 0 { 0 } else { area.min.x }, if height == 0 { 0 } else { area.min.y });
     let is_alive = |y: i128, x: i128| {

@@ -1,4 +1,4 @@
-//! The spellings of rules.
+//! Tests the spellings of rules.
 
 use tessera_core::random::Random;
 use tessera_life::rule::{NAMED_RULES, Rule};
@@ -71,7 +71,8 @@ fn whatever_is_accepted_is_spelled_so_that_it_reads_back() {
         "B", "S", "/", "/", "0", "2", "3", "4", "8", "-", "a", "k", "z", "H", "V", "C", "W", ":T", ":K", ",", "*", "+",
         "é", "MAP",
     ];
-    let (mut random, mut accepted) = (Random::new(7), 0);
+    let mut random = Random::new(7);
+    let mut accepted = 0;
     for _ in 0..20_000 {
         let text: String = (0..1 + random.below(8)).filter_map(|_| random.pick(&pieces).copied()).collect();
         if let Ok(rule) = text.parse::<Rule>() {

@@ -1,4 +1,4 @@
-//! Both algorithms, with every set of instructions that this processor has.
+//! Tests both algorithms, with every set of instructions that this processor has.
 
 use tessera_core::random::Random;
 use tessera_life::rule::Rule;
@@ -11,7 +11,8 @@ pub const GUN: &str =
 const ACORN: &str = "bo$3bo$2o2b3o!";
 
 fn agrees_with_the_model(rule: &str, area: Rect, seed: u64) {
-    let (rule, mut random) = (rule.parse::<Rule>().unwrap(), Random::new(seed));
+    let rule = rule.parse::<Rule>().unwrap();
+    let mut random = Random::new(seed);
     let first = u128::from(random.below(2));
     let mut history = vec![model::soup(&mut random, area.overlap(rule.grid.area()).unwrap(), rule.states())];
     for passed in 0..24 {
@@ -153,7 +154,7 @@ fn a_pattern_that_outgrows_the_cap_stops_and_can_still_be_shown() {
         let seeds = tessera_life::format::read(&mut universe.store, b"x=0,y=0,rule=Seeds\n2o$2bo$o2bo!", None).unwrap();
         universe.set(seeds.board);
         universe.runner.wanted = algorithm;
-        assert!(matches!(universe.run_to(1 << 20), Err(RunError::Full(_))), "{algorithm:?}");
+        assert!(matches!(universe.run_to(1 << 20), Err(RunError::StoreFull(_))), "{algorithm:?}");
         universe.fall_back();
         let board = universe.board(&|_| Vec::new()).unwrap();
         assert!(universe.store.population(board.tree) > 0);
@@ -174,7 +175,8 @@ fn what_is_too_scattered_for_tiles_goes_to_hashlife() {
 #[test]
 fn a_busy_torus_of_whole_tiles_runs_as_its_endless_tiling_does() {
     let area = Rect::centred(Point::ORIGIN, Point::new(256, 256));
-    let (mut universe, soup) = (Universe::new(MEMORY), model::soup(&mut Random::new(3), area, 2));
+    let mut universe = Universe::new(MEMORY);
+    let soup = model::soup(&mut Random::new(3), area, 2);
     let tree = model::plant(&mut universe.store, &soup);
     universe.set(Board { tree, generation: 0, rule: "Life:T256,256".parse().unwrap() });
     let torus = universe.run_to(255).map(|board| model::cells(&universe.store, board.tree)).unwrap();

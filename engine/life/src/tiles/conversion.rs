@@ -1,19 +1,19 @@
-//! From a tree to tiles, and back.
+//! Converts a tree to tiles, and back.
 
-use super::{MAX_TREE_LEVEL, Set, TILE_LEVEL, Tiles};
+use super::{MAX_TREE_LEVEL, TILE_LEVEL, TileSet, Tiles};
 use crate::Point;
 use crate::bitmap::Bitmap;
 use crate::kernel::decay::{self, MAX_PLANES};
 use crate::kernel::tile::{Plane, touched};
 use crate::rule::Rule;
-use crate::tree::{Full, Id, Store, Tree};
+use crate::tree::{Id, Store, StoreFull, Tree};
 
-/// The column and row of a leaf in its tile, from the quarter that it is in and its quarter of that.
+/// Returns the column and row of a leaf in its tile, given its quarter of the tile and its quarter of that.
 fn leaf_place(outer: usize, inner: usize) -> (usize, usize) {
     (outer % 2 * 2 + inner % 2, outer / 2 * 2 + inner / 2)
 }
 
-fn save_tile(store: &mut Store, planes: &[Plane]) -> Result<Id, Full> {
+fn save_tile(store: &mut Store, planes: &[Plane]) -> Result<Id, StoreFull> {
     store.node_from(|store, outer| {
         store.node_from(|store, inner| {
             let (x, y) = leaf_place(outer, inner);
@@ -22,24 +22,27 @@ fn save_tile(store: &mut Store, planes: &[Plane]) -> Result<Id, Full> {
                 return store.leaf(leaf(only));
             }
             let mut bitmaps = [Bitmap::EMPTY; MAX_PLANES];
-            bitmaps.iter_mut().zip(planes).for_each(|(bitmap, plane)| *bitmap = leaf(plane));
+            for (bitmap, plane) in bitmaps.iter_mut().zip(planes) {
+                *bitmap = leaf(plane);
+            }
             store.stack(&bitmaps[..planes.len()])
         })
     })
 }
 
 impl Tiles {
-    pub fn load(store: &Store, tree: Tree, rule: &Rule, max_bytes: usize) -> Result<Self, Full> {
-        let (depth, (width, height)) = (decay::planes(rule.states()), rule.grid.size());
+    pub fn load(store: &Store, tree: Tree, rule: &Rule, max_bytes: usize) -> Result<Self, StoreFull> {
+        let depth = decay::planes(rule.states());
+        let (width, height) = rule.grid.size();
         let max_tiles = Self::capacity(max_bytes, depth);
         let count = store.census(tree, TILE_LEVEL).all;
         if tree.level > MAX_TREE_LEVEL || count > max_tiles as f64 {
-            return Err(Full);
+            return Err(StoreFull);
         }
         let room = (count as usize * 3 / 2 + 16).min(max_tiles) * depth;
         let mut tiles = Self {
             grid: rule.grid,
-            wraps_whole: rule.grid.is_plain_torus() && width % 128 == 0 && height % 128 == 0,
+            wraps_whole_tiles: rule.grid.is_plain_torus() && width % 128 == 0 && height % 128 == 0,
             depth,
             now: 0,
             cells: [Vec::with_capacity(room), Vec::with_capacity(room)],
@@ -48,33 +51,36 @@ impl Tiles {
             tiles: Vec::new(),
             places: Vec::new(),
             by_place: Default::default(),
-            inner: Set::default(),
+            inner: TileSet::default(),
             edges: Vec::new(),
-            awake: Set::default(),
-            stepping: Set::default(),
-            fresh: None,
-            blind_steps: 0,
-            loaded: 0,
+            awake: TileSet::default(),
+            stepping: TileSet::default(),
+            just_loaded: None,
+            unwatched_steps: 0,
+            loaded_count: 0,
             max_tiles,
-            busy: count as usize,
+            busy_count: count as usize,
         };
         tiles.add_tile((0, 0));
         store.visit(tree, TILE_LEVEL, tree.area(), &mut |corner, node| {
             let index = tiles.tile_at(((corner.x >> 6) as i64, (corner.y >> 6) as i64));
             tiles.load_tile(store, node, index);
         });
-        (0..tiles.edges.len()).for_each(|edge| tiles.copy_across(edge));
+        for edge in 0..tiles.edges.len() {
+            tiles.update_edge_copies(edge);
+        }
         for index in 1..=count as usize {
             let live = tiles.cells[0][index * depth];
             let any = live.0.as_flattened().iter().fold(0, |any, row| any | row);
             tiles.wake(index, touched(any, live.row(0), live.row(63)) | super::ITSELF);
             if tiles.tiles.len() > max_tiles {
-                return Err(Full);
+                return Err(StoreFull);
             }
         }
-        (tiles.fresh, tiles.loaded) = (Some(tiles.awake.clone()), tiles.tiles.len());
+        tiles.just_loaded = Some(tiles.awake.clone());
+        tiles.loaded_count = tiles.tiles.len();
         // Without room to grow they would be loaded again at every step.
-        if tiles.loaded > max_tiles / 16 * 15 { Err(Full) } else { Ok(tiles) }
+        if tiles.loaded_count > max_tiles / 16 * 15 { Err(StoreFull) } else { Ok(tiles) }
     }
 
     fn load_tile(&mut self, store: &Store, node: Id, index: usize) {
@@ -84,14 +90,16 @@ impl Tiles {
                 for (plane, bitmap) in
                     self.cells[0][index * self.depth..][..self.depth].iter_mut().zip(store.planes(leaf))
                 {
-                    (0..16).for_each(|row| plane.0[row][y] |= u64::from(bitmap.row(row)) << (16 * x));
+                    for row in 0..16 {
+                        plane.0[row][y] |= u64::from(bitmap.row(row)) << (16 * x);
+                    }
                 }
             }
         }
     }
 
-    /// The present generation. Only the tiles that have changed are looked at.
-    pub fn tree(&mut self, store: &mut Store) -> Result<Tree, Full> {
+    /// Returns the present generation as a tree. Only the tiles that have changed are read.
+    pub fn tree(&mut self, store: &mut Store) -> Result<Tree, StoreFull> {
         let mut changed = Vec::new();
         for index in self.unsaved[self.now].iter() {
             let (x, y) = self.places[index];
@@ -106,15 +114,18 @@ impl Tiles {
         Ok(self.trees[self.now])
     }
 
-    /// Whether the tiles have two states and are so busy that reading them all is cheaper than making a tree.
+    /// Tells whether the tiles have two states and are so busy that reading them all is cheaper than making a tree.
     pub fn are_best_read_directly(&self) -> bool {
-        self.depth == 1 && self.busy > (self.tiles.len() / 8).max(64)
+        self.depth == 1 && self.busy_count > (self.tiles.len() / 8).max(64)
     }
 
     /// Calls `visit` with the corner and the live cells of each tile.
     pub fn visit(&self, mut visit: impl FnMut(Point, &Plane)) {
-        let (corner, cells) = (|tile: usize| super::area_of(self.places[tile]).min, &self.cells[self.now]);
-        self.inner.iter().for_each(|tile| visit(corner(tile), &cells[tile * self.depth]));
+        let corner = |tile: usize| super::area_of(self.places[tile]).min;
+        let cells = &self.cells[self.now];
+        for tile in self.inner.iter() {
+            visit(corner(tile), &cells[tile * self.depth]);
+        }
         for edge in &self.edges {
             let mut inside = [Plane::EMPTY];
             edge.write_inside(&cells[edge.tile * self.depth..], &mut inside);
@@ -122,7 +133,6 @@ impl Tiles {
         }
     }
 
-    /// The number of live cells.
     pub fn population(&self) -> u64 {
         let mut count = 0;
         self.visit(|_, cells| {
@@ -131,7 +141,7 @@ impl Tiles {
         count
     }
 
-    /// What a collection must keep.
+    /// Returns the nodes that a garbage collection must keep.
     pub fn roots(&self) -> [Id; 2] {
         self.trees.map(|tree| tree.root)
     }

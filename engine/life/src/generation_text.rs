@@ -1,8 +1,9 @@
-//! Numbers of generations as people type them.
+//! Reads numbers of generations as people type them.
 
 use super::MAX_GENERATION;
 
-/// Reads `1000000`, `1,000,000`, `1e6`, `2.5e6` or `2^20`. `None` unless it is a whole number up to the limit.
+/// Reads `1000000`, `1,000,000`, `1e6`, `2.5e6` or `2^20`. Returns `None` unless the text is a whole number up to
+/// [`MAX_GENERATION`].
 pub fn parse_generation(text: &str) -> Option<u128> {
     let text = text.trim().to_lowercase();
     let whole = |text: &str| {

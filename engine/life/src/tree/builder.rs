@@ -2,50 +2,50 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Full, LEAF_LEVEL, Store, Tree};
+use super::{LEAF_LEVEL, Store, StoreFull, Tree};
 use crate::bitmap::{Bitmap, ones};
 use crate::kernel::decay::{self, MAX_PLANES};
 
-/// The most blocks of 16 x 16 cells that one pattern may be spelled out in, counting each plane.
+/// A pattern that is given cell by cell may touch this many blocks of 16 x 16 cells, counting each plane.
 pub const MAX_BLOCKS: usize = 1 << 21;
 const RECENT: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum PaintError {
+pub enum BuildError {
     #[error("the cells touch more than 2,097,152 blocks of 16 x 16; a macrocell file can hold more")]
     TooLarge,
     #[error(transparent)]
-    Full(#[from] Full),
+    StoreFull(#[from] StoreFull),
 }
 
-/// Column and row, in blocks, and the plane.
+/// A place is a column and a row, counted in blocks, and a plane.
 type Place = (i64, i64, u8);
 
-pub struct Painter {
+pub struct TreeBuilder {
     blocks: Vec<Bitmap>,
     places: FxHashMap<Place, u32>,
-    /// The last block used in each column, since files go row by row.
+    /// This caches the last block used in each column, since files go row by row.
     recent: Vec<(Place, u32)>,
 }
 
-impl Default for Painter {
+impl Default for TreeBuilder {
     fn default() -> Self {
         Self { blocks: Vec::new(), places: FxHashMap::default(), recent: vec![((0, 0, u8::MAX), 0); RECENT] }
     }
 }
 
-impl Painter {
+impl TreeBuilder {
     /// Makes room for what a file of some length is likely to hold.
     pub fn for_bytes(bytes: usize) -> Self {
-        let mut painter = Self::default();
-        painter.blocks.reserve(bytes / 128);
-        painter.places.reserve(bytes / 128);
-        painter
+        let mut builder = Self::default();
+        builder.blocks.reserve(bytes / 128);
+        builder.places.reserve(bytes / 128);
+        builder
     }
 
     /// Adds the cells of one row of a block: bit `i` is the cell `i` to the right of column `16 * column`.
     #[inline(always)]
-    fn add_bits(&mut self, column: i64, y: i64, plane: u8, bits: u16) -> Result<(), PaintError> {
+    fn add_bits(&mut self, column: i64, y: i64, plane: u8, bits: u16) -> Result<(), BuildError> {
         let place = (column, y >> 4, plane);
         let slot = (column as usize).wrapping_add(usize::from(plane) * 57) % RECENT;
         if self.recent[slot].0 != place {
@@ -55,24 +55,29 @@ impl Painter {
         Ok(())
     }
 
-    fn block_at(&mut self, place: Place) -> Result<u32, PaintError> {
+    fn block_at(&mut self, place: Place) -> Result<u32, BuildError> {
         let index = *self.places.entry(place).or_insert(self.blocks.len() as u32);
         if index as usize == self.blocks.len() {
             self.blocks.push(Bitmap::EMPTY);
         }
-        if self.blocks.len() > MAX_BLOCKS { Err(PaintError::TooLarge) } else { Ok(index) }
+        if self.blocks.len() > MAX_BLOCKS { Err(BuildError::TooLarge) } else { Ok(index) }
     }
 
     /// Adds live cells to a row, a bit for each from column `16 * column` on.
-    pub fn add_words(&mut self, column: i64, y: i64, words: &[u16]) -> Result<(), PaintError> {
-        (column..).zip(words).filter(|it| *it.1 != 0).try_for_each(|(column, &bits)| self.add_bits(column, y, 0, bits))
+    pub fn add_words(&mut self, column: i64, y: i64, words: &[u16]) -> Result<(), BuildError> {
+        for (column, &bits) in (column..).zip(words) {
+            if bits != 0 {
+                self.add_bits(column, y, 0, bits)?;
+            }
+        }
+        Ok(())
     }
 
-    /// Coordinates and lengths are within 2^62. No cell may be given two states.
+    /// Coordinates and lengths must be within 2^62. No cell may be given two states.
     #[inline]
-    pub fn add(&mut self, x: i64, y: i64, length: u64, state: u8) -> Result<(), PaintError> {
+    pub fn add(&mut self, x: i64, y: i64, length: u64, state: u8) -> Result<(), BuildError> {
         if length / 16 > MAX_BLOCKS as u64 {
-            return Err(PaintError::TooLarge);
+            return Err(BuildError::TooLarge);
         }
         let end = x + length as i64;
         for plane in ones(decay::to_bits(state).into()) {
@@ -86,7 +91,7 @@ impl Painter {
         Ok(())
     }
 
-    pub fn finish(self, store: &mut Store) -> Result<Tree, Full> {
+    pub fn finish(self, store: &mut Store) -> Result<Tree, StoreFull> {
         let depth = self.places.keys().map(|place| place.2 + 1).max().unwrap_or(0);
         let mut leaves = Vec::with_capacity(self.blocks.len());
         store.reserve(self.blocks.len() * 3 / 2);
