@@ -1,4 +1,4 @@
-//! What every worker needs. Natively this builds to nothing.
+//! Every worker uses these functions. Natively this builds to nothing.
 
 #![cfg(target_arch = "wasm32")]
 
@@ -16,13 +16,14 @@ pub fn scope() -> DedicatedWorkerGlobalScope {
 /// A message to the page is an array of some JSON and some bytes.
 pub fn post(report: &impl Serialize, bytes: &[u8]) {
     let bytes = Uint8Array::from(bytes);
-    let _ =
-        scope().post_message_with_transfer(&Array::of2(&to_json(report).into(), &bytes), &Array::of1(&bytes.buffer()));
+    let message = Array::of2(&to_json(report).into(), &bytes);
+    let _ = scope().post_message_with_transfer(&message, &Array::of1(&bytes.buffer()));
 }
 
-/// For a worker that has one report for each job.
+/// Does one job and posts its report. This suits a worker that has exactly one report for each job.
 pub fn answer<J: DeserializeOwned, R: Serialize>(json: &str, work: impl FnOnce(J) -> R) -> Result<(), JsValue> {
-    post(&work(serde_json::from_str(json).map_err(|error| error.to_string())?), &[]);
+    let job = serde_json::from_str(json).map_err(|error| error.to_string())?;
+    post(&work(job), &[]);
     Ok(())
 }
 

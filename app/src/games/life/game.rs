@@ -1,4 +1,4 @@
-//! All that the rest of the app knows about Life.
+//! This is all that the rest of the app knows about Life.
 #![cfg(target_arch = "wasm32")]
 
 use dioxus::prelude::*;
@@ -6,11 +6,11 @@ use tessera_life::record::KIND;
 
 use super::msg;
 use super::routes::{Route, replay_route};
-use super::screens::free::FreeMode;
+use super::screens::free_mode::FreeMode;
 use super::screens::lab::LifeLab;
-use super::screens::list::{LifeRecords, UserRecords};
+use super::screens::record_list::{LifeRecords, UserRecords};
 use super::screens::replay::{OwnReplay, Replay};
-use super::screens::{card, free, lab, paint, preferences, replay, statistics};
+use super::screens::{card, classic, lab, preferences, statistics, thumbnail};
 use crate::kit::game::Game;
 
 pub const GAME: Game = Game {
@@ -26,12 +26,12 @@ pub const GAME: Game = Game {
     moments: statistics::moments,
     endings: &["rle", "cells", "lif", "life", "mc", "mcl", "gz"],
     open_file: lab::open_file,
-    thumbnail: paint::thumbnail,
+    thumbnail: thumbnail::of_record,
     open: |owner, key| replay_route(owner, &key.name),
     resume: || {},
     pause: lab::flush_drafts,
     logout_warning: || None,
-    editors: &[&free::EDITOR, &replay::EDITOR, &lab::EDITOR, &lab::REPLAY_EDITOR],
+    editors: &[&classic::FREE_MODE_EDITOR, &classic::REPLAY_EDITOR, &lab::LAB_EDITOR, &lab::REPLAY_EDITOR],
 };
 
 fn screen(route: Route) -> Element {

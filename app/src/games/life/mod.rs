@@ -1,4 +1,4 @@
-//! Conway's Life on the classic board and in the Lab.
+//! Conway's Life is played on the classic board and in the Lab.
 
 pub mod game;
 mod model;

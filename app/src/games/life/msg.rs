@@ -1,4 +1,4 @@
-//! The messages of the catalogues in `text`, together with the shared ones.
+//! This has the messages of the catalogues in `text`, together with the shared ones.
 #![cfg(target_arch = "wasm32")]
 
 pub use crate::kit::text::msg::*;

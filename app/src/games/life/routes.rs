@@ -1,4 +1,4 @@
-//! The addresses of Life.
+//! These are the addresses of Life.
 
 use crate::kit::model::address::Address;
 use crate::kit::model::routes::routes;
@@ -10,12 +10,12 @@ routes! {
         LifeRecords = Page "/life/records",
         UserRecords { user } = Page "/life/records/:user",
         Replay { user, name } = Board "/life/replay/:user/:name",
-        /// A guest's record, which has no author to name.
+        /// A guest's record has no author to name.
         OwnReplay { name } = Board "/life/replay/:name",
     }
 }
 
-/// Where a saved board is shown. A guest's has no owner.
+/// Returns the address of a saved board. A guest's board has no owner.
 pub fn replay_route(owner: Option<&str>, name: &str) -> Address {
     match owner {
         Some(owner) => Route::Replay { user: owner.into(), name: name.into() }.into(),

@@ -1,7 +1,8 @@
 //! Gives the Lab its clock, its canvas and its messages.
 //!
-//! A message is an array of some JSON and, for some, bytes or a canvas. The first has the memory cap in MiB. Work
-//! is done in slices between messages, so nothing that the player does waits for a long step.
+//! A message from the page is an array of some JSON and an optional attachment, which is bytes or a canvas. The first
+//! message has the memory cap in MiB. Work is done in slices between messages, so nothing that the player does waits
+//! for a long step.
 
 use std::cell::RefCell;
 
@@ -14,13 +15,13 @@ use web_sys::{MessageChannel, OffscreenCanvas, Performance};
 
 use crate::painter::Painter;
 
-/// What computing and drawing may take together, of a frame's 16.7 ms.
+/// Computing and drawing together may take this much of a frame's 16.7 ms.
 const FRAME_BUDGET_MS: f64 = 13.0;
 const MIN_WORK_MS: f64 = 4.0;
 const FIRST_HEAP_BYTES: usize = 48 << 20;
-const FRAME_PATIENCE_MS: i32 = 50;
+const MAX_FRAME_WAIT_MS: i32 = 50;
 /// While going to a generation, the board is shown this often.
-const GLIMPSE_MS: f64 = 100.0;
+const BUSY_DRAW_INTERVAL_MS: f64 = 100.0;
 /// During a run, a draft is made this often if it is quick.
 const RUNNING_DRAFT_MS: f64 = 2000.0;
 
@@ -28,40 +29,45 @@ struct Host {
     lab: Lab,
     painter: Option<Painter>,
     clock: Performance,
-    /// Whether a frame, a slice of work, a timer or a draft has been asked for.
+    /// Each of these is true while a callback of its kind has been asked for and has not yet come.
     awaits_frame: bool,
     awaits_slice: bool,
     awaits_timer: bool,
     awaits_draft: bool,
+    /// A message on this channel starts the next slice of work.
     slices: MessageChannel,
-    /// Work since the board last changed, and the figures then.
+    /// The Lab has worked for this long since it last reported a new generation.
     work_ms: f64,
-    figures: Figures,
+    reported_figures: Figures,
+    /// The last drawing and the last draft took this long, and ended at these times.
     draw_ms: f64,
-    shown_at: f64,
+    drawn_at: f64,
     draft_ms: f64,
     drafted_at: f64,
 }
 
 thread_local! {
     static HOST: RefCell<Option<Host>> = const { RefCell::new(None) };
-    static ON_FRAME: js_sys::Function = callback(Host::frame);
-    static ON_SLICE: js_sys::Function = callback(|host, _| host.slice());
-    static ON_TIMER: js_sys::Function = callback(|host, _| {
-        host.awaits_timer = false;
-        if host.awaits_frame {
-            host.work(FRAME_PATIENCE_MS.into());
-        }
-        host.go_on();
-    });
-    static ON_DRAFT: js_sys::Function = callback(|host, _| host.draft());
+    static ON_FRAME: js_sys::Function = callback(Host::on_frame);
+    static ON_SLICE: js_sys::Function = callback(|host, _| host.on_slice());
+    static ON_TIMER: js_sys::Function = callback(|host, _| host.on_frame_overdue());
+    static ON_DRAFT: js_sys::Function = callback(|host, _| host.on_draft_due());
 }
 
+/// `work` gets the host and, for a frame, the frame's time.
 fn callback(work: fn(&mut Host, f64)) -> js_sys::Function {
     let run = move |time: JsValue| {
-        HOST.with_borrow_mut(|host| host.iter_mut().for_each(|it| work(it, time.as_f64().unwrap_or(0.0))))
+        HOST.with_borrow_mut(|host| {
+            if let Some(host) = host {
+                work(host, time.as_f64().unwrap_or(0.0));
+            }
+        });
     };
     Closure::<dyn Fn(JsValue)>::new(run).into_js_value().unchecked_into()
+}
+
+fn set_timeout(callback: &js_sys::Function, delay_ms: i32) {
+    let _ = scope().set_timeout_with_callback_and_timeout_and_arguments_0(callback, delay_ms);
 }
 
 #[wasm_bindgen]
@@ -79,7 +85,7 @@ pub fn receive(json: &str, attachment: JsValue) -> Result<(), JsValue> {
             }
         }
         host.ask_for_frame();
-        host.go_on();
+        host.report_and_schedule();
         Ok(())
     })
 }
@@ -89,7 +95,8 @@ impl Host {
         let slices = MessageChannel::new()?;
         ON_SLICE.with(|on_slice| slices.port1().set_onmessage(Some(on_slice)));
         let lab = Lab::new(max_bytes);
-        // The allocator grows the memory in small steps, each of which is slow once that is large. What is freed stays.
+        // The allocator grows the memory in small steps, each of which is slow once the memory is large. Allocating and
+        // freeing one big block grows it at once, and wasm never gives it back.
         drop(std::hint::black_box(Vec::<u8>::with_capacity(FIRST_HEAP_BYTES)));
         Ok(Self {
             lab,
@@ -101,41 +108,54 @@ impl Host {
             awaits_draft: false,
             slices,
             work_ms: 0.0,
-            figures: Figures::default(),
+            reported_figures: Figures::default(),
             draw_ms: 0.0,
-            shown_at: 0.0,
+            drawn_at: 0.0,
             draft_ms: 0.0,
             drafted_at: f64::MIN,
         })
     }
 
     fn ask_for_frame(&mut self) {
-        if !std::mem::replace(&mut self.awaits_frame, true) {
+        if !self.awaits_frame {
+            self.awaits_frame = true;
             let _ = ON_FRAME.with(|on_frame| scope().request_animation_frame(on_frame));
         }
     }
 
-    /// Sends what there is to tell, and arranges for what there is to do.
-    fn go_on(&mut self) {
-        self.lab.reports().iter().for_each(|(report, bytes)| post(report, bytes));
-        if self.lab.is_busy() && self.awaits_frame && self.painter.is_some() {
-            // Work would keep the frame waiting. But a hidden page gets none, and then the work goes on.
-            if !std::mem::replace(&mut self.awaits_timer, true) {
-                let _ = ON_TIMER
-                    .with(|it| scope().set_timeout_with_callback_and_timeout_and_arguments_0(it, FRAME_PATIENCE_MS));
+    fn report_and_schedule(&mut self) {
+        for (report, bytes) in self.lab.reports() {
+            post(&report, &bytes);
+        }
+        if self.lab.is_busy() {
+            self.schedule_work();
+        }
+        self.schedule_draft();
+    }
+
+    fn schedule_work(&mut self) {
+        if self.awaits_frame && self.painter.is_some() {
+            // Work now would keep the frame waiting. A hidden page gets no frame, so a timer lets the work go on.
+            if !self.awaits_timer {
+                self.awaits_timer = true;
+                ON_TIMER.with(|on_timer| set_timeout(on_timer, MAX_FRAME_WAIT_MS));
             }
-        } else if self.lab.is_busy() && !std::mem::replace(&mut self.awaits_slice, true) {
-            // Unlike a timer, a message is not delayed.
+        } else if !self.awaits_slice {
+            self.awaits_slice = true;
+            // Browsers delay timers, but not messages.
             let _ = self.slices.port2().post_message(&JsValue::NULL);
         }
+    }
+
+    fn schedule_draft(&mut self) {
         let now = self.clock.now();
-        let is_routine =
+        let is_due_during_run =
             self.lab.is_running() && self.draft_ms < MIN_WORK_MS && now > self.drafted_at + RUNNING_DRAFT_MS;
-        if (self.lab.is_draft_due() || is_routine) && !std::mem::replace(&mut self.awaits_draft, true) {
+        if (self.lab.is_draft_due() || is_due_during_run) && !self.awaits_draft {
+            self.awaits_draft = true;
             // Drafts take a tenth of the time at most, and those of a small board are made at once.
             let wait_ms = (self.drafted_at + 10.0 * self.draft_ms - now).max(0.0);
-            let _ =
-                ON_DRAFT.with(|it| scope().set_timeout_with_callback_and_timeout_and_arguments_0(it, wait_ms as i32));
+            ON_DRAFT.with(|on_draft| set_timeout(on_draft, wait_ms as i32));
         }
     }
 
@@ -145,54 +165,67 @@ impl Host {
         self.work_ms += self.clock.now() - start;
     }
 
-    fn frame(&mut self, time_ms: f64) {
+    fn on_frame(&mut self, time_ms: f64) {
         self.awaits_frame = false;
         if self.lab.is_running() {
             self.ask_for_frame();
             self.lab.tick(time_ms);
             self.work((FRAME_BUDGET_MS - self.draw_ms).max(MIN_WORK_MS));
         }
-        self.show();
-        self.go_on();
+        self.draw_and_report_figures();
+        self.report_and_schedule();
     }
 
-    fn slice(&mut self) {
+    fn on_frame_overdue(&mut self) {
+        self.awaits_timer = false;
+        if self.awaits_frame {
+            self.work(MAX_FRAME_WAIT_MS.into());
+        }
+        self.report_and_schedule();
+    }
+
+    fn on_slice(&mut self) {
         self.awaits_slice = false;
         self.work(MIN_WORK_MS);
-        if !self.lab.is_busy() && self.painter.is_none() {
-            self.show();
-        } else if !self.lab.is_busy()
-            || self.painter.is_some() && self.clock.now() > self.shown_at + GLIMPSE_MS.max(10.0 * self.draw_ms)
-        {
+        let is_done = !self.lab.is_busy();
+        if self.painter.is_none() {
+            if is_done {
+                self.draw_and_report_figures();
+            }
+        } else if is_done || self.clock.now() > self.drawn_at + BUSY_DRAW_INTERVAL_MS.max(10.0 * self.draw_ms) {
             self.ask_for_frame();
         }
-        self.go_on();
+        self.report_and_schedule();
     }
 
-    fn show(&mut self) {
+    fn draw_and_report_figures(&mut self) {
         let start = self.clock.now();
         if let Some(painter) = &mut self.painter {
             painter.paint(self.lab.scene(), self.lab.pixels());
         }
-        let mut figures =
-            Figures { compute_us: self.figures.compute_us, draw_us: self.figures.draw_us, ..self.lab.figures() };
-        self.shown_at = self.clock.now();
-        self.draw_ms = self.shown_at - start;
-        if figures != self.figures {
-            if figures.generation != self.figures.generation {
+        let mut figures = Figures {
+            compute_us: self.reported_figures.compute_us,
+            draw_us: self.reported_figures.draw_us,
+            ..self.lab.figures()
+        };
+        self.drawn_at = self.clock.now();
+        self.draw_ms = self.drawn_at - start;
+        if figures != self.reported_figures {
+            if figures.generation != self.reported_figures.generation {
                 figures.compute_us = (std::mem::take(&mut self.work_ms) * 1000.0) as u32;
             }
             figures.draw_us = (self.draw_ms * 1000.0) as u32;
             post(&Report::Figures(figures.clone()), &[]);
-            self.figures = figures;
+            self.reported_figures = figures;
         }
     }
 
-    fn draft(&mut self) {
+    fn on_draft_due(&mut self) {
         let start = self.clock.now();
-        self.lab.keep_draft();
+        self.lab.report_draft();
         self.drafted_at = self.clock.now();
-        (self.draft_ms, self.awaits_draft) = (self.drafted_at - start, false);
-        self.go_on();
+        self.draft_ms = self.drafted_at - start;
+        self.awaits_draft = false;
+        self.report_and_schedule();
     }
 }

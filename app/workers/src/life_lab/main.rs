@@ -1,4 +1,4 @@
-//! The Life Lab's worker. Natively this builds to nothing.
+//! This is the Life Lab's worker. Natively it builds to nothing.
 
 #[cfg(target_arch = "wasm32")]
 mod host;

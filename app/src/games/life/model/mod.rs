@@ -1,1 +1,8 @@
-//! The logic of the screens of Life. It needs no browser, and is tested natively.
+//! This is the logic of Life's screens. It needs no browser, and is tested natively.
+
+pub mod classic_board;
+pub mod lab;
+pub mod position;
+pub mod record_list;
+pub mod statistics;
+pub mod thumbnail;

@@ -1,13 +1,13 @@
-//! What Life shows, and how it reaches the browser.
+//! The screens show Life's models, and carry out their effects in the browser.
 #![cfg(target_arch = "wasm32")]
 
-pub mod board;
 pub mod card;
-pub mod free;
+pub mod classic;
+pub mod free_mode;
 pub mod lab;
-pub mod list;
-pub mod paint;
+mod links;
 pub mod preferences;
+pub mod record_list;
 pub mod replay;
 pub mod statistics;
-pub mod table;
+pub mod thumbnail;

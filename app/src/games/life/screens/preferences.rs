@@ -1,4 +1,4 @@
-//! The settings of Life that follow the player to other devices.
+//! These settings of Life follow the player to other devices.
 
 use crate::kit::preferences::Preference;
 

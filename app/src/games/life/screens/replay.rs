@@ -1,100 +1,85 @@
-//! Replay Mode: a saved board, one's own or anyone's public one.
+//! Replay Mode shows a saved board, which is one's own or anyone's public one.
 
 use dioxus::prelude::*;
-use tessera_core::record::{Body, BodyError};
 use tessera_life::classic::Board;
-use tessera_life::record::{self as life, Saved};
+use tessera_life::record::KIND;
 
-use super::free;
+use super::classic::{self, BoardHandle, Stage};
 use super::lab::{self, LabReplay};
-use super::table::{Position, Stage};
+use super::links::{AuthorLink, RecordsLink};
+use crate::games::life::model::classic_board::Event;
+use crate::games::life::model::position::{Position, classic_board_of};
 use crate::games::life::msg;
-use crate::games::life::routes::Route;
+use crate::games::life::routes::{Route, replay_route};
 use crate::kit::model::address::Segment;
-use crate::kit::records::drafts::Editor;
 use crate::kit::records::lookup::{Found, Opened};
 use crate::kit::records::save::SaveFormState;
 use crate::kit::records::share::share;
-use crate::kit::session::scope::Scoped;
 use crate::kit::ui::{EmptyState, Glyph, Icon, use_title};
-
-static POSITION: Scoped<Position> = Scoped::new(Position::default);
-static LABEL: Scoped<SaveFormState> = Scoped::new(SaveFormState::default);
-
-/// What is drawn on a replay has a draft too, which opens in Free Mode.
-pub static EDITOR: Editor = Editor {
-    id: "life-replay",
-    kind: life::KIND.id,
-    address: || Route::FreeMode.into(),
-    label: &LABEL,
-    reopens_saved_work: false,
-    work: || Some(free::work_of(&POSITION.peek())),
-    show: free::show,
-    clear: || POSITION.write().is_drawn_on = false,
-    body: free::EDITOR.body,
-    note_saved: |_| {},
-};
 
 #[component]
 pub fn Replay(user: Segment, name: Segment) -> Element {
-    opened(Some(user.0), name.0)
+    look_up_and_replay(Some(user.0), name.0)
 }
 
 #[component]
 pub fn OwnReplay(name: Segment) -> Element {
-    opened(None, name.0)
+    look_up_and_replay(None, name.0)
 }
 
-fn opened(user: Option<String>, name: String) -> Element {
+fn look_up_and_replay(user: Option<String>, name: String) -> Element {
     use_title(&name);
     let title = msg::replay_failed(&name);
     let show = |found: Found| {
-        let saved = classic_board(&found.body)?;
+        let classic_board = classic_board_of(&found.body)?;
         Ok(rsx! {
+            // A newer version of the record starts the replay afresh.
             for key in [found.body.fingerprint().0] {
-                Player { key: "{key}", saved, found: found.clone() }
+                RecordReplay { key: "{key}", classic_board, found: found.clone() }
             }
         })
     };
-    let failed = move |hint| rsx! { div { class: "life", EmptyState { title: title.clone(), hint, div { class: "actions", Links {} } } } };
-    rsx! { Opened { kind: life::KIND.id, user, name, show, failed } }
-}
-
-/// `None` for a board that only the Lab can show.
-fn classic_board(body: &Body) -> Result<Option<Board>, BodyError> {
-    match life::decode_any(body)? {
-        Saved::Rle(rle) => Board::from_rle(&rle).map_err(|error| BodyError::Invalid(error.to_string())),
-        Saved::Macrocell { .. } => Ok(None),
-    }
+    let failed = move |hint| {
+        rsx! {
+            div { class: "life",
+                EmptyState { title: title.clone(), hint, div { class: "actions", Links {} } }
+            }
+        }
+    };
+    rsx! { Opened { kind: KIND.id, user, name, show, failed } }
 }
 
 #[component]
 fn Links() -> Element {
     rsx! {
-        Link { class: "button quiet", to: Route::LifeRecords, Icon { glyph: Glyph::LIST } {msg::records()} }
+        RecordsLink {}
         Link { class: "button quiet", to: Route::FreeMode, Icon { glyph: Glyph::GRID } {msg::free_mode()} }
     }
 }
 
+/// One's own record is edited under its name. Someone else's starts without one.
+fn form_for(found: &Found) -> SaveFormState {
+    found.own.clone().map(|(key, _)| SaveFormState::of(key, found.body.fingerprint())).unwrap_or_default()
+}
+
+/// `classic_board` is `None` for a record that only the Lab can show.
 #[component]
-fn Player(saved: Option<Board>, found: ReadSignal<Found>) -> Element {
-    let label = move || {
-        let Found { body, own, .. } = &*found.peek();
-        own.clone().map(|(key, _)| SaveFormState::of(key, body.fingerprint())).unwrap_or_default()
-    };
-    use_hook(|| {
-        EDITOR.keep();
-        (*POSITION.write(), *LABEL.write()) = (Position::new(saved.unwrap_or_default()), label());
-        EDITOR.start_afresh();
-    });
-    let table = free::use_drafted_table(&EDITOR, POSITION.signal());
-    // The saved pattern is edited, however far it has been run. Only what the player has drawn on it comes along.
-    let edit = move |_| match saved {
+fn RecordReplay(classic_board: Option<Board>, found: ReadSignal<Found>) -> Element {
+    let board = BoardHandle::Replay;
+    let form = move || form_for(&found.peek());
+    use_hook(|| classic::open_replay(Position::new(classic_board.unwrap_or_default()), form()));
+    let is_playing = board.use_is_playing();
+    let reset = move |saved| board.send(Event::opened(Position::new(saved)));
+    let edit = move |_| match classic_board {
         Some(saved) => {
-            let shown = POSITION.signal().replace(Position::new(saved));
-            free::open(if shown.is_drawn_on { shown } else { Position::new(saved) }, label());
+            let position = board.position().for_editing(saved);
+            // The drawing moves to Free Mode, and must not also stay in a draft of the replay.
+            reset(saved);
+            classic::open_in_free_mode(position, form());
         }
-        None => drop(spawn(lab::edit_replayed(found.peek().body.clone(), label()))),
+        None => {
+            spawn(lab::edit_replayed_record(found.peek().body.clone(), form()));
+        }
     };
     let heading = rsx! {
         div { class: "titles",
@@ -102,7 +87,7 @@ fn Player(saved: Option<Board>, found: ReadSignal<Found>) -> Element {
             p {
                 bdi { class: "name", "{found.read().name}" }
                 if let Some(user) = found.read().user.clone() {
-                    Link { class: "author", to: Route::UserRecords { user: user.as_str().into() }, bdi { "{user}" } }
+                    AuthorLink { user }
                 }
             }
         }
@@ -110,21 +95,18 @@ fn Player(saved: Option<Board>, found: ReadSignal<Found>) -> Element {
     let extras = rsx! {
         div { class: "extras",
             Links {}
-            button { class: "button quiet", disabled: table.is_playing(), onclick: edit,
+            button { class: "button quiet", disabled: is_playing(), onclick: edit,
                 Icon { glyph: Glyph::EDIT }
                 if found.read().own.is_some() { {msg::edit()} } else { {msg::remix()} }
             }
-            button {
-                class: "button quiet",
-                disabled: table.is_playing(),
-                onclick: move |_| share(found(), crate::games::life::routes::replay_route),
+            button { class: "button quiet", disabled: is_playing(), onclick: move |_| share(found(), replay_route),
                 Icon { glyph: Glyph::LINK }
                 {msg::share()}
             }
         }
     };
-    match saved {
-        Some(saved) => rsx! { Stage { table, heading, onreset: move |()| table.restart(saved), {extras} } },
-        None => rsx! { LabReplay { body: found.read().body.clone(), label: label(), heading, {extras} } },
+    match classic_board {
+        Some(saved) => rsx! { Stage { board, heading, onreset: move |()| reset(saved), {extras} } },
+        None => rsx! { LabReplay { body: found.read().body.clone(), form: form(), heading, {extras} } },
     }
 }

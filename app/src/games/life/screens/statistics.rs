@@ -1,34 +1,34 @@
-//! Life in the profile.
-
-use std::rc::Rc;
+//! Shows Life's panel in the profile.
 
 use dioxus::prelude::*;
 use tessera_core::Millis;
-use tessera_core::record::Visibility;
-use tessera_life::record::KIND;
 
+use crate::games::life::model::statistics::BoardStatistics;
 use crate::games::life::msg;
 use crate::games::life::routes::Route;
 use crate::kit::game::panel::GamePanel;
-use crate::kit::model::listing::{Catalogue, Entry};
+use crate::kit::model::listing::Catalogue;
 use crate::kit::records::catalogue::{self, use_catalogue};
 use crate::kit::text::number;
 
-pub fn boards(catalogue: Signal<Option<Catalogue>>) -> Vec<Rc<Entry>> {
-    catalogue.read().iter().flat_map(Catalogue::entries).filter(|it| it.key.kind == KIND.id).cloned().collect()
+/// Returns `None` while the catalogue is being read.
+pub fn board_statistics(catalogue: Signal<Option<Catalogue>>) -> Option<BoardStatistics> {
+    catalogue.read().as_ref().map(|catalogue| BoardStatistics::of(catalogue.entries()))
 }
 
 pub fn moments() -> Vec<Millis> {
-    boards(catalogue::signal()).iter().map(|board| board.created).collect()
+    board_statistics(catalogue::signal()).unwrap_or_default().creation_times
 }
 
 #[component]
 pub fn Statistics() -> Element {
-    let catalogue = use_catalogue();
-    let boards = boards(catalogue);
-    let public = boards.iter().filter(|board| board.visibility == Visibility::Public).count();
-    let figures = vec![(msg::profile_boards().into(), number(boards.len())), (msg::public().into(), number(public))];
+    let figures = board_statistics(use_catalogue()).map(|boards| {
+        vec![
+            (msg::profile_boards().into(), number(boards.saved_count())),
+            (msg::public().into(), number(boards.public_count)),
+        ]
+    });
     rsx! {
-        GamePanel { game: "life", title: msg::life(), shown: catalogue.read().is_some().then_some(figures), to: Route::LifeRecords, link: msg::records() }
+        GamePanel { game: "life", title: msg::life(), shown: figures, to: Route::LifeRecords, link: msg::records() }
     }
 }

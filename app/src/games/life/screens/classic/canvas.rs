@@ -1,101 +1,71 @@
-//! The board on screen, and drawing on it with a pointer or the keyboard.
+//! Shows the classic board, and turns pointers and keys on it into events.
 
 use std::rc::Rc;
 
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use tessera_app::platform::canvas::Canvas;
-use tessera_life::classic::{Cell, SIZE};
+use tessera_life::classic::{Board, Cell, SIZE};
 
-use super::paint::paint;
-use super::table::Table;
+use super::editors::BoardHandle;
+use super::painter::paint;
+use crate::games::life::model::classic_board::{Event, cell_at};
 use crate::games::life::msg;
-use crate::kit::sound::{self, Sound};
 
-/// A drag in progress. It paints whatever its first cell became.
-#[derive(Clone, Copy)]
-struct Stroke {
-    pointer: i32,
-    last: Cell,
-    alive: bool,
-}
-
-fn cell_under(canvas: &Canvas, event: &web_sys::PointerEvent) -> Cell {
-    let index = |fraction: f64| (fraction * f64::from(SIZE)).floor().clamp(0.0, f64::from(SIZE - 1)) as i64;
-    let (x, y) = canvas.locate(event);
-    Cell::wrapping(index(x), index(y))
-}
-
-fn direction(key: &Key) -> Option<(i64, i64)> {
-    match key {
-        Key::ArrowLeft => Some((-1, 0)),
-        Key::ArrowRight => Some((1, 0)),
-        Key::ArrowUp => Some((0, -1)),
-        Key::ArrowDown => Some((0, 1)),
+fn event_for_key(event: &KeyboardEvent) -> Option<Event> {
+    let arrow = |dx, dy| Some(Event::ArrowPressed { dx, dy, paints: event.modifiers().shift() });
+    match event.key() {
+        _ if event.modifiers().intersects(Modifiers::ALT | Modifiers::CONTROL | Modifiers::META) => None,
+        Key::ArrowLeft => arrow(-1, 0),
+        Key::ArrowRight => arrow(1, 0),
+        Key::ArrowUp => arrow(0, -1),
+        Key::ArrowDown => arrow(0, 1),
+        Key::Enter => Some(Event::ToggleKeyPressed),
+        Key::Character(character) if character == " " => Some(Event::ToggleKeyPressed),
         _ => None,
     }
 }
 
+fn describe_cell(board: &Board, cell: Cell) -> String {
+    let state = if board.is_alive(cell) { msg::alive() } else { msg::dead() };
+    msg::cell_at(&(cell.y() + 1).to_string(), &(cell.x() + 1).to_string(), state)
+}
+
 #[component]
-pub fn BoardView(table: Table) -> Element {
+pub fn BoardCanvas(board: BoardHandle) -> Element {
     let mut canvas = use_signal(|| None::<Rc<Canvas>>);
-    let (mut cursor, mut cursor_shown) = (use_signal(|| Cell::CENTRE), use_signal(|| false));
-    let (mut stroke, mut brush) = use_hook(|| (CopyValue::new(None::<Stroke>), CopyValue::new(true)));
-    let (position, playing) = (table.position(), table.is_playing());
-    let shown_cursor = (cursor_shown() && !playing).then_some(cursor());
+    let state = board.state().cloned();
+    let position = state.position;
+    let is_playing = state.is_playing;
+    let cursor = state.shown_cursor();
     if let Some(canvas) = canvas() {
-        canvas.show(move |context, width, height| paint(context, (width, height), SIZE, &position.board, shown_cursor));
+        canvas.show(move |context, width, height| paint(context, (width, height), SIZE, &position.board, cursor));
     }
 
-    let mut toggle = move |cell: Cell| {
-        let alive = !table.position().board.is_alive(cell);
-        table.draw(cell, cell, alive);
-        sound::play(if alive { Sound::Place } else { Sound::Lift });
-        brush.set(alive);
-        alive
-    };
     let press = move |event: PointerEvent| {
         let event = event.as_web_event();
-        let Some(canvas) = canvas().filter(|_| !table.is_playing() && event.button() == 0 && event.is_primary()) else {
-            return;
-        };
-        let _ = canvas.element().set_pointer_capture(event.pointer_id());
-        let cell = cell_under(&canvas, &event);
-        stroke.set(Some(Stroke { pointer: event.pointer_id(), last: cell, alive: toggle(cell) }));
-        cursor.set(cell);
-        cursor_shown.set(false);
+        if let Some(canvas) = canvas().filter(|_| event.button() == 0 && event.is_primary()) {
+            let _ = canvas.element().set_pointer_capture(event.pointer_id());
+            board.send(Event::PointerPressed { pointer: event.pointer_id(), cell: cell_at(canvas.locate(&event)) });
+        }
     };
     let drag = move |event: PointerEvent| {
         let event = event.as_web_event();
-        let Some((canvas, current)) = canvas().zip(stroke()).filter(|(_, it)| it.pointer == event.pointer_id()) else {
-            return;
-        };
-        let cell = cell_under(&canvas, &event);
-        if cell != current.last && event.buttons() != 0 && !table.is_playing() {
-            table.draw(current.last, cell, current.alive);
-            stroke.set(Some(Stroke { last: cell, ..current }));
+        if let Some(canvas) = canvas().filter(|_| event.buttons() != 0) {
+            board.send(Event::PointerDragged { pointer: event.pointer_id(), cell: cell_at(canvas.locate(&event)) });
         }
     };
-    let release = move |event: PointerEvent| {
-        stroke.write().take_if(|stroke| stroke.pointer == event.pointer_id());
-    };
-    let key = move |event: KeyboardEvent| {
-        let (key, from) = (event.key(), cursor());
-        if table.is_playing() || event.modifiers().intersects(Modifiers::ALT | Modifiers::CONTROL | Modifiers::META) {
-            return;
-        } else if let Some((dx, dy)) = direction(&key) {
-            let to = from.offset(dx, dy);
-            cursor.set(to);
-            if event.modifiers().shift() {
-                [from, to].into_iter().for_each(|cell| table.draw(cell, cell, brush()));
-            }
-        } else if key == Key::Enter || key == Key::Character(" ".into()) {
-            toggle(from);
-        } else {
-            return;
+    let release = move |event: PointerEvent| board.send(Event::PointerReleased { pointer: event.pointer_id() });
+    let press_key = move |key: KeyboardEvent| {
+        // While the board plays, the keys scroll the page as usual.
+        if let Some(event) = event_for_key(&key).filter(|_| !is_playing) {
+            key.prevent_default();
+            board.send(event);
         }
-        event.prevent_default();
-        cursor_shown.set(true);
+    };
+    let focus = move |_| {
+        let has_keyboard_focus = canvas().is_some_and(|it| it.element().matches(":focus-visible") == Ok(true));
+        board.send(Event::FocusChanged { has_keyboard_focus });
     };
 
     rsx! {
@@ -108,19 +78,19 @@ pub fn BoardView(table: Table) -> Element {
             tabindex: "0",
             aria_label: msg::board_label(),
             aria_describedby: "board-keys",
-            aria_disabled: "{playing}",
+            aria_disabled: "{is_playing}",
             onmounted: move |event| canvas.set(Canvas::new(event.as_web_event()).map(Rc::new)),
             onpointerdown: press,
             onpointermove: drag,
             onpointerup: release,
             onpointercancel: release,
-            onkeydown: key,
-            onfocus: move |_| cursor_shown.set(canvas().is_some_and(|it| it.element().matches(":focus-visible") == Ok(true))),
-            onblur: move |_| cursor_shown.set(false),
+            onkeydown: press_key,
+            onfocus: focus,
+            onblur: move |_| board.send(Event::FocusChanged { has_keyboard_focus: false }),
         }
         p { class: "unseen", aria_live: "polite",
-            if let Some(cell) = shown_cursor {
-                {msg::cell_at(&(cell.y() + 1).to_string(), &(cell.x() + 1).to_string(), if position.board.is_alive(cell) { msg::alive() } else { msg::dead() })}
+            if let Some(cell) = cursor {
+                {describe_cell(&position.board, cell)}
             }
         }
     }

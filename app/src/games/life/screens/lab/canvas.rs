@@ -1,97 +1,105 @@
-//! The canvas, which the worker draws on. Pointers and the wheel go straight there, past the virtual DOM.
+//! The worker draws on this canvas. Pointers and the wheel go straight to the worker, past the virtual DOM.
 
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use gloo_events::{EventListener, EventListenerOptions};
 use tessera_app::platform::canvas::{SizeWatch, client_point};
 use tessera_app::platform::page;
-use tessera_life::lab::protocol::{Command, Pixel, Tool};
+use tessera_life::lab::protocol::{Command, Pixel};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlCanvasElement, MouseEvent, PointerEvent, WheelEvent};
 
-use super::desk::LabClient;
+use super::connection::LabHandle;
+use crate::games::life::model::lab::client::Event;
+use crate::games::life::model::lab::colours::board_colours;
+use crate::games::life::model::lab::pointer::{MIDDLE_BUTTON, Press, WheelTurn};
 use crate::games::life::msg;
+use crate::games::life::screens::preferences::{LAB_COLOUR, LAB_GRID};
+use crate::kit::preferences::is_dark;
 use crate::kit::text::number;
 
-/// How far the wheel turns to double the cell size, in pixels. A touchpad's pinch arrives as a wheel with Ctrl.
-const WHEEL_PER_DOUBLING: f64 = 240.0;
-const PINCH_PER_DOUBLING: f64 = 70.0;
+const CANVAS_EVENTS: [&str; 8] =
+    ["pointerdown", "pointermove", "pointerup", "pointercancel", "pointerleave", "wheel", "contextmenu", "mousedown"];
+/// The stylesheet picks the mouse cursor by the number of the tool, and by this number while there is a stamp.
+const STAMP_TOOL_NUMBER: u8 = 9;
 
-fn place(canvas: &HtmlCanvasElement, event: &MouseEvent) -> Pixel {
-    let (bounds, (x, y)) = (canvas.get_bounding_client_rect(), client_point(event));
+fn place_on(canvas: &HtmlCanvasElement, event: &MouseEvent) -> Pixel {
+    let bounds = canvas.get_bounding_client_rect();
+    let (x, y) = client_point(event);
     (x - bounds.left(), y - bounds.top())
 }
 
-fn press(canvas: &HtmlCanvasElement, event: &PointerEvent) -> Command {
-    let _ = canvas.set_pointer_capture(event.pointer_id());
-    page::focus(canvas);
-    let tool = match event.button() {
-        _ if event.ctrl_key() || event.meta_key() => Some(Tool::Pan),
-        1 => Some(Tool::Pan),
-        // The right button, and a pen's eraser.
-        2 | 5 => Some(Tool::Erase),
-        _ => event.shift_key().then_some(Tool::Select),
-    };
-    Command::Press(event.pointer_id(), place(canvas, event), tool, event.pointer_type() == "touch")
+fn press_command(canvas: &HtmlCanvasElement, event: &PointerEvent) -> Command {
+    let has_command_key = event.ctrl_key() || event.meta_key();
+    let press = Press { button: event.button(), has_command_key, has_shift: event.shift_key() };
+    Command::Press(event.pointer_id(), place_on(canvas, event), press.tool(), event.pointer_type() == "touch")
 }
 
-fn zoom(canvas: &HtmlCanvasElement, event: &WheelEvent) -> Command {
-    let pixels = event.delta_y() * if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 40.0 };
-    let doublings = -pixels / if event.ctrl_key() { PINCH_PER_DOUBLING } else { WHEEL_PER_DOUBLING };
-    Command::Zoom(doublings.clamp(-1.0, 1.0).exp2(), Some(place(canvas, event)))
+fn zoom_command(canvas: &HtmlCanvasElement, event: &WheelEvent) -> Command {
+    let is_in_pixels = event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL;
+    let turn = WheelTurn { downwards: event.delta_y(), is_in_pixels, is_pinch: event.ctrl_key() };
+    Command::Zoom(turn.zoom_factor(), Some(place_on(canvas, event)))
 }
 
-fn listen(desk: LabClient, canvas: &HtmlCanvasElement) -> Vec<EventListener> {
-    let on = |name: &'static str| {
-        let (target, options) = (canvas.clone(), EventListenerOptions::enable_prevent_default());
-        EventListener::new_with_options(canvas, name, options, move |event| {
-            let pointer: &PointerEvent = event.unchecked_ref();
-            // Keeps the menu, the page's own zoom and the middle button's scrolling away.
-            if matches!(name, "wheel" | "contextmenu") || name == "mousedown" && pointer.button() == 1 {
-                event.prevent_default();
-            }
-            desk.send(match name {
-                "pointerdown" => press(&target, pointer),
-                "pointermove" => Command::Move(pointer.pointer_id(), place(&target, pointer)),
-                "pointerup" => Command::Release(pointer.pointer_id()),
-                "pointercancel" | "pointerleave" => Command::Abandon(pointer.pointer_id()),
-                "wheel" => zoom(&target, event.unchecked_ref()),
-                _ => return,
-            });
-        })
-    };
-    ["pointerdown", "pointermove", "pointerup", "pointercancel", "pointerleave", "wheel", "contextmenu", "mousedown"]
-        .map(on)
-        .into()
+fn handle_event(lab: LabHandle, canvas: &HtmlCanvasElement, name: &str, event: &web_sys::Event) {
+    let pointer: &PointerEvent = event.unchecked_ref();
+    match name {
+        "pointerdown" => {
+            let _ = canvas.set_pointer_capture(pointer.pointer_id());
+            page::focus(canvas);
+            lab.command(press_command(canvas, pointer));
+        }
+        "pointermove" => lab.command(Command::Move(pointer.pointer_id(), place_on(canvas, pointer))),
+        "pointerup" => lab.command(Command::Release(pointer.pointer_id())),
+        "pointercancel" | "pointerleave" => lab.command(Command::CancelPointer(pointer.pointer_id())),
+        // The page must not zoom, open its menu or start the middle button's scrolling.
+        "wheel" => {
+            event.prevent_default();
+            lab.command(zoom_command(canvas, event.unchecked_ref()));
+        }
+        "contextmenu" => event.prevent_default(),
+        "mousedown" if pointer.button() == MIDDLE_BUTTON => event.prevent_default(),
+        _ => {}
+    }
 }
 
-/// A canvas can be handed over once, so this is made anew for each worker.
+fn listen(lab: LabHandle, canvas: &HtmlCanvasElement, name: &'static str) -> EventListener {
+    let target = canvas.clone();
+    let options = EventListenerOptions::enable_prevent_default();
+    EventListener::new_with_options(canvas, name, options, move |event| handle_event(lab, &target, name, event))
+}
+
 #[component]
-pub fn Board(desk: LabClient, onstart: EventHandler<()>) -> Element {
-    use_hook(|| desk.open());
-    super::look::use_look(desk);
-    let mut watching = use_hook(|| CopyValue::new(None));
+pub fn LabCanvas(lab: LabHandle, onstart: EventHandler<()>) -> Element {
+    use_hook(|| lab.send(Event::WorkerNeeded));
+    use_effect(move || {
+        lab.command(Command::Appearance(board_colours(LAB_COLOUR.index(), is_dark()), LAB_GRID.is_on()))
+    });
+    let mut listeners = use_hook(|| CopyValue::new(None));
     let start = move |event: MountedEvent| {
         let canvas: HtmlCanvasElement = event.as_web_event().unchecked_into();
         let measured = canvas.clone();
-        let resize = move || {
+        let report_size = move || {
             let bounds = measured.get_bounding_client_rect();
-            desk.send(Command::Resize((bounds.width(), bounds.height()), page::window().device_pixel_ratio()));
+            lab.command(Command::Resize((bounds.width(), bounds.height()), page::window().device_pixel_ratio()));
         };
-        resize();
-        desk.hand_over(&canvas);
-        watching.set(Some((SizeWatch::new(&canvas, resize), listen(desk, &canvas))));
+        report_size();
+        lab.hand_over_canvas(&canvas);
+        listeners
+            .set(Some((SizeWatch::new(&canvas, report_size), CANVAS_EVENTS.map(|name| listen(lab, &canvas, name)))));
         onstart(());
     };
-    let (figures, controls) = (desk.figures(), desk.controls());
-    let (figures, controls) = (figures.read(), controls.read());
+    let figures = lab.figures();
+    let view = lab.view();
+    let figures = figures.read();
+    let controls = &view.read().controls;
     rsx! {
         canvas {
             class: "lab-board",
             "data-testid": "lab-board",
             "data-generation": "{figures.generation}",
             "data-population": "{figures.population}",
-            "data-tool": if controls.stamp.is_some() { 9 } else { controls.tool as u8 },
+            "data-tool": if controls.stamp.is_some() { STAMP_TOOL_NUMBER } else { controls.tool as u8 },
             role: "application",
             tabindex: "0",
             aria_label: msg::lab_board(),

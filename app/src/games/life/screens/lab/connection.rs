@@ -1,242 +1,241 @@
-//! The page's end of a Lab worker. The board, the view and the history all live in the worker.
+//! Holds the two Lab clients with their workers, and carries out the clients' effects.
 
-use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use futures_channel::{mpsc, oneshot};
 use futures_util::StreamExt;
 use js_sys::Uint8Array;
-use tessera_app::platform::files::Download;
+use tessera_app::platform::files::{self, Download};
 use tessera_app::platform::worker::{FromWorker, Worker};
-use tessera_app::platform::{page, property};
+use tessera_app::platform::{call, page, property};
 use tessera_core::json::to_json;
 use tessera_core::record::Body;
-use tessera_life::format::Format;
-use tessera_life::identify::Identity;
-use tessera_life::lab::protocol::{Command, Controls, Figures, Placing, Problem, Report};
+use tessera_life::format::{Format, MAX_FILE_BYTES};
+use tessera_life::lab::protocol::{Command, Figures, LabDraft, OpenAs};
 use wasm_bindgen::JsValue;
 
-use super::drafts::{self, LABEL};
-use super::words;
+use super::{editors, words};
+use crate::games::life::model::lab::client::{Attachment, Effect, Event, LabClient, LabView, Notice, Role};
+use crate::games::life::model::lab::display::export_file_name;
 use crate::games::life::msg;
-use crate::kit::records::save::SaveFormState;
+use crate::kit::model::Model;
 use crate::kit::session::scope::{Scope, Scoped};
 use crate::kit::sound::{self, Sound};
 use crate::kit::ui::toast;
 
-const WORKER: &str = "life-lab";
+const WORKER_NAME: &str = "life-lab";
 
-/// There are two, so that watching a record leaves the player's own work alone.
-#[derive(Clone, Copy, PartialEq)]
-pub enum LabClient {
-    Own,
-    Replay,
-}
-
-#[derive(Clone, Default, PartialEq)]
-pub struct Notes {
-    pub identity: Option<Identity>,
-    /// What is wrong with the text of a field.
-    pub rule_problem: Option<String>,
-    pub generation_problem: Option<String>,
-    pub has_failed: bool,
-    /// Whether the browser kept the last copy from the system's clipboard, so that the next paste must not read that.
-    pub has_unshared_copy: bool,
-    /// Counts the workers that have been started.
-    pub starts: u32,
-}
-
-static CONTROLS: [Scoped<Controls>; 2] = [Scoped::new(Controls::default), Scoped::new(Controls::default)];
+static VIEWS: [Scoped<LabView>; 2] = [Scoped::new(LabView::default), Scoped::new(LabView::default)];
 static FIGURES: [Scoped<Figures>; 2] = [Scoped::new(Figures::default), Scoped::new(Figures::default)];
-static NOTES: [Scoped<Notes>; 2] = [Scoped::new(Notes::default), Scoped::new(Notes::default)];
 
-struct Line {
-    worker: Worker,
-    /// Commands that wait for the draft to be restored.
-    queue: Option<Vec<(String, JsValue)>>,
-    saving: Option<oneshot::Sender<Option<Body>>>,
-    /// In case it is wanted again under another rule.
-    last_file: JsValue,
+struct Connection {
+    client: LabClient<Uint8Array>,
+    /// This copy of the view's signal lets an event that changes nothing leave the signals alone. Pointers send such
+    /// events from outside Dioxus, where global signals cannot be reached.
+    shown_view: LabView,
+    worker: Option<Worker>,
+    body_request: Option<oneshot::Sender<Option<Body>>>,
 }
 
-#[derive(Default)]
-struct Lines([Option<Line>; 2]);
+/// A login or a logout drops these, which ends their workers.
+struct Connections([Connection; 2]);
 
-/// An eighth of the device's memory where the browser tells it, which Safari and Firefox do not.
+impl Default for Connections {
+    fn default() -> Self {
+        Self([Role::Editor, Role::Replay].map(|role| Connection {
+            client: LabClient::new(role),
+            shown_view: LabView::default(),
+            worker: None,
+            body_request: None,
+        }))
+    }
+}
+
+/// Components read one of the two clients and send it events through this.
+#[derive(Clone, Copy, PartialEq)]
+pub struct LabHandle(Role);
+
+impl LabHandle {
+    pub const EDITOR: Self = Self(Role::Editor);
+    pub const REPLAY: Self = Self(Role::Replay);
+
+    pub fn view(self) -> Signal<LabView> {
+        VIEWS[self.0 as usize].signal()
+    }
+
+    pub fn figures(self) -> Signal<Figures> {
+        FIGURES[self.0 as usize].signal()
+    }
+
+    pub fn latest_draft(self) -> Option<LabDraft> {
+        self.with_connection(|connection| connection.client.latest_draft().cloned())
+    }
+
+    pub fn send(self, event: Event<Uint8Array>) {
+        let (effects, changed_view) = self.with_connection(|Connection { client, shown_view, .. }| {
+            let effects = client.update(event);
+            if client.view() == shown_view {
+                return (effects, None);
+            }
+            shown_view.clone_from(client.view());
+            (effects, Some(shown_view.clone()))
+        });
+        if let Some(view) = changed_view {
+            self.view().set(view);
+        }
+        for effect in effects {
+            self.perform(effect);
+        }
+    }
+
+    /// This is the one way to the worker that may be used outside Dioxus.
+    pub fn command(self, command: Command) {
+        self.send(Event::Command(command));
+    }
+
+    pub fn close_sheet(self) {
+        self.send(Event::SheetToggled { is_open: false });
+    }
+
+    pub fn open_file(self, file: web_sys::File, open_as: OpenAs) {
+        Scope::Records.spawn(async move {
+            // One byte past the limit is enough for the worker to refuse the file.
+            let bytes = files::read_start(&file, MAX_FILE_BYTES + 1).await;
+            self.send(Event::FileRead { bytes: bytes.unwrap_or_else(|| Uint8Array::new_with_length(0)), open_as });
+        });
+    }
+
+    pub fn hand_over_canvas(self, canvas: &web_sys::HtmlCanvasElement) {
+        self.with_connection(|connection| {
+            if let Some(worker) = &connection.worker {
+                worker.hand_over(canvas);
+            }
+        });
+    }
+
+    /// Asks for the board as a record's body. If there is none, the player has been told why.
+    pub fn record_body(self) -> impl Future<Output = Option<Body>> {
+        let (sender, body) = oneshot::channel();
+        // Without a worker the sender is dropped, which ends the wait.
+        self.with_connection(|connection| connection.body_request = connection.worker.is_some().then_some(sender));
+        self.command(Command::MakeRecordBody);
+        async { body.await.ok().flatten() }
+    }
+
+    fn with_connection<T>(self, work: impl FnOnce(&mut Connection) -> T) -> T {
+        work(&mut Scope::Records.cell::<Connections>().borrow_mut().0[self.0 as usize])
+    }
+
+    fn perform(self, effect: Effect<Uint8Array>) {
+        match effect {
+            Effect::StartWorker { worker_number, loads_last_draft } => {
+                self.start_worker(worker_number, loads_last_draft)
+            }
+            Effect::StopWorker => self.with_connection(|connection| {
+                connection.worker = None;
+                connection.body_request = None;
+            }),
+            Effect::Post(command, attachment) => self.post(&command, attachment),
+            Effect::ShowFigures(figures) => self.figures().set(figures),
+            Effect::DeliverBody(body) => {
+                if let Some(request) = self.with_connection(|connection| connection.body_request.take()) {
+                    let _ = request.send(body);
+                }
+            }
+            Effect::StartDraftAfresh => editors::editor_of(self).start_afresh(),
+            Effect::KeepDraft => editors::editor_of(self).keep(),
+            Effect::AdoptDraft(draft) => editors::editor_of(self).adopt(&draft),
+            Effect::BeginAnotherDraft(form) => editors::switch_pattern(self, form),
+            Effect::CopyToClipboard(text) => {
+                Scope::Records.spawn(async move {
+                    self.send(Event::CopyFinished { reached_system_clipboard: page::copy_text(&text).await });
+                });
+            }
+            Effect::ReadClipboard => {
+                Scope::Records.spawn(async move {
+                    self.send(Event::TextReceived { text: read_clipboard().await, open_as: OpenAs::Paste });
+                });
+            }
+            Effect::Download(format, bytes) => self.download(format, &bytes),
+            Effect::FocusBoard => focus_board(),
+            Effect::PlayPlacingSound => sound::play(Sound::Place),
+            Effect::Notify(notice) => self.notify(notice),
+        }
+    }
+
+    fn start_worker(self, worker_number: u32, loads_last_draft: bool) {
+        let (sender, mut inbox) = mpsc::unbounded();
+        let Some(worker) = Worker::start(WORKER_NAME, move |message| drop(sender.unbounded_send(message))) else {
+            self.send(Event::WorkerFailed { worker_number });
+            return;
+        };
+        worker.send(&memory_cap_mib().to_string(), &JsValue::NULL);
+        self.with_connection(|connection| connection.worker = Some(worker));
+        Scope::Records.spawn(async move {
+            if loads_last_draft {
+                let draft = editors::editor_of(self).last_draft().await.map(editors::with_form_state);
+                self.send(Event::LastDraftLoaded { worker_number, draft });
+            }
+            while let Some(message) = inbox.next().await {
+                match message {
+                    FromWorker::Message(json, bytes) => {
+                        if let Ok(report) = serde_json::from_str(&json) {
+                            self.send(Event::Reported { worker_number, report, bytes });
+                        }
+                    }
+                    FromWorker::Failure => self.send(Event::WorkerFailed { worker_number }),
+                }
+            }
+        });
+    }
+
+    fn post(self, command: &Command, attachment: Attachment<Uint8Array>) {
+        let attachment = match attachment {
+            Attachment::None => JsValue::NULL,
+            Attachment::Text(text) => Uint8Array::from(text.as_bytes()).into(),
+            Attachment::Bytes(bytes) => bytes.into(),
+        };
+        self.with_connection(|connection| {
+            if let Some(worker) = &connection.worker {
+                worker.send(&to_json(command), &attachment);
+            }
+        });
+    }
+
+    fn download(self, format: Format, bytes: &Uint8Array) {
+        let record_name =
+            if self == Self::EDITOR { editors::LAB_EDITOR.label.peek().name.clone() } else { String::new() };
+        let media_type = if format == Format::Png { "image/png" } else { "application/octet-stream" };
+        let mut download = Download::default();
+        download.push_array(bytes);
+        download.start(&export_file_name(&record_name, format), media_type);
+    }
+
+    fn notify(self, notice: Notice) {
+        let toast = match notice {
+            Notice::Copied => toast::notice(msg::lab_copied()),
+            Notice::CopiedOnlyHere => toast::notice(msg::lab_copied_here()),
+            Notice::Problem { problem, offers_open_as_life: false } => toast::failure(words::problem(&problem)),
+            Notice::Problem { problem, offers_open_as_life: true } => toast::failure(words::problem(&problem))
+                .offering(msg::lab_open_as_life(), move || self.send(Event::OpenAsLifePressed)),
+        };
+        toast.show();
+    }
+}
+
+/// The Lab may use an eighth of the device's memory. Safari and Firefox do not say how much that is.
 fn memory_cap_mib() -> u32 {
     let gib = property(&page::window().navigator(), "deviceMemory").and_then(|gib| gib.as_f64()).unwrap_or(2.0);
     ((gib * 128.0) as u32).clamp(128, 1024)
 }
 
-impl LabClient {
-    pub fn controls(self) -> Signal<Controls> {
-        CONTROLS[self as usize].signal()
-    }
+/// The text is empty if the browser does not allow reading it.
+async fn read_clipboard() -> String {
+    let clipboard = property(&page::window().navigator(), "clipboard").unwrap_or_default();
+    call(&clipboard, "readText", &[]).await.and_then(|text| text.as_string()).unwrap_or_default()
+}
 
-    pub fn figures(self) -> Signal<Figures> {
-        FIGURES[self as usize].signal()
-    }
-
-    pub fn notes(self) -> Signal<Notes> {
-        NOTES[self as usize].signal()
-    }
-
-    fn line<T>(self, work: impl FnOnce(&mut Line) -> T) -> Option<T> {
-        Scope::Records.cell::<Lines>().borrow_mut().0[self as usize].as_mut().map(work)
-    }
-
-    fn set_line(self, line: Option<Line>) {
-        Scope::Records.cell::<Lines>().borrow_mut().0[self as usize] = line;
-    }
-
-    /// Starts the worker unless it runs.
-    pub fn open(self) {
-        if self.line(|_| ()).is_some() {
-            return;
-        }
-        let (sender, mut inbox) = mpsc::unbounded();
-        let Some(worker) = Worker::start(WORKER, move |message| drop(sender.unbounded_send(message))) else {
-            return self.notes().write().has_failed = true;
-        };
-        worker.send(&memory_cap_mib().to_string(), &JsValue::NULL);
-        let line = Line { worker, queue: (self == Self::Own).then(Vec::new), saving: None, last_file: JsValue::NULL };
-        self.set_line(Some(line));
-        Scope::Records.spawn(async move {
-            let starts = self.notes().peek().starts;
-            if self == Self::Own {
-                let draft = Uint8Array::from(drafts::first_board().await.as_bytes()).into();
-                self.line(|line| {
-                    let Some(queue) = line.queue.take() else { return };
-                    line.worker.send(&to_json(&Command::Restore), &draft);
-                    queue.iter().for_each(|(json, attachment)| line.worker.send(json, attachment));
-                });
-            }
-            while let Some(message) = inbox.next().await.filter(|_| self.notes().peek().starts == starts) {
-                match message {
-                    FromWorker::Message(json, bytes) => {
-                        serde_json::from_str(&json).into_iter().for_each(|it| self.hear(it, &bytes))
-                    }
-                    FromWorker::Failure => {
-                        self.close();
-                        self.notes().write().has_failed = true;
-                    }
-                }
-            }
-        });
-    }
-
-    pub fn end(self) {
-        self.set_line(None);
-    }
-
-    /// Ends the worker and forgets what it has said. A screen that is open starts another.
-    pub fn close(self) {
-        self.end();
-        let starts = self.notes().peek().starts + 1;
-        self.notes().set(Notes { starts, ..Notes::default() });
-        self.controls().set(Controls::default());
-        self.figures().set(Figures::default());
-    }
-
-    pub fn send(self, command: Command) {
-        self.send_with(command, JsValue::NULL);
-    }
-
-    /// `bytes` is a `Uint8Array`.
-    pub fn send_with(self, command: Command, bytes: JsValue) {
-        self.line(|line| {
-            if matches!(command, Command::Open(_)) {
-                line.last_file = bytes.clone();
-            }
-            match &mut line.queue {
-                Some(queue) => queue.push((to_json(&command), bytes)),
-                None => line.worker.send(&to_json(&command), &bytes),
-            }
-        });
-    }
-
-    pub fn send_text(self, command: Command, text: &str) {
-        self.send_with(command, Uint8Array::from(text.as_bytes()).into());
-    }
-
-    pub fn hand_over(self, canvas: &web_sys::HtmlCanvasElement) {
-        self.line(|line| line.worker.hand_over(canvas));
-    }
-
-    /// The board as a record's body. If there is none, the player has been told why.
-    pub fn body(self) -> impl Future<Output = Option<Body>> {
-        let (sender, body) = oneshot::channel();
-        self.line(|line| line.saving = Some(sender));
-        self.send(Command::Save);
-        async { body.await.ok().flatten() }
-    }
-
-    /// For when what they were about is gone.
-    fn clear_notes(self) {
-        self.notes()
-            .with_mut(|notes| (notes.identity, notes.rule_problem, notes.generation_problem) = (None, None, None));
-    }
-
-    fn hear(self, report: Report, bytes: &Uint8Array) {
-        if matches!(report, Report::Opened(_) | Report::Restored(_) | Report::Switched(_)) {
-            self.clear_notes();
-        }
-        match report {
-            Report::Controls(controls) => {
-                let before = self.controls().replace(controls.clone());
-                // A replay has drafts only from when it is drawn on, since writing a giant pattern takes a while.
-                if self == Self::Replay && controls.is_unsaved && !before.is_unsaved {
-                    self.send_text(Command::Restore, "");
-                }
-                if before.rule != controls.rule {
-                    self.clear_notes();
-                } else if controls.is_running || before.selection != controls.selection || controls.stamp.is_some() {
-                    self.notes().write().identity = None;
-                }
-            }
-            Report::Figures(figures) => self.figures().set(figures),
-            Report::Problem(problem) => self.complain(&problem),
-            Report::Opened(name) => self.note_replaced(SaveFormState { name: name.unwrap_or_default(), loaded: None }),
-            Report::Switched(note) => self.note_replaced(serde_json::from_str(&note).unwrap_or_default()),
-            Report::Placed => sound::play(Sound::Place),
-            Report::Copied(text) => drop(spawn_forever(async move {
-                let is_shared = page::copy_text(&text).await;
-                self.notes().write().has_unshared_copy = !is_shared;
-                toast::notice(if is_shared { msg::lab_copied() } else { msg::lab_copied_here() }).show();
-            })),
-            Report::Identified(identity) => self.notes().write().identity = Some(identity),
-            Report::Exported(format) => self.download(format, bytes),
-            Report::Saved(body) => drop(self.line(|line| line.saving.take().map(|sender| sender.send(body)))),
-            Report::Draft(board) => drafts::note_reported(self, board),
-            Report::Restored(_) => drafts::note_restored(),
-        }
-    }
-
-    fn note_replaced(self, label: SaveFormState) {
-        if drafts::note_replaced(self, label) {
-            toast::notice(msg::draft_set_aside()).show();
-        }
-    }
-
-    fn complain(self, problem: &Problem) {
-        let text = words::problem(problem);
-        match problem {
-            Problem::BadRule(_) => self.notes().write().rule_problem = Some(text),
-            Problem::BadGeneration | Problem::BeforeStart(_) => self.notes().write().generation_problem = Some(text),
-            Problem::UnknownRule(_) => {
-                let file = self.line(|line| line.last_file.clone()).unwrap_or_default();
-                let open = move || self.send_with(Command::Open(Placing::BoardAsLife), file.clone());
-                let toast = toast::failure(text);
-                if self == Self::Own { toast.offering(msg::lab_open_as_life(), open) } else { toast }.show();
-            }
-            _ => toast::failure(text).show(),
-        }
-    }
-
-    fn download(self, format: Format, bytes: &Uint8Array) {
-        let name = Some(LABEL.peek().name.trim().to_owned()).filter(|name| self == Self::Own && !name.is_empty());
-        let mut download = Download::default();
-        download.push_array(bytes);
-        let media_type = if format == Format::Png { "image/png" } else { "application/octet-stream" };
-        download.start(&format!("{}.{}", name.as_deref().unwrap_or("pattern"), format.extension()), media_type);
+pub fn focus_board() {
+    if let Ok(Some(board)) = page::document().query_selector(".lab-board") {
+        page::focus(&board);
     }
 }

@@ -1,102 +1,99 @@
-//! What floats over the board: zoom, and a card for a stamp, a selection, long work or an identity.
+//! The zoom buttons float over the board, and so do the cards for a stamp, a selection, long work and an identity.
 
 use dioxus::prelude::*;
 use tessera_app::platform::page;
-use tessera_life::Turn;
 use tessera_life::identify::Identity;
 use tessera_life::lab::protocol::{Command, StampView};
 
-use super::bars::{Action, Buttons};
-use super::desk::LabClient;
+use super::buttons::{Action, Buttons, turn_actions};
+use super::connection::LabHandle;
 use super::words;
+use crate::games::life::model::lab::client::{Event, LabView};
+use crate::games::life::model::lab::display::rle_without_header;
 use crate::games::life::msg;
-use crate::games::life::screens::paint::picture;
+use crate::games::life::screens::thumbnail;
 use crate::kit::text::number;
 use crate::kit::ui::{FirstRun, Glyph, IconButton, toast};
 
-pub fn turns() -> Vec<Action> {
-    vec![
-        (Glyph::RESET, msg::lab_rotate_left(), Command::Turn(Turn::Anticlockwise), true),
-        (Glyph::ROTATE, msg::lab_rotate_right(), Command::Turn(Turn::Clockwise), true),
-        (Glyph::FLIP_ACROSS, msg::lab_flip_across(), Command::Turn(Turn::LeftRight), true),
-        (Glyph::FLIP_DOWN, msg::lab_flip_down(), Command::Turn(Turn::TopBottom), true),
-    ]
-}
-
 #[component]
-pub fn Overlays(desk: LabClient) -> Element {
-    let (controls, identity) = (desk.controls()(), desk.notes().read().identity.clone());
+pub fn Overlays(lab: LabHandle) -> Element {
+    let LabView { controls, identity, .. } = lab.view().cloned();
     let zoom = vec![
-        (Glyph::PLUS, msg::lab_zoom_in(), Command::Zoom(2.0, None), true),
-        (Glyph::MINUS, msg::lab_zoom_out(), Command::Zoom(0.5, None), true),
-        (Glyph::FIT, msg::lab_fit(), Command::Fit, true),
+        Action::new(Glyph::PLUS, msg::lab_zoom_in(), Command::Zoom(2.0, None)),
+        Action::new(Glyph::MINUS, msg::lab_zoom_out(), Command::Zoom(0.5, None)),
+        Action::new(Glyph::FIT, msg::lab_fit(), Command::Fit),
     ];
     rsx! {
-        div { class: "lab-zoom lab-card", Buttons { desk, actions: zoom } }
+        div { class: "lab-zoom lab-card", Buttons { lab, actions: zoom } }
         div { class: "lab-cards",
             if let Some(stamp) = controls.stamp {
-                StampCard { desk, stamp }
+                StampCard { lab, stamp }
             } else if let Some((width, height)) = controls.selection {
-                SelectionCard { desk, size: format!("{} × {}", number(width), number(height)) }
-            } else if desk == LabClient::Own {
+                SelectionCard { lab, size: format!("{} × {}", number(width), number(height)) }
+            } else if lab == LabHandle::EDITOR {
                 FirstRun { game: "life-lab", text: msg::lab_first_run() }
             }
             if controls.is_busy {
-                BusyCard { desk }
+                BusyCard { lab }
             } else if let Some(identity) = identity {
-                IdentityCard { desk, identity }
+                IdentityCard { lab, identity }
             }
         }
     }
 }
 
 #[component]
-fn StampCard(desk: LabClient, stamp: StampView) -> Element {
+fn StampCard(lab: LabHandle, stamp: StampView) -> Element {
+    let rle = stamp.rle.as_deref().map_or(msg::lab_long_rle().into(), rle_without_header);
     rsx! {
         div { class: "lab-card lab-stamp", role: "group", aria_label: msg::lab_stamp(),
-            div { class: "thumbnail", "data-testid": "stamp-preview", {picture(&stamp.preview)} }
+            div { class: "thumbnail", "data-testid": "stamp-preview", {thumbnail::of_rle(&stamp.preview)} }
             div { class: "inline",
-                Buttons { desk, actions: turns() }
-                Buttons { desk, actions: vec![(Glyph::CLOSE, msg::lab_done(), Command::Escape, true)] }
+                Buttons { lab, actions: turn_actions() }
+                Buttons { lab, actions: vec![Action::new(Glyph::CLOSE, msg::lab_done(), Command::Escape)] }
             }
             div { class: "inline",
-                input { r#type: "text", readonly: true, aria_label: "RLE", value: stamp.rle.as_deref().map_or(msg::lab_long_rle().into(), words::cells_of) }
-                button { class: "button quiet", onclick: move |_| desk.send(Command::Apply), {msg::lab_place()} }
+                input { r#type: "text", readonly: true, aria_label: "RLE", value: rle }
+                button { class: "button quiet", onclick: move |_| lab.command(Command::ApplyAtCursor),
+                    {msg::lab_place()}
+                }
             }
         }
     }
 }
 
 #[component]
-fn SelectionCard(desk: LabClient, size: String) -> Element {
-    let clipboard = vec![
-        (Glyph::CUT, msg::lab_cut(), Command::Cut, true),
-        (Glyph::COPY, msg::lab_copy(), Command::Copy, true),
-        (Glyph::TRASH, msg::delete(), Command::Clear, true),
+fn SelectionCard(lab: LabHandle, size: String) -> Element {
+    let mut actions = vec![
+        Action::new(Glyph::CUT, msg::lab_cut(), Command::Cut),
+        Action::new(Glyph::COPY, msg::lab_copy(), Command::Copy),
+        Action::new(Glyph::TRASH, msg::delete(), Command::Clear),
     ];
+    actions.extend(turn_actions());
+    actions.push(Action::new(Glyph::SEARCH, msg::lab_identify(), Command::Identify));
+    actions.push(Action::new(Glyph::CLOSE, msg::lab_deselect(), Command::Escape));
     rsx! {
         div { class: "lab-card inline lab-selection", role: "group", aria_label: msg::lab_selection(),
             span { class: "lab-size", "{size}" }
-            Buttons { desk, actions: clipboard }
-            Buttons { desk, actions: turns() }
-            Buttons { desk, actions: vec![(Glyph::SEARCH, msg::lab_identify(), Command::Identify, true), (Glyph::CLOSE, msg::lab_deselect(), Command::Escape, true)] }
+            Buttons { lab, actions }
         }
     }
 }
 
 #[component]
-fn BusyCard(desk: LabClient) -> Element {
+fn BusyCard(lab: LabHandle) -> Element {
+    let percent = lab.figures().read().progress.map(|percent| percent.to_string());
     rsx! {
         div { class: "lab-card inline lab-busy",
-            // Without a value the bar only shows that something goes on, as in one leap of HashLife.
-            progress { aria_label: msg::lab_working(), max: "100", "value": desk.figures().read().progress.map(|it| it.to_string()) }
-            button { class: "button quiet", onclick: move |_| desk.send(Command::Escape), {msg::cancel()} }
+            // Without a value the bar only shows that something goes on, as during one long step of HashLife.
+            progress { aria_label: msg::lab_working(), max: "100", "value": percent }
+            button { class: "button quiet", onclick: move |_| lab.command(Command::Escape), {msg::cancel()} }
         }
     }
 }
 
 #[component]
-fn IdentityCard(desk: LabClient, identity: Identity) -> Element {
+fn IdentityCard(lab: LabHandle, identity: Identity) -> Element {
     let code = if let Identity::Repeats { apgcode, .. } = &identity { apgcode.clone() } else { None };
     let copy = |code: String| async move {
         if page::copy_text(&code).await {
@@ -112,7 +109,7 @@ fn IdentityCard(desk: LabClient, identity: Identity) -> Element {
             if let Some(code) = code {
                 IconButton { glyph: Glyph::COPY, label: msg::lab_copy_code(), onclick: move |()| copy(code.clone()) }
             }
-            IconButton { glyph: Glyph::CLOSE, label: msg::close(), onclick: move |()| desk.notes().write().identity = None }
+            IconButton { glyph: Glyph::CLOSE, label: msg::close(), onclick: move |()| lab.send(Event::IdentityClosed) }
         }
     }
 }

@@ -1,22 +1,14 @@
-//! The figures above the board, which change with every frame.
-
-use std::fmt::Write;
+//! Shows the figures above the board, which change with every frame.
 
 use dioxus::prelude::*;
 
-use super::desk::LabClient;
+use super::connection::LabHandle;
+use crate::games::life::model::lab::display::{graph_points, is_too_long, shortened};
 use crate::games::life::msg;
 use crate::kit::text::number;
 
-/// Longer numbers are shown as a power of ten here, and in full among the tools.
-const MAX_DIGITS: usize = 13;
-
-fn short(digits: &str) -> String {
-    if digits.len() <= MAX_DIGITS {
-        number(digits)
-    } else {
-        format!("{}.{}e{}", &digits[..1], &digits[1..6], digits.len() - 1)
-    }
+fn short_count(digits: &str) -> String {
+    shortened(digits).unwrap_or_else(|| number(digits))
 }
 
 fn milliseconds(microseconds: u32) -> String {
@@ -24,18 +16,20 @@ fn milliseconds(microseconds: u32) -> String {
 }
 
 #[component]
-pub fn Status(desk: LabClient) -> Element {
-    let (figures, controls) = (desk.figures(), desk.controls());
+pub fn Status(lab: LabHandle) -> Element {
+    let figures = lab.figures();
     let figures = figures.read();
-    let mut line = String::new();
-    for (x, height) in figures.graph.iter().enumerate() {
-        let _ = write!(line, "{x},{} ", 100 - height);
-    }
     rsx! {
         div { class: "lab-status", "data-testid": "lab-status",
             dl { class: "lab-counts",
-                div { dt { {msg::generation()} } dd { title: number(&figures.generation), {short(&figures.generation)} } }
-                div { dt { {msg::population()} } dd { title: number(&figures.population), {short(&figures.population)} } }
+                div {
+                    dt { {msg::generation()} }
+                    dd { title: number(&figures.generation), {short_count(&figures.generation)} }
+                }
+                div {
+                    dt { {msg::population()} }
+                    dd { title: number(&figures.population), {short_count(&figures.population)} }
+                }
             }
             svg {
                 class: "lab-graph",
@@ -43,10 +37,10 @@ pub fn Status(desk: LabClient) -> Element {
                 "aria-label": msg::lab_graph(),
                 view_box: "0 -6 {figures.graph.len().max(2) - 1} 112",
                 preserve_aspect_ratio: "none",
-                polyline { points: line }
+                polyline { points: graph_points(&figures.graph) }
             }
             p { class: "lab-details",
-                span { class: "lab-rule", "{controls.read().rule}" }
+                span { class: "lab-rule", "{lab.view().read().controls.rule}" }
                 span { if figures.is_hashlife { "HashLife" } else { {msg::lab_tiles()} } }
                 span { title: msg::lab_scale(), "{figures.scale}" }
                 span { {msg::lab_compute(&milliseconds(figures.compute_us))} }
@@ -56,12 +50,13 @@ pub fn Status(desk: LabClient) -> Element {
     }
 }
 
+/// Shows the counts in full while the status has to shorten one of them.
 #[component]
-pub fn ExactCounts(desk: LabClient) -> Element {
-    let figures = desk.figures();
+pub fn ExactCounts(lab: LabHandle) -> Element {
+    let figures = lab.figures();
     let figures = figures.read();
     rsx! {
-        if figures.generation.len().max(figures.population.len()) > MAX_DIGITS {
+        if is_too_long(&figures.generation) || is_too_long(&figures.population) {
             dl { class: "lab-exact",
                 dt { {msg::generation()} }
                 dd { {number(&figures.generation)} }

@@ -1,9 +1,10 @@
-//! The Lab's findings and problems in the player's language.
+//! Puts the Lab's findings and problems into the player's language.
 
-use tessera_life::identify::{Identity, speed};
+use tessera_life::identify::{self, Identity};
 use tessera_life::lab::protocol::Problem;
 use tessera_life::library::{Behaviour, Category};
 
+use crate::games::life::model::lab::display::Pace;
 use crate::games::life::msg;
 use crate::kit::text::number;
 
@@ -44,7 +45,7 @@ pub fn identity(identity: &Identity) -> String {
         Identity::Repeats { period: 1, dx: 0, dy: 0, .. } => msg::lab_still_life().into(),
         Identity::Repeats { period, dx: 0, dy: 0, .. } => msg::lab_is_oscillator(period.into()),
         Identity::Repeats { period, dx, dy, .. } => {
-            msg::lab_is_spaceship(&speed(period, dx, dy), direction(dx, dy), period.into())
+            msg::lab_is_spaceship(&identify::speed(period, dx, dy), direction(dx, dy), period.into())
         }
         Identity::Dies { after } => msg::lab_dies(after.into()),
         Identity::Settles { period } => msg::lab_settles(period.into()),
@@ -64,8 +65,8 @@ pub fn category(category: Category) -> &'static str {
     }
 }
 
-pub fn label(label: Behaviour) -> String {
-    match label {
+pub fn behaviour(behaviour: Behaviour) -> String {
+    match behaviour {
         Behaviour::Still => msg::lab_still_life().into(),
         Behaviour::Period(period) => msg::lab_period(period.into()),
         Behaviour::Speed(speed) => msg::lab_moves_at(speed),
@@ -74,7 +75,10 @@ pub fn label(label: Behaviour) -> String {
     }
 }
 
-/// RLE without its header, on one line.
-pub fn cells_of(rle: &str) -> String {
-    rle.lines().skip(1).collect()
+pub fn speed(speed: i8) -> String {
+    match Pace::of(speed) {
+        Pace::PerSecond(generations) => msg::lab_per_second(generations.into()),
+        Pace::PerFrame(generations) => msg::lab_per_frame(&number(generations)),
+        Pace::PowerOfTwoPerFrame(exponent) => msg::lab_per_frame(&format!("2^{exponent}")),
+    }
 }
