@@ -1,10 +1,10 @@
-// The Life Lab as a player uses it.
+// Uses the Life Lab as a player does.
 import { expect, type Locator, type Page } from '@playwright/test';
 import type { Cell, Player } from './player';
 
 export const GLIDER = 'x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!';
 export const GUN = '24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!';
-/** Pixels to a cell in the view that the Lab starts with. */
+/** A cell is this many pixels wide in the view that the Lab starts with. */
 const CELL = 14;
 
 export type Colour = [red: number, green: number, blue: number];
@@ -36,7 +36,7 @@ export class Lab {
     return Number(await this.board.getAttribute(`data-${name}`));
   }
 
-  /** The middle of a cell, counted from the centre of the board, while the view is as it started. */
+  /** Returns the middle of a cell, counted from the centre of the board, while the view is as it started. */
   async point([x, y]: Cell): Promise<[number, number]> {
     const box = (await this.board.boundingBox())!;
     return [box.x + box.width / 2 + (x + 0.5) * CELL, box.y + box.height / 2 + (y + 0.5) * CELL];
@@ -60,7 +60,8 @@ export class Lab {
 
   async open(contents: string | Buffer): Promise<void> {
     await this.tab('Files');
-    await this.player.field('Open a file').setInputFiles({ name: 'pattern.txt', mimeType: 'text/plain', buffer: Buffer.from(contents) });
+    const file = { name: 'pattern.txt', mimeType: 'text/plain', buffer: Buffer.from(contents) };
+    await this.player.field('Open a file').setInputFiles(file);
   }
 
   async enter(field: string, text: string): Promise<void> {
@@ -72,19 +73,22 @@ export class Lab {
 
   async export(format: string, what = 'board'): Promise<Buffer> {
     await this.tab('Files');
-    return this.player.download(this.player.control(format, this.page.getByRole('group', { name: `Export the ${what}` })));
+    const buttons = this.page.getByRole('group', { name: `Export the ${what}` });
+    return this.player.download(this.player.control(format, buttons));
   }
 
-  /** The board as RLE, with its position and without its header. */
+  /** Returns the board as RLE, with its position and without its header. */
   async cells(): Promise<string> {
     return String(await this.export('RLE')).replace(/^#CXRLE /, '').replace(/\nx = .*\n/, ' ');
   }
 
-  /** What the canvas shows at a point of the page. */
+  /** Returns what the canvas shows at a point of the page. */
   colourAt([x, y]: [number, number]): Promise<Colour> {
     return this.board.evaluate((canvas: HTMLCanvasElement, [left, top]) => {
-      const [box, probe] = [canvas.getBoundingClientRect(), new OffscreenCanvas(1, 1).getContext('2d')!];
-      probe.drawImage(canvas, -Math.floor((left - box.x) * devicePixelRatio), -Math.floor((top - box.y) * devicePixelRatio));
+      const box = canvas.getBoundingClientRect();
+      const probe = new OffscreenCanvas(1, 1).getContext('2d')!;
+      const [column, row] = [left - box.x, top - box.y].map((pixels) => Math.floor(pixels * devicePixelRatio));
+      probe.drawImage(canvas, -column, -row);
       return [...probe.getImageData(0, 0, 1, 1).data.subarray(0, 3)] as Colour;
     }, [x, y]);
   }

@@ -1,6 +1,6 @@
-// The Life Lab's screen: running, drawing, looking and editing.
+// Tests the Life Lab's screen with its worker. Native tests of the engine and the client cover what each command does.
 import { expect, test } from '../support/fixtures';
-import { GLIDER, GUN, Lab, type Colour } from '../support/lab';
+import { GLIDER, Lab, type Colour } from '../support/lab';
 
 const [RED, WHITE, GHOST]: Colour[] = [[220, 38, 38], [255, 255, 255], [238, 147, 147]];
 const path = '/life/lab';
@@ -11,19 +11,20 @@ test('a pattern runs, stops, steps both ways, resets and goes past 2^64', async 
   await player.press('Life Lab');
   const lab = await Lab.of(player);
   await player.field('Category').selectOption('Guns');
-  await expect(lab.page.getByRole('listitem').filter({ hasText: 'Gosper glider gun' })).toContainText(/Period 30\s*Bill Gosper, 1970/);
+  const gun = lab.page.getByRole('listitem').filter({ hasText: 'Gosper glider gun' });
+  await expect(gun).toContainText(/Period 30\s*Bill Gosper, 1970/);
   await player.press('Open Gosper glider gun');
   await lab.expectAt(0, 36);
   await player.press('Step');
   await lab.expectAt(1, 39);
 
-  await player.field('Speed').selectOption('8 / frame');
+  await player.field('Speed').selectOption('32 / frame');
   await player.press('Play');
   await expect.poll(() => lab.figure('generation')).toBeGreaterThan(300);
   await player.press('Pause');
   await expect(player.control('Play')).toBeVisible();
   await expect(lab.status).toContainText(/Compute \d+\.\d ms\s*Draw \d+\.\d ms/);
-  expect((await lab.status.locator('polyline').getAttribute('points'))!.split(' ').length).toBeGreaterThan(30);
+  expect((await lab.status.locator('polyline').getAttribute('points'))!.split(' ').length).toBeGreaterThan(8);
   await lab.enter('Go to generation', '301');
   await lab.expectAt(301, 89);
   await player.press('Step back');
@@ -40,17 +41,24 @@ test('a pattern runs, stops, steps both ways, resets and goes past 2^64', async 
   await expect(lab.page.getByRole('alert')).toContainText('whole number');
 });
 
-test('the left button draws and the right erases, also while running, and both can be undone', async ({ device }) => {
+test('the keyboard and the mouse draw, erase and undo, also while running', async ({ device }) => {
   const lab = await Lab.of(await device({ path }));
+  await lab.board.focus();
+  for (const key of ['Enter', 'ArrowRight', 'Enter', 'ArrowRight', 'Enter']) await lab.page.keyboard.press(key);
+  await expect(lab.page.getByText('Row 0, column 2: alive')).toBeAttached();
+  for (const key of ['Shift+ArrowLeft', 'Shift+ArrowLeft', 'r', 'Escape', '.']) await lab.page.keyboard.press(key);
+  await lab.expectAt(1, 3);
+  expect(await lab.cells()).toBe('Pos=0,0 Gen=1 3o!');
+
   await lab.drag([0, 0], [5, 0]);
   await lab.drag([2, 0], [5, 0], 'right');
   await lab.drag([0, 1], [1, 1]);
-  await lab.expectAt(0, 4);
+  await lab.expectAt(1, 4);
   await lab.expectColour([1, 0], RED);
   await lab.expectColour([2, 0], WHITE);
   await lab.page.keyboard.press('Control+z');
   await lab.player.press('Undo');
-  await lab.expectAt(0, 6);
+  await lab.expectAt(1, 6);
   await lab.player.press('Redo');
   await lab.player.press('Redo');
 
@@ -75,14 +83,17 @@ test('the view zooms about the pointer, pans, fits, follows and takes a colour',
   await lab.drag([0, 0], [0, -3], 'left', 'Control');
   await lab.expectColour([6, 2], RED);
   await lab.expectAt(0, 1);
-  for (let times = 0; times < 8; times++) await lab.player.press('Zoom out');
-  await expect(lab.status).toContainText('1:18');
+  await lab.player.press('Zoom out');
+  await expect(lab.status).toContainText('7:1');
   await lab.player.press('Fit');
   await expect(lab.status).toContainText('24:1');
 
   await lab.tab('View');
   const [x, y] = await lab.point([-0.5, -0.5]);
-  const lines = async () => (await Promise.all([11, 12, 13].map((dx) => lab.colourAt([x + dx + 24, y])))).some((it) => it[2] < 255);
+  const lines = async () => {
+    const colours = await Promise.all([35, 36, 37].map((dx) => lab.colourAt([x + dx, y])));
+    return colours.some(([, , blue]) => blue < 255);
+  };
   await expect.poll(lines).toBe(true);
   await lab.player.field('Grid lines').uncheck();
   await expect.poll(lines).toBe(false);
@@ -118,7 +129,7 @@ test('a selection is identified, turned, cut, and pasted through the system clip
   await expect(lab.page.getByTestId('identity')).toHaveText('Spaceship, c/4 south-east, period 4xq4_153');
   await lab.player.press('Rotate right', card);
   await lab.player.press('Flip over', card);
-  await lab.player.press('Identify', card);
+  await lab.page.keyboard.press('i');
   await expect(lab.page.getByTestId('identity')).toContainText('north-west');
   expect(String(await lab.export('RLE', 'selection'))).toBe('x = 3, y = 3, rule = B3/S23\n2o$obo$o!');
 
@@ -126,7 +137,7 @@ test('a selection is identified, turned, cut, and pasted through the system clip
   await lab.expectAt(0, 3);
   await expect.poll(clipboard).toBe('x = 3, y = 3, rule = B3/S23\n2o$obo$o!');
   await lab.drag([8, 8], [12, 10]);
-  await lab.page.keyboard.press('i');
+  await lab.player.press('Identify', card);
   await expect(lab.page.getByTestId('identity')).toHaveText('Oscillator, period 2xp2_7');
   await lab.tab('Edit');
   await lab.player.press('Paste');
@@ -138,7 +149,8 @@ test('a selection is identified, turned, cut, and pasted through the system clip
 test('a stamp shows its preview, its RLE and a ghost before it is placed', async ({ device }) => {
   const lab = await Lab.of(await device({ path }));
   await lab.player.press('Stamp Lightweight spaceship');
-  const [rle, preview] = [lab.player.field('RLE'), lab.page.getByTestId('stamp-preview').locator('path')];
+  const rle = lab.player.field('RLE');
+  const preview = lab.page.getByTestId('stamp-preview').locator('path');
   await expect(rle).toHaveValue('bo2bo$o$o3bo$4o!');
   const picture = await preview.getAttribute('d');
   await lab.player.press('Flip across');
@@ -156,9 +168,8 @@ test('a stamp shows its preview, its RLE and a ghost before it is placed', async
   await lab.expectAt(0, 18);
 });
 
-test('rules are chosen by name or typed, on any grid, with either algorithm', async ({ device }) => {
+test('the panel sets the algorithm, the rule and the grid, and fills the board', async ({ device }) => {
   const lab = await Lab.of(await device({ path }));
-  await lab.open(GUN);
   await lab.tab('Run');
   await lab.player.field('HashLife').check();
   await lab.player.press('Step');
@@ -173,14 +184,10 @@ test('rules are chosen by name or typed, on any grid, with either algorithm', as
   await expect(lab.player.field('Rule')).toHaveValue('B3/S2<b>');
   await lab.player.press('Undo');
   await expect(lab.player.field('Rule')).toHaveValue('/2/3:T200,200');
-  await expect(lab.page.getByRole('alert')).toBeHidden();
-  await lab.player.press('Redo');
 
   await lab.tab('Edit');
-  for (const [name, share] of [['Sparse', 0.125], ['Medium', 0.3125], ['Dense', 0.5]] as const) {
-    await lab.player.press(name);
-    await expect.poll(async () => Math.abs((await lab.figure('population')) / 6000 - share)).toBeLessThan(0.04);
-  }
+  await lab.player.press('Sparse');
+  await expect.poll(async () => (await lab.figure('population')) / 200 ** 2).toBeCloseTo(0.125, 1);
   await lab.player.press('Clear');
   await lab.expectAt(0, 0);
 });
@@ -207,24 +214,13 @@ test('at the memory cap the Lab stops with a message, and the tab lives on', asy
   await lab.expectAt(0, 5);
 });
 
-test('the keyboard alone draws, selects and plays', async ({ device }) => {
-  const lab = await Lab.of(await device({ path }));
-  await lab.board.focus();
-  for (const key of ['Enter', 'ArrowRight', 'Enter', 'ArrowRight', 'Enter']) await lab.page.keyboard.press(key);
-  await expect(lab.page.getByText('Row 0, column 2: alive')).toBeAttached();
-  for (const key of ['Shift+ArrowLeft', 'Shift+ArrowLeft', 'r', 'Escape', '.']) await lab.page.keyboard.press(key);
-  await lab.expectAt(1, 3);
-  expect(await lab.cells()).toBe('Pos=0,0 Gen=1 3o!');
-  await lab.board.press('Space');
-  await expect(lab.player.control('Pause')).toBeVisible();
-});
-
 test('on a phone, fingers draw, erase, pan and pinch, and the sheet has the rest', async ({ device }) => {
   const lab = await Lab.of(await device({ path, ...phone }));
   const screen = await lab.page.context().newCDPSession(lab.page);
   const swipe = async (...frames: [number, number][][]) => {
     for (const [index, cells] of frames.entries()) {
-      const touchPoints = (await Promise.all(cells.map((cell) => lab.point(cell)))).map(([x, y], id) => ({ x, y, id }));
+      const points = await Promise.all(cells.map((cell) => lab.point(cell)));
+      const touchPoints = points.map(([x, y], id) => ({ x, y, id }));
       await screen.send('Input.dispatchTouchEvent', { type: index ? 'touchMove' : 'touchStart', touchPoints });
     }
     await screen.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });

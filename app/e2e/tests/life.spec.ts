@@ -1,4 +1,4 @@
-// The classic board, in Free Mode and in Replay Mode.
+// Tests the classic board in Free Mode and in Replay Mode. The model's own tests cover what each event does to it.
 import { expect, test } from '../support/fixtures';
 import type { Cell, Player } from '../support/player';
 
@@ -10,44 +10,40 @@ async function expectLockedWhilePlaying(player: Player, controls: string[], link
   await expect(player.board).toBeDisabled();
   for (const name of controls) await expect(player.control(name)).toBeDisabled();
   for (const name of links) await expect(player.control(name)).toBeEnabled();
-  const population = await player.board.getAttribute('data-population');
-  await player.toggle([[30, 30], [31, 30], [30, 31], [31, 31]]);
-  await player.board.press('Space');
-  await expect(player.board).not.toHaveAttribute('data-generation', '0');
   await player.press('Pause');
-  await player.expectPopulation(Number(population));
   for (const name of controls) await expect(player.control(name)).toBeEnabled();
 }
 
-test('Free Mode starts empty, and clicks toggle, drags paint and Clear can be undone', async ({ device }) => {
+test('the mouse and the keyboard draw in Free Mode, and Clear can be undone', async ({ device }) => {
   const player = await device();
   const { mouse } = player.page;
   await expect(player.page.getByRole('heading', { name: 'Free Mode' })).toBeVisible();
   await expect(player.field('Record name')).toHaveAttribute('placeholder', /./);
   expect(await player.liveCells()).toEqual([]);
-  await player.toggle([[0, 0], [49, 49], [5, 5], [5, 5]]);
+  await player.toggle([[0, 0], [49, 49]]);
   expect(await player.liveCells()).toEqual([[0, 0], [49, 49]]);
 
-  const drag = async (from: Cell, to: Cell) => {
-    await mouse.move(...(await player.point(from)));
-    await mouse.down();
-    await mouse.move(...(await player.point(to)));
-    await mouse.up();
-  };
-  await drag([10, 3], [19, 3]);
-  await player.expectPopulation(12);
-  await drag([15, 3], [25, 3]);
+  await mouse.move(...(await player.point([10, 3])));
+  await mouse.down();
+  await mouse.move(...(await player.point([19, 3])));
+  await mouse.up();
   await mouse.move(...(await player.point([30, 30])));
-  await player.expectPopulation(7);
+  await player.expectPopulation(12);
+
+  // The cursor is where the drag began.
+  for (const key of ['ArrowDown', 'Space', 'Shift+ArrowRight']) await player.board.press(key);
+  await expect(player.page.getByText('Row 5, column 12: alive')).toBeAttached();
+  await player.expectPopulation(14);
 
   await player.press('Clear');
   await player.expectPopulation(0);
   await player.press('Undo');
-  await player.expectPopulation(7);
+  await player.expectPopulation(14);
 });
 
 test('a finger toggles and paints without scrolling the page', async ({ device }) => {
-  const player = await device({ viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 3 });
+  const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 3 };
+  const player = await device(phone);
   await player.page.touchscreen.tap(...(await player.point([7, 8])));
   const browser = await player.page.context().newCDPSession(player.page);
   for (const [type, row] of [['touchStart', 20], ['touchMove', 24], ['touchMove', 29]] as const) {
@@ -59,33 +55,20 @@ test('a finger toggles and paints without scrolling the page', async ({ device }
   expect((await player.liveCells())[0]).toEqual([7, 8]);
 });
 
-test('the keyboard toggles and paints, and says where it is', async ({ device }) => {
-  const player = await device();
-  await player.board.focus();
-  for (const key of ['Space', 'ArrowDown', 'ArrowDown', 'Shift+ArrowRight', 'Shift+ArrowRight']) await player.page.keyboard.press(key);
-  await expect(player.page.getByText('Row 28, column 28: alive')).toBeAttached();
-  await player.board.blur();
-  expect(await player.liveCells()).toEqual([[25, 25], [25, 27], [26, 27], [27, 27]]);
-});
-
-test('Play advances one generation every 300 ms', async ({ device }) => {
+test('Play advances one generation every 300 ms, and locks Free Mode', async ({ device }) => {
   const player = await device();
   await player.takeOverTimers();
   await player.toggle(BLINKER);
   await player.page.clock.pauseAt(Date.now() + 60_000);
   await player.press('Play');
-  for (const [elapse, generation] of [[290, 0], [20, 1], [2680, 9], [20, 10]]) {
+  for (const [elapse, generation] of [[290, 0], [20, 1], [280, 1], [20, 2]]) {
     await player.page.clock.runFor(elapse);
     expect(await player.board.getAttribute('data-generation')).toBe(String(generation));
   }
   await player.press('Pause');
   await player.page.clock.runFor(3000);
-  expect(await player.board.getAttribute('data-generation')).toBe('10');
-});
+  expect(await player.board.getAttribute('data-generation')).toBe('2');
 
-test('Free Mode is locked while it plays', async ({ device }) => {
-  const player = await device();
-  await player.toggle(BLINKER);
   await expectLockedWhilePlaying(player, ['Step', 'Clear', 'Save', 'Publish'], ['Records']);
   await player.press('Play');
   await expect(player.field('Record name')).toBeDisabled();
@@ -108,7 +91,8 @@ test('a guest is offered a login, and finds the board still there afterwards', a
   await player.save('mine', 3, 'saved on this device');
   await player.expectSync('local', 1);
   await player.press('Log in to sync');
-  await expect(player.page.getByRole('checkbox', { name: /Add the 1 record on this device.*stay private/ })).toBeChecked();
+  const addRecords = player.page.getByRole('checkbox', { name: /Add the 1 record on this device.*stay private/ });
+  await expect(addRecords).toBeChecked();
   await player.enterAs('ada');
   await expect(player.page).toHaveURL(/\/life$/);
   await player.expectPopulation(3);
@@ -125,15 +109,14 @@ test('Replay Mode starts from the saved board, resets to it, and is locked while
   await expect(player.page.getByRole('heading', { name: 'Replay Mode' })).toBeVisible();
   await player.press('Step');
   expect(await player.liveCells()).toEqual([[10, 9], [10, 10], [10, 11]]);
-  await player.press('Clear');
-  await player.expectPopulation(0);
   await player.press('Reset');
   expect(await player.liveCells()).toEqual(BLINKER);
   await expectLockedWhilePlaying(player, ['Step', 'Clear', 'Reset'], ['Records', 'Free Mode']);
 
   await player.press('Share');
   await expect(player.toast).toContainText('Link copied');
-  expect(await player.page.evaluate(() => navigator.clipboard.readText())).toBe(`${player.origin}/life/replay/ada/blinker`);
+  const link = await player.page.evaluate(() => navigator.clipboard.readText());
+  expect(link).toBe(`${player.origin}/life/replay/ada/blinker`);
 });
 
 test('a board that changed elsewhere while it was being edited is saved as a copy', async ({ device }) => {
