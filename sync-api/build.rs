@@ -47,8 +47,8 @@ fn build_site(out: &Path) -> io::Result<PathBuf> {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     // Flags meant for the server, and the folder that the outer build has locked, must not carry over.
     for (name, _) in env::vars_os() {
-        let ours = ["CARGO_BUILD_", "CARGO_CFG_", "CARGO_ENCODED_", "CARGO_PROFILE_", "RUSTC_", "RUSTFLAGS"];
-        if ours.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+        let outer = ["CARGO_BUILD_", "CARGO_CFG_", "CARGO_ENCODED_", "CARGO_PROFILE_", "RUSTC_", "RUSTFLAGS"];
+        if outer.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
             cargo.env_remove(name);
         }
     }

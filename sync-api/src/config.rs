@@ -9,7 +9,7 @@ use clap::Args;
 use clap::builder::BoolishValueParser;
 use tessera_engine::sync::server::Limits;
 
-pub const USUAL_GOMOKU_ADDRESS: &str = "127.0.0.1:8888";
+pub const DEFAULT_GOMOKU_ADDRESS: &str = "127.0.0.1:8888";
 
 #[derive(Args, Clone)]
 pub struct DataFolder {
@@ -20,8 +20,8 @@ pub struct DataFolder {
 
 impl DataFolder {
     pub fn path(&self) -> anyhow::Result<PathBuf> {
-        let usual = || dirs::data_dir().map(|folder| folder.join("tessera"));
-        self.data.clone().or_else(usual).context("this user has no data folder; name one with --data")
+        let default = || dirs::data_dir().map(|folder| folder.join("tessera"));
+        self.data.clone().or_else(default).context("this user has no data folder; name one with --data")
     }
 }
 
@@ -63,7 +63,8 @@ pub struct ServeOptions {
     #[arg(long, env = "TESSERA_BACKUP_INTERVAL", value_name = "TIME", default_value = "1d", value_parser = time)]
     pub backup_interval: Duration,
     /// How much of their disk those backups may take, in percent
-    #[arg(long, env = "TESSERA_BACKUP_SHARE", value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u8).range(1..=100))]
+    #[arg(long, env = "TESSERA_BACKUP_SHARE", value_name = "N", default_value_t = 20)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=100))]
     pub backup_share: u8,
     /// How long a deleted account, or what was deleted for good, may stay readable in the database file
     #[arg(long, env = "TESSERA_ERASE_DELAY", value_name = "TIME", default_value = "1h", value_parser = time)]
@@ -130,7 +131,7 @@ impl ServeOptions {
     }
 }
 
-/// A whole number above zero with one of some units.
+/// Parses a whole number above zero that is followed by one of the `units`, and multiplies it by that unit's factor.
 fn quantity(text: &str, units: &[(&str, u64)]) -> Option<u64> {
     let text = text.trim();
     let (digits, unit) = text.split_at(text.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(text.len()));
@@ -155,7 +156,7 @@ fn time(text: &str) -> Result<Duration, &'static str> {
     time.filter(|time| (1..1 << 48).contains(&time.as_millis())).ok_or("expected a time such as 30s, 15m or 90d")
 }
 
-/// An origin as a browser sends it: in lower case, with no path and no default port.
+/// Parses an origin into the form that a browser sends: in lower case, with no path and no default port.
 fn origin(text: &str) -> Result<String, &'static str> {
     let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
     let default_port = match origin.split_once("://") {

@@ -1,15 +1,20 @@
-//! The `tessera` command: the sync API and the web app in one process, its upkeep, and a terminal's Gomoku client.
+//! The `tessera` command: the server of the sync API and the web app, its maintenance, and a Gomoku client for
+//! terminals.
 
-mod allowance;
 mod auth;
 mod commands;
 mod config;
+mod connections;
 mod http;
+mod maintenance;
+mod notifier;
+mod rate_limit;
 mod rooms;
+mod state;
 mod store;
 mod system;
 mod terminal;
-mod upkeep;
+mod usernames;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -56,7 +61,7 @@ enum Command {
         #[command(flatten)]
         data: DataFolder,
         #[command(flatten)]
-        target: commands::Target,
+        target: commands::PublicRecordName,
     },
 }
 

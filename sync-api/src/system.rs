@@ -1,4 +1,4 @@
-//! The clock, the source of randomness, and what the environment asks of the process.
+//! Wraps what the operating system provides: the clock, randomness, private folders, signals and standard input.
 
 use std::io::BufRead;
 use std::path::Path;
@@ -7,7 +7,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use tessera_engine::Millis;
 use tessera_engine::text::{self, Encoding};
 
-/// The name of a copy of the database begins so until the copy is whole.
+/// A copy of the database has a name that starts with this until the copy is complete.
 pub const UNFINISHED_PREFIX: &str = ".tessera-unfinished-";
 
 fn millis(time: SystemTime) -> Millis {
@@ -35,12 +35,13 @@ pub fn random<const N: usize>() -> [u8; N] {
     bytes
 }
 
-/// Whether `NO_COLOR` leaves colour allowed.
+/// Returns false if the user has switched colour off with `NO_COLOR`.
 pub fn wants_colour() -> bool {
     std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
-/// Installs the handlers at once, so that a signal right after start-up is not missed.
+/// Waits for SIGINT or SIGTERM. The handlers are installed at once, so that a signal right after start-up is not
+/// missed.
 #[cfg(unix)]
 pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
@@ -69,7 +70,7 @@ pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }
 
-/// The next line of standard input, without its line ending. It is `None` at the end of the input.
+/// Reads a line of standard input, without its line ending. Returns `None` at the end of the input.
 pub fn read_piped_line() -> anyhow::Result<Option<String>> {
     let Some(line) = std::io::stdin().lock().split(b'\n').next().transpose()? else { return Ok(None) };
     let line = line.strip_suffix(b"\r").unwrap_or(&line);

@@ -1,4 +1,4 @@
-//! Argon2id, with the crate's defaults (19 MiB, two passes), on a bounded pool.
+//! Hashes passwords with Argon2id at the crate's defaults (19 MiB, two passes), and bounds how many hashes run at once.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -25,11 +25,13 @@ fn failed(error: impl ToString) -> HashError {
     HashError::Failed(error.to_string())
 }
 
-/// The working memory is used again. Left to the allocator, a run of logins strands hundreds of MiB.
+/// The working memory is kept for the next hash. If it were freed, the allocator would hold on to hundreds of MiB after
+/// a run of logins.
 fn derive(password: &Password, salt: &Salt, params: Params) -> Result<Output, Error> {
     static SPARE: Mutex<Vec<Vec<Block>>> = Mutex::new(Vec::new());
     let spare = || SPARE.lock().unwrap_or_else(PoisonError::into_inner);
-    let (mut blocks, mut output) = (spare().pop().unwrap_or_default(), [0; Params::DEFAULT_OUTPUT_LEN]);
+    let mut blocks = spare().pop().unwrap_or_default();
+    let mut output = [0; Params::DEFAULT_OUTPUT_LEN];
     blocks.resize(params.block_count(), Block::new());
     let derived =
         Argon2::from(params).hash_password_into_with_memory(password.as_bytes(), salt, &mut output, &mut blocks);
@@ -39,11 +41,13 @@ fn derive(password: &Password, salt: &Salt, params: Params) -> Result<Output, Er
     Ok(Output::new(&output)?)
 }
 
-/// In PHC form.
+/// Returns the hash in PHC form.
 pub fn hash_password(password: &Password) -> Result<String, HashError> {
     let hash = || -> Result<PasswordHash, Error> {
-        let (salt, params) = (Salt::new(&system::random::<16>())?, ParamsString::try_from(&Params::DEFAULT)?);
-        let (hash, version) = (Some(derive(password, &salt, Params::DEFAULT)?), Some(Version::default().into()));
+        let salt = Salt::new(&system::random::<16>())?;
+        let params = ParamsString::try_from(&Params::DEFAULT)?;
+        let hash = Some(derive(password, &salt, Params::DEFAULT)?);
+        let version = Some(Version::default().into());
         Ok(PasswordHash { algorithm: Algorithm::default().ident(), version, params, salt: Some(salt), hash })
     };
     hash().map(|hash| hash.to_string()).map_err(failed)
@@ -51,25 +55,25 @@ pub fn hash_password(password: &Password) -> Result<String, HashError> {
 
 fn is_match(password: &Password, stored: &str) -> Result<bool, HashError> {
     let stored = PasswordHash::new(stored).map_err(failed)?;
-    let (salt, params) =
-        (stored.salt.as_ref().ok_or_else(|| failed("no salt"))?, Params::try_from(&stored).map_err(failed)?);
+    let salt = stored.salt.as_ref().ok_or_else(|| failed("no salt"))?;
+    let params = Params::try_from(&stored).map_err(failed)?;
     // Outputs are compared in constant time.
     Ok(Some(derive(password, salt, params).map_err(failed)?) == stored.hash)
 }
 
-pub struct Hasher {
+pub struct PasswordHashPool {
     running: Arc<Semaphore>,
     waiting: Semaphore,
 }
 
-impl Default for Hasher {
+impl Default for PasswordHashPool {
     fn default() -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Self { running: Arc::new(Semaphore::new(cores.min(MAX_RUNNING))), waiting: Semaphore::new(MAX_WAITING) }
     }
 }
 
-impl Hasher {
+impl PasswordHashPool {
     pub async fn hash(&self, password: Password) -> Result<String, HashError> {
         self.run(move || hash_password(&password)).await
     }
@@ -82,10 +86,13 @@ impl Hasher {
         &self,
         work: impl FnOnce() -> Result<T, HashError> + Send + 'static,
     ) -> Result<T, HashError> {
-        let _place = self.waiting.try_acquire().map_err(|_| HashError::Busy)?;
-        // The turn moves into the job, which runs on even if its client hangs up.
-        let turn = self.running.clone().acquire_owned().await.map_err(|_| HashError::Busy)?;
-        let job = tokio::task::spawn_blocking(move || (work(), turn).0);
+        let _waiting_permit = self.waiting.try_acquire().map_err(|_| HashError::Busy)?;
+        let running_permit = self.running.clone().acquire_owned().await.map_err(|_| HashError::Busy)?;
+        // The job holds the permit, because it keeps running even if its client disconnects.
+        let job = tokio::task::spawn_blocking(move || {
+            let _running_permit = running_permit;
+            work()
+        });
         job.await.map_err(failed)?
     }
 }

@@ -1,12 +1,12 @@
-//! Recovery codes: 100 random bits, of which the server keeps only a hash. That is too many to guess from the hash, so
-//! it need not be a slow one.
+//! A recovery code is 100 random bits, of which the server keeps only a hash. That is too many bits to guess from the
+//! hash, so a fast hash is enough.
 
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::system;
 
-/// Crockford's base 32, which has no two letters that are easily taken for each other.
+/// This is Crockford's base 32, in which no two letters are easily mistaken for each other.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 
 pub struct RecoveryCode(String);
@@ -22,7 +22,7 @@ impl RecoveryCode {
         Self(letters.collect::<String>().replace('O', "0").replace(['I', 'L'], "1"))
     }
 
-    /// The text for its owner. This is not `Display`, so that it cannot slip into a log.
+    /// Returns the text to show to the owner. This is not `Display`, so that the code cannot slip into a log.
     pub fn reveal(&self) -> String {
         self.0.as_bytes().chunks(5).map(String::from_utf8_lossy).collect::<Vec<_>>().join("-")
     }

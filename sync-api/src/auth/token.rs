@@ -1,4 +1,4 @@
-//! Bearer tokens: an account's id and 256 random bits, of which the server keeps only a hash.
+//! A bearer token is an account's id and 256 random bits, of which the server keeps only a hash.
 
 use sha2::{Digest, Sha256};
 
@@ -21,7 +21,7 @@ impl Token {
         Some(Self { account: account.parse().ok()?, secret: hex::FromHex::from_hex(secret).ok()? })
     }
 
-    /// The text for its owner. This is not `Display`, so that it cannot slip into a log.
+    /// Returns the text to send to the owner. This is not `Display`, so that the token cannot slip into a log.
     pub fn reveal(&self) -> String {
         format!("{}.{}", self.account, hex::encode(self.secret))
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tessera_engine::account::{Password, Username};
 use tessera_engine::text::excerpt;
 
-use super::errand::AdminCommand;
+use super::admin_command::AdminCommand;
 use crate::auth::hash_password;
 use crate::config::DataFolder;
 use crate::store::{AccountId, Store};
@@ -15,7 +15,7 @@ use crate::system;
 use crate::system::read_piped_line;
 
 #[derive(Serialize, Deserialize)]
-pub struct Reset {
+pub struct PasswordReset {
     username: String,
     hash: String,
     create: bool,
@@ -27,7 +27,7 @@ pub fn reset_password(data: &DataFolder, username: &str, create: bool) -> anyhow
     if !create {
         crate::store::require_database(&folder)?;
     }
-    let reset = Reset { username: username.clone(), hash: hash_password(&read_password()?)?, create };
+    let reset = PasswordReset { username: username.clone(), hash: hash_password(&read_password()?)?, create };
     AdminCommand::Password(reset).run(&folder)?;
     println!("The password of {username} is set, and their devices are signed out. Their records are untouched.");
     Ok(())
@@ -45,19 +45,23 @@ fn read_password() -> anyhow::Result<Password> {
     Ok(password)
 }
 
-pub async fn apply(store: &Store, reset: Reset) -> anyhow::Result<AccountId> {
+pub async fn apply(store: &Store, reset: PasswordReset) -> anyhow::Result<AccountId> {
     let username = Username::new(&reset.username)?;
-    let found = store.write(move |tables| match tables.account_named(&username)? {
-        Some((id, _)) => {
+    let reset_or_create = store.write(move |tables| {
+        if let Some((id, _)) = tables.account_named(&username)? {
             // Whoever had the old password may have made a recovery code with it.
             tables.set_recovery_code(id, None)?;
-            tables.set_password(id, reset.hash, None).map(|()| Ok(Some(id)))
+            tables.set_password(id, reset.hash, None)?;
+            return Ok(Ok(Some(id)));
         }
-        None if !reset.create => Ok(Ok(None)),
-        None => match tables.refusal_of(&username)? {
-            Some(refusal) => Ok(Err(refusal)),
-            None => tables.create_account(&username, reset.hash, None, system::now()).map(Ok),
-        },
+        if !reset.create {
+            return Ok(Ok(None));
+        }
+        if let Some(refusal) = tables.name_refusal(&username)? {
+            return Ok(Err(refusal));
+        }
+        Ok(Ok(tables.create_account(&username, reset.hash, None, system::now())?))
     });
-    found.await??.ok_or_else(|| anyhow!("there is no user named \"{}\"; --create makes one", excerpt(&reset.username)))
+    let account = reset_or_create.await??;
+    account.ok_or_else(|| anyhow!("there is no user named \"{}\"; --create makes one", excerpt(&reset.username)))
 }

@@ -6,20 +6,22 @@ use std::sync::Arc;
 use anyhow::Context;
 use tokio::net::TcpListener;
 
-use crate::config::{ServeOptions, USUAL_GOMOKU_ADDRESS};
-use crate::http::{self, App, Site};
-use crate::rooms::{Rooms, tcp};
+use crate::config::{DEFAULT_GOMOKU_ADDRESS, ServeOptions};
+use crate::http::{self, HttpState, Site};
+use crate::maintenance::{self, Backups};
+use crate::rooms::{RoomService, tcp};
+use crate::state::ServerState;
 use crate::store::{Store, StoreOptions};
 use crate::system;
-use crate::upkeep::{self, Backups};
 
-/// Reads, checks of pushes and password hashes run on these. Each has a stack, and may hold a page of a pull.
+/// Database reads, checks of pushes and password hashes run on these threads. They are few, because each has a stack
+/// and may hold a page of a pull.
 const BLOCKING_THREADS: usize = 8;
 
 pub fn serve(options: ServeOptions) -> anyhow::Result<()> {
     let coloured = std::io::stderr().is_terminal() && system::wants_colour();
     let logs = tracing_subscriber::fmt().with_writer(std::io::stderr).with_ansi(coloured).with_target(false);
-    // A full disk, or a closed pipe, must not take the server down by way of its log.
+    // A log that cannot be written, because the disk is full or a pipe is closed, must not stop the server.
     logs.log_internal_errors(false).with_max_level(options.log).init();
     tokio::runtime::Builder::new_multi_thread()
         .max_blocking_threads(BLOCKING_THREADS)
@@ -29,7 +31,10 @@ pub fn serve(options: ServeOptions) -> anyhow::Result<()> {
 }
 
 async fn run(options: ServeOptions) -> anyhow::Result<()> {
-    let tls = options.tls_cert.as_deref().zip(options.tls_key.as_deref()).map(http::tls_acceptor).transpose()?;
+    let tls = match (&options.tls_cert, &options.tls_key) {
+        (Some(chain), Some(key)) => Some(http::tls_acceptor(chain, key)?),
+        _ => None,
+    };
     let site = match &options.web {
         Some(folder) => {
             Site::from_folder(folder).with_context(|| format!("cannot read the site in {}", folder.display()))?
@@ -44,8 +49,8 @@ async fn run(options: ServeOptions) -> anyhow::Result<()> {
     let folder = options.data.path()?;
     let store = Store::open(&folder, StoreOptions { cache_bytes: options.cache, commit_group: options.commit_group })?;
     system::survive_hangups()?;
-    upkeep::remove_unfinished_copies(&folder);
-    upkeep::erase_if_due(&store, std::time::Duration::ZERO).await;
+    maintenance::remove_unfinished_copies(&folder);
+    maintenance::erase_if_due(&store, std::time::Duration::ZERO).await;
     let gomoku_listener = bind_gomoku(options.gomoku_listen.as_deref()).await?;
     let stop = system::stop_signal()?;
 
@@ -54,34 +59,35 @@ async fn run(options: ServeOptions) -> anyhow::Result<()> {
     }
     let games = store.read(|tables| tables.live_games()).await?;
     let backups = Backups::new(&options, folder.clone());
-    let app = Arc::new(App::new(options, store, backups, site));
-    upkeep::start(&app);
-    Rooms::start(&app, games);
+    let server = Arc::new(ServerState::new(options, store));
+    maintenance::start(&server, backups.clone());
+    let rooms = RoomService::start(server.clone(), games);
+    let http_state = Arc::new(HttpState::new(server.clone(), rooms.clone(), backups, site));
     if let Some(listener) = gomoku_listener {
         tracing::info!("Gomoku's text protocol is at {}", listener.local_addr()?);
-        tokio::spawn(tcp::serve(listener, app.clone()));
+        tokio::spawn(tcp::serve(listener, rooms.clone()));
     }
     if let Some(listener) = metrics_listener {
         tracing::info!("metrics are at http://{}/metrics", listener.local_addr()?);
-        http::serve_metrics(listener, app.clone());
+        http::serve_metrics(listener, http_state.clone());
     }
-    tokio::spawn(super::errand::answer_requests(folder.clone(), app.clone()));
+    tokio::spawn(super::admin_command::answer_requests(folder.clone(), server.clone()));
     tracing::info!(version = env!("CARGO_PKG_VERSION"), data = ?folder, "started");
     println!("Tessera is at {}://{}", if tls.is_some() { "https" } else { "http" }, listener.local_addr()?);
 
-    http::serve(listener, tls, app.clone(), stop).await;
-    app.rooms.close().await;
-    app.store.close().await;
+    http::serve(listener, tls, http_state, stop).await;
+    rooms.close().await;
+    server.store.close().await;
     tracing::info!("stopped");
     Ok(())
 }
 
-/// The usual port is often another program's, or a second server's. That is no reason not to serve the rest.
+/// Another program or a second server often has the default port. The rest of the server then runs without it.
 async fn bind_gomoku(chosen: Option<&str>) -> anyhow::Result<Option<TcpListener>> {
     match chosen {
         Some("off") => Ok(None),
         Some(address) => bind(address).await.map(Some),
-        None => Ok(bind(USUAL_GOMOKU_ADDRESS)
+        None => Ok(bind(DEFAULT_GOMOKU_ADDRESS)
             .await
             .inspect_err(|error| tracing::warn!("{error}; see --gomoku-listen"))
             .ok()),

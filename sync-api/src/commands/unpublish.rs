@@ -1,18 +1,18 @@
 //! `tessera unpublish`.
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
 use serde::{Deserialize, Serialize};
 use tessera_engine::KINDS;
 use tessera_engine::account::Username;
 use tessera_engine::record::Key;
 use tessera_engine::text::{excerpt, inert};
 
-use super::errand::AdminCommand;
+use super::admin_command::AdminCommand;
 use crate::config::DataFolder;
 use crate::store::{self, AccountId, Store};
 
 #[derive(Clone, clap::Args, Serialize, Deserialize)]
-pub struct Target {
+pub struct PublicRecordName {
     /// The record's kind, such as life, piano-song, piano-skin or piano
     kind: String,
     /// Its owner
@@ -21,30 +21,30 @@ pub struct Target {
     name: String,
 }
 
-impl Target {
-    fn described(&self) -> String {
+impl PublicRecordName {
+    fn description(&self) -> String {
         inert(&format!("{} \"{}\" of {}", self.kind, excerpt(&self.name), excerpt(&self.username)))
     }
 }
 
-pub fn unpublish(data: &DataFolder, target: Target) -> anyhow::Result<()> {
+pub fn unpublish(data: &DataFolder, target: PublicRecordName) -> anyhow::Result<()> {
     let folder = data.path()?;
-    let kinds = KINDS.0.iter().map(|kind| kind.id).collect::<Vec<_>>().join(", ");
-    KINDS
-        .get(&target.kind)
-        .with_context(|| format!("\"{}\" is not one of the kinds {kinds}", excerpt(&target.kind)))?;
+    if KINDS.get(&target.kind).is_none() {
+        let kinds = KINDS.0.iter().map(|kind| kind.id).collect::<Vec<_>>().join(", ");
+        bail!("\"{}\" is not one of the kinds {kinds}", excerpt(&target.kind));
+    }
     store::require_database(&folder)?;
     AdminCommand::Unpublish(target.clone()).run(&folder)?;
-    println!("The {} is no longer public. Its owner keeps it as a private record.", target.described());
+    println!("The {} is no longer public. Its owner keeps it as a private record.", target.description());
     Ok(())
 }
 
-pub async fn apply(store: &Store, target: Target) -> anyhow::Result<AccountId> {
+pub async fn apply(store: &Store, target: PublicRecordName) -> anyhow::Result<AccountId> {
     let username = Username::new(&target.username).context("the username is not valid")?;
     let key = Key::new(&target.kind, &target.name).context("the name is not valid")?;
     let changed = store.write(move |tables| match tables.account_named(&username)? {
         Some((id, _)) => Ok(tables.unpublish(id, &key)?.then_some(id)),
         None => Ok(None),
     });
-    changed.await?.ok_or_else(|| anyhow!("there is no public {}", target.described()))
+    changed.await?.ok_or_else(|| anyhow!("there is no public {}", target.description()))
 }

@@ -4,98 +4,62 @@ use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
-use tessera_engine::text::excerpt;
-use tessera_engine::text::{Encoding, decode};
-use tokio::sync::OwnedSemaphorePermit;
+use tessera_engine::text::{Encoding, decode, excerpt};
 use warp::http::{HeaderMap, header};
 
-use super::App;
-use super::error::Failure;
-use super::upload::Upload;
-use crate::auth::Token;
-use crate::store::{Account, AccountId, SessionId};
-use crate::system;
+use super::HttpState;
+use super::error::ApiError;
+use super::request_body::RequestBody;
+use crate::auth::{Caller, Token};
+use crate::connections::Peer;
+use crate::state::ServerState;
 
-/// Room for two passwords of 256 characters, each escaped.
-const MAX_FORM_BYTES: usize = 16 << 10;
-/// A login's last use is written down at most this often.
-const TOUCH_INTERVAL_MS: u64 = 600_000;
+/// This is enough for two passwords of 256 characters, with every character escaped.
+const MAX_SMALL_BODY_BYTES: usize = 16 << 10;
 
-/// The connection that a request came over.
-#[derive(Clone)]
-pub struct Peer {
-    pub address: IpAddr,
-    /// The connection's place under `--max-connections`, which a WebSocket takes along.
-    pub place: Arc<OwnedSemaphorePermit>,
-}
-
-pub struct Call {
-    pub app: Arc<App>,
+pub struct ApiCall {
+    pub server: Arc<ServerState>,
+    pub http: Arc<HttpState>,
     pub peer: Peer,
     pub headers: HeaderMap,
     pub query: String,
-    pub upload: Upload,
+    pub body: RequestBody,
     pub upgrade: Option<hyper::upgrade::OnUpgrade>,
 }
 
-/// Someone whose token is good.
-pub struct Caller {
-    pub id: AccountId,
-    pub session: SessionId,
-    pub account: Account,
-}
-
-impl Call {
+impl ApiCall {
     pub fn header(&self, name: impl header::AsHeaderName) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
     }
 
-    pub fn query<T: DeserializeOwned>(&self) -> Result<T, Failure> {
+    pub fn query<T: DeserializeOwned>(&self) -> Result<T, ApiError> {
         let bad =
-            |error: serde_urlencoded::de::Error| Failure::invalid(format!("query: {}", excerpt(&error.to_string())));
+            |error: serde_urlencoded::de::Error| ApiError::invalid(format!("query: {}", excerpt(&error.to_string())));
         serde_urlencoded::from_str(&self.query).map_err(bad)
     }
 
-    /// A small JSON body. It may hold a password, so an error says where it is wrong and not what is there.
-    pub async fn form<T: DeserializeOwned>(&mut self, fields: &str) -> Result<T, Failure> {
-        let body = self.upload.read(&self.app, MAX_FORM_BYTES).await?;
-        let text = decode(&body, Encoding::Utf8).undamaged().map_err(Failure::invalid)?;
+    /// Reads a small JSON body. It may hold a password, so an error gives the position of a mistake and never quotes
+    /// the body. `fields` names the expected fields for that error.
+    pub async fn json_body<T: DeserializeOwned>(&mut self, fields: &str) -> Result<T, ApiError> {
+        let body = self.body.read(&self.http, MAX_SMALL_BODY_BYTES).await?;
+        let text = decode(&body, Encoding::Utf8).undamaged().map_err(ApiError::invalid)?;
         serde_json::from_str(&text).map_err(|error| {
             let (line, column) = (error.line(), error.column());
-            Failure::invalid(format!("expected a JSON object with {fields}; see line {line}, column {column}"))
+            ApiError::invalid(format!("expected a JSON object with {fields}; see line {line}, column {column}"))
         })
     }
 
-    pub async fn caller(&mut self) -> Result<Caller, Failure> {
+    /// Checks the request's bearer token.
+    pub async fn caller(&mut self) -> Result<Caller, ApiError> {
         let bearer = self.header(header::AUTHORIZATION).and_then(|value| value.split_once(' '));
         let token = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
-        let token = token.and_then(Token::parse).ok_or_else(Failure::unauthorized)?;
-        self.app.authenticate(token).await
+        let token = token.and_then(Token::parse).ok_or_else(ApiError::unauthorized)?;
+        Ok(self.server.authenticate(token).await?)
     }
 
-    /// Whom to throttle: the client's IPv4 address or IPv6 network.
-    pub fn origin_address(&self) -> IpAddr {
-        client_address(self.peer.address, &self.headers, self.app.options.proxies)
-    }
-}
-
-impl App {
-    pub(super) fn token_lifetime_ms(&self) -> u64 {
-        self.options.token_lifetime.as_millis() as u64
-    }
-
-    pub async fn authenticate(&self, token: Token) -> Result<Caller, Failure> {
-        let (id, session, now) = (token.account, token.session(), system::now());
-        let found = self.store.read(move |tables| Ok(tables.session(id, session)?.zip(tables.account(id)?))).await?;
-        let (login, account) = found.ok_or_else(Failure::unauthorized)?;
-        if !login.is_alive(now, self.token_lifetime_ms()) {
-            return Err(Failure::expired());
-        }
-        if now.abs_diff(login.last_used) > TOUCH_INTERVAL_MS.min(self.token_lifetime_ms() / 10) {
-            // A full disk is no reason to refuse a read.
-            let _ = self.store.write(move |tables| tables.touch_session(id, session, now)).await;
-        }
-        Ok(Caller { id, session, account })
+    /// Returns the address by which the client is throttled: its IPv4 address, or its IPv6 network.
+    pub fn client_address(&self) -> IpAddr {
+        client_address(self.peer.address, &self.headers, self.server.options.proxies)
     }
 }
 

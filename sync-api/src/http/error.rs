@@ -1,24 +1,24 @@
-//! Failures, as the API reports them.
+//! The API's errors, and helpers for its successful responses.
 
 use tessera_engine::sync::wire::{ErrorReply, Problem, code};
 use warp::Reply;
 use warp::http::{HeaderValue, StatusCode, header};
 use warp::reply::Response;
 
-use crate::auth::HashError;
+use crate::auth::{AuthError, HashError};
 use crate::store::StoreError;
 
-pub type Answer = Result<Response, Failure>;
+pub type ApiResult = Result<Response, ApiError>;
 
 #[derive(Debug)]
-pub struct Failure {
+pub struct ApiError {
     status: StatusCode,
     problem: Problem,
     retry_after_s: Option<u64>,
     has_expired: bool,
 }
 
-impl Failure {
+impl ApiError {
     pub fn new(status: StatusCode, code: &str, message: impl ToString) -> Self {
         Self {
             status,
@@ -48,13 +48,9 @@ impl Failure {
         )
     }
 
-    pub fn expired() -> Self {
+    fn expired() -> Self {
         let message = "the token has gone unused for too long; log in again";
         Self { has_expired: true, ..Self::new(StatusCode::UNAUTHORIZED, code::UNAUTHORIZED, message) }
-    }
-
-    pub fn is_unauthorized(&self) -> bool {
-        self.status == StatusCode::UNAUTHORIZED
     }
 
     pub fn throttled(wait_s: u64) -> Self {
@@ -67,7 +63,7 @@ impl Failure {
     }
 }
 
-impl From<StoreError> for Failure {
+impl From<StoreError> for ApiError {
     fn from(error: StoreError) -> Self {
         if let StoreError::Full = error {
             return Self::new(
@@ -76,19 +72,29 @@ impl From<StoreError> for Failure {
                 "the server's disk is full; nothing was stored",
             );
         }
-        // The detail may name files, so it goes to the log alone.
+        // The detail may name files, so only the log gets it.
         tracing::error!(%error, "a request failed");
         Self::unavailable("the server cannot use its database at the moment")
     }
 }
 
-impl From<HashError> for Failure {
+impl From<AuthError> for ApiError {
+    fn from(error: AuthError) -> Self {
+        match error {
+            AuthError::UnknownToken => Self::unauthorized(),
+            AuthError::Expired => Self::expired(),
+            AuthError::Store(error) => error.into(),
+        }
+    }
+}
+
+impl From<HashError> for ApiError {
     fn from(error: HashError) -> Self {
         Self::unavailable(error)
     }
 }
 
-impl Reply for Failure {
+impl Reply for ApiError {
     fn into_response(self) -> Response {
         let mut response =
             warp::reply::json(&ErrorReply { error: self.problem, expired: self.has_expired }).into_response();
@@ -103,10 +109,10 @@ impl Reply for Failure {
     }
 }
 
-pub fn json(value: &impl serde::Serialize) -> Answer {
+pub fn json(value: &impl serde::Serialize) -> ApiResult {
     Ok(warp::reply::json(value).into_response())
 }
 
-pub fn no_content() -> Answer {
+pub fn no_content() -> ApiResult {
     Ok(StatusCode::NO_CONTENT.into_response())
 }

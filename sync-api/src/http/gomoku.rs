@@ -11,22 +11,22 @@ use tessera_engine::json::to_json;
 use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::{Error, Message};
 
-use super::call::Call;
-use super::error::{Answer, Failure, json};
-use super::socket::{self, Socket};
-use crate::rooms::{self, Wire, read_json};
+use super::call::ApiCall;
+use super::error::{ApiError, ApiResult, json};
+use super::websocket::{self, WebSocket};
+use crate::rooms::{self, Transport, read_json};
 use crate::system;
 
 const LISTED_PLAYERS: usize = 100;
-/// Each pulse goes with a ping. A line that has answered neither of two is dead.
-const SILENCE: Duration = Duration::from_millis(PULSE_MS as u64 * 5 / 2);
+/// Each pulse is sent with a ping. A connection that has answered neither of two pings counts as dead.
+const MAX_SILENCE: Duration = Duration::from_millis(PULSE_MS as u64 * 5 / 2);
 
-struct Messages {
-    socket: Socket,
+struct WebSocketTransport {
+    socket: WebSocket,
     last_heard: Instant,
 }
 
-impl Messages {
+impl WebSocketTransport {
     async fn next<T: DeserializeOwned>(&mut self) -> Option<Result<T, Event>> {
         loop {
             let message = self.socket.next().await?;
@@ -47,46 +47,49 @@ impl Messages {
     }
 }
 
-impl Wire for Messages {
+impl Transport for WebSocketTransport {
     const TAKES_TOKENS: bool = true;
 
-    async fn hello(&mut self) -> Option<Result<Hello, Event>> {
+    async fn read_hello(&mut self) -> Option<Result<Hello, Event>> {
         self.next().await
     }
 
-    async fn request(&mut self) -> Option<Result<Request, Event>> {
+    async fn read_request(&mut self) -> Option<Result<Request, Event>> {
         self.next().await
     }
 
     async fn write(&mut self, event: &Event) -> Option<()> {
         if *event == Event::Pulse {
-            (self.last_heard.elapsed() < SILENCE).then_some(())?;
+            if self.last_heard.elapsed() >= MAX_SILENCE {
+                return None;
+            }
             self.socket.feed(Message::Ping(Default::default())).await.ok()?;
         }
         self.socket.send(Message::text(to_json(event))).await.ok()
     }
 }
 
-pub async fn connect(call: Call) -> Answer {
-    socket::upgrade(call, async |app, socket| {
-        let mut messages = Messages { socket, last_heard: Instant::now() };
-        rooms::attend(&app, &mut messages).await;
-        messages.socket
+pub async fn connect(call: ApiCall) -> ApiResult {
+    let service = call.http.rooms.clone();
+    websocket::upgrade(call, async move |socket| {
+        let mut transport = WebSocketTransport { socket, last_heard: Instant::now() };
+        rooms::serve_connection(&service, &mut transport).await;
+        transport.socket
     })
 }
 
-pub async fn ratings(call: Call) -> Answer {
-    json(&call.app.store.read(|tables| tables.ratings(LISTED_PLAYERS, system::now())).await?)
+pub async fn ratings(call: ApiCall) -> ApiResult {
+    json(&call.server.store.read(|tables| tables.ratings(LISTED_PLAYERS, system::now())).await?)
 }
 
-pub async fn profile(mut call: Call) -> Answer {
+pub async fn profile(mut call: ApiCall) -> ApiResult {
     #[derive(Deserialize)]
     struct Query {
         user: String,
     }
     let user =
-        Username::new(&call.query::<Query>()?.user).map_err(|error| Failure::invalid(format!("user: {error}")))?;
+        Username::new(&call.query::<Query>()?.user).map_err(|error| ApiError::invalid(format!("user: {error}")))?;
     let viewer = call.caller().await.ok().map(|caller| caller.id);
-    let profile = call.app.store.read(move |tables| tables.profile(&user, viewer, system::now())).await?;
-    json(&profile.ok_or_else(|| Failure::not_found("there is no such public profile"))?)
+    let profile = call.server.store.read(move |tables| tables.profile(&user, viewer, system::now())).await?;
+    json(&profile.ok_or_else(|| ApiError::not_found("there is no such public profile"))?)
 }

@@ -1,4 +1,4 @@
-//! The headers that every answer gets: the content policy, and CORS for the API.
+//! Adds the headers that every response gets: the content policy, and CORS for the API.
 
 use warp::http::{HeaderMap, HeaderValue, header};
 

@@ -1,14 +1,14 @@
-//! A player's own earlier versions, and their trash.
+//! The routes with which players read the earlier versions of their records, and their trash.
 
 use serde::Deserialize;
 use tessera_engine::record::Key;
 
-use super::call::Call;
-use super::error::{Answer, Failure};
+use super::call::ApiCall;
+use super::error::{ApiError, ApiResult};
 use crate::system;
 
-/// The position that a page starts below.
-fn position(call: &Call) -> Result<u64, Failure> {
+/// Reads the cursor from the query. A page holds only versions below that position in the account's log.
+fn cursor_position(call: &ApiCall) -> Result<u64, ApiError> {
     #[derive(Deserialize)]
     struct Query {
         #[serde(default)]
@@ -16,20 +16,22 @@ fn position(call: &Call) -> Result<u64, Failure> {
     }
     match call.query::<Query>()?.cursor.as_str() {
         "" => Ok(u64::MAX),
-        cursor => cursor.parse().map_err(|_| Failure::invalid("the cursor is not one that a server gave out")),
+        cursor => cursor.parse().map_err(|_| ApiError::invalid("the cursor is not one that a server gave out")),
     }
 }
 
-pub async fn versions(mut call: Call) -> Answer {
-    let (id, before) = (call.caller().await?.id, position(&call)?);
+pub async fn versions(mut call: ApiCall) -> ApiResult {
+    let id = call.caller().await?.id;
+    let before = cursor_position(&call)?;
     let Key { kind, name } = call.query()?;
-    let key = Key::new(&kind, &name).map_err(Failure::invalid)?;
-    call.app
-        .download_room
-        .json(&call.app.store.read(move |tables| tables.history(id, &key, before, system::now())).await?)
+    let key = Key::new(&kind, &name).map_err(ApiError::invalid)?;
+    let page = call.server.store.read(move |tables| tables.history(id, &key, before, system::now())).await?;
+    call.http.download_budget.json(&page)
 }
 
-pub async fn trash(mut call: Call) -> Answer {
-    let (id, before) = (call.caller().await?.id, position(&call)?);
-    call.app.download_room.json(&call.app.store.read(move |tables| tables.trash(id, before, system::now())).await?)
+pub async fn trash(mut call: ApiCall) -> ApiResult {
+    let id = call.caller().await?.id;
+    let before = cursor_position(&call)?;
+    let page = call.server.store.read(move |tables| tables.trash(id, before, system::now())).await?;
+    call.http.download_budget.json(&page)
 }

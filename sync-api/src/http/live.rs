@@ -1,94 +1,62 @@
-//! Nudges: a WebSocket that tells a device when its account has changed.
+//! The WebSocket that sends a device a nudge whenever its account has changed.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use tessera_engine::json::to_json;
 use tessera_engine::sync::wire::{LiveHello, Nudge};
-use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 use tokio_tungstenite::tungstenite::Message;
 
-use super::App;
-use super::call::Call;
-use super::error::Answer;
-use super::socket::{self, Socket};
+use super::call::ApiCall;
+use super::error::{ApiError, ApiResult};
+use super::websocket::{self, WebSocket};
 use crate::auth::Token;
-use crate::store::AccountId;
+use crate::state::ServerState;
 
-/// Below the minute after which proxies commonly close a quiet connection.
+/// Proxies commonly close a connection that has been quiet for a minute, so a nudge is sent at least this often.
 const HEARTBEAT: Duration = Duration::from_secs(25);
-/// A burst of writes makes one nudge.
-const PAUSE: Duration = Duration::from_millis(50);
+/// This pause after each nudge turns a burst of writes into one further nudge.
+const PAUSE_AFTER_NUDGE: Duration = Duration::from_millis(50);
 
-/// Wakes the sockets of an account, which then look for themselves what has changed.
-#[derive(Default)]
-pub struct Hub {
-    accounts: Mutex<HashMap<AccountId, watch::Sender<()>>>,
-}
-
-impl Hub {
-    fn accounts(&self) -> std::sync::MutexGuard<'_, HashMap<AccountId, watch::Sender<()>>> {
-        self.accounts.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn nudge(&self, account: AccountId) {
-        if let Some(sockets) = self.accounts().get(&account) {
-            sockets.send_replace(());
+pub async fn connect(call: ApiCall) -> ApiResult {
+    let server = call.server.clone();
+    websocket::upgrade(call, async move |mut socket| {
+        if let Some(token) = read_token(&server, &mut socket).await {
+            send_nudges(&server, &mut socket, token).await;
         }
-    }
-
-    pub(super) fn sockets(&self) -> usize {
-        self.accounts().values().map(watch::Sender::receiver_count).sum()
-    }
-
-    fn join(&self, account: AccountId) -> watch::Receiver<()> {
-        self.accounts().entry(account).or_default().subscribe()
-    }
-
-    fn leave(&self, account: AccountId, receiver: watch::Receiver<()>) {
-        let mut accounts = self.accounts();
-        drop(receiver);
-        if accounts.get(&account).is_some_and(watch::Sender::is_closed) {
-            accounts.remove(&account);
-        }
-    }
-}
-
-pub async fn connect(call: Call) -> Answer {
-    socket::upgrade(call, async |app, mut socket| {
-        attend(&app, &mut socket).await;
         socket
     })
 }
 
-/// The token comes as the first message: a browser cannot set a header, and an address gets logged.
-async fn attend(app: &Arc<App>, socket: &mut Socket) -> Option<()> {
+/// The token comes as the first message, because a browser cannot set a header on a WebSocket and addresses get logged.
+async fn read_token(server: &ServerState, socket: &mut WebSocket) -> Option<Token> {
     let hello = tokio::select! {
-        hello = timeout(app.options.client_timeout, socket.next()) => hello.ok()??.ok()?,
-        () = app.stopped() => return None,
+        hello = timeout(server.options.client_timeout, socket.next()) => hello.ok()??.ok()?,
+        () = server.stopped() => return None,
     };
-    let token = Token::parse(&serde_json::from_slice::<LiveHello>(&hello.into_data()).ok()?.token)?;
-    let mut changes = app.hub.join(token.account);
-    // Checking the token each time closes the socket of a device that has been signed out.
-    while let Ok(caller) = app.authenticate(token).await {
+    Token::parse(&serde_json::from_slice::<LiveHello>(&hello.into_data()).ok()?.token)
+}
+
+async fn send_nudges(server: &ServerState, socket: &mut WebSocket, token: Token) {
+    let mut changes = server.notifier.subscribe(token.account);
+    // Checking the token each time closes the socket of a device that has been signed out. The conversion of the error
+    // logs a failure of the database.
+    while let Ok(caller) = server.authenticate(token).await.map_err(ApiError::from) {
         if socket.send(Message::text(to_json(&Nudge { head: caller.account.state.head() }))).await.is_err() {
             break;
         }
-        sleep(PAUSE).await;
+        sleep(PAUSE_AFTER_NUDGE).await;
         tokio::select! {
             _ = timeout(HEARTBEAT, changes.changed()) => {}
-            () = hang_up(socket) => break,
-            () = app.stopped() => break,
+            () = read_until_closed(socket) => break,
+            () = server.stopped() => break,
         }
     }
-    app.hub.leave(token.account, changes);
-    None
+    server.notifier.unsubscribe(token.account, changes);
 }
 
-/// Reads, which answers pings, until the client goes.
-async fn hang_up(socket: &mut Socket) {
+/// Discards what the client sends until it disconnects. Reading is what makes the socket answer pings.
+async fn read_until_closed(socket: &mut WebSocket) {
     while socket.next().await.is_some_and(|message| message.is_ok_and(|message| !message.is_close())) {}
 }

@@ -1,4 +1,4 @@
-//! Prometheus metrics, on an address of their own so that they need not be public.
+//! Serves Prometheus metrics on an address of their own, so that they need not be public.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use tokio::net::TcpListener;
 use warp::Filter;
 use warp::http::{StatusCode, header};
 
-use super::App;
+use super::HttpState;
 
 type Label = [(&'static str, &'static str); 1];
 
@@ -38,31 +38,33 @@ impl Metrics {
     }
 
     pub fn count_outcomes(&self, outcomes: &[Outcome]) {
-        for alike in outcomes.chunk_by(|one, other| one.status == other.status) {
-            let status = match alike[0].status {
+        for same_status in outcomes.chunk_by(|one, other| one.status == other.status) {
+            let status = match same_status[0].status {
                 Status::Applied => "applied",
                 Status::Conflict => "conflict",
                 Status::Rejected => "rejected",
                 Status::Deferred => "deferred",
             };
-            self.changes.get_or_create(&[("status", status)]).inc_by(alike.len() as u64);
+            self.changes.get_or_create(&[("status", status)]).inc_by(same_status.len() as u64);
         }
     }
 }
 
-fn render(app: &App) -> String {
-    let (mut registry, counts) = (Registry::with_prefix("tessera"), app.store.counts());
-    registry.register("requests", "HTTP requests", app.metrics.requests.clone());
-    registry.register("request_seconds", "Time to answer a request", app.metrics.durations.clone());
-    registry.register("changes", "Pushed changes, by outcome", app.metrics.changes.clone());
+fn render(http: &HttpState) -> String {
+    let HttpState { server, metrics, .. } = http;
+    let counts = server.store.counts();
+    let mut registry = Registry::with_prefix("tessera");
+    registry.register("requests", "HTTP requests", metrics.requests.clone());
+    registry.register("request_seconds", "Time to answer a request", metrics.durations.clone());
+    registry.register("changes", "Pushed changes, by outcome", metrics.changes.clone());
     registry.register("writes", "Requests that wrote to the database", ConstCounter::new(counts.writes));
     registry.register("commits", "Durable commits", ConstCounter::new(counts.commits));
     registry.register("commit_failures", "Commits that failed", ConstCounter::new(counts.failures));
-    let connections = app.options.max_connections - app.connection_room.available_permits();
-    registry.register("connections", "Open connections", ConstGauge::new(connections as i64));
-    registry.register("live_sockets", "Devices waiting for a nudge", ConstGauge::new(app.hub.sockets() as i64));
-    registry.register("database_bytes", "Size of the database file", ConstGauge::new(app.store.file_bytes() as i64));
-    if let Some(backups) = &app.backups {
+    registry.register("connections", "Open connections", ConstGauge::new(server.connections.open_count() as i64));
+    let live_sockets = server.notifier.socket_count();
+    registry.register("live_sockets", "Devices waiting for a nudge", ConstGauge::new(live_sockets as i64));
+    registry.register("database_bytes", "Size of the database file", ConstGauge::new(server.store.file_bytes() as i64));
+    if let Some(backups) = &http.backups {
         let seconds = backups.age().map_or(f64::INFINITY, |age| age.as_secs_f64());
         registry.register("backup_age_seconds", "Age of the server's newest backup", ConstGauge::new(seconds));
     }
@@ -71,9 +73,9 @@ fn render(app: &App) -> String {
     text
 }
 
-pub fn serve_metrics(listener: TcpListener, app: Arc<App>) {
+pub fn serve_metrics(listener: TcpListener, http: Arc<HttpState>) {
     let media_type = "application/openmetrics-text; version=1.0.0; charset=utf-8";
     let metrics =
-        warp::path!("metrics").map(move || warp::reply::with_header(render(&app), header::CONTENT_TYPE, media_type));
+        warp::path!("metrics").map(move || warp::reply::with_header(render(&http), header::CONTENT_TYPE, media_type));
     tokio::spawn(warp::serve(metrics).incoming(listener).run());
 }

@@ -1,6 +1,7 @@
 //! The HTTP side: Warp routes over hyper, with the limits and timeouts that a public server needs.
 
 mod account;
+mod body_budget;
 mod call;
 mod error;
 mod gomoku;
@@ -11,65 +12,51 @@ mod live;
 mod login;
 mod metrics;
 mod public;
-mod room;
+mod request_body;
 mod routes;
 mod site;
-mod socket;
 mod sync;
-mod upload;
+mod tls;
+mod websocket;
 
 use std::sync::Arc;
 
-pub use listener::{accept, serve, tls_acceptor};
+use body_budget::BodyMemoryBudget;
+pub use listener::serve;
 pub use metrics::serve_metrics;
 pub use site::Site;
-use tokio::sync::{Semaphore, watch};
+pub use tls::tls_acceptor;
 
-use crate::auth::{Hasher, Throttle};
-use crate::config::ServeOptions;
-use crate::rooms::Rooms;
-use crate::store::Store;
-use crate::upkeep::Backups;
+use crate::auth::{PasswordHashPool, Throttle};
+use crate::maintenance::Backups;
+use crate::rooms::RoomService;
+use crate::state::ServerState;
 
-/// What every request shares.
-pub struct App {
-    pub store: Store,
-    pub backups: Option<Backups>,
-    pub hub: live::Hub,
-    pub rooms: Arc<Rooms>,
-    pub options: ServeOptions,
+/// The state that all HTTP requests share.
+pub struct HttpState {
+    server: Arc<ServerState>,
+    rooms: Arc<RoomService>,
+    backups: Option<Backups>,
     site: Site,
-    hasher: Hasher,
+    hasher: PasswordHashPool,
     throttle: Throttle,
     metrics: metrics::Metrics,
-    upload_room: room::Room,
-    download_room: room::Room,
-    /// One permit for each further connection.
-    connection_room: Arc<Semaphore>,
-    stopping: watch::Sender<bool>,
+    upload_budget: BodyMemoryBudget,
+    download_budget: BodyMemoryBudget,
 }
 
-impl App {
-    pub fn new(options: ServeOptions, store: Store, backups: Option<Backups>, site: Site) -> Self {
+impl HttpState {
+    pub fn new(server: Arc<ServerState>, rooms: Arc<RoomService>, backups: Option<Backups>, site: Site) -> Self {
         Self {
-            store,
+            upload_budget: BodyMemoryBudget::new(server.options.max_push.max(16 << 20)),
+            download_budget: BodyMemoryBudget::new(server.options.max_body.max(12 << 20)),
+            server,
+            rooms,
             backups,
-            hub: live::Hub::default(),
-            rooms: Rooms::new(options.grace),
             site,
-            hasher: Hasher::default(),
+            hasher: PasswordHashPool::default(),
             throttle: Throttle::default(),
             metrics: metrics::Metrics::default(),
-            upload_room: room::Room::new(options.max_push.max(16 << 20)),
-            download_room: room::Room::new(options.max_body.max(12 << 20)),
-            connection_room: Arc::new(Semaphore::new(options.max_connections)),
-            stopping: watch::Sender::new(false),
-            options,
         }
-    }
-
-    /// Ends when the server begins to shut down.
-    pub async fn stopped(&self) {
-        let _ = self.stopping.subscribe().wait_for(|stopping| *stopping).await;
     }
 }

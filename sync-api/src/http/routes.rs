@@ -12,15 +12,16 @@ use warp::path::FullPath;
 use warp::reply::Response;
 use warp::{Filter, Reply};
 
-use super::call::{Call, Peer};
-use super::error::{Answer, Failure};
-use super::upload::Upload;
-use super::{App, account, gomoku, history, live, login, public, sync};
+use super::call::ApiCall;
+use super::error::{ApiError, ApiResult};
+use super::request_body::RequestBody;
+use super::{HttpState, account, gomoku, history, live, login, public, sync};
+use crate::connections::Peer;
 
 struct Route {
     method: Method,
     path: &'static str,
-    handler: fn(Call) -> BoxFuture<'static, Answer>,
+    handler: fn(ApiCall) -> BoxFuture<'static, ApiResult>,
 }
 
 macro_rules! routes {
@@ -57,56 +58,64 @@ pub fn is_api(path: &str) -> bool {
     path.starts_with("/api/")
 }
 
-/// A name for a path in logs and metrics. It holds nothing that a client chose.
-pub fn label(path: &str) -> &'static str {
-    ROUTES
-        .iter()
-        .find(|route| route.path == path)
-        .map_or(if is_api(path) { "unknown" } else { "site" }, |route| route.path)
+/// Returns the name of a path for logs and metrics. The name holds no text that a client chose.
+pub fn route_name(path: &str) -> &'static str {
+    match ROUTES.iter().find(|route| route.path == path) {
+        Some(route) => route.path,
+        None if is_api(path) => "unknown",
+        None => "site",
+    }
 }
 
 /// Answers every request: by a route, with an API error, or from the site.
-pub fn filter(app: Arc<App>) -> BoxedFilter<(Response,)> {
-    let site = app.clone();
-    let rest = warp::method().and(warp::path::full()).and(warp::header::headers_cloned());
-    let rest = rest.map(move |method: Method, path: FullPath, headers: HeaderMap| match path.as_str() {
-        path if is_api(path) => unrouted(&method, path),
-        path => site.site.answer(&method, path, &headers),
+pub fn filter(http: Arc<HttpState>) -> BoxedFilter<(Response,)> {
+    let request = warp::method().and(warp::path::full()).and(warp::header::headers_cloned());
+    let fallback = request.map({
+        let http = http.clone();
+        move |method: Method, path: FullPath, headers: HeaderMap| match path.as_str() {
+            path if is_api(path) => unrouted(&method, path),
+            path => http.site.answer(&method, path, &headers),
+        }
     });
-    ROUTES.iter().rev().fold(rest.boxed(), |others, route| endpoint(route, app.clone()).or(others).unify().boxed())
+    ROUTES.iter().rev().fold(fallback.boxed(), |others, route| endpoint(route, http.clone()).or(others).unify().boxed())
 }
 
-fn endpoint(route: &'static Route, app: Arc<App>) -> BoxedFilter<(Response,)> {
+fn endpoint(route: &'static Route, http: Arc<HttpState>) -> BoxedFilter<(Response,)> {
     let matches = warp::method().and(warp::path::full()).and_then(move |method: Method, path: FullPath| async move {
         let method = if method == Method::HEAD { Method::GET } else { method };
-        (method == route.method && path.as_str() == route.path).then_some(()).ok_or_else(warp::reject)
+        if method == route.method && path.as_str() == route.path { Ok(()) } else { Err(warp::reject()) }
     });
     let query = warp::query::raw().or_else(|_| async { Ok::<_, Infallible>((String::new(),)) });
     let request = warp::ext::get::<Peer>().and(warp::header::headers_cloned()).and(query).and(warp::ext::optional());
     let answer = move |peer, headers: HeaderMap, query, upgrade, chunks| {
-        let upload = upload(&headers, chunks);
-        let answer = (route.handler)(Call { app: app.clone(), peer, headers, query, upload, upgrade });
-        answer.map(|answer| answer.unwrap_or_else(Reply::into_response))
+        let body = request_body(&headers, chunks);
+        let call = ApiCall { server: http.server.clone(), http: http.clone(), peer, headers, query, body, upgrade };
+        (route.handler)(call).map(|result| result.unwrap_or_else(Reply::into_response))
     };
     matches.untuple_one().and(request).and(warp::body::stream()).then(answer).boxed()
 }
 
-fn upload(headers: &HeaderMap, chunks: impl Stream<Item = Result<impl Buf, warp::Error>> + Send + 'static) -> Upload {
+fn request_body(
+    headers: &HeaderMap,
+    chunks: impl Stream<Item = Result<impl Buf, warp::Error>> + Send + 'static,
+) -> RequestBody {
     let declared_bytes = headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
     let chunks = chunks.map_ok(|mut chunk| chunk.copy_to_bytes(chunk.remaining())).boxed();
-    Upload::new(chunks, declared_bytes, headers.contains_key(header::TRANSFER_ENCODING))
+    RequestBody::new(chunks, declared_bytes, headers.contains_key(header::TRANSFER_ENCODING))
 }
 
+/// Answers an API request that no route takes. This includes a browser's CORS preflight.
 fn unrouted(method: &Method, path: &str) -> Response {
     let allowed: Vec<&str> =
         ROUTES.iter().filter(|route| route.path == path).map(|route| route.method.as_str()).collect();
-    let mut response = match method {
-        _ if allowed.is_empty() => return Failure::not_found("this server's API has no such address").into_response(),
-        &Method::OPTIONS => StatusCode::NO_CONTENT.into_response(),
-        _ => {
-            let message = format!("this address takes {}", allowed.join(" or "));
-            Failure::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", message).into_response()
-        }
+    if allowed.is_empty() {
+        return ApiError::not_found("this server's API has no such address").into_response();
+    }
+    let mut response = if method == Method::OPTIONS {
+        StatusCode::NO_CONTENT.into_response()
+    } else {
+        let message = format!("this address takes {}", allowed.join(" or "));
+        ApiError::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", message).into_response()
     };
     response.headers_mut().extend(HeaderValue::try_from(allowed.join(", ")).map(|methods| (header::ALLOW, methods)));
     response

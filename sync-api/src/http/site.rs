@@ -1,4 +1,4 @@
-//! The web app's files, held in memory with the compressed twins that the build made.
+//! Serves the web app's files from memory, where they are held with the compressed copies that the build made.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -11,7 +11,7 @@ use warp::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use warp::reply::Response;
 
 const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/site.rs"));
-const PAGE: &str = "/index.html";
+const INDEX_PAGE: &str = "/index.html";
 
 struct File {
     bytes: Bytes,
@@ -24,12 +24,13 @@ pub struct Site {
 
 impl Site {
     pub fn embedded() -> Self {
-        Self::of(EMBEDDED.iter().map(|&(path, bytes)| (path.into(), Bytes::from_static(bytes))))
+        Self::from_files(EMBEDDED.iter().map(|&(path, bytes)| (path.into(), Bytes::from_static(bytes))))
     }
 
     /// Reads the folder once, so that a later change to it cannot mix two versions.
     pub fn from_folder(folder: &Path) -> io::Result<Self> {
-        let (mut files, mut folders) = (Vec::new(), vec![(folder.to_owned(), String::new())]);
+        let mut files = Vec::new();
+        let mut folders = vec![(folder.to_owned(), String::new())];
         while let Some((folder, address)) = folders.pop() {
             for entry in fs::read_dir(folder)? {
                 let entry = entry?;
@@ -41,18 +42,18 @@ impl Site {
                 }
             }
         }
-        let site = Self::of(files);
+        let site = Self::from_files(files);
         if site.is_empty() { Err(io::Error::other("it has no index.html")) } else { Ok(site) }
     }
 
-    fn of(files: impl IntoIterator<Item = (String, Bytes)>) -> Self {
+    fn from_files(files: impl IntoIterator<Item = (String, Bytes)>) -> Self {
         let file =
             |(path, bytes): (String, Bytes)| (path, File { etag: format!("\"{:016x}\"", digest(&[&bytes])), bytes });
         Self { files: files.into_iter().map(file).collect() }
     }
 
     pub fn is_empty(&self) -> bool {
-        !self.files.contains_key(PAGE)
+        !self.files.contains_key(INDEX_PAGE)
     }
 
     pub(super) fn answer(&self, method: &Method, path: &str, headers: &HeaderMap) -> Response {
@@ -60,11 +61,11 @@ impl Site {
             return warp::reply::with_header(StatusCode::METHOD_NOT_ALLOWED, header::ALLOW, "GET, HEAD")
                 .into_response();
         }
-        // Any other address is one of the app's routes, whose last part may well look like a file name.
+        // Every other address is one of the app's routes, whose last part may well look like a file name.
         let is_file = self.files.contains_key(path)
             || ["/assets/", "/icons/"].iter().any(|folder| path.starts_with(folder))
             || path.rfind('/') == Some(0) && path.contains('.');
-        let path = if is_file { path } else { PAGE };
+        let path = if is_file { path } else { INDEX_PAGE };
         let accepted = headers.get(header::ACCEPT_ENCODING).and_then(|value| value.to_str().ok()).unwrap_or_default();
         let compressed = [("br", ".br"), ("gzip", ".gz")].into_iter().filter(|(coding, _)| accepts(accepted, coding));
         let mut choices = compressed.chain([("", "")]);
@@ -79,7 +80,7 @@ impl Site {
             Some(tags) if tags.contains(&file.etag) => StatusCode::NOT_MODIFIED.into_response(),
             _ => Response::new(file.bytes.clone().into()),
         };
-        // Only these names hold a hash of their contents.
+        // Only the files under /assets/ have a hash of their contents in their names, so only they never change.
         let caching = if path.starts_with("/assets/") { "public, max-age=31536000, immutable" } else { "no-cache" };
         let fields = [
             (header::CONTENT_TYPE, media_type(path)),
@@ -88,10 +89,13 @@ impl Site {
             (header::ETAG, &file.etag),
             (header::CONTENT_ENCODING, coding),
         ];
-        let fields = fields.into_iter().filter(|(_, value)| !value.is_empty());
-        response
-            .headers_mut()
-            .extend(fields.filter_map(|(name, value)| Some((name, HeaderValue::from_str(value).ok()?))));
+        for (name, value) in fields {
+            if !value.is_empty()
+                && let Ok(value) = HeaderValue::from_str(value)
+            {
+                response.headers_mut().insert(name, value);
+            }
+        }
         response
     }
 }

@@ -1,4 +1,4 @@
-//! One connection's life, whatever carries it.
+//! Serves one client's connection to the rooms, over any transport.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,31 +9,35 @@ use tessera_engine::gomoku::online::{Event, Hello, PULSE_MS, Person, PersonKind,
 use tessera_engine::text::{excerpt, inert};
 use tokio::time::{Instant, interval_at, sleep, timeout};
 
-use super::hall::Identity;
-use super::service::Link;
-use crate::allowance::{Allowance, Rate};
-use crate::auth::{Token, check_new_name};
-use crate::http::App;
+use super::service::{MemberChannel, RoomService};
+use super::state_machine::Identity;
+use crate::auth::{AuthError, Caller, Token};
+use crate::rate_limit::{Rate, RateLimiter};
+use crate::state::ServerState;
+use crate::usernames::check_new_name;
 
-/// A faster sender is slowed, not refused. What a burst makes others hear must fit in their queues.
-const REQUESTS: Rate = Rate { burst: 64, interval_ms: 25 };
-/// A person may be typing the first line, so they get this many times `--client-timeout`.
-const HELLO_PATIENCE: u32 = 10;
-/// A login is checked again at every so many pulses, so that signing a device out ends its play.
+/// A faster sender is slowed down, not refused. The events that one burst causes must fit in the other members' queues.
+const REQUEST_RATE: Rate = Rate { burst: 64, interval_ms: 25 };
+/// A person may be typing the first line by hand, so it may take this many times `--client-timeout`.
+const HELLO_TIMEOUT_FACTOR: u32 = 10;
+/// A token is checked again after this many pulses, so that signing a device out ends its play.
 const PULSES_PER_CHECK: u32 = 3;
 
-/// A transport. Reading gives `None` once it is closed, and an error event for what is no message. It must lose
-/// nothing if it is cancelled.
-pub trait Wire: Send {
-    /// Whether an account's token may cross it.
+/// A transport carries messages between a client and the rooms.
+///
+/// Every method returns `None` once the connection is closed. A read returns an error event if the client has sent
+/// something that is not a message, and it must lose nothing if it is cancelled.
+pub trait Transport: Send {
+    /// This is false for a transport that is never encrypted, which must not carry an account's token.
     const TAKES_TOKENS: bool;
 
-    fn hello(&mut self) -> impl Future<Output = Option<Result<Hello, Event>>> + Send;
-    fn request(&mut self) -> impl Future<Output = Option<Result<Request, Event>>> + Send;
+    fn read_hello(&mut self) -> impl Future<Output = Option<Result<Hello, Event>>> + Send;
+    fn read_request(&mut self) -> impl Future<Output = Option<Result<Request, Event>>> + Send;
     fn write(&mut self, event: &Event) -> impl Future<Output = Option<()>> + Send;
 }
 
-/// The error says where the JSON is wrong and not what is there, which may be a token.
+/// Parses a client's message. An error gives the position of the mistake and never quotes the text, which may be a
+/// token.
 pub fn read_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Event> {
     let message = |error: serde_json::Error| {
         excerpt(&format!("that is not a message of this protocol; see column {}", error.column()))
@@ -41,79 +45,77 @@ pub fn read_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Event> {
     serde_json::from_slice(bytes).map_err(|error| Event::Error { code: Problem::Invalid, message: message(error) })
 }
 
-async fn identify(app: &App, hello: Hello, takes_tokens: bool) -> Result<(Identity, Option<Token>), Problem> {
-    match hello {
-        Hello::Resume(code) => Ok((Identity::Resume(code.trim().to_lowercase()), None)),
-        Hello::Nickname(typed) => {
-            let name = Username::new(&typed)
-                .ok()
-                .filter(|name| inert(name.as_str()) == name.as_str())
-                .ok_or(Problem::BadNickname)?;
-            let guest = Identity::Guest(name.as_str().into());
-            check_new_name(&name).map_err(|_| Problem::BadNickname)?;
-            let refusal = app.store.read(move |tables| tables.refusal_of(&name)).await.map_err(|_| Problem::Crowded)?;
-            refusal.map_or(Ok((guest, None)), |_| Err(Problem::NameRegistered))
+async fn authenticate(server: &ServerState, token: Token) -> Result<Caller, Problem> {
+    server.authenticate(token).await.map_err(|error| match error {
+        AuthError::UnknownToken | AuthError::Expired => Problem::Unauthorized,
+        AuthError::Store(error) => {
+            tracing::error!(%error, "a request failed");
+            Problem::Crowded
         }
-        Hello::Token(text) => {
-            let token = Token::parse(&text).filter(|_| takes_tokens).ok_or(Problem::Unauthorized)?;
-            let caller = app
-                .authenticate(token)
-                .await
-                .map_err(|it| if it.is_unauthorized() { Problem::Unauthorized } else { Problem::Crowded })?;
-            let rating =
-                app.store.read(move |tables| tables.rating(token.account)).await.map_err(|_| Problem::Crowded)?;
-            Ok((
-                Identity::Account(
-                    token.account,
-                    Person { name: inert(&caller.account.username), standing: PersonKind::Rated(rating) },
-                ),
-                Some(token),
-            ))
-        }
+    })
+}
+
+async fn identify_guest(server: &ServerState, nickname: &str) -> Result<Identity, Problem> {
+    let name = Username::new(nickname).map_err(|_| Problem::BadNickname)?;
+    if inert(name.as_str()) != name.as_str() || check_new_name(&name).is_err() {
+        return Err(Problem::BadNickname);
+    }
+    let guest = Identity::Guest(name.as_str().into());
+    match server.store.read(move |tables| tables.name_refusal(&name)).await {
+        Ok(None) => Ok(guest),
+        Ok(Some(_)) => Err(Problem::NameRegistered),
+        Err(_) => Err(Problem::Crowded),
     }
 }
 
-struct Connection<'a, W> {
-    app: &'a Arc<App>,
-    wire: &'a mut W,
-    allowance: Allowance,
+async fn identify_account(server: &ServerState, token: Token) -> Result<Identity, Problem> {
+    let caller = authenticate(server, token).await?;
+    let rating = server.store.read(move |tables| tables.rating(token.account)).await.map_err(|_| Problem::Crowded)?;
+    let person = Person { name: inert(&caller.account.username), standing: PersonKind::Rated(rating) };
+    Ok(Identity::Account(token.account, person))
 }
 
-/// Ends when the connection should be closed.
-pub async fn attend(app: &Arc<App>, wire: &mut impl Wire) {
-    let mut connection = Connection { app, wire, allowance: Allowance::default() };
-    let life = async {
-        let (link, token) =
-            timeout(HELLO_PATIENCE * app.options.client_timeout, connection.introduce()).await.ok()??;
-        connection.relay(link, token).await
+struct Connection<'a, T> {
+    rooms: &'a Arc<RoomService>,
+    transport: &'a mut T,
+    limiter: RateLimiter,
+    /// An account's token is kept after the hello, to be checked again from time to time.
+    token: Option<Token>,
+}
+
+/// Returns when the connection should be closed.
+pub async fn serve_connection(rooms: &Arc<RoomService>, transport: &mut impl Transport) {
+    let mut connection = Connection { rooms, transport, limiter: RateLimiter::default(), token: None };
+    let hello_timeout = HELLO_TIMEOUT_FACTOR * rooms.server.options.client_timeout;
+    let serve = async {
+        let channel = timeout(hello_timeout, connection.wait_for_hello()).await.ok()??;
+        connection.relay(channel).await
     };
     tokio::select! {
-        _ = life => {}
-        () = app.stopped() => {}
+        _ = serve => {}
+        () = rooms.server.stopped() => {}
     }
 }
 
-impl<W: Wire> Connection<'_, W> {
+/// Each method that returns an `Option` returns `None` when the connection has ended.
+impl<T: Transport> Connection<'_, T> {
     async fn write(&mut self, event: &Event) -> Option<()> {
-        timeout(self.app.options.client_timeout, self.wire.write(event)).await.ok()?
+        timeout(self.rooms.server.options.client_timeout, self.transport.write(event)).await.ok()?
     }
 
-    async fn pace(&mut self) {
-        while let Err(wait_ms) = self.allowance.spend(REQUESTS, self.app.rooms.now()) {
+    async fn wait_for_rate_limit(&mut self) {
+        while let Err(wait_ms) = self.limiter.count_event(REQUEST_RATE, self.rooms.now()) {
             sleep(Duration::from_millis(wait_ms)).await;
         }
     }
 
-    /// A hello that is refused may be followed by another.
-    async fn introduce(&mut self) -> Option<(Link, Option<Token>)> {
+    /// A client whose hello is refused may send another.
+    async fn wait_for_hello(&mut self) -> Option<MemberChannel> {
         loop {
-            self.pace().await;
-            let error = match self.wire.hello().await? {
-                Ok(hello) => match identify(self.app, hello, W::TAKES_TOKENS)
-                    .await
-                    .and_then(|(who, token)| Ok((self.app.rooms.connect(who)?, token)))
-                {
-                    Ok(introduced) => return Some(introduced),
+            self.wait_for_rate_limit().await;
+            let error = match self.transport.read_hello().await? {
+                Ok(hello) => match self.accept_hello(hello).await {
+                    Ok(channel) => return Some(channel),
                     Err(problem) => problem.into(),
                 },
                 Err(error) => error,
@@ -122,32 +124,53 @@ impl<W: Wire> Connection<'_, W> {
         }
     }
 
-    /// A request is read only when all earlier events have been written. So answers keep their order, and a client
-    /// that does not read stops only itself.
-    async fn relay(&mut self, mut link: Link, token: Option<Token>) -> Option<()> {
+    async fn accept_hello(&mut self, hello: Hello) -> Result<MemberChannel, Problem> {
+        let server = &self.rooms.server;
+        match hello {
+            Hello::Resume(code) => self.rooms.connect(Identity::Resume(code.trim().to_lowercase())),
+            Hello::Nickname(nickname) => self.rooms.connect(identify_guest(server, &nickname).await?),
+            Hello::Token(_) if !T::TAKES_TOKENS => Err(Problem::Unauthorized),
+            Hello::Token(text) => {
+                let token = Token::parse(&text).ok_or(Problem::Unauthorized)?;
+                let channel = self.rooms.connect(identify_account(server, token).await?)?;
+                self.token = Some(token);
+                Ok(channel)
+            }
+        }
+    }
+
+    /// Passes requests to the rooms and events to the client. A request is read only when all earlier events have been
+    /// written, so answers keep their order, and a client that does not read holds up only itself.
+    async fn relay(&mut self, mut channel: MemberChannel) -> Option<()> {
         let period = Duration::from_millis(PULSE_MS.into());
-        let (mut pulses, mut count) = (interval_at(Instant::now() + period, period), 0);
+        let mut pulses = interval_at(Instant::now() + period, period);
+        let mut pulse_count = 0;
         loop {
-            let may_read = !link.is_behind();
+            let may_read = !channel.has_waiting_events();
             tokio::select! {
                 biased;
-                event = link.next() => {
+                event = channel.next_event() => {
                     let event = event?;
-                    self.write(&event).await.filter(|()| !matches!(event, Event::Bye { .. }))?;
+                    self.write(&event).await?;
+                    if matches!(event, Event::Bye { .. }) {
+                        return None;
+                    }
                 }
                 _ = pulses.tick() => {
-                    count += 1;
-                    if let Some(token) = token.filter(|_| count % PULSES_PER_CHECK == 0)
-                        && self.app.authenticate(token).await.is_err_and(|failure| failure.is_unauthorized())
+                    pulse_count += 1;
+                    if pulse_count % PULSES_PER_CHECK == 0
+                        && let Some(token) = self.token
+                        && matches!(authenticate(&self.rooms.server, token).await, Err(Problem::Unauthorized))
                     {
-                        return self.write(&Problem::Unauthorized.into()).await;
+                        self.write(&Problem::Unauthorized.into()).await?;
+                        return None;
                     }
                     self.write(&Event::Pulse).await?;
                 }
-                request = self.wire.request(), if may_read => {
-                    self.pace().await;
+                request = self.transport.read_request(), if may_read => {
+                    self.wait_for_rate_limit().await;
                     match request? {
-                        Ok(request) => link.send(request),
+                        Ok(request) => channel.send(request),
                         Err(error) => self.write(&error).await?,
                     }
                 }

@@ -1,4 +1,4 @@
-//! Runs the hall: gives it the time, and carries out its effects. Nothing here waits while it holds the lock.
+//! Runs the state machine: gives it the time, and carries out its effects. Nothing here waits while it holds the lock.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -7,154 +7,187 @@ use std::time::{Duration, Instant};
 use tessera_engine::gomoku::online::{Event, Problem, Request};
 use tokio::sync::mpsc;
 
-use super::hall::{Effect, Hall, Identity};
-use super::keeper::{GameWriter, Ticket};
-use super::{MemberId, Moment, engine};
-use crate::http::App;
+use super::computer_player;
+use super::game_writer::{GameWriter, Ticket};
+use super::state_machine::{Effect, Identity, MemberId, Moment, RoomsStateMachine};
+use crate::state::ServerState;
 use crate::store::{AccountId, LiveGame};
 use crate::system;
 
-/// A connection with so many events waiting is not reading, and is dropped.
-const MAX_WAITING: usize = 256;
+/// A connection that has this many events waiting is not reading them, and is dropped.
+const MAX_WAITING_EVENTS: usize = 256;
 const TICK: Duration = Duration::from_millis(50);
 
-pub struct Rooms {
+pub struct RoomService {
+    pub(super) server: Arc<ServerState>,
     state: Mutex<State>,
-    pub(super) keeper: GameWriter,
+    writer: GameWriter,
     started: Instant,
 }
 
 struct State {
-    hall: Hall,
-    /// Each member's one connection, by its number.
-    outboxes: HashMap<MemberId, (u64, mpsc::Sender<(Event, Ticket)>)>,
+    machine: RoomsStateMachine,
+    /// A member has at most one connection, and so one outbox.
+    outboxes: HashMap<MemberId, Outbox>,
     last_connection: u64,
 }
 
-/// A member's connection to the hall. Dropping it is dropping out.
-pub(super) struct Link {
-    rooms: Arc<Rooms>,
-    member: MemberId,
-    number: u64,
-    events: mpsc::Receiver<(Event, Ticket)>,
-    /// An event that waits for a write.
-    held: Option<(Event, Ticket)>,
+struct Outbox {
+    /// This number tells a member's current connection from one that it has replaced.
+    connection: u64,
+    events: mpsc::Sender<QueuedEvent>,
 }
 
-impl Rooms {
-    pub fn new(grace: Duration) -> Arc<Self> {
-        let hall = Hall::new(grace.as_millis() as u64, u64::from_le_bytes(system::random()), system::random());
-        let state = Mutex::new(State { hall, outboxes: HashMap::new(), last_connection: 0 });
-        Arc::new(Self { state, keeper: GameWriter::default(), started: Instant::now() })
+struct QueuedEvent {
+    event: Event,
+    /// The client gets the event only after this write.
+    after_write: Ticket,
+}
+
+/// A connection sends its member's requests and receives their events through this. Dropping it disconnects the member.
+pub(super) struct MemberChannel {
+    rooms: Arc<RoomService>,
+    member: MemberId,
+    connection: u64,
+    events: mpsc::Receiver<QueuedEvent>,
+    /// This event has been taken from the queue, and is waiting for its write.
+    held: Option<QueuedEvent>,
+}
+
+impl State {
+    fn send(&mut self, member: MemberId, event: QueuedEvent, now: Moment) {
+        let Some(outbox) = self.outboxes.get(&member) else { return };
+        if outbox.events.try_send(event).is_err() {
+            self.disconnect(member, now);
+        }
     }
 
+    fn disconnect(&mut self, member: MemberId, now: Moment) {
+        self.outboxes.remove(&member);
+        self.machine.disconnect(member, now);
+    }
+}
+
+impl RoomService {
     /// Puts back the games that were in progress, and lets time run until the server stops.
-    pub fn start(app: &Arc<App>, games: Vec<LiveGame>) {
-        app.rooms.act(|state, now| games.into_iter().for_each(|game| state.hall.restore(game, now)));
-        let app = app.clone();
-        tokio::spawn(GameWriter::write(app.clone()));
-        tokio::spawn(async move {
-            while tokio::time::timeout(TICK, app.stopped()).await.is_err() {
-                app.rooms.act(|state, now| state.hall.tick(now));
+    pub fn start(server: Arc<ServerState>, games: Vec<LiveGame>) -> Arc<Self> {
+        let grace_ms = server.options.grace.as_millis() as u64;
+        let machine = RoomsStateMachine::new(grace_ms, u64::from_le_bytes(system::random()), system::random());
+        let state = Mutex::new(State { machine, outboxes: HashMap::new(), last_connection: 0 });
+        let rooms = Arc::new(Self { server, state, writer: GameWriter::default(), started: Instant::now() });
+        rooms.update(|state, now| {
+            for game in games {
+                state.machine.restore(game, now);
             }
         });
+        tokio::spawn(rooms.clone().write_games());
+        tokio::spawn(rooms.clone().tick_until_stopped());
+        rooms
     }
 
-    /// For when the server stops, and all connections have gone.
+    async fn write_games(self: Arc<Self>) {
+        let on_rated = |account: AccountId, before, after| {
+            self.update(|state, now| state.machine.set_rating(account, before, after, now));
+        };
+        self.writer.run(&self.server, on_rated).await;
+    }
+
+    async fn tick_until_stopped(self: Arc<Self>) {
+        while tokio::time::timeout(TICK, self.server.stopped()).await.is_err() {
+            self.update(|state, now| state.machine.tick(now));
+        }
+    }
+
+    /// Stores the games that are still in progress. The server calls this when it stops, after all connections have
+    /// closed.
     pub async fn close(self: &Arc<Self>) {
-        self.act(|state, now| state.hall.close(now));
-        self.keeper.flush().await;
+        self.update(|state, now| state.machine.close(now));
+        self.writer.flush().await;
     }
 
     pub(super) fn now(&self) -> Moment {
         self.started.elapsed().as_millis() as Moment
     }
 
-    fn act<T>(self: &Arc<Self>, work: impl FnOnce(&mut State, Moment) -> T) -> T {
+    /// Runs `work` under the lock, and then carries out the effects that it has caused.
+    fn update<T>(self: &Arc<Self>, work: impl FnOnce(&mut State, Moment) -> T) -> T {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        // Read under the lock, so that the hall never sees time go back.
+        // The clock is read under the lock, so that the state machine never sees time go back.
         let now = self.now();
-        let (result, mut ticket) = (work(&mut state, now), Ticket::default());
-        while let effects = state.hall.take_effects()
+        let result = work(&mut state, now);
+        let mut after_write = Ticket::default();
+        // Dropping a connection whose queue is full causes further effects.
+        while let effects = state.machine.take_effects()
             && !effects.is_empty()
         {
             for effect in effects {
                 match effect {
-                    Effect::Tell(member, event) => {
-                        if state
-                            .outboxes
-                            .get(&member)
-                            .is_some_and(|(_, outbox)| outbox.try_send((event, ticket)).is_err())
-                        {
-                            state.outboxes.remove(&member);
-                            state.hall.disconnect(member, now);
-                        }
+                    Effect::Send(member, event) => state.send(member, QueuedEvent { event, after_write }, now),
+                    Effect::SaveGame(game) => after_write = self.writer.submit(game, false),
+                    Effect::FinishGame(game) => after_write = self.writer.submit(game, true),
+                    Effect::SeatComputer(room, level) => {
+                        tokio::spawn(computer_player::play(self.clone(), room, level));
                     }
-                    Effect::Keep(game) => ticket = self.keeper.submit(game, false),
-                    Effect::Settle(game) => ticket = self.keeper.submit(game, true),
-                    Effect::Summon(room, level) => drop(tokio::spawn(engine::play(self.clone(), room, level))),
-                    Effect::Created(id) => tracing::info!(room = public(&id), "created a room"),
-                    Effect::Removed(id) => tracing::info!(room = public(&id), "removed a room"),
+                    Effect::RoomCreated(id) => tracing::info!(room = id_for_log(&id), "created a room"),
+                    Effect::RoomRemoved(id) => tracing::info!(room = id_for_log(&id), "removed a room"),
                 }
             }
         }
         result
     }
 
-    pub(super) fn rate(self: &Arc<Self>, account: AccountId, before: i32, after: i32) {
-        self.act(|state, now| state.hall.rate(account, before, after, now));
-    }
-
-    /// A member's earlier connection is told that it has been replaced.
-    pub(super) fn connect(self: &Arc<Self>, identity: Identity) -> Result<Link, Problem> {
-        self.act(|state, now| {
-            let (member, (outbox, events)) = (state.hall.identify(identity)?, mpsc::channel(MAX_WAITING));
+    /// Opens a channel for a member. If they already have a connection, that one is told that it has been replaced.
+    pub(super) fn connect(self: &Arc<Self>, identity: Identity) -> Result<MemberChannel, Problem> {
+        self.update(|state, now| {
+            let member = state.machine.identify(identity)?;
+            let (sender, events) = mpsc::channel(MAX_WAITING_EVENTS);
             state.last_connection += 1;
-            if let Some((_, earlier)) = state.outboxes.insert(member, (state.last_connection, outbox)) {
-                let _ = earlier.try_send((Event::Bye { replaced: true }, Ticket::default()));
+            let connection = state.last_connection;
+            if let Some(replaced) = state.outboxes.insert(member, Outbox { connection, events: sender }) {
+                let bye = QueuedEvent { event: Event::Bye { replaced: true }, after_write: Ticket::default() };
+                let _ = replaced.events.try_send(bye);
             }
-            state.hall.greet(member, now);
-            Ok(Link { rooms: self.clone(), member, number: state.last_connection, events, held: None })
+            state.machine.greet(member, now);
+            Ok(MemberChannel { rooms: self.clone(), member, connection, events, held: None })
         })
     }
 }
 
-/// An invitation is its room's id, so a log gets only the start of it.
-fn public(room: &str) -> &str {
-    room.get(..if room.len() == 16 { 6 } else { room.len() }).unwrap_or_default()
+/// The id of an invitation room is the invitation itself, so the log gets only its start.
+fn id_for_log(room: &str) -> &str {
+    if room.len() == 16 { room.get(..6).unwrap_or_default() } else { room }
 }
 
-impl Link {
-    fn if_current(&self, work: impl FnOnce(&mut State, Moment)) {
-        self.rooms.act(|state, now| {
-            state.outboxes.get(&self.member).is_some_and(|it| it.0 == self.number).then(|| work(state, now))
+impl MemberChannel {
+    /// Does nothing if this connection has been replaced or dropped.
+    fn update_if_current(&self, work: impl FnOnce(&mut State, Moment)) {
+        self.rooms.update(|state, now| {
+            if state.outboxes.get(&self.member).is_some_and(|outbox| outbox.connection == self.connection) {
+                work(state, now);
+            }
         });
     }
 
     pub fn send(&self, request: Request) {
-        self.if_current(|state, now| state.hall.handle(self.member, request, now));
+        self.update_if_current(|state, now| state.machine.handle(self.member, request, now));
     }
 
-    /// Whether an event has come that has not been taken yet.
-    pub fn is_behind(&self) -> bool {
+    pub fn has_waiting_events(&self) -> bool {
         self.held.is_some() || !self.events.is_empty()
     }
 
-    /// `None` once the hall has dropped this connection. Nothing is lost if the wait is cancelled.
-    pub async fn next(&mut self) -> Option<Event> {
+    /// Returns `None` once the service has dropped this connection. Nothing is lost if the wait is cancelled.
+    pub async fn next_event(&mut self) -> Option<Event> {
         if self.held.is_none() {
             self.held = self.events.recv().await;
         }
-        self.rooms.keeper.written(self.held.as_ref()?.1).await;
-        Some(self.held.take()?.0)
+        self.rooms.writer.wait_for_write(self.held.as_ref()?.after_write).await;
+        Some(self.held.take()?.event)
     }
 }
 
-impl Drop for Link {
+impl Drop for MemberChannel {
     fn drop(&mut self) {
-        self.if_current(|state, now| {
-            state.outboxes.remove(&self.member);
-            state.hall.disconnect(self.member, now);
-        });
+        self.update_if_current(|state, now| state.disconnect(self.member, now));
     }
 }

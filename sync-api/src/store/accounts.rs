@@ -9,15 +9,15 @@ use tessera_engine::Millis;
 use tessera_engine::account::Username;
 use tessera_engine::sync::server::AccountState;
 
-use super::tables::{Bytes, Part, Tables, beyond, row};
-use super::{SessionId, StoreError, Writing};
-use crate::auth::{NameRefusal, appearances, check_new_name};
+use super::tables::{Bytes, RowKind, Tables, account_row, prefix_end};
+use super::{SessionId, StoreError, WriteTables};
 use crate::system;
+use crate::usernames::{NameRefusal, check_new_name, lookalike_forms};
 
-/// The directory remembers the ids of deleted accounts, so that no restore brings one back.
-const DELETED: &[u8] = b"d";
+/// The directory keeps the ids of deleted accounts under this prefix, so that no restore brings one back.
+const DELETED_PREFIX: &[u8] = b"d";
 
-/// Random, so that a name that is registered again is another account.
+/// An id is random, so that a name that is registered again belongs to a different account.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct AccountId(#[serde(with = "hex")] pub(super) [u8; 16]);
 
@@ -44,12 +44,12 @@ impl FromStr for AccountId {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Account {
     pub username: String,
-    /// An Argon2id hash in PHC form.
+    /// The password is stored as an Argon2id hash in PHC form.
     pub password: String,
-    /// The hash of the recovery code.
+    /// The recovery code is stored as a hash.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recovery: Option<String>,
-    /// When the password or the recovery code was last replaced.
+    /// This is when the password or the recovery code was last replaced.
     #[serde(default)]
     pub credentials_changed: Millis,
     pub created: Millis,
@@ -60,38 +60,39 @@ fn name_row(username: &Username) -> Vec<u8> {
     [b"u", username.folded().as_bytes()].concat()
 }
 
-/// An account's id follows each of these, since names from before this check may look alike.
-fn appearance_rows(username: &Username) -> [Vec<u8>; 2] {
-    appearances(username).map(|appearance| [b"k", appearance.as_bytes(), &[0]].concat())
+/// Returns the prefixes of a name's rows in the index of look-alikes. The account's id completes each key, because
+/// accounts that are older than this index may look alike.
+fn lookalike_prefixes(username: &Username) -> [Vec<u8>; 2] {
+    lookalike_forms(username).map(|form| [b"k", form.as_bytes(), &[0]].concat())
 }
 
 impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
-    /// Why a name that no account has cannot be given to a new account or a guest.
-    pub fn refusal_of(&self, username: &Username) -> Result<Option<NameRefusal>, StoreError> {
+    /// Returns the reason, if there is one, why a new account or a guest may not have this name.
+    pub fn name_refusal(&self, username: &Username) -> Result<Option<NameRefusal>, StoreError> {
         if let Err(refusal) = check_new_name(username) {
             return Ok(Some(refusal));
         }
-        for prefix in appearance_rows(username) {
-            if self.directory.range(&prefix[..]..&beyond(&prefix)[..])?.next().is_some() {
+        for prefix in lookalike_prefixes(username) {
+            if self.directory.range(&prefix[..]..&prefix_end(&prefix)[..])?.next().is_some() {
                 return Ok(Some(NameRefusal::Confusable));
             }
         }
         Ok(None)
     }
 
-    /// An account whose records, results and rating may be shown to others now.
+    /// Returns the account, unless a restore is holding its records, results and rating out of public view.
     pub(super) fn shown_account(&self, id: AccountId) -> Result<Option<Account>, StoreError> {
         let account = self.account(id)?.ok_or_else(|| StoreError::damaged("the owner of something public"))?;
         Ok(Some(account).filter(|account| !account.state.is_held))
     }
 
     pub(super) fn deleted_accounts(&self) -> Result<Vec<AccountId>, StoreError> {
-        let rows = self.directory.range(DELETED..&beyond(DELETED)[..])?;
-        rows.map(|row| AccountId::from_bytes(&row?.0.value()[DELETED.len()..])).collect()
+        let rows = self.directory.range(DELETED_PREFIX..&prefix_end(DELETED_PREFIX)[..])?;
+        rows.map(|row| AccountId::from_bytes(&row?.0.value()[DELETED_PREFIX.len()..])).collect()
     }
 
     pub fn account(&self, id: AccountId) -> Result<Option<Account>, StoreError> {
-        self.get(&row(id, Part::Account, &[]))
+        self.get(&account_row(id, RowKind::Account, &[]))
     }
 
     pub fn account_named(&self, username: &Username) -> Result<Option<(AccountId, Account)>, StoreError> {
@@ -105,12 +106,12 @@ impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
     }
 }
 
-impl Writing<'_> {
+impl WriteTables<'_> {
     pub(super) fn put_account(&mut self, id: AccountId, account: &Account) -> Result<(), StoreError> {
-        self.put(&row(id, Part::Account, &[]), account)
+        self.put(&account_row(id, RowKind::Account, &[]), account)
     }
 
-    /// `None` if the name is taken or refused. `recovery` is the hash of a recovery code.
+    /// Returns `None` if the name is taken or refused. `password` and `recovery` are hashes.
     pub fn create_account(
         &mut self,
         username: &Username,
@@ -118,20 +119,26 @@ impl Writing<'_> {
         recovery: Option<String>,
         now: Millis,
     ) -> Result<Option<AccountId>, StoreError> {
-        if self.account_named(username)?.is_some() || self.refusal_of(username)?.is_some() {
+        if self.account_named(username)?.is_some() || self.name_refusal(username)?.is_some() {
             return Ok(None);
         }
-        let (id, name, state) = (AccountId(system::random()), username.as_str().into(), AccountState::default());
-        self.put_account(
-            id,
-            &Account { username: name, password, recovery, credentials_changed: now, created: now, state },
-        )?;
+        let id = AccountId(system::random());
+        let account = Account {
+            username: username.as_str().into(),
+            password,
+            recovery,
+            credentials_changed: now,
+            created: now,
+            state: AccountState::default(),
+        };
+        self.put_account(id, &account)?;
         self.directory.insert(&name_row(username)[..], &id.0[..])?;
-        self.index_appearances(id, username).map(|()| Some(id))
+        self.index_lookalike_forms(id, username)?;
+        Ok(Some(id))
     }
 
-    pub(super) fn index_appearances(&mut self, id: AccountId, username: &Username) -> Result<(), StoreError> {
-        for prefix in appearance_rows(username) {
+    pub(super) fn index_lookalike_forms(&mut self, id: AccountId, username: &Username) -> Result<(), StoreError> {
+        for prefix in lookalike_prefixes(username) {
             self.directory.insert(&[&prefix[..], &id.0].concat()[..], &[][..])?;
         }
         Ok(())
@@ -143,25 +150,36 @@ impl Writing<'_> {
         self.put_account(id, &account)
     }
 
-    /// Also ends every login but `keep`.
+    /// Stores the hash of a new password, and ends every login but `keep`.
     pub fn set_password(&mut self, id: AccountId, password: String, keep: Option<SessionId>) -> Result<(), StoreError> {
-        self.change_account(id, |account| (account.password, account.credentials_changed) = (password, system::now()))?;
-        self.end_sessions(id, |session, _| Some(session) != keep).map(drop)
+        self.change_account(id, |account| {
+            account.password = password;
+            account.credentials_changed = system::now();
+        })?;
+        self.end_sessions(id, |session, _| Some(session) != keep)?;
+        Ok(())
     }
 
-    /// Takes the hash of the new code. The one before it stops working.
+    /// Stores the hash of a new recovery code. The previous code stops working.
     pub fn set_recovery_code(&mut self, id: AccountId, hash: Option<String>) -> Result<(), StoreError> {
-        self.change_account(id, |account| (account.recovery, account.credentials_changed) = (hash, system::now()))
+        self.change_account(id, |account| {
+            account.recovery = hash;
+            account.credentials_changed = system::now();
+        })
     }
 
-    /// Shows an account's public records again after a restore. False if `epoch` names an epoch that is over.
+    /// Shows an account's public records again after a restore. Returns false, and changes nothing, if `epoch` is not
+    /// the current epoch.
     pub fn release(&mut self, id: AccountId, epoch: Option<&str>) -> Result<bool, StoreError> {
-        let is_current = epoch.is_none_or(|epoch| epoch == self.epoch);
-        self.change_account(id, |account| account.state.is_held &= !is_current).map(|()| is_current)
+        if epoch.is_some_and(|epoch| epoch != self.epoch) {
+            return Ok(false);
+        }
+        self.change_account(id, |account| account.state.is_held = false)?;
+        Ok(true)
     }
 
     pub(super) fn note_deleted_account(&mut self, id: AccountId) -> Result<(), StoreError> {
-        self.directory.insert(&[DELETED, &id.0].concat()[..], &[][..])?;
+        self.directory.insert(&[DELETED_PREFIX, &id.0].concat()[..], &[][..])?;
         Ok(())
     }
 
@@ -169,14 +187,14 @@ impl Writing<'_> {
         let Some(account) = self.account(id)? else { return Ok(()) };
         let username = Username::new(&account.username).map_err(|_| StoreError::damaged("a username"))?;
         self.directory.remove(&name_row(&username)[..])?;
-        for prefix in appearance_rows(&username) {
+        for prefix in lookalike_prefixes(&username) {
             self.directory.remove(&[&prefix[..], &id.0].concat()[..])?;
         }
         self.unlist_all(id)?;
-        self.show_ranks(id, false)?;
-        self.show_rating(id, false)?;
+        self.set_ranks_shown(id, false)?;
+        self.set_rating_shown(id, false)?;
         self.remove_all(&id.0)?;
         self.note_deleted_account(id)?;
-        self.ask_for_erasure(now)
+        self.schedule_erasure(now)
     }
 }

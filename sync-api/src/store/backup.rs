@@ -1,4 +1,5 @@
-//! Backups. One is a database file of its own, filled from a single snapshot, and checked before it replaces anything.
+//! Writes backups. A backup is a database file of its own, which is filled from a single snapshot and checked before it
+//! replaces anything.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -6,17 +7,17 @@ use std::path::{Path, PathBuf};
 use redb::ReadableDatabase;
 use tempfile::NamedTempFile;
 
-use super::file::{self, COPY_CACHE_BYTES, FILE_NAME, Header, open_to_read, open_verified, require_database};
+use super::file::{self, COPY_CACHE_BYTES, FILE_NAME, FileHeader, open_to_read, open_verified, require_database};
 use super::tables::BACKUP_ROW;
-use super::{OpenError, StoreError, Writing};
+use super::{OpenError, StoreError, WriteTables};
 use crate::system;
 
-pub struct Summary {
+pub struct BackupSummary {
     accounts: usize,
     records: u64,
 }
 
-impl fmt::Display for Summary {
+impl fmt::Display for BackupSummary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let plural = |count: u64| if count == 1 { "" } else { "s" };
         let Self { accounts, records } = *self;
@@ -24,8 +25,8 @@ impl fmt::Display for Summary {
     }
 }
 
-impl Summary {
-    pub(super) fn of(tables: &Writing) -> Result<Self, StoreError> {
+impl BackupSummary {
+    pub(super) fn of(tables: &WriteTables) -> Result<Self, StoreError> {
         let ids = tables.account_ids()?;
         let records = |&id| Ok(tables.account(id)?.ok_or_else(|| StoreError::damaged("an account"))?.state.records);
         Ok(Self { accounts: ids.len(), records: ids.iter().map(records).sum::<Result<_, StoreError>>()? })
@@ -40,8 +41,8 @@ pub enum BackupError {
     Occupied(PathBuf),
 }
 
-/// Writes `target` whole or not at all, replacing only an earlier backup.
-pub fn backup(folder: &Path, target: &Path) -> Result<Summary, BackupError> {
+/// Writes `target` completely or not at all. The only kind of file that it replaces is an earlier backup.
+pub fn backup(folder: &Path, target: &Path) -> Result<BackupSummary, BackupError> {
     let path = require_database(folder)?;
     let source = match open_to_read(&path) {
         // After a crash, with no server running, the file needs the repair that a writer does.
@@ -56,32 +57,34 @@ pub fn backup(folder: &Path, target: &Path) -> Result<Summary, BackupError> {
     }
     let (copy, summary) = verified_copy(&source, target, &header.epoch, |tables| {
         tables.directory.insert(BACKUP_ROW, &system::now().to_be_bytes()[..])?;
-        Summary::of(tables)
+        BackupSummary::of(tables)
     })?;
     file::install(copy, target)?;
     Ok(summary)
 }
 
-/// A backup of format 1 does not say that it is one. A live database always has its usual name, so a file with that
-/// name must at least be a copy of the database at `source`, and not be that very file.
-fn is_earlier_backup(target: &Path, source: &Path, source_header: &Header) -> bool {
+/// A backup of format 1 is not marked as a backup. A live database is always named [`FILE_NAME`], so a file of format 1
+/// with that name counts only if it is a copy of the database at `source`, and not that very file.
+fn is_earlier_backup(target: &Path, source: &Path, source_header: &FileHeader) -> bool {
     let (Ok((_, header)), Ok(target)) = (open_to_read(target), target.canonicalize()) else { return false };
-    let is_copy_of_source = header.epoch == source_header.epoch && source.canonicalize().is_ok_and(|it| it != target);
+    let is_copy_of_source =
+        header.epoch == source_header.epoch && source.canonicalize().is_ok_and(|source| source != target);
     header.is_backup || header.has_first_format && (!target.ends_with(FILE_NAME) || is_copy_of_source)
 }
 
-/// Copies every row into a temporary file beside `target`, and reads that back.
+/// Copies every row into a temporary file beside `target`, and verifies that file by opening it.
 pub(super) fn verified_copy<T>(
     source: &redb::ReadOnlyDatabase,
     target: &Path,
     epoch: &str,
-    adjust: impl FnOnce(&mut Writing) -> Result<T, StoreError>,
+    adjust: impl FnOnce(&mut WriteTables) -> Result<T, StoreError>,
 ) -> Result<(NamedTempFile, T), OpenError> {
     let temporary = file::temporary_beside(target)?;
     let fill = || {
         let copy = file::builder(COPY_CACHE_BYTES).create(temporary.path()).map_err(StoreError::of)?;
         let adjusted = file::copy_rows(&source.begin_read().map_err(StoreError::of)?, &copy, epoch, adjust)?;
-        copy.close().map_err(StoreError::of).map(|()| adjusted)
+        copy.close().map_err(StoreError::of)?;
+        Ok(adjusted)
     };
     let adjusted = fill().map_err(|error| OpenError::Unusable(target.into(), error))?;
     open_to_read(temporary.path())?;

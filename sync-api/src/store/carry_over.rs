@@ -1,43 +1,48 @@
-//! What a restore must not undo: ended logins, changed passwords, deleted accounts and withdrawn publications.
+//! Keeps a restore from undoing ended logins, changed passwords, deleted accounts and withdrawn publications.
 //!
-//! These are taken from the database that is being replaced. Where that cannot tell, the account's logins end, and
-//! nothing of it is shown until one of its devices has brought it up to date.
+//! These are read from the database that is being replaced. If that has no information about an account, the account's
+//! logins end, and nothing of it is public until one of its devices has brought it up to date.
 
 use tessera_engine::record::{Key, rank};
 use tessera_engine::{KINDS, Millis};
 
-use super::tables::{Part, row};
-use super::{Account, AccountId, Reading, StoreError, Writing};
+use super::history::VersionSummary;
+use super::tables::{RowKind, account_row};
+use super::{Account, AccountId, ReadTables, StoreError, WriteTables};
 use crate::system;
 
-pub(super) struct Replaced<'a> {
-    pub tables: Reading<'a>,
-    /// Whether it is the very database that the backup was made from.
+pub(super) struct ReplacedDatabase<'a> {
+    pub tables: ReadTables<'a>,
+    /// This is true if the backup was made from this very database.
     pub has_same_epoch: bool,
     pub last_written: Millis,
 }
 
-/// Numbers of accounts.
+/// Counts the accounts that a restore has treated in each way.
 #[derive(Default)]
-pub struct CarriedOver {
+pub struct CarryOverCounts {
     pub up_to_date: usize,
     pub deleted: usize,
     pub held: usize,
 }
 
-impl Replaced<'_> {
-    /// An account that is merely missing may be missing from a new, empty database.
+impl ReplacedDatabase<'_> {
+    /// That an account is missing does not prove that it was deleted, since this may be a new, empty database.
     fn has_deleted(&self, id: AccountId, account: &Account) -> Result<bool, StoreError> {
         Ok(self.has_same_epoch && account.created < self.last_written || self.tables.deleted_accounts()?.contains(&id))
     }
 }
 
-impl Writing<'_> {
-    pub(super) fn carry_over(&mut self, replaced: Option<&Replaced>) -> Result<CarriedOver, StoreError> {
-        let mut count = CarriedOver::default();
+impl WriteTables<'_> {
+    pub(super) fn carry_over(&mut self, replaced: Option<&ReplacedDatabase>) -> Result<CarryOverCounts, StoreError> {
+        let mut count = CarryOverCounts::default();
         for id in self.account_ids()? {
             let mut account = self.account(id)?.ok_or_else(|| StoreError::damaged("an account"))?;
-            match (replaced, replaced.map(|replaced| replaced.tables.account(id)).transpose()?.flatten()) {
+            let later = match replaced {
+                Some(replaced) => replaced.tables.account(id)?,
+                None => None,
+            };
+            match (replaced, later) {
                 (Some(replaced), Some(later)) => {
                     self.carry_over_logins(id, account, later, &replaced.tables)?;
                     self.carry_over_withdrawals(id, &replaced.tables)?;
@@ -55,9 +60,11 @@ impl Writing<'_> {
                 }
             }
         }
-        // An even older backup may be restored next.
-        for id in replaced.map(|replaced| replaced.tables.deleted_accounts()).transpose()?.unwrap_or_default() {
-            self.note_deleted_account(id)?;
+        // The list of deleted accounts is carried over too, because an even older backup may be restored next.
+        if let Some(replaced) = replaced {
+            for id in replaced.tables.deleted_accounts()? {
+                self.note_deleted_account(id)?;
+            }
         }
         Ok(count)
     }
@@ -67,7 +74,7 @@ impl Writing<'_> {
         id: AccountId,
         own: Account,
         later: Account,
-        replaced: &Reading,
+        replaced: &ReadTables,
     ) -> Result<(), StoreError> {
         self.end_sessions(id, |_, _| true)?;
         // The operator may be replacing a database that is older than the backup.
@@ -82,8 +89,11 @@ impl Writing<'_> {
         self.put_account(id, &Account { state, ..later })
     }
 
-    fn carry_over_withdrawals(&mut self, id: AccountId, replaced: &Reading) -> Result<(), StoreError> {
-        let mut shown: Vec<Key> = self.has_opted_in(id)?.then(rank::opt_in_key).into_iter().collect();
+    fn carry_over_withdrawals(&mut self, id: AccountId, replaced: &ReadTables) -> Result<(), StoreError> {
+        let mut shown = Vec::new();
+        if self.has_opted_in(id)? {
+            shown.push(rank::opt_in_key());
+        }
         for kind in KINDS.0 {
             shown.extend(self.public_names(id, kind.id)?.into_iter().map(|name| Key { kind: kind.id.into(), name }));
         }
@@ -96,8 +106,8 @@ impl Writing<'_> {
         for publication in replaced.withdrawn_publications(id)? {
             self.write_as_server(id, |writer| writer.withdraw(publication))?;
         }
-        // What was deleted for good stays so.
-        for (_, earlier) in self.list::<super::history::Summary>(&row(id, Part::EarlierSummary, &[]))? {
+        // A history that was erased for good after the backup is erased again.
+        for (_, earlier) in self.list::<VersionSummary>(&account_row(id, RowKind::EarlierSummary, &[]))? {
             if replaced.earlier_positions(id, &earlier.key)?.is_empty() && replaced.entry(id, &earlier.key)?.is_some() {
                 self.write_as_server(id, |writer| writer.erase_history(&earlier.key))?;
             }

@@ -1,4 +1,4 @@
-//! What can go wrong with the database.
+//! The errors of the database.
 
 use std::io::ErrorKind;
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use std::path::PathBuf;
 pub enum StoreError {
     #[error("the server's disk is full")]
     Full,
-    /// After this the file must be opened again.
+    /// After this error the file must be opened again.
     #[error("the database cannot be used: {0}")]
     Failed(String),
     #[error("the database is damaged: {0}")]
@@ -59,7 +59,7 @@ pub enum OpenError {
 }
 
 impl OpenError {
-    /// For the server's own file, whose damage has a remedy.
+    /// Turns an error about the server's own file into one that says how to repair the damage.
     pub(super) fn with_remedy(self) -> Self {
         if let Self::Foreign(path) = self { Self::Damaged(path) } else { self }
     }

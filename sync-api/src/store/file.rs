@@ -1,4 +1,4 @@
-//! Database files: where they are, opening one that may be damaged, and copying one row by row.
+//! Finds database files, opens one that may be damaged, and copies one row by row.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -8,11 +8,11 @@ use std::sync::Once;
 use redb::{ConcurrencyMode, ReadTransaction, ReadableDatabase, ReadableTable};
 
 use super::tables::{ACCOUNTS, BACKUP_ROW, DIRECTORY, EPOCH_ROW, ERASURE_ROW, FIRST_FORMAT, FORMAT, FORMAT_ROW};
-use super::{OpenError, StoreError, Writing};
+use super::{OpenError, StoreError, WriteTables};
 use crate::system;
 
 pub(super) const FILE_NAME: &str = "tessera.redb";
-/// The page cache of a file that is only being copied.
+/// A file that is only being copied gets a page cache of this size.
 pub(super) const COPY_CACHE_BYTES: usize = 32 << 20;
 
 pub fn require_database(folder: &Path) -> Result<PathBuf, OpenError> {
@@ -45,10 +45,10 @@ pub(super) fn open_verified<D>(
     thread_local!(static IS_OPENING: Cell<bool> = const { Cell::new(false) });
     static QUIET_HOOK: Once = Once::new();
     QUIET_HOOK.call_once(|| {
-        let usual = panic::take_hook();
+        let previous_hook = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             if !IS_OPENING.get() {
-                usual(info);
+                previous_hook(info);
             }
         }));
     });
@@ -58,14 +58,14 @@ pub(super) fn open_verified<D>(
     opened.map_err(|_| OpenError::Foreign(path.into()))?.map_err(|error| OpenError::of(path, error))
 }
 
-/// What a Tessera database says of itself.
-pub(super) struct Header {
+/// The rows in which a Tessera database describes itself.
+pub(super) struct FileHeader {
     pub epoch: String,
     pub has_first_format: bool,
     pub is_backup: bool,
 }
 
-impl Header {
+impl FileHeader {
     /// Fails unless this version can read the format.
     pub fn read(path: &Path, file: &impl ReadableDatabase) -> Result<Self, OpenError> {
         let transaction = file.begin_read().map_err(|error| OpenError::of(path, error))?;
@@ -82,9 +82,9 @@ impl Header {
     }
 }
 
-pub(super) fn open_to_read(path: &Path) -> Result<(redb::ReadOnlyDatabase, Header), OpenError> {
+pub(super) fn open_to_read(path: &Path) -> Result<(redb::ReadOnlyDatabase, FileHeader), OpenError> {
     let file = open_verified(path, COPY_CACHE_BYTES, |builder| builder.open_read_only(path))?;
-    Header::read(path, &file).map(|header| (file, header))
+    FileHeader::read(path, &file).map(|header| (file, header))
 }
 
 /// Copies every row of a snapshot into an empty database, lets `adjust` change the copy, and commits it.
@@ -92,10 +92,10 @@ pub(super) fn copy_rows<T>(
     snapshot: &ReadTransaction,
     copy: &redb::Database,
     epoch: &str,
-    adjust: impl FnOnce(&mut Writing) -> Result<T, StoreError>,
+    adjust: impl FnOnce(&mut WriteTables) -> Result<T, StoreError>,
 ) -> Result<T, StoreError> {
     let transaction = copy.begin_write().map_err(StoreError::of)?;
-    let mut tables = Writing::open(&transaction, epoch, u64::from_le_bytes(system::random()))?;
+    let mut tables = WriteTables::open(&transaction, epoch, u64::from_le_bytes(system::random()))?;
     for (name, table) in [(ACCOUNTS, &mut tables.accounts), (DIRECTORY, &mut tables.directory)] {
         for row in snapshot.open_table(name).map_err(StoreError::of)?.iter()? {
             let (key, value) = row?;
@@ -114,7 +114,7 @@ pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// A file that has yet to take the place of `target`. It goes when it is dropped.
+/// Makes a temporary file that can later replace `target`. The file is deleted if it is dropped before that.
 pub(super) fn temporary_beside(target: &Path) -> Result<tempfile::NamedTempFile, OpenError> {
     let file = tempfile::Builder::new().prefix(system::UNFINISHED_PREFIX).tempfile_in(folder_of(target));
     file.map_err(|error| OpenError::File(target.into(), error.kind().into()))
@@ -122,7 +122,7 @@ pub(super) fn temporary_beside(target: &Path) -> Result<tempfile::NamedTempFile,
 
 pub(super) fn install(file: tempfile::NamedTempFile, target: &Path) -> Result<(), OpenError> {
     file.persist(target).map_err(|failure| OpenError::File(target.into(), failure.error))?;
-    // The new name is durable only once its folder is. Windows cannot open a folder, and need not.
+    // The new name is durable only once its folder is flushed. Windows cannot open a folder, and does not need this.
     if let Ok(folder) = std::fs::File::open(folder_of(target)) {
         let _ = folder.sync_all();
     }

@@ -1,4 +1,4 @@
-//! Records and receipts: what the engine's push and pull need.
+//! Stores records and receipts, which are what the engine's push and pull need.
 //!
 //! The log holds each record once, at the position of its last write, so a pull is one range scan
 //! from its cursor. A second row leads from a record's name to its position.
@@ -15,26 +15,29 @@ use tessera_engine::sync::server::{
 use tessera_engine::sync::wire::{PullReply, PullRequest, PushReply};
 use tessera_engine::{KINDS, Millis};
 
-use super::tables::{Bytes, Part, Tables, beyond, decode, key_bytes, number, row};
-use super::{Account, AccountId, Reading, StoreError, Writing};
+use super::tables::{Bytes, RowKind, Tables, account_row, decode, decode_u64, key_bytes, prefix_end};
+use super::{Account, AccountId, ReadTables, StoreError, WriteTables};
 use crate::system;
 
-/// For a client that never says what it has settled. Twice the largest usual push.
+/// This bounds the receipts of a client that never says which changes it has settled. It is twice the default limit of
+/// one push.
 const MAX_RECEIPTS: u64 = 10_000;
-/// A further client makes the server forget the one that pushed longest ago.
+/// When an account has this many clients, a new one replaces the one that pushed longest ago.
 const MAX_CLIENTS: usize = 256;
 
 /// A row of the log.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Entry<K = Key, V = Version> {
+pub(super) struct LogEntry<K = Key, V = Version> {
     pub key: K,
-    /// The position at which the record came to life, which orders records of one millisecond.
+    /// This is the log position at which the record was created. It orders records that were created in the same
+    /// millisecond.
     pub born: u64,
     pub version: V,
 }
 
+/// What the server remembers about the pushes of one device.
 #[derive(Default, Serialize, Deserialize)]
-struct Client {
+struct ClientProgress {
     settled: u64,
     receipts: u64,
     /// No receipt has a higher number, so a new change need not be looked up.
@@ -43,33 +46,33 @@ struct Client {
 }
 
 fn name_row(account: AccountId, key: &Key) -> Vec<u8> {
-    row(account, Part::Name, &[&key_bytes(key)])
+    account_row(account, RowKind::Name, &[&key_bytes(key)])
 }
 
 fn log_row(account: AccountId, position: u64) -> Vec<u8> {
-    row(account, Part::Log, &[&position.to_be_bytes()])
+    account_row(account, RowKind::Log, &[&position.to_be_bytes()])
 }
 
-fn receipts_of(account: AccountId, client: &[u8]) -> Vec<u8> {
-    row(account, Part::Receipt, &[&[client.len() as u8], client])
+fn receipts_prefix(account: AccountId, client: &[u8]) -> Vec<u8> {
+    account_row(account, RowKind::Receipt, &[&[client.len() as u8], client])
 }
 
 impl<'a, T: ReadableTable<Bytes, Bytes>> Tables<'a, T> {
-    /// A record and its position.
-    pub(super) fn entry(&self, account: AccountId, key: &Key) -> Result<Option<(u64, Entry)>, StoreError> {
+    /// Returns a record with its position in the log.
+    pub(super) fn entry(&self, account: AccountId, key: &Key) -> Result<Option<(u64, LogEntry)>, StoreError> {
         let Some(position) = self.accounts.get(&name_row(account, key)[..])? else { return Ok(None) };
-        let position = number(position.value())?;
+        let position = decode_u64(position.value())?;
         let entry = self.get(&log_row(account, position))?.ok_or_else(|| StoreError::damaged("a record"))?;
         Ok(Some((position, entry)))
     }
 
     fn server(&self, account: AccountId, limits: Limits, now: Millis) -> Server<'a> {
-        let term = self.run ^ u128::from_le_bytes(account.0) as u64;
+        let term = self.run_id ^ u128::from_le_bytes(account.0) as u64;
         Server { epoch: self.epoch, term, now, kinds: KINDS, limits }
     }
 }
 
-impl Reading<'_> {
+impl ReadTables<'_> {
     pub fn pull(
         &self,
         id: AccountId,
@@ -78,17 +81,17 @@ impl Reading<'_> {
     ) -> Result<PullReply, PullError<StoreError>> {
         let server = self.server(id, Limits::default(), 0);
         server::pull(&server, &account.state, request, |count| {
-            let (first, end) = (log_row(id, count.saturating_add(1)), beyond(&row(id, Part::Log, &[])));
+            let (first, end) = (log_row(id, count.saturating_add(1)), prefix_end(&account_row(id, RowKind::Log, &[])));
             Ok(self.accounts.range(&first[..]..&end[..]).map_err(StoreError::from)?.map(move |row| {
                 let (key, value) = row?;
-                let entry: Entry = decode(value.value())?;
-                Ok((number(&key.value()[first.len() - 8..])?, entry.key, entry.version))
+                let entry: LogEntry = decode(value.value())?;
+                Ok((decode_u64(&key.value()[first.len() - 8..])?, entry.key, entry.version))
             }))
         })
     }
 }
 
-impl Writing<'_> {
+impl WriteTables<'_> {
     /// The outer error undoes the transaction; the inner one is the answer to the client.
     pub fn push(
         &mut self,
@@ -98,24 +101,26 @@ impl Writing<'_> {
         cards: Cards,
         limits: Limits,
         now: Millis,
-    ) -> Written<PushReply> {
+    ) -> PushResult<PushReply> {
         self.write_records(id, account, limits, now, |server, state, ledger| {
             ledger.cards = cards;
             server::push(server, state, ledger, push)
         })
     }
 
-    /// Gives an account a record of the server's own making. No device has it, so it fits even in a full account.
+    /// Gives an account a record that the server has made. No device has a copy, so it is stored even in a full
+    /// account.
     pub(super) fn grant(&mut self, id: AccountId, key: &Key, content: Content) -> Result<(), StoreError> {
         self.write_as_server(id, |writer| writer.grant(key, content)).map(drop)
     }
 
-    /// Returns whether the record was public.
+    /// Makes a record private, and returns whether it was public.
     pub fn unpublish(&mut self, id: AccountId, key: &Key) -> Result<bool, StoreError> {
         Ok(self.write_as_server(id, |writer| writer.unpublish(key))?.unwrap_or(false))
     }
 
-    /// Makes a change of the server's own, which no limit refuses. `None` if there is no such account.
+    /// Makes a change on the server's own behalf, to which no limit applies. Returns `None` if there is no such
+    /// account.
     pub(super) fn write_as_server<T>(
         &mut self,
         id: AccountId,
@@ -136,14 +141,15 @@ impl Writing<'_> {
         limits: Limits,
         now: Millis,
         work: impl FnOnce(&Server, &mut AccountState, &mut AccountLedger) -> Result<T, PushError<StoreError>>,
-    ) -> Written<T> {
-        let (server, before) = (self.server(id, limits, now), account.state.clone());
+    ) -> PushResult<T> {
+        let server = self.server(id, limits, now);
+        let before = account.state.clone();
         let mut ledger = AccountLedger {
             tables: self,
             account: id,
             client: None,
             last_read: None,
-            has_opted: false,
+            has_written_opt_in: false,
             cards: Cards::of(KINDS, []),
         };
         let result = work(&server, &mut account.state, &mut ledger);
@@ -158,26 +164,33 @@ impl Writing<'_> {
     }
 }
 
-type Written<T> = Result<Result<T, PushError<StoreError>>, StoreError>;
+type PushResult<T> = Result<Result<T, PushError<StoreError>>, StoreError>;
 
 pub(super) struct AccountLedger<'a, 'b> {
-    tables: &'a mut Writing<'b>,
+    tables: &'a mut WriteTables<'b>,
     account: AccountId,
-    client: Option<(String, Client)>,
+    client: Option<(String, ClientProgress)>,
     /// The engine reads a record just before it replaces it, and replacing needs the old one too.
-    last_read: Option<(Key, Option<(u64, Entry)>)>,
-    /// Whether the choice about leaderboards was written, which is acted on once for the whole push.
-    has_opted: bool,
+    last_read: Option<(Key, Option<(u64, LogEntry)>)>,
+    /// This is true once the choice about leaderboards has been written. That choice is applied once, at the end of the
+    /// push.
+    has_written_opt_in: bool,
     cards: Cards,
 }
 
 impl AccountLedger<'_, '_> {
     fn receipt_row(&self, client: &str, seq: u64) -> Vec<u8> {
-        [&receipts_of(self.account, client.as_bytes())[..], &seq.to_be_bytes()].concat()
+        [&receipts_prefix(self.account, client.as_bytes())[..], &seq.to_be_bytes()].concat()
     }
 
-    /// Forgets at most `limit` of the lowest receipts, up to the number `through`.
-    fn forget(&mut self, name: &str, client: &mut Client, through: u64, mut limit: u64) -> Result<(), StoreError> {
+    /// Removes the client's receipts from the lowest up to the number `through`, but at most `limit` of them.
+    fn forget_receipts(
+        &mut self,
+        name: &str,
+        client: &mut ClientProgress,
+        through: u64,
+        mut limit: u64,
+    ) -> Result<(), StoreError> {
         let (first, last) = (self.receipt_row(name, 0), self.receipt_row(name, through));
         let keep = |key: &[u8], _: &[u8]| {
             if limit == 0 {
@@ -185,35 +198,39 @@ impl AccountLedger<'_, '_> {
             }
             limit -= 1;
             client.receipts = client.receipts.saturating_sub(1);
-            client.settled = client.settled.max(number(&key[key.len() - 8..]).unwrap_or(0));
+            client.settled = client.settled.max(decode_u64(&key[key.len() - 8..]).unwrap_or(0));
             false
         };
         Ok(self.tables.accounts.retain_in(&first[..]..=&last[..], keep)?)
     }
 
-    fn make_room_for_a_client(&mut self) -> Result<(), StoreError> {
-        let clients: Vec<(Vec<u8>, Client)> = self.tables.list(&row(self.account, Part::Client, &[]))?;
-        if let Some((name, _)) =
-            clients.iter().min_by_key(|(_, client)| client.last_push).filter(|_| clients.len() >= MAX_CLIENTS)
+    fn evict_client_if_full(&mut self) -> Result<(), StoreError> {
+        let clients: Vec<(Vec<u8>, ClientProgress)> =
+            self.tables.list(&account_row(self.account, RowKind::Client, &[]))?;
+        if clients.len() >= MAX_CLIENTS
+            && let Some((name, _)) = clients.iter().min_by_key(|(_, client)| client.last_push)
         {
-            self.tables.accounts.remove(&row(self.account, Part::Client, &[name])[..])?;
-            self.tables.remove_all(&receipts_of(self.account, name))?;
+            self.tables.accounts.remove(&account_row(self.account, RowKind::Client, &[name])[..])?;
+            self.tables.remove_all(&receipts_prefix(self.account, name))?;
         }
         Ok(())
     }
 
     fn finish(mut self, now: Millis) -> Result<(), StoreError> {
-        if self.has_opted {
+        if self.has_written_opt_in {
             let is_shown = self.tables.has_opted_in(self.account)?;
-            self.tables.show_ranks(self.account, is_shown)?;
-            self.tables.show_rating(self.account, is_shown)?;
+            self.tables.set_ranks_shown(self.account, is_shown)?;
+            self.tables.set_rating_shown(self.account, is_shown)?;
         }
         let Some((name, mut client)) = self.client.take() else { return Ok(()) };
         if client.receipts > MAX_RECEIPTS + MAX_RECEIPTS / 4 {
             let excess = client.receipts - MAX_RECEIPTS;
-            self.forget(&name, &mut client, u64::MAX, excess)?;
+            self.forget_receipts(&name, &mut client, u64::MAX, excess)?;
         }
-        self.tables.put(&row(self.account, Part::Client, &[name.as_bytes()]), &Client { last_push: now, ..client })
+        self.tables.put(
+            &account_row(self.account, RowKind::Client, &[name.as_bytes()]),
+            &ClientProgress { last_push: now, ..client },
+        )
     }
 }
 
@@ -234,19 +251,22 @@ impl Ledger for AccountLedger<'_, '_> {
         };
         let living = old.as_ref().map(|(_, entry)| entry).filter(|entry| entry.version.content.is_some());
         let born = living.map_or(position, |entry| entry.born);
-        self.tables.relist(self.account, key, born, living.map(|entry| &entry.version), version, &self.cards)?;
-        self.tables.rerank(
+        self.tables.update_public_lists(
             self.account,
             key,
             born,
-            [living.and_then(|it| it.version.content.as_ref()), version.content.as_ref()],
+            living.map(|entry| &entry.version),
+            version,
+            &self.cards,
         )?;
-        self.has_opted |= rank::is_opt_in(key);
+        let old_content = living.and_then(|entry| entry.version.content.as_ref());
+        self.tables.update_leaderboards(self.account, key, born, [old_content, version.content.as_ref()])?;
+        self.has_written_opt_in |= rank::is_opt_in(key);
         if let Some((old_position, _)) = old {
             self.tables.accounts.remove(&log_row(self.account, old_position)[..])?;
         }
         self.tables.accounts.insert(&name_row(self.account, key)[..], &position.to_be_bytes()[..])?;
-        self.tables.put(&log_row(self.account, position), &Entry { key, born, version })
+        self.tables.put(&log_row(self.account, position), &LogEntry { key, born, version })
     }
 
     fn public_names(&mut self, kind: &str) -> Result<Vec<String>, StoreError> {
@@ -283,7 +303,7 @@ impl Ledger for AccountLedger<'_, '_> {
 
     fn remove_earlier(&mut self, position: u64, is_erasure: bool) -> Result<u64, StoreError> {
         if is_erasure {
-            self.tables.ask_for_erasure(system::now())?;
+            self.tables.schedule_erasure(system::now())?;
         }
         self.tables.remove_earlier(self.account, position)
     }
@@ -304,14 +324,19 @@ impl Ledger for AccountLedger<'_, '_> {
     }
 
     fn settle(&mut self, name: &str, seq: u64) -> Result<u64, StoreError> {
-        let mut client = match self.tables.get(&row(self.account, Part::Client, &[name.as_bytes()]))? {
+        let mut client = match self.tables.get(&account_row(self.account, RowKind::Client, &[name.as_bytes()]))? {
             Some(client) => client,
-            None => self.make_room_for_a_client().map(|()| Client::default())?,
+            None => {
+                self.evict_client_if_full()?;
+                ClientProgress::default()
+            }
         };
         if seq > client.settled {
-            self.forget(name, &mut client, seq, u64::MAX)?;
+            self.forget_receipts(name, &mut client, seq, u64::MAX)?;
             client.settled = seq;
         }
-        Ok(self.client.insert((name.into(), client)).1.settled)
+        let settled = client.settled;
+        self.client = Some((name.into(), client));
+        Ok(settled)
     }
 }

@@ -8,9 +8,9 @@ mod error;
 mod file;
 mod games;
 mod history;
+mod leaderboards;
 mod ledger;
-mod public;
-mod ranks;
+mod public_lists;
 mod ratings;
 mod restore;
 mod sessions;
@@ -25,11 +25,11 @@ pub use accounts::{Account, AccountId};
 pub use backup::backup;
 pub use error::{OpenError, StoreError};
 pub use file::require_database;
-pub use games::LiveGame;
-pub use public::ListCursor;
+pub use games::{FinishedPlayer, LiveGame};
+pub use public_lists::ListCursor;
 pub use restore::restore;
 pub use sessions::SessionId;
-pub use tables::{Reading, Writing};
+pub use tables::{ReadTables, WriteTables};
 pub use writer::WriteCounts;
 
 use database::Database;
@@ -38,7 +38,7 @@ use writer::Writer;
 #[derive(Clone, Copy)]
 pub struct StoreOptions {
     pub cache_bytes: usize,
-    /// The most writes that share one commit.
+    /// At most this many writes share one commit.
     pub commit_group: usize,
 }
 
@@ -63,7 +63,7 @@ impl Store {
     /// Runs `work` on a consistent snapshot, off the async threads.
     pub async fn read<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Reading) -> Result<T, StoreError> + Send + 'static,
+        work: impl FnOnce(&ReadTables) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
         let database = self.database.clone();
         tokio::task::spawn_blocking(move || database.read(work)).await.map_err(|_| StoreError::Stopped)?
@@ -73,17 +73,17 @@ impl Store {
     /// If `work` fails, nothing of the transaction is kept.
     pub async fn write<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Writing) -> Result<T, StoreError> + Send + 'static,
+        work: impl FnOnce(&mut WriteTables) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
         self.writer.submit(work).await
     }
 
-    /// Succeeds if the database can be read, and written if the last write failed.
+    /// Checks that the database can be read. If the last write failed, it checks instead that it can be written.
     pub async fn check(&self) -> Result<(), StoreError> {
         if self.writer.is_failing() { self.write(|_| Ok(())).await } else { self.read(|_| Ok(())).await }
     }
 
-    /// Writes the database anew, without the traces of what was deleted, and gives their room back. Writes wait meanwhile.
+    /// Rewrites the file without the traces of deleted data, which also frees their disk space. Writes wait meanwhile.
     pub async fn rewrite(&self) -> Result<(), StoreError> {
         let database = self.database.clone();
         tokio::task::spawn_blocking(move || database.rewrite()).await.map_err(|_| StoreError::Stopped)?

@@ -1,4 +1,4 @@
-//! Glicko-2 ratings. They come only from games that this server has refereed, never from records.
+//! Keeps Glicko-2 ratings. They come only from games that this server has refereed, never from records.
 //!
 //! Others see a player's rating and profile only while that player has agreed to be on the leaderboards.
 
@@ -12,16 +12,17 @@ use tessera_engine::account::Username;
 use tessera_engine::gomoku::Stone;
 use tessera_engine::gomoku::online::{Profile, Rating, Ratings};
 
-use super::tables::{Bytes, Part, Tables, beyond, decode, number, row};
-use super::{AccountId, Reading, StoreError, Writing};
+use super::tables::{Bytes, RowKind, Tables, account_row, decode, decode_u64, prefix_end};
+use super::{AccountId, ReadTables, StoreError, WriteTables};
 
-const BEST_FIRST: &[u8] = b"g";
-/// Each game is rated by itself. For each such time without one, the rating becomes less certain.
+/// The directory lists the public ratings under this prefix, best first.
+const RATINGS_PREFIX: &[u8] = b"g";
+/// Each game is rated by itself. A rating becomes less certain for each period of this length without a game.
 const IDLE_PERIOD_MS: u64 = 7 * DAY_MS;
 const MAX_HISTORY: usize = 200;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Skill {
+struct StoredRating {
     rating: f64,
     deviation: f64,
     volatility: f64,
@@ -31,46 +32,54 @@ struct Skill {
     last_game: Millis,
 }
 
-impl Skill {
-    fn shown(&self) -> i32 {
+impl StoredRating {
+    fn rounded(&self) -> i32 {
         self.rating.round() as i32
     }
 
-    fn at(&self, now: Millis) -> Glicko2Rating {
-        let (idle, Self { rating, deviation, volatility, .. }) =
-            (now.saturating_sub(self.last_game) / IDLE_PERIOD_MS, *self);
-        (0..idle.min(1_000)).fold(Glicko2Rating { rating, deviation, volatility }, |it, _| decay_deviation(&it))
+    fn decayed_to(&self, now: Millis) -> Glicko2Rating {
+        let Self { rating, deviation, volatility, .. } = *self;
+        let idle_periods = now.saturating_sub(self.last_game) / IDLE_PERIOD_MS;
+        let after_last_game = Glicko2Rating { rating, deviation, volatility };
+        (0..idle_periods.min(1_000)).fold(after_last_game, |rating, _| decay_deviation(&rating))
     }
 
     fn listed_row(&self, account: AccountId) -> Vec<u8> {
-        [BEST_FIRST, &(i64::from(i32::MAX) - i64::from(self.shown())).to_be_bytes(), &account.0].concat()
+        [RATINGS_PREFIX, &(i64::from(i32::MAX) - i64::from(self.rounded())).to_be_bytes(), &account.0].concat()
     }
 
     fn public(&self, username: String, now: Millis) -> Rating {
         let Self { wins, losses, draws, .. } = *self;
-        Rating { username, rating: self.shown(), deviation: self.at(now).deviation.round() as i32, wins, losses, draws }
+        Rating {
+            username,
+            rating: self.rounded(),
+            deviation: self.decayed_to(now).deviation.round() as i32,
+            wins,
+            losses,
+            draws,
+        }
     }
 }
 
 impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
-    fn skill(&self, account: AccountId) -> Result<Skill, StoreError> {
+    fn stored_rating(&self, account: AccountId) -> Result<StoredRating, StoreError> {
         let Glicko2Rating { rating, deviation, volatility } = Glicko2Rating::new();
-        let new = Skill { rating, deviation, volatility, wins: 0, losses: 0, draws: 0, last_game: Millis::MAX };
-        Ok(self.get(&row(account, Part::Skill, &[]))?.unwrap_or(new))
+        let new = StoredRating { rating, deviation, volatility, wins: 0, losses: 0, draws: 0, last_game: Millis::MAX };
+        Ok(self.get(&account_row(account, RowKind::Rating, &[]))?.unwrap_or(new))
     }
 
     pub fn rating(&self, account: AccountId) -> Result<i32, StoreError> {
-        Ok(self.skill(account)?.shown())
+        Ok(self.stored_rating(account)?.rounded())
     }
 }
 
-impl Reading<'_> {
+impl ReadTables<'_> {
     pub fn ratings(&self, limit: usize, now: Millis) -> Result<Ratings, StoreError> {
         let mut players = Vec::new();
-        for row in self.directory.range(BEST_FIRST..&beyond(BEST_FIRST)[..])? {
-            let id = AccountId::from_bytes(row?.0.value().get(BEST_FIRST.len() + 8..).unwrap_or_default())?;
+        for row in self.directory.range(RATINGS_PREFIX..&prefix_end(RATINGS_PREFIX)[..])? {
+            let id = AccountId::from_bytes(row?.0.value().get(RATINGS_PREFIX.len() + 8..).unwrap_or_default())?;
             if let Some(account) = self.shown_account(id)? {
-                players.push(self.skill(id)?.public(account.username, now));
+                players.push(self.stored_rating(id)?.public(account.username, now));
             }
             if players.len() == limit {
                 break;
@@ -79,7 +88,7 @@ impl Reading<'_> {
         Ok(Ratings { players })
     }
 
-    /// `viewer` is the account that asks, which always sees its own.
+    /// `viewer` is the account that asks. Players always see their own profile.
     pub fn profile(
         &self,
         username: &Username,
@@ -90,19 +99,21 @@ impl Reading<'_> {
         if viewer != Some(id) && (account.state.is_held || !self.has_opted_in(id)?) {
             return Ok(None);
         }
-        let (prefix, mut history) = (row(id, Part::Game, &[]), Vec::new());
-        for row in self.accounts.range(&prefix[..]..&beyond(&prefix)[..])?.rev().take(MAX_HISTORY) {
+        let prefix = account_row(id, RowKind::Game, &[]);
+        let mut history = Vec::new();
+        for row in self.accounts.range(&prefix[..]..&prefix_end(&prefix)[..])?.rev().take(MAX_HISTORY) {
             let (key, rating) = row?;
-            let ended = number(key.value().get(prefix.len()..prefix.len() + 8).unwrap_or_default())?;
-            // Two profiles with the same moment in them would show who played whom, so only the day is told.
+            let ended = decode_u64(key.value().get(prefix.len()..prefix.len() + 8).unwrap_or_default())?;
+            // The same moment in two profiles would show who played whom, so only the day is given.
             history.insert(0, (ended - ended % DAY_MS, decode(rating.value())?));
         }
-        Ok(Some(Profile { player: self.skill(id)?.public(account.username, now), history }))
+        Ok(Some(Profile { player: self.stored_rating(id)?.public(account.username, now), history }))
     }
 }
 
-impl Writing<'_> {
-    /// Gives Black's and White's rating before and after. `None` if the game has been rated, or an account is gone.
+impl WriteTables<'_> {
+    /// Rates a game, and returns Black's and White's rating before and after it. Returns `None` if the game has already
+    /// been rated, or if an account is gone.
     pub(super) fn rate(
         &mut self,
         accounts: [AccountId; 2],
@@ -110,39 +121,46 @@ impl Writing<'_> {
         winner: Option<Stone>,
         ended: Millis,
     ) -> Result<Option<[(i32, i32); 2]>, StoreError> {
-        let rows = accounts.map(|account| row(account, Part::Game, &[&ended.to_be_bytes(), game.as_bytes()]));
+        let rows =
+            accounts.map(|account| account_row(account, RowKind::Game, &[&ended.to_be_bytes(), game.as_bytes()]));
         if self.accounts.get(&rows[0][..])?.is_some()
             || self.account(accounts[0])?.is_none()
             || self.account(accounts[1])?.is_none()
         {
             return Ok(None);
         }
-        let before = [self.skill(accounts[0])?, self.skill(accounts[1])?];
+        let before = [self.stored_rating(accounts[0])?, self.stored_rating(accounts[1])?];
         let outcome = winner.map_or(Outcomes::DRAW, |winner| [Outcomes::WIN, Outcomes::LOSS][winner as usize]);
         let rated: [Glicko2Rating; 2] =
-            glicko2(&before[0].at(ended), &before[1].at(ended), &outcome, &Glicko2Config::new()).into();
+            glicko2(&before[0].decayed_to(ended), &before[1].decayed_to(ended), &outcome, &Glicko2Config::new()).into();
         let mut changes = [(0, 0); 2];
         for (side, own) in Stone::BOTH.into_iter().enumerate() {
-            let (account, old, Glicko2Rating { rating, deviation, volatility }) =
-                (accounts[side], &before[side], rated[side]);
-            let [wins, losses, draws] = [(old.wins, Some(own)), (old.losses, Some(!own)), (old.draws, None)]
-                .map(|(count, when)| count + u64::from(winner == when));
-            let new = Skill { rating, deviation, volatility, wins, losses, draws, last_game: ended };
-            self.show_rating(account, false)?;
-            self.put(&row(account, Part::Skill, &[]), &new)?;
-            self.show_rating(account, self.has_opted_in(account)?)?;
-            self.put(&rows[side], &new.shown())?;
-            changes[side] = (old.shown(), new.shown());
+            let account = accounts[side];
+            let old = &before[side];
+            let Glicko2Rating { rating, deviation, volatility } = rated[side];
+            let wins = old.wins + u64::from(winner == Some(own));
+            let losses = old.losses + u64::from(winner == Some(!own));
+            let draws = old.draws + u64::from(winner.is_none());
+            let new = StoredRating { rating, deviation, volatility, wins, losses, draws, last_game: ended };
+            self.set_rating_shown(account, false)?;
+            self.put(&account_row(account, RowKind::Rating, &[]), &new)?;
+            self.set_rating_shown(account, self.has_opted_in(account)?)?;
+            self.put(&rows[side], &new.rounded())?;
+            changes[side] = (old.rounded(), new.rounded());
         }
         Ok(Some(changes))
     }
 
     /// Puts an account on the list of ratings, if it has played a rated game, or takes it off.
-    pub(super) fn show_rating(&mut self, account: AccountId, is_shown: bool) -> Result<(), StoreError> {
-        match self.get::<Skill>(&row(account, Part::Skill, &[]))?.map(|skill| skill.listed_row(account)) {
-            Some(listed) if is_shown => _ = self.directory.insert(&listed[..], &[][..])?,
-            Some(listed) => _ = self.directory.remove(&listed[..])?,
-            None => {}
+    pub(super) fn set_rating_shown(&mut self, account: AccountId, is_shown: bool) -> Result<(), StoreError> {
+        let Some(stored) = self.get::<StoredRating>(&account_row(account, RowKind::Rating, &[]))? else {
+            return Ok(());
+        };
+        let listed = stored.listed_row(account);
+        if is_shown {
+            self.directory.insert(&listed[..], &[][..])?;
+        } else {
+            self.directory.remove(&listed[..])?;
         }
         Ok(())
     }

@@ -1,19 +1,19 @@
-//! Puts a backup in the place of the database, whatever state that is in.
+//! Replaces the database with a backup, even if the database is damaged or missing.
 
 use std::path::{Path, PathBuf};
 
 use redb::ReadableDatabase;
 
-use super::backup::{Summary, verified_copy};
-use super::carry_over::{CarriedOver, Replaced};
-use super::file::{self, COPY_CACHE_BYTES, FILE_NAME, Header, open_to_read, open_verified};
-use super::{OpenError, Reading, StoreError};
+use super::backup::{BackupSummary, verified_copy};
+use super::carry_over::{CarryOverCounts, ReplacedDatabase};
+use super::file::{self, COPY_CACHE_BYTES, FILE_NAME, FileHeader, open_to_read, open_verified};
+use super::{OpenError, ReadTables, StoreError};
 use crate::system;
 
 pub struct Restored {
-    pub summary: Summary,
-    pub carried_over: CarriedOver,
-    /// Where the database that was replaced has been put, if there was one.
+    pub summary: BackupSummary,
+    pub carried_over: CarryOverCounts,
+    /// This is where the previous database has been moved, if there was one.
     pub replaced: Option<PathBuf>,
 }
 
@@ -22,10 +22,11 @@ pub fn restore(folder: &Path, backup: &Path) -> Result<Restored, OpenError> {
     system::create_private_folder(folder).map_err(|error| OpenError::File(folder.into(), error))?;
     let path = folder.join(FILE_NAME);
     let last_written = system::modified_at(&path).unwrap_or(0);
-    // It stays open while copying, so that no server starts meanwhile. A damaged database has no lock to take.
+    // The present database stays open during the copy, so that no server starts meanwhile. A damaged one cannot be
+    // opened, and so cannot be locked.
     let present = match open_verified(&path, COPY_CACHE_BYTES, |builder| builder.open(&path)) {
         Err(locked @ OpenError::Locked(_)) => return Err(locked),
-        other => other.ok().and_then(|file| Some((Header::read(&path, &file).ok()?, file))),
+        other => other.ok().and_then(|file| Some((FileHeader::read(&path, &file).ok()?, file))),
     };
     let (copy, (carried_over, summary)) = verified_copy(&source, &path, &file::new_epoch(), |tables| {
         if header.has_first_format {
@@ -38,10 +39,10 @@ pub fn restore(folder: &Path, backup: &Path) -> Result<Restored, OpenError> {
         }
         tables.forget_live_games()?;
         let replaced = present.as_ref().map(|(own, file)| {
-            let tables = Reading::open(&file.begin_read().map_err(StoreError::of)?, &own.epoch, 0)?;
-            Ok::<_, StoreError>(Replaced { tables, has_same_epoch: own.epoch == header.epoch, last_written })
+            let tables = ReadTables::open(&file.begin_read().map_err(StoreError::of)?, &own.epoch, 0)?;
+            Ok::<_, StoreError>(ReplacedDatabase { tables, has_same_epoch: own.epoch == header.epoch, last_written })
         });
-        Ok((tables.carry_over(replaced.transpose()?.as_ref())?, Summary::of(tables)?))
+        Ok((tables.carry_over(replaced.transpose()?.as_ref())?, BackupSummary::of(tables)?))
     })?;
     drop((present, source));
     let replaced = path.exists().then(|| path.with_extension(format!("replaced-{}.redb", system::now())));

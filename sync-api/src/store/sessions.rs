@@ -1,21 +1,21 @@
-//! Logins, each kept under the hash of its token.
+//! Stores logins, each under the hash of its token.
 
 use redb::ReadableTable;
 use serde::{Deserialize, Serialize};
 use tessera_engine::Millis;
 
-use super::tables::{Bytes, Part, Tables, row};
-use super::{AccountId, StoreError, Writing};
+use super::tables::{Bytes, RowKind, Tables, account_row};
+use super::{AccountId, StoreError, WriteTables};
 
-/// A further login ends the one that was used longest ago.
+/// When an account has this many logins, a new one ends the one that was used longest ago.
 const MAX_SESSIONS: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct SessionId(pub [u8; 32]);
 
 impl SessionId {
-    /// Names the login in the list of devices, and is no help in guessing its token.
-    pub fn public(self) -> String {
+    /// Returns the id that the list of devices shows. It is no help in guessing the token.
+    pub fn device_id(self) -> String {
         hex::encode(&self.0[..8])
     }
 }
@@ -34,7 +34,7 @@ impl Session {
 }
 
 fn session_row(account: AccountId, id: SessionId) -> Vec<u8> {
-    row(account, Part::Session, &[&id.0])
+    account_row(account, RowKind::Session, &[&id.0])
 }
 
 impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
@@ -42,17 +42,18 @@ impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
         self.get(&session_row(account, id))
     }
 
-    /// The most recently used first.
+    /// Returns the account's logins, with the most recently used first.
     pub fn sessions(&self, account: AccountId) -> Result<Vec<(SessionId, Session)>, StoreError> {
         let read = |(id, session): (Vec<u8>, Session)| Some((SessionId(id.try_into().ok()?), session));
-        let sessions: Option<Vec<_>> = self.list(&row(account, Part::Session, &[]))?.into_iter().map(read).collect();
+        let sessions: Option<Vec<_>> =
+            self.list(&account_row(account, RowKind::Session, &[]))?.into_iter().map(read).collect();
         let mut sessions = sessions.ok_or_else(|| StoreError::damaged("a login"))?;
         sessions.sort_by_key(|(_, session)| std::cmp::Reverse(session.last_used));
         Ok(sessions)
     }
 }
 
-impl Writing<'_> {
+impl WriteTables<'_> {
     pub fn start_session(
         &mut self,
         account: AccountId,
@@ -84,7 +85,7 @@ impl Writing<'_> {
         }
     }
 
-    /// Returns whether any was ended.
+    /// Ends the logins that `should_end` picks, and returns whether there were any.
     pub fn end_sessions(
         &mut self,
         account: AccountId,

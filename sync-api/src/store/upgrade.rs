@@ -5,14 +5,14 @@ use tessera_engine::account::Username;
 use tessera_engine::record::Key;
 
 use super::tables::{FORMAT, FORMAT_ROW};
-use super::{StoreError, Writing};
+use super::{StoreError, WriteTables};
 use crate::system;
 
-impl Writing<'_> {
+impl WriteTables<'_> {
     pub(super) fn upgrade_first_format(&mut self) -> Result<(), StoreError> {
         for id in self.account_ids()? {
             let account = self.account(id)?.ok_or_else(|| StoreError::damaged("an account"))?;
-            self.index_appearances(
+            self.index_lookalike_forms(
                 id,
                 &Username::new(&account.username).map_err(|_| StoreError::damaged("a username"))?,
             )?;
@@ -24,10 +24,10 @@ impl Writing<'_> {
                 }
             }
             // Format 1 listed every rating, whether or not its player had agreed.
-            self.show_rating(id, self.has_opted_in(id)?)?;
+            self.set_rating_shown(id, self.has_opted_in(id)?)?;
         }
         self.directory.insert(FORMAT_ROW, FORMAT)?;
         // Format 1 left deleted accounts readable in the file's free pages.
-        self.ask_for_erasure(system::now())
+        self.schedule_erasure(system::now())
     }
 }

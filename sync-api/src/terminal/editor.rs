@@ -1,30 +1,32 @@
-//! The line that is being typed.
+//! Edits the line that the player is typing.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use tessera_engine::gomoku::online::MAX_CHAT_CHARS;
 
-/// Room for the longest chat line and its command.
+/// This is enough for the longest chat line and its command.
 const MAX_CHARS: usize = MAX_CHAT_CHARS + 20;
 
 #[derive(Default)]
-pub struct Editor {
-    /// Before the cursor, and from it on.
+pub struct LineEditor {
+    /// This is the text before the cursor.
     pub before: String,
+    /// This is the text from the cursor on.
     pub after: String,
+    /// The Up key brings back this line, which was the last to be entered.
     last: String,
 }
 
-impl Editor {
+impl LineEditor {
     pub fn is_empty(&self) -> bool {
         self.before.is_empty() && self.after.is_empty()
     }
 
-    /// Gives the line when it is entered.
+    /// Applies a key, and returns the line if the key has entered it.
     pub fn press(&mut self, key: &KeyEvent) -> Option<String> {
         let Self { before, after, last } = self;
-        let first_after = |after: &mut String| (!after.is_empty()).then(|| after.remove(0));
-        // AltGr comes as Control with Alt.
-        match (key.code, key.modifiers - KeyModifiers::SHIFT == KeyModifiers::CONTROL) {
+        // AltGr is reported as Control with Alt, and must not count as Control.
+        let is_control = key.modifiers - KeyModifiers::SHIFT == KeyModifiers::CONTROL;
+        match (key.code, is_control) {
             (KeyCode::Enter, _) | (KeyCode::Char('j' | 'm'), true) => {
                 *last = std::mem::take(before) + &std::mem::take(after);
                 return Some(last.clone());
@@ -34,13 +36,24 @@ impl Editor {
             {
                 before.push(letter)
             }
-            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => drop(before.pop()),
-            (KeyCode::Delete, _) | (KeyCode::Char('d'), true) => drop(first_after(after)),
-            (KeyCode::Left, _) => before.pop().into_iter().for_each(|letter| after.insert(0, letter)),
-            (KeyCode::Right, _) => before.extend(first_after(after)),
+            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => {
+                before.pop();
+            }
+            (KeyCode::Delete, _) | (KeyCode::Char('d'), true) if !after.is_empty() => {
+                after.remove(0);
+            }
+            (KeyCode::Left, _) => {
+                if let Some(letter) = before.pop() {
+                    after.insert(0, letter);
+                }
+            }
+            (KeyCode::Right, _) if !after.is_empty() => before.push(after.remove(0)),
             (KeyCode::Home, _) | (KeyCode::Char('a'), true) => *after = std::mem::take(before) + after,
             (KeyCode::End, _) | (KeyCode::Char('e'), true) => before.push_str(&std::mem::take(after)),
-            (KeyCode::Up, _) => (*before, *after) = (last.clone(), String::new()),
+            (KeyCode::Up, _) => {
+                before.clone_from(last);
+                after.clear();
+            }
             (KeyCode::Char('u'), true) => before.clear(),
             _ => {}
         }

@@ -1,4 +1,4 @@
-//! Logging in at the terminal. An unknown name becomes an account only once its password has been given again.
+//! Logs in at the terminal. An unknown name becomes an account only once its password has been given again.
 
 use std::io::{IsTerminal, stdin};
 
@@ -6,10 +6,10 @@ use anyhow::{Context, ensure};
 use tessera_engine::account::Session;
 use tessera_engine::text::{excerpt, inert};
 
-use super::line::Server;
+use super::server::RemoteServer;
 use crate::system::read_piped_line;
 
-/// `None` at the end of a pipe.
+/// Returns `None` if the input is a pipe that has ended.
 fn read_password(prompt: &str) -> anyhow::Result<Option<String>> {
     if stdin().is_terminal() {
         return Ok(Some(rpassword::prompt_password(prompt)?));
@@ -17,7 +17,7 @@ fn read_password(prompt: &str) -> anyhow::Result<Option<String>> {
     read_piped_line()
 }
 
-pub async fn log_in(server: &Server, username: &str) -> anyhow::Result<Session> {
+pub async fn log_in(server: &RemoteServer, username: &str) -> anyhow::Result<Session> {
     let password = read_password("Password: ")?.context("no password was given")?;
     if let Some(session) = server.log_in(username, &password, false).await? {
         return Ok(session);
@@ -30,7 +30,7 @@ pub async fn log_in(server: &Server, username: &str) -> anyhow::Result<Session> 
         "there is no account named \"{name}\", and none was created, because the password was not repeated"
     );
     let session = server.log_in(username, &password, true).await?.context("the server did not create the account")?;
-    // This goes to the ordinary screen, where it is still there after the game.
+    // The code is printed on the terminal's ordinary screen, so that it is still there after the game.
     if let Some(code) = &session.recovery_code {
         println!("The account is created. Keep its recovery code, which is shown only now: {}", inert(code));
     }

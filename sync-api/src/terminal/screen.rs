@@ -1,4 +1,4 @@
-//! The full-screen face: the board and the players on top, what has happened below, and the typed line last.
+//! Draws the full screen: the board and the players on top, the log of events below them, and the typed line last.
 
 use std::collections::VecDeque;
 use std::io::{Write, stdout};
@@ -13,8 +13,8 @@ use tessera_engine::gomoku::{Game, Stone};
 use tessera_engine::text::inert;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::Input;
-use super::editor::Editor;
+use super::editor::LineEditor;
+use super::input::Input;
 use crate::rooms::text;
 use crate::system;
 
@@ -24,20 +24,22 @@ const PROMPT: &str = "> ";
 
 /// The terminal is put back as it was when this is dropped, also by a panic.
 pub struct Screen {
-    /// With when it came.
-    sight: Option<(RoomView, Instant)>,
+    /// This is the latest view of the room, with the time at which it arrived.
+    view: Option<(RoomView, Instant)>,
     log: VecDeque<String>,
-    /// How many lines the latest event gave. If they do not fit under the board, they take its place for a while.
-    latest: usize,
-    editor: Editor,
+    /// The latest event gave this many lines. If they do not fit under the board, they take its place for a while.
+    latest_line_count: usize,
+    editor: LineEditor,
     has_colour: bool,
-    /// What is on the terminal, so that only a change is sent.
+    /// This frame is on the terminal now. A new frame is sent only if it differs.
     shown: Vec<u8>,
 }
 
-/// Splits a line into pieces of at most some columns.
+/// Splits a line into pieces that are at most `columns` wide.
 fn wrap(line: &str, columns: usize) -> Vec<String> {
-    let (mut pieces, mut piece, mut width) = (Vec::new(), String::new(), 0);
+    let mut pieces = Vec::new();
+    let mut piece = String::new();
+    let mut width = 0;
     for letter in line.chars() {
         width += letter.width().unwrap_or(0);
         if width > columns {
@@ -51,22 +53,23 @@ fn wrap(line: &str, columns: usize) -> Vec<String> {
 }
 
 /// Wraps with an indent, so that someone's text cannot pass for a line of its own.
-fn hang(line: &str, columns: usize) -> impl Iterator<Item = String> {
+fn wrap_with_indent(line: &str, columns: usize) -> impl Iterator<Item = String> {
     wrap(line, columns - 2)
         .into_iter()
         .enumerate()
         .map(|(index, piece)| if index == 0 { piece } else { format!("  {piece}") })
 }
 
-/// Beside the board: the room, and each seat with its clock.
-fn panel(sight: &RoomView, age_ms: u64) -> Vec<String> {
-    let (room, mut lines) = (&sight.room, Vec::new());
-    lines.extend([String::new(), format!("room {}, {}", room.id, room.setup.rule.id())]);
-    for (index, seat) in room.seats.iter().enumerate().filter_map(|(index, seat)| Some((index, seat.as_ref()?))) {
+/// Returns the lines beside the board, which show the room, and each seat with its clock.
+fn panel(view: &RoomView, age_ms: u64) -> Vec<String> {
+    let room = &view.room;
+    let mut lines = vec![String::new(), format!("room {}, {}", room.id, room.setup.rule.id())];
+    for (index, seat) in room.seats.iter().enumerate() {
+        let Some(seat) = seat else { continue };
         let notes = [
-            (sight.seat == Some(index)).then(|| "you".into()),
-            sight.clock_ms(seat, age_ms).map(clock_face),
-            sight.is_to_move(seat).then(|| "to move".into()),
+            (view.seat == Some(index)).then(|| "you".into()),
+            view.clock_ms(seat, age_ms).map(clock_face),
+            view.is_to_move(seat).then(|| "to move".into()),
             seat.away_ms.map(|left| format!("away, {} left", clock_face(left.saturating_sub(age_ms)))),
         ];
         let sign = seat.colour.map_or(' ', |own| if own == Stone::Black { '●' } else { '○' });
@@ -80,10 +83,10 @@ impl Screen {
     pub fn open() -> std::io::Result<Self> {
         terminal::enable_raw_mode()?;
         let screen = Self {
-            sight: None,
+            view: None,
             log: VecDeque::new(),
-            latest: 0,
-            editor: Editor::default(),
+            latest_line_count: 0,
+            editor: LineEditor::default(),
             has_colour: system::wants_colour(),
             shown: Vec::new(),
         };
@@ -91,22 +94,22 @@ impl Screen {
         Ok(screen)
     }
 
-    fn add(&mut self, lines: Vec<String>) {
-        self.latest = lines.len();
+    fn add_to_log(&mut self, lines: Vec<String>) {
+        self.latest_line_count = lines.len();
         self.log.extend(lines);
         self.log.drain(..self.log.len().saturating_sub(MAX_LOG_LINES));
     }
 
-    pub fn hear(&mut self, event: &Event) -> std::io::Result<()> {
+    pub fn show(&mut self, event: &Event) -> std::io::Result<()> {
         match event {
-            Event::Room(sight) => self.sight = Some((sight.clone(), Instant::now())),
+            Event::Room(view) => self.view = Some((view.clone(), Instant::now())),
             Event::Outside | Event::Searching { .. } | Event::Error { code: Problem::BadResume, .. } => {
-                self.sight = None
+                self.view = None
             }
             Event::Pulse | Event::Unknown => return Ok(()),
             _ => {}
         }
-        self.add(text::describe(event));
+        self.add_to_log(text::describe(event));
         self.draw()
     }
 
@@ -125,37 +128,44 @@ impl Screen {
                 None
             }
         };
-        entered.iter().for_each(|line| self.add(vec![format!("{PROMPT}{}", inert(line))]));
+        if let Some(line) = &entered {
+            self.add_to_log(vec![format!("{PROMPT}{}", inert(line))]);
+        }
         self.draw()?;
         Ok(entered.map(Input::Line))
     }
 
-    fn top(&self, columns: usize) -> Vec<String> {
-        let Some((sight, since)) = &self.sight else { return Vec::new() };
+    fn board_with_panel(&self, columns: usize) -> Vec<String> {
+        let Some((view, since)) = &self.view else { return Vec::new() };
         let empty = Game::default();
-        let board = text::board(sight.room.round.as_ref().map_or(&empty, |round| &round.game), self.has_colour);
-        let mut panel = panel(sight, since.elapsed().as_millis() as u64).into_iter();
+        let board = text::board(view.room.round.as_ref().map_or(&empty, |round| &round.game), self.has_colour);
+        let mut panel = panel(view, since.elapsed().as_millis() as u64).into_iter();
         let beside = |line: String| wrap(&inert(&line), columns.saturating_sub(BOARD_COLUMNS + 2)).remove(0);
         board.into_iter().map(|row| format!("{row}  {}", panel.next().map(beside).unwrap_or_default())).collect()
     }
 
     pub fn draw(&mut self) -> std::io::Result<()> {
-        let (columns, rows) = terminal::size()
-            .ok()
-            .filter(|size| size.0 > 4 && size.1 > 1)
-            .map_or((80, 24), |(columns, rows)| (usize::from(columns), usize::from(rows)));
-        let mut lines = self.top(columns);
-        // A long answer, such as the help, is not cut short.
-        if self.latest > 8 && lines.len() + self.latest >= rows {
+        let (columns, rows) = match terminal::size() {
+            Ok((columns, rows)) if columns > 4 && rows > 1 => (usize::from(columns), usize::from(rows)),
+            _ => (80, 24),
+        };
+        let mut lines = self.board_with_panel(columns);
+        // The board gives way to a long answer, such as the help, so that the answer is not cut short.
+        if self.latest_line_count > 8 && lines.len() + self.latest_line_count >= rows {
             lines.clear();
         }
         lines.truncate(rows - 1);
-        let (room, skipped) = (rows - 1 - lines.len(), self.latest.min(self.log.len()).saturating_sub(rows - 2));
-        // Of an answer that is longer than the screen, the start is shown.
+        let log_rows = rows - 1 - lines.len();
+        // If an answer is longer than the screen, its start is shown.
+        let skipped = self.latest_line_count.min(self.log.len()).saturating_sub(rows - 2);
         let cut = (skipped > 0).then(|| format!("and {skipped} more"));
-        let log: Vec<String> =
-            self.log.range(..self.log.len() - skipped).chain(&cut).flat_map(|line| hang(line, columns)).collect();
-        lines.extend_from_slice(&log[log.len().saturating_sub(room)..]);
+        let log: Vec<String> = self
+            .log
+            .range(..self.log.len() - skipped)
+            .chain(&cut)
+            .flat_map(|line| wrap_with_indent(line, columns))
+            .collect();
+        lines.extend_from_slice(&log[log.len().saturating_sub(log_rows)..]);
         lines.resize(rows - 1, String::new());
 
         // The typed line scrolls sideways, a piece at a time.

@@ -7,7 +7,8 @@ use crate::harness::{PASSWORD, Server, upsert};
 #[test]
 fn an_unknown_name_registers_and_a_known_one_checks_the_password() {
     let server = Server::start(&[]);
-    let ((_, first), (_, second)) = (server.api.session(" Åda ", PASSWORD), server.api.session("A\u{30a}DA", PASSWORD));
+    let (_, first) = server.api.session(" Åda ", PASSWORD);
+    let (_, second) = server.api.session("A\u{30a}DA", PASSWORD);
     assert_eq!(
         (&first["created"], &second["created"], &second["username"]),
         (&json!(true), &json!(false), &json!("Åda"))
@@ -54,7 +55,8 @@ fn no_secret_reaches_the_database_or_the_log() {
     assert!(!refusal.to_string().contains("12345678"));
     server.kill();
 
-    let (file, log) = (std::fs::read(server.path("data/tessera.redb")).unwrap(), server.log());
+    let file = server.database();
+    let log = server.log();
     let holds = |secret: &[u8]| file.windows(secret.len()).any(|bytes| bytes == secret);
     let secret = token.as_str().unwrap().rsplit('.').next().unwrap();
     assert!(holds(b"$argon2id$v=19$m=19456,t=2,p=1$"));
@@ -91,7 +93,7 @@ fn guessing_is_throttled_by_the_address_that_the_proxy_saw() {
     let server = Server::start(&["--proxies", "1", "--guesses-per-user", "2", "--registrations", "2"]);
     let from = |hops: &str| server.api.with_header("x-forwarded-for", hops);
     assert_eq!(["ada", "bo", "cy"].map(|name| from("192.0.2.1").session(name, PASSWORD).0), [200, 200, 429]);
-    // What the client puts first changes nothing.
+    // The address that the client itself puts first in the header changes nothing.
     let guesses = ["203.0.113.1", "203.0.113.2", "203.0.113.3"]
         .map(|claim| from(&format!("{claim}, 192.0.2.9")).session("ada", "a guess").0);
     assert_eq!(guesses, [401, 401, 429]);

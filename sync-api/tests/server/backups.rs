@@ -1,8 +1,8 @@
-//! Backups that can be trusted: from a damaged database, onto the wrong file, and the server's own.
+//! Backups of a damaged database, backups onto the wrong file, and the backups that the server makes by itself.
 
-use crate::harness::{Api, Server, find, upsert, wait_until};
+use crate::harness::{Server, find, upsert, wait_until};
 
-/// A stopped server with a backup of many records.
+/// Returns a stopped server that has a backup of many records.
 fn backed_up() -> Server {
     let mut server = Server::start(&["--backups", "off"]);
     server.api.log_in("ada").push("c", (1..=500).map(|seq| upsert(seq, &format!("telling {seq}"), "o!")));
@@ -28,9 +28,9 @@ fn a_damaged_database_gives_one_line_replaces_no_backup_and_can_be_restored_over
     let scrambled = |every: usize| {
         let mut file = whole.clone();
         for (index, page) in file.chunks_mut(4096).enumerate().skip(1).step_by(every) {
-            page.iter_mut()
-                .zip(index..)
-                .for_each(|(byte, noise)| *byte = (noise.wrapping_mul(2_654_435_761) >> 7) as u8);
+            for (byte, noise) in page.iter_mut().zip(index..) {
+                *byte = (noise.wrapping_mul(2_654_435_761) >> 7) as u8;
+            }
         }
         file
     };
@@ -48,7 +48,8 @@ fn a_damaged_database_gives_one_line_replaces_no_backup_and_can_be_restored_over
 
 #[test]
 fn a_backup_never_replaces_another_servers_database() {
-    let (server, mut other) = (backed_up(), Server::start(&[]));
+    let server = backed_up();
+    let mut other = Server::start(&[]);
     let target = other.path("data/tessera.redb");
     let back_up_over_it = || server.fail(&["backup", target.to_str().unwrap()], "", "not an earlier backup");
     back_up_over_it();
@@ -66,9 +67,7 @@ fn by_default_the_server_backs_up_once_a_day_and_tells_the_age() {
     let mut server = backed_up();
     server.restart(&["--metrics-listen", "127.0.0.1:0"]);
     wait_until("a backup was made", || server.log().contains("backed up 1 account with 500 records"));
-    let address = server.log().split("metrics are at http://").nth(1).unwrap().split('/').next().unwrap().into();
-    let metrics =
-        String::from_utf8(Api { address, headers: vec![] }.send("GET", "/metrics", b"").unwrap().into_body()).unwrap();
+    let metrics = server.metrics();
     let age = metrics.lines().find_map(|line| line.strip_prefix("tessera_backup_age_seconds ")).unwrap();
     assert!(age.parse::<f64>().unwrap() < 3_600.0, "{age}");
 
@@ -81,7 +80,8 @@ fn by_default_the_server_backs_up_once_a_day_and_tells_the_age() {
 #[test]
 fn its_backups_rotate_by_count_age_and_share_of_the_disk_and_leave_other_files_alone() {
     let mut server = backed_up();
-    let (now, hour) = (std::time::UNIX_EPOCH.elapsed().unwrap().as_millis() as u64, 3_600_000);
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_millis() as u64;
+    let hour = 3_600_000;
     let disk_bytes = fs4::total_space(server.folder.path()).unwrap();
     let by_count: Vec<_> = (25..35).map(|hours| (hours, 1)).collect();
     for (earlier, kept) in
@@ -91,7 +91,7 @@ fn its_backups_rotate_by_count_age_and_share_of_the_disk_and_leave_other_files_a
         std::fs::create_dir(server.path("safe")).unwrap();
         std::fs::write(server.path("safe/mine.backup"), "").unwrap();
         for &(hours, bytes) in &earlier {
-            // The file is sparse, so it takes no room.
+            // The file is sparse, so it takes no disk space.
             let file =
                 std::fs::File::create(server.path(&format!("safe/tessera-{}.backup", now - hours * hour))).unwrap();
             file.set_len(bytes).unwrap();

@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 use tokio_rustls::rustls;
 use tokio_tungstenite::tungstenite::{self, Message};
 
+#[cfg(unix)]
+use crate::harness::wait_until;
 use crate::harness::{PASSWORD, Server, read_status, upsert};
 
 fn one_change() -> String {
@@ -41,7 +43,8 @@ fn a_chunked_body_is_read_and_still_limited() {
     let server = Server::start(&["--max-push", "1000"]);
     let ada = server.api.log_in("ada");
     for (padding, status) in [(0, 200), (1_000, 413)] {
-        let (mut stream, body) = (ada.begin_push("transfer-encoding: chunked"), one_change() + &" ".repeat(padding));
+        let mut stream = ada.begin_push("transfer-encoding: chunked");
+        let body = one_change() + &" ".repeat(padding);
         write!(stream, "1\r\n{{\r\n{:x}\r\n{}\r\n0\r\n\r\n", body.len() - 1, &body[1..]).unwrap();
         assert_eq!(read_status(&mut stream), status);
     }
@@ -74,7 +77,8 @@ fn the_live_socket_nudges_its_own_account_until_the_token_ends() {
     assert!(connect(&json!("junk")).read().unwrap().is_close());
 
     let token = server.api.session("ada", PASSWORD).1["token"].take();
-    let (ada, mut socket) = (server.api.with_token(&token), connect(&token));
+    let ada = server.api.with_token(&token);
+    let mut socket = connect(&token);
     assert_eq!(socket.read().unwrap().to_text().unwrap(), r#"{"head":"0-0"}"#);
     server.api.log_in("bo").push("c", [upsert(1, "a", "o!")]);
     let rev = ada.push("c", [upsert(1, "a", "o!")])[0]["rev"].take();
@@ -94,9 +98,7 @@ fn shutting_down_finishes_requests_in_progress_and_has_a_deadline() {
         stream
     });
     server.signal("TERM");
-    while !server.log().contains("stopping") {
-        std::thread::yield_now();
-    }
+    wait_until("the server began to stop", || server.log().contains("stopping"));
     finishing.write_all(one_change().as_bytes()).unwrap();
     assert_eq!(read_status(&mut finishing), 200);
     assert!(server.process.take().unwrap().wait().unwrap().success());

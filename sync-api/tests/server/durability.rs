@@ -1,4 +1,4 @@
-//! What has been acknowledged stays, whatever happens to the process or the disk.
+//! An acknowledged change stays, whatever happens to the process or the disk.
 
 use std::sync::Mutex;
 
@@ -12,7 +12,8 @@ fn every_acknowledged_change_survives_being_killed_in_mid_write() {
     let ada = server.api.log_in("ada");
     let (acknowledged, unanswered) = (Mutex::new(Vec::new()), Mutex::new(Vec::new()));
     for life in 1..=5 {
-        let (api, goal) = (ada.at(&server), acknowledged.lock().unwrap().len() + 30 * life);
+        let api = ada.at(&server);
+        let goal = acknowledged.lock().unwrap().len() + 30 * life;
         std::thread::scope(|scope| {
             for writer in 0..6 {
                 let (api, acknowledged, unanswered) = (&api, &acknowledged, &unanswered);
@@ -22,7 +23,10 @@ fn every_acknowledged_change_survives_being_killed_in_mid_write() {
                         let push = json!({"client": client, "changes": [upsert(seq, &name, &"ob".repeat(2_000))]});
                         match api.try_call("POST", "/sync/push", push.clone()) {
                             Ok((200, _)) => acknowledged.lock().unwrap().push(name),
-                            _ => return unanswered.lock().unwrap().push((name, push)),
+                            _ => {
+                                unanswered.lock().unwrap().push((name, push));
+                                break;
+                            }
                         }
                     }
                 });
@@ -34,7 +38,8 @@ fn every_acknowledged_change_survives_being_killed_in_mid_write() {
         });
         server.restart(&[]);
 
-        let (api, mut acknowledged) = (ada.at(&server), acknowledged.lock().unwrap());
+        let api = ada.at(&server);
+        let mut acknowledged = acknowledged.lock().unwrap();
         let stored = api.names();
         assert!(acknowledged.len() >= goal && acknowledged.iter().all(|name| stored.contains(name)));
         // Whether or not these were committed, sending them again applies each once.
@@ -46,7 +51,7 @@ fn every_acknowledged_change_survives_being_killed_in_mid_write() {
     }
 }
 
-/// A limit on the size of files stands for the disk: it needs no privileges, and can be lifted.
+/// A limit on the size of files stands in for a full disk, because it needs no privileges and can be lifted.
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_gives_a_clear_error_and_no_acknowledgement_and_the_server_recovers() {
@@ -55,7 +60,8 @@ fn a_full_disk_gives_a_clear_error_and_no_acknowledgement_and_the_server_recover
     let mut ignoring_the_signal = Command::new("sh");
     ignoring_the_signal.args(["-c", r#"trap "" XFSZ; exec "$0" "$@""#, crate::harness::TESSERA]);
     server.restart_through(ignoring_the_signal, &[]);
-    let (ada, pid) = (server.api.log_in("ada"), server.process.as_ref().unwrap().id().to_string());
+    let ada = server.api.log_in("ada");
+    let pid = server.process.as_ref().unwrap().id().to_string();
     let limit = |bytes: &str| {
         assert!(Command::new("prlimit").args(["--pid", &pid, &format!("--fsize={bytes}:")]).status().unwrap().success())
     };

@@ -31,7 +31,9 @@ fn songs_are_found_by_words_difficulty_and_author() {
         ("difficulty=easy&user=ada", &["walk"]),
         ("q=storm&limit=1", &["run"]),
     ];
-    searches.into_iter().for_each(|(query, names)| assert_eq!(found(&server.api, query), names, "{query}"));
+    for (query, names) in searches {
+        assert_eq!(found(&server.api, query), names, "{query}");
+    }
     let large = &server.api.get("/records?kind=piano-song&q=run").1["records"][0];
     assert_eq!((&large["card"]["title"], &large["body"]), (&json!("Storm"), &Value::Null));
     assert_eq!(server.api.get("/records?kind=piano-song&difficulty=absurd").0, 400);

@@ -12,8 +12,8 @@ use tempfile::TempDir;
 
 pub const TESSERA: &str = env!("CARGO_BIN_EXE_tessera");
 pub const PASSWORD: &str = "correct horse";
-/// Far longer than anything should take; it only keeps a broken test from hanging.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+/// This is far longer than anything should take. It only keeps a broken test from hanging.
+pub const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Server {
     pub folder: TempDir,
@@ -86,9 +86,16 @@ impl Server {
         self.kill();
     }
 
-    /// The address of the text protocol.
+    /// Returns the address of the text protocol's port.
     pub fn gomoku(&self) -> String {
         self.log().rsplit("text protocol is at ").next().unwrap().lines().next().unwrap().into()
+    }
+
+    /// Fetches the metrics of a server that was started with an address for them.
+    pub fn metrics(&self) -> String {
+        let address = self.log().split("metrics are at http://").nth(1).unwrap().split('/').next().unwrap().into();
+        let response = Api { address, headers: Vec::new() }.send("GET", "/metrics", b"").unwrap();
+        String::from_utf8(response.into_body()).unwrap()
     }
 
     pub fn log(&self) -> String {
@@ -126,27 +133,30 @@ impl Drop for Server {
 }
 
 pub fn upsert(seq: u64, name: &str, rle: &str) -> Value {
-    json!({"seq": seq, "op": "upsert", "kind": "life", "name": name, "base": null, "visibility": "public", "body": {"v": 1, "rle": rle}})
+    json!({
+        "seq": seq, "op": "upsert", "kind": "life", "name": name, "base": null, "visibility": "public",
+        "body": {"v": 1, "rle": rle},
+    })
 }
 
 pub fn delete(seq: u64, name: &str, base: &Value) -> Value {
     json!({"seq": seq, "op": "delete", "kind": "life", "name": name, "base": base})
 }
 
-/// The choice about leaderboards, which is "on" or "off".
+/// Makes the change that sets the choice about leaderboards to "on" or "off".
 pub fn consent(seq: u64, value: &str) -> Value {
     json!({"seq": seq, "op": "upsert", "kind": "setting", "name": "leaderboards", "body": {"v": 1, "value": value}})
 }
 
-pub fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
+pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
     let started = std::time::Instant::now();
-    while !is_so() {
-        assert!(started.elapsed() < PATIENCE, "it never happened that {what}");
+    while !condition() {
+        assert!(started.elapsed() < TIMEOUT, "it never happened that {what}");
         std::thread::sleep(Duration::from_millis(20));
     }
 }
 
-/// `change` with one more field.
+/// Returns `change` with one more field.
 pub fn with(mut change: Value, field: &str, value: impl Into<Value>) -> Value {
     change[field] = value.into();
     change
@@ -169,14 +179,14 @@ impl Api {
         self.with_header("authorization", &format!("Bearer {}", token.as_str().unwrap()))
     }
 
-    /// The same login, at a server that has been restarted.
+    /// Returns the same login at the new address of a server that has been restarted.
     pub fn at(&self, server: &Server) -> Self {
         Self { address: server.api.address.clone(), ..self.clone() }
     }
 
     pub fn send(&self, method: &str, path: &str, body: &[u8]) -> Result<ureq::http::Response<Vec<u8>>, ureq::Error> {
         let config =
-            ureq::Agent::config_builder().http_status_as_error(false).proxy(None).timeout_global(Some(PATIENCE));
+            ureq::Agent::config_builder().http_status_as_error(false).proxy(None).timeout_global(Some(TIMEOUT));
         let request = ureq::http::Request::builder().method(method).uri(format!("http://{}{path}", self.address));
         let request = self.headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
         let (head, mut body) = config.build().new_agent().run(request.body(body).unwrap())?.into_parts();
@@ -205,7 +215,7 @@ impl Api {
         self.with_token(&self.session(username, PASSWORD).1["token"])
     }
 
-    /// The results of a push that must be answered with 200.
+    /// Pushes changes, checks that the status is 200, and returns the results.
     pub fn push(&self, client: &str, changes: impl IntoIterator<Item = Value>) -> Value {
         let (status, mut reply) =
             self.post("/sync/push", json!({"client": client, "changes": Vec::from_iter(changes)}));
@@ -213,14 +223,15 @@ impl Api {
         reply["results"].take()
     }
 
-    /// Whether anyone can read a board of Ada's.
+    /// Returns whether one of Ada's boards is public.
     pub fn shows(&self, name: &str) -> bool {
         self.get(&format!("/record?kind=life&user=ada&name={name}")).0 == 200
     }
 
-    /// The names of all the account's records, in the order of their last change.
+    /// Returns the names of all the account's records, in the order of their last change.
     pub fn names(&self) -> Vec<String> {
-        let (mut names, mut page) = (Vec::new(), json!({"more": true, "cursor": ""}));
+        let mut names = Vec::new();
+        let mut page = json!({"more": true, "cursor": ""});
         while page["more"] == true {
             page = self.get(&format!("/sync/pull?cursor={}", page["cursor"].as_str().unwrap())).1;
             names.extend(texts(&page["changes"], "name"));
@@ -238,12 +249,12 @@ impl Api {
 
     pub fn connect(&self) -> TcpStream {
         let stream = TcpStream::connect(&self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream
     }
 }
 
-/// The status of the next answer on a connection.
+/// Reads the head of the next response on a connection, and returns its status.
 pub fn read_status(stream: &mut impl Read) -> u16 {
     let mut head = Vec::new();
     while !head.ends_with(b"\r\n\r\n") {

@@ -6,17 +6,20 @@ use crate::harness::{Api, PASSWORD, Server, delete, find, texts, upsert, wait_un
 
 /// Saves versions of a board one after the other, and returns the last revision.
 fn save_versions(api: &Api, name: &str, patterns: impl IntoIterator<Item = String>) -> Value {
-    let save =
-        |rev, (seq, rle): (u64, String)| api.push(name, [with(upsert(seq, name, &rle), "base", rev)])[0]["rev"].take();
-    (1..).zip(patterns).fold(Value::Null, save)
+    let mut rev = Value::Null;
+    for (seq, rle) in (1..).zip(patterns) {
+        rev = api.push(name, [with(upsert(seq, name, &rle), "base", rev)])[0]["rev"].take();
+    }
+    rev
 }
 
 fn history(api: &Api, name: &str) -> Vec<String> {
-    let (mut patterns, mut page) = (Vec::new(), json!({"cursor": ""}));
+    let mut patterns = Vec::new();
+    let mut page = json!({"cursor": ""});
     while let Some(cursor) = page["cursor"].as_str() {
         page = api.get(&format!("/history?kind=life&name={name}&cursor={cursor}")).1;
         patterns.extend(
-            page["versions"].as_array().unwrap().iter().map(|it| it["body"]["rle"].as_str().unwrap().to_owned()),
+            page["versions"].as_array().unwrap().iter().map(|old| old["body"]["rle"].as_str().unwrap().to_owned()),
         );
     }
     patterns

@@ -9,14 +9,15 @@ use crate::harness::{Api, Server, consent, texts, with};
 fn result(seq: u64, mode: Mode, seed: u64) -> Value {
     let replay = bot::play(mode, seed).unwrap();
     let body = blocks::encode("id", &replay, &replay.play().unwrap());
-    json!({"seq": seq, "op": "upsert", "kind": "blocks", "name": format!("game {seed}"), "visibility": "public", "body": body})
+    let name = format!("game {seed}");
+    json!({"seq": seq, "op": "upsert", "kind": "blocks", "name": name, "visibility": "public", "body": body})
 }
 
 fn board(api: &Api, name: &str) -> Vec<(String, u64)> {
     let entries = api.get(&format!("/leaderboard?kind=blocks&board={name}")).1["entries"].take();
     texts(&entries, "owner")
         .into_iter()
-        .zip(entries.as_array().unwrap().iter().map(|it| it["figure"].as_u64().unwrap()))
+        .zip(entries.as_array().unwrap().iter().map(|entry| entry["figure"].as_u64().unwrap()))
         .collect()
 }
 
@@ -43,7 +44,7 @@ fn each_player_who_opted_in_is_listed_with_their_best_public_result() {
     assert_eq!(board(&bo, "sprint"), [line("bo", 2), line("ada", 3)]);
     bo.push("b", [consent(3, "off"), game(0, 4)]);
     assert_eq!(board(&bo, "sprint"), [line("ada", 3)]);
-    // Leaving took the earlier replay out of view. The later one was published by an act of its own.
+    // Opting out made the earlier replay private. The later one is public because its own change published it.
     assert_eq!(
         texts(&bo.get("/records?kind=blocks&user=bo").1["records"], "name"),
         [games[0]["name"].as_str().unwrap()]
@@ -75,7 +76,9 @@ fn an_edited_score_is_refused_and_a_daily_game_counts_only_on_its_day() {
 fn a_game_that_took_no_time_is_on_no_board() {
     let server = Server::start(&[]);
     let mut replay = bot::play(Mode::Sprint, 1).unwrap();
-    replay.inputs.iter_mut().for_each(|input| input.0 = 0);
+    for input in &mut replay.inputs {
+        input.0 = 0;
+    }
     let instant =
         with(result(2, Mode::Sprint, 1), "body", json!(blocks::encode("id", &replay, &replay.play().unwrap())));
     assert_eq!((&instant["body"]["completed"], &instant["body"]["duration_ms"]), (&json!(true), &json!(0)));

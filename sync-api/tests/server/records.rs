@@ -48,7 +48,10 @@ fn a_repeat_gets_its_original_outcome_even_after_a_restart() {
 fn old_receipts_go_and_their_changes_are_still_not_applied_twice() {
     let server = Server::start(&[]);
     let ada = server.api.log_in("ada");
-    let change = |seq: u64| json!({"seq": seq, "op": "upsert", "kind": "setting", "name": "theme", "body": {"v": 1, "value": seq}});
+    let change = |seq: u64| {
+        let body = json!({"v": 1, "value": seq});
+        json!({"seq": seq, "op": "upsert", "kind": "setting", "name": "theme", "body": body})
+    };
     for batch in 0..3 {
         ada.push("c", (1..=5_000).map(|index| change(batch * 5_000 + index)));
     }
@@ -137,7 +140,8 @@ fn lists_page_newest_first_and_a_future_time_pins_nothing() {
     std::thread::sleep(std::time::Duration::from_millis(2));
     ada.push("c", (1..=7).map(|seq| upsert(seq, &seq.to_string(), "o!")));
     for (user, expected) in [("", "7 6 5|4 3 2|1 future"), ("ada", "7 6 5|4 3 2|1"), ("nobody", "")] {
-        let (mut pages, mut cursor) = (Vec::new(), json!(""));
+        let mut pages = Vec::new();
+        let mut cursor = json!("");
         while let Some(next) = cursor.as_str() {
             let mut page = server.api.get(&format!("/records?kind=life&limit=3&user={user}&cursor={next}")).1;
             pages.push(texts(&page["records"], "name").join(" "));

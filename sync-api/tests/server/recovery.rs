@@ -16,7 +16,8 @@ fn code_in(answer: &Value) -> &str {
 fn a_recovery_code_is_stored_hashed_works_once_and_signs_out_the_other_devices() {
     let server = Server::start(&[]);
     let first = server.api.session("ada", PASSWORD).1;
-    let (ada, code) = (server.api.with_token(&first["token"]), code_in(&first));
+    let ada = server.api.with_token(&first["token"]);
+    let code = code_in(&first);
     assert!(server.api.session("ada", PASSWORD).1["recovery_code"].is_null());
     let stored = [server.database(), server.log().into_bytes()].concat();
     assert_eq!([find(&stored, code), find(&stored, &code.replace('-', ""))], [None, None]);

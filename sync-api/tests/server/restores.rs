@@ -1,11 +1,11 @@
-//! What a restore must not bring back.
+//! A restore must not bring back ended logins, old passwords, deleted accounts or withdrawn publications.
 
 use serde_json::{Value, json};
 
 use crate::harness::{Api, PASSWORD, Server, consent, delete, texts, upsert, with};
 
 /// After the backup, Ada has signed a device out, changed her password, withdrawn one board, deleted another and left
-/// the leaderboards, and Bo has deleted his account. Returns her two logins, of which the second is the one that ended.
+/// the leaderboards, and Bo has deleted his account. Returns her two logins, of which the second has ended.
 fn changed_since_the_backup() -> (Server, Api, Api) {
     let mut server = Server::start(&[]);
     let (ada, stolen, bo) = (server.api.log_in("ada"), server.api.log_in("ada"), server.api.log_in("bo"));

@@ -6,15 +6,15 @@ use std::net::TcpStream;
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
-use crate::harness::{Api, PASSWORD, PATIENCE, Server};
+use crate::harness::{Api, PASSWORD, Server, TIMEOUT};
 
-/// Someone at `nc`.
-pub struct Text(BufReader<TcpStream>);
+/// A client of the text protocol, like a person who uses `nc`.
+pub struct TextClient(BufReader<TcpStream>);
 
-impl Text {
+impl TextClient {
     pub fn connect(server: &Server) -> Self {
         let stream = TcpStream::connect(server.gomoku()).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream.set_nodelay(true).unwrap();
         Self(BufReader::new(stream))
     }
@@ -29,7 +29,7 @@ impl Text {
         self.0.get_mut().write_all(&[line.as_ref(), b"\r\n"].concat()).unwrap();
     }
 
-    /// The next line that starts in one of some ways, which `|` separates.
+    /// Reads up to the next line that has one of several starts, which `|` separates.
     pub fn until(&mut self, starts: &str) -> String {
         let mut lines = (&mut self.0).lines().map(|line| line.unwrap_or_else(|_| panic!("no {starts}")));
         lines
@@ -43,19 +43,21 @@ impl Text {
     }
 }
 
-/// Black and White.
-fn seated(server: &Server) -> [Text; 2] {
-    let mut players = ["ann", "bob"].map(|name| Text::guest(server, name));
-    players.iter_mut().for_each(|player| player.send("enter room 1"));
+/// Starts a game between two guests, and returns them as Black and White.
+fn seated(server: &Server) -> [TextClient; 2] {
+    let mut players = ["ann", "bob"].map(|name| TextClient::guest(server, name));
+    for player in &mut players {
+        player.send("enter room 1");
+    }
     if players.each_mut().map(|player| player.until("you are"))[0] == "you are white" {
         players.reverse();
     }
     players
 }
 
-struct Web(WebSocket<TcpStream>);
+struct WebSocketClient(WebSocket<TcpStream>);
 
-impl Web {
+impl WebSocketClient {
     fn open(server: &Server, hello: Value) -> Self {
         let mut web = Self(
             tungstenite::client(format!("ws://{}/api/v1/gomoku/live", server.api.address), server.api.connect())
@@ -70,7 +72,7 @@ impl Web {
         self.0.send(Message::text(message.to_string())).unwrap();
     }
 
-    /// The next event of a type, or the next sight with such a cause.
+    /// Reads up to the next event of this type, or the next room event with this cause.
     fn until(&mut self, kind: &str) -> Value {
         loop {
             let event: Value = serde_json::from_slice(&self.0.read().unwrap().into_data()).unwrap_or_default();
@@ -81,11 +83,11 @@ impl Web {
     }
 }
 
-/// Black and White, each with their token and name.
-fn rated_game(server: &Server) -> [(Web, Value, &'static str); 2] {
+/// Starts a game between two accounts, and returns Black and White, each with their token and name.
+fn rated_game(server: &Server) -> [(WebSocketClient, Value, &'static str); 2] {
     let mut players = ["ada", "bo"].map(|name| {
         let token = server.api.session(name, PASSWORD).1["token"].take();
-        let mut web = Web::open(server, json!({ "token": token }));
+        let mut web = WebSocketClient::open(server, json!({ "token": token }));
         web.send(json!({"type": "enter", "room": "2"}));
         (web, token, name)
     });
@@ -95,9 +97,11 @@ fn rated_game(server: &Server) -> [(Web, Value, &'static str); 2] {
     players
 }
 
-fn put(players: [&mut Web; 2], ply: usize) {
+fn put(players: [&mut WebSocketClient; 2], ply: usize) {
     players[ply % 2].send(json!({"type": "put", "row": ply % 2, "column": ply / 2}));
-    players.into_iter().for_each(|player| drop(player.until(if ply == 8 { "ended" } else { "moved" })));
+    for player in players {
+        player.until(if ply == 8 { "ended" } else { "moved" });
+    }
 }
 
 fn profile(api: &Api, name: &str) -> Value {
@@ -130,57 +134,58 @@ fn wrong_lines_get_errors_and_disturb_nothing() {
 fn a_guest_cannot_take_an_accounts_name_or_send_a_token_in_the_plain() {
     let server = Server::start(&[]);
     let token = server.api.session("Ada", PASSWORD).1["token"].take();
-    let mut guest = Text::connect(&server);
+    let mut guest = TextClient::connect(&server);
     assert!(guest.ask(" aDA ", "error|welcome").contains("belongs to an account"));
     assert!(guest.ask("a\u{1b}[31m", "error|welcome").contains("no control"));
     assert!(guest.ask("аda", "error|welcome").starts_with("error"), "the first letter is Cyrillic");
     assert!(guest.ask("Ida", "error|welcome").starts_with("welcome, [guest] Ida;"));
-    assert!(Text::connect(&server).ask(json!({ "token": token }).to_string(), "{").contains("unauthorized"));
-    assert_eq!(Web::open(&server, json!({"token": "x"})).until("error")["code"], "unauthorized");
-    assert_eq!(Text::connect(&server).ask("POST / HTTP/1.1", "error|welcome"), "error: this port is not HTTP");
+    assert!(TextClient::connect(&server).ask(json!({ "token": token }).to_string(), "{").contains("unauthorized"));
+    assert_eq!(WebSocketClient::open(&server, json!({"token": "x"})).until("error")["code"], "unauthorized");
+    assert_eq!(TextClient::connect(&server).ask("POST / HTTP/1.1", "error|welcome"), "error: this port is not HTTP");
 }
 
 #[test]
 fn of_many_who_join_at_once_two_sit_and_of_many_moves_at_once_one_counts() {
     let server = Server::start(&[]);
-    let (guests, start) = (
-        (0..16).map(|number| Text::guest(&server, &format!("g{number}"))).collect::<Vec<_>>(),
-        std::sync::Barrier::new(16),
-    );
-    let rush = |mut guest: Text| {
+    let guests: Vec<_> = (0..16).map(|number| TextClient::guest(&server, &format!("g{number}"))).collect();
+    let start = std::sync::Barrier::new(guests.len());
+    let rush = |mut guest: TextClient| {
         start.wait();
         (guest.ask("enter 5", "you are|error"), guest)
     };
     let mut answers: Vec<_> = std::thread::scope(|scope| {
-        Vec::from_iter(guests.into_iter().map(|it| scope.spawn(|| rush(it))))
-            .into_iter()
-            .map(|it| it.join().unwrap())
-            .collect()
+        let threads: Vec<_> = guests.into_iter().map(|guest| scope.spawn(|| rush(guest))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
     });
     answers.sort_by(|one, other| other.0.cmp(&one.0));
     assert!(
         answers
             .iter()
-            .map(|it| &it.0)
+            .map(|(answer, _)| answer)
             .eq(["you are white", "you are black"].into_iter().chain(["error: the room is full; you may watch"; 14]))
     );
 
     // Both go for the same five points, as fast as they can.
     let burst = (0..5).map(|column| format!("put 0 {column}\n")).collect::<String>() + "say done";
     std::thread::scope(|scope| {
-        answers[..2].iter_mut().for_each(|(_, player)| drop(scope.spawn(|| player.send(&burst))))
+        for (_, player) in &mut answers[..2] {
+            scope.spawn(|| player.send(&burst));
+        }
     });
-    let heard = answers[..2].iter_mut().map(|(_, player)| {
-        let mut lines: Vec<_> = std::iter::repeat_with(|| player.until("black put|white put|chat"))
-            .scan(0, |chats, line| {
-                *chats += usize::from(line.starts_with("chat"));
-                (*chats < 2).then_some(line)
-            })
-            .collect();
-        lines.retain(|line| !line.starts_with("chat"));
-        lines
-    });
-    let heard: Vec<_> = heard.collect();
+    let moves_until_both_are_done = |player: &mut TextClient| {
+        let mut moves = Vec::new();
+        let mut done_count = 0;
+        while done_count < 2 {
+            let line = player.until("black put|white put|chat");
+            if line.starts_with("chat") {
+                done_count += 1;
+            } else {
+                moves.push(line);
+            }
+        }
+        moves
+    };
+    let heard: Vec<_> = answers[..2].iter_mut().map(|(_, player)| moves_until_both_are_done(player)).collect();
     assert!(!heard[0].is_empty() && heard[0] == heard[1], "{heard:?}");
     assert!(heard[0].iter().enumerate().all(|(ply, line)| line.starts_with(["black", "white"][ply % 2])), "{heard:?}");
 }
@@ -188,12 +193,12 @@ fn of_many_who_join_at_once_two_sit_and_of_many_moves_at_once_one_counts() {
 #[test]
 fn a_terminal_guest_resumes_by_code_and_the_old_line_is_closed() {
     let server = Server::start(&["--grace", "300ms"]);
-    let mut first = Text::connect(&server);
+    let mut first = TextClient::connect(&server);
     let resume = first.ask("ann", "if your line").split_once("type: ").unwrap().1.to_owned();
     first.ask("create", "waiting");
-    let mut bob = Text::guest(&server, "bob");
+    let mut bob = TextClient::guest(&server, "bob");
     let colour = bob.ask("enter 11", "you are");
-    let mut second = Text::connect(&server);
+    let mut second = TextClient::connect(&server);
     assert_ne!(second.ask(resume.to_uppercase(), "you are|error"), colour);
     assert!(first.until("bye").contains("elsewhere"));
     drop((first, second));
@@ -212,11 +217,12 @@ fn a_client_that_never_reads_is_dropped_and_holds_nobody_up() {
     let server = Server::start(&["--client-timeout", "1h"]);
     let [mut black, mut deaf] = seated(&server);
     socket2::SockRef::from(deaf.0.get_ref()).set_recv_buffer_size(1 << 10).unwrap();
-    // Their answers fill what the two systems buffer, and then the server's own queue for it fills.
+    // The answers fill the buffers at both ends of the connection, and then the server's own queue for this client
+    // fills.
     deaf.send("board\n".repeat(400));
     assert_eq!(black.ask("put 7 7", "black put"), "black put 7 7");
     for round in 0.. {
-        for mut visitor in (0..4).map(|_| Text::guest(&server, "cy")) {
+        for mut visitor in (0..4).map(|_| TextClient::guest(&server, "cy")) {
             visitor.ask("watch 1", "watching");
             visitor.ask(format!("say {}\n", "棋".repeat(500)).repeat(5) + "quit", "bye");
         }
@@ -231,23 +237,30 @@ fn a_client_that_never_reads_is_dropped_and_holds_nobody_up() {
 fn a_game_between_accounts_survives_a_crash_and_is_rated_and_recorded_once() {
     let mut server = Server::start(&["--max-records", "1"]);
     let [(mut black, black_token, winner), (mut white, white_token, loser)] = rated_game(&server);
-    (0..5).for_each(|ply| put([&mut black, &mut white], ply));
+    for ply in 0..5 {
+        put([&mut black, &mut white], ply);
+    }
     server.restart(&["--max-records", "1"]);
     let api = server.api.with_token(&white_token);
     api.push("filler", [crate::harness::upsert(1, "full", "o!")]);
     let [mut black, mut white] =
-        [&black_token, &white_token].map(|token| Web::open(&server, json!({ "token": token })));
+        [&black_token, &white_token].map(|token| WebSocketClient::open(&server, json!({ "token": token })));
     assert_eq!(
-        [&mut black, &mut white].map(|it| it.until("looked")["room"]["round"]["game"]["moves"].take()),
+        [&mut black, &mut white].map(|player| player.until("looked")["room"]["round"]["game"]["moves"].take()),
         ["a15a14b15b14c15"; 2]
     );
-    (5..9).for_each(|ply| put([&mut black, &mut white], ply));
-    // Glicko-2 for two new players.
+    for ply in 5..9 {
+        put([&mut black, &mut white], ply);
+    }
+    // These are Glicko-2's figures for two new players.
     assert_eq!(black.until("rated"), json!({"type": "rated", "before": 1500, "after": 1662}));
 
     server.restart(&[]);
     let api = api.at(&server);
-    assert_eq!(Web::open(&server, json!({ "token": white_token })).until("welcome")["you"]["standing"]["rated"], 1338);
+    assert_eq!(
+        WebSocketClient::open(&server, json!({ "token": white_token })).until("welcome")["you"]["standing"]["rated"],
+        1338
+    );
     // Until a player agrees, only they see their rating.
     assert_eq!(
         (profile(&api, winner)["error"]["code"].take(), api.get("/gomoku/ratings").1),
@@ -275,11 +288,10 @@ fn a_game_between_accounts_survives_a_crash_and_is_rated_and_recorded_once() {
 
     // A pushed win is a record like any other.
     let mut claim = record["body"].clone();
-    (claim["players"], claim["rated"]) = (json!(["person", {"named": winner}]), json!(true));
-    assert_eq!(
-        api.push("cheat", [json!({"seq": 1, "op": "upsert", "kind": "gomoku", "name": "mine", "body": claim})])[0]["status"],
-        "applied"
-    );
+    claim["players"] = json!(["person", {"named": winner}]);
+    claim["rated"] = json!(true);
+    let change = json!({"seq": 1, "op": "upsert", "kind": "gomoku", "name": "mine", "body": claim});
+    assert_eq!(api.push("cheat", [change])[0]["status"], "applied");
     assert_eq!(profile(&api, loser)["player"]["rating"], 1338);
     api.post("/account/delete", json!({ "password": PASSWORD }));
     assert_eq!(crate::harness::texts(&api.get("/gomoku/ratings").1["players"], "username"), [winner]);
@@ -294,7 +306,7 @@ fn a_restore_does_not_bring_back_a_game_that_has_ended() {
     server.kill();
     server.succeed(&["restore", "copy"], "");
     server.restart(&[]);
-    let mut web = Web::open(&server, json!({ "token": token }));
+    let mut web = WebSocketClient::open(&server, json!({ "token": token }));
     web.send(json!({"type": "list"}));
     assert_eq!(web.until("lobby")["rooms"][1]["players"], json!([]));
 }
@@ -302,7 +314,7 @@ fn a_restore_does_not_bring_back_a_game_that_has_ended() {
 #[test]
 fn the_engine_takes_a_seat_plays_and_goes_with_its_opponent() {
     let server = Server::start(&[]);
-    let mut ann = Text::guest(&server, "ann");
+    let mut ann = TextClient::guest(&server, "ann");
     assert!(ann.ask("engine", "game:").contains("[computer] Level 3"));
     ann.until("your move");
     ann.ask("put 0 0", "your move");
@@ -319,7 +331,7 @@ fn the_engine_takes_a_seat_plays_and_goes_with_its_opponent() {
 #[test]
 fn a_bad_websocket_message_is_answered() {
     let server = Server::start(&[]);
-    let mut web = Web::open(&server, json!({"nickname": "ann"}));
+    let mut web = WebSocketClient::open(&server, json!({"nickname": "ann"}));
     web.send(json!({"type": "put", "row": "x"}));
     assert_eq!(web.until("error")["code"], "invalid");
     web.send(json!({"type": "say", "text": "x".repeat(5_000)}));

@@ -5,8 +5,8 @@ use std::sync::mpsc::{Receiver, channel};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
-use crate::harness::{PASSWORD, PATIENCE, Server, TESSERA};
-use crate::rooms::Text;
+use crate::harness::{PASSWORD, Server, TESSERA, TIMEOUT};
+use crate::rooms::TextClient;
 
 struct Terminal {
     pty: Box<dyn MasterPty + Send>,
@@ -23,14 +23,16 @@ impl Terminal {
         command.args([&["play"], arguments].concat());
         command.env("TERM", "xterm-256color");
         command.env("NO_COLOR", no_color);
-        let (child, mut reader, (sender, output)) =
-            (pair.slave.spawn_command(command).unwrap(), pair.master.try_clone_reader().unwrap(), channel());
+        let child = pair.slave.spawn_command(command).unwrap();
+        let mut reader = pair.master.try_clone_reader().unwrap();
+        let (sender, output) = channel();
         std::thread::spawn(move || {
             let mut bytes = [0; 4096];
-            while reader
-                .read(&mut bytes)
-                .is_ok_and(|length| length > 0 && sender.send(bytes[..length].to_vec()).is_ok())
-            {}
+            while let Ok(length @ 1..) = reader.read(&mut bytes) {
+                if sender.send(bytes[..length].to_vec()).is_err() {
+                    break;
+                }
+            }
         });
         Self {
             keys: pair.master.take_writer().unwrap(),
@@ -41,10 +43,10 @@ impl Terminal {
         }
     }
 
-    fn until(&mut self, is_so: impl Fn(&vt100::Screen) -> bool) -> vt100::Screen {
-        while !is_so(self.emulator.screen()) {
+    fn until(&mut self, condition: impl Fn(&vt100::Screen) -> bool) -> vt100::Screen {
+        while !condition(self.emulator.screen()) {
             let bytes =
-                self.output.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("{}", self.emulator.screen().contents()));
+                self.output.recv_timeout(TIMEOUT).unwrap_or_else(|_| panic!("{}", self.emulator.screen().contents()));
             self.emulator.process(&bytes);
         }
         self.emulator.screen().clone()
@@ -72,7 +74,7 @@ fn the_screen_keeps_half_typed_input_marks_the_last_move_and_is_restored() {
         terminal.press("ann\r", "in the lobby");
         terminal.press("enter room 1\r", "waiting for a second player");
         terminal.press("help\r", "ls rooms");
-        let mut bob = Text::guest(&server, "bob");
+        let mut bob = TextClient::guest(&server, "bob");
         let is_bob_black = bob.ask("enter 1", "you are") == "you are black";
         if !is_bob_black {
             terminal.press("put 0 0\r", "black put 0 0");
@@ -113,7 +115,7 @@ fn through_pipes_it_prints_plain_lines_and_ends_with_its_input() {
         "room 3: 1/2, waiting, freestyle, [guest] ann",
         "bye",
     ] {
-        assert!(output.lines().any(|it| it.starts_with(line)), "{line}: {output}");
+        assert!(output.lines().any(|printed| printed.starts_with(line)), "{line}: {output}");
     }
     assert!(!output.contains('\u{1b}'));
 }
@@ -121,8 +123,9 @@ fn through_pipes_it_prints_plain_lines_and_ends_with_its_input() {
 #[test]
 fn it_logs_in_at_the_web_address_and_never_at_the_plain_port() {
     let server = Server::start(&[]);
-    let (api, web, input) =
-        (server.api.log_in("ada"), format!("http://{}/", server.api.address), format!("{PASSWORD}\ncreate\n"));
+    let api = server.api.log_in("ada");
+    let web = format!("http://{}/", server.api.address);
+    let input = format!("{PASSWORD}\ncreate\n");
     let output = server.succeed(&["play", &web, "--user", "Ada"], &input);
     assert!(output.contains("welcome, [1500] ada") && output.contains("seated in room 11"), "{output}");
     assert_eq!(api.get("/account").1["devices"].as_array().unwrap().len(), 1);

@@ -11,7 +11,8 @@ fn change(rle: &str, base: &Value, visibility: impl Into<Value>) -> Value {
 #[test]
 fn a_change_that_states_no_visibility_neither_publishes_nor_withdraws() {
     let server = Server::start(&[]);
-    let (ada, mut rev) = (server.api.log_in("ada"), Value::Null);
+    let ada = server.api.log_in("ada");
+    let mut rev = Value::Null;
     let steps = [
         (Value::Null, false),
         (json!("public"), true),

@@ -1,4 +1,4 @@
-//! The board as lines of text.
+//! Draws the board as lines of text.
 
 use crossterm::style::{Color, Stylize};
 use tessera_engine::gomoku::{Game, Point, SIZE, Stone};
@@ -8,15 +8,16 @@ const GRID: Color = Color::AnsiValue(94);
 const RED: Color = Color::AnsiValue(160);
 const STONES: [Color; 2] = [Color::AnsiValue(16), Color::AnsiValue(231)];
 
-/// Every point is three columns wide. The last move is on red, or without colour in brackets.
+/// Every point is three columns wide. The last move has a red background, or brackets if there is no colour.
 pub fn board(game: &Game, has_colour: bool) -> Vec<String> {
     let forbidden = game.forbidden();
     let cell = |point: Point| {
-        let (stone, is_last) = (game.board().get(point), game.moves().last() == Some(&point));
+        let stone = game.board().get(point);
+        let is_last = game.moves().last() == Some(&point);
         let sign = match stone {
             Some(Stone::Black) => '●',
             Some(Stone::White) => '○',
-            None if forbidden.iter().any(|it| it.0 == point) => 'x',
+            None if forbidden.iter().any(|(forbidden, _)| *forbidden == point) => 'x',
             None => '┼',
         };
         let line = |is_edge: bool| if is_edge || stone.is_some() { ' ' } else { '─' };

@@ -1,4 +1,4 @@
-//! The text protocol: typed lines to requests, and events to lines. The TCP port and `tessera play` share it.
+//! The text protocol turns typed lines into requests, and events into lines. The TCP port and `tessera play` share it.
 
 mod board;
 mod parse;

@@ -18,16 +18,16 @@ commands:
   say TEXT        chat; mute and unmute
   leave, help, quit";
 
-/// The first word in lower case, and the rest.
-fn split(line: &str) -> (String, &str) {
+/// Returns a line's first word in lower case, and the rest of the line.
+fn split_first_word(line: &str) -> (String, &str) {
     let line = line.trim();
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     (word.chars().map(narrow).collect::<String>().to_lowercase(), rest.trim())
 }
 
-/// The first line.
+/// Parses a connection's first line.
 pub fn hello(line: &str) -> Hello {
-    match split(line) {
+    match split_first_word(line) {
         (word, code) if word == "resume" && !code.is_empty() => Hello::Resume(code.into()),
         _ => Hello::Nickname(line.trim().into()),
     }
@@ -48,7 +48,7 @@ fn setup(words: &[&str]) -> Result<Setup, String> {
     })
 }
 
-fn place(words: &[&str]) -> Option<Request> {
+fn put_request(words: &[&str]) -> Option<Request> {
     match words {
         [name] => Point::named(name).map(|point| Request::Put { row: point.row(), column: point.column() }),
         [row, column] => Some(Request::Put { row: row.parse().ok()?, column: column.parse().ok()? }),
@@ -56,15 +56,15 @@ fn place(words: &[&str]) -> Option<Request> {
     }
 }
 
-/// Any later line.
+/// Parses any line after the first.
 pub fn command(line: &str) -> Result<Request, String> {
-    let (verb, rest) = split(line);
+    let (verb, rest) = split_first_word(line);
     let plain = rest.chars().map(narrow).collect::<String>().to_lowercase().replace(',', " ");
     let words: Vec<&str> = plain.split_whitespace().collect();
     let after_room = words.strip_prefix(&["room"]).unwrap_or(&words);
     Ok(match (verb.as_str(), after_room) {
         ("say", _) => Request::Say { text: rest.into() },
-        ("put", _) => place(&words).ok_or("put takes a row and a column, each from 0 to 14")?,
+        ("put", _) => put_request(&words).ok_or("put takes a row and a column, each from 0 to 14")?,
         ("ls", [] | ["rooms"]) => Request::List { follow: false },
         ("enter", [room]) => Request::Enter { room: (*room).into() },
         ("watch", [room]) => Request::Watch { room: (*room).into() },

@@ -1,4 +1,5 @@
-//! Events as lines of English. Every line begins with words of the protocol, never with someone's own.
+//! Puts events into lines of English. Every line begins with words of the protocol, never with text that a player
+//! wrote.
 
 use tessera_engine::gomoku::online::{
     Cause, Event, Listing, Offer, Person, PersonKind, RoomView, Round, Setup, clock_face,
@@ -8,7 +9,7 @@ use tessera_engine::text::inert;
 
 use super::board;
 
-/// The standing comes first, where no name can fake it or push it out of sight.
+/// The rating or the kind of player comes first, where a name can neither fake it nor push it out of sight.
 pub fn name(person: &Person) -> String {
     match person.standing {
         PersonKind::Guest => format!("[guest] {}", person.name),
@@ -22,7 +23,7 @@ fn colour(stone: Stone) -> &'static str {
 }
 
 fn setup(setup: Setup) -> String {
-    let clock = setup.clock.map(|it| format!(" {}+{}", it.base_s as f32 / 60.0, it.increment_s));
+    let clock = setup.clock.map(|clock| format!(" {}+{}", clock.base_s as f32 / 60.0, clock.increment_s));
     format!("{}{}", setup.rule.id(), clock.unwrap_or_default())
 }
 
@@ -40,8 +41,8 @@ fn last_move(round: &Round) -> Option<String> {
     Some(format!("{} put {} {}", colour(!round.game.turn()), point.row(), point.column()))
 }
 
-/// Whose turn it is, or how it ended.
-fn standing(round: &Round, own: Option<Stone>) -> Vec<String> {
+/// Says whose turn it is, or how the game ended.
+fn game_status(round: &Round, own: Option<Stone>) -> Vec<String> {
     let Some(outcome) = round.game.outcome() else {
         let clocks = round
             .clocks_ms
@@ -73,52 +74,46 @@ fn offer(round: &Round, own: Option<Stone>) -> Option<String> {
     Some(format!("{} {what}{}", colour(from), if own == Some(!from) { "; type accept or decline" } else { "" }))
 }
 
-fn room(sight: &RoomView) -> Vec<String> {
-    let (room, own, round) = (&sight.room, sight.colour(), sight.room.round.as_ref());
-    let is_other = |person: &Person| sight.own_seat().is_none_or(|seat| seat.person != *person);
+fn room(view: &RoomView) -> Vec<String> {
+    let room = &view.room;
+    let own = view.colour();
+    let round = room.round.as_ref();
+    let is_other = |person: &Person| view.own_seat().is_none_or(|seat| seat.person != *person);
     let opening = |round: &Round| {
         let players = format!("game: black is {}, white is {}", name(&round.players[0]), name(&round.players[1]));
         [players]
             .into_iter()
             .chain(own.map(|own| format!("you are {}", colour(own))))
-            .chain(standing(round, own))
+            .chain(game_status(round, own))
             .chain(offer(round, own))
     };
     let away = room.seats.iter().flatten().filter_map(|seat| {
         Some(format!("away: {} has {} seconds to come back", name(&seat.person), seat.away_ms?.div_ceil(1_000)))
     });
-    match (&sight.cause, round) {
+    match (&view.cause, round) {
         (Cause::Looked, _) => {
-            let place = format!(
-                "{} room {}: {}",
-                if sight.seat.is_some() { "seated in" } else { "watching" },
-                room.id,
-                setup(room.setup)
-            );
+            let role = if view.seat.is_some() { "seated in" } else { "watching" };
+            let place = format!("{role} room {}: {}", room.id, setup(room.setup));
             let alone = (room.seats.iter().flatten().count() < 2).then(|| "waiting for a second player".into());
-            [place].into_iter().chain(sight.running().into_iter().flat_map(opening)).chain(alone).chain(away).collect()
+            [place].into_iter().chain(view.running().into_iter().flat_map(opening)).chain(alone).chain(away).collect()
         }
         (Cause::Sat(person), _) if is_other(person) => vec![format!("joined: {}", name(person))],
         (Cause::Returned(person), _) if is_other(person) => vec![format!("back: {}", name(person))],
         (Cause::Left(person), _) => vec![format!("left: {}", name(person))],
         (Cause::Dropped(_), _) => away.collect(),
-        (Cause::Ready(person), _) => vec![format!(
-            "ready: {}{}",
-            name(person),
-            if own.is_some() && !sight.own_seat().is_some_and(|it| it.ready) {
-                "; type start to play again"
-            } else {
-                ""
-            }
-        )],
+        (Cause::Ready(person), _) => {
+            let may_start = own.is_some() && !view.own_seat().is_some_and(|seat| seat.ready);
+            let hint = if may_start { "; type start to play again" } else { "" };
+            vec![format!("ready: {}{hint}", name(person))]
+        }
         (Cause::Started, Some(round)) => opening(round).collect(),
-        (Cause::Moved, Some(round)) => last_move(round).into_iter().chain(standing(round, own)).collect(),
+        (Cause::Moved, Some(round)) => last_move(round).into_iter().chain(game_status(round, own)).collect(),
         (Cause::Ended, Some(round)) => {
             let by_move = last_move(round).filter(|_| round.game.outcome().is_some_and(Outcome::is_on_board));
-            by_move.into_iter().chain(standing(round, own)).collect()
+            by_move.into_iter().chain(game_status(round, own)).collect()
         }
         (Cause::TookBack, Some(round)) => {
-            ["the move was taken back".into()].into_iter().chain(standing(round, own)).collect()
+            ["the move was taken back".into()].into_iter().chain(game_status(round, own)).collect()
         }
         (Cause::Offered, Some(round)) => offer(round, own).into_iter().collect(),
         (Cause::Declined, _) => vec!["the offer was declined".into()],
@@ -126,7 +121,8 @@ fn room(sight: &RoomView) -> Vec<String> {
     }
 }
 
-/// Without the board. Whatever a server sent, the lines hold nothing that a terminal would obey.
+/// Describes an event without drawing the board. Whatever a server has sent, the lines hold no character that a
+/// terminal would obey.
 pub fn describe(event: &Event) -> Vec<String> {
     let lines = match event {
         Event::Welcome { you, resume } => {
@@ -136,7 +132,7 @@ pub fn describe(event: &Event) -> Vec<String> {
         Event::Lobby { rooms, more } => {
             rooms.iter().map(listing).chain((*more > 0).then(|| format!("and {more} more"))).collect()
         }
-        Event::Room(sight) => room(sight),
+        Event::Room(view) => room(view),
         Event::Outside => vec!["in the lobby".into()],
         Event::Searching { engine: None } => vec!["looking for an opponent; type leave to stop".into()],
         Event::Searching { engine: Some(level) } => {
@@ -157,16 +153,13 @@ pub fn describe(event: &Event) -> Vec<String> {
     lines.iter().map(|line| inert(line)).collect()
 }
 
-/// With the board before it, whenever that has changed.
+/// Describes an event, and draws the board before the description if the event may have changed it.
 pub fn transcript(event: &Event) -> Vec<String> {
     let changed = match event {
-        Event::Room(sight)
-            if matches!(
-                sight.cause,
-                Cause::Looked | Cause::Started | Cause::Moved | Cause::TookBack | Cause::Ended
-            ) =>
+        Event::Room(view)
+            if matches!(view.cause, Cause::Looked | Cause::Started | Cause::Moved | Cause::TookBack | Cause::Ended) =>
         {
-            sight.room.round.as_ref()
+            view.room.round.as_ref()
         }
         _ => None,
     };

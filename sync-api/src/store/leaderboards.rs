@@ -1,5 +1,5 @@
-//! Leaderboards. An account has a row for each of its ranked results, in order, and the directory has the first of
-//! each board if the account has opted in. So reading a board is one short scan.
+//! Keeps the leaderboards. An account has a row for each of its ranked results, best first. If the account has opted
+//! in, the directory has a copy of its best row on each board, so reading a board is one short scan.
 
 use redb::ReadableTable;
 use tessera_engine::KINDS;
@@ -7,22 +7,23 @@ use tessera_engine::json::to_json;
 use tessera_engine::record::rank::{self, Entry, Leaderboard};
 use tessera_engine::record::{Content, Key};
 
-use super::tables::{Bytes, Part, Tables, beyond, decode, row};
-use super::{AccountId, Reading, StoreError, Writing};
+use super::tables::{Bytes, RowKind, Tables, account_row, decode, prefix_end};
+use super::{AccountId, ReadTables, StoreError, WriteTables};
 
-/// After a row's board: the order, the time of creation and the position at which the record was born.
+/// In a key, the board is followed by three numbers: the result's order, its creation time, and the log position at
+/// which its record was created.
 const PLACE_BYTES: usize = 24;
 
 fn board_key(kind: &str, board: &str) -> Vec<u8> {
     [kind.as_bytes(), &[0], board.as_bytes(), &[0]].concat()
 }
 
-fn everyones(ranked: &[u8], account: AccountId) -> Vec<u8> {
+fn directory_key(ranked: &[u8], account: AccountId) -> Vec<u8> {
     [b"r", ranked, &account.0].concat()
 }
 
-/// A row's key after the account's own prefix, and its value.
-type Ranked = (Vec<u8>, Vec<u8>);
+/// This holds a row's key without the account's prefix, and the row's value.
+type RankedRow = (Vec<u8>, Vec<u8>);
 
 impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
     pub(super) fn has_opted_in(&self, account: AccountId) -> Result<bool, StoreError> {
@@ -31,16 +32,19 @@ impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
     }
 }
 
-impl Writing<'_> {
-    /// The account's first row from `start` on that begins with `prefix`.
-    fn first_ranked(&self, account: AccountId, start: &[u8], prefix: &[u8]) -> Result<Option<Ranked>, StoreError> {
-        let (first, end) = (row(account, Part::Rank, &[start]), beyond(&row(account, Part::Rank, &[prefix])));
+impl WriteTables<'_> {
+    /// Returns the account's first ranked row that is at or after `start` and begins with `prefix`.
+    fn first_ranked(&self, account: AccountId, start: &[u8], prefix: &[u8]) -> Result<Option<RankedRow>, StoreError> {
+        let (first, end) = (
+            account_row(account, RowKind::Rank, &[start]),
+            prefix_end(&account_row(account, RowKind::Rank, &[prefix])),
+        );
         let found = self.accounts.range(&first[..]..&end[..])?.next().transpose()?;
         Ok(found.map(|(key, value)| (key.value()[first.len() - start.len()..].to_vec(), value.value().to_vec())))
     }
 
-    /// Follows a record from one version to the next.
-    pub(super) fn rerank(
+    /// Updates the leaderboards when a record changes from one version to the next.
+    pub(super) fn update_leaderboards(
         &mut self,
         account: AccountId,
         key: &Key,
@@ -48,21 +52,19 @@ impl Writing<'_> {
         [old, new]: [Option<&Content>; 2],
     ) -> Result<(), StoreError> {
         for (content, is_new) in [(old, false), (new, true)] {
-            let Some((content, standing)) = content.and_then(|it| Some((it, KINDS.board_position(&key.kind, it)?)))
-            else {
-                continue;
-            };
-            let board = board_key(&key.kind, &standing.board);
+            let Some(content) = content else { continue };
+            let Some(position) = KINDS.board_position(&key.kind, content) else { continue };
+            let board = board_key(&key.kind, &position.board);
             if let Some((best, _)) = self.first_ranked(account, &board, &board)? {
-                self.directory.remove(&everyones(&best, account)[..])?;
+                self.directory.remove(&directory_key(&best, account)[..])?;
             }
-            let place = [standing.order, content.created, born].map(u64::to_be_bytes);
-            let own = row(account, Part::Rank, &[&board, place.as_flattened()]);
+            let place = [position.order, content.created, born].map(u64::to_be_bytes);
+            let own = account_row(account, RowKind::Rank, &[&board, place.as_flattened()]);
             if is_new {
                 let entry = Entry {
                     owner: String::new(),
                     name: key.name.clone(),
-                    figure: standing.figure,
+                    figure: position.figure,
                     created: content.created,
                 };
                 self.accounts.insert(&own[..], to_json(&entry).as_bytes())?;
@@ -72,32 +74,34 @@ impl Writing<'_> {
             if let Some((best, entry)) = self.first_ranked(account, &board, &board)?
                 && self.has_opted_in(account)?
             {
-                self.directory.insert(&everyones(&best, account)[..], &entry[..])?;
+                self.directory.insert(&directory_key(&best, account)[..], &entry[..])?;
             }
         }
         Ok(())
     }
 
     /// Puts an account's best results on all their boards, or takes them off.
-    pub(super) fn show_ranks(&mut self, account: AccountId, is_shown: bool) -> Result<(), StoreError> {
+    pub(super) fn set_ranks_shown(&mut self, account: AccountId, is_shown: bool) -> Result<(), StoreError> {
         let mut start = Vec::new();
         while let Some((best, entry)) = self.first_ranked(account, &start, &[])? {
             if is_shown {
-                self.directory.insert(&everyones(&best, account)[..], &entry[..])?;
+                self.directory.insert(&directory_key(&best, account)[..], &entry[..])?;
             } else {
-                self.directory.remove(&everyones(&best, account)[..])?;
+                self.directory.remove(&directory_key(&best, account)[..])?;
             }
-            start = beyond(&best[..best.len() - PLACE_BYTES]);
+            start = prefix_end(&best[..best.len() - PLACE_BYTES]);
         }
         Ok(())
     }
 }
 
-impl Reading<'_> {
+impl ReadTables<'_> {
     pub fn leaderboard(&self, kind: &str, board: String, limit: usize) -> Result<Leaderboard, StoreError> {
-        let (prefix, mut entries) = ([b"r", &board_key(kind, &board)[..]].concat(), Vec::new());
-        for ranked in self.directory.range(&prefix[..]..&beyond(&prefix)[..])? {
-            let ((key, entry), damaged) = (ranked?, || StoreError::damaged("a leaderboard"));
+        let prefix = [b"r", &board_key(kind, &board)[..]].concat();
+        let damaged = || StoreError::damaged("a leaderboard");
+        let mut entries = Vec::new();
+        for ranked in self.directory.range(&prefix[..]..&prefix_end(&prefix)[..])? {
+            let (key, entry) = ranked?;
             let id = AccountId::from_bytes(key.value().get(prefix.len() + PLACE_BYTES..).ok_or_else(damaged)?)?;
             if let Some(account) = self.shown_account(id)? {
                 entries.push(Entry { owner: account.username, ..decode(entry.value())? });

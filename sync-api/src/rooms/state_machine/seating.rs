@@ -1,59 +1,66 @@
-//! Making rooms, and going in and out of them.
+//! Creates rooms, and moves members in and out of them.
 
 use tessera_engine::gomoku::Rule;
 use tessera_engine::gomoku::online::{Cause, Event, Problem, Setup, TimeControl};
 
-use super::{Effect, Hall, draw_code, is_fixed};
-use crate::rooms::room::{MAX_WATCHERS, Room, Seat};
-use crate::rooms::{MemberId, Moment};
+use super::room::{MAX_WATCHERS, Room, Seat};
+use super::{Effect, MemberId, Moment, RoomsStateMachine, is_fixed, next_secret_code};
 
 const MAX_ROOMS: usize = 10_000;
 const QUICK_MATCH: Setup =
     Setup { rule: Rule::Freestyle, clock: Some(TimeControl { base_s: 300, increment_s: 5 }), invite: false };
 
-impl Hall {
+impl RoomsStateMachine {
     pub(super) fn open_room(&mut self, setup: Setup) -> Result<String, Problem> {
         if setup.clock.is_some_and(|clock| !(10..=3 * 3_600).contains(&clock.base_s) || clock.increment_s > 180) {
             return Err(Problem::BadClock);
-        } else if self.rooms.len() >= MAX_ROOMS {
+        }
+        if self.rooms.len() >= MAX_ROOMS {
             return Err(Problem::Crowded);
         }
-        self.last_room += u64::from(!setup.invite);
-        let id = if setup.invite { draw_code(&mut self.secret) } else { self.last_room.to_string() };
+        let id = if setup.invite {
+            next_secret_code(&mut self.secret)
+        } else {
+            self.last_room += 1;
+            self.last_room.to_string()
+        };
         self.rooms.insert(id.clone(), Room::new(setup));
-        self.effects.push(Effect::Created(id.clone()));
+        self.effects.push(Effect::RoomCreated(id.clone()));
         Ok(id)
     }
 
-    /// Takes a member out of the queue and out of their room. A room that this leaves empty goes, unless it is `stay`.
-    pub(super) fn step_out(&mut self, member: MemberId, stay: Option<&str>, now: Moment) {
+    /// Takes a member out of the queue and out of their room. If that leaves the room empty, it is removed or reset,
+    /// unless it is the room named by `stay`.
+    pub(super) fn remove_from_room(&mut self, member: MemberId, stay: Option<&str>, now: Moment) {
         self.queue.leave(member);
-        let Some(id) = self.members.get_mut(&member).and_then(|it| it.room.take()) else { return };
+        let Some(id) = self.members.get_mut(&member).and_then(|member| member.room.take()) else { return };
         if self.rooms.get_mut(&id).is_some_and(|room| room.forfeit(member, now)) {
             self.announce(&id, Cause::Ended, now);
         }
         let Some(room) = self.rooms.get_mut(&id) else { return };
         let gone = room.remove(member);
         let is_empty = room.members().next().is_none() && stay != Some(&id);
-        gone.into_iter().for_each(|person| self.announce(&id, Cause::Left(person), now));
+        if let Some(person) = gone {
+            self.announce(&id, Cause::Left(person), now);
+        }
         if is_empty && is_fixed(&id) {
             self.rooms.insert(id, Room::new(Setup::default()));
         } else if is_empty {
             self.rooms.remove(&id);
-            self.effects.push(Effect::Removed(id));
+            self.effects.push(Effect::RoomRemoved(id));
         }
     }
 
     pub(super) fn leave(&mut self, member: MemberId, now: Moment) {
-        self.step_out(member, None, now);
+        self.remove_from_room(member, None, now);
         self.tell(member, Event::Outside);
-        if self.members.get(&member).is_some_and(|it| it.follows_lobby) {
+        if self.members.get(&member).is_some_and(|member| member.follows_lobby) {
             self.tell(member, self.lobby());
         }
         self.forget_if_gone(member);
     }
 
-    /// The room, and the last lines that were said while the member was in it.
+    /// Sends a member the room, and the last lines that were said while they were in it.
     pub(super) fn show_room(&mut self, member: MemberId, id: &str, now: Moment) {
         let (Some(room), Some(reader)) = (self.rooms.get(id), self.members.get(&member)) else { return };
         let lines = room
@@ -62,8 +69,8 @@ impl Hall {
             .skip(room.chat.len().saturating_sub(room.lines_said - reader.lines_before_entering))
             .filter(|(speaker, _)| !reader.is_muted || *speaker == member)
             .map(|(_, line)| Event::Chat(line.clone()));
-        let events = [room.sights(id, now)(member, Cause::Looked)].into_iter().chain(lines);
-        self.effects.extend(events.map(|event| Effect::Tell(member, event)));
+        let events = [room.event_maker(id, now)(member, Cause::Looked)].into_iter().chain(lines);
+        self.effects.extend(events.map(|event| Effect::Send(member, event)));
     }
 
     pub(super) fn enter(&mut self, member: MemberId, id: &str, wants_seat: bool, now: Moment) -> Result<(), Problem> {
@@ -80,34 +87,31 @@ impl Hall {
             .map(|seat| seat.member);
         if wants_seat && is_full && absent.is_none() {
             return Err(Problem::RoomFull);
-        } else if !wants_seat && room.watchers.len() >= MAX_WATCHERS {
+        }
+        if !wants_seat && room.watchers.len() >= MAX_WATCHERS {
             return Err(Problem::Crowded);
         }
-        self.require_free(member)?;
+        self.require_not_playing(member)?;
         let was_here = self.room_of(member).is_ok_and(|(own, _)| own == id);
-        self.step_out(member, Some(id), now);
-        absent.filter(|_| wants_seat).into_iter().for_each(|absent| self.leave(absent, now));
+        self.remove_from_room(member, Some(id), now);
+        if wants_seat && let Some(absent) = absent {
+            self.leave(absent, now);
+        }
 
         let (room, entrant) = self.rooms.get_mut(id).zip(self.members.get_mut(&member)).ok_or(Problem::NoRoom)?;
-        let (person, account) = (entrant.person.clone(), entrant.account());
+        let person = entrant.person.clone();
+        let account = entrant.account();
         entrant.room = Some(id.into());
         if !was_here {
             entrant.lines_before_entering = room.lines_said;
         }
-        match room.seats.iter_mut().find(|seat| seat.is_none()).filter(|_| wants_seat) {
-            Some(seat) => {
-                *seat = Some(Seat {
-                    member,
-                    person: person.clone(),
-                    account,
-                    colour: None,
-                    is_ready: false,
-                    away_until: None,
-                })
-            }
-            None => room.watchers.push(member),
+        if wants_seat && let Some(seat) = room.seats.iter_mut().find(|seat| seat.is_none()) {
+            *seat =
+                Some(Seat { member, person: person.clone(), account, colour: None, is_ready: false, away_until: None });
+        } else {
+            room.watchers.push(member);
+            room.have_watchers_changed = true;
         }
-        room.has_new_audience |= !wants_seat;
         self.show_room(member, id, now);
         if wants_seat {
             self.announce(id, Cause::Sat(person), now);
@@ -116,24 +120,27 @@ impl Hall {
         Ok(())
     }
 
-    /// Only an explicit leave gives up a game.
-    pub(super) fn require_free(&mut self, member: MemberId) -> Result<(), Problem> {
+    /// Fails while the member is in a game, because only an explicit request to leave may give a game up.
+    pub(super) fn require_not_playing(&mut self, member: MemberId) -> Result<(), Problem> {
         let is_playing = self.room_of(member).is_ok_and(|(_, room)| room.game_of(member).is_ok());
         if is_playing { Err(Problem::Playing) } else { Ok(()) }
     }
 
     pub(super) fn room_of(&mut self, member: MemberId) -> Result<(String, &mut Room), Problem> {
-        let id = self.members.get(&member).and_then(|it| it.room.clone());
-        id.and_then(|id| Some((id.clone(), self.rooms.get_mut(&id)?))).ok_or(Problem::NotInRoom)
+        let id = self.members.get(&member).and_then(|member| member.room.clone()).ok_or(Problem::NotInRoom)?;
+        let room = self.rooms.get_mut(&id).ok_or(Problem::NotInRoom)?;
+        Ok((id, room))
     }
 
-    pub(super) fn pair(&mut self, now: Moment) {
+    pub(super) fn pair_waiting_players(&mut self, now: Moment) {
         while self.rooms.len() < MAX_ROOMS
             && let Some(pair) = self.queue.next_pair(now)
             && let Ok(room) = self.open_room(QUICK_MATCH)
         {
             // Nobody in the queue is in a game, so neither can be refused.
-            pair.into_iter().for_each(|member| _ = self.enter(member, &room, true, now));
+            for member in pair {
+                let _ = self.enter(member, &room, true, now);
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What a running server does by itself: backups, emptying the trash, and erasing what was deleted from the file.
+//! A running server's background tasks: making backups, emptying the trash, and erasing deleted data from the file.
 
 mod backups;
 
@@ -8,7 +8,7 @@ use std::time::Duration;
 
 pub use backups::Backups;
 
-use crate::http::App;
+use crate::state::ServerState;
 use crate::store::{Store, StoreError};
 use crate::system;
 
@@ -46,27 +46,32 @@ async fn expire_history(store: &Store) -> Result<(), StoreError> {
     Ok(())
 }
 
-pub fn start(app: &Arc<App>) {
-    let (erasing, expiring, backing_up) = (app.clone(), app.clone(), app.clone());
-    tokio::spawn(async move {
-        let delay = erasing.options.erase_delay;
-        loop {
-            tokio::time::sleep((delay / 2).min(MINUTE)).await;
-            erase_if_due(&erasing.store, delay / 2).await;
+async fn erase_regularly(server: Arc<ServerState>) {
+    let half_delay = server.options.erase_delay / 2;
+    loop {
+        tokio::time::sleep(half_delay.min(MINUTE)).await;
+        erase_if_due(&server.store, half_delay).await;
+    }
+}
+
+async fn expire_history_regularly(server: Arc<ServerState>) {
+    loop {
+        if let Err(error) = expire_history(&server.store).await {
+            tracing::warn!(%error, "cannot drop old versions and trash");
         }
-    });
-    tokio::spawn(async move {
-        loop {
-            if let Err(error) = expire_history(&expiring.store).await {
-                tracing::warn!(%error, "cannot drop old versions and trash");
+        tokio::time::sleep(HOUR).await;
+    }
+}
+
+pub fn start(server: &Arc<ServerState>, backups: Option<Backups>) {
+    tokio::spawn(erase_regularly(server.clone()));
+    tokio::spawn(expire_history_regularly(server.clone()));
+    if let Some(backups) = backups {
+        // Backups have a thread of their own, because a shutdown would wait for one of the runtime's threads.
+        std::thread::spawn(move || {
+            loop {
+                std::thread::sleep(backups.make_if_due().min(HOUR));
             }
-            tokio::time::sleep(HOUR).await;
-        }
-    });
-    // A thread of its own does not hold up a shutdown, as one of the runtime's would.
-    std::thread::spawn(move || {
-        while let Some(backups) = &backing_up.backups {
-            std::thread::sleep(backups.make_if_due().min(HOUR));
-        }
-    });
+        });
+    }
 }

@@ -1,8 +1,8 @@
-//! An operator's change to the database, whether or not a server has it open.
+//! Carries out an operator's change to the database, whether or not a server has it open.
 //!
-//! Only one process may write to the database. While a server has it, the command leaves its
-//! request in the data folder, and the server answers there. Whoever can write to that folder
-//! could replace the database anyway, so this opens no new door.
+//! Only one process may write to the database. While a server has it open, the command leaves its request as a file in
+//! the data folder, and the server answers with another file. Whoever can write to that folder could replace the
+//! database anyway, so this gives nobody new access.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,19 +13,20 @@ use anyhow::{Context, anyhow, bail};
 use serde::{Deserialize, Serialize};
 
 use super::{password, unpublish};
-use crate::http::App;
+use crate::state::ServerState;
 use crate::store::{AccountId, OpenError, Store, StoreOptions};
 use crate::system;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
-const PATIENCE: Duration = Duration::from_secs(20);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(20);
 const REQUEST_EXTENSION: &str = "request";
 const ANSWER_EXTENSION: &str = "answer";
 
+/// A running server reads this as JSON, so the names of the variants and of their fields are a format.
 #[derive(Serialize, Deserialize)]
 pub enum AdminCommand {
-    Password(password::Reset),
-    Unpublish(unpublish::Target),
+    Password(password::PasswordReset),
+    Unpublish(unpublish::PublicRecordName),
 }
 
 impl AdminCommand {
@@ -41,7 +42,7 @@ impl AdminCommand {
         }
     }
 
-    /// Returns the account that has changed, and words for the log.
+    /// Returns the account that has changed, and a description of the change for the log.
     async fn apply(self, store: &Store) -> anyhow::Result<(AccountId, &'static str)> {
         Ok(match self {
             Self::Password(reset) => (password::apply(store, reset).await?, "set a password"),
@@ -50,19 +51,20 @@ impl AdminCommand {
     }
 }
 
-/// Writes under another name first, so that the other side never reads half a file.
-fn publish(path: &Path, contents: &[u8]) -> io::Result<()> {
+/// Writes under another name first, so that the other process never reads half a file.
+fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
     let draft = path.with_extension("draft");
     fs::write(&draft, contents)?;
     fs::rename(draft, path)
 }
 
-fn ask_server(folder: &Path, errand: &AdminCommand) -> anyhow::Result<()> {
+fn ask_server(folder: &Path, command: &AdminCommand) -> anyhow::Result<()> {
     let request = folder.join(hex::encode(system::random::<8>())).with_extension(REQUEST_EXTENSION);
     let answer = request.with_extension(ANSWER_EXTENSION);
-    publish(&request, &serde_json::to_vec(errand)?).with_context(|| format!("cannot write to {}", folder.display()))?;
+    write_atomically(&request, &serde_json::to_vec(command)?)
+        .with_context(|| format!("cannot write to {}", folder.display()))?;
     let started = Instant::now();
-    while started.elapsed() < PATIENCE {
+    while started.elapsed() < ANSWER_TIMEOUT {
         if let Ok(failure) = fs::read_to_string(&answer) {
             fs::remove_file(answer)?;
             return if failure.is_empty() { Ok(()) } else { Err(anyhow!(failure)) };
@@ -73,8 +75,8 @@ fn ask_server(folder: &Path, errand: &AdminCommand) -> anyhow::Result<()> {
     bail!("the database in {} is in use, and no server answered; run this as the server's user", folder.display())
 }
 
-/// The server's side.
-pub async fn answer_requests(folder: PathBuf, app: Arc<App>) {
+/// Watches the data folder of a running server for requests, and carries them out. An empty answer means success.
+pub async fn answer_requests(folder: PathBuf, server: Arc<ServerState>) {
     loop {
         tokio::time::sleep(POLL_INTERVAL).await;
         let paths = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -82,13 +84,13 @@ pub async fn answer_requests(folder: PathBuf, app: Arc<App>) {
             let Ok(request) = fs::read(&path).and_then(|bytes| fs::remove_file(&path).map(|()| bytes)) else {
                 continue;
             };
-            let result = async { serde_json::from_slice::<AdminCommand>(&request)?.apply(&app.store).await }.await;
-            if let Ok((account, deed)) = result {
-                tracing::info!(%account, "the operator {deed}");
-                app.hub.nudge(account);
+            let result = async { serde_json::from_slice::<AdminCommand>(&request)?.apply(&server.store).await }.await;
+            if let Ok((account, description)) = result {
+                tracing::info!(%account, "the operator {description}");
+                server.notifier.nudge(account);
             }
             let failure = result.err().map(|error| format!("{error:#}")).unwrap_or_default();
-            if let Err(error) = publish(&path.with_extension(ANSWER_EXTENSION), failure.as_bytes()) {
+            if let Err(error) = write_atomically(&path.with_extension(ANSWER_EXTENSION), failure.as_bytes()) {
                 tracing::warn!(%error, "cannot answer the operator");
             }
         }

@@ -6,24 +6,26 @@ use tessera_engine::gomoku::{Game, Outcome, Stone};
 use super::Moment;
 use crate::store::{AccountId, LiveGame};
 
-/// Without a clock, this keeps a player from holding the other for ever.
+/// In a game without a clock, this limit keeps a player from making the other wait for ever.
 pub const LONGEST_TURN_MS: u64 = 10 * 60_000;
 
 pub struct Round {
-    /// Its clocks are as they were at `since`.
+    /// The clocks in this state are as they were at `since`.
     state: online::Round,
     setup: Setup,
-    /// Black's and White's.
+    /// Black's account comes first.
     accounts: [Option<AccountId>; 2],
-    /// When the running time was last counted. After a restart it stands still for a while.
+    /// This is when the running time was last counted. After a restart it is `None`, and the clocks stand still, until
+    /// both players are back.
     since: Option<Moment>,
-    /// What has been offered since the last move.
+    /// These offers have been made since the last move, and may not be repeated.
     offered: Vec<(Stone, Offer)>,
 }
 
 impl Round {
     pub fn new(id: String, setup: Setup, players: [(Person, Option<AccountId>); 2], now: Moment) -> Self {
-        let ([(black, black_account), (white, white_account)], game) = (players, Game::new(setup.rule));
+        let [(black, black_account), (white, white_account)] = players;
+        let game = Game::new(setup.rule);
         let clocks_ms = setup.clock.map(|clock| [1_000 * u64::from(clock.base_s); 2]);
         let state = online::Round {
             id,
@@ -54,7 +56,8 @@ impl Round {
     }
 
     fn clocks_ms(&self, now: Moment) -> Option<[u64; 2]> {
-        let (mut clocks, turn) = (self.state.clocks_ms?, self.state.game.turn() as usize);
+        let mut clocks = self.state.clocks_ms?;
+        let turn = self.state.game.turn() as usize;
         clocks[turn] = clocks[turn].saturating_sub(self.spent_ms(now));
         Some(clocks)
     }
@@ -67,14 +70,14 @@ impl Round {
         }
     }
 
-    /// For the store, if an account plays in it.
-    pub fn to_keep(&self, room: &str, now: Moment) -> Option<LiveGame> {
+    /// Returns the game as the store keeps it, or `None` if only guests play in it.
+    pub fn to_live_game(&self, room: &str, now: Moment) -> Option<LiveGame> {
         let game = || LiveGame { room: room.into(), setup: self.setup, round: self.view(now), accounts: self.accounts };
         self.accounts.iter().any(Option::is_some).then(game)
     }
 
-    /// The colour whose time has run out.
-    pub fn flagged(&self, now: Moment) -> Option<Stone> {
+    /// Returns the colour whose time has run out, if any.
+    pub fn out_of_time(&self, now: Moment) -> Option<Stone> {
         let turn = self.state.game.turn();
         let allowed_ms = self.state.clocks_ms.map_or(LONGEST_TURN_MS, |clocks| clocks[turn as usize]);
         (self.is_running() && self.spent_ms(now) >= allowed_ms).then_some(turn)
@@ -84,7 +87,9 @@ impl Round {
     fn change<T, E>(&mut self, now: Moment, work: impl FnOnce(&mut Game) -> Result<T, E>) -> Result<T, E> {
         let clocks_ms = self.clocks_ms(now);
         let done = work(&mut self.state.game)?;
-        (self.state.clocks_ms, self.state.offer, self.since) = (clocks_ms, None, Some(now));
+        self.state.clocks_ms = clocks_ms;
+        self.state.offer = None;
+        self.since = Some(now);
         self.offered.clear();
         Ok(done)
     }
@@ -106,7 +111,7 @@ impl Round {
         Ok(if self.is_running() { Cause::Moved } else { Cause::Ended })
     }
 
-    /// How many moves there were before a colour's latest.
+    /// Returns how many moves were made before a colour's latest move.
     fn before_last_move_of(&self, stone: Stone) -> Result<usize, Problem> {
         (0..self.state.game.moves().len()).rfind(|&ply| Stone::after(ply) == stone).ok_or(Problem::NoMove)
     }
@@ -114,11 +119,13 @@ impl Round {
     pub fn offer(&mut self, own: Stone, offer: Offer, now: Moment) -> Result<Cause, Problem> {
         if self.state.offer == Some((!own, offer)) {
             return self.accept(own, now);
-        } else if offer == Offer::TakeBack {
+        }
+        if offer == Offer::TakeBack {
             self.before_last_move_of(own)?;
         }
-        // An open offer is not replaced, or an acceptance on its way could be for the other kind.
-        if self.offered.contains(&(own, offer)) || self.state.offer.is_some_and(|open| open.0 == own) {
+        // An open offer is never replaced, because an acceptance that is already on its way would then accept the wrong
+        // one.
+        if self.offered.contains(&(own, offer)) || self.state.offer.is_some_and(|(from, _)| from == own) {
             return Err(Problem::Repeated);
         }
         self.offered.push((own, offer));
@@ -127,7 +134,8 @@ impl Round {
     }
 
     pub fn accept(&mut self, own: Stone, now: Moment) -> Result<Cause, Problem> {
-        if self.state.offer.filter(|offer| offer.0 != own).ok_or(Problem::NoOffer)?.1 == Offer::Draw {
+        let (_, offer) = self.state.offer.filter(|&(from, _)| from != own).ok_or(Problem::NoOffer)?;
+        if offer == Offer::Draw {
             return Ok(self.end(Outcome::Agreement, now));
         }
         let earlier = self.state.game.after(self.before_last_move_of(!own)?);
@@ -139,6 +147,7 @@ impl Round {
     }
 
     pub fn decline(&mut self, own: Stone) -> Result<Cause, Problem> {
-        self.state.offer.take_if(|offer| offer.0 != own).map(|_| Cause::Declined).ok_or(Problem::NoOffer)
+        self.state.offer.take_if(|(from, _)| *from != own).ok_or(Problem::NoOffer)?;
+        Ok(Cause::Declined)
     }
 }

@@ -1,4 +1,4 @@
-//! The lists of public records, newest first: one for each kind, and one for each user and kind.
+//! Keeps the lists of public records, newest first: one for each kind, and one for each user and kind.
 
 use std::fmt;
 use std::str::FromStr;
@@ -14,16 +14,16 @@ use tessera_engine::record::{Content, Key, Publication};
 use tessera_engine::sync::Version;
 use tessera_engine::sync::wire::{PublicPage, PublicRecord};
 
-use super::tables::{Bytes, Part, Tables, beyond, decode, key_bytes, number, row};
-use super::{AccountId, Reading, StoreError, Writing};
+use super::tables::{Bytes, RowKind, Tables, account_row, decode, decode_u64, key_bytes, prefix_end};
+use super::{AccountId, ReadTables, StoreError, WriteTables};
 
 /// A list carries the bodies that are small enough to draw thumbnails from.
 const MAX_LISTED_BODY_BYTES: usize = 8 << 10;
-/// A search looks at no more rows than this for one page, which may then be short or empty.
+/// A search looks at no more than this many rows for one page, so a page may be short or empty.
 const MAX_SEARCHED: usize = 5_000;
 const ORDER_BYTES: usize = 16;
 
-/// The last record of a page: its place in the order, and its account.
+/// A cursor names the last record of a page, by its place in the order and its account.
 #[derive(Clone, Copy)]
 pub struct ListCursor([u8; ORDER_BYTES + 16]);
 
@@ -42,39 +42,39 @@ impl fmt::Display for ListCursor {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Listed {
+struct ListedRecord {
     name: String,
-    /// A large record's times and title, so that a list never has to read it.
+    /// A large record has its creation time, update time and title here, so that a list never has to read the record.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     large: Option<(Millis, Millis, Option<String>)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     card: Option<Card>,
 }
 
-fn public(version: &Version) -> Option<&Content> {
+fn public_content(version: &Version) -> Option<&Content> {
     version.content.as_ref().filter(|content| content.is_public())
 }
 
-/// The end of a listing's row, the same in both lists: kind, order, account.
+/// Returns the end of a listing's key, which is the same in both lists: the kind, the order and the account.
 fn listing(account: AccountId, kind: &str, created: u64, born: u64) -> Vec<u8> {
     [kind.as_bytes(), &[0], &(!created).to_be_bytes(), &(!born).to_be_bytes(), &account.0].concat()
 }
 
-fn everyones(listing: &[u8]) -> Vec<u8> {
+fn directory_key(listing: &[u8]) -> Vec<u8> {
     [b"p", listing].concat()
 }
 
 fn publication_row(account: AccountId, publication: Publication, key: &[u8]) -> Vec<u8> {
-    row(account, Part::Publication, &[&publication.0.to_be_bytes(), key])
+    account_row(account, RowKind::Publication, &[&publication.0.to_be_bytes(), key])
 }
 
 fn withdrawn_row(account: AccountId, publication: Publication) -> Vec<u8> {
-    row(account, Part::Withdrawn, &[&publication.0.to_be_bytes()])
+    account_row(account, RowKind::Withdrawn, &[&publication.0.to_be_bytes()])
 }
 
 impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
     pub(super) fn public_names(&self, account: AccountId, kind: &str) -> Result<Vec<String>, StoreError> {
-        let listed = self.list::<Listed>(&row(account, Part::Public, &[kind.as_bytes(), &[0]]))?;
+        let listed = self.list::<ListedRecord>(&account_row(account, RowKind::Public, &[kind.as_bytes(), &[0]]))?;
         Ok(listed.into_iter().map(|(_, listed)| listed.name).collect())
     }
 
@@ -87,11 +87,14 @@ impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
     }
 
     pub(super) fn withdrawn_publications(&self, account: AccountId) -> Result<Vec<Publication>, StoreError> {
-        self.keys(&row(account, Part::Withdrawn, &[]))?.iter().map(|id| number(id).map(Publication)).collect()
+        self.keys(&account_row(account, RowKind::Withdrawn, &[]))?
+            .iter()
+            .map(|id| decode_u64(id).map(Publication))
+            .collect()
     }
 }
 
-impl Writing<'_> {
+impl WriteTables<'_> {
     pub(super) fn note_withdrawn(&mut self, account: AccountId, publication: Publication) -> Result<(), StoreError> {
         self.accounts.insert(&withdrawn_row(account, publication)[..], &[][..])?;
         Ok(())
@@ -103,11 +106,14 @@ impl Writing<'_> {
         key: &Key,
         version: &Version,
     ) -> Result<(), StoreError> {
-        version.publication(key).map_or(Ok(()), |it| self.put(&publication_row(account, it, &key_bytes(key)), key))
+        match version.publication(key) {
+            Some(publication) => self.put(&publication_row(account, publication, &key_bytes(key)), key),
+            None => Ok(()),
+        }
     }
 
-    /// Follows a record from one version to the next.
-    pub(super) fn relist(
+    /// Updates the lists and the index of publications when a record changes from one version to the next.
+    pub(super) fn update_public_lists(
         &mut self,
         account: AccountId,
         key: &Key,
@@ -121,32 +127,34 @@ impl Writing<'_> {
         }
         self.index_publication(account, key, new)?;
         let listing = |content: &Content| listing(account, &key.kind, content.created, born);
-        let (old, new) = (old.and_then(public).map(listing), public(new));
+        let old = old.and_then(public_content).map(listing);
+        let new = public_content(new);
         if let Some(old) = old.filter(|old| new.is_none_or(|new| listing(new) != *old)) {
-            self.accounts.remove(&row(account, Part::Public, &[&old])[..])?;
-            self.directory.remove(&everyones(&old)[..])?;
+            self.accounts.remove(&account_row(account, RowKind::Public, &[&old])[..])?;
+            self.directory.remove(&directory_key(&old)[..])?;
         }
         if let Some(content) = new {
             let is_large = content.body.json().len() > MAX_LISTED_BODY_BYTES;
             let large = is_large.then(|| (content.created, content.updated, content.title.clone()));
-            let (name, card) = (key.name.clone(), cards.get(&key.kind, &content.body));
-            let (new, listed) = (listing(content), to_json(&Listed { name, large, card }));
-            self.accounts.insert(&row(account, Part::Public, &[&new])[..], listed.as_bytes())?;
-            self.directory.insert(&everyones(&new)[..], listed.as_bytes())?;
+            let card = cards.get(&key.kind, &content.body);
+            let listed = to_json(&ListedRecord { name: key.name.clone(), large, card });
+            let new = listing(content);
+            self.accounts.insert(&account_row(account, RowKind::Public, &[&new])[..], listed.as_bytes())?;
+            self.directory.insert(&directory_key(&new)[..], listed.as_bytes())?;
         }
         Ok(())
     }
 
     pub(super) fn unlist_all(&mut self, account: AccountId) -> Result<(), StoreError> {
-        let prefix = row(account, Part::Public, &[]);
-        for listed in self.accounts.range(&prefix[..]..&beyond(&prefix)[..])? {
-            self.directory.remove(&everyones(&listed?.0.value()[prefix.len()..])[..])?;
+        let prefix = account_row(account, RowKind::Public, &[]);
+        for listed in self.accounts.range(&prefix[..]..&prefix_end(&prefix)[..])? {
+            self.directory.remove(&directory_key(&listed?.0.value()[prefix.len()..])[..])?;
         }
         Ok(())
     }
 }
 
-impl Reading<'_> {
+impl ReadTables<'_> {
     pub fn public_record(&self, user: &Username, key: &Key) -> Result<Option<PublicRecord>, StoreError> {
         match self.account_named(user)?.filter(|(_, account)| !account.state.is_held) {
             Some((id, account)) => self.read_public(id, account.username, key),
@@ -156,7 +164,7 @@ impl Reading<'_> {
 
     fn read_public(&self, account: AccountId, owner: String, key: &Key) -> Result<Option<PublicRecord>, StoreError> {
         let Some((_, entry)) = self.entry(account, key)? else { return Ok(None) };
-        Ok(public(&entry.version).cloned().map(|Content { body, title, created, updated, .. }| PublicRecord {
+        Ok(public_content(&entry.version).cloned().map(|Content { body, title, created, updated, .. }| PublicRecord {
             owner,
             kind: entry.key.kind,
             name: entry.key.name,
@@ -179,13 +187,13 @@ impl Reading<'_> {
         let mut page = PublicPage { records: Vec::new(), cursor: None };
         let of_kind = [kind.as_bytes(), &[0]].concat();
         let (table, prefix) = match user.map(|user| self.account_named(user)).transpose()? {
-            None => (&self.directory, everyones(&of_kind)),
-            Some(Some((id, _))) => (&self.accounts, row(id, Part::Public, &[&of_kind])),
+            None => (&self.directory, directory_key(&of_kind)),
+            Some(Some((id, _))) => (&self.accounts, account_row(id, RowKind::Public, &[&of_kind])),
             Some(None) => return Ok(page),
         };
         let first = after.map_or(prefix.clone(), |cursor| [&prefix[..], &cursor.0, &[0]].concat());
         let mut last = None;
-        for (searched, listed) in table.range(&first[..]..&beyond(&prefix)[..])?.enumerate() {
+        for (searched, listed) in table.range(&first[..]..&prefix_end(&prefix)[..])?.enumerate() {
             if page.records.len() == limit || searched == MAX_SEARCHED {
                 page.cursor = last.map(|cursor: ListCursor| cursor.to_string());
                 break;
@@ -194,7 +202,8 @@ impl Reading<'_> {
             let damaged = || StoreError::damaged("the list of public records");
             let cursor = ListCursor(listing.value()[prefix.len()..].try_into().map_err(|_| damaged())?);
             let id = AccountId::from_bytes(&cursor.0[ORDER_BYTES..])?;
-            let (Listed { name, large, card }, kind) = (decode(listed.value())?, kind.to_owned());
+            let ListedRecord { name, large, card } = decode(listed.value())?;
+            let kind = kind.to_owned();
             last = Some(cursor);
             let Some(owner) = self.shown_account(id)?.map(|account| account.username) else { continue };
             if card.is_none() && KINDS.has_gallery(&kind) || !search.finds(&owner, &name, card.as_ref()) {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{Api, PASSWORD, Server, upsert};
+use crate::harness::{PASSWORD, Server, upsert};
 
 #[test]
 fn a_backup_made_while_serving_restores_whole_under_a_new_epoch() {
@@ -114,9 +114,7 @@ fn metrics_are_off_until_asked_for_and_then_count() {
     server.restart_through(command, &[]);
     server.api.log_in("ada").push("c", [upsert(1, "a", "o!"), upsert(2, "b", "o!"), upsert(3, "c", "junk")]);
 
-    let address = server.log().split("metrics are at http://").nth(1).unwrap().split('/').next().unwrap().into();
-    let metrics =
-        String::from_utf8(Api { address, headers: vec![] }.send("GET", "/metrics", b"").unwrap().into_body()).unwrap();
+    let metrics = server.metrics();
     for line in [
         r#"tessera_changes_total{status="applied"} 2"#,
         r#"tessera_requests_total{route="/api/v1/session",status="200"} 1"#,

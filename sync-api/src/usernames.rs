@@ -13,7 +13,7 @@ pub enum NameRefusal {
     Confusable,
 }
 
-/// The checks that need no list of accounts.
+/// Makes the checks that need no list of accounts.
 pub fn check_new_name(name: &Username) -> Result<(), NameRefusal> {
     const BLANK_BRAILLE_PATTERN: char = '\u{2800}';
     let is_invisible = |&letter: &char| {
@@ -21,12 +21,15 @@ pub fn check_new_name(name: &Username) -> Result<(), NameRefusal> {
             || letter.is_whitespace() && !matches!(letter, ' ' | '\u{3000}')
             || letter == BLANK_BRAILLE_PATTERN
     };
-    name.as_str().chars().find(is_invisible).map_or(Ok(()), |letter| Err(NameRefusal::Invisible(letter)))
+    match name.as_str().chars().find(is_invisible) {
+        Some(letter) => Err(NameRefusal::Invisible(letter)),
+        None => Ok(()),
+    }
 }
 
-/// Two names look alike if they share one of these. Case does not tell users apart, so a name is looked at both as it
+/// Two names look alike if they share one of these forms. Case does not tell users apart, so a name is taken both as it
 /// is spelled, where `I` passes for `l`, and in lower case.
-pub fn appearances(name: &Username) -> [String; 2] {
+pub fn lookalike_forms(name: &Username) -> [String; 2] {
     [name.as_str(), &name.folded()].map(|spelling| {
         let plain: String = spelling.nfkc().collect();
         let outline: String = skeleton(&skeleton(&plain).collect::<String>().to_lowercase()).collect();
@@ -55,8 +58,9 @@ mod tests {
     }
 
     #[test]
-    fn names_that_look_alike_share_an_appearance() {
-        let look_alike = |one, other| appearances(&name(one)).iter().any(|it| appearances(&name(other)).contains(it));
+    fn names_that_look_alike_share_a_form() {
+        let look_alike =
+            |one, other| lookalike_forms(&name(one)).iter().any(|form| lookalike_forms(&name(other)).contains(form));
         for (one, other) in
             [("ada", "\u{430}da"), ("ada", "ａｄａ"), ("Alice", "AIice"), ("bob", "B0B"), ("a b", "a  b")]
         {

@@ -1,0 +1,171 @@
+//! Runs a session: sends what the player types, shows what the server says, and reconnects if the connection drops.
+
+use std::time::Duration;
+
+use anyhow::bail;
+use tessera_engine::gomoku::online::{Event, Hello, Problem, Request};
+use tokio::sync::mpsc;
+use tokio::time::sleep;
+
+use super::connection::Connection;
+use super::input::{self, Input};
+use super::interface::Interface;
+use super::server::RemoteServer;
+use crate::rooms::text;
+
+const RECONNECT_ATTEMPTS: u32 = 150;
+const RECONNECT_PAUSE: Duration = Duration::from_secs(2);
+
+pub struct Client<'a> {
+    server: &'a RemoteServer,
+    connection: Connection,
+    pub interface: Interface,
+    inputs: mpsc::Receiver<Input>,
+    /// This hello is sent on each new connection. There is none until a nickname has been typed.
+    hello: Option<Hello>,
+    /// If the first hello came from a flag and is refused, the client ends and does not ask for another.
+    is_hello_from_flag: bool,
+    /// A guest's accepted nickname is kept for the case that their resume code has run out.
+    nickname: Option<Hello>,
+    is_welcomed: bool,
+}
+
+impl<'a> Client<'a> {
+    /// Takes over the terminal, if there is one, and starts to read the player's input.
+    pub fn open(server: &'a RemoteServer, connection: Connection, hello: Option<Hello>) -> std::io::Result<Self> {
+        let interface = Interface::open()?;
+        let inputs = input::start_reading(interface.is_full_screen());
+        let is_hello_from_flag = hello.is_some();
+        Ok(Self {
+            server,
+            connection,
+            interface,
+            inputs,
+            hello,
+            is_hello_from_flag,
+            nickname: None,
+            is_welcomed: false,
+        })
+    }
+
+    pub async fn run(&mut self) -> anyhow::Result<()> {
+        match &self.hello {
+            Some(hello) => self.connection.send(hello).await,
+            None => self.interface.note(text::GREETING.trim())?,
+        }
+        let mut frames = tokio::time::interval(Duration::from_millis(250));
+        let mut has_input_ended = false;
+        loop {
+            // While a hello awaits its answer, it is not known whether the next line is a command or another nickname.
+            // A pipe can wait for the answer, but a keyboard is always read.
+            let may_read =
+                !has_input_ended && (self.is_welcomed || self.hello.is_none() || self.interface.is_full_screen());
+            tokio::select! {
+                event = self.connection.next() => match event {
+                    Some(event @ Event::Bye { .. }) => return self.say_goodbye(&event),
+                    Some(event) => self.handle_event(&event).await?,
+                    None if has_input_ended => return Ok(()),
+                    None => if !self.reconnect().await? {
+                        return Ok(());
+                    },
+                },
+                input = self.inputs.recv(), if may_read => match self.interface.interpret(input)? {
+                    Some(Input::Line(typed)) => self.handle_line(&typed).await?,
+                    Some(Input::BadLine(cause)) => self.interface.note(&format!("error: {cause}"))?,
+                    Some(Input::End) if self.is_welcomed => {
+                        has_input_ended = true;
+                        self.connection.send(&Request::Quit).await;
+                    }
+                    Some(Input::End) => return Ok(()),
+                    _ => {}
+                },
+                _ = frames.tick() => self.interface.refresh()?,
+            }
+        }
+    }
+
+    /// Leaves the full screen first, so that the last message stays visible after the program has ended.
+    fn say_goodbye(&mut self, event: &Event) -> anyhow::Result<()> {
+        self.interface = Interface::PlainLines;
+        Ok(self.interface.show(event)?)
+    }
+
+    async fn handle_event(&mut self, event: &Event) -> anyhow::Result<()> {
+        self.interface.show(event)?;
+        match event {
+            Event::Welcome { resume, .. } => {
+                self.is_welcomed = true;
+                if matches!(self.hello, Some(Hello::Nickname(_))) {
+                    self.nickname = self.hello.clone();
+                }
+                if let Some(code) = resume {
+                    self.hello = Some(Hello::Resume(code.clone()));
+                }
+            }
+            Event::Error { code: code @ Problem::Unauthorized, .. } => bail!(*code),
+            Event::Error { .. } if self.is_welcomed => {}
+            // The server sends nothing more, so the deadline passes and the client connects again.
+            Event::Error { code: Problem::Crowded, .. } => self.connection.expect_more(),
+            Event::Error { code, .. } => {
+                self.hello = self.nickname.take().filter(|_| *code == Problem::BadResume);
+                match &self.hello {
+                    Some(hello) => self.connection.send(hello).await,
+                    None if self.is_hello_from_flag => bail!(*code),
+                    None => self.interface.note(text::GREETING.trim())?,
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    async fn handle_line(&mut self, typed: &str) -> std::io::Result<()> {
+        if typed.trim().is_empty() {
+            return Ok(());
+        }
+        if self.is_welcomed {
+            match text::command(typed) {
+                Ok(request) => self.connection.send(&request).await,
+                Err(cause) => self.interface.note(&format!("error: {cause}"))?,
+            }
+        } else if self.hello.is_some() {
+            self.interface.note("error: not connected")?;
+        } else {
+            self.connection.send(self.hello.insert(text::hello(typed))).await;
+        }
+        Ok(())
+    }
+
+    /// Returns false if the player quits before the connection is back.
+    async fn reconnect(&mut self) -> anyhow::Result<bool> {
+        self.interface.note("the line has dropped; trying again")?;
+        let mut attempts = std::pin::pin!(connect_with_retries(self.server));
+        self.connection = loop {
+            tokio::select! {
+                connection = &mut attempts => break connection?,
+                input = self.inputs.recv() => match self.interface.interpret(input)? {
+                    Some(Input::Line(typed)) if text::command(&typed) != Ok(Request::Quit) => {
+                        self.interface.note("error: not connected")?;
+                    }
+                    Some(Input::Line(_) | Input::End) => return Ok(false),
+                    _ => {}
+                },
+            }
+        };
+        self.is_welcomed = false;
+        if let Some(hello) = &self.hello {
+            self.connection.send(hello).await;
+        }
+        Ok(true)
+    }
+}
+
+async fn connect_with_retries(server: &RemoteServer) -> anyhow::Result<Connection> {
+    for _ in 1..RECONNECT_ATTEMPTS {
+        sleep(RECONNECT_PAUSE).await;
+        if let Ok(connection) = server.connect().await {
+            return Ok(connection);
+        }
+    }
+    server.connect().await
+}
