@@ -1,9 +1,8 @@
-//! Benchmarks. Each prints our figure, the peer's and their ratio, from one run.
+//! Starts the benchmarks. Where there is a peer, a benchmark prints our figure, the peer's and their ratio, all from
+//! one run.
 
-mod client;
 mod gomoku;
 mod life;
-mod online;
 mod piano;
 mod server;
 
@@ -22,7 +21,7 @@ pub struct Options {
     #[arg(long)]
     only: Option<Part>,
     #[command(flatten)]
-    contest: gomoku::Contest,
+    match_options: gomoku::MatchOptions,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -59,53 +58,44 @@ enum Part {
 
 pub fn run(options: &Options) -> anyhow::Result<()> {
     let wanted = |part| options.only.is_none_or(|only| only == part);
-    if let Area::Gomoku = options.area {
-        return gomoku::run(&options.contest, wanted);
-    } else if let Area::Piano = options.area {
-        return piano::run(wanted);
+    match options.area {
+        Area::Sync => run_sync(wanted),
+        Area::Life => life::run(&dist::build(Profile::Release)?, wanted(Part::Browser)),
+        Area::Gomoku => gomoku::run(&options.match_options, wanted),
+        Area::Blocks => run_blocks(wanted),
+        Area::Piano => piano::run(wanted),
+        Area::Startup => run_in_browser("startup"),
     }
-    let commands = dist::build(Profile::Release)?;
-    let tessera = process::executable(&commands, "tessera");
-    if let Area::Startup = options.area {
-        return process::run(playwright(&Browser::set_up()?, &commands).arg("startup"));
-    } else if let Area::Blocks = options.area {
-        if wanted(Part::Browser) {
-            process::run(playwright(&Browser::set_up()?, &commands).arg("blocks"))?;
-        }
-        return process::run(&mut process::cargo("bench --locked --package tessera-blocks --bench blocks"));
-    } else if let Area::Life = options.area {
-        let in_browser = |name: &str, value: &Path| {
-            process::run(playwright(&Browser::set_up()?, &commands).env(name, value).arg("life"))
-        };
-        return life::run(
-            &process::executable(&commands, "tessera-engine"),
-            wanted(Part::Browser).then_some(&in_browser),
-        );
-    }
+}
+
+fn run_sync(wanted: impl Fn(Part) -> bool) -> anyhow::Result<()> {
     if wanted(Part::Browser) {
-        let browser = Browser::set_up()?;
-        browser.install_packages(&tests_folder().join("bench"))?;
-        process::run(playwright(&browser, &commands).arg("sync"))?;
+        Browser::set_up()?.install_packages(&tests_folder().join("bench"))?;
+        run_in_browser("sync")?;
     }
-    if wanted(Part::Commits) {
-        server::commits(&tessera)?;
-    }
-    if wanted(Part::Scale) {
-        server::scale(&tessera)?;
-    }
-    if wanted(Part::Memory) {
-        server::memory(&tessera)?;
+    let parts = [(Part::Commits, "commits"), (Part::Scale, "scale"), (Part::Memory, "memory")];
+    let names: Vec<&str> = parts.into_iter().filter(|&(part, _)| wanted(part)).map(|(_, name)| name).collect();
+    if !names.is_empty() {
+        server::run(&names)?;
     }
     Ok(())
+}
+
+fn run_blocks(wanted: impl Fn(Part) -> bool) -> anyhow::Result<()> {
+    if wanted(Part::Browser) {
+        run_in_browser("blocks")?;
+    }
+    process::run(&mut process::cargo("bench --locked --package tessera-blocks --bench blocks"))
+}
+
+/// Builds the release, and runs the benchmarks in `app/e2e/bench` whose file names contain `name`.
+fn run_in_browser(name: &str) -> anyhow::Result<()> {
+    let commands = dist::build(Profile::Release)?;
+    process::run(playwright(&Browser::set_up()?, &commands).arg(name))
 }
 
 fn playwright(browser: &Browser, commands: &Path) -> std::process::Command {
     let mut playwright = browser.playwright();
     playwright.env("TESSERA_BENCH", "1").env("TESSERA_COMMANDS", commands).env("TESSERA_SITE", web::usual_folder());
     playwright
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }
