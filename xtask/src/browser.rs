@@ -29,7 +29,7 @@ pub fn tests_folder() -> PathBuf {
     root().join("app/e2e")
 }
 
-/// Installs Debian packages, where that needs no password.
+/// Installs Debian packages if this process is root and so needs no password. Returns whether that worked.
 pub fn apt_install(packages: &[&str]) -> bool {
     let apt = |arguments: &[&str]| {
         run(command("apt-get").env("DEBIAN_FRONTEND", "noninteractive").arg("-qq").args(arguments)).is_ok()
@@ -45,7 +45,7 @@ fn find_chromium() -> Option<PathBuf> {
         return which::which(chosen).ok();
     }
     let find = || CHROMIUM_NAMES.iter().find_map(|name| which::which(name).ok());
-    find().or_else(|| apt_install(&["chromium"]).then(find)?)
+    find().or_else(|| if apt_install(&["chromium"]) { find() } else { None })
 }
 
 fn find_node() -> Option<PathBuf> {
@@ -53,11 +53,12 @@ fn find_node() -> Option<PathBuf> {
         let version = output(command(node).arg("--version")).unwrap_or_default();
         version.trim_start_matches('v').split('.').next().and_then(|major| major.parse().ok()) >= Some(OLDEST_NODE)
     };
-    which::which("node").ok().filter(is_recent).or_else(|| {
-        let prefix = cache_folder().ok()?.join("node");
-        let node = prefix.join(if cfg!(windows) { "node.exe" } else { "bin/node" });
-        (is_recent(&node) || conda_install(&prefix, &["nodejs=22"])).then_some(node)
-    })
+    if let Some(node) = which::which("node").ok().filter(is_recent) {
+        return Some(node);
+    }
+    let prefix = cache_folder().ok()?.join("node");
+    let node = prefix.join(if cfg!(windows) { "node.exe" } else { "bin/node" });
+    (is_recent(&node) || conda_install(&prefix, &["nodejs=22"])).then_some(node)
 }
 
 impl Browser {
@@ -77,7 +78,8 @@ impl Browser {
 
     /// Runs `npm ci` in a folder, unless its lock file is the one that was last installed.
     pub fn install_packages(&self, folder: &Path) -> anyhow::Result<()> {
-        let (lock, stamp) = (fs::read(folder.join("package-lock.json"))?, folder.join("node_modules/.installed-lock"));
+        let lock = fs::read(folder.join("package-lock.json"))?;
+        let stamp = folder.join("node_modules/.installed-lock");
         if fs::read(&stamp).ok().as_ref() != Some(&lock) {
             run(self.npm()?.arg("ci").current_dir(folder))?;
             fs::write(stamp, lock)?;

@@ -32,7 +32,7 @@ pub fn build(profile: Profile) -> anyhow::Result<PathBuf> {
 pub fn serve(profile: Profile, flags: &[String]) -> anyhow::Result<()> {
     let mut server = std::process::Command::new(executable(&build(profile)?, "tessera"));
     server.arg("serve").args(flags);
-    // The server takes this process's place, so that a signal reaches it.
+    // On Unix the server replaces this process, so that signals reach it.
     #[cfg(unix)]
     return Err(std::os::unix::process::CommandExt::exec(&mut server).into());
     #[cfg(not(unix))]
@@ -40,7 +40,8 @@ pub fn serve(profile: Profile, flags: &[String]) -> anyhow::Result<()> {
 }
 
 pub fn write(api: Option<&str>) -> anyhow::Result<()> {
-    let (commands, dist) = (build(Profile::Release)?, target().join("dist"));
+    let commands = build(Profile::Release)?;
+    let dist = target().join("dist");
     let _ = fs::remove_dir_all(&dist);
     copy_folder(&web::usual_folder(), &dist.join("web"))?;
     if let Some(api) = api {
@@ -81,7 +82,7 @@ pub fn copy_folder(from: &Path, to: &Path) -> std::io::Result<()> {
         if entry.file_type()?.is_dir() {
             copy_folder(&entry.path(), &to.join(entry.file_name()))?;
         } else {
-            // Not `fs::copy`, which keeps the old time on some systems, hiding the change from cargo.
+            // `fs::copy` keeps the old modification time on some systems, which would hide the change from cargo.
             fs::write(to.join(entry.file_name()), fs::read(entry.path())?)?;
         }
     }

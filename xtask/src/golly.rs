@@ -1,4 +1,4 @@
-//! Finds or installs Golly, the oracle and the peer for Life.
+//! Finds or installs Golly, which Life's tests and benchmarks compare against.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use crate::browser::apt_install;
 
 pub const MISSING: &str = "Golly is missing: put `bgolly` on PATH, and name its Patterns folder in GOLLY_PATTERNS";
 
-/// The folder of its pattern collection.
+/// Returns the folder of Golly's pattern collection, or `None` if Golly cannot be installed.
 pub fn set_up() -> Option<PathBuf> {
     let patterns = std::env::var_os("GOLLY_PATTERNS").map_or("/usr/share/golly/Patterns".into(), PathBuf::from);
     let is_there = || which::which("bgolly").is_ok() && patterns.is_dir();

@@ -1,4 +1,4 @@
-//! The licence notices of all that is inside the app and the two commands.
+//! Writes and checks the licence notices of everything that is inside the app and the two commands.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -20,6 +20,7 @@ builds for some systems. Where a package offers the Apache License 2.0 as a choi
 the end. `cargo xtask notices` writes this file.
 ";
 
+/// Returns the notice and the licence of the basic-pitch model.
 pub fn of_the_model() -> anyhow::Result<String> {
     let terms = |name| source(&format!("engine/piano-import/src/transcribe/model/{name}"));
     Ok([terms("NOTICE")?, terms("LICENSE")?].join("\n"))
@@ -29,7 +30,7 @@ fn offers_apache(licence: &str) -> bool {
     !licence.contains(" AND ") && licence.replace(" OR ", "/").split('/').any(|choice| choice.trim() == "Apache-2.0")
 }
 
-/// The texts that must go with a package, from the files at its top.
+/// Reads the texts that must be distributed with a package, from the files in its top folder.
 fn terms(folder: &Path, licence: &str) -> anyhow::Result<Vec<String>> {
     let wanted: &[&str] = if offers_apache(licence) { &["NOTICE"] } else { &["NOTICE", "LICEN", "COPYING"] };
     let mut texts = BTreeSet::new();
@@ -51,9 +52,10 @@ fn compose() -> anyhow::Result<String> {
     let shipped: BTreeSet<Vec<&str>> = tree.lines().map(|line| line.split(' ').take(2).collect()).collect();
     let metadata: Value = serde_json::from_str(&ask("metadata --locked --all-features --format-version 1")?)?;
 
-    let (mut list, mut users) = (BTreeSet::new(), BTreeMap::<String, BTreeSet<&str>>::new());
-    for package in metadata["packages"].as_array().into_iter().flatten().filter(|package| !package["source"].is_null())
-    {
+    let mut list = BTreeSet::new();
+    let mut users = BTreeMap::<String, BTreeSet<&str>>::new();
+    let packages = metadata["packages"].as_array().context("cargo listed no packages")?;
+    for package in packages.iter().filter(|package| !package["source"].is_null()) {
         let field = |name: &str| package[name].as_str().with_context(|| format!("{} has no {name}", package["name"]));
         let (name, version) = (field("name")?, field("version")?);
         if shipped.contains(&vec![name, &format!("v{version}")]) {

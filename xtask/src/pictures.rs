@@ -1,4 +1,5 @@
-//! The README's picture, the tour and the manifest's screenshots, from real play. The script is in `app/e2e/pictures`.
+//! Takes the README's picture, the tour and the manifest's screenshots from real play. The script is in
+//! `app/e2e/pictures`.
 
 use anyhow::ensure;
 
@@ -21,7 +22,8 @@ fn set_up() -> anyhow::Result<()> {
 }
 
 pub fn take(arguments: &[String]) -> anyhow::Result<()> {
-    let (browser, site) = (Browser::set_up()?, web::usual_folder());
+    let browser = Browser::set_up()?;
+    let site = web::usual_folder();
     set_up()?;
     web::build(Profile::Release, &site)?;
     let commands = dist::build_commands(Profile::Fast, &site)?;

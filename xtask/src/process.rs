@@ -1,4 +1,4 @@
-//! Running other programs, and the folders they work in.
+//! Runs other programs, and knows the folders that they work in.
 
 use std::env;
 use std::ffi::OsStr;
@@ -8,12 +8,12 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, ensure};
 
 pub fn root() -> PathBuf {
-    // Read at run time: a target folder may be shared by several checkouts.
+    // The variable is read at run time, because several checkouts may share one target folder.
     let xtask = env::var_os("CARGO_MANIFEST_DIR").map_or_else(|| env!("CARGO_MANIFEST_DIR").into(), PathBuf::from);
     xtask.parent().unwrap_or(&xtask).into()
 }
 
-/// A text file of the project.
+/// Reads a text file of the project.
 pub fn source(path: &str) -> anyhow::Result<String> {
     std::fs::read_to_string(root().join(path)).with_context(|| format!("cannot read {path}"))
 }
@@ -26,13 +26,13 @@ pub fn executable(folder: &Path, name: &str) -> PathBuf {
     folder.join(name).with_extension(env::consts::EXE_EXTENSION)
 }
 
-/// A command in the project's root, without the variables that `cargo run` set for xtask itself.
-/// Build scripts watch those, and would run again for them.
+/// Makes a command that runs in the project's root, without the variables that `cargo run` has set for xtask itself.
+/// Build scripts watch those variables, and would run again because of them.
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
+    let own_prefixes = ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"];
     for (name, _) in env::vars_os() {
-        if ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix))
-        {
+        if own_prefixes.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
             command.env_remove(name);
         }
     }
@@ -46,13 +46,13 @@ pub fn cargo(arguments: &str) -> Command {
     cargo
 }
 
-/// A cargo that takes only the processor time that others leave, where the system has `nice`.
+/// Makes a cargo command of the lowest priority, if the system has `nice`.
 pub fn patient_cargo(arguments: &str) -> Command {
     let cargo = cargo(arguments);
     let Ok(nice) = which::which("nice") else { return cargo };
-    let mut patient = command(nice);
-    patient.args(["-n", "19"]).arg(cargo.get_program()).args(cargo.get_args());
-    patient
+    let mut niced = command(nice);
+    niced.args(["-n", "19"]).arg(cargo.get_program()).args(cargo.get_args());
+    niced
 }
 
 fn describe(command: &Command) -> String {
@@ -67,7 +67,7 @@ pub fn run(command: &mut Command) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// What a command prints, if it starts and succeeds.
+/// Returns what a command prints, or `None` if it cannot start or fails.
 pub fn output(command: &mut Command) -> Option<String> {
     let output = command.stdin(Stdio::null()).output().ok().filter(|output| output.status.success())?;
     Some(String::from_utf8_lossy(&output.stdout).trim().into())

@@ -1,10 +1,10 @@
-//! The smoke test, in a browser of each engine. The script is in `app/e2e/smoke`.
+//! Runs the smoke test in a browser of each engine. The script is in `app/e2e/smoke`.
 
 use std::env;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::ValueEnum;
 
 use crate::browser::{Browser, apt_install};
@@ -22,20 +22,25 @@ pub enum Engine {
 
 /// Finds a program on `PATH`, installing its Debian package if need be.
 fn program(name: &str, package: &str) -> anyhow::Result<PathBuf> {
-    let find = || which::which(name).ok();
-    find()
-        .or_else(|| apt_install(&[package]).then(find)?)
-        .with_context(|| format!("the smoke test needs {name}, which Debian has in the package {package}"))
+    if which::which(name).is_err() {
+        apt_install(&[package]);
+    }
+    let missing = || format!("the smoke test needs {name}, which Debian has in the package {package}");
+    which::which(name).ok().with_context(missing)
 }
 
-/// Debian has no package of it.
+/// Debian has no package of geckodriver, so it comes from conda-forge.
 fn geckodriver() -> anyhow::Result<PathBuf> {
     let prefix = cache_folder()?.join("geckodriver");
     let own = prefix.join("bin/geckodriver");
-    which::which("geckodriver")
-        .ok()
-        .or_else(|| (own.is_file() || conda_install(&prefix, &["geckodriver"])).then_some(own))
-        .context("the smoke test needs geckodriver or micromamba on PATH")
+    if let Ok(installed) = which::which("geckodriver") {
+        return Ok(installed);
+    }
+    ensure!(
+        own.is_file() || conda_install(&prefix, &["geckodriver"]),
+        "the smoke test needs geckodriver or micromamba on PATH"
+    );
+    Ok(own)
 }
 
 fn set_up(engine: Engine, playwright: &mut Command) -> anyhow::Result<()> {
@@ -50,13 +55,16 @@ fn set_up(engine: Engine, playwright: &mut Command) -> anyhow::Result<()> {
             program("WebKitWebDriver", "webkit2gtk-driver")?;
             program("Xvfb", "xvfb")?;
         }
-        Engine::Chromium => _ = program("chromedriver", "chromium-driver")?,
+        Engine::Chromium => {
+            program("chromedriver", "chromium-driver")?;
+        }
     }
     Ok(())
 }
 
 pub fn play(only: Option<Engine>) -> anyhow::Result<()> {
-    let (mut playwright, site) = (Browser::set_up()?.playwright(), web::usual_folder());
+    let mut playwright = Browser::set_up()?.playwright();
+    let site = web::usual_folder();
     for &engine in only.as_ref().map_or(Engine::value_variants(), std::slice::from_ref) {
         set_up(engine, &mut playwright)?;
     }

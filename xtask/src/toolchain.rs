@@ -14,7 +14,7 @@ const CONDA_RUST: &str = "1.96.0";
 
 pub enum Toolchain {
     Own,
-    /// The programs of one from conda-forge.
+    /// The toolchain is from conda-forge, and its programs are in this folder.
     Conda(PathBuf),
 }
 
@@ -22,7 +22,7 @@ fn has_wasm(rustc: &mut Command) -> bool {
     output(rustc.args(["--print", "target-libdir", "--target", WASM])).is_some_and(|folder| Path::new(&folder).is_dir())
 }
 
-/// For tools that are too large to fetch again for each checkout.
+/// Returns the folder for tools that are too large to fetch again for each checkout.
 pub fn cache_folder() -> anyhow::Result<PathBuf> {
     let chosen = env::var_os("TESSERA_TOOLS").map(PathBuf::from);
     chosen
@@ -30,7 +30,7 @@ pub fn cache_folder() -> anyhow::Result<PathBuf> {
         .context("this user has no cache folder; set TESSERA_TOOLS")
 }
 
-/// Installs conda-forge packages into a folder; false if micromamba is missing or fails.
+/// Installs conda-forge packages into a folder. Returns false if micromamba is missing or fails.
 pub fn conda_install(prefix: &Path, packages: &[&str]) -> bool {
     let create = ["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"];
     which::which("micromamba")
@@ -60,12 +60,13 @@ impl Toolchain {
         bail!("Tessera's app needs Rust's wasm target: run `rustup target add {WASM}`, or put micromamba on PATH")
     }
 
-    /// Two compilers in one folder would keep rebuilding each other's work.
+    /// The wasm build has a folder of its own, because two compilers in one folder would keep rebuilding each other's
+    /// work.
     pub fn target_folder(&self) -> PathBuf {
         target().join("wasm")
     }
 
-    /// A cargo subcommand for the wasm target.
+    /// Makes the command for a cargo subcommand that builds for wasm.
     pub fn cargo(&self, subcommand: &str) -> anyhow::Result<Command> {
         let mut cargo = match self {
             Self::Own => cargo(""),
