@@ -1,0 +1,221 @@
+//! Keeps the lists of public records, newest first: one for each kind, and one for each user and kind.
+
+use std::fmt;
+use std::str::FromStr;
+
+use redb::ReadableTable;
+use serde::{Deserialize, Serialize};
+use tessera_engine::KINDS;
+use tessera_engine::Millis;
+use tessera_engine::account::Username;
+use tessera_engine::json::to_json;
+use tessera_engine::record::gallery::{Card, Cards, Search};
+use tessera_engine::record::{Content, Key, Publication};
+use tessera_engine::sync::Version;
+use tessera_engine::sync::wire::{PublicPage, PublicRecord};
+
+use super::tables::{Bytes, RowKind, Tables, account_row, decode, decode_u64, key_bytes, prefix_end};
+use super::{AccountId, ReadTables, StoreError, WriteTables};
+
+/// A list carries the bodies that are small enough to draw thumbnails from.
+const MAX_LISTED_BODY_BYTES: usize = 8 << 10;
+/// A search looks at no more than this many rows for one page, so a page may be short or empty.
+const MAX_SEARCHED: usize = 5_000;
+const ORDER_BYTES: usize = 16;
+
+/// A cursor names the last record of a page, by its place in the order and its account.
+#[derive(Clone, Copy)]
+pub struct ListCursor([u8; ORDER_BYTES + 16]);
+
+impl FromStr for ListCursor {
+    type Err = hex::FromHexError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        hex::FromHex::from_hex(text).map(Self)
+    }
+}
+
+impl fmt::Display for ListCursor {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&hex::encode(self.0))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct ListedRecord {
+    name: String,
+    /// A large record has its creation time, update time and title here, so that a list never has to read the record.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    large: Option<(Millis, Millis, Option<String>)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    card: Option<Card>,
+}
+
+fn public_content(version: &Version) -> Option<&Content> {
+    version.content.as_ref().filter(|content| content.is_public())
+}
+
+/// Returns the end of a listing's key, which is the same in both lists: the kind, the order and the account.
+fn listing(account: AccountId, kind: &str, created: u64, born: u64) -> Vec<u8> {
+    [kind.as_bytes(), &[0], &(!created).to_be_bytes(), &(!born).to_be_bytes(), &account.0].concat()
+}
+
+fn directory_key(listing: &[u8]) -> Vec<u8> {
+    [b"p", listing].concat()
+}
+
+fn publication_row(account: AccountId, publication: Publication, key: &[u8]) -> Vec<u8> {
+    account_row(account, RowKind::Publication, &[&publication.0.to_be_bytes(), key])
+}
+
+fn withdrawn_row(account: AccountId, publication: Publication) -> Vec<u8> {
+    account_row(account, RowKind::Withdrawn, &[&publication.0.to_be_bytes()])
+}
+
+impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
+    pub(super) fn public_names(&self, account: AccountId, kind: &str) -> Result<Vec<String>, StoreError> {
+        let listed = self.list::<ListedRecord>(&account_row(account, RowKind::Public, &[kind.as_bytes(), &[0]]))?;
+        Ok(listed.into_iter().map(|(_, listed)| listed.name).collect())
+    }
+
+    pub(super) fn published_by(&self, account: AccountId, publication: Publication) -> Result<Vec<Key>, StoreError> {
+        Ok(self.list(&publication_row(account, publication, &[]))?.into_iter().map(|(_, key)| key).collect())
+    }
+
+    pub(super) fn is_withdrawn(&self, account: AccountId, publication: Publication) -> Result<bool, StoreError> {
+        Ok(self.accounts.get(&withdrawn_row(account, publication)[..])?.is_some())
+    }
+
+    pub(super) fn withdrawn_publications(&self, account: AccountId) -> Result<Vec<Publication>, StoreError> {
+        self.keys(&account_row(account, RowKind::Withdrawn, &[]))?
+            .iter()
+            .map(|id| decode_u64(id).map(Publication))
+            .collect()
+    }
+}
+
+impl WriteTables<'_> {
+    pub(super) fn note_withdrawn(&mut self, account: AccountId, publication: Publication) -> Result<(), StoreError> {
+        self.accounts.insert(&withdrawn_row(account, publication)[..], &[][..])?;
+        Ok(())
+    }
+
+    pub(super) fn index_publication(
+        &mut self,
+        account: AccountId,
+        key: &Key,
+        version: &Version,
+    ) -> Result<(), StoreError> {
+        match version.publication(key) {
+            Some(publication) => self.put(&publication_row(account, publication, &key_bytes(key)), key),
+            None => Ok(()),
+        }
+    }
+
+    /// Updates the lists and the index of publications when a record changes from one version to the next.
+    pub(super) fn update_public_lists(
+        &mut self,
+        account: AccountId,
+        key: &Key,
+        born: u64,
+        old: Option<&Version>,
+        new: &Version,
+        cards: &Cards,
+    ) -> Result<(), StoreError> {
+        if let Some(publication) = old.and_then(|old| old.publication(key)) {
+            self.accounts.remove(&publication_row(account, publication, &key_bytes(key))[..])?;
+        }
+        self.index_publication(account, key, new)?;
+        let listing = |content: &Content| listing(account, &key.kind, content.created, born);
+        let old = old.and_then(public_content).map(listing);
+        let new = public_content(new);
+        if let Some(old) = old.filter(|old| new.is_none_or(|new| listing(new) != *old)) {
+            self.accounts.remove(&account_row(account, RowKind::Public, &[&old])[..])?;
+            self.directory.remove(&directory_key(&old)[..])?;
+        }
+        if let Some(content) = new {
+            let is_large = content.body.json().len() > MAX_LISTED_BODY_BYTES;
+            let large = is_large.then(|| (content.created, content.updated, content.title.clone()));
+            let card = cards.get(&key.kind, &content.body);
+            let listed = to_json(&ListedRecord { name: key.name.clone(), large, card });
+            let new = listing(content);
+            self.accounts.insert(&account_row(account, RowKind::Public, &[&new])[..], listed.as_bytes())?;
+            self.directory.insert(&directory_key(&new)[..], listed.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn unlist_all(&mut self, account: AccountId) -> Result<(), StoreError> {
+        let prefix = account_row(account, RowKind::Public, &[]);
+        for listed in self.accounts.range(&prefix[..]..&prefix_end(&prefix)[..])? {
+            self.directory.remove(&directory_key(&listed?.0.value()[prefix.len()..])[..])?;
+        }
+        Ok(())
+    }
+}
+
+impl ReadTables<'_> {
+    pub fn public_record(&self, user: &Username, key: &Key) -> Result<Option<PublicRecord>, StoreError> {
+        match self.account_named(user)?.filter(|(_, account)| !account.state.is_held) {
+            Some((id, account)) => self.read_public(id, account.username, key),
+            None => Ok(None),
+        }
+    }
+
+    fn read_public(&self, account: AccountId, owner: String, key: &Key) -> Result<Option<PublicRecord>, StoreError> {
+        let Some((_, entry)) = self.entry(account, key)? else { return Ok(None) };
+        Ok(public_content(&entry.version).cloned().map(|Content { body, title, created, updated, .. }| PublicRecord {
+            owner,
+            kind: entry.key.kind,
+            name: entry.key.name,
+            created,
+            updated,
+            title,
+            card: None,
+            body: Some(body),
+        }))
+    }
+
+    pub fn public_page(
+        &self,
+        kind: &str,
+        user: Option<&Username>,
+        after: Option<ListCursor>,
+        search: &Search,
+        limit: usize,
+    ) -> Result<PublicPage, StoreError> {
+        let mut page = PublicPage { records: Vec::new(), cursor: None };
+        let of_kind = [kind.as_bytes(), &[0]].concat();
+        let (table, prefix) = match user.map(|user| self.account_named(user)).transpose()? {
+            None => (&self.directory, directory_key(&of_kind)),
+            Some(Some((id, _))) => (&self.accounts, account_row(id, RowKind::Public, &[&of_kind])),
+            Some(None) => return Ok(page),
+        };
+        let first = after.map_or(prefix.clone(), |cursor| [&prefix[..], &cursor.0, &[0]].concat());
+        let mut last = None;
+        for (searched, listed) in table.range(&first[..]..&prefix_end(&prefix)[..])?.enumerate() {
+            if page.records.len() == limit || searched == MAX_SEARCHED {
+                page.cursor = last.map(|cursor: ListCursor| cursor.to_string());
+                break;
+            }
+            let (listing, listed) = listed?;
+            let damaged = || StoreError::damaged("the list of public records");
+            let cursor = ListCursor(listing.value()[prefix.len()..].try_into().map_err(|_| damaged())?);
+            let id = AccountId::from_bytes(&cursor.0[ORDER_BYTES..])?;
+            let ListedRecord { name, large, card } = decode(listed.value())?;
+            let kind = kind.to_owned();
+            last = Some(cursor);
+            let Some(owner) = self.shown_account(id)?.map(|account| account.username) else { continue };
+            if card.is_none() && KINDS.has_gallery(&kind) || !search.finds(&owner, &name, card.as_ref()) {
+                continue;
+            }
+            page.records.push(match large {
+                Some((created, updated, title)) => {
+                    PublicRecord { owner, kind, name, created, updated, title, card, body: None }
+                }
+                None => PublicRecord { card, ..self.read_public(id, owner, &Key { kind, name })?.ok_or_else(damaged)? },
+            });
+        }
+        Ok(page)
+    }
+}
