@@ -1,12 +1,21 @@
-// Gomoku's board, used as a player would use it.
+// Uses Gomoku's board as a player would.
 import { expect, type Locator } from '@playwright/test';
 import type { Player } from './player';
 
-/** The board's side and its margins, in cells. */
-const [SIDE, LEFT, TOP] = [15.8, 1.15, 0.65];
+// These lengths are in cells, as in the app's model/geometry.rs.
+const BOARD_SIDE = 15.8;
+const LEFT_MARGIN = 1.15;
+const TOP_MARGIN = 0.65;
 
+/** Splits a string of moves into the names of its points. */
 export const names = (moves: string): string[] => moves.match(/[a-o]\d+/g) ?? [];
-export const fractions = (name: string): [number, number] => [(name.charCodeAt(0) - 97 + LEFT) / SIDE, (15 - Number(name.slice(1)) + TOP) / SIDE];
+
+/** Gives the place of a point as fractions of the board's width and height. */
+export function fractions(name: string): [number, number] {
+  const column = name.charCodeAt(0) - 'a'.charCodeAt(0);
+  const row = 15 - Number(name.slice(1));
+  return [(column + LEFT_MARGIN) / BOARD_SIDE, (row + TOP_MARGIN) / BOARD_SIDE];
+}
 
 /** White leaves a three alone, and Black misses the win before finding it. */
 export const FLAWED = 'c3d4d3e5e3n14a15l14o1a8f3g3b3';
@@ -49,7 +58,8 @@ export class Gomoku {
   }
 
   async touch(name: string, how: 'click' | 'tap' = 'click'): Promise<void> {
-    const [{ width }, [x, y]] = [(await this.board.boundingBox())!, fractions(name)];
+    const { width } = (await this.board.boundingBox())!;
+    const [x, y] = fractions(name);
     await this.board[how]({ position: { x: x * width, y: y * width } });
   }
 
@@ -62,18 +72,19 @@ export class Gomoku {
     }
   }
 
-  /** What the canvas shows a little to the right of a point, in cells. */
-  colourAt(name: string, aside = 0): Promise<string> {
+  /** Names the colour that the canvas shows at a point, or some cells to the right of it. */
+  colourAt(name: string, cellsToTheRight = 0): Promise<string> {
     const [across, down] = fractions(name);
     return this.board.evaluate(
       (canvas: HTMLCanvasElement, [x, y]) => {
-        const [red, green, blue, alpha] = canvas.getContext('2d')!.getImageData(x * canvas.width, y * canvas.height, 1, 1).data;
+        const pixel = canvas.getContext('2d')!.getImageData(x * canvas.width, y * canvas.height, 1, 1);
+        const [red, green, blue, alpha] = pixel.data;
         if (alpha < 250) return 'wood';
         if (red > 170 && green < 60) return 'red';
         if (blue > 150 && red < 60) return 'blue';
         return Math.min(red, green, blue) > 190 ? 'white' : Math.max(red, green, blue) < 75 ? 'black' : 'other';
       },
-      [across + aside / SIDE, down],
+      [across + cellsToTheRight / BOARD_SIDE, down],
     );
   }
 

@@ -1,4 +1,4 @@
-// People in Gomoku's rooms: one at a browser, and one at `nc`.
+// Plays the people in Gomoku's rooms, who sit at a browser or at `nc`.
 import { connect, type Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { expect, type Locator } from '@playwright/test';
@@ -25,14 +25,14 @@ export class Online extends Gomoku {
     await expect(this.board).toBeVisible();
   }
 
-  /** Waits for a game to begin. */
+  /** Waits for a game to begin, and tells this player's colour. */
   async isBlack(): Promise<boolean> {
     await expect(this.status).toContainText('You are');
     return (await this.status.textContent())!.includes('You are Black');
   }
 }
 
-/** Black and White. */
+/** Waits for a game to begin, and gives its players with Black first. */
 export async function byColour(one: Online, other: Online): Promise<[Online, Online]> {
   return (await one.isBlack()) ? [one, other] : [other, one];
 }
@@ -52,11 +52,9 @@ export class Netcat {
   }
 
   async until(pattern: RegExp): Promise<string> {
-    for (let line = await this.lines.next(); !line.done; line = await this.lines.next()) if (pattern.test(line.value)) return line.value;
+    for (let line = await this.lines.next(); !line.done; line = await this.lines.next()) {
+      if (pattern.test(line.value)) return line.value;
+    }
     throw new Error(`closed before ${pattern}`);
-  }
-
-  hangUp(): void {
-    this.socket.destroy();
   }
 }

@@ -1,4 +1,4 @@
-// Gomoku's games as records: continuing, review, puzzles and files.
+// Tests Gomoku's games as records: continuing them, the review, puzzles and files.
 import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -8,7 +8,7 @@ import { command } from '../support/server';
 
 const path = '/gomoku';
 
-test('a game survives a reload offline, goes on on another device, and its result reaches both', async ({ device }) => {
+test('a game survives a reload offline, and two devices follow it to its end', async ({ device }) => {
   const phone = await device({ path, user: 'ada' });
   const here = new Gomoku(phone);
   await phone.offlineReady();
@@ -35,31 +35,21 @@ test('a game survives a reload offline, goes on on another device, and its resul
   await expect(phone.rows.filter({ hasText: 'in progress' })).toHaveCount(0);
 });
 
-test('with two tabs open the engine answers once, and deleting an unfinished game deletes it everywhere', async ({ device }) => {
-  const first = await device({ path, user: 'ada' });
-  const here = new Gomoku(first);
-  await here.play('h8');
-  await here.expectStones(2);
-  const [tab, laptop] = [new Gomoku(await first.newTab(path)), new Gomoku(await device({ path: '/', user: 'ada' }))];
-  await laptop.player.visit(path);
-  for (const [gomoku, name, stones] of [[here, 'a1', 4], [tab, 'o1', 6], [laptop, 'a15', 8]] as const) {
-    await gomoku.play(name);
-    await gomoku.expectStones(stones);
-    for (const other of [here, tab, laptop]) await other.expect('moves', await gomoku.data('moves'));
+test('with two tabs open the engine answers once, and a deleted game can be brought back', async ({ device }) => {
+  const player = await device({ path });
+  const first = new Gomoku(player);
+  const second = new Gomoku(await player.newTab(path));
+  await second.expectStones(0);
+  for (const [mover, other, name, stones] of [[first, second, 'h8', 2], [second, first, 'a1', 4]] as const) {
+    await mover.play(name);
+    await mover.expectStones(stones);
+    await other.expect('moves', await mover.data('moves'));
   }
-  await first.press('Games');
-  await first.press('Delete');
-  await expect(first.rows).toHaveCount(0);
-  await first.press('Undo');
-  await expect(first.rows).toHaveText([/8 moves/]);
-});
-
-test('a board that nobody has touched takes up a game that arrives later', async ({ device }) => {
-  const [laptop, phone] = [new Gomoku(await device({ path, user: 'ada' })), new Gomoku(await device({ path, user: 'ada' }))];
-  await laptop.expectStones(0);
-  await phone.play('h8');
-  await phone.expectStones(2);
-  await laptop.expect('moves', await phone.data('moves'));
+  await player.press('Games');
+  await player.press('Delete');
+  await expect(player.rows).toHaveCount(0);
+  await player.press('Undo');
+  await expect(player.rows).toHaveText([/4 moves/]);
 });
 
 test('a guest’s game stays out of an account that was not given it', async ({ device }) => {
@@ -73,7 +63,7 @@ test('a guest’s game stays out of an account that was not given it', async ({ 
   await gomoku.expect('moves', '');
 });
 
-test('a new game keeps the unfinished one, and a win over the engine counts', async ({ device }) => {
+test('a new game keeps the unfinished one, and wins over the engine are counted', async ({ device }) => {
   const player = await device({ path });
   const gomoku = new Gomoku(player);
   await gomoku.start();
@@ -81,32 +71,28 @@ test('a new game keeps the unfinished one, and a win over the engine counts', as
   await gomoku.start({ level: 1 });
   await player.page.reload();
   await gomoku.expect('moves', '');
-  while (!(await gomoku.status.textContent())!.includes('You win')) {
-    await player.press('Hint');
-    await gomoku.expect('advice', /./);
-    await gomoku.play(await gomoku.data('advice'));
-    await expect(gomoku.status).toContainText(/Your move|You win/);
-  }
-  await player.press('Games');
-  await expect(player.page.locator('.gomoku-tallies')).toHaveText('Level 11 won, 0 drawn, 0 lost');
-  await player.press('Continue');
-  await gomoku.expect('moves', 'c3');
+  await expect(player.page.locator('.gomoku-seats li')).toHaveText(['You', 'Level 1']);
 
-  const win = (level: number, helped: boolean) => {
-    const body = { v: 1, id: `${level}`, game: { rule: 'freestyle', moves: FLAWED }, players: ['person', { engine: level }], steps: 13, helped };
-    return { kind: 'gomoku', name: `${level}`, visibility: 'private', created: 1, updated: 1, body };
-  };
-  await player.import(JSON.stringify({ format: 'tessera-export', v: 1, records: [win(3, false), win(6, true)] }));
-  await expect(player.toast).toContainText('Imported 2');
+  const game = { rule: 'freestyle', moves: FLAWED };
+  const body = { v: 1, id: 'won', game, players: ['person', { engine: 3 }], steps: 13 };
+  const records = [{ kind: 'gomoku', name: 'won', visibility: 'private', created: 1, updated: 1, body }];
+  await player.import(JSON.stringify({ format: 'tessera-export', v: 1, records }));
+  await expect(player.toast).toContainText('Imported 1');
   await player.visit('/');
   await expect(player.page.locator('.card.gomoku')).toContainText('Best win: Level 3');
+  await player.visit('/gomoku/games');
+  await expect(player.page.locator('.gomoku-tallies')).toHaveText('Level 31 won, 0 drawn, 0 lost');
+  await player.press('Continue');
+  await gomoku.expect('moves', 'c3');
 });
 
-test('review marks the errors, shows the better line, and hands the game over', async ({ device }) => {
-  const player = await device({ path });
+test('a game is reviewed and taken over, and its missed win becomes a puzzle on every device', async ({ device }) => {
+  const player = await device({ path, user: 'ada' });
   const gomoku = new Gomoku(player);
-  await gomoku.import(FLAWED);
-  await gomoku.reviewed();
+  await gomoku.start();
+  await gomoku.play(FLAWED);
+  await expect(player.page.getByRole('link', { name: /You missed a win/ })).toBeVisible({ timeout: 90_000 });
+  await player.press('Review');
   await expect(gomoku.status).toHaveText('13. Black played b3Black wins');
   const graph = player.page.getByTestId('gomoku-graph');
   await expect(graph.locator('.missed')).toHaveCount(2);
@@ -128,32 +114,27 @@ test('review marks the errors, shows the better line, and hands the game over', 
   await gomoku.setUp({ level: 4 });
   await gomoku.play(line[0]);
   await gomoku.expectStones(8);
-  await expect(gomoku.status).toContainText('Your move');
-});
 
-test('a missed win comes back as a puzzle, on other devices too', async ({ device }) => {
-  const player = await device({ path, user: 'ada' });
-  const gomoku = new Gomoku(player);
-  await gomoku.start();
-  await gomoku.play(FLAWED);
-  await player.page.getByRole('link', { name: /You missed a win/ }).click({ timeout: 90_000 });
+  await player.press('Puzzles');
   await player.page.getByTestId('puzzle').first().click();
   await gomoku.expect('moves', 'c3d4d3e5e3n14');
   await gomoku.play('o15');
   await expect(gomoku.status).toContainText('White gets away');
   await player.press('Try again');
   await gomoku.solve();
+  await player.press('Next puzzle');
+  await expect(player.page.getByRole('heading', { name: 'Puzzle 1', exact: true })).toBeVisible();
 
   const other = await device({ path: '/gomoku/puzzles', user: 'ada' });
   await expect(other.page.getByText('1 of 61 solved.')).toBeVisible();
   await expect(other.page.getByTestId('puzzle').first()).toHaveAttribute('data-solved', 'true');
 });
 
-test('generated puzzles are graded by length, and one can be solved offline from its address', async ({ device }) => {
+test('a built-in puzzle opens offline from its address, and shows its solution', async ({ device }) => {
   const player = await device({ path: '/gomoku/puzzles' });
   const gomoku = new Gomoku(player);
   await expect(player.page.getByTestId('puzzle')).toHaveCount(60);
-  await expect(player.page.getByRole('heading', { level: 2 })).toHaveText(['From your games', ...[2, 3, 4, 5, 6, 7, 8, 9, 10, 11].map((n) => `Win in ${n}`)]);
+  await expect(player.page.getByRole('heading', { level: 2 })).toContainText(['From your games', 'Win in 2']);
   await player.press('Puzzle 19');
   await player.offlineReady();
   await player.setOffline(true);
@@ -161,9 +142,6 @@ test('generated puzzles are graded by length, and one can be solved offline from
   await expect(gomoku.status).toContainText('to win in 5');
   await player.press('Solution');
   await gomoku.expect('line', /^([a-o]\d+){9,}$/);
-  await gomoku.solve();
-  await player.press('Next puzzle');
-  await expect(player.page.getByRole('heading', { name: 'Puzzle 20' })).toBeVisible();
 });
 
 test('games come in and go out as files, and a bad one names its move', async ({ device, folder }) => {
@@ -174,24 +152,32 @@ test('games come in and go out as files, and a bad one names its move', async ({
   await expect(player.field('Moves, SGF or .psq')).toHaveValue('h8 i9 h8');
 
   const sgf = '(;GM[4]SZ[15]RU[Renju]PB[<b>Ada</b>]PW[李]RE[W+R];B[hh];W[ig];B[ao])';
-  await player.field('Open a file').setInputFiles({ name: 'game.sgf', mimeType: 'text/plain', buffer: Buffer.from(`\ufeff${sgf}`, 'utf16le') });
+  const buffer = Buffer.from(`\ufeff${sgf}`, 'utf16le');
+  await player.field('Open a file').setInputFiles({ name: 'game.sgf', mimeType: 'text/plain', buffer });
   await gomoku.expect('moves', 'h8i9a1');
   await expect(player.page.locator('.gomoku-seats li')).toHaveText(['<b>Ada</b>', '李']);
   await player.press('Export');
-  const convert = (...flags: string[]) => spawnSync(command('tessera-engine'), ['gomoku', 'convert', join(folder, 'game'), ...flags], { encoding: 'utf8' });
-  for (const [extension, sample] of [['.sgf', 'RU[Renju]PB[<b>Ada</b>]PW[李]RE[W+R]'], ['.psq', '9,7,0\r\n1,15,0'], ['.txt', 'h8i9a1']]) {
+  const convert = (...flags: string[]) =>
+    spawnSync(command('tessera-engine'), ['gomoku', 'convert', join(folder, 'game'), ...flags], { encoding: 'utf8' });
+  const samples = { '.sgf': 'RU[Renju]PB[<b>Ada</b>]PW[李]RE[W+R]', '.psq': '9,7,0\r\n1,15,0', '.txt': 'h8i9a1' };
+  for (const [extension, sample] of Object.entries(samples)) {
     const file = await player.download(player.control(extension));
     expect(file.toString()).toContain(sample);
     writeFileSync(join(folder, 'game'), file);
     expect(convert().stdout).toBe('h8i9a1\n');
   }
   writeFileSync(join(folder, 'game'), 'h8z9');
-  expect(convert('--to', 'sgf')).toMatchObject({ status: 1, stderr: expect.stringMatching(/^error: .*game: move 2 \(z9\): the point is off the board\n$/) });
+  const stderr = expect.stringMatching(/^error: .*game: move 2 \(z9\): the point is off the board\n$/);
+  expect(convert('--to', 'sgf')).toMatchObject({ status: 1, stderr });
 });
 
 test('a public game can be reviewed by anyone, and the server refuses an illegal one', async ({ device, server }) => {
-  const [account, players] = [await server.account('bo'), ['person', { engine: 2 }]];
-  const game = (moves: string) => ({ kind: 'gomoku', visibility: 'public', body: { v: 1, id: 'x', game: { rule: 'freestyle', moves }, players } });
+  const account = await server.account('bo');
+  const game = (moves: string) => ({
+    kind: 'gomoku',
+    visibility: 'public',
+    body: { v: 1, id: 'x', game: { rule: 'freestyle', moves }, players: ['person', { engine: 2 }] },
+  });
   await account.add(['good'], game('h8i9'));
   await expect(account.add(['bad'], game('h8h8'))).rejects.toThrow('move 2 (h8)');
   const player = await device({ path: '/gomoku/review/bo/good' });

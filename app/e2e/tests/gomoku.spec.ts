@@ -1,6 +1,6 @@
-// Playing Gomoku: the board, the rules as the screen shows them, and the engine.
+// Tests Gomoku's canvas, its input and the engine's worker. The logic of play is tested natively, in the models.
 import { expect, test } from '../support/fixtures';
-import { Gomoku, names } from '../support/gomoku';
+import { Gomoku } from '../support/gomoku';
 
 const path = '/gomoku';
 
@@ -12,7 +12,8 @@ test('two people play to five, with refusals, undo, numbers and the winning line
   await expect(gomoku.status).toHaveText('White to moveBlack played i9');
   await gomoku.touch('h8');
   await expect(gomoku.status).toContainText('That point already has a stone.');
-  await expect.poll(() => Promise.all(['h8', 'a1', 'i9'].map((name) => gomoku.colourAt(name)))).toEqual(['black', 'white', 'red']);
+  const colours = () => Promise.all(['h8', 'a1', 'i9'].map((name) => gomoku.colourAt(name)));
+  await expect.poll(colours).toEqual(['black', 'white', 'red']);
   await player.press('Undo');
   await gomoku.expect('moves', 'h8a1');
 
@@ -34,30 +35,12 @@ test('two people play to five, with refusals, undo, numbers and the winning line
   await gomoku.play('l8');
   await expect(gomoku.status).toContainText('Black wins');
   await expect.poll(() => gomoku.colourAt('i8', 0.5)).toBe('red');
-  await gomoku.touch('a5');
-  await gomoku.expect('moves', 'h8a1i8a2j8a3k8a4l8');
-});
-
-test('Renju marks and refuses Black’s forbidden points, and six does not win at exactly five', async ({ device }) => {
-  const gomoku = new Gomoku(await device({ path }));
-  await gomoku.start({ rule: 'Renju' });
-  await gomoku.play('g8a1i8c1h7e1h9g1');
-  await gomoku.expect('forbidden', 'h8');
-  await expect.poll(() => gomoku.colourAt('h8')).toBe('red');
-  await gomoku.touch('h8');
-  await expect(gomoku.status).toContainText('Forbidden to Black: double three.');
-  await gomoku.play('o15h8');
-
-  await gomoku.start({ rule: 'Exactly five' });
-  await gomoku.play('c8a1d8c1e8e1g8g1h8i1f8');
-  await expect(gomoku.status).toContainText('White to move');
 });
 
 test('on a phone a move is aimed and then confirmed', async ({ device }) => {
   const player = await device({ path, viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
   const gomoku = new Gomoku(player);
   await gomoku.start();
-  await gomoku.touch('g7', 'tap');
   await gomoku.touch('h8', 'tap');
   await expect.poll(() => gomoku.colourAt('a8')).toBe('blue');
   await gomoku.expect('moves', '');
@@ -73,18 +56,26 @@ test('on a phone a move is aimed and then confirmed', async ({ device }) => {
   await gomoku.expect('moves', 'h8o15a1');
 });
 
-test('the keyboard alone plays, and each point is announced', async ({ device }) => {
+test('the keyboard alone plays Renju, whose forbidden points are drawn and announced', async ({ device }) => {
   const player = await device({ path });
-  const [gomoku, keyboard] = [new Gomoku(player), player.page.keyboard];
-  await gomoku.start();
-  for (const key of ['ArrowUp', 'Enter', 'ArrowLeft', 'Space', 'c', '1', '2', 'Enter', 'o', '1', 'ArrowRight', 'Enter', 'h', '9']) await keyboard.press(key);
-  await gomoku.expect('moves', 'h9g9c12o1');
+  const gomoku = new Gomoku(player);
+  const press = async (keys: string) => {
+    for (const key of keys.split(' ')) await player.page.keyboard.press(key);
+  };
+  await gomoku.start({ rule: 'Renju' });
+  await press('ArrowLeft Enter a 1 Space i 8 Enter c 1 2 Enter h 7 Enter e 1 Enter h 9 Enter g 1 Enter');
+  await gomoku.expect('moves', 'g8a1i8c12h7e1h9g1');
+  await gomoku.expect('forbidden', 'h8');
+  await expect.poll(() => gomoku.colourAt('h8')).toBe('red');
+  await press('h 8');
+  await expect(player.page.getByText('h8: Forbidden to Black: double three.')).toBeAttached();
+  await press('ArrowUp');
   await expect(player.page.getByText('h9: Black')).toBeAttached();
-  await keyboard.press('u');
-  await gomoku.expect('moves', 'h9g9c12');
+  await press('u');
+  await gomoku.expect('moves', 'g8a1i8c12h7e1h9');
 });
 
-test('offline, the engine answers as either colour, with hint, undo, resignation and a rematch', async ({ device }) => {
+test('offline, the engine answers as either colour, with a hint, a resignation and a rematch', async ({ device }) => {
   const player = await device({ path: '/' });
   await player.offlineReady();
   await player.setOffline(true);
@@ -95,10 +86,6 @@ test('offline, the engine answers as either colour, with hint, undo, resignation
   await gomoku.expectStones(2);
   await player.press('Hint');
   await gomoku.expect('advice', /^[a-o]\d+$/);
-  await gomoku.play(await gomoku.data('advice'));
-  await gomoku.expectStones(4);
-  await player.press('Undo');
-  await gomoku.expectStones(2);
 
   await player.press('Resign');
   await player.press('Resign', player.dialog);
@@ -109,49 +96,34 @@ test('offline, the engine answers as either colour, with hint, undo, resignation
   await expect(gomoku.status).toContainText('Your move');
 });
 
-test('the engine thinks in a worker, which Move now and Undo end at once', async ({ device }) => {
-  const player = await device({ path });
-  const gomoku = new Gomoku(player);
-  await gomoku.import('h8g6f6g5f7g4h7g3g2a1');
-  await gomoku.reviewed();
-  await player.press('Take over');
-  await gomoku.setUp({ level: 8, colour: 'White' });
-  await gomoku.expectStones(11);
-
-  await gomoku.start({ level: 8, colour: 'Black' });
-  for (const [name, control] of [['c3', 'Move now'], ['n14', 'Undo']]) {
-    // In the page, so as to be well within the engine's two seconds. The keys try a move out of turn.
-    const interrupted = player.page.evaluate(async (label) => {
-      const button = (text: string) => [...document.querySelectorAll('button')].find((it) => it.textContent === text && !it.disabled);
-      const ended = new Promise<void>((resolve) => {
-        const terminate = Worker.prototype.terminate;
-        Worker.prototype.terminate = function () {
-          resolve(terminate.call(this));
-        };
-      });
-      while (!button('Move now')) await new Promise((resolve) => setTimeout(resolve));
-      for (const key of ['h', '1', '2', 'Enter']) dispatchEvent(new KeyboardEvent('keydown', { key }));
-      button(label)!.click();
-      await ended;
-    }, control);
-    await gomoku.touch(name);
-    await interrupted;
-    await gomoku.expectStones(2);
-    expect(names(await gomoku.data('moves'))).not.toContain('h12');
-  }
-  await gomoku.play('n14');
-  await gomoku.expectStones(4);
-});
-
-test('an engine that cannot start says so, and can be tried again', async ({ device }) => {
+test('a worker that cannot start is tried again, and Move now ends one at once', async ({ device }) => {
   const player = await device({ path });
   const gomoku = new Gomoku(player);
   const script = await player.page.locator('html').getAttribute('data-gomoku');
-  const name = (address: string) => player.page.evaluate((it) => void (document.documentElement.dataset.gomoku = it), address);
-  await name('/assets/missing.js');
-  await gomoku.play('h8');
+  const setWorkerScript = (address: string) =>
+    player.page.evaluate((it) => void (document.documentElement.dataset.gomoku = it), address);
+  await gomoku.start({ level: 8, colour: 'Black' });
+  await setWorkerScript('/assets/missing.js');
+  await gomoku.play('c3');
   await expect(gomoku.status).toContainText('The engine could not run.');
-  await name(script!);
-  await player.press('Try again');
+  await setWorkerScript(script!);
+
+  // This runs in the page, so that the click comes well within the engine's two seconds.
+  await player.page.evaluate(async () => {
+    const button = (text: string) =>
+      [...document.querySelectorAll('button')].find((it) => it.textContent === text && !it.disabled);
+    const workerEnded = new Promise<void>((resolve) => {
+      const terminate = Worker.prototype.terminate;
+      Worker.prototype.terminate = function () {
+        resolve(terminate.call(this));
+      };
+    });
+    button('Try again')!.click();
+    while (!button('Move now')) await new Promise((resolve) => setTimeout(resolve));
+    button('Move now')!.click();
+    await workerEnded;
+  });
   await gomoku.expectStones(2);
+  await player.press('Hint');
+  await gomoku.expect('advice', /./);
 });

@@ -1,4 +1,4 @@
-//! The Gomoku engine's worker. It does one job at a time, to its end: the page interrupts it by ending the worker.
+//! The Gomoku engine's worker. It runs each job to its end, so the page interrupts a job by ending the worker.
 //! Natively this builds to nothing.
 
 #[cfg(target_arch = "wasm32")]
@@ -11,16 +11,17 @@ mod host {
     use wasm_bindgen::prelude::*;
 
     thread_local! {
+        /// The engine is kept between jobs, because what it has searched for one helps with the next.
         static ENGINE: RefCell<Engine> = RefCell::new(Engine::new(TABLE_BYTES));
     }
 
     #[wasm_bindgen]
     pub fn receive(json: &str, _attachment: JsValue) -> Result<(), JsValue> {
         let clock = scope().performance().ok_or("no clock")?;
-        let (start, job) = (clock.now(), serde_json::from_str::<Job>(json).map_err(|error| error.to_string())?);
-        ENGINE.with_borrow_mut(|engine| {
-            job.run(engine, &|| (clock.now() - start) as u32, &mut |report| post(&report, &[]))
-        });
+        let started_at = clock.now();
+        let elapsed_ms = || (clock.now() - started_at) as u32;
+        let job: Job = serde_json::from_str(json).map_err(|error| error.to_string())?;
+        ENGINE.with_borrow_mut(|engine| job.run(engine, &elapsed_ms, &mut |report| post(&report, &[])));
         Ok(())
     }
 }

@@ -12,7 +12,8 @@ use super::screens::play::Gomoku;
 use super::screens::puzzle::GomokuPuzzle;
 use super::screens::puzzles::GomokuPuzzles;
 use super::screens::review::{GomokuReview, OwnGomokuReview};
-use super::screens::{card, files, online, paint, preferences, statistics};
+use super::screens::thumbnail::thumbnail;
+use super::screens::{card, import, online, preferences, statistics};
 use crate::kit::game::Game;
 
 pub const GAME: Game = Game {
@@ -25,12 +26,12 @@ pub const GAME: Game = Game {
     preferences: preferences::ALL,
     workers: &["gomoku"],
     statistics: || rsx! { statistics::Statistics {} },
-    moments: statistics::moments,
+    moments: statistics::times_played,
     endings: &["psq", "sgf"],
-    open_file: files::open,
+    open_file: import::open_file,
     thumbnail: |body| {
         let game = record::decode(body).map(|it| it.game).or_else(|_| record::decode_puzzle(body).map(|it| it.game));
-        Some(paint::thumbnail(&game.ok()?))
+        Some(thumbnail(&game.ok()?))
     },
     open: |owner, key| match key.kind.as_str() {
         kind if kind == RESULT.id => review_route(owner, &key.name),
@@ -40,7 +41,7 @@ pub const GAME: Game = Game {
     resume: online::resume,
     // Every move is saved as it is made.
     pause: || {},
-    logout_warning: || online::is_account_playing().then(msg::log_out_live_game),
+    logout_warning: || online::is_any_tab_playing().then(msg::log_out_live_game),
     editors: &[],
 };
 

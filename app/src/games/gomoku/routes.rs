@@ -18,7 +18,7 @@ routes! {
     }
 }
 
-/// Where the review of a game is shown. A guest's has no owner.
+/// Returns the address of a game's review. A guest's game has no owner.
 pub fn review_route(owner: Option<&str>, name: &str) -> Address {
     match owner {
         Some(owner) => Route::GomokuReview { user: owner.into(), name: name.into() }.into(),

@@ -1,47 +1,55 @@
 //! Gives jobs to the engine's workers.
 
-use std::cell::RefCell;
-
-use tessera_app::platform::worker;
+use tessera_app::platform::worker::Link;
 use tessera_gomoku::Game;
 use tessera_gomoku::job::{Job, Report, Task};
+use wasm_bindgen::JsValue;
 
-type Link = worker::Link<Report>;
+use crate::kit::session::scope::Scope;
 
-thread_local! {
-    /// The worker of the last job that ran to its end. What it has searched helps with the next.
-    static IDLE: RefCell<Option<Link>> = const { RefCell::new(None) };
+/// The worker of the last job that ran to its end is kept, because what it has searched helps with the next job.
+#[derive(Default)]
+struct IdleWorker(Option<Link<Report>>);
+
+/// Dropping a job before its end stops its worker at once.
+pub struct EngineJob {
+    worker: Option<Link<Report>>,
+    is_complete: bool,
 }
 
-/// A job that is being done. Dropping it before its end stops the worker at once.
-pub struct Run {
-    link: Option<Link>,
-    pub is_done: bool,
-}
-
-impl Run {
+impl EngineJob {
     pub fn start(game: Game, task: Task) -> Self {
-        let link = IDLE.take().or_else(|| Link::start("gomoku"));
-        link.as_ref().inspect(|link| link.send(&Job { game, task }, &wasm_bindgen::JsValue::NULL));
-        Self { link, is_done: false }
+        let IdleWorker(idle) = Scope::Player.cell().take();
+        let worker = idle.or_else(|| Link::start("gomoku"));
+        if let Some(worker) = &worker {
+            worker.send(&Job { game, task }, &JsValue::NULL);
+        }
+        Self { worker, is_complete: false }
     }
 
-    /// `None` once the job is done, or the worker has failed.
-    pub async fn next(&mut self) -> Option<Report> {
-        match self.link.as_mut()?.next().await {
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    /// Returns `None` once the job is complete or the worker has failed.
+    pub async fn next_report(&mut self) -> Option<Report> {
+        match self.worker.as_mut()?.next().await {
             Some(Report::Done) => {
-                self.is_done = true;
-                IDLE.set(self.link.take());
+                self.is_complete = true;
+                Scope::Player.cell().replace(IdleWorker(self.worker.take()));
                 None
             }
-            None => self.link.take().and(None),
-            report => report,
+            Some(report) => Some(report),
+            None => {
+                self.worker = None;
+                None
+            }
         }
     }
 
-    pub async fn last(mut self) -> Option<Report> {
+    pub async fn last_report(mut self) -> Option<Report> {
         let mut last = None;
-        while let Some(report) = self.next().await {
+        while let Some(report) = self.next_report().await {
             last = Some(report);
         }
         last

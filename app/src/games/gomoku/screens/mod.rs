@@ -1,23 +1,28 @@
-//! What Gomoku shows, and how it reaches the browser.
+//! What Gomoku shows, and how its models reach the browser.
 #![cfg(target_arch = "wasm32")]
 
-pub mod board;
+mod board;
 pub mod card;
-pub mod coach;
-pub mod engine;
-pub mod files;
+mod coach;
+mod controls;
+mod dialogs;
+mod engine;
+mod export;
 pub mod games;
-pub mod graph;
-pub mod keys;
+mod graph;
+pub mod import;
+mod keys;
 pub mod online;
-pub mod options;
-pub mod paint;
+mod painter;
 pub mod play;
+mod play_state;
 pub mod preferences;
 pub mod puzzle;
+mod puzzle_records;
 pub mod puzzles;
 pub mod review;
-pub mod session;
-pub mod shelf;
+mod saved_games;
+mod sound;
 pub mod statistics;
-pub mod words;
+pub mod thumbnail;
+mod words;

@@ -2,7 +2,7 @@
 
 use crate::kit::preferences::Preference;
 
-pub static GOMOKU_NUMBERS: Preference = Preference::one_of("gomoku-numbers", &["off", "on"]);
-pub static GOMOKU_CONFIRM: Preference = Preference::one_of("gomoku-confirm", &["auto", "on", "off"]);
+pub static MOVE_NUMBERS: Preference = Preference::one_of("gomoku-numbers", &["off", "on"]);
+pub static CONFIRM_MOVES: Preference = Preference::one_of("gomoku-confirm", &["auto", "on", "off"]);
 
-pub const ALL: &[&Preference] = &[&GOMOKU_NUMBERS, &GOMOKU_CONFIRM];
+pub const ALL: &[&Preference] = &[&MOVE_NUMBERS, &CONFIRM_MOVES];

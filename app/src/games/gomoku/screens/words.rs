@@ -2,29 +2,43 @@
 
 use tessera_gomoku::format::{FileError, Flaw};
 use tessera_gomoku::record::{Player, Sheet};
-use tessera_gomoku::{Foul, Level, Outcome, Refusal, Rule, Stone};
+use tessera_gomoku::{Foul, Game, Level, Outcome, Point, Refusal, Rule, Stone};
 
+use crate::games::gomoku::model::puzzle_list::ListedPuzzle;
 use crate::games::gomoku::msg;
 use crate::kit::text::number;
 
+/// A record's title has at most 100 characters, and holds two names.
+const MAX_NAME_CHARS_IN_TITLE: usize = 32;
+
 pub fn colour(stone: Stone) -> &'static str {
-    [msg::gomoku_black, msg::gomoku_white][stone as usize]()
+    match stone {
+        Stone::Black => msg::gomoku_black(),
+        Stone::White => msg::gomoku_white(),
+    }
 }
 
 pub fn rule(rule: Rule) -> &'static str {
-    [msg::gomoku_freestyle, msg::gomoku_exact, msg::gomoku_renju][rule as usize]()
+    match rule {
+        Rule::Freestyle => msg::gomoku_freestyle(),
+        Rule::Exact => msg::gomoku_exact(),
+        Rule::Renju => msg::gomoku_renju(),
+    }
 }
 
 pub fn rule_hint(rule: Rule) -> &'static str {
-    [msg::gomoku_freestyle_hint, msg::gomoku_exact_hint, msg::gomoku_renju_hint][rule as usize]()
+    match rule {
+        Rule::Freestyle => msg::gomoku_freestyle_hint(),
+        Rule::Exact => msg::gomoku_exact_hint(),
+        Rule::Renju => msg::gomoku_renju_hint(),
+    }
 }
 
 pub fn level(level: Level) -> String {
     msg::gomoku_level_number(level.number().into())
 }
 
-/// With what it is like to play.
-pub fn level_in_full(chosen: Level) -> String {
+pub fn level_with_description(chosen: Level) -> String {
     let name = msg::gomoku_level_names().split(';').nth(usize::from(chosen.number()) - 1);
     format!("{} · {}", level(chosen), name.unwrap_or_default().trim())
 }
@@ -38,15 +52,26 @@ pub fn player(sheet: &Sheet, stone: Stone) -> String {
     }
 }
 
-/// The same for someone else's eyes, to whom the player is not "you".
-pub fn public_player(sheet: &Sheet, stone: Stone, owner: Option<&str>) -> String {
+/// Names a player for a reader who does not own the record, and to whom its owner is not "you".
+pub fn player_for_others(sheet: &Sheet, stone: Stone, owner: Option<&str>) -> String {
     if sheet.own() == Some(stone) { owner.unwrap_or(msg::guest()).into() } else { player(sheet, stone) }
 }
 
-/// A record's title, which has at most 100 characters.
 pub fn title(sheet: &Sheet) -> String {
-    let [black, white] = Stone::BOTH.map(|stone| player(sheet, stone).chars().take(32).collect::<String>());
-    msg::gomoku_versus(&black, &white)
+    let short_name = |stone| player(sheet, stone).chars().take(MAX_NAME_CHARS_IN_TITLE).collect::<String>();
+    msg::gomoku_versus(&short_name(Stone::Black), &short_name(Stone::White))
+}
+
+pub fn puzzle_title(listed: &ListedPuzzle) -> String {
+    listed.number.map_or(msg::gomoku_own_puzzle().into(), |number| msg::gomoku_puzzle_number(number as u64))
+}
+
+pub fn played(stone: Stone, point: Point) -> String {
+    msg::gomoku_played(colour(stone), &point.to_string())
+}
+
+pub fn last_move(game: &Game) -> Option<String> {
+    Some(played(!game.turn(), *game.moves().last()?))
 }
 
 /// `own` is the reader's colour, if they played just one.
@@ -64,7 +89,11 @@ pub fn outcome(outcome: Outcome, own: Option<Stone>) -> String {
 }
 
 pub fn foul(foul: Foul) -> &'static str {
-    [msg::gomoku_double_three, msg::gomoku_double_four, msg::gomoku_overline][foul as usize]()
+    match foul {
+        Foul::DoubleThree => msg::gomoku_double_three(),
+        Foul::DoubleFour => msg::gomoku_double_four(),
+        Foul::Overline => msg::gomoku_overline(),
+    }
 }
 
 pub fn refusal(refusal: Refusal) -> String {

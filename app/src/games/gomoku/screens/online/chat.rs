@@ -1,33 +1,35 @@
-//! A room's chat.
+//! Shows a room's chat.
 
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use tessera_gomoku::online::{MAX_CHAT_CHARS, Request};
 use wasm_bindgen::JsCast;
 
-use super::link::{ONLINE, send};
-use super::words::Who;
+use super::connection::{CONNECTION, request};
+use super::seats::PersonName;
+use crate::games::gomoku::model::online::chat::MessageField;
 use crate::games::gomoku::msg;
 use crate::kit::ui::{Check, Glyph, Icon};
 
 #[component]
-pub fn Chat() -> Element {
-    let mut field = use_hook(|| CopyValue::new(None::<web_sys::HtmlInputElement>));
-    let lines = use_memo(|| ONLINE.read().chat.clone());
-    // What was typed stays until the server has taken it, so that a refused line is not lost.
-    let mut sent = use_hook(|| CopyValue::new(String::new()));
+pub fn ChatPanel() -> Element {
+    let mut input = use_hook(|| CopyValue::new(None::<web_sys::HtmlInputElement>));
+    let mut field = use_hook(|| CopyValue::new(MessageField::default()));
+    let lines = use_memo(|| CONNECTION.read().session.chat.lines.clone());
+    let is_muted = use_memo(|| CONNECTION.read().session.chat.is_muted);
     use_effect(move || {
-        let is_own = lines.read().last().zip(ONLINE.peek().you.as_ref()).is_some_and(|(line, you)| line.from == *you);
-        field
-            .cloned()
-            .filter(|field| is_own && field.value() == std::mem::take(&mut *sent.write()))
-            .inspect(|field| field.set_value(""));
+        let last_line = lines.read().last().cloned();
+        let you = CONNECTION.peek().session.you.clone();
+        if let (Some(line), Some(you), Some(input)) = (last_line, you, input.cloned())
+            && field.write().line_arrived(&line, &you, &input.value())
+        {
+            input.set_value("");
+        }
     });
     let submit = move |event: FormEvent| {
         event.prevent_default();
-        if let Some(text) = field.cloned().map(|field| field.value()).filter(|text| !text.trim().is_empty()) {
-            sent.set(text.clone());
-            send(Request::Say { text });
+        if let Some(say) = input.cloned().and_then(|input| field.write().submit(input.value())) {
+            request(say);
         }
     };
     rsx! {
@@ -36,7 +38,7 @@ pub fn Chat() -> Element {
             div { class: "online-log", role: "log", aria_label: msg::online_chat(), tabindex: "0",
                 div {
                     for line in lines() {
-                        p { Who { person: line.from } " " bdi { "{line.text}" } }
+                        p { PersonName { person: line.from } " " bdi { "{line.text}" } }
                     }
                 }
             }
@@ -47,10 +49,12 @@ pub fn Chat() -> Element {
                     placeholder: msg::online_message(),
                     autocomplete: "off",
                     maxlength: "{MAX_CHAT_CHARS}",
-                    onmounted: move |event| field.set(event.as_web_event().dyn_into().ok()),
+                    onmounted: move |event| input.set(event.as_web_event().dyn_into().ok()),
                 }
-                button { class: "icon-button", r#type: "submit", aria_label: msg::online_send(), Icon { glyph: Glyph::FORWARD } }
-                Check { label: msg::online_mute(), checked: ONLINE.read().is_muted, onchange: |on| send(Request::Mute { on }) }
+                button { class: "icon-button", r#type: "submit", aria_label: msg::online_send(),
+                    Icon { glyph: Glyph::FORWARD }
+                }
+                Check { label: msg::online_mute(), checked: is_muted(), onchange: |on| request(Request::Mute { on }) }
             }
         }
     }

@@ -1,127 +1,174 @@
-//! The rooms there are, making one, and the quick match.
+//! The lobby: the quick match, the list of rooms, and the dialog that opens a new room.
 
 use dioxus::prelude::*;
-use tessera_gomoku::online::{Listing, PersonKind, Request, Setup, TimeControl};
-use tessera_gomoku::{Level, Rule};
+use tessera_gomoku::Level;
+use tessera_gomoku::online::{Listing, Person, PersonKind, Request, Setup};
 
-use super::link::{ONLINE, send};
-use super::words::{self, Who};
+use super::connection::{CONNECTION, request};
+use super::seats::PersonName;
+use super::words;
+use crate::games::gomoku::model::online::connection::{Event, Place};
+use crate::games::gomoku::model::online::lobby::{CLOCK_CHOICES, RoomActivity};
 use crate::games::gomoku::msg;
 use crate::games::gomoku::routes::Route;
-use crate::games::gomoku::screens::options::RuleChoice;
-use crate::kit::ui::{Check, Choices, Dialog, Glyph, Icon};
+use crate::games::gomoku::screens::controls::{Button, LinkButton, Look};
+use crate::games::gomoku::screens::dialogs::RuleChoice;
+use crate::games::gomoku::screens::words::level;
+use crate::kit::ui::{Check, Choices, Dialog, Glyph};
 
-/// In minutes and seconds.
-const CLOCKS: [Option<(u32, u32)>; 4] = [None, Some((3, 2)), Some((5, 5)), Some((15, 10))];
-
-/// `search` is set while the player waits for a match, and has the level that is offered instead.
 #[component]
-pub fn Lobby(search: Option<Option<Level>>) -> Element {
-    let (online, mut is_creating) = (ONLINE.read(), use_signal(|| false));
-    let is_guest = online.you.as_ref().is_some_and(|you| you.standing == PersonKind::Guest);
+pub fn Lobby() -> Element {
+    let mut is_creating = use_signal(|| false);
+    let session = &CONNECTION.read().session;
     rsx! {
         div { class: "gomoku online-scroll",
             div { class: "page",
                 div { class: "page-head",
                     h1 { {msg::online()} }
                     div { class: "actions",
-                        Link { class: "button", to: Route::GomokuRatings, Icon { glyph: Glyph::CHART } {msg::online_ratings()} }
+                        LinkButton { glyph: Glyph::CHART, label: msg::online_ratings(), to: Route::GomokuRatings }
                     }
                 }
                 section { class: "panel", "data-testid": "online-match",
-                    if let Some(engine) = search {
-                        p { role: "status", b { if engine.is_some() { {msg::online_nobody()} } else { {msg::online_searching()} } } }
-                        progress { aria_label: msg::online_searching() }
-                        div { class: "actions",
-                            if let Some(level) = engine {
-                                button { class: "button primary", onclick: |_| send(Request::Engine), {msg::online_play_engine(&crate::games::gomoku::screens::words::level(level))} }
-                            }
-                            button { class: "button", onclick: |_| send(Request::Leave), {msg::cancel()} }
-                        }
+                    if let Place::Queue { offered_engine } = session.place {
+                        Searching { offered_engine }
                     } else {
-                        p {
-                            if let Some(person) = online.you.clone() { Who { person } }
-                            if is_guest { span { class: "muted small", " " {msg::online_guest_hint()} } }
-                        }
-                        div { class: "actions online-main",
-                            button { class: "button primary", onclick: |_| send(Request::Match), Icon { glyph: Glyph::PLAY } {msg::online_quick_match()} }
-                            button { class: "button", onclick: move |_| is_creating.set(true), Icon { glyph: Glyph::PLUS } {msg::online_create()} }
-                        }
+                        WaysToPlay { you: session.you.clone(), oncreate: move |()| is_creating.set(true) }
                     }
                 }
                 ul { class: "rows",
-                    for room in online.rooms.0.iter() {
+                    for room in session.rooms.iter() {
                         RoomRow { key: "{room.id}", room: room.clone() }
                     }
                 }
-                if online.rooms.1 > 0 { p { class: "muted", {msg::and_more(online.rooms.1 as u64)} } }
+                if session.unlisted_room_count > 0 {
+                    p { class: "muted", {msg::and_more(session.unlisted_room_count as u64)} }
+                }
             }
             if is_creating() {
-                Create { onclose: move |()| is_creating.set(false) }
+                NewRoomDialog { onclose: move |()| is_creating.set(false) }
             }
         }
     }
 }
 
-/// Offers to watch a room that was asked for and is full.
 #[component]
-pub fn FullRoom() -> Element {
+fn WaysToPlay(you: Option<Person>, oncreate: EventHandler<()>) -> Element {
+    let is_guest = you.as_ref().is_some_and(|you| you.standing == PersonKind::Guest);
     rsx! {
-        if let Some(room) = ONLINE.read().full_room.clone() {
-            Dialog { title: msg::online_full(), onclose: |()| ONLINE.write().full_room = None,
-                button { class: "button primary", onclick: move |_| send(Request::Watch { room: room.clone() }), {msg::online_watch()} }
+        p {
+            if let Some(person) = you { PersonName { person } }
+            if is_guest { span { class: "muted small", " " {msg::online_guest_hint()} } }
+        }
+        div { class: "actions online-main",
+            Button {
+                look: Look::Primary,
+                glyph: Glyph::PLAY,
+                label: msg::online_quick_match(),
+                onclick: |()| request(Request::Match),
             }
+            Button { glyph: Glyph::PLUS, label: msg::online_create(), onclick: move |()| oncreate(()) }
+        }
+    }
+}
+
+#[component]
+fn Searching(offered_engine: Option<Level>) -> Element {
+    let status = if offered_engine.is_some() { msg::online_nobody() } else { msg::online_searching() };
+    rsx! {
+        p { role: "status", b { "{status}" } }
+        progress { aria_label: msg::online_searching() }
+        div { class: "actions",
+            if let Some(engine) = offered_engine {
+                Button {
+                    look: Look::Primary,
+                    label: msg::online_play_engine(&level(engine)),
+                    onclick: |()| request(Request::Engine),
+                }
+            }
+            Button { label: msg::cancel(), onclick: |()| request(Request::Leave) }
         }
     }
 }
 
 #[component]
 fn RoomRow(room: ReadSignal<Listing>) -> Element {
-    let Listing { id, setup, players, watchers, playing } = room();
-    let state = if playing {
-        msg::online_playing
-    } else {
-        [msg::online_empty, msg::online_waiting, msg::online_between][players.len().min(2)]
+    let activity = match RoomActivity::of(&room.read()) {
+        RoomActivity::Empty => msg::online_empty(),
+        RoomActivity::AwaitingOpponent => msg::online_waiting(),
+        RoomActivity::BetweenGames => msg::online_between(),
+        RoomActivity::Playing => msg::online_playing(),
     };
-    let (is_full, wanted) = (players.len() > 1, move || room.read().id.clone());
+    let Listing { id, setup, players, watchers, .. } = room();
+    let player_count = players.len();
+    let watch = move |()| request(Request::Watch { room: room().id });
+    let sit_down = move |()| request(Request::Enter { room: room().id });
     rsx! {
         li { class: "row online-room", "data-testid": "online-room",
             div { class: "about",
-                b { {msg::online_room(&id)} " " span { class: if players.len() == 1 { "badge warn" } else { "badge" }, {state()} } }
+                b {
+                    {msg::online_room(&id)}
+                    " "
+                    span { class: if player_count == 1 { "badge warn" } else { "badge" }, "{activity}" }
+                }
                 div { class: "meta",
-                    for person in players.clone() { Who { person } }
+                    for person in players { PersonName { person } }
                     span { {words::setup(setup)} }
                     if watchers > 0 { span { {msg::online_watchers(watchers as u64)} } }
                 }
             }
-            if is_full {
-                button { class: "button", onclick: move |_| send(Request::Watch { room: wanted() }), {msg::online_watch()} }
+            if player_count > 1 {
+                Button { label: msg::online_watch(), onclick: watch }
             } else {
-                button { class: if players.is_empty() { "button" } else { "button primary" }, onclick: move |_| send(Request::Enter { room: wanted() }), {msg::online_sit()} }
+                Button {
+                    look: if player_count == 1 { Look::Primary } else { Look::Plain },
+                    label: msg::online_sit(),
+                    onclick: sit_down,
+                }
             }
         }
     }
 }
 
+/// Offers to watch a room in which the player has found no seat.
 #[component]
-fn Create(onclose: EventHandler<()>) -> Element {
-    let (rule, mut chosen, mut invite) = (use_signal(Rule::default), use_signal(|| 0), use_signal(|| false));
-    let clocks =
-        CLOCKS.map(|clock| clock.map(|(minutes, increment_s)| TimeControl { base_s: 60 * minutes, increment_s }));
+pub fn FullRoomDialog(room: String) -> Element {
+    let watch = move |()| request(Request::Watch { room: room.clone() });
+    rsx! {
+        Dialog { title: msg::online_full(), onclose: |()| CONNECTION.send(Event::FullRoomDismissed),
+            Button { look: Look::Primary, label: msg::online_watch(), onclick: watch }
+        }
+    }
+}
+
+#[component]
+fn NewRoomDialog(onclose: EventHandler<()>) -> Element {
+    let mut setup = use_signal(Setup::default);
     let submit = move |event: FormEvent| {
         event.prevent_default();
-        send(Request::Create(Setup { rule: rule(), clock: clocks[chosen()], invite: invite() }));
+        request(Request::Create(setup()));
         onclose(());
     };
+    let Setup { rule, clock, invite } = setup();
     rsx! {
         Dialog { title: msg::online_create(), onclose,
             form { onsubmit: submit,
-                RuleChoice { rule }
+                RuleChoice { rule, onchoose: move |rule| setup.write().rule = rule }
                 div { class: "field",
                     span { {msg::online_clock()} }
-                    Choices { label: msg::online_clock(), labels: clocks.map(words::time_control).to_vec(), chosen: chosen(), onchoose: move |index| chosen.set(index) }
+                    Choices {
+                        label: msg::online_clock(),
+                        labels: CLOCK_CHOICES.map(words::clock).to_vec(),
+                        chosen: CLOCK_CHOICES.iter().position(|&choice| choice == clock),
+                        onchoose: move |index: usize| setup.write().clock = CLOCK_CHOICES[index],
+                    }
                 }
-                Check { label: msg::online_invite_only(), hint: msg::online_invite_hint().to_owned(), checked: invite(), onchange: move |it| invite.set(it) }
+                Check {
+                    label: msg::online_invite_only(),
+                    hint: msg::online_invite_hint().to_owned(),
+                    checked: invite,
+                    onchange: move |is_checked| setup.write().invite = is_checked,
+                }
                 button { class: "button primary wide", r#type: "submit", {msg::online_open()} }
             }
         }

@@ -1,53 +1,64 @@
-//! The two players of a room, with their clocks, which run on between the server's words.
+//! Shows the people in a room, and the players' clocks.
 
 use dioxus::prelude::*;
 use tessera_app::platform::{page, sleep};
-use tessera_gomoku::online::{RoomView, clock_face};
+use tessera_gomoku::online::{Person, PersonKind, clock_face};
 
-use super::words::Who;
+use super::words;
+use crate::games::gomoku::model::online::room::{Countdown, RoomState};
 use crate::games::gomoku::msg;
-use crate::games::gomoku::screens::words::colour;
+use crate::games::gomoku::screens::controls::StoneIcon;
 
-const HURRY_MS: u64 = 20_000;
+const COUNTDOWN_REFRESH_MS: u32 = 200;
 
-/// The milliseconds since a sight was heard. It is kept up only while something on the screen counts.
-fn use_age(sight: ReadSignal<RoomView>, heard_at: ReadSignal<f64>) -> u64 {
+/// The rating, or the word for a guest or the computer, is set apart from the name, so that no name can fake it.
+#[component]
+pub fn PersonName(person: Person) -> Element {
+    let kind = match person.standing {
+        PersonKind::Guest => msg::guest().into(),
+        PersonKind::Rated(rating) => rating.to_string(),
+        PersonKind::Engine(_) => msg::gomoku_computer().into(),
+    };
+    rsx! {
+        span { class: "online-who", bdi { {words::name(&person)} } " " small { "{kind}" } }
+    }
+}
+
+/// Returns the time on the page's clock. It is kept up to date only while the room has a countdown.
+fn use_clock(room: ReadSignal<RoomState>) -> f64 {
     let mut now = use_signal(page::clock);
     use_resource(move || async move {
-        let counts = || {
-            sight.with(|it| {
-                it.running().is_some_and(|round| round.clocks_ms.is_some())
-                    || it.room.seats.iter().flatten().any(|seat| seat.away_ms.is_some())
-            })
-        };
-        while counts() {
-            sleep(200).await;
+        while room.with(RoomState::has_running_countdown) {
+            sleep(COUNTDOWN_REFRESH_MS).await;
             now.set(page::clock());
         }
     });
-    (now() - heard_at()).max(0.0) as u64
+    now()
+}
+
+fn countdown_view(countdown: Countdown) -> Element {
+    match countdown {
+        Countdown::Away { left_ms } => rsx! { time { class: "hurry", {msg::online_away(&clock_face(left_ms))} } },
+        Countdown::Clock { left_ms, is_low } => rsx! { time { class: if is_low { "hurry" }, {clock_face(left_ms)} } },
+    }
 }
 
 #[component]
-pub fn Seats(sight: ReadSignal<RoomView>, heard_at: ReadSignal<f64>) -> Element {
-    let (age_ms, sight) = (use_age(sight, heard_at), sight.read());
-    let mut seats: Vec<_> = sight.room.seats.iter().flatten().collect();
-    seats.sort_by_key(|seat| seat.colour.map(|stone| stone as usize));
-    let is_alone = seats.len() < 2;
+pub fn Seats(room: ReadSignal<RoomState>) -> Element {
+    let now = use_clock(room);
+    let room = room.read();
+    let seats = room.seats();
+    let has_free_seat = seats.len() < 2;
     rsx! {
         ul { class: "gomoku-seats online-seats",
             for seat in seats {
-                li { aria_current: "{sight.is_to_move(seat)}", "data-testid": "online-seat",
-                    if let Some(stone) = seat.colour { i { class: ["stone black", "stone white"][stone as usize], role: "img", aria_label: colour(stone) } }
-                    Who { person: seat.person.clone() }
-                    if let Some(left_ms) = seat.away_ms {
-                        time { class: "hurry", {msg::online_away(&clock_face(left_ms.saturating_sub(age_ms)))} }
-                    } else if let Some(left_ms) = sight.clock_ms(seat, age_ms) {
-                        time { class: if left_ms < HURRY_MS { "hurry" }, {clock_face(left_ms)} }
-                    }
+                li { aria_current: "{room.view.is_to_move(seat)}", "data-testid": "online-seat",
+                    if let Some(stone) = seat.colour { StoneIcon { stone } }
+                    PersonName { person: seat.person.clone() }
+                    {room.countdown(seat, now).map(countdown_view)}
                 }
             }
-            if is_alone { li { class: "muted", {msg::online_free_seat()} } }
+            if has_free_seat { li { class: "muted", {msg::online_free_seat()} } }
         }
     }
 }

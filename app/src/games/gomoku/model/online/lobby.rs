@@ -1,0 +1,57 @@
+//! The list of rooms, and the clocks that a new room can have.
+
+use tessera_gomoku::online::{Listing, TimeControl, clock_face};
+
+pub const CLOCK_CHOICES: [Option<TimeControl>; 4] = [
+    None,
+    Some(TimeControl { base_s: 3 * 60, increment_s: 2 }),
+    Some(TimeControl { base_s: 5 * 60, increment_s: 5 }),
+    Some(TimeControl { base_s: 15 * 60, increment_s: 10 }),
+];
+
+/// Writes the minutes for the game and the seconds for each move, such as `3 + 2`.
+pub fn clock_text(TimeControl { base_s, increment_s }: TimeControl) -> String {
+    let base = if base_s.is_multiple_of(60) { (base_s / 60).to_string() } else { clock_face(1_000 * u64::from(base_s)) };
+    format!("{base} + {increment_s}")
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RoomActivity {
+    Empty,
+    AwaitingOpponent,
+    BetweenGames,
+    Playing,
+}
+
+impl RoomActivity {
+    pub fn of(room: &Listing) -> Self {
+        match room.players.len() {
+            _ if room.playing => Self::Playing,
+            0 => Self::Empty,
+            1 => Self::AwaitingOpponent,
+            _ => Self::BetweenGames,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::guest;
+    use super::*;
+
+    #[test]
+    fn a_clock_shows_seconds_only_if_its_minutes_are_not_whole() {
+        assert_eq!([180, 90].map(|base_s| clock_text(TimeControl { base_s, increment_s: 2 })), ["3 + 2", "1:30 + 2"]);
+    }
+
+    #[test]
+    fn a_rooms_activity_follows_from_its_players() {
+        use RoomActivity::*;
+        let activity = |(count, playing)| {
+            let players = vec![guest("ann"); count];
+            RoomActivity::of(&Listing { id: "1".into(), setup: Default::default(), players, watchers: 3, playing })
+        };
+        let rooms = [(0, false), (1, false), (2, false), (2, true)];
+        assert_eq!(rooms.map(activity), [Empty, AwaitingOpponent, BetweenGames, Playing]);
+    }
+}

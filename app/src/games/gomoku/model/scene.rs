@@ -1,0 +1,23 @@
+//! What a board shows.
+
+use tessera_gomoku::{Game, Point};
+
+/// A scene is a position together with whatever is pointed out on it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    pub game: Game,
+    pub shows_move_numbers: bool,
+    pub advised_move: Option<Point>,
+    /// These moves could follow. The first belongs to the player whose turn it is.
+    pub continuation: Vec<Point>,
+}
+
+/// These marks show what the player is doing with a mouse, a finger or the keyboard.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct InputMarks {
+    /// The next stone would go here.
+    pub preview: Option<Point>,
+    /// A preview that awaits confirmation has its row and column highlighted, because a finger hides the point itself.
+    pub awaits_confirmation: bool,
+    pub keyboard_cursor: Option<Point>,
+}
