@@ -43,16 +43,29 @@ pub enum Event {
     ReviewOpened(Game),
     ReviewClosed,
     Verdict(JobId, Verdict),
-    EngineStopped { job: JobId, is_complete: bool },
+    EngineStopped {
+        job: JobId,
+        is_complete: bool,
+    },
     /// This answers [`Effect::SavePuzzles`], and hands back its `progress`.
-    PuzzlesSaved { job: JobId, progress: Progress },
+    PuzzlesSaved {
+        job: JobId,
+        progress: Progress,
+    },
 }
 
 #[derive(Debug, PartialEq)]
 pub enum Effect {
     /// The analysis may be given up as soon as [`Coach::needs`] says so.
-    Analyse { job: JobId, game: Box<Game> },
-    SavePuzzles { job: JobId, puzzles: Vec<Puzzle>, progress: Progress },
+    Analyse {
+        job: JobId,
+        game: Box<Game>,
+    },
+    SavePuzzles {
+        job: JobId,
+        puzzles: Vec<Puzzle>,
+        progress: Progress,
+    },
 }
 
 #[derive(Default)]

@@ -29,14 +29,27 @@ pub enum Event {
         new_id: String,
     },
     /// This answers [`Effect::FindSuccessor`].
-    SuccessorFound { of: Box<Sheet>, successor: SavedGame },
+    SuccessorFound {
+        of: Box<Sheet>,
+        successor: SavedGame,
+    },
     Continue(SavedGame),
     /// The game has moves already if the player takes over a position. The previous game stays among the records.
-    Start { game: Game, players: [Player; 2], new_id: String },
-    Rematch { new_id: String },
-    Undo { new_id: String },
+    Start {
+        game: Game,
+        players: [Player; 2],
+        new_id: String,
+    },
+    Rematch {
+        new_id: String,
+    },
+    Undo {
+        new_id: String,
+    },
     Resign,
-    Deleted { game_id: String },
+    Deleted {
+        game_id: String,
+    },
 }
 
 #[derive(PartialEq)]
@@ -44,7 +57,10 @@ pub enum Effect {
     /// The saves that follow belong to another game, which goes on from the record if there is one.
     BeginSaving(Option<SavedGame>),
     SaveProgress(Sheet),
-    SaveResult { sheet: Sheet, name: String },
+    SaveResult {
+        sheet: Sheet,
+        name: String,
+    },
     Analyse(Sheet),
     /// Looks for a record in which this game has gone on or ended elsewhere.
     FindSuccessor(Sheet),
@@ -273,7 +289,9 @@ mod tests {
         let mut current = continuing("c3", TWO_PEOPLE);
         let effects = current.update(start("", white_against(1)));
         assert!(effects.contains(&Effect::RememberEmptyBoard(true)) && !saves(&effects));
-        assert!(effects.contains(&Effect::RememberSetup(GameSetup { rule: Rule::Freestyle, players: white_against(1) })));
+        assert!(
+            effects.contains(&Effect::RememberSetup(GameSetup { rule: Rule::Freestyle, players: white_against(1) }))
+        );
 
         let mut reloaded = CurrentGame::default();
         reloaded.update(records_read(Some(sheet("c3", TWO_PEOPLE)), true));

@@ -182,7 +182,12 @@ impl Play {
             && let Some(open) = self.current.open()
         {
             let delay_ms = if open.was_changed_elsewhere { WAIT_FOR_OTHER_ENGINE_MS } else { 0 };
-            effects.push(Effect::Think { job: self.engine_job.start(), game: open.sheet.game.clone(), level, delay_ms });
+            effects.push(Effect::Think {
+                job: self.engine_job.start(),
+                game: open.sheet.game.clone(),
+                level,
+                delay_ms,
+            });
         }
         effects
     }

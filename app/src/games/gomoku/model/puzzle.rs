@@ -43,8 +43,16 @@ pub enum Event {
 #[derive(Debug, PartialEq)]
 pub enum Effect {
     /// A new job for the engine replaces the one that is running.
-    FindDefence { job: JobId, game: Game, moves_left: u32 },
-    FindSolution { job: JobId, game: Game, moves_left: u32 },
+    FindDefence {
+        job: JobId,
+        game: Game,
+        moves_left: u32,
+    },
+    FindSolution {
+        job: JobId,
+        game: Game,
+        moves_left: u32,
+    },
     StopEngine,
     SaveAsSolved,
     Sound(GameSound),
@@ -92,7 +100,9 @@ impl Model for PuzzleAttempt {
                 Vec::new()
             }
             // These are late answers, and input while it is not the player's turn.
-            Event::PointChosen(_) | Event::HintWanted | Event::DefenceFound(..) | Event::SolutionFound(..) => Vec::new(),
+            Event::PointChosen(_) | Event::HintWanted | Event::DefenceFound(..) | Event::SolutionFound(..) => {
+                Vec::new()
+            }
         }
     }
 }

@@ -163,7 +163,8 @@ mod tests {
 
     #[test]
     fn a_lead_is_certain_only_if_it_is_proved() {
-        let white_to_move = |score, win_in| assessment(&Verdict { ply: 1, score, line: Vec::new(), win_in, mark: None });
+        let white_to_move =
+            |score, win_in| assessment(&Verdict { ply: 1, score, line: Vec::new(), win_in, mark: None });
         assert_eq!(white_to_move(WIN - 5, Some(3)), Comment::WinsIn { leader: Stone::White, length: 3 });
         assert_eq!(white_to_move(4 - WIN, None), Comment::ForcedWin { leader: Stone::Black });
         assert_eq!(white_to_move(4_000, None), Comment::Chances { leader: Stone::White, percent: 99 });

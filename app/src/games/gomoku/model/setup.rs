@@ -68,7 +68,8 @@ mod tests {
 
     #[test]
     fn the_stored_text_keeps_its_format_and_a_broken_one_gives_the_default() {
-        let (setup, text) = (GameSetup { rule: Rule::Renju, players: white_against(5) }, r#"["renju",[{"engine":5},"person"]]"#);
+        let (setup, text) =
+            (GameSetup { rule: Rule::Renju, players: white_against(5) }, r#"["renju",[{"engine":5},"person"]]"#);
         assert_eq!(setup.to_stored(), text);
         assert_eq!(GameSetup::from_stored(Some(text)), setup);
         for broken in [None, Some("["), Some(r#"["renju",[{"engine":9},"person"]]"#)] {

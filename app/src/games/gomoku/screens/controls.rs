@@ -63,7 +63,12 @@ pub fn PlaceButton(point: Point, onplay: EventHandler<Point>) -> Element {
 
 /// A screen reader announces each change of the status.
 #[component]
-pub fn StatusBox(#[props(default)] is_over: bool, is_busy: Option<bool>, heading: String, children: Element) -> Element {
+pub fn StatusBox(
+    #[props(default)] is_over: bool,
+    is_busy: Option<bool>,
+    heading: String,
+    children: Element,
+) -> Element {
     rsx! {
         div {
             class: if is_over { "gomoku-status over" } else { "gomoku-status" },

@@ -170,10 +170,12 @@ impl Painter<'_> {
 
     fn draw_coordinates(&self, highlighted: Option<Point>) {
         for line in 0..SIZE {
-            let colour = |line_of: fn(Point) -> i32| if highlighted.map(line_of) == Some(line) { BLUE } else { DARK_BROWN };
+            let colour = |highlighted_line| if highlighted_line == Some(line) { BLUE } else { DARK_BROWN };
+            let letter_colour = colour(highlighted.map(Point::column));
+            let number_colour = colour(highlighted.map(Point::row));
             let letter = char::from(b'a' + line as u8).to_string();
-            self.draw_text(&letter, self.pixel_at(line.into(), f64::from(SIZE) - 0.26), 0.42, colour(Point::column));
-            self.draw_text(&(SIZE - line).to_string(), self.pixel_at(-0.79, line.into()), 0.4, colour(Point::row));
+            self.draw_text(&letter, self.pixel_at(line.into(), f64::from(SIZE) - 0.26), 0.42, letter_colour);
+            self.draw_text(&(SIZE - line).to_string(), self.pixel_at(-0.79, line.into()), 0.4, number_colour);
         }
     }
 

@@ -11,7 +11,8 @@ pub const CLOCK_CHOICES: [Option<TimeControl>; 4] = [
 
 /// Writes the minutes for the game and the seconds for each move, such as `3 + 2`.
 pub fn clock_text(TimeControl { base_s, increment_s }: TimeControl) -> String {
-    let base = if base_s.is_multiple_of(60) { (base_s / 60).to_string() } else { clock_face(1_000 * u64::from(base_s)) };
+    let base =
+        if base_s.is_multiple_of(60) { (base_s / 60).to_string() } else { clock_face(1_000 * u64::from(base_s)) };
     format!("{base} + {increment_s}")
 }
 

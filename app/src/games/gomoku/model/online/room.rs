@@ -59,8 +59,13 @@ pub enum Actions {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Countdown {
     /// The player's connection has dropped, and their seat is kept for this much longer.
-    Away { left_ms: u64 },
-    Clock { left_ms: u64, is_low: bool },
+    Away {
+        left_ms: u64,
+    },
+    Clock {
+        left_ms: u64,
+        is_low: bool,
+    },
 }
 
 pub enum Event {
@@ -195,12 +200,18 @@ impl RoomState {
             return Actions::AwaitingOpponent;
         };
         if round.game.outcome().is_some() {
-            Actions::Finished { can_ask_for_rematch: !seat.ready && !has_free_seat, record_name: round.record_name(own) }
+            Actions::Finished {
+                can_ask_for_rematch: !seat.ready && !has_free_seat,
+                record_name: round.record_name(own),
+            }
         } else if round.offer.is_some_and(|(by, _)| by != own) && !is_aiming {
             Actions::AnsweringOffer
         } else {
             let has_moved = round.game.moves().len() > own as usize;
-            Actions::Playing { can_take_back: round.offer.is_none() && has_moved, can_offer_draw: round.offer.is_none() }
+            Actions::Playing {
+                can_take_back: round.offer.is_none() && has_moved,
+                can_offer_draw: round.offer.is_none(),
+            }
         }
     }
 
@@ -231,9 +242,9 @@ impl RoomState {
 mod tests {
     use tessera_gomoku::online::{Room, Round};
 
-    use crate::games::gomoku::model::testing::{BLACK_WINS, game, point};
     use super::super::testing::{changed, guest, view};
     use super::*;
+    use crate::games::gomoku::model::testing::{BLACK_WINS, game, point};
 
     fn state(view: RoomView) -> RoomState {
         RoomState::new(view, 1_000.0, None)
@@ -311,7 +322,10 @@ mod tests {
         let finished = |can_ask_for_rematch| Actions::Finished { can_ask_for_rematch, record_name: "roundb".into() };
         let change = RatingChange { before: 1_500, after: 1_662 };
         let wanted = state_with(BLACK_WINS, |room| seat(room, 1).ready = true);
-        assert_eq!(wanted.remarks(Some(change)), [Remark::RatingChanged(change), Remark::RematchWantedBy(guest("bob"))]);
+        assert_eq!(
+            wanted.remarks(Some(change)),
+            [Remark::RatingChanged(change), Remark::RematchWantedBy(guest("bob"))]
+        );
         assert_eq!(wanted.actions(false), finished(true));
         let asked = state_with(BLACK_WINS, |room| seat(room, 0).ready = true);
         assert_eq!((asked.remarks(None), asked.actions(false)), (vec![Remark::AwaitingRematch], finished(false)));

@@ -108,7 +108,9 @@ fn show_notice(notice: Notice) {
     let toast = match notice {
         Notice::Reconnecting => toast::failure(msg::online_reconnecting()),
         Notice::Rejected(rejection) => toast::failure(words::rejection(&rejection)),
-        Notice::GameInProgress => toast::notice(msg::online_started()).offering(msg::play(), || go(Route::GomokuOnline)),
+        Notice::GameInProgress => {
+            toast::notice(msg::online_started()).offering(msg::play(), || go(Route::GomokuOnline))
+        }
         Notice::SeatLost => toast::notice(msg::online_seat_lost()),
     };
     toast.show();

@@ -25,7 +25,8 @@ pub fn GomokuInvite(room: Segment) -> Element {
 
 #[component]
 pub fn InviteDialog(room: String, onclose: EventHandler<()>) -> Element {
-    let link = format!("{}{}", page::window().origin(), Address::from(Route::GomokuInvite { room: room.as_str().into() }));
+    let link =
+        format!("{}{}", page::window().origin(), Address::from(Route::GomokuInvite { room: room.as_str().into() }));
     let link_to_copy = link.clone();
     let copy = move |()| {
         copy_to_clipboard(link_to_copy.clone(), msg::link_copied());

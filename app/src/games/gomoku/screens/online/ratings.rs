@@ -68,7 +68,8 @@ fn Ranking(players: Vec<Rating>) -> Element {
     }
     let username = state::username();
     let is_own = |player: &Rating| username.as_ref().is_some_and(|own| Username::same(own, &player.username));
-    let tally = |player: &Rating| msg::gomoku_tally(&number(player.wins), &number(player.draws), &number(player.losses));
+    let tally =
+        |player: &Rating| msg::gomoku_tally(&number(player.wins), &number(player.draws), &number(player.losses));
     rsx! {
         ol { class: "ranking",
             for (index, player) in players.iter().enumerate() {

@@ -19,12 +19,19 @@ use crate::kit::ui::{EmptyState, Field, Glyph, Problem, use_title};
 pub fn GomokuOnline() -> Element {
     use_title(msg::online());
     use_effect(|| {
-        CONNECTION.send(Event::ScreenShown { login: LOGIN(), network_changes: NETWORK_CHANGES(), notes: notes::read() });
+        CONNECTION.send(Event::ScreenShown {
+            login: LOGIN(),
+            network_changes: NETWORK_CHANGES(),
+            notes: notes::read(),
+        });
     });
     use_drop(|| CONNECTION.send(Event::ScreenClosed));
     let session = &CONNECTION.read().session;
     let screen = match (&session.status, &session.place) {
-        (Status::NeedsName(rejection), _) => rsx! { NicknameForm { problem: rejection.as_ref().map(words::rejection) } },
+        (Status::NeedsName(rejection), _) => {
+            let problem = rejection.as_ref().map(words::rejection);
+            rsx! { NicknameForm { problem } }
+        }
         (Status::Replaced, _) => rsx! {
             Disconnected {
                 title: msg::online_replaced(),

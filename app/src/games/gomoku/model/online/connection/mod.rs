@@ -10,11 +10,11 @@ use tessera_gomoku::online::{
 };
 use tessera_gomoku::record::Sheet;
 
-use crate::games::gomoku::model::job_slot::{JobId, JobSlot};
-use crate::games::gomoku::model::sound::GameSound;
 use super::chat::Chat;
 use super::notes::{Notes, Presence};
 use super::room::{self, RatingChange, RoomDialog, RoomState};
+use crate::games::gomoku::model::job_slot::{JobId, JobSlot};
+use crate::games::gomoku::model::sound::GameSound;
 use crate::kit::model::Model;
 
 /// A seat may be waiting, so the pause between two attempts to connect stays short.
@@ -79,9 +79,16 @@ pub enum Notice {
 
 pub enum Event {
     /// The page has loaded, on whatever screen.
-    PageLoaded { login: Option<Login>, notes: Notes },
+    PageLoaded {
+        login: Option<Login>,
+        notes: Notes,
+    },
     /// The online screen has opened, or the login or the network has changed while it is open.
-    ScreenShown { login: Option<Login>, network_changes: u32, notes: Notes },
+    ScreenShown {
+        login: Option<Login>,
+        network_changes: u32,
+        notes: Notes,
+    },
     ScreenClosed,
     NameEntered(String),
     Reconnect,
@@ -89,24 +96,42 @@ pub enum Event {
     Room(room::Event),
     FullRoomDismissed,
     /// The login comes with the socket's events, because it may change while the online screen is closed.
-    SocketOpened { socket: JobId, login: Option<Login> },
-    Heard { socket: JobId, event: ServerEvent, page_clock: f64, login: Option<Login> },
+    SocketOpened {
+        socket: JobId,
+        login: Option<Login>,
+    },
+    Heard {
+        socket: JobId,
+        event: ServerEvent,
+        page_clock: f64,
+        login: Option<Login>,
+    },
     /// The socket has closed or fallen silent, or could not be opened.
     SocketClosed(JobId),
 }
 
 pub enum Effect {
     /// Closes the socket, and opens another: at once, or after the pause and a little more at random.
-    Connect { socket: JobId, pause_ms: Option<u32> },
+    Connect {
+        socket: JobId,
+        pause_ms: Option<u32>,
+    },
     Disconnect,
     SendHello(Hello),
     Send(Request),
     /// Stores the notes that differ from what they were before.
-    StoreNotes { before: Box<Notes>, after: Box<Notes> },
+    StoreNotes {
+        before: Box<Notes>,
+        after: Box<Notes>,
+    },
     /// Tells the other tabs that a game is running here at this moment, or that it no longer is.
     AnnounceLiveGame(bool),
     /// Only a guest's game is saved here. An account gets its record from the server.
-    SaveGame { name: String, title: String, sheet: Box<Sheet> },
+    SaveGame {
+        name: String,
+        title: String,
+        sheet: Box<Sheet>,
+    },
     Analyse(Box<Sheet>),
     /// Has the sync driver find out whether the login is still good.
     CheckLogin,
