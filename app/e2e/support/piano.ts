@@ -12,15 +12,24 @@ export interface Note {
   hand: 'right' | 'left';
 }
 
-/** A sound that the page started: when on the audio clock, in milliseconds, and whether it is a click. */
+/** A sound that the page has started. Its time is in milliseconds on the audio clock. */
 export interface Heard {
   at: number;
   isClick: boolean;
 }
 
-type Eared = typeof window & { heard: Heard[]; audio: AudioContext };
+type ListenedWindow = typeof window & { heard: Heard[]; audio: AudioContext };
 
-const SIGNS: Record<string, string> = { ',': 'Comma', '.': 'Period', '/': 'Slash', ';': 'Semicolon', '[': 'BracketLeft', ']': 'BracketRight', '-': 'Minus', '=': 'Equal' };
+const PUNCTUATION_CODES: Record<string, string> = {
+  ',': 'Comma',
+  '.': 'Period',
+  '/': 'Slash',
+  ';': 'Semicolon',
+  '[': 'BracketLeft',
+  ']': 'BracketRight',
+  '-': 'Minus',
+  '=': 'Equal',
+};
 
 export function notesOf(file: string): Note[] {
   const command = join(process.env.TESSERA_COMMANDS ?? '', 'tessera-engine');
@@ -31,7 +40,7 @@ export function songFile(id: string): string {
   return join(import.meta.dirname, '../../../engine/piano/src/songs', `${id}.txt`);
 }
 
-/** For `prepare`: notes down every sound that the page starts. */
+/** Pass this as a device's `prepare`. It records every sound that the page starts. */
 export function ears(): void {
   const [start, heard] = [AudioBufferSourceNode.prototype.start, [] as Heard[]];
   Object.assign(window, { heard });
@@ -42,7 +51,7 @@ export function ears(): void {
   };
 }
 
-/** Quarter notes at 120, from pitches. */
+/** Makes one quarter note of each pitch, at a tempo of 120. */
 export function quarters(...pitches: number[]): Note[] {
   return pitches.map((pitch, index) => ({ start_ms: 500 * index, duration_ms: 400, pitch, hand: 'right' }));
 }
@@ -72,16 +81,16 @@ export class Piano {
 
   async code(pitch: number, hand?: string): Promise<string> {
     const cap = (await this.key(pitch, hand).locator('> b').textContent())!;
-    return SIGNS[cap] ?? (/\d/.test(cap) ? `Digit${cap}` : `Key${cap}`);
+    return PUNCTUATION_CODES[cap] ?? (/\d/.test(cap) ? `Digit${cap}` : `Key${cap}`);
   }
 
   async expectPhase(phase: string): Promise<void> {
     await expect(this.scene).toHaveAttribute('data-phase', phase);
   }
 
-  /** What has been started since the last call. */
+  /** Returns the sounds that have been started since the last call. */
   heard(): Promise<Heard[]> {
-    return this.player.page.evaluate(() => (window as Eared).heard.splice(0));
+    return this.player.page.evaluate(() => (window as ListenedWindow).heard.splice(0));
   }
 
   picture(): Promise<string> {
@@ -97,29 +106,39 @@ export class Piano {
     await this.expectPhase('ready');
   }
 
+  /** Waits until the page has started this many clicks, and returns them. */
+  async clicks(count: number): Promise<Heard[]> {
+    const clicks = await this.player.page.waitForFunction((wanted) => {
+      const found = (window as ListenedWindow).heard.filter((sound) => sound.isClick);
+      return found.length >= wanted && found;
+    }, count);
+    return (await clicks.jsonValue()) as Heard[];
+  }
+
   /** Listens to a count-in of four, and gives the time on the audio clock of the beat after it. */
   async downbeat(): Promise<number> {
-    const clicks = await this.player.page.waitForFunction(() => {
-      const found = (window as Eared).heard.filter((sound) => sound.isClick);
-      return found.length >= 3 && found;
-    });
-    const [, second, third] = (await clicks.jsonValue()) as Heard[];
+    const [, second, third] = await this.clicks(3);
     return third.at + 2 * (third.at - second.at);
   }
 
-  /** When a time on the audio clock is heard, as `Date.now()` counts. */
+  /** Converts a time on the audio clock to the `Date.now()` at which it is heard. */
   wallTime(at: number): Promise<number> {
     return this.player.page.evaluate((audio) => {
-      const { contextTime, performanceTime } = (window as Eared).audio.getOutputTimestamp();
+      const { contextTime, performanceTime } = (window as ListenedWindow).audio.getOutputTimestamp();
       return Date.now() - performance.now() + performanceTime! + audio - 1000 * contextTime!;
     }, at);
   }
 
-  /** Presses a control, and then plays with trusted key events that are stamped with their times, `late` ms off. */
+  /**
+   * Presses a control, and then plays with trusted key events that are stamped with their times, `late` ms off.
+   * This follows the real audio clock, which no test can speed up, so give it only a few notes.
+   */
   async perform(control: string, notes: Note[], late = 0): Promise<void> {
     const { page } = this.player;
     const codes = new Map<string, string>();
-    for (const { pitch, hand } of notes) if (!codes.has(pitch + hand)) codes.set(pitch + hand, await this.code(pitch, hand));
+    for (const { pitch, hand } of notes) {
+      if (!codes.has(pitch + hand)) codes.set(pitch + hand, await this.code(pitch, hand));
+    }
     const strokes = notes.flatMap(({ start_ms, duration_ms, pitch, hand }) => [
       { at: start_ms, type: 'keyDown' as const, code: codes.get(pitch + hand) },
       { at: start_ms + duration_ms - 40, type: 'keyUp' as const, code: codes.get(pitch + hand) },

@@ -10,7 +10,11 @@ import { plucked, wav, type Upload } from '../support/sound';
 const TUNE = quarters(67, 69, 71, 72, 74, 71, 67, 74, 72, 69, 66, 67);
 const RECORDING = wav('tune.wav', plucked(TUNE, 1000));
 
-const upload = (name: string, contents: Buffer | string): Upload => ({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(contents) });
+const upload = (name: string, contents: Buffer | string): Upload => ({
+  name,
+  mimeType: 'application/octet-stream',
+  buffer: Buffer.from(contents),
+});
 const summary = (player: Player) => player.page.getByTestId('import-summary');
 const noteCount = async (player: Player) => Number(/Notes: (\d+)/.exec((await summary(player).textContent())!)?.[1]);
 
@@ -25,7 +29,7 @@ async function notesInEditor(player: Player, folder: string): Promise<Note[]> {
 }
 
 /** Notes down the time on the audio clock at which a recording's start would be heard. */
-function recordingEars(): void {
+function watchRecordingStart(): void {
   const start = AudioBufferSourceNode.prototype.start;
   AudioBufferSourceNode.prototype.start = function (when = 0, offset?: number) {
     if (offset !== undefined) document.body.dataset.recordingAt = String(1000 * (when - offset));
@@ -35,13 +39,16 @@ function recordingEars(): void {
 
 /** Plays, and tells how far into the recording the score starts. */
 async function offsetHeard(piano: Piano): Promise<number> {
-  await piano.player.page.evaluate(recordingEars);
+  await piano.player.page.evaluate(watchRecordingStart);
   await piano.heard();
   await piano.player.press('Play');
   return (await piano.downbeat()) - Number(await piano.player.page.locator('body').getAttribute('data-recording-at'));
 }
 
-test('a MIDI file is heard by track, arranged three ways and opened in the editor, offline', async ({ device, folder }) => {
+test('a MIDI file is heard by track, arranged three ways and opened in the editor, offline', async ({
+  device,
+  folder,
+}) => {
   const player = await device({ path: '/piano/editor/mountain-king', prepare: ears });
   const [piano, tracks] = [new Piano(player), player.page.getByTestId('import-track')];
   await player.press('More');
@@ -85,10 +92,16 @@ test('a MIDI file is heard by track, arranged three ways and opened in the edito
 
 test('dropped MusicXML opens, and files without music are refused by their cause', async ({ device, folder }) => {
   const player = await device({ path: '/piano/import' });
-  const notes = [...'CDEF'].map((step) => `<note><pitch><step>${step}</step><octave>4</octave></pitch><duration>1</duration></note>`);
-  const xml = `<score-partwise><movement-title>&lt;i&gt;Steps</movement-title><part-list><score-part id="a"><part-name>Flute</part-name></score-part></part-list>
-    <part id="a"><measure><attributes><divisions>1</divisions></attributes>${notes.join('')}</measure></part></score-partwise>`;
-  const licence = await player.page.request.get(player.origin + (await player.control('Apache License 2.0').getAttribute('href')));
+  const notes = [...'CDEF'].map(
+    (step) => `<note><pitch><step>${step}</step><octave>4</octave></pitch><duration>1</duration></note>`,
+  );
+  const xml = `<score-partwise><movement-title>&lt;i&gt;Steps</movement-title>
+    <part-list><score-part id="a"><part-name>Flute</part-name></score-part></part-list>
+    <part id="a"><measure><attributes><divisions>1</divisions></attributes>${notes.join('')}</measure>
+    </part></score-partwise>`;
+  const licence = await player.page.request.get(
+    player.origin + (await player.control('Apache License 2.0').getAttribute('href')),
+  );
   expect(await licence.text()).toMatch(/Spotify AB.*Apache License/s);
   let seed = 1;
   const noise = Float32Array.from({ length: 66_000 }, () => (seed = (seed * 48_271) % 2_147_483_647) / 2 ** 32 - 0.25);
@@ -117,13 +130,20 @@ test('dropped MusicXML opens, and files without music are refused by their cause
   expect((await notesInEditor(player, folder)).map((note) => note.pitch)).toEqual([60, 62, 64, 65]);
 });
 
-test('a recording becomes a draft that it backs in time, and never leaves the device', async ({ device, server, folder }) => {
+test('a recording becomes a draft that it backs in time, and never leaves the device', async ({
+  device,
+  server,
+  folder,
+}) => {
   const player = await device({ user: 'ada', prepare: ears });
   const piano = new Piano(player);
   await player.offlineReady();
   await player.setOffline(true);
   await player.open('/piano/import');
-  await choose(player, wav('long.wav', plucked(quarters(...Array.from({ length: 1200 }, (_, index) => 60 + (index % 12))), 0, 8000), 8000));
+  await choose(
+    player,
+    wav('long.wav', plucked(quarters(...Array.from({ length: 1200 }, (_, index) => 60 + (index % 12))), 0, 8000), 8000),
+  );
   await expect(player.page.locator('progress[value]')).toBeVisible();
   await player.press('Cancel');
   await expect.poll(() => player.page.workers().length).toBe(0);
@@ -141,7 +161,10 @@ test('a recording becomes a draft that it backs in time, and never leaves the de
   await player.expectSync('synced');
   const stored = await (await server.account('ada')).records('piano');
   expect(JSON.stringify(stored).length).toBeLessThan(1000);
-  notes.forEach((note, index) => expect(Math.abs(stored[0].body.recording.offset_ms + note.start_ms - 1000 - TUNE[index].start_ms)).toBeLessThan(40));
+  for (const [index, note] of notes.entries()) {
+    const heardAt = stored[0].body.recording.offset_ms + note.start_ms;
+    expect(Math.abs(heardAt - 1000 - TUNE[index].start_ms)).toBeLessThan(40);
+  }
 
   const other = await device({ user: 'ada', prepare: ears });
   await other.visit('/piano/play/song%2Ftune');
@@ -151,9 +174,13 @@ test('a recording becomes a draft that it backs in time, and never leaves the de
   await piano.expectPhase('ready');
 });
 
-/** For `prepare`: keeps the samples that go to a worker, and the sizes of the files that are decoded. */
+/** Pass this as a device's `prepare`. It records the samples that go to a worker, and the size of each decoded file. */
 function tapDecoding(): void {
-  const [post, decode, taps] = [Worker.prototype.postMessage, BaseAudioContext.prototype.decodeAudioData, { samples: [] as number[], sizes: [] as number[] }];
+  const [post, decode, taps] = [
+    Worker.prototype.postMessage,
+    BaseAudioContext.prototype.decodeAudioData,
+    { samples: [] as number[], sizes: [] as number[] },
+  ];
   Object.assign(window, { taps });
   Worker.prototype.postMessage = function (message: [string, unknown]) {
     if (message[1] instanceof Float32Array) taps.samples = taps.samples.concat([...message[1]]);
@@ -165,32 +192,43 @@ function tapDecoding(): void {
   };
 }
 
-/** How the samples that were heard differ from those of the file decoded whole, as a share of its energy. */
+/** Measures how the samples that reached the worker differ from the file decoded whole, as a share of its energy. */
 async function compareWithWhole(bytes: number[]): Promise<{ sizes: number[]; error: number }> {
   const { samples, sizes } = (window as any).taps;
   const [heard, decoded] = [samples.splice(0), sizes.splice(0)];
-  const whole = (await new OfflineAudioContext(1, 1, 22_050).decodeAudioData(new Uint8Array(bytes).buffer)).getChannelData(0);
-  const energy = (of: (sample: number, at: number) => number) => whole.reduce((sum, sample, at) => sum + of(sample, at) ** 2, 0);
+  const whole = (
+    await new OfflineAudioContext(1, 1, 22_050).decodeAudioData(new Uint8Array(bytes).buffer)
+  ).getChannelData(0);
+  const energy = (of: (sample: number, at: number) => number) =>
+    whole.reduce((sum, sample, at) => sum + of(sample, at) ** 2, 0);
   sizes.length = 0;
   return { sizes: decoded, error: energy((sample, at) => sample - (heard[at] ?? 0)) / energy((sample) => sample) };
 }
 
-test('MP3, Ogg, Opus, FLAC, M4A and WAV are decoded a slice at a time, WebM whole, and all give the same notes', async ({ device }) => {
+test('MP3, Ogg, Opus, FLAC, M4A and WAV are decoded a slice at a time, WebM whole, and all give the same notes', async ({
+  device,
+}) => {
   const player = await device({ path: '/piano/import', prepare: tapDecoding });
   // Some builds of Chromium have no AAC.
   const hasAac = await player.page.evaluate(() => new Audio().canPlayType('audio/mp4; codecs="mp4a.40.2"') !== '');
   for (const name of ['mp3', 'ogg', 'opus', 'flac', ...(hasAac ? ['m4a'] : []), 'wav', 'webm']) {
-    const bytes = name === 'wav' ? RECORDING.buffer : readFileSync(new URL(`../fixtures/sound/tune.${name}`, import.meta.url));
+    const bytes =
+      name === 'wav' ? RECORDING.buffer : readFileSync(new URL(`../fixtures/sound/tune.${name}`, import.meta.url));
     await choose(player, upload(name, bytes));
     await expect(player.page.getByRole('heading', { name, exact: true })).toBeVisible();
     await expect(player.page.getByTestId('import-track').first()).toContainText('Notes: 12 · F♯4–D5');
     const { sizes, error } = await player.page.evaluate(compareWithWhole, [...bytes]);
-    expect(sizes.map((size) => size < bytes.length), name).toEqual(name === 'webm' ? [false] : [true, true]);
+    expect(
+      sizes.map((size) => size < bytes.length),
+      name,
+    ).toEqual(name === 'webm' ? [false] : [true, true]);
     expect(error, name).toBeLessThan(0.02);
   }
 });
 
-test('a recording is attached to a hand-made score at an offset, and logging out asks before erasing it', async ({ device }) => {
+test('a recording is attached to a hand-made score at an offset, and logging out asks before erasing it', async ({
+  device,
+}) => {
   const player = await device({ user: 'ada', prepare: ears });
   const piano = new Piano(player);
   await player.visit('/piano/editor');
@@ -214,7 +252,9 @@ test('a recording is attached to a hand-made score at an offset, and logging out
   await player.visit('/piano/editor');
   await player.press('More');
   await player.press('Recording');
-  await player.field('Choose a recording').setInputFiles({ ...RECORDING, name: 'twin.wav', buffer: Buffer.from(RECORDING.buffer).fill(1, 50, 60) });
+  await player
+    .field('Choose a recording')
+    .setInputFiles({ ...RECORDING, name: 'twin.wav', buffer: Buffer.from(RECORDING.buffer).fill(1, 50, 60) });
   await expect(player.dialog).toContainText('twin.wav');
   await player.visit('/settings');
   await player.press('Delete account');
@@ -222,7 +262,8 @@ test('a recording is attached to a hand-made score at an offset, and logging out
   await player.visit('/piano');
   await player.press('Log out');
   await expect(player.dialog).toContainText('logging out erases them');
-  expect((await player.download(player.control('Save as a file', player.dialog.getByTestId('recording').filter({ hasText: 'tune.wav' })))).equals(RECORDING.buffer)).toBe(true);
+  const row = player.dialog.getByTestId('recording').filter({ hasText: 'tune.wav' });
+  expect((await player.download(player.control('Save as a file', row))).equals(RECORDING.buffer)).toBe(true);
   await player.dialog.locator('.danger').click();
   await expect(player.control('Log in')).toBeVisible();
   await expect.poll(() => player.storedText()).not.toContain('tune.wav');

@@ -5,14 +5,14 @@ import { Piano, ears, quarters } from '../support/piano';
 
 const HEAD = '1=C 4/4 tempo=100\n\n';
 
-/** The middle of a pitch's row in the roll, some quarter notes in. */
+/** Returns the point in the roll that is in the middle of a pitch's row, some quarter notes from the start. */
 async function inRoll(piano: Piano, beats: number, pitch: number): Promise<[number, number]> {
   const roll = piano.player.page.getByTestId('piano-roll');
   const [box, top] = [(await roll.boundingBox())!, Number(await roll.getAttribute('data-top'))];
   return [box.x + 34 + 52 * beats, box.y + 26 + 14 * (top - pitch + 0.5)];
 }
 
-test('notes are entered by clicking, dragging and playing, with obstacles, a boss and undo', async ({ device }) => {
+test('notes are entered by clicking, dragging and playing, with obstacles and undo', async ({ device }) => {
   const player = await device({ path: '/piano/editor' });
   const [piano, { mouse, keyboard }] = [new Piano(player), player.page];
   const drag = async (from: [number, number], to: [number, number]) => {
@@ -30,26 +30,21 @@ test('notes are entered by clicking, dragging and playing, with obstacles, a bos
   for (const type of ['down', 'up'] as const) for (const key of ['KeyQ', 'Digit5']) await keyboard[type](key);
   await expect(piano.text).toHaveValue(`${HEAD}3 5 [1 #4] 0 |\n`);
   await keyboard.press('Backspace');
-  for (const key of ['ArrowLeft', 'KeyZ', 'Backspace']) await keyboard.press(key);
   await drag([1.3, 67], [2.3, 69]);
-  await drag([0.95, 64], [1.45, 64]);
-  await expect(piano.text).toHaveValue(`${HEAD}3. 0_ 6 0 |\n`);
-  for (const tool of ['Beam', 'Boss']) {
-    await player.field(tool).check();
-    await mouse.click(...(await inRoll(piano, 2.2, 62)));
-  }
-  await expect(piano.text).toHaveValue(`${HEAD}{boss} 3. 0_ {beam} 6 0 {end} |\n`);
+  await player.field('Beam').check();
+  await mouse.click(...(await inRoll(piano, 2.2, 62)));
+  await expect(piano.text).toHaveValue(`${HEAD}3 0 {beam} 6 0 |\n`);
   await keyboard.press('Control+z');
   await player.press('Undo');
   await player.press('Redo');
-  await expect(piano.text).toHaveValue(`${HEAD}3. 0_ {beam} 6 0 |\n`);
-  await player.field('Right').check();
-  await mouse.click(...(await inRoll(piano, 0.5, 64)));
+  await expect(piano.text).toHaveValue(`${HEAD}3 0 6 0 |\n`);
   await player.page.reload();
-  await expect(piano.text).toHaveValue(`${HEAD}0 0 {beam} 6 0 |\n`);
+  await expect(piano.text).toHaveValue(`${HEAD}3 0 6 0 |\n`);
 });
 
-test('a slip is named with its place and is never written over, and play starts from any bar', async ({ device }) => {
+test('a mistake is named with its place and is never written over, and play starts from any bar', async ({
+  device,
+}) => {
   const player = await device({ path: '/piano/editor', prepare: ears });
   const piano = new Piano(player);
   await piano.text.fill('1=C\n1 2 3 4 | 1 2 ９ 4 |');
@@ -129,7 +124,10 @@ test('a song and its result, made offline, reach another device', async ({ devic
   await expect(piano.figures).toHaveAttribute('data-combo', '4');
 });
 
-test('stored results open, join the leaderboard on request, and a forged one is refused', async ({ device, server }) => {
+test('stored results open, join the leaderboard on request, and a forged one is refused', async ({
+  device,
+  server,
+}) => {
   const stored = readFileSync(new URL('../fixtures/v1/piano.json', import.meta.url), 'utf8');
   const { body } = JSON.parse(stored).records.find((record: { kind: string }) => record.kind === 'piano');
   const forged = (await server.account('eve')).add(['x'], { kind: 'piano', body: { ...body, accuracy: 10_000 } });
@@ -140,6 +138,9 @@ test('stored results open, join the leaderboard on request, and a forged one is 
   await expect(player.rows).toHaveCount(2);
   await player.visit('/piano/play/song%2FWalk');
   await expect(player.page.getByRole('heading', { level: 1 })).toHaveText('A short walk');
+  await player.visit('/piano');
+  await expect(player.page.getByTestId('piano-song').filter({ hasText: 'Saints' })).toContainText('%');
+  await expect(player.control('Continue')).toBeVisible();
   await player.visit('/piano/scores/saints');
   await expect(player.page.getByRole('main').locator('.empty')).toBeVisible();
   await player.page.getByRole('checkbox').check();

@@ -8,7 +8,10 @@ const WALK = 'title: <b>A walk</b>\n1=C\n1 2 3 4';
 const STORM = `title: Storm\n1=C tempo=200\n${"(1 2 3 4 5 6 7 1')__ ".repeat(500)}`;
 const song = (text: string) => ({ kind: 'piano-song', body: { v: 1, text } });
 
-test('a published song is found, heard, kept for offline play, remixed with credit and taken back', async ({ device, server }) => {
+test('a published song is found, heard, kept for offline play, remixed with credit and taken back', async ({
+  device,
+  server,
+}) => {
   await (await server.account('cy')).add(['thunder'], song(STORM));
   const ada = await device({ user: 'ada', permissions: ['clipboard-read', 'clipboard-write'] });
   await new Piano(ada).compose('a/b?', WALK);
@@ -57,7 +60,10 @@ test('a published song is found, heard, kept for offline play, remixed with cred
   await expect(piano.result).toContainText('Cleared');
 });
 
-test('each version has its leaderboard, whose runs are raced as ghosts, until the operator steps in', async ({ device, server }) => {
+test('each version has its leaderboard, whose runs are raced as ghosts, until the operator steps in', async ({
+  device,
+  server,
+}) => {
   const ada = await device({ user: 'ada' });
   await new Piano(ada).compose('walk', WALK);
   await ada.press('Share');
@@ -94,7 +100,9 @@ test('each version has its leaderboard, whose runs are raced as ghosts, until th
   await piano.expectPhase('playing');
   await cy.page.keyboard.press('Escape');
   await piano.perform('Restart', quarters(60, 62, 64, 65));
-  await expect(piano.result).toContainText(`You beat the ghost’s ${await cy.page.locator('body').getAttribute('data-ghost')}.`);
+  await expect(piano.result).toContainText(
+    `You beat the ghost’s ${await cy.page.locator('body').getAttribute('data-ghost')}.`,
+  );
 
   await ada.visit('/piano/editor/song%2Fwalk');
   await new Piano(ada).text.fill('title: A new walk\n1=C\n1 2 3 5');
@@ -105,7 +113,9 @@ test('each version has its leaderboard, whose runs are raced as ghosts, until th
   await expect(cy.page.getByRole('main').locator('.empty')).toBeVisible();
   await expect(leaders).toHaveCount(0);
 
-  expect(spawnSync(command('tessera'), ['unpublish', '--data', server.data, 'piano-song', 'ada', 'walk']).status).toBe(0);
+  expect(spawnSync(command('tessera'), ['unpublish', '--data', server.data, 'piano-song', 'ada', 'walk']).status).toBe(
+    0,
+  );
   await cy.open('/piano/gallery');
   await expect(cy.page.getByText('Nothing here yet')).toBeVisible();
   await ada.visit('/piano/play/song%2Fwalk');

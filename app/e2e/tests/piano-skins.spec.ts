@@ -5,25 +5,44 @@ import { Piano } from '../support/piano';
 import type { Player } from '../support/player';
 
 type Rgb = [number, number, number];
-const [MAGENTA, GREEN, BLUE]: Rgb[] = [[255, 0, 255], [0, 255, 0], [0, 0, 255]];
+const [MAGENTA, GREEN, BLUE]: Rgb[] = [
+  [255, 0, 255],
+  [0, 255, 0],
+  [0, 0, 255],
+];
 
-/** A picture of one colour. */
+/** Makes a picture of one colour. */
 async function picture(player: Player, name: string, colour: Rgb, width: number, height: number) {
   const mimeType = name.endsWith('.webp') ? 'image/webp' : 'image/png';
   const draw = (it: { colour: Rgb; width: number; height: number; mimeType: string }) => {
     const canvas = Object.assign(document.createElement('canvas'), { width: it.width, height: it.height });
-    Object.assign(canvas.getContext('2d')!, { fillStyle: `rgb(${it.colour.join()})` }).fillRect(0, 0, it.width, it.height);
+    Object.assign(canvas.getContext('2d')!, { fillStyle: `rgb(${it.colour.join()})` }).fillRect(
+      0,
+      0,
+      it.width,
+      it.height,
+    );
     return canvas.toDataURL(it.mimeType, 1).split(',')[1];
   };
-  return { name, mimeType, buffer: Buffer.from(await player.page.evaluate(draw, { colour, width, height, mimeType }), 'base64') };
+  return {
+    name,
+    mimeType,
+    buffer: Buffer.from(await player.page.evaluate(draw, { colour, width, height, mimeType }), 'base64'),
+  };
 }
 
 async function expectShown(player: Player, colour: Rgb, isShown = true): Promise<void> {
   const count = (canvas: HTMLCanvasElement, wanted: Rgb) => {
     const { data } = canvas.getContext('2d')!.getImageData(0, 0, canvas.width, canvas.height);
-    return data.reduce((sum, _, at) => sum + Number(at % 4 === 0 && wanted.every((part, index) => Math.abs(data[at + index] - part) < 6)), 0);
+    return data.reduce(
+      (sum, _, at) =>
+        sum + Number(at % 4 === 0 && wanted.every((part, index) => Math.abs(data[at + index] - part) < 6)),
+      0,
+    );
   };
-  await expect.poll(async () => (await new Piano(player).scene.evaluate(count, colour)) > 100, `rgb(${colour.join()})`).toBe(isShown);
+  await expect
+    .poll(async () => (await new Piano(player).scene.evaluate(count, colour)) > 100, `rgb(${colour.join()})`)
+    .toBe(isShown);
 }
 
 test('the three styles look different, and the choice lasts', async ({ device }) => {
@@ -47,7 +66,9 @@ test('pictures and colours show at once, are bounded, and sync, export and are s
   await ada.visit('/piano/skins');
   await ada.press('New skin');
   await expectShown(ada, MAGENTA, false);
-  await ada.field('Image: Run').setInputFiles([await picture(ada, '1.png', MAGENTA, 300, 400), await picture(ada, '2.png', MAGENTA, 40, 400)]);
+  await ada
+    .field('Image: Run')
+    .setInputFiles([await picture(ada, '1.png', MAGENTA, 300, 400), await picture(ada, '2.png', MAGENTA, 40, 400)]);
   await expectShown(ada, MAGENTA);
   await ada.field('Image: Single').setInputFiles(await picture(ada, 'photo.webp', GREEN, 3000, 1500));
   await expectShown(ada, GREEN);
@@ -58,8 +79,15 @@ test('pictures and colours show at once, are bounded, and sync, export and are s
 
   const huge = await picture(ada, 'huge.png', BLUE, 8, 8);
   huge.buffer.write('0000500000005000', 16, 'hex');
-  const drawing = { name: 'x.svg', mimeType: 'image/svg+xml', buffer: Buffer.from('<svg xmlns="http://www.w3.org/2000/svg"/>') };
-  for (const [file, cause] of [[huge, '64 million pixels'], [drawing, 'not a PNG']] as const) {
+  const drawing = {
+    name: 'x.svg',
+    mimeType: 'image/svg+xml',
+    buffer: Buffer.from('<svg xmlns="http://www.w3.org/2000/svg"/>'),
+  };
+  for (const [file, cause] of [
+    [huge, '64 million pixels'],
+    [drawing, 'not a PNG'],
+  ] as const) {
     await ada.field('Image: Boss').setInputFiles(file);
     await expect(ada.toast).toContainText(cause);
   }
@@ -78,7 +106,11 @@ test('pictures and colours show at once, are bounded, and sync, export and are s
   await expect(ada.dialog).toContainText('It is in the gallery.');
   const [{ body }] = await (await server.account('ada')).records('piano-skin');
   const heads = Object.entries<string>(body.images).map(([part, text]) => [part, Buffer.from(text, 'base64')] as const);
-  expect(heads.map(([part, file]) => `${part} ${file.toString('latin1', 1, 4)} ${file.readUInt32BE(16)}x${file.readUInt32BE(20)}`)).toEqual(['run PNG 256x128', 'single PNG 128x64']);
+  expect(
+    heads.map(
+      ([part, file]) => `${part} ${file.toString('latin1', 1, 4)} ${file.readUInt32BE(16)}x${file.readUInt32BE(20)}`,
+    ),
+  ).toEqual(['run PNG 256x128', 'single PNG 128x64']);
 
   const second = await device({ user: 'ada' });
   const byFile = await device();

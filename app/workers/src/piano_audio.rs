@@ -16,7 +16,7 @@ mod host {
     #[wasm_bindgen]
     pub fn receive(json: &str, samples: JsValue) -> Result<(), JsValue> {
         tessera_workers::answer(json, |job| {
-            STATE.with_borrow_mut(|(transcriber, stand)| match job {
+            STATE.with_borrow_mut(|(transcriber, session)| match job {
                 Job::Listen => {
                     transcriber
                         .get_or_insert_with(Transcriber::new)
@@ -29,9 +29,9 @@ mod host {
                 }
                 Job::Finish => {
                     let heard = transcriber.take().map_or(Err(NoMusic::TooShort), Transcriber::finish);
-                    heard.map_or_else(Report::NoMusic, |piece| stand.open(piece))
+                    heard.map_or_else(Report::NoMusic, |piece| session.open(piece))
                 }
-                job => stand.answer(&job),
+                job => session.answer(&job),
             })
         })
     }

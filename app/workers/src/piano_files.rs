@@ -16,10 +16,10 @@ mod host {
     #[wasm_bindgen]
     pub fn receive(json: &str, file: JsValue) -> Result<(), JsValue> {
         tessera_workers::answer(json, |job| {
-            SESSION.with_borrow_mut(|stand| match job {
+            SESSION.with_borrow_mut(|session| match job {
                 Job::Read => readers::read(&Uint8Array::new(&file).to_vec())
-                    .map_or_else(Report::Refused, |piece| stand.open(piece)),
-                job => stand.answer(&job),
+                    .map_or_else(Report::Refused, |piece| session.open(piece)),
+                job => session.answer(&job),
             })
         })
     }

@@ -14,8 +14,9 @@ use super::screens::menu::Piano;
 use super::screens::play::{PianoShared, PianoSong};
 use super::screens::scores::PianoScores;
 use super::screens::skin::{PianoSharedSkin, PianoSkinEdit, PianoSkinEditor, PianoSkins};
-use super::screens::viewer::{OwnPianoReplay, PianoReplay};
-use super::screens::{card, editor, import, paint, preferences, skin, statistics};
+use super::screens::records::{skin_draft, song_draft};
+use super::screens::replay::{OwnPianoReplay, PianoReplay};
+use super::screens::{card, import, paint, preferences, skin, statistics};
 use crate::kit::game::Game;
 
 pub const GAME: Game = Game {
@@ -40,7 +41,7 @@ pub const GAME: Game = Game {
     resume: || {},
     pause: || {},
     logout_warning: || None,
-    editors: &[&editor::draft::EDITOR, &skin::EDITOR],
+    editors: &[&song_draft::EDITOR, &skin_draft::EDITOR],
 };
 
 fn screen(route: Route) -> Element {

@@ -1,62 +1,71 @@
-//! Piano Runner's card on the home screen.
+//! Piano Runner's card on the home screen. Whatever this file reaches is part of the home screen's download.
 
 use std::rc::Rc;
 
 use dioxus::prelude::*;
 use tessera_app::platform::canvas::Canvas;
 use tessera_piano::campaign::{self, Song};
+use tessera_piano::{Setup, notation};
 
-use super::look::Look;
-use super::paint::pen::Pen;
-use super::paint::{self, Scene};
-use super::practice::{Plan, Way};
-use super::shelf::{ALL_STARS, SHELF, use_shelf};
-use super::tune::Tune;
-use super::{play, words};
+use super::paint::{self, Appearance, LevelLayout, Pen, use_chosen_skin};
+use super::records::results::{RESULTS, use_results};
+use super::{device, play, wording};
+use crate::games::piano::model::plan::flawless_performance;
+use crate::games::piano::model::results::CAMPAIGN_STARS;
 use crate::games::piano::msg;
 use crate::games::piano::routes::Route;
 use crate::kit::game::card::{self, GameCard, play_label};
 use crate::kit::lazy_chunk::in_lazy_chunk;
 use crate::kit::ui::{Glyph, Icon};
 
-/// The hero in the air, a few notes into a song.
+fn paint_song(canvas: &Canvas, song: Song, appearance: Appearance) {
+    let Ok(score) = notation::read(song.text) else { return };
+    let mut performance = flawless_performance(&score, Setup { bars: Some(0..8), ..Setup::new(score.ways()[0]) });
+    let layout = LevelLayout::new(&performance.level, campaign::world_of(song.id).unwrap_or(0));
+    let now = performance.level.blocks.get(3).map_or(0, |block| block.at) + 130;
+    performance.seek(now);
+    canvas.show(move |context, width, height| {
+        paint::draw(Pen::begin(context, width, height), &performance, &layout, &appearance, now.into());
+    });
+}
+
+/// Shows the hero in the air, a few notes into a song of the campaign.
 #[component]
-pub fn Picture(song: ReadSignal<Song>) -> Element {
-    super::skin::use_worn();
+pub fn SongPicture(song: ReadSignal<Song>) -> Element {
+    use_chosen_skin();
     let mut canvas = use_signal(|| None::<Rc<Canvas>>);
     use_effect(move || {
-        let (Some(canvas), Ok(tune), look) = (canvas(), Tune::new(song().id, song().text), Look::current()) else {
-            return;
-        };
-        let mut plan = Plan { way: Way::Listen, ..Plan::new(tune.score.ways()[0]) };
-        plan.setup.bars = Some(0..8);
-        let mut performance = plan.performance(&tune.score);
-        let (scene, now) =
-            (Scene::new(&performance.level, tune.world()), performance.level.blocks.get(3).map_or(0, |it| it.at) + 130);
-        performance.seek(now);
-        canvas.show(move |context, width, height| {
-            paint::draw(Pen::begin(context, width, height), &performance, &scene, &look, now.into())
-        });
+        if let Some(canvas) = canvas() {
+            paint_song(&canvas, song(), Appearance::current());
+        }
     });
     rsx! { card::Picture { onready: move |ready| canvas.set(Some(ready)) } }
 }
 
 #[component]
 pub fn Card() -> Element {
-    use_shelf();
-    let shelf = SHELF.read();
-    let begun = shelf.as_ref().filter(|shelf| !shelf.results.is_empty() || play::has_had_lesson());
-    let best = begun.map(|shelf| shelf.all_stars()).filter(|&stars| stars > 0);
-    let next = begun.map_or(campaign::LESSON, |shelf| shelf.next());
+    use_results();
+    let results = RESULTS.read();
+    let progress = results.as_ref().filter(|results| !results.is_beginner(device::has_had_lesson()));
+    let stars = progress.map(|results| results.stars(&campaign::SONGS)).filter(|&stars| stars > 0);
+    let (next, pictured, label) = match progress.map(|results| results.next_song()) {
+        Some(next) => (next, next, msg::carry_on()),
+        None => (campaign::LESSON, campaign::SONGS[0], msg::piano_learn()),
+    };
+    let next_title = wording::built_in_song(next.id).map(|(title, _)| title);
     let start = move |_| {
         let id = next.id;
         in_lazy_chunk!(id: &'static str => play::start(id, 0));
     };
     rsx! {
-        GameCard { game: "piano", title: msg::piano(), hint: msg::piano_hint(), to: Route::Piano,
-            best: best.map(|stars| msg::piano_stars_of(&stars.to_string(), &ALL_STARS.to_string())),
-            picture: rsx! { Picture { song: if begun.is_some() { next } else { campaign::SONGS[0] } } },
-            button { class: "button primary", title: words::song(next.id).map(|song| song.0), onclick: start, {play_label(if begun.is_some() { msg::carry_on() } else { msg::piano_learn() })} }
+        GameCard {
+            game: "piano",
+            title: msg::piano(),
+            hint: msg::piano_hint(),
+            to: Route::Piano,
+            best: stars.map(|stars| msg::piano_stars_of(&stars.to_string(), &CAMPAIGN_STARS.to_string())),
+            picture: rsx! { SongPicture { song: pictured } },
+            button { class: "button primary", title: next_title, onclick: start, {play_label(label)} }
             Link { class: "button", to: Route::Piano, Icon { glyph: Glyph::NOTE } {msg::piano_songs()} }
             Link { class: "button", to: Route::PianoEditor, Icon { glyph: Glyph::EDIT } {msg::piano_editor()} }
         }

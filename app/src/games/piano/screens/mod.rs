@@ -1,33 +1,25 @@
 //! What Piano Runner shows, and how it reaches the browser.
+//!
+//! The first group of modules is what the screens are made of, and the second has the screens themselves.
 #![cfg(target_arch = "wasm32")]
 
-pub mod backing;
-pub mod board;
-pub mod calibrate;
+mod audio;
+mod controls;
+mod device;
+pub mod paint;
+pub mod preferences;
+pub mod records;
+mod stage;
+mod wording;
+
 pub mod card;
 pub mod editor;
 pub mod gallery;
 pub mod import;
-pub mod input;
-pub mod instrument;
-pub mod keys;
-pub mod look;
 pub mod menu;
-pub mod paint;
+mod options;
 pub mod play;
-pub mod practice;
-pub mod preferences;
-pub mod result;
-pub mod rival;
+pub mod replay;
 pub mod scores;
-pub mod screen;
-pub mod settings;
-pub mod shelf;
-pub mod show;
 pub mod skin;
-pub mod songcard;
-pub mod sound_files;
 pub mod statistics;
-pub mod tune;
-pub mod viewer;
-pub mod words;

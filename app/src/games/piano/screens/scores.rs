@@ -1,22 +1,22 @@
-//! A song's leaderboard, and the player's own performances of it.
+//! A song's leaderboard, and the player's own results on it.
 
 use dioxus::prelude::*;
 use tessera_core::record::rank::Entry;
 use tessera_piano::Hands;
-use tessera_piano::record::RESULT;
+use tessera_piano::record::{self, Heading, RESULT};
 
-use super::play::{self, WithTune};
-use super::practice::HandChoices;
-use super::result::Stars;
-use super::rival::Rival;
-use super::shelf::{self, SHELF, use_shelf};
-use super::tune::Tune;
-use super::{instrument, words};
+use super::audio::instrument;
+use super::controls::{HandChoices, Stars, WithSong};
+use super::records::results::{RESULTS, use_results};
+use super::{play, wording};
+use crate::games::piano::model::plan::Ghost;
+use crate::games::piano::model::results::StoredResult;
+use crate::games::piano::model::song::{FULL_TEMPO, LoadedSong};
 use crate::games::piano::msg;
 use crate::games::piano::routes::{replay_route, song_route};
 use crate::kit::model::address::Segment;
-use crate::kit::records::actions;
-use crate::kit::records::leaderboard::{OptIn, Ranking};
+use crate::kit::records::leaderboard::{self, OptIn, Ranking};
+use crate::kit::records::{actions, lookup};
 use crate::kit::session::state;
 use crate::kit::text;
 use crate::kit::ui::{EmptyState, Glyph, Icon, IconButton, IconLink, Loading, Pager, page_of, toast, use_title};
@@ -25,18 +25,64 @@ const PAGE_SIZE: usize = 20;
 
 #[component]
 pub fn PianoScores(song: Segment) -> Element {
-    use_shelf();
-    rsx! { WithTune { id: song.0, show: |tune| rsx! { Scores { tune } } } }
+    use_results();
+    rsx! { WithSong { id: song.0, show: |song| rsx! { Scores { song } } } }
 }
 
 #[component]
-fn Race(tune: ReadSignal<Tune>, owner: Option<String>, name: String) -> Element {
+fn Scores(song: ReadSignal<LoadedSong>) -> Element {
+    let title = wording::song_title(&song.read());
+    use_title(&title);
+    let mut hands = use_signal(|| song.peek().default_hands());
+    let board = song.read().board(hands(), FULL_TEMPO);
+    let actions = move |Entry { owner, name, .. }| {
+        let replay = replay_route(Some(&owner), &name);
+        rsx! {
+            RaceButton { song, owner, name }
+            IconLink { glyph: Glyph::PLAY, label: msg::replay(), to: replay }
+        }
+    };
+    let join = move |()| {
+        if let Some(results) = &*RESULTS.peek() {
+            leaderboard::publish_bests(results.publishable(&song.peek()));
+        }
+    };
+    rsx! {
+        div { class: "page piano",
+            div { class: "page-head",
+                h1 { bdi { "{title}" } }
+                Link { class: "button primary", to: song_route(&song.read().id),
+                    Icon { glyph: Glyph::PLAY }
+                    {msg::play()}
+                }
+            }
+            HandChoices { offered: song.read().score.ways(), chosen: hands(), onchoose: move |it| hands.set(it) }
+            h2 { {msg::leaderboard()} }
+            Ranking { kind: RESULT.id, family: board.clone(), board, figure: wording::percent::<u64>, actions }
+            if !song.read().is_public { p { class: "muted small", {msg::piano_board_private()} } }
+            OptIn { onjoin: join }
+            h2 { {msg::piano_history()} }
+            History { song, hands: hands() }
+        }
+    }
+}
+
+async fn find_ghost(song: &LoadedSong, owner: Option<String>, name: String) -> Result<Ghost, String> {
+    let found = lookup::find(RESULT.id, owner.clone(), name).await?;
+    let recording = record::verify(&found.body).map_err(|error| lookup::unreadable(&error))?;
+    let other_player = owner.filter(|_| found.own.is_none());
+    Ghost::new(song, other_player, recording).ok_or(msg::piano_other_version().into())
+}
+
+/// Starts a race against a result. One of the player's own results has no `owner`.
+#[component]
+fn RaceButton(song: ReadSignal<LoadedSong>, owner: Option<String>, name: String) -> Element {
     let race = move |()| {
         instrument::wake();
-        let (owner, name) = (owner.clone(), name.clone());
+        let (song, owner, name) = (song(), owner.clone(), name.clone());
         spawn(async move {
-            match Rival::find(&tune(), owner, name).await {
-                Ok(rival) => play::race(&tune.peek().id, rival),
+            match find_ghost(&song, owner, name).await {
+                Ok(ghost) => play::race(&song.id, ghost),
                 Err(problem) => toast::failure(problem).show(),
             }
         });
@@ -45,54 +91,44 @@ fn Race(tune: ReadSignal<Tune>, owner: Option<String>, name: String) -> Element 
 }
 
 #[component]
-fn Scores(tune: ReadSignal<Tune>) -> Element {
-    use_title(&tune.read().title());
-    let mut hands = use_signal(|| tune.peek().score.ways()[0]);
-    let board = use_memo(move || tune.read().board(hands(), 100));
+fn History(song: ReadSignal<LoadedSong>, hands: Hands) -> Element {
+    let mut page = use_signal(|| 0);
+    let Some(results) = &*RESULTS.read() else { return rsx! { Loading {} } };
+    let runs = results.history(&song.read(), hands);
+    let best = results.best_on(&song.read(), Some(hands));
+    let (shown, shown_page) = page_of(&runs, page(), PAGE_SIZE);
     rsx! {
-        div { class: "page piano",
-            div { class: "page-head",
-                h1 { bdi { {tune.read().title()} } }
-                Link { class: "button primary", to: song_route(&tune.read().id), Icon { glyph: Glyph::PLAY } {msg::play()} }
+        if runs.is_empty() { EmptyState { title: msg::piano_no_runs(), hint: msg::piano_no_runs_hint() } }
+        ul { class: "ranking",
+            for run in shown {
+                HistoryRow { key: "{run.entry.key.name}", song, run: run.clone(), is_best: best == Some(run) }
             }
-            HandChoices { ways: tune.read().score.ways(), chosen: hands(), onchoose: move |chosen| hands.set(chosen) }
-            h2 { {msg::leaderboard()} }
-            Ranking { kind: RESULT.id, family: board(), board: board(), figure: words::percent::<u64>, actions: move |entry: Entry| rsx! { Race { tune, owner: entry.owner.clone(), name: entry.name.clone() } IconLink { glyph: Glyph::PLAY, label: msg::replay(), to: replay_route(Some(&entry.owner), &entry.name) } } }
-            if !tune.read().is_public { p { class: "muted small", {msg::piano_board_private()} } }
-            OptIn { onjoin: move |()| shelf::publish_bests(&tune.peek()) }
-            h2 { {msg::piano_history()} }
-            History { tune: tune(), hands: hands() }
         }
+        Pager { page: shown_page, pages: runs.len().div_ceil(PAGE_SIZE), onturn: move |turned| page.set(turned) }
     }
 }
 
 #[component]
-fn History(tune: Tune, hands: Hands) -> Element {
-    let (shelf, mut page) = (SHELF.read(), use_signal(|| 0));
-    let Some(shelf) = shelf.as_ref() else { return rsx! { Loading {} } };
-    let runs: Vec<_> = shelf
-        .results
-        .iter()
-        .filter(|it| (it.heading.song == tune.id || tune.was_played_in(&it.heading)) && it.heading.setup.hands == hands)
-        .cloned()
-        .collect();
-    let ((shown, shown_page), best) = (page_of(&runs, page(), PAGE_SIZE), shelf.best_at(&tune, Some(hands)));
+fn HistoryRow(song: ReadSignal<LoadedSong>, run: StoredResult, is_best: bool) -> Element {
+    let can_race = Ghost::can_race(&song.read(), &run.heading);
+    let StoredResult { entry, heading: Heading { summary, setup, .. }, .. } = run;
+    let replay = replay_route(state::username().as_deref(), &entry.key.name);
     rsx! {
-        if runs.is_empty() { EmptyState { title: msg::piano_no_runs(), hint: msg::piano_no_runs_hint() } }
-        ul { class: "ranking",
-            for run in shown.iter().cloned() {
-                li { key: "{run.entry.key.name}", "data-testid": "record-row",
-                    Stars { count: run.heading.summary.stars }
-                    div { class: "who",
-                        span { b { {words::percent(run.heading.summary.accuracy)} } if best == Some(&run) { span { class: "badge", {msg::piano_your_best()} } } }
-                        small { {text::time(run.entry.created)} if run.heading.setup.tempo < 100 { " · " {msg::piano_at_tempo(&run.heading.setup.tempo.to_string())} } }
-                    }
-                    if run.heading.setup.tempo == 100 && run.heading.board == tune.board(hands, 100) { Race { tune: tune.clone(), owner: None, name: run.entry.key.name.clone() } }
-                    IconLink { glyph: Glyph::PLAY, label: msg::replay(), to: replay_route(state::username().as_deref(), &run.entry.key.name) }
-                    IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&run.entry) }
+        li { "data-testid": "record-row",
+            Stars { count: summary.stars }
+            div { class: "who",
+                span {
+                    b { {wording::percent(summary.accuracy)} }
+                    if is_best { span { class: "badge", {msg::piano_your_best()} } }
+                }
+                small {
+                    {text::time(entry.created)}
+                    if setup.tempo < FULL_TEMPO { " · " {msg::piano_at_tempo(&setup.tempo.to_string())} }
                 }
             }
+            if can_race { RaceButton { song, owner: None, name: entry.key.name.clone() } }
+            IconLink { glyph: Glyph::PLAY, label: msg::replay(), to: replay }
+            IconButton { glyph: Glyph::TRASH, label: msg::delete(), onclick: move |()| actions::delete(&entry) }
         }
-        Pager { page: shown_page, pages: runs.len().div_ceil(PAGE_SIZE), onturn: move |turned| page.set(turned) }
     }
 }

@@ -4,31 +4,29 @@ use dioxus::prelude::*;
 use tessera_core::Millis;
 use tessera_piano::campaign::SONGS;
 
-use super::shelf::{ALL_STARS, SHELF, SavedGames, use_shelf};
+use super::records::results::{RESULTS, use_results};
+use crate::games::piano::model::results::{CAMPAIGN_STARS, StoredResults};
 use crate::games::piano::msg;
 use crate::games::piano::routes::Route;
 use crate::kit::game::panel::{Figures, GamePanel};
 use crate::kit::text::number;
 
 pub fn moments() -> Vec<Millis> {
-    SHELF.read().iter().flat_map(|shelf| &shelf.results).map(|it| it.entry.created).collect()
+    RESULTS.read().iter().flat_map(|stored| &stored.results).map(|result| result.entry.created).collect()
 }
 
-fn figures(shelf: &SavedGames) -> Figures {
-    let cleared = SONGS.iter().filter(|song| shelf.stars(song.id) > 0).count();
-    let combo = shelf.results.iter().map(|it| it.heading.summary.combo).max();
+fn figures(stored: &StoredResults) -> Figures {
     vec![
-        (msg::profile_runs().into(), number(shelf.results.len())),
-        (msg::profile_cleared().into(), format!("{cleared} / {}", SONGS.len())),
-        (msg::profile_stars().into(), format!("{} / {ALL_STARS}", shelf.all_stars())),
-        (msg::profile_combo().into(), number(combo.unwrap_or(0))),
+        (msg::profile_runs().into(), number(stored.results.len())),
+        (msg::profile_cleared().into(), format!("{} / {}", stored.cleared_count(), SONGS.len())),
+        (msg::profile_stars().into(), format!("{} / {CAMPAIGN_STARS}", stored.stars(&SONGS))),
+        (msg::profile_combo().into(), number(stored.longest_combo())),
     ]
 }
 
 #[component]
 pub fn Statistics() -> Element {
-    use_shelf();
-    rsx! {
-        GamePanel { game: "piano", title: msg::piano(), shown: SHELF.read().as_ref().map(figures), to: Route::Piano, link: msg::piano_songs() }
-    }
+    use_results();
+    let shown = RESULTS.read().as_ref().map(figures);
+    rsx! { GamePanel { game: "piano", title: msg::piano(), shown, to: Route::Piano, link: msg::piano_songs() } }
 }

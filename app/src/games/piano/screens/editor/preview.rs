@@ -1,46 +1,49 @@
 //! The level above the editor, which follows the score and the cursor.
 
 use dioxus::prelude::*;
-use tessera_piano::Ms;
 
-use super::desk::Desk;
-use super::draft::LINKS;
-use crate::games::piano::screens::show::{PerformanceController, Phase, use_show};
+use super::handle::EditorHandle;
+use crate::games::piano::model::playback::Event;
+use crate::games::piano::screens::records::song_draft::DOCUMENT;
+use crate::games::piano::screens::stage::{PlaybackController, use_playback};
 
-fn ms_at_cursor(desk: Desk) -> Ms {
-    let score = &desk.reading.peek().score;
-    // Past the end there would be nothing to see but the hero's cheer.
-    score.timeline.ms((*desk.cursor.peek()).min(score.notes.last().map_or(0, |last| last.start)), 100)
+fn return_to_cursor(editor: EditorHandle, playback: PlaybackController) {
+    playback.send(Event::Seek(editor.peek().preview_ms()));
 }
 
 /// Plays from the start of the cursor's bar, or stops.
-pub fn listen(desk: Desk, show: PerformanceController) {
-    if show.phase() == Phase::Playing {
-        show.pause();
-        return show.seek(ms_at_cursor(desk));
+pub fn toggle(editor: EditorHandle, playback: PlaybackController) {
+    if playback.is_playing() {
+        playback.pause();
+        return_to_cursor(editor, playback);
+    } else {
+        playback.send(Event::Seek(editor.peek().start_ms()));
+        playback.play();
     }
-    let start = desk.reading.with_peek(|it| {
-        let (timeline, bar) = (&it.score.timeline, it.score.timeline.bar_at(*desk.cursor.peek()));
-        timeline.ms(timeline.bar_start(if bar < it.score.bars() { bar } else { 0 }), 100)
-    });
-    show.seek(start);
-    show.play(0);
 }
 
-pub fn use_preview(desk: Desk) -> PerformanceController {
-    let show = use_show(move |show, _| show.seek(ms_at_cursor(desk)));
+pub fn use_preview(editor: EditorHandle) -> PlaybackController {
+    let playback = use_playback(move |playback, _| return_to_cursor(editor, playback));
+    let parsed = use_memo(move || editor.read().parsed.clone());
+    let cursor = use_memo(move || editor.read().cursor);
+    let keyboard = use_memo(move || editor.read().keyboard());
+    let recording = use_memo(|| DOCUMENT.read().links.recording.clone());
     use_effect(move || {
-        show.listen_to(&desk.reading.read().score);
-        show.seek(ms_at_cursor(desk));
+        playback.send(Event::load_for_listening(&parsed().score));
+        return_to_cursor(editor, playback);
     });
     use_effect(move || {
-        show.back_with(LINKS.read().recording.clone());
-        // A new offset is heard at once.
-        show.with(|it| it.now()).filter(|_| show.phase() == Phase::Playing).inspect(|&now| show.seek(now));
+        cursor.read();
+        return_to_cursor(editor, playback);
     });
+    use_effect(move || playback.send(Event::SetKeyboard(keyboard())));
     use_effect(move || {
-        desk.cursor.read();
-        show.seek(ms_at_cursor(desk));
+        playback.set_recording(recording());
+        // Starting again from the same place lets a new offset be heard at once.
+        let position = playback.model.read().with_performance(|performance| performance.now());
+        if let Some(position) = position.filter(|_| playback.is_playing()) {
+            playback.send(Event::Seek(position));
+        }
     });
-    show
+    playback
 }

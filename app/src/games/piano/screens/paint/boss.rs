@@ -4,8 +4,9 @@ use tessera_piano::skin::Sprite;
 use tessera_piano::{FULL_HEALTH, Fight, GOOD_MS, hero};
 
 use super::pen::Point;
-use super::scenery::Picture;
-use super::{Frame, foes};
+use super::worlds::Drawing;
+use super::frame::Frame;
+use super::foes;
 
 const ENTRY_MS: f64 = 1500.0;
 const BLOW_MS: f64 = 520.0;
@@ -13,8 +14,8 @@ const EXIT_MS: f64 = 1100.0;
 /// A ring closes on a key over this time.
 const RING_MS: f64 = 600.0;
 
-/// For each world, 40 units across: a drum major, a gong dragon and a troll king.
-pub const BOSSES: [Picture; 3] = [
+/// Each world has one boss, 40 units across: a drum major, a gong dragon and a troll king.
+pub const BOSSES: [Drawing; 3] = [
     &[
         ("M-14 2-25-12l2-2L-12-2ZM14 2 25-12l-2-2L12-2ZM-9 16h5v6h-8zM9 16H4v6h8z", "#6b4326"),
         ("M-28-15a4 4 0 1 0 8 0 4 4 0 1 0-8 0M20-15a4 4 0 1 0 8 0 4 4 0 1 0-8 0", "#fff3d6"),
@@ -22,7 +23,8 @@ pub const BOSSES: [Picture; 3] = [
         ("M-16 11Q0 20 16 11v3Q0 23-16 14ZM-17-10a17 6 0 1 0 34 0 17 6 0 1 0-34 0", "#ffcf4d"),
         ("M-14-11a14 4 0 1 0 28 0 14 4 0 1 0-28 0M-12-1l9 3q-1 4-5 4t-4-7M9-1 0 2q1 4 5 4t4-7", "#fffdf8"),
         (
-            "M-9.5 3a1.6 1.6 0 1 0 3.2 0 1.6 1.6 0 1 0-3.2 0M2 3a1.6 1.6 0 1 0 3.2 0 1.6 1.6 0 1 0-3.2 0M-9 12Q-1 6 7 12-1 14-9 12M-6-11l1-13H5l1 13Q0-9-6-11",
+            "M-9.5 3a1.6 1.6 0 1 0 3.2 0 1.6 1.6 0 1 0-3.2 0M2 3a1.6 1.6 0 1 0 3.2 0 1.6 1.6 0 1 0-3.2 0\
+             M-9 12Q-1 6 7 12-1 14-9 12M-6-11l1-13H5l1 13Q0-9-6-11",
             "#2a1f3d",
         ),
         ("M0-24Q-4-31 1-33 4-29 0-24M-2-18a2 2 0 1 0 4 0 2 2 0 1 0-4 0", "#ffcf4d"),
@@ -41,7 +43,8 @@ pub const BOSSES: [Picture; 3] = [
         ("M-12-8-24-13Q-21-2-12 0ZM12-8 24-13Q21-2 12 0ZM-14-4Q-14-17 0-17T14-4Q16 13 0 13T-14-4", "#7d9a6a"),
         ("M-11 6Q-9 21 0 23 9 21 11 6 0 13-11 6M-11-8l8 2q-1 4-4 4t-4-6M9-8 1-6q1 4 4 4t4-6", "#eceaf5"),
         (
-            "M-9-5a1.4 1.4 0 1 0 2.8 0 1.4 1.4 0 1 0-2.8 0M2.5-5a1.4 1.4 0 1 0 2.8 0 1.4 1.4 0 1 0-2.8 0M-9 7Q-1 3 8 7-1 11-9 7",
+            "M-9-5a1.4 1.4 0 1 0 2.8 0 1.4 1.4 0 1 0-2.8 0M2.5-5a1.4 1.4 0 1 0 2.8 0 1.4 1.4 0 1 0-2.8 0\
+             M-9 7Q-1 3 8 7-1 11-9 7",
             "#2a1f3d",
         ),
         ("M-1-6Q-9 3-3 4 4 4-1-6", "#5d7a4e"),
@@ -50,27 +53,27 @@ pub const BOSSES: [Picture; 3] = [
     ],
 ];
 
-/// The fight that is on screen, with its number.
-pub fn current<'a>(frame: &Frame<'a>) -> Option<(usize, &'a Fight)> {
+/// Returns the fight that is on screen, with its index.
+pub fn visible_fight<'a>(frame: &Frame<'a>) -> Option<(usize, &'a Fight)> {
     let fights = &frame.level.chart.fights;
     let index =
-        fights.partition_point(|fight| f64::from(fight.span.start) - ENTRY_MS <= frame.scroll).checked_sub(1)?;
-    (frame.scroll < f64::from(fights[index].span.end) + EXIT_MS).then(|| (index, &fights[index]))
+        fights.partition_point(|fight| f64::from(fight.span.start) - ENTRY_MS <= frame.line_time).checked_sub(1)?;
+    (frame.line_time < f64::from(fights[index].span.end) + EXIT_MS).then(|| (index, &fights[index]))
 }
 
 fn health_bar(frame: &Frame, left: f64, width: f64, health: i32, colour: &'static str, name: &str) {
     let (top, height) = (frame.land_top + 8.0, (0.5 * frame.unit).clamp(14.0, 20.0));
     let filled = (width - 4.0) * f64::from(health) / f64::from(FULL_HEALTH);
-    let pen = frame.pen.ink("#1d1936b3").slab((left, top), (width, height), [height; 2]);
-    pen.ink(colour).slab((left + 2.0, top + 2.0), (filled, height - 4.0), [height; 2]);
+    let pen = frame.pen.fill_with("#1d1936b3").rounded_rect((left, top), (width, height), [height; 2]);
+    pen.fill_with(colour).rounded_rect((left + 2.0, top + 2.0), (filled, height - 4.0), [height; 2]);
     pen.font(0.7 * height)
-        .ink("#ffffff")
-        .nib("#1d1936", 2.5)
-        .edged_text(name, (left + width / 2.0, top + height / 2.0 + 0.5));
+        .fill_with("#ffffff")
+        .stroke_with("#1d1936", 2.5)
+        .outlined_text(name, (left + width / 2.0, top + height / 2.0 + 0.5));
 }
 
-/// The keys of the phrase that is next, with a ring that closes on each as its beat comes.
-fn prompt(frame: &Frame, fight: &Fight) {
+/// Paints the keys of the next phrase, with a ring that closes on each as its beat comes.
+fn next_phrase(frame: &Frame, fight: &Fight) {
     let chart = &frame.level.chart;
     let phrases = &chart.phrases[fight.phrases.clone()];
     let is_past =
@@ -82,11 +85,12 @@ fn prompt(frame: &Frame, fight: &Fight) {
     let (size, y) = (0.62 * step, frame.land_top + 30.0 + 0.55 * step);
     for (beat, place) in beats.iter().zip(0..) {
         let centre = (frame.size.0 / 2.0 + step * (f64::from(place) - (beats.len() - 1) as f64 / 2.0), y);
-        let left = (f64::from(chart.cues[beat[0]].at) - frame.now) / RING_MS;
-        if (0.0..1.0).contains(&left) {
-            frame.pen.alpha(1.2 - left).nib("#ffffff", 2.5).ring(centre, size * (0.62 + 0.7 * left)).alpha(1.0);
+        let time_left = (f64::from(chart.cues[beat[0]].at) - frame.now) / RING_MS;
+        if (0.0..1.0).contains(&time_left) {
+            let radius = size * (0.62 + 0.7 * time_left);
+            frame.pen.alpha(1.2 - time_left).stroke_with("#ffffff", 2.5).ring(centre, radius).alpha(1.0);
         }
-        frame.key_cap(beat, centre, size);
+        frame.key_caps(beat, centre, size);
     }
 }
 
@@ -96,44 +100,48 @@ fn blow(frame: &Frame, from: Point, to: Point, share: f64, colour: &'static str)
         let at = |flown: f64| (from.0 + (to.0 - from.0) * flown, from.1 + (to.1 - from.1) * flown);
         frame
             .pen
-            .nib(colour, 0.22 * frame.unit)
+            .stroke_with(colour, 0.22 * frame.unit)
             .line(&[at((flown - 0.3).max(0.0)), at(flown)])
-            .ink("#ffffff")
-            .disc(at(flown), 0.26 * frame.unit);
+            .fill_with("#ffffff")
+            .circle(at(flown), 0.26 * frame.unit);
     }
-    foes::burst(frame, to, 1.8 * frame.unit, (flown - 1.0) / 1.5, colour);
+    foes::sparks(frame, to, 1.8 * frame.unit, (flown - 1.0) / 1.5, colour);
 }
 
 pub fn draw(frame: &Frame, (index, fight): (usize, &Fight)) {
-    let (pen, unit, width, health) = (frame.pen, frame.unit, frame.size.0, frame.judge.bosses[index].health);
+    let Frame { pen, unit, size: (width, _), .. } = *frame;
+    let health = frame.judge.bosses[index].health;
     let exchange = hero::exchange(frame.judge, frame.now, BLOW_MS.max(if health == 0 { EXIT_MS } else { 0.0 }));
-    let away = ((f64::from(fight.span.start) - frame.scroll) / ENTRY_MS)
-        .max((frame.scroll - f64::from(fight.span.end)) / EXIT_MS)
+    let away = ((f64::from(fight.span.start) - frame.line_time) / ENTRY_MS)
+        .max((frame.line_time - f64::from(fight.span.end)) / EXIT_MS)
         .max(0.0);
     let size = unit.min(width / 15.0);
     let centre =
-        (width - 2.4 * size + 6.0 * size * away * away, frame.ground(3.0) - size + 0.2 * size * frame.wave(1400.0));
-    let fallen = if health > 0 { 0.0 } else { exchange.map_or(1.0, |exchange| exchange.1 / EXIT_MS) };
-    let recoil = exchange.filter(|it| it.2).map_or(0.0, |it| (1.0 - (it.1 / BLOW_MS - 0.5).abs() * 4.0).max(0.0));
-    pen.at(
-        (centre.0 + 0.4 * unit * recoil, centre.1 + 5.0 * unit * fallen * fallen),
-        0.075 * size,
-        0.3 * recoil + 2.0 * fallen,
-        |pen| {
-            pen.alpha(1.0 - fallen);
-            match frame.image(Sprite::Boss) {
-                Some(image) => pen.figure(image, (0.0, 24.0), 56.0),
-                None => BOSSES[frame.scene.world].iter().for_each(|&(path, colour)| _ = pen.ink(colour).shape(path)),
+        (width - 2.4 * size + 6.0 * size * away * away, frame.ground_y(3.0) - size + 0.2 * size * frame.wave(1400.0));
+    let fallen = if health > 0 { 0.0 } else { exchange.map_or(1.0, |(_, since, _)| since / EXIT_MS) };
+    let recoil = match exchange {
+        Some((_, since, true)) => (1.0 - (since / BLOW_MS - 0.5).abs() * 4.0).max(0.0),
+        _ => 0.0,
+    };
+    let position = (centre.0 + 0.4 * unit * recoil, centre.1 + 5.0 * unit * fallen * fallen);
+    pen.transformed(position, 0.075 * size, 0.3 * recoil + 2.0 * fallen, |pen| {
+        pen.alpha(1.0 - fallen);
+        if let Some(image) = frame.image(Sprite::Boss) {
+            pen.fitted_image(image, (0.0, 24.0), 56.0);
+        } else {
+            for &(path, colour) in BOSSES[frame.layout.world] {
+                pen.fill_with(colour).fill_path(path);
             }
-        },
-    );
+        }
+    });
     if let Some((_, since, is_won)) = exchange {
-        let chest = (frame.hero().0, frame.hero().1 - 1.1 * unit);
+        let chest = (frame.hero_feet().0, frame.hero_feet().1 - 1.1 * unit);
         let (from, to, colour) = if is_won { (chest, centre, "#ffd95e") } else { (centre, chest, "#ff4d5e") };
         blow(frame, from, to, since / BLOW_MS, colour);
     }
-    let (frame, bar) = (&frame.plain(), (0.42 * width).min(320.0));
-    health_bar(frame, 10.0, bar, frame.judge.health, "#3fbf7a", frame.look.words.hero);
-    health_bar(frame, width - 10.0 - bar, bar, health, "#e8503f", frame.look.words.bosses[frame.scene.world]);
-    prompt(frame, fight);
+    let frame = &frame.unstyled();
+    let bar = (0.42 * width).min(320.0);
+    health_bar(frame, 10.0, bar, frame.judge.health, "#3fbf7a", frame.appearance.words.hero);
+    health_bar(frame, width - 10.0 - bar, bar, health, "#e8503f", frame.appearance.words.bosses[frame.layout.world]);
+    next_phrase(frame, fight);
 }

@@ -4,17 +4,17 @@ use tessera_piano::skin::{Sprite, Tint};
 use tessera_piano::terrain::{Block, Tile};
 use tessera_piano::{Placed, STEP, hero};
 
-use super::Frame;
-use super::pen::{Ink, Point};
+use super::frame::Frame;
+use super::pen::{ToColour, Point};
 
 const WOOD: [&str; 2] = ["#d8b078", "#7d5730"];
-const LIT: &str = "#ffd95e";
+const HIGHLIGHT: &str = "#ffd95e";
 /// Blocks rise over this share of the width, from the right edge.
-const RISE: f64 = 0.2;
+const RISING_SHARE: f64 = 0.2;
 
-/// How far something at `x` still is below its place.
-pub fn sunk(frame: &Frame, x: f64) -> f64 {
-    let left = 1.0 - ((frame.size.0 - x) / (RISE * frame.size.0)).clamp(0.0, 1.0);
+/// Returns how far something at `x` still has to rise.
+pub fn depth_below_place(frame: &Frame, x: f64) -> f64 {
+    let left = 1.0 - ((frame.size.0 - x) / (RISING_SHARE * frame.size.0)).clamp(0.0, 1.0);
     left * left * 6.0 * frame.unit
 }
 
@@ -23,37 +23,37 @@ fn tile(frame: &Frame, tile: Tile, (x, y): Point, width: f64, is_lit: bool) {
     if let Some(image) = frame.image(Sprite::Block(tile)) {
         pen.image(image, (0, 1), (x, y), (width + 0.5, 1.5 * unit));
         if is_lit {
-            pen.plain().ink(LIT).rect((x, y), (width, 0.14 * unit));
+            pen.unstyled().fill_with(HIGHLIGHT).rect((x, y), (width, 0.14 * unit));
         }
         return;
     }
-    let top = if is_lit { LIT.colour(pen.style) } else { frame.colour(Tint::Surface) };
+    let top = if is_lit { HIGHLIGHT.in_style(pen.style) } else { frame.colour(Tint::Surface) };
     let [face, shadow] = [1, 2].map(|index| frame.shade(Tint::Block, world.ground[index]));
     let (depth, round) = (frame.size.1 - y + unit, 0.28 * unit);
     match tile {
         Tile::Single => {
-            pen.ink(shadow).rect((x + 0.14 * width, y + unit), (0.72 * width, depth));
-            pen.ink(face).slab((x + 2.0, y), (width - 4.0, 1.3 * unit), [round; 2]);
-            pen.ink(top).slab((x + 1.0, y), (width - 2.0, 0.36 * unit), [round; 2]);
+            pen.fill_with(shadow).rect((x + 0.14 * width, y + unit), (0.72 * width, depth));
+            pen.fill_with(face).rounded_rect((x + 2.0, y), (width - 4.0, 1.3 * unit), [round; 2]);
+            pen.fill_with(top).rounded_rect((x + 1.0, y), (width - 2.0, 0.36 * unit), [round; 2]);
         }
         Tile::LeftCap | Tile::Middle | Tile::RightCap => {
             let radii = [Tile::LeftCap, Tile::RightCap].map(|cap| if tile == cap { 1.6 * round } else { 0.0 });
             let [left, right] = radii.map(|radius| if radius > 0.0 { 1.5 } else { -0.5 });
-            pen.ink(shadow);
+            pen.fill_with(shadow);
             if tile != Tile::Middle {
                 pen.rect((x + 0.5 * width - 0.22 * unit, y + unit), (0.44 * unit, depth));
             }
-            pen.ink(face).slab((x + left, y), (width - left - right, 1.3 * unit), radii);
+            pen.fill_with(face).rounded_rect((x + left, y), (width - left - right, 1.3 * unit), radii);
             if tile != Tile::LeftCap {
-                pen.ink(shadow).rect((x - 0.5, y + 0.5 * unit), (1.5, 0.6 * unit));
+                pen.fill_with(shadow).rect((x - 0.5, y + 0.5 * unit), (1.5, 0.6 * unit));
             }
-            pen.ink(top).slab((x + left, y), (width - left - right, 0.36 * unit), radii);
+            pen.fill_with(top).rounded_rect((x + left, y), (width - left - right, 0.36 * unit), radii);
         }
         Tile::StoneA | Tile::StoneB => {
             let (half, middle) = ((0.46 * width).min(1.1 * unit), x + width / 2.0);
-            pen.ink(frame.shade(Tint::Stone, world.stones[usize::from(tile == Tile::StoneB)]));
+            pen.fill_with(frame.shade(Tint::Stone, world.stones[usize::from(tile == Tile::StoneB)]));
             if tile == Tile::StoneA {
-                pen.slab((middle - half, y), (2.0 * half, 1.25 * unit), [0.55 * unit; 2]);
+                pen.rounded_rect((middle - half, y), (2.0 * half, 1.25 * unit), [0.55 * unit; 2]);
             } else {
                 let [left, right, waist] = [middle - half, middle + half, y + unit];
                 pen.polygon(&[
@@ -64,64 +64,67 @@ fn tile(frame: &Frame, tile: Tile, (x, y): Point, width: f64, is_lit: bool) {
                     (left + 0.15 * half, waist),
                 ]);
             }
-            pen.ink(top).slab((middle - half, y), (2.0 * half, 0.26 * unit), [round; 2]);
+            pen.fill_with(top).rounded_rect((middle - half, y), (2.0 * half, 0.26 * unit), [round; 2]);
         }
     }
 }
 
 fn block(frame: &Frame, placed: &Placed<Block>) {
     let (block, left) = (placed.what, frame.x(placed.at));
-    let met = hero::meeting(placed, frame.judge).filter(|met| f64::from(met.0) <= frame.now);
-    // It gives a little under the hero's landing.
-    let landed =
-        met.filter(|met| met.1).map_or(1.0, |met| ((frame.now - f64::from(met.0) - 180.0) / 200.0).clamp(0.0, 1.0));
-    let y = frame.ground(block.height.into()) + 0.4 * frame.unit * landed * (1.0 - landed);
+    let meeting = hero::meeting(placed, frame.judge).filter(|&(at, _)| f64::from(at) <= frame.now);
+    let hit_at = meeting.and_then(|(at, is_hit)| is_hit.then_some(at));
+    // The block gives a little under the hero's landing.
+    let landed = hit_at.map_or(1.0, |at| ((frame.now - f64::from(at) - 180.0) / 200.0).clamp(0.0, 1.0));
+    let y = frame.ground_y(block.height.into()) + 0.4 * frame.unit * landed * (1.0 - landed);
     let (count, right) = (block.tile_count(), frame.x(placed.end));
     let width = (right - left) / f64::from(count);
     let tiles = ((-left / width) as u32..count).map(|index| (index, left + width * f64::from(index)));
-    for (index, x) in tiles.take_while(|tile| tile.1 < frame.size.0) {
-        tile(frame, block.tile(index), (x, y + sunk(frame, x)), width, met.is_some_and(|met| met.1));
+    for (index, x) in tiles.take_while(|&(_, x)| x < frame.size.0) {
+        tile(frame, block.tile(index), (x, y + depth_below_place(frame, x)), width, hit_at.is_some());
     }
-    let middle = left + (width / 2.0).min(frame.speed * f64::from(frame.level.ms(block.note.start + STEP) - placed.at));
-    if let Some(label) = placed.cue.filter(|_| met.is_none() && width > 0.5 * frame.unit).map(|cue| frame.label(cue)) {
+    let middle = left + (width / 2.0).min(frame.pixels_per_ms * f64::from(frame.level.ms(block.note.start + STEP) - placed.at));
+    if let Some(label) = placed.cue.filter(|_| meeting.is_none() && width > 0.5 * frame.unit).map(|cue| frame.label(cue)) {
         frame
             .pen
-            .plain()
-            .ink("#ffffff")
-            .nib("#00000073", 3.0)
-            .edged_text(&label, (middle, y + 0.82 * frame.unit + sunk(frame, left)));
+            .unstyled()
+            .fill_with("#ffffff")
+            .stroke_with("#00000073", 3.0)
+            .outlined_text(&label, (middle, y + 0.82 * frame.unit + depth_below_place(frame, left)));
     }
 }
 
-/// Planks are counted from the end, which is always a time in the score.
+/// Planks are counted from the bridge's right end. That is always a time in the score, so they scroll with the land.
 fn bridge(frame: &Frame, from: f64, to: f64, height: f64) {
     let (pen, unit, plank) = (frame.pen, frame.unit, 0.55 * frame.unit);
     let planks = (((to - frame.size.0) / plank) as u32..).map(|index| to - plank * f64::from(index + 1));
     for x in planks.take_while(|&x| x + plank > from.max(0.0) + 2.0) {
-        let (start, y) = (x.max(from), frame.ground(height) + sunk(frame, x));
-        pen.ink(WOOD[1]).rect((start, y + 0.14 * unit), (x + plank - start, 0.07 * unit));
-        pen.ink(WOOD[0]).rect((start + 1.0, y), (x + plank - start - 2.0, 0.26 * unit));
+        let (start, y) = (x.max(from), frame.ground_y(height) + depth_below_place(frame, x));
+        pen.fill_with(WOOD[1]).rect((start, y + 0.14 * unit), (x + plank - start, 0.07 * unit));
+        pen.fill_with(WOOD[0]).rect((start + 1.0, y), (x + plank - start - 2.0, 0.26 * unit));
     }
 }
 
 fn finish_flag(frame: &Frame) {
     let (end, unit) = (frame.level.chart.span.end, frame.unit);
     let x = frame.x(end) + 1.6 * unit;
-    frame.pen.at((x, frame.ground(hero::ground(frame.level, end)) + sunk(frame, x)), unit, 0.0, |pen| {
-        pen.nib(WOOD[1], 0.12).line(&[(0.0, 0.0), (0.0, -2.6)]).ink(LIT).disc((0.0, -2.7), 0.14);
-        pen.ink("#7b53e6").polygon(&[(0.05, -2.5), (1.3, -2.05 + 0.1 * frame.wave(500.0)), (0.05, -1.6)]);
+    let y = frame.ground_y(hero::ground(frame.level, end)) + depth_below_place(frame, x);
+    frame.pen.transformed((x, y), unit, 0.0, |pen| {
+        pen.stroke_with(WOOD[1], 0.12).line(&[(0.0, 0.0), (0.0, -2.6)]).fill_with(HIGHLIGHT).circle((0.0, -2.7), 0.14);
+        pen.fill_with("#7b53e6").polygon(&[(0.05, -2.5), (1.3, -2.05 + 0.1 * frame.wave(500.0)), (0.05, -1.6)]);
     });
 }
 
 pub fn draw(frame: &Frame) {
-    let (level, [from, to]) = (frame.level, frame.seen());
+    let level = frame.level;
+    let [from, to] = frame.visible_times();
     let blocks = Placed::during(&level.blocks, from, to);
     let (mut edge, mut height) = (f64::MIN, hero::ground(level, from));
     frame.pen.font((0.62 * frame.unit).max(10.0));
     for placed in blocks {
         bridge(frame, edge, frame.x(placed.at), height);
         block(frame, placed);
-        (edge, height) = (frame.x(placed.end), placed.what.height.into());
+        edge = frame.x(placed.end);
+        height = placed.what.height.into();
     }
     let next = level.blocks.get(level.blocks.partition_point(|block| block.at <= to));
     bridge(frame, edge, frame.x(next.map_or(level.chart.span.end + 60_000, |next| next.at)), height);

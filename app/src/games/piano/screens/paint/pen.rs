@@ -1,4 +1,4 @@
-//! Short words for the canvas's calls.
+//! Chainable drawing calls on a canvas, which apply a skin's style to every colour and outline.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -11,64 +11,69 @@ use web_sys::{CanvasRenderingContext2d, ImageBitmap, Path2d};
 pub type Point = (f64, f64);
 
 const MAX_COLOURS: usize = 2048;
-const EDGE_PIXELS: f64 = 1.5;
-/// Images that are no higher are taken for pixel art, and are not smoothed.
-const PIXEL_ART: u32 = 48;
+const OUTLINE_PIXELS: f64 = 1.5;
+/// Images that are no higher than this are taken for pixel art, and are not smoothed.
+const PIXEL_ART_HEIGHT: u32 = 48;
 
-/// A text that is in the program, by its address.
-type Constant = (usize, usize);
+/// The address and the length of a string constant, which are quicker to compare than its text.
+type TextAddress = (usize, usize);
 
 #[wasm_bindgen]
 extern "C" {
-    /// The same context, given strings that JavaScript already has. Decoding them anew adds a fifth to a frame.
-    type Styles;
+    /// This is the canvas context, with setters that take strings which JavaScript already has. Decoding the strings
+    /// anew at each call would add a fifth to the time of a frame.
+    type StyleSetters;
     #[wasm_bindgen(method, setter = fillStyle)]
-    fn set_fill(this: &Styles, colour: &JsValue);
+    fn set_fill(this: &StyleSetters, colour: &JsValue);
     #[wasm_bindgen(method, setter = strokeStyle)]
-    fn set_stroke(this: &Styles, colour: &JsValue);
+    fn set_stroke(this: &StyleSetters, colour: &JsValue);
     #[wasm_bindgen(method, setter = font)]
-    fn set_font(this: &Styles, font: &JsValue);
+    fn set_font(this: &StyleSetters, font: &JsValue);
 }
 
 thread_local! {
-    static PATHS: RefCell<BTreeMap<Constant, Option<Path2d>>> = const { RefCell::new(BTreeMap::new()) };
+    static PATHS: RefCell<BTreeMap<TextAddress, Option<Path2d>>> = const { RefCell::new(BTreeMap::new()) };
     static COLOURS: RefCell<BTreeMap<Colour, JsValue>> = const { RefCell::new(BTreeMap::new()) };
-    /// The outline that goes with the last ink.
-    static EDGE: Cell<Option<Colour>> = const { Cell::new(None) };
+    /// The outline that goes with the last fill colour.
+    static OUTLINE: Cell<Option<Colour>> = const { Cell::new(None) };
     static FONTS: RefCell<BTreeMap<u32, JsValue>> = const { RefCell::new(BTreeMap::new()) };
 }
 
-fn constant(text: &'static str) -> Constant {
+fn address_of(text: &'static str) -> TextAddress {
     (text.as_ptr().addr(), text.len())
 }
 
 fn with_path(text: &'static str, draw: impl FnOnce(&Path2d)) {
     PATHS.with_borrow_mut(|paths| {
-        paths.entry(constant(text)).or_insert_with(|| Path2d::new_with_path_string(text).ok()).as_ref().map(draw)
+        if let Some(path) = paths.entry(address_of(text)).or_insert_with(|| Path2d::new_with_path_string(text).ok()) {
+            draw(path);
+        }
     });
 }
 
 fn with_colour(colour: Colour, set: impl FnOnce(&JsValue)) {
     COLOURS.with_borrow_mut(|colours| {
         // A colour picker makes new ones without end.
-        (colours.len() > MAX_COLOURS).then(|| colours.clear());
+        if colours.len() > MAX_COLOURS {
+            colours.clear();
+        }
         set(colours.entry(colour).or_insert_with(|| colour.to_string().into()));
     });
 }
 
-/// A colour of the drawings, which the style may change, or one that is final.
-pub trait Ink: Copy {
-    fn colour(self, style: Style) -> Colour;
+/// A colour that is given as text belongs to the built-in drawings, and the style tones it. A [`Colour`] is final.
+pub trait ToColour: Copy {
+    fn in_style(self, style: Style) -> Colour;
 }
 
-impl Ink for &str {
-    fn colour(self, style: Style) -> Colour {
+impl ToColour for &str {
+    fn in_style(self, style: Style) -> Colour {
         style.tone(Colour::parse(self).unwrap_or(Colour([0; 4])))
     }
 }
 
-impl Ink for Colour {
-    fn colour(self, _: Style) -> Colour {
+impl ToColour for Colour {
+    fn in_style(self, _: Style) -> Colour {
         self
     }
 }
@@ -77,12 +82,12 @@ impl Ink for Colour {
 pub struct Pen<'a> {
     pub context: &'a CanvasRenderingContext2d,
     pub style: Style,
-    /// CSS pixels to a unit.
+    /// The number of CSS pixels in one unit of the present coordinates.
     scale: f64,
 }
 
 impl<'a> Pen<'a> {
-    /// Clears a canvas of some size in device pixels. Gives the pen for CSS pixels, and the size in those.
+    /// Clears a canvas of some size in device pixels. Returns a pen that draws in CSS pixels, and the size in those.
     pub fn begin(context: &'a CanvasRenderingContext2d, width: f64, height: f64) -> (Self, Point) {
         let ratio = tessera_app::platform::page::window().device_pixel_ratio();
         let _ = context.set_transform(ratio, 0.0, 0.0, ratio, 0.0, 0.0);
@@ -99,23 +104,23 @@ impl<'a> Pen<'a> {
         Self { style, ..self }
     }
 
-    /// For words and keys, which must read the same in every style.
-    pub fn plain(self) -> Self {
+    /// Words and keys are drawn unstyled, because they must read the same in every style.
+    pub fn unstyled(self) -> Self {
         self.styled(Style::default())
     }
 
-    pub fn ink(self, ink: impl Ink) -> Self {
-        let colour = ink.colour(self.style);
-        EDGE.set(self.style.edge(colour));
-        with_colour(self.style.fill(colour), |colour| self.context.unchecked_ref::<Styles>().set_fill(colour));
+    pub fn fill_with(self, colour: impl ToColour) -> Self {
+        let colour = colour.in_style(self.style);
+        OUTLINE.set(self.style.edge(colour));
+        with_colour(self.style.fill(colour), |colour| self.context.unchecked_ref::<StyleSetters>().set_fill(colour));
         self
     }
 
-    /// Outlines what has just been filled, in the styles that do.
-    fn edge(self, stroke: impl FnOnce()) -> Self {
-        if let Some(edge) = EDGE.get() {
+    /// Outlines what has just been filled, if the style has outlines.
+    fn outline_if_styled(self, stroke: impl FnOnce()) -> Self {
+        if let Some(edge) = OUTLINE.get() {
             self.context.save();
-            self.plain().nib(edge, EDGE_PIXELS / self.scale);
+            self.unstyled().stroke_with(edge, OUTLINE_PIXELS / self.scale);
             stroke();
             self.context.restore();
         }
@@ -124,13 +129,13 @@ impl<'a> Pen<'a> {
 
     fn fill(self) -> Self {
         self.context.fill();
-        self.edge(|| self.context.stroke())
+        self.outline_if_styled(|| self.context.stroke())
     }
 
     /// Draws one of the equal frames that an image has in a row.
     pub fn image(self, image: &ImageBitmap, (frame, frames): (u32, u32), (x, y): Point, (width, height): Point) {
         let (wide, high) = (f64::from(image.width() / frames), image.height());
-        self.context.set_image_smoothing_enabled(high > PIXEL_ART);
+        self.context.set_image_smoothing_enabled(high > PIXEL_ART_HEIGHT);
         let _ = self.context.draw_image_with_image_bitmap_and_sw_and_sh_and_dx_and_dy_and_dw_and_dh(
             image,
             wide * f64::from(frame),
@@ -144,16 +149,16 @@ impl<'a> Pen<'a> {
         );
     }
 
-    /// Draws an image in its own shape, as large as fits a square with its foot's middle at a point.
-    pub fn figure(self, image: &ImageBitmap, (x, y): Point, side: f64) {
+    /// Draws an image in its own proportions, as large as fits a square. The point is the middle of its bottom edge.
+    pub fn fitted_image(self, image: &ImageBitmap, (x, y): Point, side: f64) {
         let [width, height] = [image.width(), image.height()]
             .map(|it| side * f64::from(it) / f64::from(image.width().max(image.height())));
         self.image(image, (0, 1), (x - width / 2.0, y - height), (width, height));
     }
 
-    pub fn nib(self, ink: impl Ink, width: f64) -> Self {
-        with_colour(self.style.line(ink.colour(self.style)), |colour| {
-            self.context.unchecked_ref::<Styles>().set_stroke(colour)
+    pub fn stroke_with(self, colour: impl ToColour, width: f64) -> Self {
+        with_colour(self.style.line(colour.in_style(self.style)), |colour| {
+            self.context.unchecked_ref::<StyleSetters>().set_stroke(colour)
         });
         self.context.set_line_width(width);
         self
@@ -165,7 +170,7 @@ impl<'a> Pen<'a> {
     }
 
     /// Draws with the origin moved, in another unit, and turned by an angle.
-    pub fn at(self, (x, y): Point, scale: f64, angle: f64, draw: impl FnOnce(Self)) {
+    pub fn transformed(self, (x, y): Point, scale: f64, angle: f64, draw: impl FnOnce(Self)) {
         let (sin, cos) = angle.sin_cos();
         self.context.save();
         let _ = self.context.transform(scale * cos, scale * sin, -scale * sin, scale * cos, x, y);
@@ -173,8 +178,8 @@ impl<'a> Pen<'a> {
         self.context.restore();
     }
 
-    pub fn within(self, (x, y): Point, (width, height): Point, draw: impl FnOnce(Self)) {
-        self.at((0.0, 0.0), 1.0, 0.0, |pen| {
+    pub fn clipped(self, (x, y): Point, (width, height): Point, draw: impl FnOnce(Self)) {
+        self.transformed((0.0, 0.0), 1.0, 0.0, |pen| {
             pen.context.begin_path();
             pen.context.rect(x, y, width, height);
             pen.context.clip();
@@ -184,13 +189,13 @@ impl<'a> Pen<'a> {
 
     pub fn rect(self, (x, y): Point, (width, height): Point) -> Self {
         self.context.fill_rect(x, y, width, height);
-        self.edge(|| self.context.stroke_rect(x, y, width, height))
+        self.outline_if_styled(|| self.context.stroke_rect(x, y, width, height))
     }
 
-    /// A rectangle with the radii of its left corners and of its right ones.
-    pub fn slab(self, (x, y): Point, (width, height): Point, radii: [f64; 2]) -> Self {
-        let ([left, right], (far, low)) =
-            (radii.map(|it| it.min(width / 2.0).min(height / 2.0).max(0.0)), (x + width, y + height));
+    /// The first radius is that of the left corners, and the second that of the right ones.
+    pub fn rounded_rect(self, (x, y): Point, (width, height): Point, radii: [f64; 2]) -> Self {
+        let [left, right] = radii.map(|radius| radius.min(width / 2.0).min(height / 2.0).max(0.0));
+        let (far, low) = (x + width, y + height);
         self.context.begin_path();
         self.context.move_to(x + left, y);
         for (corner, to, radius) in [
@@ -215,7 +220,7 @@ impl<'a> Pen<'a> {
         self.fill()
     }
 
-    pub fn disc(self, centre: Point, radius: f64) -> Self {
+    pub fn circle(self, centre: Point, radius: f64) -> Self {
         self.oval(centre, (radius, radius), 0.0)
     }
 
@@ -227,7 +232,9 @@ impl<'a> Pen<'a> {
 
     fn trace(self, points: &[Point]) {
         self.context.begin_path();
-        points.iter().for_each(|&(x, y)| self.context.line_to(x, y));
+        for &(x, y) in points {
+            self.context.line_to(x, y);
+        }
     }
 
     pub fn line(self, points: &[Point]) -> Self {
@@ -250,26 +257,28 @@ impl<'a> Pen<'a> {
     }
 
     /// Fills an SVG path.
-    pub fn shape(self, path: &'static str) -> Self {
-        self.faint_shape(path, 1.0)
+    pub fn fill_path(self, path: &'static str) -> Self {
+        self.fill_path_with_outline(path, 1.0)
     }
 
-    /// `strength` is that of its outline.
-    pub fn faint_shape(self, path: &'static str, strength: f64) -> Self {
+    /// The outline is drawn only in a style that has outlines.
+    pub fn fill_path_with_outline(self, path: &'static str, outline_alpha: f64) -> Self {
         with_path(path, |path| self.context.fill_with_path_2d(path));
-        self.edge(|| _ = self.alpha(strength * self.context.global_alpha()).outline(path))
+        self.outline_if_styled(|| {
+            self.alpha(outline_alpha * self.context.global_alpha()).stroke_path(path);
+        })
     }
 
-    pub fn outline(self, path: &'static str) -> Self {
+    pub fn stroke_path(self, path: &'static str) -> Self {
         with_path(path, |path| self.context.stroke_with_path(path));
         self
     }
 
-    /// Whole sizes only, so that the browser can keep its glyphs.
+    /// The size is rounded to whole pixels, so that the browser can cache its glyphs.
     pub fn font(self, size: f64) -> Self {
         let font = |size: &u32| format!("700 {size}px system-ui, sans-serif").into();
         FONTS.with_borrow_mut(|fonts| {
-            self.context.unchecked_ref::<Styles>().set_font(fonts.entry(size.round() as u32).or_insert_with_key(font))
+            self.context.unchecked_ref::<StyleSetters>().set_font(fonts.entry(size.round() as u32).or_insert_with_key(font))
         });
         self
     }
@@ -279,8 +288,8 @@ impl<'a> Pen<'a> {
         self
     }
 
-    /// Text with the nib's edge, which reads on any ground.
-    pub fn edged_text(self, text: &str, at: Point) -> Self {
+    /// The outline has the stroke colour, and makes the text readable on any background.
+    pub fn outlined_text(self, text: &str, at: Point) -> Self {
         let _ = self.context.stroke_text(text, at.0, at.1);
         self.text(text, at)
     }

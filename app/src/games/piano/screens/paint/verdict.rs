@@ -1,65 +1,79 @@
-//! What is said over the land: the last grade, the combo and the count-in.
+//! The words over the land: the last grade, the combo and the count-in.
 
-use tessera_piano::{Event, Grade};
+use tessera_piano::{Event, Grade, Ms};
 
-use super::{Frame, foes};
+use super::foes;
+use super::frame::Frame;
 
 const SHOWN_MS: f64 = 650.0;
-const COLOURS: [&str; 4] = ["#ffe066", "#8ff0b4", "#9fd8ff", "#ff9a94"];
-const EDGE: &str = "#1d1936";
-const FEWEST_IN_COMBO: u32 = 5;
+const GRADE_COLOURS: [&str; 4] = ["#ffe066", "#8ff0b4", "#9fd8ff", "#ff9a94"];
+const OUTLINE: &str = "#1d1936";
+const SHORTEST_SHOWN_COMBO: u32 = 5;
 
-/// An event's word, its colour, and the error that is worth a mention.
-fn wording(frame: &Frame, event: Event) -> Option<(&'static str, &'static str, Option<i32>)> {
-    let (words, marks, bad) = (&frame.look.words, &frame.judge.marks, COLOURS[Grade::Miss as usize]);
-    Some(match event {
-        Event::Graded(cue) => {
-            let grade = marks[cue].grade?;
-            (
-                words.grades[grade as usize],
-                COLOURS[grade as usize],
-                marks[cue].error.filter(|_| grade != Grade::Perfect),
-            )
-        }
-        Event::NearMiss(cue) => (words.grades[Grade::Miss as usize], bad, marks[cue].error),
-        Event::Dropped(_) => (words.dropped, bad, None),
-        Event::Stray => (words.stray, bad, None),
-        Event::Exchange(..) => return None,
-    })
+struct Verdict {
+    at: Ms,
+    word: &'static str,
+    grade: Grade,
+    /// How late the key was, if that is worth a mention.
+    error: Option<Ms>,
 }
 
-/// `top` is where the free part of the land begins.
-pub fn draw(frame: &Frame, top: f64, count: Option<usize>) {
-    let (pen, size) = (frame.pen.nib(EDGE, 4.0), (0.75 * frame.unit).clamp(15.0, 30.0));
-    let mut recent = frame.judge.events.iter().rev().take_while(|event| frame.now - f64::from(event.0) < SHOWN_MS);
-    if let Some((at, (word, colour, error))) = recent.find_map(|&(at, event)| Some((at, wording(frame, event)?))) {
-        let age = ((frame.now - f64::from(at)) / SHOWN_MS).max(0.0);
-        let above = (frame.hero().1 - 2.6 * frame.unit - size).min(frame.ground(1.0) - 4.2 * frame.unit);
-        // Where the phrase of a fight takes the sky, the word goes under the hero.
-        let y = if top > frame.land_top && frame.ground(3.0) - 2.6 * frame.unit < top + 2.0 * size {
-            frame.size.1 - 1.6 * size
-        } else {
-            above.max(top + size)
-        };
-        let (x, y) = (frame.line.max(2.6 * size), y - if frame.look.is_calm { 0.0 } else { 0.3 * size * age.sqrt() });
-        pen.alpha(3.0 * (1.0 - age)).font(size).ink(colour).edged_text(word, (x, y));
-        if let Some(error) = error {
-            pen.font(0.66 * size)
-                .ink("#ffffff")
-                .edged_text(frame.look.words.sides[usize::from(error > 0)], (x, y + 0.95 * size));
+fn verdict_of(frame: &Frame, at: Ms, event: Event) -> Option<Verdict> {
+    let (words, marks) = (&frame.appearance.words, &frame.judge.marks);
+    let mistake = |word, error| Some(Verdict { at, word, grade: Grade::Miss, error });
+    match event {
+        Event::Graded(cue) => {
+            let grade = marks[cue].grade?;
+            let error = marks[cue].error.filter(|_| grade != Grade::Perfect);
+            Some(Verdict { at, word: words.grades[grade as usize], grade, error })
         }
-        if colour != COLOURS[Grade::Miss as usize] {
-            foes::burst(frame, (frame.line, frame.hero().1), frame.unit, 2.0 * age, colour);
-        }
+        Event::NearMiss(cue) => mistake(words.grades[Grade::Miss as usize], marks[cue].error),
+        Event::Dropped(_) => mistake(words.dropped, None),
+        Event::Stray => mistake(words.stray, None),
+        Event::Exchange(..) => None,
+    }
+}
+
+fn draw_verdict(frame: &Frame, Verdict { at, word, grade, error }: Verdict, size: f64, is_in_fight: bool) {
+    let Frame { pen, unit, appearance, .. } = *frame;
+    let age = ((frame.now - f64::from(at)) / SHOWN_MS).max(0.0);
+    let free_top = frame.land_top + if is_in_fight { 30.0 + 1.6 * unit } else { 0.0 };
+    // Where the phrase of a fight takes the sky, the word goes under the hero.
+    let y = if is_in_fight && frame.ground_y(3.0) - 2.6 * unit < free_top + 2.0 * size {
+        frame.size.1 - 1.6 * size
+    } else {
+        (frame.hero_feet().1 - 2.6 * unit - size).min(frame.ground_y(1.0) - 4.2 * unit).max(free_top + size)
+    };
+    let rise = if appearance.reduces_motion { 0.0 } else { 0.3 * size * age.sqrt() };
+    let (x, y) = (frame.line_x.max(2.6 * size), y - rise);
+    let colour = GRADE_COLOURS[grade as usize];
+    pen.alpha(3.0 * (1.0 - age)).font(size).fill_with(colour).outlined_text(word, (x, y));
+    if let Some(error) = error {
+        let side = if error > 0 { appearance.words.late } else { appearance.words.early };
+        pen.font(0.66 * size).fill_with("#ffffff").outlined_text(side, (x, y + 0.95 * size));
+    }
+    if grade != Grade::Miss {
+        foes::sparks(frame, (frame.line_x, frame.hero_feet().1), unit, 2.0 * age, colour);
+    }
+}
+
+/// `clicks_left` is the number that the count-in shows.
+pub fn draw(frame: &Frame, is_in_fight: bool, clicks_left: Option<usize>) {
+    let pen = frame.pen.stroke_with(OUTLINE, 4.0);
+    let size = (0.75 * frame.unit).clamp(15.0, 30.0);
+    let mut recent = frame.judge.events.iter().rev().take_while(|(at, _)| frame.now - f64::from(*at) < SHOWN_MS);
+    if let Some(verdict) = recent.find_map(|&(at, event)| verdict_of(frame, at, event)) {
+        draw_verdict(frame, verdict, size, is_in_fight);
     }
     let combo = frame.judge.tally.combo;
-    if combo >= FEWEST_IN_COMBO && top == frame.land_top {
-        let x = frame.size.0 - 2.2 * size;
-        pen.alpha(1.0).ink("#ffffff").font(1.3 * size).edged_text(&combo.to_string(), (x, top + 1.2 * size));
-        pen.font(0.6 * size).edged_text(frame.look.words.combo, (x, top + 2.2 * size));
+    if combo >= SHORTEST_SHOWN_COMBO && !is_in_fight {
+        let (x, top) = (frame.size.0 - 2.2 * size, frame.land_top);
+        pen.alpha(1.0).fill_with("#ffffff").font(1.3 * size).outlined_text(&combo.to_string(), (x, top + 1.2 * size));
+        pen.font(0.6 * size).outlined_text(frame.appearance.words.combo, (x, top + 2.2 * size));
     }
-    if let Some(count) = count {
-        let centre = (frame.size.0 / 2.0, (frame.land_top + frame.ground(3.0)) / 2.0);
-        pen.alpha(1.0).ink("#ffffff").nib(EDGE, 7.0).font(2.6 * size).edged_text(&count.to_string(), centre);
+    if let Some(count) = clicks_left {
+        let centre = (frame.size.0 / 2.0, (frame.land_top + frame.ground_y(3.0)) / 2.0);
+        pen.alpha(1.0).fill_with("#ffffff").stroke_with(OUTLINE, 7.0).font(2.6 * size);
+        pen.outlined_text(&count.to_string(), centre);
     }
 }

@@ -1,23 +1,16 @@
-//! The player's own pictures on their way into a skin. Only their pixels are kept, at a bounded size.
+//! Turns the player's own pictures into a skin's image. Only their pixels are kept, at a bounded size.
 
 use std::rc::Rc;
 
 use tessera_app::platform::{files, picture};
-use tessera_piano::skin::{self, ImageError, MAX_FILE_BYTES, MAX_FILE_PIXELS, MAX_FRAMES, Sprite};
+use tessera_piano::skin::{self, ImageError, MAX_FILE_BYTES, MAX_FILE_PIXELS, Sprite};
 use web_sys::{File, ImageBitmap};
 
+use super::wording::image_error;
+use crate::games::piano::model::skin::frame_files;
 use crate::games::piano::msg;
 
-fn wording(error: ImageError) -> &'static str {
-    match error {
-        ImageError::TooManyBytes => msg::skin_too_many_bytes(),
-        ImageError::TooManyPixels => msg::skin_too_many_pixels(),
-        ImageError::NotAnImage => msg::skin_not_an_image(),
-        ImageError::TooManyFrames => msg::skin_too_many_frames(),
-    }
-}
-
-/// All frames are held at once, so they share the `pixels_left`.
+/// All frames are held in memory at once, so they share one budget of pixels.
 async fn decode(file: &File, pixels_left: &mut u64) -> Result<ImageBitmap, ImageError> {
     if file.size() > MAX_FILE_BYTES as f64 {
         return Err(ImageError::TooManyBytes);
@@ -27,32 +20,20 @@ async fn decode(file: &File, pixels_left: &mut u64) -> Result<ImageBitmap, Image
     picture::decode(file).await.ok_or(ImageError::NotAnImage)
 }
 
-/// The hero's frames go in the order of their names.
-pub async fn import(sprite: Sprite, mut files: Vec<File>) -> Result<Rc<[u8]>, String> {
-    files.sort_by_key(|file| (file.name().len(), file.name()));
-    files.truncate(if matches!(sprite, Sprite::Hero(_)) { usize::MAX } else { 1 });
-    if files.len() > MAX_FRAMES as usize {
-        return Err(wording(ImageError::TooManyFrames).into());
+/// Returns one PNG that has the frames in a row.
+pub async fn to_png(sprite: Sprite, files: Vec<File>) -> Result<Rc<[u8]>, String> {
+    let mut bitmaps = Vec::new();
+    let mut pixels_left = MAX_FILE_PIXELS;
+    for file in frame_files(sprite, files, File::name).map_err(image_error)? {
+        let bitmap = decode(&file, &mut pixels_left).await;
+        bitmaps.push(bitmap.map_err(|error| msg::piano_open_failed(&file.name(), image_error(error)))?);
     }
-    let (mut bitmaps, mut pixels_left) = (Vec::new(), MAX_FILE_PIXELS);
-    for file in &files {
-        bitmaps.push(
-            decode(file, &mut pixels_left)
-                .await
-                .map_err(|error| msg::piano_open_failed(&file.name(), wording(error)))?,
-        );
-    }
-    let fitting =
-        sprite.fit(&bitmaps.iter().map(|it| (it.width(), it.height())).collect::<Vec<_>>()).map_err(wording)?;
+    let sizes: Vec<_> = bitmaps.iter().map(|bitmap| (bitmap.width(), bitmap.height())).collect();
+    let fitting = sprite.fit(&sizes).map_err(image_error)?;
     let png = picture::png(fitting.size, |context| {
         for (bitmap, &((x, y), (width, height))) in bitmaps.iter().zip(&fitting.places) {
-            let _ = context.draw_image_with_image_bitmap_and_dw_and_dh(
-                bitmap,
-                x.into(),
-                y.into(),
-                width.into(),
-                height.into(),
-            );
+            let [x, y, width, height] = [x, y, width, height].map(f64::from);
+            let _ = context.draw_image_with_image_bitmap_and_dw_and_dh(bitmap, x, y, width, height);
             bitmap.close();
         }
     });

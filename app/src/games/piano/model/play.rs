@@ -1,0 +1,384 @@
+//! The screen of a song: which plan is being played, and what becomes of a performance that has ended.
+
+use tessera_core::record::Body;
+use tessera_piano::campaign::{self, Song};
+use tessera_piano::record::{self, Backing};
+use tessera_piano::report::Report;
+use tessera_piano::{Ending, Hands, Level, Ms, Performance, Summary, Tally};
+
+use super::plan::{Ghost, Plan, PlayMode};
+use super::playback::{self, KeyboardLayout, SharedPerformance};
+use super::results::{self, StoredResults};
+use super::song::LoadedSong;
+use super::song_id;
+use crate::kit::model::Model;
+
+/// The lesson shows a tip this long before the bar that needs it.
+const TIP_LEAD_MS: Ms = 900;
+
+/// Another screen's request that a song starts as soon as its own screen is there.
+#[derive(Clone)]
+pub struct Launch {
+    pub song_id: String,
+    pub first_bar: u32,
+    pub ghost: Option<Ghost>,
+}
+
+/// What the result card shows.
+#[derive(Clone, PartialEq)]
+pub struct Outcome {
+    pub summary: Summary,
+    pub ending: Ending,
+    pub tally: Tally,
+    pub report: Report,
+    /// The name of the result's record, if it was stored.
+    pub record_name: Option<String>,
+    pub is_new_best: bool,
+    pub next_song: Option<Song>,
+}
+
+/// A performance that has ended, with what is needed for storing it.
+pub struct EndedRun {
+    pub performance: SharedPerformance,
+    /// Whether the player paused or left during the finale.
+    pub is_interrupted: bool,
+    pub random_name: String,
+    pub has_leaderboard_consent: bool,
+    /// The earlier results, unless they are still being read.
+    pub stored: Option<StoredResults>,
+}
+
+pub enum Event {
+    /// The song has been read, for the first time or after a change.
+    SongLoaded(LoadedSong, Option<Launch>),
+    ChooseHands(Hands),
+    Play,
+    Listen,
+    Practise(Plan),
+    /// Loops one of the weakest bars.
+    Drill { bar: u32 },
+    Restart,
+    /// Goes back to the song's card.
+    Stop,
+    Ended(EndedRun),
+}
+
+pub enum Effect {
+    Playback(playback::Event),
+    UseRecording(Option<Backing>),
+    /// Starts the playback after the delay that the player has set.
+    Start,
+    StoreResult { name: String, body: Body, accuracy: u32, publishes: bool },
+    PlayJingle { is_cleared: bool },
+    RememberLesson,
+}
+
+pub struct PlaySession {
+    pub song: LoadedSong,
+    pub plan: Plan,
+    pub outcome: Option<Outcome>,
+    /// The plan of the last lap of a loop, and the accuracy of that lap.
+    last_lap: Option<(Plan, u32)>,
+}
+
+impl Model for PlaySession {
+    type Event = Event;
+    type Effect = Effect;
+
+    fn update(&mut self, event: Event) -> Vec<Effect> {
+        let hands = self.plan.setup.hands;
+        match event {
+            Event::SongLoaded(song, launch) => {
+                self.song = song;
+                match launch.filter(|launch| launch.song_id == self.song.id) {
+                    Some(launch) => self.start(self.launch_plan(launch)),
+                    None => self.load(self.default_plan(self.song.default_hands())),
+                }
+            }
+            Event::ChooseHands(hands) => self.load(self.default_plan(hands)),
+            Event::Play => self.start(self.default_plan(hands)),
+            Event::Listen => self.start(Plan { mode: PlayMode::Listen, ..Plan::new(hands) }),
+            Event::Practise(plan) => self.start(plan),
+            Event::Drill { bar } => self.start(self.plan.drill(bar)),
+            Event::Restart => self.start(self.plan.clone()),
+            Event::Stop => self.load(self.default_plan(hands)),
+            Event::Ended(run) => self.finish(&run),
+        }
+    }
+}
+
+impl PlaySession {
+    pub fn new(song: LoadedSong) -> Self {
+        Self { plan: Plan::new(song.default_hands()), song, outcome: None, last_lap: None }
+    }
+
+    /// The accuracy of the last lap, for as long as the same loop is being played.
+    pub fn last_lap_accuracy(&self) -> Option<u32> {
+        self.last_lap.as_ref().filter(|(plan, _)| *plan == self.plan).map(|&(_, accuracy)| accuracy)
+    }
+
+    fn default_plan(&self, hands: Hands) -> Plan {
+        Plan { mode: if self.song.is_lesson() { PlayMode::Wait } else { PlayMode::InTime }, ..Plan::new(hands) }
+    }
+
+    fn launch_plan(&self, launch: Launch) -> Plan {
+        if let Some(ghost) = launch.ghost {
+            let plan = Plan::new(ghost.hands);
+            return Plan { ghost: Some(ghost), ..plan };
+        }
+        let bar_count = self.song.score.bars();
+        let mut plan = self.default_plan(self.song.default_hands());
+        plan.set_first_bar(launch.first_bar.min(bar_count - 1), bar_count);
+        plan
+    }
+
+    fn load(&mut self, plan: Plan) -> Vec<Effect> {
+        let performance = Box::new(plan.performance(&self.song.score));
+        let keyboard = KeyboardLayout { manuals: performance.level.manuals.clone(), key: performance.level.score.key };
+        self.plan = plan;
+        self.outcome = None;
+        vec![
+            Effect::Playback(playback::Event::Load { performance, world: self.song.world() }),
+            Effect::Playback(playback::Event::SetKeyboard(keyboard)),
+            Effect::UseRecording(self.song.links.recording.clone()),
+        ]
+    }
+
+    fn start(&mut self, plan: Plan) -> Vec<Effect> {
+        let mut effects = self.load(plan);
+        effects.push(Effect::Start);
+        effects
+    }
+
+    fn finish(&mut self, run: &EndedRun) -> Vec<Effect> {
+        let (outcome, store) = self.judge_run(run, &run.performance.borrow());
+        let mut effects = Vec::from_iter(store);
+        let (plan, is_cleared) = (self.plan.clone(), outcome.ending == Ending::Cleared);
+        let can_fail = plan.mode == PlayMode::InTime && !plan.setup.no_fail;
+        if plan.is_loop && (is_cleared || !can_fail) {
+            self.last_lap = (plan.mode != PlayMode::Listen).then(|| (plan.clone(), outcome.summary.accuracy));
+            effects.extend(self.load(plan));
+            let go_on = if run.is_interrupted { playback::Event::Hold } else { playback::Event::Play { delay: 0 } };
+            effects.push(Effect::Playback(go_on));
+        } else if plan.mode == PlayMode::Listen {
+            effects.extend(self.load(self.default_plan(plan.setup.hands)));
+        } else {
+            effects.push(Effect::PlayJingle { is_cleared });
+            if self.song.is_lesson() {
+                effects.push(Effect::RememberLesson);
+            }
+            self.outcome = Some(outcome);
+        }
+        effects
+    }
+
+    /// Returns the outcome, and the effect that stores it if it is scored and anything was played.
+    fn judge_run(&self, run: &EndedRun, performance: &Performance) -> (Outcome, Option<Effect>) {
+        let (song, judge) = (&self.song, performance.judge());
+        let ending = judge.ending.map_or(Ending::OutOfHealth, |(_, ending)| ending);
+        let leads_on = ending == Ending::Cleared && (self.plan.is_scored() || song.is_lesson());
+        let mut outcome = Outcome {
+            summary: judge.summary(),
+            ending,
+            tally: judge.tally,
+            report: Report::of(judge),
+            record_name: None,
+            is_new_best: false,
+            next_song: campaign::after(&song.id).filter(|_| leads_on),
+        };
+        if !self.plan.is_scored() || judge.tally.hits() == 0 || song.id == song_id::DRAFT {
+            return (outcome, None);
+        }
+        let body = record::encode(&song.id, &song.text, judge, performance.inputs());
+        let Ok(heading) = record::heading(&body) else { return (outcome, None) };
+        outcome.record_name = Some(run.random_name.clone());
+        outcome.is_new_best = run.stored.as_ref().is_some_and(|stored| stored.is_new_best(&heading, song));
+        let earlier = run.stored.as_ref().map_or(&[][..], |stored| &stored.results);
+        let publishes = results::publishes(&heading, song, run.has_leaderboard_consent, earlier);
+        let accuracy = heading.summary.accuracy;
+        (outcome, Some(Effect::StoreResult { name: run.random_name.clone(), body, accuracy, publishes }))
+    }
+}
+
+/// The number of the tip that the lesson shows at a position.
+pub fn lesson_step(level: &Level, position: Ms) -> usize {
+    let bar = level.score.timeline.bar_at(level.tick(position + TIP_LEAD_MS));
+    campaign::LESSON_BARS.partition_point(|&first_bar| first_bar <= bar)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use tessera_piano::FULL_ACCURACY;
+
+    use super::super::testing::{Stage, result, song, stored};
+    use super::*;
+    use crate::kit::model::phase::Phase;
+
+    const WALK: &str = "1=C\n1 2 3 4";
+    const WALK_KEYS: [u8; 4] = [60, 62, 64, 65];
+
+    /// A session that is wired to its playback as the screen wires it.
+    struct Screen {
+        session: PlaySession,
+        stage: Stage,
+        stored_bodies: Vec<Body>,
+        remembers_lesson: bool,
+    }
+
+    impl Screen {
+        fn open(song: LoadedSong, launch: Option<Launch>) -> Self {
+            let session = PlaySession::new(song.clone());
+            let mut screen =
+                Self { session, stage: Stage::default(), stored_bodies: Vec::new(), remembers_lesson: false };
+            screen.send(Event::SongLoaded(song, launch));
+            screen
+        }
+
+        fn playing(id: &str, text: &str) -> Self {
+            Self::open(song(id, text), Some(Launch { song_id: id.into(), first_bar: 0, ghost: None }))
+        }
+
+        fn send(&mut self, event: Event) {
+            for effect in self.session.update(event) {
+                match effect {
+                    Effect::Playback(event) => self.stage.send(event),
+                    Effect::Start => self.stage.send(playback::Event::Play { delay: 0 }),
+                    Effect::StoreResult { body, .. } => self.stored_bodies.push(body),
+                    Effect::RememberLesson => self.remembers_lesson = true,
+                    Effect::UseRecording(_) | Effect::PlayJingle { .. } => {}
+                }
+            }
+        }
+
+        /// Plays quarter notes from the start of the song. A key of 0 is left out.
+        fn play_quarters(&mut self, keys: &[u8], late_ms: Ms) {
+            for (beat, &key) in (0..).zip(keys).filter(|(_, key)| **key != 0) {
+                self.stage.run_to(500 * beat + late_ms);
+                self.stage.midi(key, true);
+                self.stage.midi(key, false);
+            }
+        }
+
+        fn pause(&mut self) {
+            self.stage.send(playback::Event::Pause { clock: self.stage.clock });
+        }
+
+        fn finish(&mut self) {
+            self.stage.wait(30_000);
+            for is_interrupted in self.stage.take_endings() {
+                self.send(Event::Ended(EndedRun {
+                    performance: self.stage.playback.performance().unwrap(),
+                    is_interrupted,
+                    random_name: "name".into(),
+                    has_leaderboard_consent: false,
+                    stored: Some(stored([])),
+                }));
+            }
+        }
+
+        fn outcome(&self) -> &Outcome {
+            self.session.outcome.as_ref().unwrap()
+        }
+    }
+
+    #[test]
+    fn a_clear_is_stored_as_a_replay_that_verifies_and_a_song_of_the_campaign_leads_to_the_next() {
+        let mut screen = Screen::playing("ode-to-joy", WALK);
+        screen.play_quarters(&WALK_KEYS, 0);
+        screen.finish();
+        let Outcome { summary, is_new_best, next_song, .. } = screen.outcome();
+        assert_eq!((summary.stars, *is_new_best, next_song.unwrap().id), (3, true, "twinkle"));
+        assert_eq!(record::verify(&screen.stored_bodies[0]).unwrap().heading.summary, *summary);
+    }
+
+    #[test]
+    fn the_result_shows_lateness_and_the_weakest_bar_which_then_loops_more_slowly() {
+        let mut screen = Screen::playing("song/scale", "1=C\n1 2 3 4 | 5 4 3 2 | 1 2 3 4 | 5 4 3 2 |");
+        screen.play_quarters(&[60, 62, 64, 65, 67, 65, 64, 62, 60, 0, 0, 65, 67, 65, 64, 62], 70);
+        screen.finish();
+        let Outcome { tally, report, .. } = screen.outcome().clone();
+        assert_eq!((tally.grades, report.mean_error), ([0, 14, 0, 2], 70));
+        screen.send(Event::Drill { bar: report.weakest[0].0 });
+        assert_eq!((screen.session.plan.bars(4), screen.session.plan.setup.tempo), (1..3, 80));
+        screen.finish();
+        assert_eq!((screen.session.last_lap_accuracy(), screen.stage.playback.phase()), (Some(0), Phase::Playing));
+        assert_eq!(screen.stored_bodies.len(), 1);
+        screen.send(Event::Stop);
+        assert_eq!((screen.session.last_lap_accuracy(), screen.stage.playback.phase()), (None, Phase::Ready));
+    }
+
+    #[test]
+    fn silence_runs_out_of_health_and_leaves_no_record() {
+        let mut screen = Screen::playing("song/short", "1\n1234567812345678 1234567812345678");
+        screen.finish();
+        assert_eq!((screen.outcome().ending, screen.stage.playback.hud().health), (Ending::OutOfHealth, 0));
+        assert!(screen.stored_bodies.is_empty());
+    }
+
+    #[test]
+    fn the_editors_song_leaves_no_record_and_listening_returns_to_the_card() {
+        let mut screen = Screen::playing(song_id::DRAFT, WALK);
+        screen.play_quarters(&WALK_KEYS, 0);
+        screen.finish();
+        assert_eq!((screen.outcome().ending, screen.stored_bodies.len()), (Ending::Cleared, 0));
+        screen.send(Event::Listen);
+        screen.finish();
+        assert_eq!((screen.stage.playback.phase(), screen.session.plan.mode), (Phase::Ready, PlayMode::InTime));
+    }
+
+    #[test]
+    fn leaving_during_the_finale_stores_the_result_once_and_does_not_start_another_lap() {
+        let mut screen = Screen::open(song("song/walk", WALK), None);
+        screen.send(Event::Practise(Plan { is_loop: true, ..Plan::new(Hands::Right) }));
+        screen.play_quarters(&WALK_KEYS, 0);
+        screen.stage.run_to(2600);
+        screen.pause();
+        screen.pause();
+        screen.finish();
+        assert_eq!((screen.stored_bodies.len(), screen.stage.playback.phase()), (1, Phase::Paused));
+    }
+
+    #[test]
+    fn the_lesson_waits_at_each_note_shows_every_tip_and_leads_to_the_first_song() {
+        let mut screen = Screen::playing(campaign::LESSON.id, campaign::LESSON.text);
+        let level = screen.stage.playback.with_performance(|performance| performance.level.clone()).unwrap();
+        let mut tips = BTreeSet::new();
+        for cue in &level.chart.cues {
+            screen.stage.wait(8000);
+            assert!(screen.stage.playback.hud().is_waiting);
+            assert_ne!(screen.stage.playback.lit_keys()[cue.note.hand as usize].due, 0);
+            tips.insert(lesson_step(&level, screen.stage.playback.hud().position));
+            screen.stage.midi(cue.note.pitch.number() as u8, false);
+            screen.stage.midi(cue.note.pitch.number() as u8, true);
+        }
+        screen.finish();
+        assert_eq!((tips.len(), screen.outcome().summary.accuracy), (6, FULL_ACCURACY));
+        assert_eq!(screen.outcome().next_song, Some(campaign::SONGS[0]));
+        assert!(screen.remembers_lesson && screen.stored_bodies.is_empty());
+    }
+
+    #[test]
+    fn a_launch_starts_only_its_own_song_and_at_a_bar_that_exists() {
+        let launch = |id: &str| Some(Launch { song_id: id.into(), first_bar: 9, ghost: None });
+        let two_bars = song(song_id::DRAFT, "1=C\n1 2 3 4 | 5");
+        assert_eq!(Screen::open(two_bars.clone(), launch("twinkle")).stage.playback.phase(), Phase::Ready);
+        let screen = Screen::open(two_bars, launch(song_id::DRAFT));
+        assert_eq!((screen.stage.playback.phase(), screen.session.plan.bars(2)), (Phase::Playing, 1..2));
+    }
+
+    #[test]
+    fn a_ghost_survives_a_restart_and_races_neither_a_drill_nor_another_version() {
+        let walk = song("song/walk", WALK);
+        let run = record::verify(&result(&walk, 100, 70)).unwrap();
+        assert_eq!(Ghost::new(&song("song/walk", "1=C\n1 2 3 5"), None, run.clone()), None);
+        let launch = Launch { song_id: walk.id.clone(), first_bar: 0, ghost: Ghost::new(&walk, None, run) };
+        let mut screen = Screen::open(walk, Some(launch));
+        let has_ghost = |screen: &Screen| screen.stage.playback.with_performance(|it| it.ghost.is_some()).unwrap();
+        screen.send(Event::Restart);
+        assert!(has_ghost(&screen));
+        screen.send(Event::Drill { bar: 0 });
+        assert!(!has_ghost(&screen));
+    }
+}

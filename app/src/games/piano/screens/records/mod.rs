@@ -1,0 +1,7 @@
+//! How the screens reach what is stored: songs, results, and the drafts of the two editors.
+
+mod document;
+pub mod results;
+pub mod skin_draft;
+pub mod song_draft;
+pub mod songs;
