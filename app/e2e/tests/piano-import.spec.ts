@@ -205,7 +205,7 @@ async function compareWithWhole(bytes: number[]): Promise<{ sizes: number[]; err
   return { sizes: decoded, error: energy((sample, at) => sample - (heard[at] ?? 0)) / energy((sample) => sample) };
 }
 
-test('MP3, Ogg, Opus, FLAC, M4A and WAV are decoded a slice at a time, WebM whole, and all give the same notes', async ({
+test('MP3, Ogg, Opus, FLAC, M4A and WAV are decoded a slice at a time, WebM whole, to the same notes', async ({
   device,
 }) => {
   const player = await device({ path: '/piano/import', prepare: tapDecoding });

@@ -12,10 +12,10 @@ use super::screens::gallery::{PianoAuthor, PianoGallery, PianoSkinGallery};
 use super::screens::import::PianoImport;
 use super::screens::menu::Piano;
 use super::screens::play::{PianoShared, PianoSong};
-use super::screens::scores::PianoScores;
-use super::screens::skin::{PianoSharedSkin, PianoSkinEdit, PianoSkinEditor, PianoSkins};
 use super::screens::records::{skin_draft, song_draft};
 use super::screens::replay::{OwnPianoReplay, PianoReplay};
+use super::screens::scores::PianoScores;
+use super::screens::skin::{PianoSharedSkin, PianoSkinEdit, PianoSkinEditor, PianoSkins};
 use super::screens::{card, import, paint, preferences, skin, statistics};
 use crate::kit::game::Game;
 

@@ -57,10 +57,16 @@ pub enum Switch<C: Content, Form> {
 
 pub enum Event<C: Content, Form> {
     Edit(C),
-    Type { content: C, at_ms: f64 },
+    Type {
+        content: C,
+        at_ms: f64,
+    },
     SetLinks(C::Links),
     Travel(Direction),
-    Open { document: Snapshot<C, Form>, replaces_unsaved_work: bool },
+    Open {
+        document: Snapshot<C, Form>,
+        replaces_unsaved_work: bool,
+    },
     /// Answers [`Effect::SetAside`], with the form as the departing document has left it.
     HasBeenSetAside(Switch<C, Form>, Form),
     /// Starts again with no history, as when a stored draft is restored.

@@ -18,9 +18,14 @@ pub enum Event {
     SetDepth(Depth),
     SetKeyboard(Keyboard),
     SetSharps(i32),
-    SetPart { track: usize, part: Part },
+    SetPart {
+        track: usize,
+        part: Part,
+    },
     /// Plays one track alone, or stops doing so.
-    ToggleSolo { track: usize },
+    ToggleSolo {
+        track: usize,
+    },
     KeepRecording(bool),
     /// Answers [`Effect::Arrange`].
     Arranged(Choice, Answer),
@@ -32,7 +37,10 @@ pub enum Effect {
     RememberKeyboard(Keyboard),
     PausePreview,
     /// Shows a score. It plays if it is a solo or if the preview was playing. Without a score the preview is empty.
-    Preview { score: Option<Rc<Score>>, is_solo: bool },
+    Preview {
+        score: Option<Rc<Score>>,
+        is_solo: bool,
+    },
 }
 
 pub struct ArrangementForm {
@@ -63,7 +71,9 @@ impl Model for ArrangementForm {
                 effects.push(Effect::RememberKeyboard(keyboard));
             }
             Event::KeepRecording(keeps) => self.keeps_recording = keeps,
-            Event::ToggleSolo { track } => self.set_solo((self.solo_track != Some(track)).then_some(track), &mut effects),
+            Event::ToggleSolo { track } => {
+                self.set_solo((self.solo_track != Some(track)).then_some(track), &mut effects)
+            }
             Event::Arranged(choice, answer) => self.receive(choice, answer, &mut effects),
         }
         if self.choice != choice_before && self.solo_track.is_some() {
@@ -168,7 +178,8 @@ mod tests {
 
     fn opened() -> ArrangementForm {
         let parts = vec![Part::Right, Part::Left];
-        let mut form = ArrangementForm::new(Choice { parts, depth: Depth::Normal, keyboard: Keyboard::Phone, sharps: 0 });
+        let mut form =
+            ArrangementForm::new(Choice { parts, depth: Depth::Normal, keyboard: Keyboard::Phone, sharps: 0 });
         let choice = job(form.update(Event::Opened));
         assert_eq!(answer(&mut form, choice, "1=C\n1"), [preview("1=C\n1", false)]);
         form

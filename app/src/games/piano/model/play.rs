@@ -56,7 +56,9 @@ pub enum Event {
     Listen,
     Practise(Plan),
     /// Loops one of the weakest bars.
-    Drill { bar: u32 },
+    Drill {
+        bar: u32,
+    },
     Restart,
     /// Goes back to the song's card.
     Stop,
@@ -68,8 +70,15 @@ pub enum Effect {
     UseRecording(Option<Backing>),
     /// Starts the playback after the delay that the player has set.
     Start,
-    StoreResult { name: String, body: Body, accuracy: u32, publishes: bool },
-    PlayJingle { is_cleared: bool },
+    StoreResult {
+        name: String,
+        body: Body,
+        accuracy: u32,
+        publishes: bool,
+    },
+    PlayJingle {
+        is_cleared: bool,
+    },
     RememberLesson,
 }
 

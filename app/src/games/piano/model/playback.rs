@@ -65,25 +65,44 @@ struct HeldNote {
 #[derive(Debug)]
 pub enum Event {
     /// Shows a performance that stands still, in the scenery of a world.
-    Load { performance: Box<Performance>, world: usize },
+    Load {
+        performance: Box<Performance>,
+        world: usize,
+    },
     SetKeyboard(KeyboardLayout),
-    Play { delay: Ms },
+    Play {
+        delay: Ms,
+    },
     /// Answers [`Effect::PrepareSound`].
-    SoundReady { clock: f64, offsets: Offsets },
+    SoundReady {
+        clock: f64,
+        offsets: Offsets,
+    },
     /// Answers [`Effect::StartRecording`].
-    RecordingStarted { is_heard: bool },
+    RecordingStarted {
+        is_heard: bool,
+    },
     /// Pauses, and releases every key, because a page without the focus is told of no release.
-    Pause { clock: f64 },
+    Pause {
+        clock: f64,
+    },
     /// The player has pressed the button that both plays and pauses.
-    Toggle { clock: f64 },
+    Toggle {
+        clock: f64,
+    },
     /// Makes a performance that has not started look as if the player had paused it.
     Hold,
     /// Moves a watched performance, which goes on from there if it was playing.
     Seek(Ms),
     Stroke(Stroke),
-    Frame { clock: f64 },
+    Frame {
+        clock: f64,
+    },
     /// The sound has stopped for a while, or has moved to another device.
-    ClockJumped { from: f64, to: f64 },
+    ClockJumped {
+        from: f64,
+        to: f64,
+    },
 }
 
 impl Event {
@@ -96,20 +115,34 @@ impl Event {
 
 #[derive(Debug, PartialEq)]
 pub enum Effect {
-    Loaded { world: usize },
+    Loaded {
+        world: usize,
+    },
     Repaint,
     PrepareSound,
     CancelPreparation,
     /// Starts the backing recording, if there is one. The score's time 0 is at `origin` on the audio clock.
-    StartRecording { origin: f64, position: Ms },
+    StartRecording {
+        origin: f64,
+        position: Ms,
+    },
     FadeRecording,
-    Schedule { clock: f64, voice: Voice },
+    Schedule {
+        clock: f64,
+        voice: Voice,
+    },
     /// Stops everything that was scheduled.
     Silence,
-    Strike { pitch: Pitch, force: u8, hand: Option<Hand> },
+    Strike {
+        pitch: Pitch,
+        force: u8,
+        hand: Option<Hand>,
+    },
     Release(Pitch),
     /// This comes once for a performance that reaches its end, even if the player pauses or leaves in the finale.
-    Ended { is_interrupted: bool },
+    Ended {
+        is_interrupted: bool,
+    },
 }
 
 #[derive(Default)]

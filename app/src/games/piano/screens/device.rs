@@ -29,7 +29,8 @@ pub enum MidiState {
 /// Browsers ask for permission to use MIDI, so it is opened only once the player has switched it on.
 pub static MIDI: GlobalSignal<MidiState> =
     Signal::global(|| WebStorage::Device.get(MIDI_STORAGE_KEY).map_or(MidiState::Off, |_| MidiState::Wanted));
-static OFFSETS: GlobalSignal<[Ms; 2]> = Signal::global(|| OFFSET_STORAGE_KEYS.map(|key| stored_offset(key).unwrap_or(0)));
+static OFFSETS: GlobalSignal<[Ms; 2]> =
+    Signal::global(|| OFFSET_STORAGE_KEYS.map(|key| stored_offset(key).unwrap_or(0)));
 /// Whether the last note came from a computer's keyboard, or the first one is likely to.
 static IS_TYPING: GlobalSignal<bool> = Signal::global(|| !page::has_coarse_pointer());
 /// What is printed on this keyboard's keys, by their codes, in browsers that tell.

@@ -4,9 +4,9 @@ use tessera_core::text::excerpt;
 use tessera_piano::notation::{Cause, ScoreError};
 use tessera_piano::{Difficulty, Ending, Grade, Hands, Ms, Score, campaign};
 
-use crate::games::piano::msg;
 use crate::games::piano::model::plan::{Ghost, Plan, PlayMode};
 use crate::games::piano::model::song::{FULL_TEMPO, LoadedSong};
+use crate::games::piano::msg;
 use crate::kit::text::number;
 
 type Message = fn() -> &'static str;

@@ -31,7 +31,8 @@ mod tests {
 
     #[test]
     fn an_offset_is_read_as_people_type_it() {
-        for (typed, ms) in [("1.5", 1500), ("０,9 s", 900), ("−0.2秒", -200), ("1:02.5", 62_500), ("15:00", 900_000)] {
+        for (typed, ms) in [("1.5", 1500), ("０,9 s", 900), ("−0.2秒", -200), ("1:02.5", 62_500), ("15:00", 900_000)]
+        {
             assert_eq!(parse_offset(typed), Some(ms), "{typed}");
         }
         for typed in ["soon", "", "--1", "15:01", "NaN", "inf"] {

@@ -50,9 +50,14 @@ impl PartialEq for ParsedText {
 #[derive(Debug, PartialEq)]
 pub enum Event {
     /// The document has another text. Its `opening_count` differs too if it is another song.
-    TextChanged { text: Rc<str>, opening_count: u32 },
+    TextChanged {
+        text: Rc<str>,
+        opening_count: u32,
+    },
     /// Answers [`Effect::AwaitTypingPause`].
-    TypingPaused { text_version: u32 },
+    TypingPaused {
+        text_version: u32,
+    },
     /// The caret of the text field has moved, to a position in UTF-16 units.
     CaretMoved(u32),
     ChooseTool(Tool),
@@ -72,14 +77,19 @@ pub enum Event {
     TapKey(Pitch),
     TapGrid(Tick, Pitch),
     RemoveNote(Note),
-    ReplaceNote { old: Note, new: Note },
+    ReplaceNote {
+        old: Note,
+        new: Note,
+    },
 }
 
 #[derive(Debug, PartialEq)]
 pub enum Effect {
     /// Makes this the document's text, as one step of its history.
     SetText(Rc<str>),
-    AwaitTypingPause { text_version: u32 },
+    AwaitTypingPause {
+        text_version: u32,
+    },
     /// An edit was not made, because it would have written over a text with a mistake in it.
     RefuseEdit(ScoreError),
     Sound(Pitch),

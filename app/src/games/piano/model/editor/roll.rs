@@ -77,7 +77,8 @@ pub struct Roll {
 
 impl Roll {
     pub fn new(is_for_fingers: bool) -> Self {
-        let viewport = Viewport { left_tick: 0.0, top_pitch: 72.0, row_height: if is_for_fingers { 20.0 } else { 14.0 } };
+        let viewport =
+            Viewport { left_tick: 0.0, top_pitch: 72.0, row_height: if is_for_fingers { 20.0 } else { 14.0 } };
         Self { viewport, drag: None, centred_hand: None }
     }
 

@@ -32,7 +32,9 @@ impl BackingTrack {
     /// Starts decoding, unless the previous track has the same sound.
     pub fn new(backing: Backing, previous: Option<Self>) -> Self {
         let sound = match previous {
-            Some(previous) if previous.backing.id == backing.id && previous.sound.peek() != Some(&None) => previous.sound,
+            Some(previous) if previous.backing.id == backing.id && previous.sound.peek() != Some(&None) => {
+                previous.sound
+            }
             _ => decode_stored(backing.id.clone()).boxed_local().shared(),
         };
         wasm_bindgen_futures::spawn_local(sound.clone().map(drop));

@@ -119,8 +119,9 @@ pub async fn decode_in_slices(
     let (mut seconds, mut samples_given) = (0.0, 0);
     for (index, cut) in cuts.iter().enumerate() {
         let slice = layout.slice(&BlobFile(file), cut.clone()).await.ok_or(DecodeError::Undecodable)?;
-        let sound =
-            decode_bytes(Uint8Array::from(&slice.file[..]).buffer().into(), rate).await.ok_or(DecodeError::Undecodable)?;
+        let sound = decode_bytes(Uint8Array::from(&slice.file[..]).buffer().into(), rate)
+            .await
+            .ok_or(DecodeError::Undecodable)?;
         let new_seconds = slice.new_seconds.unwrap_or(sound.duration());
         // A decoder may trim the end of the file, but any other gap would put the rest out of time.
         if sound.duration() < new_seconds - if index + 1 == cuts.len() { 0.1 } else { 0.002 } {

@@ -179,7 +179,13 @@ impl Instrument {
         }
     }
 
-    fn start_recording(&mut self, sound: &AudioBuffer, clock_ms: f64, from_ms: f64, volume: f32) -> Result<(), JsValue> {
+    fn start_recording(
+        &mut self,
+        sound: &AudioBuffer,
+        clock_ms: f64,
+        from_ms: f64,
+        volume: f32,
+    ) -> Result<(), JsValue> {
         let (source, gain) = (self.context.create_buffer_source()?, self.context.create_gain()?);
         // Time that has already passed, or that lies before the recording's start, is skipped.
         let skipped_ms = (1000.0 * self.context.current_time() + RECORDING_LEAD_MS - clock_ms).max(-from_ms).max(0.0);

@@ -28,7 +28,11 @@ pub enum EditorDialog {
 }
 
 #[component]
-pub fn EditorDialogs(dialog: Signal<Option<EditorDialog>>, editor: EditorHandle, playback: PlaybackController) -> Element {
+pub fn EditorDialogs(
+    dialog: Signal<Option<EditorDialog>>,
+    editor: EditorHandle,
+    playback: PlaybackController,
+) -> Element {
     let onclose = move |()| dialog.set(None);
     match dialog() {
         None => rsx! {},

@@ -77,7 +77,8 @@ impl RollPainter {
         let (score, viewport, row_height) = (&self.parsed.score, self.viewport, self.viewport.row_height);
         let begun = &score.notes[..score.notes.partition_point(|note| viewport.x(note.start) < width)];
         let is_dragged = |note: &Note| self.dragged.is_some_and(|dragged| dragged.original == *note);
-        let resting = begun.iter().copied().filter(|note| f64::from(note.end()) > viewport.left_tick && !is_dragged(note));
+        let resting =
+            begun.iter().copied().filter(|note| f64::from(note.end()) > viewport.left_tick && !is_dragged(note));
         for note in resting.chain(self.dragged.map(|dragged| dragged.current)) {
             let (left, right) = (viewport.x(note.start).max(-20.0), viewport.x(note.end()).min(width + 20.0));
             let (y, numeral) = (viewport.y(note.pitch.number()), score.key.numeral(note.stair, note.pitch));

@@ -8,7 +8,9 @@ use tessera_piano::{Grade, Key, Pitch, StaffPosition};
 
 use super::decoded_skin::{DecodedSkin, chosen_skin};
 use crate::games::piano::msg;
-use crate::games::piano::screens::preferences::{JUDGEMENT_LINE, LAYER_SPEEDS, NOTE_LABELS, NumberSetting, SCROLL_SPEED};
+use crate::games::piano::screens::preferences::{
+    JUDGEMENT_LINE, LAYER_SPEEDS, NOTE_LABELS, NumberSetting, SCROLL_SPEED,
+};
 use crate::games::piano::screens::{device, wording};
 use crate::kit::preferences;
 

@@ -3,10 +3,10 @@
 use tessera_piano::skin::Sprite;
 use tessera_piano::{FULL_HEALTH, Fight, GOOD_MS, hero};
 
+use super::foes;
+use super::frame::Frame;
 use super::pen::Point;
 use super::worlds::Drawing;
-use super::frame::Frame;
-use super::foes;
 
 const ENTRY_MS: f64 = 1500.0;
 const BLOW_MS: f64 = 520.0;

@@ -3,9 +3,9 @@
 use tessera_piano::skin::{Colour, Sprite, Tint};
 use tessera_piano::{Hazard, Ms, Placed, hero};
 
-use super::pen::{ToColour, Pen, Point};
 use super::frame::Frame;
 use super::land;
+use super::pen::{Pen, Point, ToColour};
 
 const SPARKS_MS: f64 = 380.0;
 const SHOT_GAP_MS: Ms = 260;
@@ -39,7 +39,11 @@ fn flame(pen: Pen) {
 }
 
 fn monster(pen: Pen, [body, shadow]: [Colour; 2]) {
-    pen.fill_with("#fff3d6").fill_path(HORNS).fill_with(body).fill_path(BODY).fill_with(shadow).oval((-1.0, -3.6), (3.0, 1.4), 0.0);
+    pen.fill_with("#fff3d6").fill_path(HORNS).fill_with(body).fill_path(BODY).fill_with(shadow).oval(
+        (-1.0, -3.6),
+        (3.0, 1.4),
+        0.0,
+    );
     pen.fill_with("#ffffff")
         .circle((-3.2, -7.4), 1.8)
         .circle((1.0, -7.4), 1.8)
@@ -72,7 +76,8 @@ fn volley(frame: &Frame, placed: &Placed<Hazard>, shielded_until: Option<Ms>) {
     let last = (placed.end - SHOT_GAP_MS).clamp(placed.at, to.max(placed.at));
     for (at, row) in (first..=last).step_by(SHOT_GAP_MS as usize).map(|at| (at, (at - placed.at) / SHOT_GAP_MS % 3)) {
         let (x, ground) = foot_position(frame, at, 1.5);
-        let (y, shield) = (ground - [1.1, 1.55, 0.7][row as usize] * frame.unit, frame.hero_feet().0 + 1.5 * frame.unit);
+        let (y, shield) =
+            (ground - [1.1, 1.55, 0.7][row as usize] * frame.unit, frame.hero_feet().0 + 1.5 * frame.unit);
         if x < shield && shielded_until.is_some_and(|until| at <= until) {
             sparks(frame, (shield, y), 0.7 * frame.unit, (shield - x) / frame.pixels_per_ms / 220.0, "#ffb347");
         } else {

@@ -47,7 +47,9 @@ impl Frame<'_> {
     /// Adapts one of a part's built-in shades to the colour that the skin has for that part, if it has one.
     pub fn shade(&self, tint: Tint, shade: &str) -> Colour {
         let (skin, unstyled) = (&self.appearance.decoded_skin.skin, self.pen.unstyled().style);
-        let chosen = |chosen: &Colour| chosen.shaded_like(shade.in_style(unstyled), self.world().colour(tint).in_style(unstyled));
+        let chosen = |chosen: &Colour| {
+            chosen.shaded_like(shade.in_style(unstyled), self.world().colour(tint).in_style(unstyled))
+        };
         skin.colours.get(&tint).map_or_else(|| shade.in_style(skin.style), chosen)
     }
 
@@ -105,7 +107,9 @@ impl Frame<'_> {
         for (&cue, label) in cues.iter().zip(&labels) {
             let (top, width) = (y - height / 2.0, width(label));
             pen.fill_with(self.key_colour(cue)).rounded_rect((left, top), (width, height), [0.26 * height; 2]);
-            pen.fill_with(self.appearance.palette.key_text).font(0.66 * height).text(label, (left + width / 2.0, y + 0.04 * height));
+            pen.fill_with(self.appearance.palette.key_text)
+                .font(0.66 * height)
+                .text(label, (left + width / 2.0, y + 0.04 * height));
             if self.judge.marks[cue].grade == Some(Grade::Miss) {
                 pen.stroke_with(self.appearance.palette.key_text, 1.5)
                     .line(&[(left + 3.0, top + height - 3.0), (left + width - 3.0, top + 3.0)]);

@@ -7,7 +7,7 @@ use tessera_piano::hero::{Action, Stance};
 use tessera_piano::skin::{Colour, Sprite, Tint};
 
 use super::frame::Frame;
-use super::pen::{ToColour, Pen, Point};
+use super::pen::{Pen, Point, ToColour};
 use crate::games::piano::screens::wording;
 
 pub const COAT: [&str; 2] = ["#7b53e6", "#5433b0"];
@@ -32,7 +32,8 @@ struct Pose {
     arms: [[f64; 2]; 2],
 }
 
-const STANDING: Pose = Pose { hip_height: 3.3, lean: 0.0, legs: [[-0.2, -0.2], [0.25, 0.1]], arms: [[-0.3, 0.1], [0.3, 1.3]] };
+const STANDING: Pose =
+    Pose { hip_height: 3.3, lean: 0.0, legs: [[-0.2, -0.2], [0.25, 0.1]], arms: [[-0.3, 0.1], [0.3, 1.3]] };
 
 fn running(phase: f64) -> Pose {
     let leg = |phase: f64| [0.2 + 0.85 * phase.sin(), 0.85 * phase.sin() - 0.5 - 0.7 * phase.cos()];
@@ -95,7 +96,12 @@ fn limb(pen: Pen, from: Point, [upper, lower]: [f64; 2], length: f64, colour: im
 }
 
 fn face(pen: Pen, action: Action, complexion: Colour) {
-    pen.fill_with(complexion).circle((0.0, 0.0), 2.1).fill_with("#ff9d8a").circle((0.5, 0.9), 0.4).fill_with("#3a2a24").fill_path(HAIR);
+    pen.fill_with(complexion)
+        .circle((0.0, 0.0), 2.1)
+        .fill_with("#ff9d8a")
+        .circle((0.5, 0.9), 0.4)
+        .fill_with("#3a2a24")
+        .fill_path(HAIR);
     if matches!(action, Action::Stumble | Action::Fall) {
         pen.stroke_with("#3a2a24", 0.25).stroke_path("M.7-.3l.8.8M1.5-.3l-.8.8").circle((1.3, 1.3), 0.3);
     } else {
@@ -158,7 +164,12 @@ fn built_in_figure(frame: &Frame, pen: Pen) {
     pen.transformed(head, 1.0, 0.5 * lean, |pen| face(pen, stance.action, complexion));
     let hand = limb(pen, shoulder, arms[1], 1.25, coat[0]);
     let tip = along(hand, arms[1][1] + 0.4, 3.0);
-    pen.stroke_with("#fffdf8", 0.35).line(&[hand, tip]).fill_with(complexion).circle(hand, 0.55).fill_with(GLOW).circle(tip, 0.4);
+    pen.stroke_with("#fffdf8", 0.35)
+        .line(&[hand, tip])
+        .fill_with(complexion)
+        .circle(hand, 0.55)
+        .fill_with(GLOW)
+        .circle(tip, 0.4);
 }
 
 /// Paints the swing of an attack, the shield, or the dust of a landing or a slide.

@@ -5,7 +5,7 @@ use tessera_piano::terrain::{Block, Tile};
 use tessera_piano::{Placed, STEP, hero};
 
 use super::frame::Frame;
-use super::pen::{ToColour, Point};
+use super::pen::{Point, ToColour};
 
 const WOOD: [&str; 2] = ["#d8b078", "#7d5730"];
 const HIGHLIGHT: &str = "#ffd95e";
@@ -82,8 +82,11 @@ fn block(frame: &Frame, placed: &Placed<Block>) {
     for (index, x) in tiles.take_while(|&(_, x)| x < frame.size.0) {
         tile(frame, block.tile(index), (x, y + depth_below_place(frame, x)), width, hit_at.is_some());
     }
-    let middle = left + (width / 2.0).min(frame.pixels_per_ms * f64::from(frame.level.ms(block.note.start + STEP) - placed.at));
-    if let Some(label) = placed.cue.filter(|_| meeting.is_none() && width > 0.5 * frame.unit).map(|cue| frame.label(cue)) {
+    let middle =
+        left + (width / 2.0).min(frame.pixels_per_ms * f64::from(frame.level.ms(block.note.start + STEP) - placed.at));
+    if let Some(label) =
+        placed.cue.filter(|_| meeting.is_none() && width > 0.5 * frame.unit).map(|cue| frame.label(cue))
+    {
         frame
             .pen
             .unstyled()

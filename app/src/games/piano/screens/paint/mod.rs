@@ -43,7 +43,13 @@ fn shown_stance(performance: &Performance, judge: &Judge, now: f64) -> Stance {
 }
 
 /// `now` is the time in the score that is shown.
-pub fn draw((pen, size): (Pen, Point), performance: &Performance, layout: &LevelLayout, appearance: &Appearance, now: f64) {
+pub fn draw(
+    (pen, size): (Pen, Point),
+    performance: &Performance,
+    layout: &LevelLayout,
+    appearance: &Appearance,
+    now: f64,
+) {
     let (width, height) = size;
     if width < 40.0 || height < 40.0 {
         return;

@@ -278,7 +278,9 @@ impl<'a> Pen<'a> {
     pub fn font(self, size: f64) -> Self {
         let font = |size: &u32| format!("700 {size}px system-ui, sans-serif").into();
         FONTS.with_borrow_mut(|fonts| {
-            self.context.unchecked_ref::<StyleSetters>().set_font(fonts.entry(size.round() as u32).or_insert_with_key(font))
+            self.context
+                .unchecked_ref::<StyleSetters>()
+                .set_font(fonts.entry(size.round() as u32).or_insert_with_key(font))
         });
         self
     }

@@ -138,7 +138,9 @@ impl Staff<'_> {
         let Some(root) = root.filter(|_| symbol.value.halvings > 0) else { return };
         let tip_of = |symbol: &Symbol| (self.x(symbol) + side * STEM_OFFSET * space, self.y(symbol.tip));
         let (colour, tip) = (self.colour(&root.note), tip_of(symbol));
-        pen.fill_with(colour).stroke_with(colour, 0.13 * space).line(&[(tip.0, self.y(root.height) - side * 0.15 * space), tip]);
+        pen.fill_with(colour)
+            .stroke_with(colour, 0.13 * space)
+            .line(&[(tip.0, self.y(root.height) - side * 0.15 * space), tip]);
         let [before, next] = [before.filter(|_| symbol.beamed[0]), next.filter(|_| symbol.beamed[1])];
         for level in 3..=symbol.value.halvings {
             let drop = side * BEAM_GAP * space * f64::from(level - 3);
@@ -192,7 +194,13 @@ impl Staff<'_> {
             if self.opacity_at(x) > 0.0 {
                 frame.pen.alpha(self.opacity_at(x));
                 if symbol.heads.is_empty() {
-                    glyphs::rest(frame.pen, (x, self.y(0)), self.space, frame.appearance.palette.faint_ink, symbol.value.halvings);
+                    glyphs::rest(
+                        frame.pen,
+                        (x, self.y(0)),
+                        self.space,
+                        frame.appearance.palette.faint_ink,
+                        symbol.value.halvings,
+                    );
                     if symbol.value.is_dotted {
                         let dot = (x + self.space, self.y(1));
                         frame.pen.fill_with(frame.appearance.palette.faint_ink).circle(dot, 0.22 * self.space);

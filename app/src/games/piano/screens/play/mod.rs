@@ -154,7 +154,8 @@ fn Progress(playback: PlaybackController, has_tips: bool) -> Element {
     let progress = use_memo(move || playback.hud.with(|hud| (hud.position, hud.is_waiting)));
     let (position, is_waiting) = progress();
     let end = playback.duration();
-    let start_and_step = playback.model.read().with_performance(|it| (it.level.chart.span.start, lesson_step(&it.level, position)));
+    let start_and_step =
+        playback.model.read().with_performance(|it| (it.level.chart.span.start, lesson_step(&it.level, position)));
     let (start, step) = start_and_step.unwrap_or_default();
     let tips = [
         msg::piano_tip_notes,

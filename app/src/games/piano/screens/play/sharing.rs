@@ -36,7 +36,7 @@ fn KeepOrLink(song: LoadedSong, origin: ReadSignal<Origin>) -> Element {
     };
     let link = move |_| {
         let origin = origin();
-        copy_link(Some(origin.owner.clone()), None, move |_| shared_song_route(origin.clone()));
+        copy_link(Some(origin.owner.clone()), None, move |_| shared_song_route(origin.clone()))
     };
     rsx! {
         div { class: "piano-choices",

@@ -32,7 +32,12 @@ pub fn PianoSharedSkin(user: Segment, name: Segment) -> Element {
 }
 
 #[component]
-fn SharedSkin(origin: ReadSignal<Origin>, skin: Skin, credits: ReadSignal<Vec<Origin>>, found: ReadSignal<Found>) -> Element {
+fn SharedSkin(
+    origin: ReadSignal<Origin>,
+    skin: Skin,
+    credits: ReadSignal<Vec<Origin>>,
+    found: ReadSignal<Found>,
+) -> Element {
     let decoded = use_decoded_skin(use_memo(move || found.read().body.clone()).into());
     let keep_and_use = move |_| {
         let (name, own) = (origin().name, found().own);

@@ -133,7 +133,8 @@ impl PlaybackController {
     fn perform(mut self, effect: Effect) {
         match effect {
             Effect::Loaded { world } => {
-                let layout = self.model.read().with_performance(|performance| LevelLayout::new(&performance.level, world));
+                let layout =
+                    self.model.read().with_performance(|performance| LevelLayout::new(&performance.level, world));
                 self.layout.set(layout.map(Rc::new));
             }
             Effect::Repaint => drop(self.layout.write()),

@@ -62,7 +62,8 @@ pub fn use_input(playback: PlaybackController, onstroke: Callback<Stroke>, onkey
         let send = |action| onstroke(Stroke { source: Source::ComputerKey(key.code()), action, at: key.time_stamp() });
         if key.type_() == "keyup" {
             send(Action::Release);
-        } else if let Some(slot) = preferences::key_bindings().slot_of(&key.code()).filter(|_| !is_meant_elsewhere(key)) {
+        } else if let Some(slot) = preferences::key_bindings().slot_of(&key.code()).filter(|_| !is_meant_elsewhere(key))
+        {
             key.prevent_default();
             device::set_typing(true);
             if !key.repeat() {

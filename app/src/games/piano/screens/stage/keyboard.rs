@@ -99,7 +99,8 @@ fn Row(manual: Manual, signature: Key, appearance: Memo<Appearance>, playback: P
         let Some(pitch) = manual.pitch(slot).filter(|_| slot + 1 < 2 * manual.shown as usize) else { return child };
         let position = if pitch.is_black() { signature.spell(pitch) } else { pitch.white_key() };
         let is_used = manual.is_used(slot);
-        let label = if is_used { appearance.note_label(signature, Some(&manual), position, pitch) } else { String::new() };
+        let label =
+            if is_used { appearance.note_label(signature, Some(&manual), position, pitch) } else { String::new() };
         let is_c = position.letter() == 'C';
         rsx! {
             div {
