@@ -121,6 +121,9 @@ test('pictures and colours show at once, are bounded, and sync, export and are s
   await byGallery.press('loud');
   await byGallery.press('Keep and use');
   await expect(byGallery.field('loud')).toBeChecked();
+  await byGallery.press('Edit', byGallery.row('loud'));
+  const credit = byGallery.page.getByTestId('credits').getByRole('link');
+  await expect(credit).toHaveAttribute('href', '/piano/skins/ada/loud');
   for (const player of [second, byFile, byGallery]) {
     await player.visit('/piano/play/twinkle');
     await expectShown(player, MAGENTA);

@@ -144,6 +144,7 @@ test('each option changes the picture, the start delay holds the music back, and
   await player.field('Keys').check();
   await player.press('Y', player.dialog);
   await player.page.keyboard.press('KeyA');
+  await player.expectSync('local', 7);
   await player.page.reload();
   await expect(piano.key(64).locator('> b')).toHaveText('A');
   await player.page.keyboard.down('KeyA');
