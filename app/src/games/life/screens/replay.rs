@@ -13,7 +13,7 @@ use crate::games::life::msg;
 use crate::games::life::routes::{Route, replay_route};
 use crate::kit::model::address::Segment;
 use crate::kit::records::lookup::{Found, Opened};
-use crate::kit::records::save::SaveFormState;
+use crate::kit::model::save_form::SaveFormState;
 use crate::kit::records::share::share;
 use crate::kit::ui::{EmptyState, Glyph, Icon, use_title};
 

@@ -10,8 +10,9 @@ use super::connection::LabHandle;
 use crate::games::life::model::lab::client::{Event, NextForm, StoredDraft};
 use crate::games::life::msg;
 use crate::games::life::routes::Route;
-use crate::kit::records::drafts::{Editor, Work, label_of};
-use crate::kit::records::save::SaveFormState;
+use crate::kit::records::drafts::Editor;
+use crate::kit::model::open_draft::{Work, form_of};
+use crate::kit::model::save_form::SaveFormState;
 use crate::kit::session::scope::Scoped;
 use crate::kit::ui::toast;
 
@@ -50,7 +51,7 @@ fn work_of(lab: LabHandle) -> Option<Work> {
 }
 
 pub fn with_form_state(draft: Draft) -> StoredDraft {
-    StoredDraft { form_state: to_json(&label_of(&draft)), draft }
+    StoredDraft { form_state: to_json(&form_of(&draft)), draft }
 }
 
 /// Puts away the draft of the pattern that was open, and gives the next one its form.

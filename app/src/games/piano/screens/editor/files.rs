@@ -12,7 +12,7 @@ use crate::games::piano::screens::records::song_draft::{self, DOCUMENT, EDITOR, 
 use crate::games::piano::screens::records::songs::{self, FoundSong};
 use crate::games::piano::screens::wording;
 use crate::kit::model::address::Segment;
-use crate::kit::records::save::SaveFormState;
+use crate::kit::model::save_form::SaveFormState;
 use crate::kit::ui::{Loading, toast};
 
 /// The player's own song is edited in place. Any other opens as a new, unsaved song.

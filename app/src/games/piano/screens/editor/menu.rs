@@ -16,7 +16,7 @@ use crate::games::piano::screens::records::song_draft::{self, DOCUMENT};
 use crate::games::piano::screens::stage::PlaybackController;
 use crate::kit::model::phase::Phase;
 use crate::kit::records::publishing::Credits;
-use crate::kit::records::save::SaveFormState;
+use crate::kit::model::save_form::SaveFormState;
 use crate::kit::ui::{Dialog, FileButton, Glyph, Icon};
 
 #[derive(Clone, Copy)]

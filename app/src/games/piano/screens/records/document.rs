@@ -4,7 +4,7 @@ use dioxus::prelude::*;
 
 use crate::games::piano::model::document::{Content, Document, Effect, Event};
 use crate::kit::records::drafts::{self, Editor};
-use crate::kit::records::save::SaveFormState;
+use crate::kit::model::save_form::SaveFormState;
 use crate::kit::ui::ScopedModel;
 
 pub type OpenDocument<C> = ScopedModel<Document<C, SaveFormState>>;

@@ -11,8 +11,9 @@ use super::document::{self, OpenDocument};
 use crate::games::piano::model::document::{Document, Event, Snapshot};
 use crate::games::piano::model::skin::is_customised;
 use crate::games::piano::routes::Route;
-use crate::kit::records::drafts::{Editor, Work};
-use crate::kit::records::save::SaveFormState;
+use crate::kit::records::drafts::Editor;
+use crate::kit::model::open_draft::Work;
+use crate::kit::model::save_form::SaveFormState;
 use crate::kit::session::scope::{Scope, Scoped};
 
 pub static DOCUMENT: OpenDocument<Skin> = OpenDocument::new(

@@ -17,9 +17,10 @@ use crate::games::piano::model::editor::{BLANK_TEXT, is_written};
 use crate::games::piano::msg;
 use crate::games::piano::routes::Route;
 use crate::games::piano::screens::wording;
-use crate::kit::records::drafts::{Editor, Work};
+use crate::kit::records::drafts::Editor;
+use crate::kit::model::open_draft::Work;
 use crate::kit::records::publishing;
-use crate::kit::records::save::SaveFormState;
+use crate::kit::model::save_form::SaveFormState;
 use crate::kit::session::scope::{Scope, Scoped};
 
 pub static DOCUMENT: OpenDocument<Rc<str>> = OpenDocument::new(

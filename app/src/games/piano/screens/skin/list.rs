@@ -20,7 +20,7 @@ use crate::kit::records::actions;
 use crate::kit::records::catalogue::use_catalogue;
 use crate::kit::records::publishing::Publishing;
 use crate::kit::records::row::{Badges, Thumbnail};
-use crate::kit::records::save::SaveFormState;
+use crate::kit::model::save_form::SaveFormState;
 use crate::kit::records::transfer::ImportButton;
 use crate::kit::session::scope::Scope;
 use crate::kit::ui::{Glyph, Icon, IconButton, IconLink, Menu, Pager, go, page_of, use_title};
