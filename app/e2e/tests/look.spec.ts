@@ -1,5 +1,5 @@
 // Themes, languages, sizes, sound and accessibility.
-import { readFileSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import axe from 'axe-core';
 import { expect, test } from '../support/fixtures';
 import { Gomoku } from '../support/gomoku';
@@ -163,8 +163,11 @@ test('axe finds nothing on any route, in either theme', async ({ device, server 
   await player.chip.click();
   await check('Sync now');
 
-  const routes = [...readFileSync(new URL('../../src/shell/route.rs', import.meta.url), 'utf8').matchAll(/#\[route\("(.*)"\)]/g)];
-  const patterns = routes.map(([, route]) => new RegExp(`^${route.replace(/:\.\.\w+/, 'no/.*').replace(/:\w+/g, '[^/]+')}$`));
+  const source = new URL('../../src/', import.meta.url);
+  const games = readdirSync(new URL('games', source)).filter((name) => !name.endsWith('.rs'));
+  const tables = ['kit/model', ...games.map((game) => `games/${game}`)].map((folder) => readFileSync(new URL(`${folder}/routes.rs`, source), 'utf8').split('#[cfg(test)]')[0]);
+  const routes = [...tables.join('\n').matchAll(/= (?:Page|Board) "(.*)"/g)].map(([, route]) => route);
+  const patterns = [...routes, '/no/.*'].map((route) => new RegExp(`^${route.replace(/:\w+/g, '[^/]+')}$`));
   expect(patterns.length).toBeGreaterThan(40);
   expect(patterns.filter((pattern) => !seen.some((path) => pattern.test(path))), 'routes that were left out').toEqual([]);
 });

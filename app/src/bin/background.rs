@@ -5,7 +5,7 @@
 mod exports {
     use tessera_app::platform::{log_panic, net};
     use tessera_app::storage::{self, export};
-    use tessera_core::sync::client::{Pace, SyncError};
+    use tessera_core::sync::client::{BatchSize, SyncError};
     use wasm_bindgen::prelude::*;
 
     /// Runs one round. `config` is the text of `config.json`. Fails if trying again later may help.
@@ -13,9 +13,9 @@ mod exports {
     pub async fn sync_outbox(config: String) -> Result<(), JsError> {
         std::panic::set_hook(Box::new(log_panic));
         net::configure(&config).ok_or_else(|| JsError::new("config.json has no \"api\""))?;
-        match tessera_app::sync::round(&mut Pace::default()).await {
+        match tessera_app::sync::round(&mut BatchSize::default()).await {
             Ok(()) | Err(SyncError::NeedsLogin) => Ok(()),
-            Err(trouble) => Err(trouble.into()),
+            Err(error) => Err(error.into()),
         }
     }
 

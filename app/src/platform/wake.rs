@@ -21,13 +21,13 @@ impl Drop for Sentinel {
 }
 
 /// The screen stays on until this is dropped.
-pub struct Awake {
+pub struct WakeLock {
     _held: Rc<RefCell<Option<Sentinel>>>,
     /// The browser takes the lock away when the page is hidden.
     _on_return: EventListener,
 }
 
-impl Awake {
+impl WakeLock {
     pub fn keep() -> Self {
         let held = Rc::new(RefCell::new(None));
         let place = Rc::downgrade(&held);

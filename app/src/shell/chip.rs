@@ -55,8 +55,8 @@ fn Panel(onleave: EventHandler<()>) -> Element {
     let totals = SPACE.read().totals;
     let problem = match (STORAGE_ERROR(), LOGIN().map(|login| login.standing), ACTIVITY()) {
         (Some(error), ..) => Some(text::storage_error(&error)),
-        (_, Some(standing), _) if standing != LoginStatus::Active => Some(text::standing(standing).into()),
-        (_, Some(_), Activity::Troubled(trouble)) => Some(text::trouble(&trouble)),
+        (_, Some(standing), _) if standing != LoginStatus::Active => Some(text::login_status(standing).into()),
+        (_, Some(_), Activity::Failed(error)) => Some(text::sync_error(&error)),
         _ => None,
     };
     let link = move |to: AppRoute, label: &str| {

@@ -124,7 +124,7 @@ fn Banner(is_login: bool) -> Element {
         (None, Some(standing)) if standing != LoginStatus::Active => {
             let label = if standing == LoginStatus::Gone { msg::choose() } else { msg::log_in() };
             (
-                text::standing(standing).into(),
+                text::login_status(standing).into(),
                 rsx! { Link { class: "button quiet", to: AppRoute::LoginPage, "{label}" } },
             )
         }

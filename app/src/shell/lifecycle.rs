@@ -25,7 +25,7 @@ use crate::kit::records::{catalogue, leftovers};
 use crate::kit::session::events::{self, Event, send};
 use crate::kit::session::scope::Scope;
 use crate::kit::session::state::{
-    ACTIVITY, INSTALL, LAST_SYNC, LAST_SYNC_MEMO, LOADED, LOGIN, NETWORK_CHANGES, OFFLINE_READY, SPACE, STORAGE_ERROR,
+    ACTIVITY, INSTALL, LAST_SYNC, LAST_SYNC_NOTE, LOADED, LOGIN, NETWORK_CHANGES, OFFLINE_READY, SPACE, STORAGE_ERROR,
     UPDATE_READY,
 };
 use crate::kit::text::msg;
@@ -36,11 +36,14 @@ const FIRST_PAINT_PATIENCE_MS: u32 = 1_000;
 
 thread_local! {
     static DRIVER: OnceCell<Driver> = const { OnceCell::new() };
+    /// This is [`Driver::observe`] once the driver runs. Calling it by name would bring sync into the first chunk.
+    static OBSERVE: OnceCell<fn(&Driver, &Space, bool) -> bool> = const { OnceCell::new() };
 }
 
 /// Starts what goes on whichever screen is open. The home screen can be shown without any of it.
 fn start_services() {
     DRIVER.with(|driver| drop(driver.set(Driver::start(|activity| send(Event::Sync(activity))))));
+    OBSERVE.with(|observe| _ = observe.set(Driver::observe));
     tell_driver(&SPACE.peek(), false);
     for game in games::GAMES {
         (game.resume)();
@@ -123,7 +126,7 @@ async fn handle(event: Event) {
             if activity == Activity::Resting
                 && SPACE.peek().login.as_ref().is_some_and(|it| it.standing == LoginStatus::Active)
             {
-                WebStorage::Device.set(LAST_SYNC_MEMO, Some(&now().to_string()));
+                WebStorage::Device.set(LAST_SYNC_NOTE, Some(&now().to_string()));
                 *LAST_SYNC.write() = Some(now());
             }
             *ACTIVITY.write() = activity;
@@ -180,7 +183,8 @@ async fn read_space() -> bool {
 }
 
 fn tell_driver(space: &Space, own_commit: bool) {
-    match DRIVER.with(|driver| driver.get().map(|driver| driver.observe(space, own_commit))) {
+    let observe = OBSERVE.with(|observe| observe.get().copied());
+    match DRIVER.with(|driver| Some(observe?(driver.get()?, space, own_commit))) {
         Some(true) => *ACTIVITY.write() = Activity::Working,
         None if space.login.is_some() => lazy_chunk::preload(),
         _ => {}
@@ -212,7 +216,7 @@ fn leave(space: &str) {
     for name in WebStorage::Tab.names("").iter().filter(|name| *name != visits::NOTE) {
         WebStorage::Tab.set(name, None);
     }
-    WebStorage::Device.set(LAST_SYNC_MEMO, None);
+    WebStorage::Device.set(LAST_SYNC_NOTE, None);
     *LAST_SYNC.write() = None;
     catalogue::reload();
     toast::clear();

@@ -9,7 +9,7 @@ use futures_channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use futures_util::StreamExt;
 use futures_util::future::{Either, select};
 use tessera_core::sync::Rev;
-use tessera_core::sync::client::{Backoff, ClientError, LoginStatus, Pace, Space, SyncError};
+use tessera_core::sync::client::{Backoff, BatchSize, ClientError, LoginStatus, Space, SyncError};
 use wasm_bindgen_futures::spawn_local;
 
 use super::live::{Live, LiveEvent};
@@ -79,7 +79,7 @@ impl Driver {
             Loop {
                 driver: driver.clone(),
                 waiting,
-                pace: Pace::default(),
+                batch_size: BatchSize::default(),
                 backoff: Backoff::default(),
                 last_nudge: None,
             }
@@ -133,19 +133,19 @@ impl Driver {
 struct Loop {
     driver: Driver,
     waiting: UnboundedReceiver<Trigger>,
-    pace: Pace,
+    batch_size: BatchSize,
     backoff: Backoff,
     last_nudge: Option<Rev>,
 }
 
 impl Loop {
     async fn run(mut self, report: impl Fn(Activity)) {
-        let (mut trouble, mut backlog) = (None, Vec::new());
+        let (mut error, mut backlog) = (None, Vec::new());
         loop {
-            let trigger = self.wait(trouble.as_ref(), &mut backlog).await;
+            let trigger = self.wait(error.as_ref(), &mut backlog).await;
             // Routine checks and retries run quietly, so that the chip does not flicker.
             if matches!(trigger, Trigger::Fresh) && page::is_online()
-                || matches!(trigger, Trigger::Edit | Trigger::Nudge(_)) && trouble.is_none()
+                || matches!(trigger, Trigger::Edit | Trigger::Nudge(_)) && error.is_none()
             {
                 report(Activity::Working);
             }
@@ -156,20 +156,20 @@ impl Loop {
                 storage::tell(&StorageEvent::Reconnect);
             }
             let Some(result) = self.round(&mut backlog).await else { continue };
-            trouble = result
+            error = result
                 .err()
                 .filter(|it| !matches!(it, SyncError::NeedsLogin | SyncError::Device(ClientError::LoggedOut)));
-            if trouble.is_none() {
+            if error.is_none() {
                 self.backoff = Backoff::default();
             }
             self.driver.ask_for_background_sync();
-            report(trouble.clone().map_or(Activity::Resting, Activity::Troubled));
+            report(error.clone().map_or(Activity::Resting, Activity::Failed));
         }
     }
 
     /// Runs a round, unless it is given up for a fresh one. Other triggers are put aside for afterwards.
     async fn round(&mut self, backlog: &mut Vec<Trigger>) -> Option<Result<(), SyncError>> {
-        let mut round = pin!(super::round(&mut self.pace));
+        let mut round = pin!(super::round(&mut self.batch_size));
         loop {
             match select(round.as_mut(), self.waiting.next()).await {
                 Either::Left((result, _)) => return Some(result),
@@ -188,9 +188,9 @@ impl Loop {
     }
 
     /// Waits for a reason to run a round. A timer counts as `Check`.
-    async fn wait(&mut self, trouble: Option<&SyncError>, backlog: &mut Vec<Trigger>) -> Trigger {
-        let retry_ms = trouble.map(|trouble| {
-            let slow = !page::is_visible() || !is_offline(trouble) && *trouble != SyncError::Overtaken;
+    async fn wait(&mut self, error: Option<&SyncError>, backlog: &mut Vec<Trigger>) -> Trigger {
+        let retry_ms = error.map(|error| {
+            let slow = !page::is_visible() || !is_offline(error) && *error != SyncError::Overtaken;
             self.backoff.next_delay_ms(u32::from_le_bytes(random_bytes())) * if slow { SLOWER } else { 1 }
         });
         let started = crate::platform::now();
@@ -212,8 +212,8 @@ impl Loop {
                     true
                 }
                 Trigger::Check => true,
-                Trigger::Edit => self.driver.has_work() && (page::is_online() || trouble.is_none()),
-                Trigger::Connected => trouble.is_some_and(is_offline),
+                Trigger::Edit => self.driver.has_work() && (page::is_online() || error.is_none()),
+                Trigger::Connected => error.is_some_and(is_offline),
                 // A head is acted on once, so that a round that keeps failing waits for its timer.
                 // This device's own push brings nothing new.
                 Trigger::Nudge(head) => {

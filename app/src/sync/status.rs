@@ -10,7 +10,7 @@ pub enum Activity {
     Working,
     Resting,
     /// The last round failed, and will be tried again.
-    Troubled(SyncError),
+    Failed(SyncError),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,9 +29,9 @@ impl SyncState {
             _ if !storage_works => Self::Attention,
             (None, _) => Self::Local,
             (Some(login), _) if login.standing != LoginStatus::Active => Self::Attention,
-            (_, Activity::Troubled(trouble)) if is_offline(trouble) => Self::Offline,
-            (_, Activity::Troubled(SyncError::Overtaken) | Activity::Working) => Self::Syncing,
-            (_, Activity::Troubled(_)) => Self::Attention,
+            (_, Activity::Failed(error)) if is_offline(error) => Self::Offline,
+            (_, Activity::Failed(SyncError::Overtaken) | Activity::Working) => Self::Syncing,
+            (_, Activity::Failed(_)) => Self::Attention,
             _ if space.has_work() && space.totals.refused == 0 => Self::Syncing,
             _ if needs_a_decision => Self::Attention,
             _ => Self::Synced,
@@ -51,8 +51,8 @@ impl SyncState {
 }
 
 /// Whether the server was out of reach, which the player need do nothing about.
-pub fn is_offline(trouble: &SyncError) -> bool {
-    matches!(trouble, SyncError::Api(ApiError::Unreachable | ApiError::TimedOut | ApiError::Foreign(_)))
+pub fn is_offline(error: &SyncError) -> bool {
+    matches!(error, SyncError::Api(ApiError::Unreachable | ApiError::TimedOut | ApiError::Foreign(_)))
 }
 
 #[cfg(test)]
@@ -76,8 +76,8 @@ mod tests {
             (&calm, &resting, "synced"),
             (&calm, &Activity::Working, "syncing"),
             (&space(LoginStatus::Active, |it| it.totals.unsent = 1), &resting, "syncing"),
-            (&calm, &Activity::Troubled(ApiError::Foreign(200).into()), "offline"),
-            (&calm, &Activity::Troubled(SyncError::AccountFull), "attention"),
+            (&calm, &Activity::Failed(ApiError::Foreign(200).into()), "offline"),
+            (&calm, &Activity::Failed(SyncError::AccountFull), "attention"),
             (&space(LoginStatus::Active, |it| it.totals.conflicts = 1), &resting, "attention"),
             (&space(LoginStatus::Active, |it| it.totals.refused = 1), &resting, "attention"),
             (&space(LoginStatus::Expired, |_| {}), &resting, "attention"),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Game, Level, Rule, Stone};
 pub use crate::rating::{FIRST_RATING, Profile, Rating, Ratings};
-use crate::record::{Player, Sheet};
+use crate::record::{Player, StoredGame};
 
 pub const MAX_MESSAGE_BYTES: usize = 4 << 10;
 pub const MAX_CHAT_CHARS: usize = 500;
@@ -104,7 +104,7 @@ pub enum Event {
     },
     /// This lists the rooms. `more` counts those that were left off the list.
     Lobby {
-        rooms: Arc<Vec<Listing>>,
+        rooms: Arc<Vec<RoomListing>>,
         more: usize,
     },
     Room(RoomView),
@@ -214,7 +214,7 @@ pub struct Line {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Listing {
+pub struct RoomListing {
     pub id: String,
     pub setup: Setup,
     pub players: Vec<Person>,
@@ -312,7 +312,7 @@ impl RoomView {
 }
 
 /// Formats a time as minutes and seconds. It rounds up, so that a clock shows zero only when it has run out.
-pub fn clock_face(ms: u64) -> String {
+pub fn format_clock(ms: u64) -> String {
     format!("{}:{:02}", ms.div_ceil(1_000) / 60, ms.div_ceil(1_000) % 60)
 }
 
@@ -323,13 +323,13 @@ impl Round {
 
     /// Turns the round into a record for the player who had the colour `own`. The record has no ratings, which only the
     /// server keeps.
-    pub fn sheet(&self, own: Stone) -> Sheet {
+    pub fn sheet(&self, own: Stone) -> StoredGame {
         let player = |stone: Stone| match &self.players[stone as usize] {
             _ if stone == own => Player::Person,
             Person { standing: PersonKind::Engine(level), .. } => Player::Engine(*level),
             Person { name, .. } => Player::Named(name.clone()),
         };
-        Sheet {
+        StoredGame {
             id: self.id.clone(),
             game: self.game.clone(),
             players: Stone::BOTH.map(player),

@@ -32,7 +32,7 @@ pub enum Player {
 
 /// A game, with who played it and how.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sheet {
+pub struct StoredGame {
     /// The id is the same in a game's result and in each of its records in progress.
     pub id: String,
     pub game: Game,
@@ -53,7 +53,7 @@ struct PuzzleBody {
     length: u32,
 }
 
-impl Sheet {
+impl StoredGame {
     /// The end counts as a move, so that a game that went on does not continue one that was resigned.
     pub fn line(&self) -> PlayedLine {
         let end = self.game.outcome().map(|_| u64::MAX);
@@ -89,18 +89,18 @@ impl Sheet {
     }
 }
 
-pub fn encode(sheet: &Sheet) -> Body {
+pub fn encode(sheet: &StoredGame) -> Body {
     #[derive(Serialize)]
     struct Versioned<'a> {
         v: u32,
         #[serde(flatten)]
-        sheet: &'a Sheet,
+        sheet: &'a StoredGame,
     }
     Body::encode(&Versioned { v: VERSION, sheet })
 }
 
-pub fn decode(body: &Body) -> Result<Sheet, BodyError> {
-    let sheet: Sheet = body.decode(VERSION)?;
+pub fn decode(body: &Body) -> Result<StoredGame, BodyError> {
+    let sheet: StoredGame = body.decode(VERSION)?;
     if sheet.id.len() > MAX_GAME_ID_BYTES {
         Err(BodyError::Invalid(format!("\"id\" is longer than {MAX_GAME_ID_BYTES} bytes")))
     } else if sheet.players.iter().any(|it| matches!(it, Player::Named(name) if name.chars().count() > MAX_NAME_CHARS))

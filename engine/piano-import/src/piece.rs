@@ -11,7 +11,7 @@ pub struct Tone {
     /// The length is at least 1.
     pub length: Tick,
     /// This is the note's position on the staff, if the file gives one.
-    pub stair: Option<StaffPosition>,
+    pub staff_position: Option<StaffPosition>,
     /// The force says how hard the note is struck, out of 127.
     pub force: u8,
 }

@@ -20,7 +20,7 @@ fn best_root(score: &Score, melody: &[Note], from: Tick, to: Tick) -> i32 {
         melody.iter().filter(is_in_chord).map(weight).sum::<u64>()
     };
     // A tune that ends on note 6 is in a minor key.
-    let is_minor = score.notes.last().is_some_and(|last| score.key.degree(last.stair).rem_euclid(7) == 5);
+    let is_minor = score.notes.last().is_some_and(|last| score.key.degree(last.staff_position).rem_euclid(7) == 5);
     ROOTS.into_iter().rev().chain(is_minor.then_some(5)).max_by_key(fit).unwrap_or(0)
 }
 

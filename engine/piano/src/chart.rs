@@ -89,7 +89,7 @@ pub fn with_bass_for_hazards(score: &Score) -> Score {
     let without_bass = score.hazards.iter().filter(|hazard| !has_bass(hazard.0));
     let mut played = score.clone();
     played.notes.extend(without_bass.map(|&(at, _)| score.note(at, BEAT, tonic, Hand::Left)));
-    played.tidy();
+    played.normalise();
     played
 }
 

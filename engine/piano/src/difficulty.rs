@@ -13,7 +13,7 @@ impl Score {
     /// Rates the score for the hands that it is usually played with. The effort is the number of notes in its busiest
     /// eight seconds plus the number of keys that it uses, and is a quarter more for two hands.
     pub fn difficulty(&self) -> Difficulty {
-        let hands = self.ways()[0];
+        let hands = self.hand_choices()[0];
         let played = || self.notes.iter().filter(|note| hands.has(note.hand));
         let times: Vec<Ms> = played().map(|note| self.timeline.ms(note.start, 100)).collect();
         let within = |(first, &from): (usize, &Ms)| times[first..].partition_point(|&at| at - from < WINDOW_MS);

@@ -17,7 +17,7 @@ const ENDING_MS: f64 = 700.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Action {
-    ImportSession,
+    Stand,
     Run,
     Jump,
     Land,
@@ -32,7 +32,7 @@ pub enum Action {
 impl Action {
     pub const ALL: [Self; 10] = {
         use Action::*;
-        [ImportSession, Run, Jump, Land, Stumble, Attack, Slide, Shield, Fall, Cheer]
+        [Stand, Run, Jump, Land, Stumble, Attack, Slide, Shield, Fall, Cheer]
     };
 }
 

@@ -243,7 +243,7 @@ impl Performance {
 
     /// Returns the pitch that a key of a manual plays now. That is the key's own pitch, unless a note from outside the
     /// manual is due on that key.
-    pub fn meaning(&self, clock: f64, manual: &Manual, key: Pitch) -> Pitch {
+    pub fn pitch_for_key(&self, clock: f64, manual: &Manual, key: Pitch) -> Pitch {
         let Some(at) = self.time(clock).map(|time| time as Ms) else { return key };
         let chart = &self.level.chart;
         let marks = &self.run.judge().marks;

@@ -111,12 +111,12 @@ impl Key {
         (2 * self.tonic.0 + 1).rem_euclid(7) - 1 + 7 * self.alter
     }
 
-    pub fn stair(self, degree: i32) -> StaffPosition {
+    pub fn staff_position(self, degree: i32) -> StaffPosition {
         StaffPosition(self.tonic.0 + degree)
     }
 
-    pub fn degree(self, stair: StaffPosition) -> i32 {
-        stair.0 - self.tonic.0
+    pub fn degree(self, staff_position: StaffPosition) -> i32 {
+        staff_position.0 - self.tonic.0
     }
 
     /// Returns the MIDI number of a degree.
@@ -127,12 +127,12 @@ impl Key {
     /// Returns the position at which a pitch is usually written in this key.
     pub fn spell(self, pitch: Pitch) -> StaffPosition {
         let above = pitch.number() - self.number(0);
-        self.stair(7 * above.div_euclid(12) + SPELLING[above.rem_euclid(12) as usize])
+        self.staff_position(7 * above.div_euclid(12) + SPELLING[above.rem_euclid(12) as usize])
     }
 
     /// Writes a note in numbered notation, such as `#4'`.
-    pub fn numeral(self, stair: StaffPosition, pitch: Pitch) -> String {
-        let degree = self.degree(stair);
+    pub fn numeral(self, staff_position: StaffPosition, pitch: Pitch) -> String {
+        let degree = self.degree(staff_position);
         let alter = pitch.number() - self.number(degree);
         let octave = degree.div_euclid(7);
         format!("{}{}{}", signs(alter, ["#", "b"]), degree.rem_euclid(7) + 1, signs(octave, ["'", ","]))

@@ -48,7 +48,7 @@ pub struct Note {
     pub start: Tick,
     pub hand: Hand,
     pub pitch: Pitch,
-    pub stair: StaffPosition,
+    pub staff_position: StaffPosition,
     pub length: Tick,
 }
 
@@ -117,7 +117,7 @@ impl Default for Score {
 impl Score {
     /// Makes a note with the usual spelling for the score's key.
     pub fn note(&self, start: Tick, length: Tick, pitch: Pitch, hand: Hand) -> Note {
-        Note { start, hand, pitch, stair: self.key.spell(pitch), length }
+        Note { start, hand, pitch, staff_position: self.key.spell(pitch), length }
     }
 
     pub fn bars(&self) -> u32 {
@@ -129,7 +129,7 @@ impl Score {
     }
 
     /// Returns the choices of hands with which the score can be played, with the usual choice first.
-    pub fn ways(&self) -> Vec<Hands> {
+    pub fn hand_choices(&self) -> Vec<Hands> {
         let mut ways = match Hand::BOTH.map(|hand| self.has(hand)) {
             [true, true] => vec![Hands::Both, Hands::Right, Hands::Left],
             [false, true] => vec![Hands::Left],
@@ -140,7 +140,7 @@ impl Score {
     }
 
     /// Restores the order that the fields promise. Of two notes that overlap on one key, the first is cut short.
-    pub fn tidy(&mut self) {
+    pub fn normalise(&mut self) {
         self.notes.sort_by_key(|note| (note.start, note.hand, note.pitch));
         let mut next = [[Tick::MAX; Pitch::COUNT]; 2];
         for note in self.notes.iter_mut().rev() {
@@ -166,7 +166,7 @@ impl Score {
     /// Tidies the score after an edit, and fills its last bar if it has grown.
     fn edited(&mut self) {
         let before = self.length;
-        self.tidy();
+        self.normalise();
         if self.length > before {
             self.length = self.timeline.bar_start(self.bars());
         }

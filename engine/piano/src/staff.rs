@@ -53,12 +53,12 @@ pub fn signature(key: Key, hand: Hand) -> impl Iterator<Item = (i32, i32)> {
 /// Makes the heads of a segment. `altered` collects the accidentals of the current bar.
 fn heads(segment: &Segment, key: Key, altered: &mut Vec<(StaffPosition, i32)>) -> Vec<Head> {
     let head = |&note: &Note| {
-        let alter = note.pitch.number() - note.stair.natural();
-        let by_key = key.number(key.degree(note.stair)) - note.stair.natural();
-        let expected = altered.iter().rfind(|it| it.0 == note.stair).map_or(by_key, |it| it.1);
+        let alter = note.pitch.number() - note.staff_position.natural();
+        let by_key = key.number(key.degree(note.staff_position)) - note.staff_position.natural();
+        let expected = altered.iter().rfind(|it| it.0 == note.staff_position).map_or(by_key, |it| it.1);
         let accidental = (note.start == segment.start && alter != expected).then_some(alter);
-        altered.extend(accidental.map(|alter| (note.stair, alter)));
-        Head { note, height: note.stair.0 - middle_line(note.hand).0, accidental, is_displaced: false }
+        altered.extend(accidental.map(|alter| (note.staff_position, alter)));
+        Head { note, height: note.staff_position.0 - middle_line(note.hand).0, accidental, is_displaced: false }
     };
     let mut heads: Vec<Head> = segment.notes.iter().map(head).collect();
     heads.sort_by_key(|head| head.height);

@@ -66,7 +66,7 @@ pub fn blocks(score: &Score) -> Vec<Block> {
             std::cmp::Ordering::Equal => Tile::Single,
             std::cmp::Ordering::Greater => Tile::LeftCap,
         };
-        let height = (score.key.degree(note.stair) / 2).clamp(0, i32::from(HEIGHTS) - 1) as u8;
+        let height = (score.key.degree(note.staff_position) / 2).clamp(0, i32::from(HEIGHTS) - 1) as u8;
         blocks.push(Block { note, height, first });
     }
     blocks

@@ -71,8 +71,8 @@ fn measure(description: &str, make_hello: impl Fn(&Server, u32) -> anyhow::Resul
     times.sort_by(f64::total_cmp);
     let [median, percentile_99, longest] = [50, 99, 100].map(|percent| times[(times.len() - 1) * percent / 100]);
     println!(
-        "{GAMES} games of {description}, {} moves: median {median:.1} ms, 99th percentile {percentile_99:.1} ms, \
-         longest {longest:.1} ms",
+        "{GAMES} games of {description}, {} moves: median {median:.1} ms, 99th percentile {percentile_99:.1} ms \
+         (target 20), longest {longest:.1} ms",
         times.len()
     );
     println!("  The server's peak memory: {}", server.peak_memory());

@@ -26,7 +26,8 @@ impl Server {
 
     /// Describes the most memory that the server has had resident, which only Linux's `/proc` can tell.
     pub fn peak_memory(&self) -> String {
-        self.peak_kib().map_or("not measured on this system".into(), |kib| format!("{:.0} MiB", kib / 1024.0))
+        self.peak_kib()
+            .map_or("not measured on this system".into(), |kib| format!("{:.0} MiB (target 256)", kib / 1024.0))
     }
 
     fn peak_kib(&self) -> Option<f64> {

@@ -67,7 +67,7 @@ pub fn commits() -> anyhow::Result<()> {
     let (shared, separate) = (median(shared), median(separate));
     println!(
         "{COMMITTING_CLIENTS} clients, single changes: {shared:.0}/s with shared commits, \
-         {separate:.0}/s with one commit each: {:.1}x",
+         {separate:.0}/s with one commit each: {:.1}x (target 3x)",
         shared / separate
     );
     Ok(())
@@ -119,7 +119,7 @@ pub fn scale() -> anyhow::Result<()> {
     let report = |what: &str, large: f64, small: f64| {
         println!(
             "{what}: {large:.0} µs with {LARGE_ACCOUNT_RECORDS} records, {small:.0} µs with {SMALL_ACCOUNT_RECORDS}: \
-             {:.2}x as long",
+             {:.2}x as long (target 1x)",
             large / small
         );
     };

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use tessera_engine::KINDS;
 use tessera_engine::account::Username;
 use tessera_engine::record::Key;
-use tessera_engine::text::{excerpt, inert};
+use tessera_engine::text::{excerpt, safe_line};
 
 use super::admin_command::AdminCommand;
 use crate::config::DataFolder;
@@ -23,7 +23,7 @@ pub struct PublicRecordName {
 
 impl PublicRecordName {
     fn description(&self) -> String {
-        inert(&format!("{} \"{}\" of {}", self.kind, excerpt(&self.name), excerpt(&self.username)))
+        safe_line(&format!("{} \"{}\" of {}", self.kind, excerpt(&self.name), excerpt(&self.username)))
     }
 }
 

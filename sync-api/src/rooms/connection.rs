@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use tessera_engine::account::Username;
 use tessera_engine::gomoku::online::{Event, Hello, PULSE_MS, Person, PersonKind, Problem, Request};
-use tessera_engine::text::{excerpt, inert};
+use tessera_engine::text::{excerpt, safe_line};
 use tokio::time::{Instant, interval_at, sleep, timeout};
 
 use super::service::{MemberChannel, RoomService};
@@ -57,7 +57,7 @@ async fn authenticate(server: &ServerState, token: Token) -> Result<Caller, Prob
 
 async fn identify_guest(server: &ServerState, nickname: &str) -> Result<Identity, Problem> {
     let name = Username::new(nickname).map_err(|_| Problem::BadNickname)?;
-    if inert(name.as_str()) != name.as_str() || check_new_name(&name).is_err() {
+    if safe_line(name.as_str()) != name.as_str() || check_new_name(&name).is_err() {
         return Err(Problem::BadNickname);
     }
     let guest = Identity::Guest(name.as_str().into());
@@ -71,7 +71,7 @@ async fn identify_guest(server: &ServerState, nickname: &str) -> Result<Identity
 async fn identify_account(server: &ServerState, token: Token) -> Result<Identity, Problem> {
     let caller = authenticate(server, token).await?;
     let rating = server.store.read(move |tables| tables.rating(token.account)).await.map_err(|_| Problem::Crowded)?;
-    let person = Person { name: inert(&caller.account.username), standing: PersonKind::Rated(rating) };
+    let person = Person { name: safe_line(&caller.account.username), standing: PersonKind::Rated(rating) };
     Ok(Identity::Account(token.account, person))
 }
 

@@ -3,7 +3,7 @@
 use std::io::{BufRead, Read};
 
 use tessera_engine::gomoku::online::MAX_MESSAGE_BYTES;
-use tessera_engine::text::{Encoding, decode, inert};
+use tessera_engine::text::{Encoding, decode, safe_line};
 use tokio::sync::mpsc;
 
 /// An input is something that the player has done.
@@ -28,7 +28,7 @@ fn read_line() -> Option<Input> {
         return Some(Input::BadLine("that line is too long"));
     }
     Some(match decode(&line, Encoding::Utf8).undamaged() {
-        Ok(line) => Input::Line(inert(&line)),
+        Ok(line) => Input::Line(safe_line(&line)),
         Err(_) => Input::BadLine("that line is not UTF-8 text"),
     })
 }

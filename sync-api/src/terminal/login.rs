@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stdin};
 
 use anyhow::{Context, ensure};
 use tessera_engine::account::Session;
-use tessera_engine::text::{excerpt, inert};
+use tessera_engine::text::{excerpt, safe_line};
 
 use super::server::RemoteServer;
 use crate::system::read_piped_line;
@@ -22,7 +22,7 @@ pub async fn log_in(server: &RemoteServer, username: &str) -> anyhow::Result<Ses
     if let Some(session) = server.log_in(username, &password, false).await? {
         return Ok(session);
     }
-    let name = inert(&excerpt(username));
+    let name = safe_line(&excerpt(username));
     println!("There is no account named \"{name}\". To create it, give the password again.");
     let is_confirmed = read_password("Repeat password: ")?.as_ref() == Some(&password);
     ensure!(
@@ -32,7 +32,7 @@ pub async fn log_in(server: &RemoteServer, username: &str) -> anyhow::Result<Ses
     let session = server.log_in(username, &password, true).await?.context("the server did not create the account")?;
     // The code is printed on the terminal's ordinary screen, so that it is still there after the game.
     if let Some(code) = &session.recovery_code {
-        println!("The account is created. Keep its recovery code, which is shown only now: {}", inert(code));
+        println!("The account is created. Keep its recovery code, which is shown only now: {}", safe_line(code));
     }
     Ok(session)
 }

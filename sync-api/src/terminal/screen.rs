@@ -8,9 +8,9 @@ use crossterm::event::{Event as Key, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
-use tessera_engine::gomoku::online::{Event, Problem, RoomView, clock_face};
+use tessera_engine::gomoku::online::{Event, Problem, RoomView, format_clock};
 use tessera_engine::gomoku::{Game, Stone};
-use tessera_engine::text::inert;
+use tessera_engine::text::safe_line;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::editor::LineEditor;
@@ -68,9 +68,9 @@ fn panel(view: &RoomView, age_ms: u64) -> Vec<String> {
         let Some(seat) = seat else { continue };
         let notes = [
             (view.seat == Some(index)).then(|| "you".into()),
-            view.clock_ms(seat, age_ms).map(clock_face),
+            view.clock_ms(seat, age_ms).map(format_clock),
             view.is_to_move(seat).then(|| "to move".into()),
-            seat.away_ms.map(|left| format!("away, {} left", clock_face(left.saturating_sub(age_ms)))),
+            seat.away_ms.map(|left| format!("away, {} left", format_clock(left.saturating_sub(age_ms)))),
         ];
         let sign = seat.colour.map_or(' ', |own| if own == Stone::Black { '●' } else { '○' });
         let notes = notes.into_iter().flatten().collect::<Vec<String>>().join(", ");
@@ -129,7 +129,7 @@ impl Screen {
             }
         };
         if let Some(line) = &entered {
-            self.add_to_log(vec![format!("{PROMPT}{}", inert(line))]);
+            self.add_to_log(vec![format!("{PROMPT}{}", safe_line(line))]);
         }
         self.draw()?;
         Ok(entered.map(Input::Line))
@@ -140,7 +140,7 @@ impl Screen {
         let empty = Game::default();
         let board = text::board(view.room.round.as_ref().map_or(&empty, |round| &round.game), self.has_colour);
         let mut panel = panel(view, since.elapsed().as_millis() as u64).into_iter();
-        let beside = |line: String| wrap(&inert(&line), columns.saturating_sub(BOARD_COLUMNS + 2)).remove(0);
+        let beside = |line: String| wrap(&safe_line(&line), columns.saturating_sub(BOARD_COLUMNS + 2)).remove(0);
         board.into_iter().map(|row| format!("{row}  {}", panel.next().map(beside).unwrap_or_default())).collect()
     }
 

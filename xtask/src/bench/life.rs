@@ -21,6 +21,8 @@ struct Workload {
     generations: u64,
     /// This is the quicker of bgolly's two algorithms on this workload. The other is over ten times slower.
     algorithm: &'static str,
+    /// How many times as fast as bgolly the engine should be, natively and in wasm.
+    targets: [u32; 2],
 }
 
 /// Writes a random pattern in which half of the cells are alive. Row by row, each cell is the top bit of a draw of
@@ -53,16 +55,17 @@ fn write_soup(file: PathBuf, side: usize, rule: &str) -> anyhow::Result<PathBuf>
 
 fn workloads(folder: &Path) -> anyhow::Result<[Workload; 5]> {
     let patterns = golly::set_up().context(golly::MISSING)?;
-    let soup = |name, file, generations| Workload { name, file, generations, algorithm: "QuickLife" };
+    let soup = |name, file, generations, targets| Workload { name, file, generations, algorithm: "QuickLife", targets };
     let machine = |name, file: &str, power: u32| Workload {
         name,
         file: patterns.join(file),
         generations: 1 << power,
         algorithm: "HashLife",
+        targets: [2, 1],
     };
     Ok([
-        soup("Torus soup", write_soup(folder.join("torus.rle"), 1024, "B3/S23:T1024,1024")?, 1024),
-        soup("Plane soup", write_soup(folder.join("plane.rle"), 2048, "B3/S23")?, 4096),
+        soup("Torus soup", write_soup(folder.join("torus.rle"), 1024, "B3/S23:T1024,1024")?, 1024, [80, 25]),
+        soup("Plane soup", write_soup(folder.join("plane.rle"), 2048, "B3/S23")?, 4096, [4, 2]),
         machine("Turing machine", "Life/Signal-Circuitry/Turing-Machine-3-state.rle", 16),
         machine("Metapixel galaxy", "HashLife/metapixel-galaxy.mc.gz", 20),
         machine("Metacatacryst", "HashLife/metacatacryst.mc", 30),
@@ -99,7 +102,7 @@ fn time_in_browser(workloads: &[Workload], file: &Path, commands: &Path) -> anyh
 
 /// Times one workload natively and in bgolly, checks that the populations agree, and prints its row of the table.
 fn compare(workload: &Workload, engine: &Path, in_wasm: Option<&(f64, String)>) -> anyhow::Result<()> {
-    let Workload { name, algorithm, .. } = workload;
+    let Workload { name, algorithm, targets: [native_target, wasm_target], .. } = workload;
     let file = workload.file.to_string_lossy();
     let generations = workload.generations.to_string();
     let theirs = ["bgolly", "-a", algorithm, "-M", "2000", "-m", &generations, "-i", &generations, &file];
@@ -116,14 +119,14 @@ fn compare(workload: &Workload, engine: &Path, in_wasm: Option<&(f64, String)>) 
         population = expected;
     }
     let their_ms = median(their_times);
-    let with_ratio = |ms: f64| format!("{ms:>8.1} ms{:>8.1}x", their_ms / ms);
-    let native = with_ratio(median(our_times));
-    let wasm = in_wasm.map(|(ms, _)| with_ratio(*ms)).unwrap_or_default();
+    let with_ratio = |ms: f64, target| format!("{ms:>8.1} ms{:>8.1}x ({target:>2})", their_ms / ms);
+    let native = with_ratio(median(our_times), native_target);
+    let wasm = in_wasm.map(|(ms, _)| with_ratio(*ms, wasm_target)).unwrap_or_default();
     let memory = match (peak_mib(&theirs), peak_mib(&ours)) {
         (Some(theirs), Some(ours)) => format!("{theirs}, {ours}"),
         _ => String::new(),
     };
-    println!("{name:18}{population:>12}{their_ms:>8.0} ms{native}{wasm:20}{memory:>22}");
+    println!("{name:18}{population:>12}{their_ms:>8.0} ms{native}{wasm:25}{memory:>22}");
     Ok(())
 }
 
@@ -140,8 +143,8 @@ pub fn run(commands: &Path, with_browser: bool) -> anyhow::Result<()> {
 
     println!("\nMedian of {RUNS} runs, taken in turns");
     println!(
-        "{:18}{:>12}{:>11}{:>11}{:>9}{:>11}{:>9}{:>22}",
-        "", "population", "bgolly", "native", "ratio", "wasm", "ratio", "MiB: bgolly, native"
+        "{:18}{:>12}{:>11}{:>11}{:>14}{:>11}{:>14}{:>22}",
+        "", "population", "bgolly", "native", "(target)", "wasm", "(target)", "MiB: bgolly, native"
     );
     for (index, workload) in workloads.iter().enumerate() {
         compare(workload, &executable(commands, "tessera-engine"), in_wasm.get(index))?;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use tessera_core::Millis;
 use tessera_core::account::Username;
 use tessera_core::record::gallery::Search;
-use tessera_core::sync::client::Seen;
+use tessera_core::sync::client::PublicRecordCache;
 use tessera_core::sync::wire::{PublicPage, PublicRecord};
 
 use super::address::Segment;
@@ -38,7 +38,7 @@ pub struct Feed {
 
 impl Feed {
     /// The records of a topic among those that this device has seen before.
-    pub fn of_seen(Topic { user, search, .. }: &Topic, seen: Seen, source: Source) -> Self {
+    pub fn of_seen(Topic { user, search, .. }: &Topic, seen: PublicRecordCache, source: Source) -> Self {
         let is_wanted = |record: &PublicRecord| {
             user.as_ref().is_none_or(|user| Username::same(user, &record.owner))
                 && search.finds(&record.owner, &record.name, record.card.as_ref())
@@ -75,7 +75,7 @@ impl Feed {
 
     /// Keeps the next page for use offline. A page of the whole list also tells what is no longer public, but what a
     /// search leaves out may still be there.
-    pub fn remember(&self, topic: &Topic, page: &PublicPage, seen: &mut Seen) {
+    pub fn remember(&self, topic: &Topic, page: &PublicPage, seen: &mut PublicRecordCache) {
         if topic.search == Search::default() {
             seen.note_page(topic.user.as_deref(), self.horizon(), page);
         } else {
@@ -125,8 +125,9 @@ mod tests {
 
     #[test]
     fn offline_a_record_that_a_search_missed_is_still_there_and_one_that_the_list_missed_is_gone() {
-        let offline = |topic: &Topic, seen: &Seen| Feed::of_seen(topic, seen.clone(), Source::Offline).records.len();
-        let (all, mut seen) = (topic(None, ""), Seen::default());
+        let offline =
+            |topic: &Topic, seen: &PublicRecordCache| Feed::of_seen(topic, seen.clone(), Source::Offline).records.len();
+        let (all, mut seen) = (topic(None, ""), PublicRecordCache::default());
         Feed::default().remember(&all, &page(&[("Ada", "gun", 2), ("bo", "boat", 1)], None), &mut seen);
         assert_eq!([&all, &topic(Some("ADA"), ""), &topic(None, "boat")].map(|it| offline(it, &seen)), [2, 1, 1]);
 

@@ -35,12 +35,11 @@ pub struct Entry {
     pub delivery: Delivery,
     body_version: Option<u32>,
     pub body: Option<Body>,
-    searchable: String,
 }
 
 impl Entry {
     pub fn needs_update(&self) -> bool {
-        KINDS_WITHOUT_READERS.is_later(&self.key.kind, self.body_version)
+        KINDS_WITHOUT_READERS.is_from_newer_release(&self.key.kind, self.body_version)
     }
 
     fn kept_bytes(&self) -> usize {
@@ -84,7 +83,6 @@ impl Catalogue {
         };
         let (label, bytes) = (content.title.unwrap_or_else(|| key.name.clone()), content.body.json().len());
         let entry = Entry {
-            searchable: label.to_lowercase(),
             label,
             fingerprint: content.body.fingerprint(),
             visibility: content.visibility,
@@ -116,9 +114,9 @@ impl Catalogue {
     /// The entries that pass a filter and have every word of a search, the latest change first.
     pub fn search(&self, words: &str, filter: Filter) -> Vec<Rc<Entry>> {
         let words = Key::new("search", words).map_or_else(|_| words.into(), |normal| normal.name).to_lowercase();
-        let matches = |entry: &&Rc<Entry>| {
-            filter.passes(entry) && words.split_whitespace().all(|word| entry.searchable.contains(word))
-        };
+        let has_words = |label: String| words.split_whitespace().all(|word| label.contains(word));
+        let matches =
+            |entry: &&Rc<Entry>| filter.passes(entry) && (words.is_empty() || has_words(entry.label.to_lowercase()));
         let mut found: Vec<Rc<Entry>> = self.entries().filter(matches).cloned().collect();
         found.sort_by_key(|entry| Reverse(entry.updated));
         found

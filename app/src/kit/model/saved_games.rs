@@ -21,14 +21,14 @@ pub trait GameRecord: Clone + 'static {
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Played<H> {
+pub struct SavedGame<H> {
     pub entry: Rc<Entry>,
     pub heading: H,
     /// Whether the same game was also played on in another way, which has a record of its own.
     pub has_diverged: bool,
 }
 
-impl<H: GameRecord> Played<H> {
+impl<H: GameRecord> SavedGame<H> {
     pub fn copy(&self) -> StoredCopy {
         StoredCopy { key: self.entry.key.clone(), fingerprint: self.entry.fingerprint }
     }
@@ -41,14 +41,14 @@ impl<H: GameRecord> Played<H> {
 #[derive(Clone, PartialEq)]
 pub struct SavedGames<H> {
     /// The finished games, the latest first.
-    pub results: Vec<Played<H>>,
+    pub results: Vec<SavedGame<H>>,
     /// The games in progress that no other record continues, the latest first.
-    pub unfinished: Vec<Played<H>>,
+    pub unfinished: Vec<SavedGame<H>>,
 }
 
 impl<H: GameRecord> SavedGames<H> {
     /// The results and the lines in progress of one game.
-    pub fn records_of(&self, game: &str) -> Vec<Played<H>> {
+    pub fn records_of(&self, game: &str) -> Vec<SavedGame<H>> {
         self.results.iter().chain(&self.unfinished).filter(|it| it.heading.game_id() == game).cloned().collect()
     }
 }

@@ -115,7 +115,7 @@ pub fn delete(entry: &Entry) {
 pub fn offer_undo(text: String, records: Records, undo: Undo) {
     toast::notice(text)
         .offering(msg::undo(), move || take_back(records.clone(), undo.clone(), |_| {}))
-        .precious()
+        .outlasting_others()
         .show();
 }
 

@@ -32,7 +32,7 @@ pub struct Editor {
     pub id: &'static str,
     pub kind: &'static str,
     pub address: fn() -> Address,
-    pub label: &'static Scoped<SaveFormState>,
+    pub form: &'static Scoped<SaveFormState>,
     /// Whether a new tab starts with the latest draft even if that has been saved.
     pub reopens_saved_work: bool,
     pub work: fn() -> Option<Work>,
@@ -105,7 +105,7 @@ impl Editor {
 
     /// Takes what the editor holds now as a document that needs no draft until it changes.
     pub fn start_afresh(&self) {
-        let (work, form) = ((self.work)(), self.label.peek().clone());
+        let (work, form) = ((self.work)(), self.form.peek().clone());
         self.set_open(OpenDraft::new(random_id(), work.as_ref().map(|work| (work, &form))));
     }
 
@@ -120,11 +120,11 @@ impl Editor {
     pub fn adopt(&self, draft: &Draft) {
         WebStorage::Tab.set(&tab_note(self.id), Some(&draft.summary.id));
         self.set_open(OpenDraft::continuing(random_id(), draft));
-        *self.label.write() = form_of(draft);
+        *self.form.write() = form_of(draft);
     }
 
     pub fn has_unsaved_work(&self) -> bool {
-        (self.work)().is_some_and(|work| work.is_unsaved(&self.label.peek()))
+        (self.work)().is_some_and(|work| work.is_unsaved(&self.form.peek()))
     }
 
     pub fn keep_soon(&'static self) {
@@ -141,7 +141,7 @@ impl Editor {
         if !self.is_open() {
             return None;
         }
-        let (work, form) = ((self.work)()?, self.label.peek().clone());
+        let (work, form) = ((self.work)()?, self.form.peek().clone());
         self.with_open(|open| open.draft.next_version(self.id, self.kind, work, form, now()))?
     }
 
@@ -203,7 +203,7 @@ pub fn discard(summary: DraftSummary, editor: Option<&'static Editor>) {
             let shows_it = |open: &mut OpenEditor| open.draft.shows(&draft.summary.id);
             if let Some(editor) = editor.filter(|editor| editor.with_open(shows_it) == Some(true)) {
                 (editor.clear)();
-                *editor.label.write() = SaveFormState::default();
+                *editor.form.write() = SaveFormState::default();
                 editor.start_afresh();
             }
             *CHANGES.write() += 1;
@@ -211,12 +211,12 @@ pub fn discard(summary: DraftSummary, editor: Option<&'static Editor>) {
                 let (records, draft) = (records.clone(), draft.clone());
                 change(async move |_| records.save_draft(&draft).await, |(), _| *CHANGES.write() += 1);
             };
-            toast::notice(msg::draft_discarded()).offering(msg::undo(), undo).precious().show();
+            toast::notice(msg::draft_discarded()).offering(msg::undo(), undo).outlasting_others().show();
         },
     );
 }
 
 /// Tells the player where the unsaved work has gone that another document has just replaced.
 pub fn announce_set_aside(undo: impl Fn() + 'static) {
-    toast::notice(msg::draft_set_aside()).offering(msg::undo(), undo).precious().show();
+    toast::notice(msg::draft_set_aside()).offering(msg::undo(), undo).outlasting_others().show();
 }

@@ -17,7 +17,7 @@ use tessera_engine::KINDS;
 
 use super::actions;
 use super::progress::body_of;
-use crate::kit::model::saved_games::{GameRecord, Played};
+use crate::kit::model::saved_games::{GameRecord, SavedGame};
 use crate::kit::session::state::{self, SPACE};
 
 /// A saver makes its saves one after another, and they all go to the records that the game began in.
@@ -48,8 +48,8 @@ pub fn device_id() -> String {
 
 impl GameSaver {
     /// `from` is the record that the game goes on from, or `None` for a new game.
-    pub fn new<H: GameRecord>(from: Option<&Played<H>>) -> Self {
-        let (space, loaded) = (SPACE.peek().id.clone(), from.map(Played::copy));
+    pub fn new<H: GameRecord>(from: Option<&SavedGame<H>>) -> Self {
+        let (space, loaded) = (SPACE.peek().id.clone(), from.map(SavedGame::copy));
         let state =
             State { journal_id: random_id(), kind: H::IN_PROGRESS, space, loaded, waiting: None, running: None };
         Self(Rc::new(RefCell::new(state)))
@@ -118,7 +118,7 @@ impl GameSaver {
 
     /// Finds among the game's `records` the one in which another tab or device has continued or ended the screen's
     /// line.
-    pub async fn successor<H: GameRecord>(&self, records: Vec<Played<H>>, own: &PlayedLine) -> Option<Played<H>> {
+    pub async fn successor<H: GameRecord>(&self, records: Vec<SavedGame<H>>, own: &PlayedLine) -> Option<SavedGame<H>> {
         let (loaded, line_of) = (self.settled().await?, KINDS.get(H::RESULT)?.line);
         for other in records.iter().filter(|other| other.copy() != loaded) {
             let Some(line) = body_of(&other.entry).await.as_ref().and_then(line_of) else { continue };

@@ -15,14 +15,14 @@ use tessera_engine::KINDS;
 use super::catalogue::use_catalogue;
 use crate::kit::lazy_chunk::{self, lazy_future};
 use crate::kit::model::listing::Entry;
-use crate::kit::model::saved_games::{GameRecord, Played, SavedGames, superseded};
+use crate::kit::model::saved_games::{GameRecord, SavedGame, SavedGames, superseded};
 use crate::kit::session::scope::Scoped;
 use crate::kit::session::state;
 use crate::kit::text::msg;
 use crate::kit::ui::{Glyph, Icon, toast};
 
 /// This note in web storage lists the latest games whose two lines the player has been told of.
-const TOLD_MEMO: &str = "diverged";
+const TOLD_NOTE: &str = "diverged";
 const MAX_TOLD: usize = 50;
 
 /// A record's body. Only small ones are kept with their entries.
@@ -45,8 +45,10 @@ pub fn use_saved_games<H: GameRecord>(saved: &'static Scoped<Option<SavedGames<H
     use_resource(move || async move {
         let is_ours = |entry: &&Rc<Entry>| [H::RESULT, H::IN_PROGRESS].contains(&entry.key.kind.as_str());
         let entries = catalogue.read().as_ref().map(|it| it.entries().filter(is_ours).cloned().collect());
-        let heading_by_body = |played: &Played<H>| (played.entry.fingerprint.0, played.heading.clone());
-        let known = saved.peek().iter().flat_map(|saved| &saved.results).map(heading_by_body).collect();
+        let mut known = BTreeMap::new();
+        for result in saved.peek().iter().flat_map(|saved| &saved.results) {
+            known.insert(result.entry.fingerprint.0, result.heading.clone());
+        }
         let fresh = match entries {
             Some(entries) => Some(read(entries, known).await),
             None => None,
@@ -55,8 +57,15 @@ pub fn use_saved_games<H: GameRecord>(saved: &'static Scoped<Option<SavedGames<H
     });
 }
 
+/// Puts results in the order of their making and games in progress in that of their last change, the latest first.
+/// This is not generic, because each use of a sort adds several kilobytes to the home screen's download.
+fn sort_latest_first(entries: &mut [Rc<Entry>], kind_of_results: &str) {
+    entries.sort_by_key(|entry| Reverse(if entry.key.kind == kind_of_results { entry.created } else { entry.updated }));
+}
+
 /// `known` has the headings that were read before, by the fingerprints of their bodies.
-async fn read<H: GameRecord>(entries: Vec<Rc<Entry>>, mut known: BTreeMap<u64, H>) -> SavedGames<H> {
+async fn read<H: GameRecord>(mut entries: Vec<Rc<Entry>>, mut known: BTreeMap<u64, H>) -> SavedGames<H> {
+    sort_latest_first(&mut entries, H::RESULT);
     let mut saved = SavedGames { results: Vec::new(), unfinished: Vec::new() };
     let mut busy_since = page::clock();
     for (index, entry) in entries.into_iter().enumerate() {
@@ -68,7 +77,7 @@ async fn read<H: GameRecord>(entries: Vec<Rc<Entry>>, mut known: BTreeMap<u64, H
             None => body_of(&entry).await.and_then(|body| H::read(&body)),
         };
         let list = if entry.key.kind == H::RESULT { &mut saved.results } else { &mut saved.unfinished };
-        list.extend(heading.map(|heading| Played { entry, heading, has_diverged: false }));
+        list.extend(heading.map(|heading| SavedGame { entry, heading, has_diverged: false }));
     }
     let mut games: Vec<String> = saved.unfinished.iter().map(|it| it.heading.game_id().into()).collect();
     while let Some(game) = games.pop() {
@@ -83,8 +92,6 @@ async fn read<H: GameRecord>(entries: Vec<Rc<Entry>>, mut known: BTreeMap<u64, H
             }
         }
     }
-    saved.results.sort_by_key(|it| Reverse(it.entry.created));
-    saved.unfinished.sort_by_key(|it| Reverse(it.entry.updated));
     saved
 }
 
@@ -113,11 +120,11 @@ fn retire_among(of_one_game: &[(Key, Body)]) -> Vec<Key> {
 }
 
 fn tell_of_divergence(game: &str) {
-    let told = WebStorage::Device.get(TOLD_MEMO).unwrap_or_default();
+    let told = WebStorage::Device.get(TOLD_NOTE).unwrap_or_default();
     if told.lines().all(|known| known != game) {
         let latest: Vec<_> = [game].into_iter().chain(told.lines()).take(MAX_TOLD).collect();
-        WebStorage::Device.set(TOLD_MEMO, Some(&latest.join("\n")));
-        toast::notice(msg::game_diverged()).precious().show();
+        WebStorage::Device.set(TOLD_NOTE, Some(&latest.join("\n")));
+        toast::notice(msg::game_diverged()).outlasting_others().show();
     }
 }
 

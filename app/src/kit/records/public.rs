@@ -21,7 +21,7 @@ pub async fn get<T: DeserializeOwned>(path: String) -> Result<T, ApiError> {
 }
 
 /// What to say while the server is out of reach: `usual`, unless a request finds that the site has no server at all.
-pub fn use_excuse(usual: &'static str) -> &'static str {
+pub fn use_offline_reason(usual: &'static str) -> &'static str {
     let health = use_resource(|| get::<IgnoredAny>("/health".into()));
     if matches!(&*health.read(), Some(Err(error)) if error.is_no_server()) { msg::server_absent() } else { usual }
 }
@@ -29,7 +29,7 @@ pub fn use_excuse(usual: &'static str) -> &'static str {
 /// Stands above a list that is shown as it was last seen.
 #[component]
 pub fn OfflineNote(text: &'static str) -> Element {
-    let text = use_excuse(text);
+    let text = use_offline_reason(text);
     rsx! { Note { glyph: Glyph::OFFLINE, is_warning: true, role: "status", text } }
 }
 

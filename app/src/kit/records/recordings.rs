@@ -35,7 +35,7 @@ async fn delete(recording: Recording) {
             let recording = recording.clone();
             spawn_forever(async move { _ = keep(&recording).await });
         };
-        notice.offering(msg::undo(), undo).precious().show();
+        notice.offering(msg::undo(), undo).outlasting_others().show();
     }
 }
 

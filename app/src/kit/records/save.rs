@@ -23,7 +23,7 @@ static SAVING: ScopedModel<Saving<&'static Editor>> = ScopedModel::new(Scope::Re
 fn perform(effect: Effect<&'static Editor>) {
     match effect {
         Effect::Save { editor, key, publishes } => {
-            let loaded = editor.label.peek().version_of(&key);
+            let loaded = editor.form.peek().version_of(&key);
             let body = (editor.body)();
             spawn_forever(async move {
                 let _open = page::hold_open();
@@ -44,12 +44,12 @@ fn perform(effect: Effect<&'static Editor>) {
 }
 
 async fn store(editor: &'static Editor, request: SaveRequest) {
-    let form_before = editor.label.peek().clone();
+    let form_before = editor.form.peek().clone();
     let space_before = SPACE.peek().id.clone();
     match actions::try_store(&request).await {
         Ok((saved, records)) => {
             let version = saved.content.body.fingerprint();
-            if SPACE.peek().id == space_before && editor.label.write().follow_save(&form_before, &saved.key, version) {
+            if SPACE.peek().id == space_before && editor.form.write().follow_save(&form_before, &saved.key, version) {
                 (editor.note_saved)(&saved.content.body);
                 editor.keep();
             }
@@ -72,7 +72,7 @@ fn announce(editor: &'static Editor, saved: Saved, records: Records, publishes: 
         actions::announce_published(msg::saved_and_published(&key.name), key, saved.key.name);
     } else {
         actions::announce_saved(&saved, records, move |restored| {
-            if editor.label.write().follow_undo(&key, version, restored) {
+            if editor.form.write().follow_undo(&key, version, restored) {
                 editor.keep();
             }
         });
@@ -114,7 +114,7 @@ pub fn SaveForm(
     #[props(default)] disabled: bool,
     #[props(default)] onsave: EventHandler<()>,
 ) -> Element {
-    let mut form = editor.label.signal();
+    let mut form = editor.form.signal();
     let mut field = use_signal(|| None::<web_sys::HtmlInputElement>);
     // The field is written to only when the name changes by itself, which keeps input methods working.
     use_effect(move || {

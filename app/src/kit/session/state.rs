@@ -11,7 +11,7 @@ use tessera_core::sync::client::{Login, Space, StorageError};
 
 use super::events::{Event, send};
 
-pub const LAST_SYNC_MEMO: &str = "last-sync";
+pub const LAST_SYNC_NOTE: &str = "last-sync";
 
 /// Whether the active space has been read, so that the first screen can be shown.
 pub static LOADED: GlobalSignal<bool> = Signal::global(|| false);
@@ -22,7 +22,7 @@ pub static LOGIN: GlobalMemo<Option<Login>> = Signal::global_memo(|| SPACE.read(
 pub static IS_HELD: GlobalMemo<bool> = Signal::global_memo(|| SPACE.read().is_held);
 pub static ACTIVITY: GlobalSignal<Activity> = Signal::global(Activity::default);
 pub static LAST_SYNC: GlobalSignal<Option<Millis>> =
-    Signal::global(|| WebStorage::Device.get(LAST_SYNC_MEMO)?.parse().ok());
+    Signal::global(|| WebStorage::Device.get(LAST_SYNC_NOTE)?.parse().ok());
 pub static STORAGE_ERROR: GlobalSignal<Option<StorageError>> = Signal::global(|| None);
 /// Counts the times the network has come or gone, so that lists can look again.
 pub static NETWORK_CHANGES: GlobalSignal<u32> = Signal::global(|| 0);

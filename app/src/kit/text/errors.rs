@@ -44,8 +44,8 @@ pub fn client_error(error: &ClientError) -> String {
 }
 
 /// Why a login no longer works.
-pub fn standing(standing: LoginStatus) -> &'static str {
-    match standing {
+pub fn login_status(status: LoginStatus) -> &'static str {
+    match status {
         LoginStatus::Expired => msg::login_expired(),
         LoginStatus::Gone => msg::account_gone(),
         LoginStatus::SignedOut | LoginStatus::Active => msg::signed_out(),
@@ -75,8 +75,8 @@ pub fn api_error(error: &ApiError) -> String {
     }
 }
 
-pub fn trouble(trouble: &SyncError) -> String {
-    match trouble {
+pub fn sync_error(error: &SyncError) -> String {
+    match error {
         SyncError::Api(error) => api_error(error),
         SyncError::Device(error) => client_error(error),
         SyncError::NeedsLogin => msg::login_needed().into(),

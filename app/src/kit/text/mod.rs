@@ -5,7 +5,7 @@ mod errors;
 mod format;
 
 use dioxus::prelude::*;
-pub use errors::{api_error, client_error, import_error, name_error, refusal, standing, storage_error, trouble};
+pub use errors::{api_error, client_error, import_error, login_status, name_error, refusal, storage_error, sync_error};
 pub use format::{bytes, number, time, utc_date};
 use tessera_app::platform::page;
 

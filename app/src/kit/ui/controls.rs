@@ -95,7 +95,7 @@ pub fn Field(
 
 /// A field whose text counts once it is entered, and then shows `value` again.
 #[component]
-pub fn Entered(
+pub fn CommittedField(
     label: String,
     value: String,
     #[props(default = "field")] class: &'static str,

@@ -15,7 +15,7 @@ pub mod toast;
 mod window;
 
 pub use controls::{
-    Check, Choices, Entered, Field, FileButton, IconButton, IconLink, Menu, SearchField, Slider, dropped,
+    Check, Choices, CommittedField, Field, FileButton, IconButton, IconLink, Menu, SearchField, Slider, dropped,
     is_single_click,
 };
 pub use dialog::Dialog;

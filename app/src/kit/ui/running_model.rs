@@ -1,5 +1,6 @@
 //! Connects a [`Model`] to Dioxus: components read its state and send it events, and a function performs its effects.
 
+use std::collections::VecDeque;
 use std::ops::Deref;
 
 use dioxus::prelude::*;
@@ -11,23 +12,44 @@ use crate::kit::session::scope::{Scope, Scoped};
 pub struct ModelHandle<M: Model> {
     state: Signal<M>,
     perform: Callback<(M::Effect, Self)>,
+    /// The effects that wait for their turn, while one is being performed.
+    waiting: CopyValue<Option<VecDeque<M::Effect>>>,
 }
 
-/// `perform` carries out one effect, and reports its outcome by sending an event to the handle.
+/// `perform` carries out one effect. It reports an outcome by sending an event to the handle, at once or later.
 pub fn use_model<M: Model>(
     first_state: impl FnOnce() -> M,
     mut perform: impl FnMut(M::Effect, ModelHandle<M>) + 'static,
 ) -> ModelHandle<M> {
-    ModelHandle { state: use_signal(first_state), perform: use_callback(move |(effect, model)| perform(effect, model)) }
+    ModelHandle {
+        state: use_signal(first_state),
+        perform: use_callback(move |(effect, model)| perform(effect, model)),
+        waiting: use_hook(|| CopyValue::new(None)),
+    }
 }
 
 impl<M: Model> ModelHandle<M> {
     /// An event that arrives after the component has gone is dropped.
     pub fn send(mut self, event: M::Event) {
         let Ok(effects) = self.state.try_write().map(|mut model| model.update(event)) else { return };
-        for effect in effects {
+        // A callback cannot be entered twice, so the effects of an event that `perform` sends join the queue.
+        let is_performing = self.waiting.peek().is_some();
+        self.waiting.write().get_or_insert_default().extend(effects);
+        if is_performing {
+            return;
+        }
+        while let Some(effect) = self.next_effect() {
             self.perform.call((effect, self));
         }
+    }
+
+    fn next_effect(mut self) -> Option<M::Effect> {
+        let mut waiting = self.waiting.try_write().ok()?;
+        let next = waiting.as_mut()?.pop_front();
+        if next.is_none() {
+            *waiting = None;
+        }
+        next
     }
 }
 

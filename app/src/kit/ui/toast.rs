@@ -20,7 +20,7 @@ pub struct Toast {
     text: String,
     is_failure: bool,
     /// Whether the toast stays when others come, since its button is the quickest way back.
-    is_precious: bool,
+    outlasts_others: bool,
     /// Whether the toast takes the keyboard's focus, because the button that caused it is about to go.
     takes_focus: bool,
     actions: Vec<Action>,
@@ -44,7 +44,7 @@ pub fn notice(text: impl Into<String>) -> Toast {
         id: *LAST_ID.peek(),
         text: text.into(),
         is_failure: false,
-        is_precious: false,
+        outlasts_others: false,
         takes_focus: false,
         actions: Vec::new(),
     }
@@ -64,13 +64,13 @@ impl Toast {
         self
     }
 
-    pub fn precious(self) -> Self {
-        Self { is_precious: true, takes_focus: page::keyboard_has_focus(), ..self }
+    pub fn outlasting_others(self) -> Self {
+        Self { outlasts_others: true, takes_focus: page::keyboard_has_focus(), ..self }
     }
 
     pub fn show(self) {
         let mut toasts = TOASTS.write();
-        toasts.retain(|toast| toast.is_precious);
+        toasts.retain(|toast| toast.outlasts_others);
         if toasts.len() == MAX_SHOWN {
             toasts.remove(0);
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use dioxus::prelude::*;
 use tessera_app::platform::page;
-use tessera_app::platform::wake::Awake;
+use tessera_app::platform::wake::WakeLock;
 
 /// Names the tab. Dioxus's own `Title` needs `eval`, which the content policy forbids.
 pub fn use_title(title: &str) {
@@ -16,7 +16,7 @@ pub fn use_title(title: &str) {
 pub fn use_awake(is_playing: bool) {
     let awake = use_hook(|| Rc::new(RefCell::new(None)));
     if awake.borrow().is_some() != is_playing {
-        awake.replace(is_playing.then(Awake::keep));
+        awake.replace(is_playing.then(WakeLock::keep));
     }
 }
 

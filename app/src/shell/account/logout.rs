@@ -4,7 +4,7 @@ use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use tessera_app::platform::within;
 use tessera_app::storage::{self, journal};
-use tessera_core::sync::client::{ClientError, DraftSummary, LoginStatus, Pace, Space};
+use tessera_core::sync::client::{BatchSize, ClientError, DraftSummary, LoginStatus, Space};
 
 use crate::kit::account_api;
 use crate::kit::lazy_chunk::lazy_future;
@@ -65,7 +65,7 @@ pub async fn erase(agreed: &Space, agreed_drafts: &[DraftSummary]) -> Result<(),
 /// Returns false, and erases nothing, if something exists only on this device.
 async fn erase_if_all_is_synced() -> Result<bool, ClientError> {
     let space = state::records().space().await?;
-    if space.only_here() + journal::count(&space.id) > 0 || storage::recordings::may_have_any().await {
+    if space.unsynced_count() + journal::count(&space.id) > 0 || storage::recordings::may_have_any().await {
         return Ok(false);
     }
     match erase(&space, &[]).await {
@@ -84,7 +84,7 @@ async fn try_to_log_out() {
     let (records, space) = (state::records(), SPACE.peek().id.clone());
     let _ = journal::replay(&records, &space).await;
     // The server may have been restored since the last round, and need this device's records.
-    within(QUICK_SYNC_MS, tessera_app::sync::round(&mut Pace::default())).await;
+    within(QUICK_SYNC_MS, tessera_app::sync::round(&mut BatchSize::default())).await;
     let erased = if game_warning().is_none() { erase_if_all_is_synced().await } else { Ok(false) };
     if let Err(error) = &erased {
         toast::failure(text::client_error(error)).show();
@@ -112,7 +112,7 @@ async fn sync_and_log_out(at_stake: AtStake) -> Result<(), String> {
     if at_stake.changes > 0 {
         let space = SPACE.peek().id.clone();
         journal::replay(&state::records(), &space).await.map_err(|error| text::client_error(&error))?;
-        tessera_app::sync::round(&mut Pace::default()).await.map_err(|error| text::trouble(&error))?;
+        tessera_app::sync::round(&mut BatchSize::default()).await.map_err(|error| text::sync_error(&error))?;
     }
     let is_erased = erase_if_all_is_synced().await.map_err(|error| text::client_error(&error))?;
     if !is_erased && at_stake.safe_choice() == Some(SafeChoice::SyncAndLogOut) {
@@ -138,7 +138,7 @@ fn Warning(onclose: EventHandler<()>) -> Element {
     });
     let Some((has_recordings, unsaved)) = found() else { return rsx! {} };
     let at_stake = AtStake {
-        changes: space.only_here() + journal::count(&space.id),
+        changes: space.unsynced_count() + journal::count(&space.id),
         has_local_work: has_recordings || !unsaved.is_empty(),
         can_sync: space.login.as_ref().is_some_and(|login| login.standing == LoginStatus::Active),
     };

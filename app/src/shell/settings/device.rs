@@ -30,7 +30,7 @@ pub fn StorageSection() -> Element {
         }
         persistent.restart();
     };
-    let (is_guest, only_here) = (LOGIN.read().is_none(), SPACE.read().only_here());
+    let (is_guest, only_here) = (LOGIN.read().is_none(), SPACE.read().unsynced_count());
     rsx! {
         section { class: "panel",
             h2 { {msg::this_device()} }

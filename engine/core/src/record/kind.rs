@@ -131,11 +131,11 @@ impl Kinds {
 
     /// Whether a later release made this record, which must then be kept untouched.
     pub fn needs_update(self, id: &str, body: &Body) -> bool {
-        self.is_later(id, body.version().ok())
+        self.is_from_newer_release(id, body.version().ok())
     }
 
     /// Answers like [`Self::needs_update`], given only the body's version, if it has one.
-    pub fn is_later(self, id: &str, version: Option<u32>) -> bool {
+    pub fn is_from_newer_release(self, id: &str, version: Option<u32>) -> bool {
         self.get(id).is_none_or(|kind| version > Some(kind.version))
     }
 

@@ -19,7 +19,7 @@ pub fn excerpt(text: &str) -> String {
 
 /// Makes untrusted text safe to show on one line. Any character that could move a terminal's cursor, break the line or
 /// reverse the direction of writing becomes a space or a replacement character.
-pub fn inert(text: &str) -> String {
+pub fn safe_line(text: &str) -> String {
     let harmless = |letter: char| match letter {
         '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
         '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tessera_core::record::{Body, Content, Fingerprint, Key};
 use tessera_core::sync::client::{
-    ApiError, ClientError, GUEST, Host, LoginStatus, Pace, Record, Replica, Request, Response, SaveRequest, Saved,
+    ApiError, BatchSize, ClientError, GUEST, Host, LoginStatus, Record, Replica, Request, Response, SaveRequest, Saved,
     Space, SyncError, Table, Undo,
 };
 
@@ -149,7 +149,7 @@ impl Device {
         mut answer: impl FnMut(&Request) -> Result<Response, ApiError>,
     ) -> Result<(), SyncError> {
         let replica = self.replica();
-        let mut pace = Pace::default();
+        let mut pace = BatchSize::default();
         drive(replica.sync(&self.network, &mut pace), || {
             for message in self.network.messages.take() {
                 let result = answer(&message.request);

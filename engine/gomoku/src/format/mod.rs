@@ -22,7 +22,7 @@ pub enum Format {
 
 /// What is wrong with a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Flaw {
+pub enum MoveError {
     #[error("that is not a move")]
     Unreadable,
     #[error("passing is not allowed")]
@@ -38,7 +38,7 @@ pub enum FileError {
     #[error("there are no moves in it")]
     Empty,
     #[error("move {number} ({text}): {flaw}")]
-    Move { number: usize, text: String, flaw: Flaw },
+    Move { number: usize, text: String, flaw: MoveError },
     #[error("the board is {0}, and only 15x15 is played")]
     Size(String),
     #[error("it is an SGF file of another game, GM[{0}]")]
@@ -102,11 +102,11 @@ fn clean_name(name: &str) -> String {
 }
 
 /// Plays the next move of a file. An error quotes `text`, which is the move as the file has it.
-fn play(game: &mut Game, text: &str, point: Result<Point, Flaw>) -> Result<(), FileError> {
+fn play(game: &mut Game, text: &str, point: Result<Point, MoveError>) -> Result<(), FileError> {
     let number = game.moves().len() + 1;
     point.and_then(|point| Ok(game.play(point)?)).map_err(|flaw| FileError::Move { number, text: excerpt(text), flaw })
 }
 
-fn on_board(point: Option<Point>) -> Result<Point, Flaw> {
-    point.ok_or(Flaw::Refused(Refusal::OffBoard))
+fn on_board(point: Option<Point>) -> Result<Point, MoveError> {
+    point.ok_or(MoveError::Refused(Refusal::OffBoard))
 }

@@ -2,7 +2,7 @@
 
 use tessera_core::text::narrow;
 
-use super::{FileError, Flaw, on_board, play};
+use super::{FileError, MoveError, on_board, play};
 use crate::{Game, Point, Rule};
 
 pub fn write(moves: &[Point]) -> String {
@@ -30,8 +30,9 @@ pub fn read(text: &str, rule: Rule) -> Result<Game, FileError> {
             }
             _ => {
                 let word: String = rest.chars().take_while(|&it| !is_separator(it)).take(12).collect();
-                let is_pass = word.to_lowercase().starts_with("pass");
-                return play(&mut game, &word, Err(if is_pass { Flaw::Pass } else { Flaw::Unreadable })).map(|()| game);
+                let is_pass = word.to_ascii_lowercase().starts_with("pass");
+                return play(&mut game, &word, Err(if is_pass { MoveError::Pass } else { MoveError::Unreadable }))
+                    .map(|()| game);
             }
         }
         .trim_start_matches(is_separator);

@@ -2,7 +2,7 @@
 
 use tessera_core::text::{excerpt, narrow};
 
-use super::{FileError, Flaw, GameFile, on_board, play};
+use super::{FileError, GameFile, MoveError, on_board, play};
 use crate::{Game, Point, Rule};
 
 const HEADER: &str = "piskvorky";
@@ -19,7 +19,7 @@ fn fields(line: &str) -> Vec<Option<i32>> {
     line.chars().map(narrow).collect::<String>().split(',').map(|field| field.trim().parse().ok()).collect()
 }
 
-fn read_point(line: &str) -> Option<Result<Point, Flaw>> {
+fn read_point(line: &str) -> Option<Result<Point, MoveError>> {
     let [Some(x), Some(y), ..] = fields(line)[..] else { return None };
     Some(on_board(Point::new(x.saturating_sub(1), y.saturating_sub(1))))
 }
@@ -48,7 +48,7 @@ pub fn read(text: &str, rule: Rule) -> Result<GameFile, FileError> {
         lines.split_at(lines.iter().rposition(|line| is_meant_as_move(line)).map_or(0, |last| last + 1));
     let mut file = GameFile { game: Game::new(rule), ..GameFile::default() };
     for line in moves {
-        play(&mut file.game, line, read_point(line).unwrap_or(Err(Flaw::Unreadable)))?;
+        play(&mut file.game, line, read_point(line).unwrap_or(Err(MoveError::Unreadable)))?;
     }
     if let [first, second, code, ..] = rest
         && code.parse::<i32>().is_ok()

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use tessera_core::text::{Encoding, excerpt};
 
-use super::{FileError, Flaw, GameFile, on_board, play};
+use super::{FileError, GameFile, MoveError, on_board, play};
 use crate::{Game, Outcome, Point, Refusal, Rule, Stone};
 
 /// A property's name and one of its values.
@@ -66,11 +66,11 @@ fn main_line(text: &str, start: usize) -> Result<Vec<Property>, FileError> {
     Err(broken(text.trim_end().len()))
 }
 
-fn point(value: &str) -> Result<Point, Flaw> {
+fn point(value: &str) -> Result<Point, MoveError> {
     match *value.trim().to_ascii_lowercase().as_bytes() {
-        [] | [b't', b't'] => Err(Flaw::Pass),
+        [] | [b't', b't'] => Err(MoveError::Pass),
         [column @ b'a'..=b'z', row @ b'a'..=b'z'] => on_board(Point::new((column - b'a').into(), (row - b'a').into())),
-        _ => Err(Flaw::Unreadable),
+        _ => Err(MoveError::Unreadable),
     }
 }
 

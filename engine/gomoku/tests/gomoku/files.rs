@@ -1,7 +1,7 @@
 use tessera_core::random::Random;
 use tessera_core::record::{Body, Kinds, MAX_BODY_BYTES};
 use tessera_gomoku::format::{Format, GameFile, MAX_FILE_BYTES, moves, read};
-use tessera_gomoku::record::{self as gomoku, IN_PROGRESS, PUZZLE, Player, RESULT, Sheet};
+use tessera_gomoku::record::{self as gomoku, IN_PROGRESS, PUZZLE, Player, RESULT, StoredGame};
 use tessera_gomoku::{Level, Outcome, Rule, Stone};
 
 use crate::{crowded_game, drawn_game, game};
@@ -126,7 +126,7 @@ fn version_1_of_the_records_opens_and_only_legal_games_are_valid() {
     let stored = r#"{"v":1,"id":"a1","game":{"rule":"renju","moves":"h8i9","end":{"by":"resignation","winner":"white"}},"players":["person",{"engine":3}],"steps":3,"helped":true}"#;
     let mut game = game(Rule::Renju, "h8i9");
     game.concede(Outcome::Resignation(Stone::White)).unwrap();
-    let sheet = Sheet {
+    let sheet = StoredGame {
         id: "a1".into(),
         game,
         players: [Player::Person, Player::Engine(Level::try_from(3).unwrap())],

@@ -19,7 +19,7 @@ const STATED_AS_C: f32 = 0.02;
 /// spell its notes, where it is often only a default.
 pub fn detect(piece: &Piece) -> i32 {
     let tones = of_all_tracks(piece);
-    let is_spelt = tones.iter().any(|tone| tone.stair.is_some());
+    let is_spelt = tones.iter().any(|tone| tone.staff_position.is_some());
     if let Some(stated) = piece.sharps.filter(|&sharps| (-7..=7).contains(&sharps) && (sharps != 0 || is_spelt)) {
         return stated;
     }

@@ -93,8 +93,9 @@ fn octave_shifts(chords: &[Chord], keys: &Keys, timeline: &Timeline) -> (u64, Ve
 }
 
 fn moved(tone: &Tone, octaves: i32) -> Option<Tone> {
-    let stair = tone.stair.map(|stair| StaffPosition(stair.0.saturating_add(7 * octaves)));
-    Some(Tone { pitch: Pitch::new(tone.pitch.number() + 12 * octaves)?, stair, ..*tone })
+    let staff_position =
+        tone.staff_position.map(|staff_position| StaffPosition(staff_position.0.saturating_add(7 * octaves)));
+    Some(Tone { pitch: Pitch::new(tone.pitch.number() + 12 * octaves)?, staff_position, ..*tone })
 }
 
 /// A chord's other notes move with its leading note, and are dropped if they then fall outside the keys.

@@ -18,7 +18,7 @@ mod track_roles;
 
 pub use choice::{Choice, Depth, Keyboard, Part};
 
-use tessera_core::text::inert;
+use tessera_core::text::safe_line;
 use tessera_piano::notation::{self, Cause};
 use tessera_piano::{Hand, Hands, MAX_NOTES, Ms, Score, Tick};
 
@@ -75,7 +75,7 @@ pub fn arrange(piece: &Piece, choice: &Choice) -> Option<Arrangement> {
         notes: spelt.collect(),
         ..Score::default()
     };
-    score.tidy();
+    score.normalise();
     shorten_to_limits(&mut score, |score| {
         score.hazards = obstacles::hazards(score);
         score.hazards.truncate(MAX_NOTES.saturating_sub(score.notes.len()));
@@ -87,7 +87,7 @@ pub fn arrange(piece: &Piece, choice: &Choice) -> Option<Arrangement> {
 /// Cleans a title or a credit in the way that the notation's reader does, so that the score reads back unchanged.
 fn clean_header_text(words: &str) -> String {
     let is_blank = |letter: char| letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}'..='\u{200d}');
-    let words: String = inert(words.trim()).trim_matches(is_blank).chars().take(MAX_TITLE_CHARS).collect();
+    let words: String = safe_line(words.trim()).trim_matches(is_blank).chars().take(MAX_TITLE_CHARS).collect();
     words.trim_end().into()
 }
 

@@ -7,8 +7,8 @@ use crate::piece::Tone;
 
 /// Returns the file's own spelling, unless it would need more than the two accidentals that numbered notation allows.
 fn written(tone: &Tone, key: Key) -> Option<StaffPosition> {
-    let stair = tone.stair.filter(|stair| (-14..=77).contains(&stair.0))?;
-    ((tone.pitch.number() - key.number(key.degree(stair))).abs() <= 2).then_some(stair)
+    let staff_position = tone.staff_position.filter(|staff_position| (-14..=77).contains(&staff_position.0))?;
+    ((tone.pitch.number() - key.number(key.degree(staff_position))).abs() <= 2).then_some(staff_position)
 }
 
 /// A note outside the key that moves on by a semitone is written on the degree next to its goal, as in `#2 3`.
@@ -27,10 +27,16 @@ pub fn spell(chords: &[Chord], hand: Hand, key: Key, from: Tick) -> Vec<Note> {
     for (index, chord) in chords.iter().enumerate() {
         for (voice, tone) in chord.tones.iter().enumerate() {
             let next = chords.get(index + 1).and_then(|next| next.tones.get(voice));
-            let stair = written(tone, key).or_else(|| leading(tone.pitch, next?.pitch, key));
+            let staff_position = written(tone, key).or_else(|| leading(tone.pitch, next?.pitch, key));
             let pitch = tone.pitch;
-            let stair = stair.unwrap_or_else(|| key.spell(tone.pitch));
-            notes.push(Note { start: chord.start - from, hand, pitch, stair, length: chord.end - chord.start });
+            let staff_position = staff_position.unwrap_or_else(|| key.spell(tone.pitch));
+            notes.push(Note {
+                start: chord.start - from,
+                hand,
+                pitch,
+                staff_position,
+                length: chord.end - chord.start,
+            });
         }
     }
     notes

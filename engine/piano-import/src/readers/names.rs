@@ -1,6 +1,6 @@
 //! This module cleans and interprets the titles and track names in a file.
 
-use tessera_core::text::inert;
+use tessera_core::text::safe_line;
 use tessera_piano::Hand;
 
 const MAX_NAME_CHARS: usize = 200;
@@ -8,7 +8,7 @@ const MAX_NAME_CHARS: usize = 200;
 /// Turns text from a file into one short line that is safe to show.
 pub fn clean_name(text: &str) -> String {
     let words: Vec<&str> = text.split_whitespace().take(MAX_NAME_CHARS).collect();
-    inert(words.join(" ").chars().take(MAX_NAME_CHARS).collect::<String>().trim_end())
+    safe_line(words.join(" ").chars().take(MAX_NAME_CHARS).collect::<String>().trim_end())
 }
 
 /// Returns the hand that a track's name mentions, as in "Piano right", "L.H." or "左手".

@@ -25,7 +25,13 @@ pub fn piece(frames: &[Frame]) -> Result<Piece, NoMusic> {
             [note.start_s, note.end_s].map(|at_s| timeline.tick((at_s * 1e3).round() as Ms - origin_ms, 100));
         // In General MIDI's curve, the amplitude grows with the square of the force.
         let force = (LOUDEST_FORCE * 10f32.powf((note.level_db - loudest_db) / 40.0)).max(SOFTEST_FORCE) as u8;
-        Tone { start, pitch: Pitch::nearest(note.pitch as i32), length: (end - start).max(1), stair: None, force }
+        Tone {
+            start,
+            pitch: Pitch::nearest(note.pitch as i32),
+            length: (end - start).max(1),
+            staff_position: None,
+            force,
+        }
     };
     let track = |(name, hand, notes): (&str, Option<Hand>, Vec<HeardNote>)| {
         let mut tones: Vec<Tone> = notes.iter().map(tone).collect();

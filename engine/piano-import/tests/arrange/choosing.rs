@@ -119,7 +119,7 @@ fn a_stated_signature_is_believed_unless_it_may_be_a_default() {
     assert_eq!(sharps(&piece), -3);
     piece.sharps = Some(0);
     assert_eq!(sharps(&piece), 1);
-    piece.tracks[0].tones[0].stair = Some(StaffPosition(36));
+    piece.tracks[0].tones[0].staff_position = Some(StaffPosition(36));
     assert_eq!(sharps(&piece), 0);
 }
 
@@ -132,7 +132,7 @@ fn accidentals_point_where_they_lead() {
 #[test]
 fn written_spelling_is_kept_through_a_change_of_octave() {
     let mut piece = typed("b5''' - - -");
-    piece.tracks[0].tones[0].stair = Some(StaffPosition(StaffPosition::MIDDLE_C.0 + 25));
+    piece.tracks[0].tones[0].staff_position = Some(StaffPosition(StaffPosition::MIDDLE_C.0 + 25));
     assert_eq!(music(&arranged(&piece, Depth::Full, Keyboard::Keys25).score), "b5 - - - |");
 }
 

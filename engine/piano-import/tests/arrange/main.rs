@@ -14,7 +14,7 @@ use tessera_piano_import::arrange::{Arrangement, Choice, Depth, Keyboard, arrang
 use tessera_piano_import::{Piece, Tone, Track};
 
 fn tone(start: Tick, length: Tick, number: i32) -> Tone {
-    Tone { start, pitch: Pitch::nearest(number), length, stair: None, force: 80 }
+    Tone { start, pitch: Pitch::nearest(number), length, staff_position: None, force: 80 }
 }
 
 fn track(mut tones: Vec<Tone>) -> Track {

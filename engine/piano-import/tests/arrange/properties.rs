@@ -54,8 +54,9 @@ fn any_track(random: &mut Random) -> Track {
         let start = silence + below(random, span) * grain;
         let longest = BEAT << below(random, 6);
         let tone = tone(start, 1 + below(random, longest), (low + below(random, range)) as i32);
-        let stair = random.chance(30).then(|| StaffPosition(tone.pitch.white_key().0 + below(random, 7) as i32 - 3));
-        Tone { stair, force: below(random, 128) as u8, ..tone }
+        let staff_position =
+            random.chance(30).then(|| StaffPosition(tone.pitch.white_key().0 + below(random, 7) as i32 - 3));
+        Tone { staff_position, force: below(random, 128) as u8, ..tone }
     });
     let tones = track(tones.collect()).tones;
     let name = random.pick(&WORDS).unwrap().to_string();
@@ -108,7 +109,7 @@ fn any_piece_reads_back_fits_its_keyboard_and_can_be_played_perfectly() {
         let chosen: usize = chosen.map(|it| it.0.tones.len()).sum();
         assert_eq!(score.notes.len() + arrangement.left_out, chosen, "seed {seed}");
         assert!(hands(&piece).iter().map(Vec::len).eq(piece.tracks.iter().map(|it| it.tones.len())), "seed {seed}");
-        for way in score.ways() {
+        for way in score.hand_choices() {
             let chart = Rc::new(Chart::new(score, Setup::new(way)));
             let summary = Run::of(chart.clone(), &replay::perfect(&chart)).judge().summary();
             assert_eq!(summary.accuracy, FULL_ACCURACY, "seed {seed} {way:?}\n{text}");
@@ -131,7 +132,7 @@ fn a_choice_of_the_wrong_length_or_range_is_made_the_best_of() {
 
 #[test]
 fn a_piece_that_breaks_its_promises_does_no_harm() {
-    let wild = Tone { stair: Some(StaffPosition(i32::MAX)), ..tone(BEAT, Tick::MAX, 127) };
+    let wild = Tone { staff_position: Some(StaffPosition(i32::MAX)), ..tone(BEAT, Tick::MAX, 127) };
     let tones = vec![tone(Tick::MAX, Tick::MAX, 60), wild, tone(0, 0, 0)];
     let tracks = vec![Track::default(), Track { tones, ..Track::default() }];
     let piece = Piece { sharps: Some(i32::MIN), ..piece(Score::default().timeline, tracks) };

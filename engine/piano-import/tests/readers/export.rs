@@ -47,7 +47,7 @@ fn random_scores_come_back() {
             let hand = Hand::BOTH[below(2) as usize];
             score.notes.push(score.note(below(90) * BEAT / 3, 1 + below(3 * BEAT), pitch, hand));
         }
-        score.tidy();
+        score.normalise();
         check(&score);
     }
 }

@@ -21,7 +21,7 @@ fn a_duet_is_read_as_it_sounds() {
     let tracks: Vec<_> = piece.tracks.iter().map(|track| (&*track.name, track.program, track.hand)).collect();
     let piano = Hand::BOTH.map(|hand| ("Piano", None, Some(hand)));
     assert_eq!(tracks, [("Clarinet", Some(71), None), piano[0], piano[1]]);
-    let firsts = piece.tracks.iter().map(|track| track.tones[0].stair.unwrap().name(track.tones[0].pitch));
+    let firsts = piece.tracks.iter().map(|track| track.tones[0].staff_position.unwrap().name(track.tones[0].pitch));
     assert_eq!(firsts.collect::<Vec<_>>(), ["C", "F♯♯", "B♭♭"]);
     assert_eq!(piece.warnings, []);
 }

@@ -63,7 +63,7 @@ fn signs_are_followed() {
         ("C Fine / D crescendo-al-fine", "CD"),
     ] {
         let piece = read(score_with_signs(bars)).unwrap();
-        let played: String = piece.tracks[0].tones.iter().map(|tone| tone.stair.unwrap().letter()).collect();
+        let played: String = piece.tracks[0].tones.iter().map(|tone| tone.staff_position.unwrap().letter()).collect();
         assert_eq!((&*played, piece.warnings), (order, vec![]), "{bars}");
     }
 }

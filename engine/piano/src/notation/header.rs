@@ -1,6 +1,6 @@
 //! This module reads the lines of numbered notation that come before the music.
 
-use tessera_core::text::inert;
+use tessera_core::text::safe_line;
 
 use super::error::{Cause, CauseAt};
 use super::items::{HandItems, hand};
@@ -106,7 +106,7 @@ fn is_music(mut line: Scanner) -> bool {
 }
 
 fn clean_words(text: &str) -> String {
-    inert(text.trim()).chars().take(MAX_TITLE_CHARS).collect::<String>().trim().into()
+    safe_line(text.trim()).chars().take(MAX_TITLE_CHARS).collect::<String>().trim().into()
 }
 
 /// Stores text that has no label. The first such text is the title, the second is the credit, and any more are remarks.

@@ -85,10 +85,11 @@ impl HandPlayer<'_> {
         let mut is_continued = false;
         for tone in tones {
             let notes = &self.score.notes;
-            let stair = key.stair(tone.degree);
+            let staff_position = key.staff_position(tone.degree);
             let pitch = Pitch::new(key.number(tone.degree) + tone.alter).ok_or((offset, Cause::Range))?;
             // A lone tied note need not repeat its accidental.
-            let is_implied = |index: &usize| tones.len() == 1 && tone.alter == 0 && notes[*index].stair == stair;
+            let is_implied =
+                |index: &usize| tones.len() == 1 && tone.alter == 0 && notes[*index].staff_position == staff_position;
             let tied = self.tied().find(|&index| notes[index].pitch == pitch).or_else(|| self.tied().find(is_implied));
             if sounding.iter().any(|it| notes[it.0].pitch == pitch) {
                 continue;
@@ -96,7 +97,7 @@ impl HandPlayer<'_> {
             sounding.push((tied.unwrap_or(notes.len()), tone.is_tied));
             is_continued |= tied.is_some();
             if tied.is_none() {
-                self.score.notes.push(Note { start: self.now, hand: self.hand, pitch, stair, length: 0 });
+                self.score.notes.push(Note { start: self.now, hand: self.hand, pitch, staff_position, length: 0 });
             }
         }
         if !is_continued && self.tied().next().is_some() {
@@ -247,6 +248,6 @@ pub fn read(text: &str, places: &mut Places) -> Result<Score, CauseAt> {
     }
     score.timeline = timing.timeline(&header)?;
     timing.check(&score.timeline, ends)?;
-    score.tidy();
+    score.normalise();
     check_length(score, text.trim_end().len())
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use tessera_core::text::inert;
+use tessera_core::text::safe_line;
 
 use crate::pitch::Key;
 use crate::rhythm::{Segment, segments};
@@ -33,8 +33,9 @@ fn fraction(length: Tick) -> String {
 fn pitches_and_tie(key: Key, segment: &Segment) -> (String, &'static str) {
     let is_tied_on = |note: &Note| note.end() > segment.end();
     let is_all_tied = !segment.notes.is_empty() && segment.notes.iter().all(is_tied_on);
-    let head =
-        |note: &Note| key.numeral(note.stair, note.pitch) + if is_tied_on(note) && !is_all_tied { "~" } else { "" };
+    let head = |note: &Note| {
+        key.numeral(note.staff_position, note.pitch) + if is_tied_on(note) && !is_all_tied { "~" } else { "" }
+    };
     let text = match &segment.notes[..] {
         [] => "0".into(),
         [note] => head(note),
@@ -123,7 +124,7 @@ fn bars(score: &Score, hand: Hand, has_left: bool) -> Vec<String> {
 pub fn write(score: &Score) -> String {
     let mut text = String::new();
     for (label, words) in [("title", &score.title), ("by", &score.credit)].into_iter().filter(|it| !it.1.is_empty()) {
-        let _ = writeln!(text, "{label}: {}", inert(words));
+        let _ = writeln!(text, "{label}: {}", safe_line(words));
     }
     let meter = score.timeline.meter_at(0);
     let tempo = per_minute(score.timeline.tempo_at(0));

@@ -82,7 +82,7 @@ fn preview(score: &Score) -> Score {
     let moved = |note: &Note| Note { start: note.start - first, length: note.length.min(8 * BEAT), ..*note };
     let notes = melody.map(moved).take_while(|note| note.start < 8 * BEAT).collect();
     let mut sketch = Score { key: score.key, notes, ..Score::default() };
-    sketch.tidy();
+    sketch.normalise();
     sketch
 }
 

@@ -147,7 +147,7 @@ fn every_built_in_note_has_a_key_of_its_own() {
 fn three_worlds_grow_denser_and_each_ends_in_a_boss() {
     let pace = |song: &campaign::Song| {
         let score = read(song.text).unwrap();
-        let chart = Level::new(&score, Setup::new(score.ways()[0])).chart;
+        let chart = Level::new(&score, Setup::new(score.hand_choices()[0])).chart;
         (chart.cues.len() as f64 / f64::from(chart.span.end), chart.fights.len())
     };
     let worlds: Vec<Vec<(f64, usize)>> = campaign::worlds().map(|songs| songs.iter().map(pace).collect()).collect();

@@ -22,7 +22,7 @@ fn score(music: &str) -> Score {
 
 fn level(music: &str) -> Rc<Level> {
     let score = score(music);
-    Rc::new(Level::new(&score, Setup::new(score.ways()[0])))
+    Rc::new(Level::new(&score, Setup::new(score.hand_choices()[0])))
 }
 
 fn pitch(number: i32) -> Pitch {

@@ -92,7 +92,7 @@ fn marks_place_bosses_obstacles_and_bars() {
     assert_eq!(marked.bosses, [BEAT..5 * BEAT, 8 * BEAT..12 * BEAT]);
     assert_eq!(marked.hazards, [(3 * BEAT, Hazard::Beam), (5 * BEAT, Hazard::Volley)]);
     assert_eq!((0..5).map(|bar| marked.timeline.bar_start(bar) / BEAT).collect::<Vec<_>>(), [0, 1, 5, 8, 11]);
-    assert_eq!(marked.ways(), [Hands::Right, Hands::Both, Hands::Left]);
+    assert_eq!(marked.hand_choices(), [Hands::Right, Hands::Both, Hands::Left]);
 }
 
 #[test]

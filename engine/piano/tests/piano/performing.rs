@@ -132,7 +132,10 @@ fn a_note_outside_the_keyboard_is_played_on_the_key_of_its_name() {
     let (performance, origin) = begun(level.clone(), Mode::Play, Offsets::default());
     let manual = level.manual(Hand::Right).unwrap();
     assert_eq!(manual.fold(pitch(86)), pitch(74));
-    assert_eq!([3000.0, 4000.0].map(|at| performance.meaning(origin + at, manual, pitch(74))), [pitch(74), pitch(86)]);
+    assert_eq!(
+        [3000.0, 4000.0].map(|at| performance.pitch_for_key(origin + at, manual, pitch(74))),
+        [pitch(74), pitch(86)]
+    );
 }
 
 #[test]

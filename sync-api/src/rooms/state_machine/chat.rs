@@ -1,7 +1,7 @@
 //! Limits what a person may say in a room, and how often.
 
 use tessera_engine::gomoku::online::{MAX_CHAT_CHARS, Problem};
-use tessera_engine::text::inert;
+use tessera_engine::text::safe_line;
 
 use super::Moment;
 use crate::rate_limit::{Rate, RateLimiter};
@@ -12,7 +12,7 @@ const CHAT_RATE: Rate = Rate { burst: 5, interval_ms: 2_000 };
 
 /// Checks a line and counts it against the speaker's rate. Returns it with its control characters made harmless.
 pub fn check_line(text: &str, limiter: &mut RateLimiter, now: Moment) -> Result<String, Problem> {
-    let text = inert(text.trim());
+    let text = safe_line(text.trim());
     if !(1..=MAX_CHAT_CHARS).contains(&text.chars().count()) {
         return Err(Problem::BadChat);
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use tessera_engine::gomoku::online::{self, Cause, Event, Line, Listing, Person, Problem, RoomView, Setup};
+use tessera_engine::gomoku::online::{self, Cause, Event, Line, Person, Problem, RoomListing, RoomView, Setup};
 use tessera_engine::gomoku::{Outcome, Stone};
 use tessera_engine::random::Random;
 
@@ -127,9 +127,15 @@ impl Room {
         Some(gone.person)
     }
 
-    pub fn listing(&self, id: &str) -> Listing {
+    pub fn listing(&self, id: &str) -> RoomListing {
         let players = self.seated().map(|seat| seat.person.clone()).collect();
-        Listing { id: id.into(), setup: self.setup, players, watchers: self.watchers.len(), playing: self.is_playing() }
+        RoomListing {
+            id: id.into(),
+            setup: self.setup,
+            players,
+            watchers: self.watchers.len(),
+            playing: self.is_playing(),
+        }
     }
 
     /// Returns a function that makes the room's event for any member. All those events share one copy of the room.

@@ -2,10 +2,10 @@
 //! wrote.
 
 use tessera_engine::gomoku::online::{
-    Cause, Event, Listing, Offer, Person, PersonKind, RoomView, Round, Setup, clock_face,
+    Cause, Event, Offer, Person, PersonKind, RoomListing, RoomView, Round, Setup, format_clock,
 };
 use tessera_engine::gomoku::{Outcome, Stone};
-use tessera_engine::text::inert;
+use tessera_engine::text::safe_line;
 
 use super::board;
 
@@ -27,7 +27,7 @@ fn setup(setup: Setup) -> String {
     format!("{}{}", setup.rule.id(), clock.unwrap_or_default())
 }
 
-fn listing(room: &Listing) -> String {
+fn listing(room: &RoomListing) -> String {
     let state = if room.playing { "playing" } else { ["empty", "waiting", "between games"][room.players.len().min(2)] };
     let watchers = (room.watchers > 0).then(|| format!("{} watching", room.watchers));
     let parts = [format!("{}/2", room.players.len()), state.into(), setup(room.setup)]
@@ -46,7 +46,7 @@ fn game_status(round: &Round, own: Option<Stone>) -> Vec<String> {
     let Some(outcome) = round.game.outcome() else {
         let clocks = round
             .clocks_ms
-            .map(|[black, white]| format!("; clocks: black {}, white {}", clock_face(black), clock_face(white)));
+            .map(|[black, white]| format!("; clocks: black {}, white {}", format_clock(black), format_clock(white)));
         let turn = if own == Some(round.game.turn()) {
             "your move".into()
         } else {
@@ -150,7 +150,7 @@ pub fn describe(event: &Event) -> Vec<String> {
         Event::Help { lines } => lines.clone(),
         Event::Pulse | Event::Unknown => Vec::new(),
     };
-    lines.iter().map(|line| inert(line)).collect()
+    lines.iter().map(|line| safe_line(line)).collect()
 }
 
 /// Describes an event, and draws the board before the description if the event may have changed it.

@@ -4,7 +4,7 @@ use tessera_blocks::record::{Heading, IN_PROGRESS, RESULT};
 use tessera_blocks::{Mode, Summary};
 use tessera_core::record::{Visibility, setting};
 
-use super::saved_games::{Played, SavedGames};
+use super::saved_games::{SavedGame, SavedGames};
 use crate::kit::model::listing::Entry;
 
 pub const TODAY: u64 = 20_000;
@@ -17,12 +17,12 @@ pub fn heading(mode: Mode, seed: u64, figure: u32) -> Heading {
 }
 
 /// Makes a record that is named after the time at which it was created.
-pub fn record(kind: &str, heading: Heading, created: u64, visibility: Visibility) -> Played {
+pub fn record(kind: &str, heading: Heading, created: u64, visibility: Visibility) -> SavedGame {
     let entry = Entry::example(kind, &created.to_string(), setting::encode(&created), created, visibility);
-    Played { entry, heading, has_diverged: false }
+    SavedGame { entry, heading, has_diverged: false }
 }
 
-pub fn unfinished(heading: Heading) -> Played {
+pub fn unfinished(heading: Heading) -> SavedGame {
     record(IN_PROGRESS.id, heading, 0, Visibility::Private)
 }
 

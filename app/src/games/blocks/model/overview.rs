@@ -2,13 +2,13 @@
 
 use tessera_blocks::{Mode, Summary};
 
-use super::saved_games::{Played, SavedGames};
+use super::saved_games::{SavedGame, SavedGames};
 
 /// The home card offers to continue the latest unfinished game, or else to play the last mode again.
 pub struct CardOffer {
     pub mode: Mode,
     pub best: Option<Summary>,
-    pub unfinished: Option<Played>,
+    pub unfinished: Option<SavedGame>,
 }
 
 impl CardOffer {
@@ -25,12 +25,12 @@ pub struct DailyChallenge {
     pub best_score: Option<u64>,
     /// The streak counts up to yesterday until today's game has been played.
     pub streak_days: u64,
-    pub unfinished: Option<Played>,
+    pub unfinished: Option<SavedGame>,
 }
 
 impl DailyChallenge {
     pub fn new(saved: &SavedGames, today: u64) -> Self {
-        let is_todays = |game: &&Played| game.heading.mode == Mode::Daily && game.heading.seed == today;
+        let is_todays = |game: &&SavedGame| game.heading.mode == Mode::Daily && game.heading.seed == today;
         Self {
             best_score: saved.best(Mode::Daily, today).map(|best| best.heading.summary.score),
             streak_days: saved.daily_calendar().streak(today),

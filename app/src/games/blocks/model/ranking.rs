@@ -4,7 +4,7 @@ use tessera_blocks::Mode;
 use tessera_blocks::record::Heading;
 use tessera_core::record::Visibility;
 
-use super::saved_games::{Played, SavedGames};
+use super::saved_games::{SavedGame, SavedGames};
 use crate::kit::model::bests::{self, RankedResult};
 
 /// Zen has undo, so its scores are neither ranked nor raced.
@@ -12,7 +12,7 @@ pub fn is_ranked(mode: Mode) -> bool {
     mode != Mode::Zen
 }
 
-fn ranked_result(result: &Played) -> Option<RankedResult> {
+fn ranked_result(result: &SavedGame) -> Option<RankedResult> {
     Some(RankedResult { position: result.heading.board_position()?, entry: result.entry.clone() })
 }
 
@@ -26,7 +26,7 @@ pub fn current_results(saved: &SavedGames, today: u64) -> impl Iterator<Item = R
 #[derive(Clone, PartialEq)]
 pub struct Comparison {
     pub is_new_best: bool,
-    pub previous_best: Option<Played>,
+    pub previous_best: Option<SavedGame>,
     pub visibility: Visibility,
 }
 

@@ -7,7 +7,7 @@ use tessera_core::record::Body;
 use crate::kit::model::calendar::Calendar;
 use crate::kit::model::saved_games::{self, GameRecord};
 
-pub type Played = saved_games::Played<Heading>;
+pub type SavedGame = saved_games::SavedGame<Heading>;
 pub type SavedGames = saved_games::SavedGames<Heading>;
 
 impl GameRecord for Heading {
@@ -24,7 +24,7 @@ impl GameRecord for Heading {
 }
 
 impl SavedGames {
-    pub fn results_of(&self, mode: Mode) -> impl Iterator<Item = &Played> {
+    pub fn results_of(&self, mode: Mode) -> impl Iterator<Item = &SavedGame> {
         self.results.iter().filter(move |result| result.heading.mode == mode)
     }
 
@@ -34,7 +34,7 @@ impl SavedGames {
     }
 
     /// Daily has a best for each day, and the other modes ignore `day`. Of equal results the earliest is the best.
-    pub fn best(&self, mode: Mode, day: u64) -> Option<&Played> {
+    pub fn best(&self, mode: Mode, day: u64) -> Option<&SavedGame> {
         self.results_of(mode)
             .filter(|result| mode != Mode::Daily || result.heading.seed == day)
             .filter_map(|result| Some((result.heading.board_position()?.order, result)))

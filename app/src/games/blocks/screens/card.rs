@@ -13,7 +13,7 @@ use super::{preferences, session, words};
 use crate::games::blocks::model::demo::{Demo, PICTURE_MS};
 use crate::games::blocks::model::layout::Layout;
 use crate::games::blocks::model::overview::CardOffer;
-use crate::games::blocks::model::saved_games::Played;
+use crate::games::blocks::model::saved_games::SavedGame;
 use crate::games::blocks::model::session::{Event, Purpose};
 use crate::games::blocks::msg;
 use crate::games::blocks::routes::Route;
@@ -39,8 +39,8 @@ pub fn Card() -> Element {
 }
 
 /// The home screen reaches the session only through this function, which keeps it out of the first download.
-pub fn continue_or_start(unfinished: Option<Played>, mode: Mode) {
-    in_lazy_chunk!(unfinished: Option<Played>, mode: Mode => match unfinished {
+pub fn continue_or_start(unfinished: Option<SavedGame>, mode: Mode) {
+    in_lazy_chunk!(unfinished: Option<SavedGame>, mode: Mode => match unfinished {
         Some(game) => session::send(Event::Open(game, Purpose::Continue)),
         None => session::start(mode),
     });

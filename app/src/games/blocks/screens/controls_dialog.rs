@@ -10,7 +10,7 @@ use crate::games::blocks::model::handling;
 use crate::games::blocks::model::key_bindings::KeyBindings;
 use crate::games::blocks::msg;
 use crate::kit::preferences::Preference;
-use crate::kit::ui::{Check, Dialog, Entered, KeyButton, Problem};
+use crate::kit::ui::{Check, CommittedField, Dialog, KeyButton, Problem};
 
 #[component]
 pub fn ControlsDialog(onclose: EventHandler<()>) -> Element {
@@ -54,7 +54,7 @@ fn HandlingFields() -> Element {
     rsx! {
         div { class: "blocks-times",
             for (setting, label, ms) in fields {
-                Entered { label, value: "{ms}", onchange: move |text| enter(setting, text) }
+                CommittedField { label, value: "{ms}", onchange: move |text| enter(setting, text) }
             }
         }
         Problem { text: problem() }

@@ -7,7 +7,7 @@ use super::controls_dialog::ControlsDialog;
 use super::saved_games::{SAVED_GAMES, today};
 use super::{session, words};
 use crate::games::blocks::model::ranking;
-use crate::games::blocks::model::saved_games::Played;
+use crate::games::blocks::model::saved_games::SavedGame;
 use crate::games::blocks::model::session::{Event, Purpose};
 use crate::games::blocks::msg;
 use crate::games::blocks::routes::Route;
@@ -51,8 +51,8 @@ pub fn Menu() -> Element {
 }
 
 #[component]
-fn UnfinishedGame(game: ReadSignal<Played>) -> Element {
-    let Played { entry, heading, has_diverged } = game();
+fn UnfinishedGame(game: ReadSignal<SavedGame>) -> Element {
+    let SavedGame { entry, heading, has_diverged } = game();
     let lines = msg::blocks_line_count(heading.summary.lines.into());
     let open = move |purpose| session::send(Event::Open(game(), purpose));
     rsx! {
@@ -68,7 +68,7 @@ fn UnfinishedGame(game: ReadSignal<Played>) -> Element {
 }
 
 #[component]
-fn ModeCard(mode: Mode, best: Option<Played>) -> Element {
+fn ModeCard(mode: Mode, best: Option<SavedGame>) -> Element {
     rsx! {
         li {
             div { class: "blocks-mode",

@@ -4,7 +4,7 @@ use tessera_app::platform::now;
 use tessera_blocks::{Replay, record};
 use tessera_core::day_of;
 
-use crate::games::blocks::model::saved_games::{Played, SavedGames};
+use crate::games::blocks::model::saved_games::{SavedGame, SavedGames};
 use crate::kit::records::progress;
 use crate::kit::session::scope::Scoped;
 use crate::kit::session::state;
@@ -21,7 +21,7 @@ pub fn today() -> u64 {
     day_of(now())
 }
 
-pub async fn load_replay(game: &Played) -> Option<Replay> {
+pub async fn load_replay(game: &SavedGame) -> Option<Replay> {
     let content = state::records().get(&game.entry.key).await.ok()?.content?;
     record::decode(&content.body).ok().map(|(_, replay)| replay)
 }

@@ -9,7 +9,7 @@ use super::saved_games::{SAVED_GAMES, today, use_saved_games};
 use super::{session, words};
 use crate::games::blocks::model::figures::pieces_per_second;
 use crate::games::blocks::model::ranking;
-use crate::games::blocks::model::saved_games::Played;
+use crate::games::blocks::model::saved_games::SavedGame;
 use crate::games::blocks::model::scores::{Effect, Event, Scores};
 use crate::games::blocks::model::session::{Rival, RivalName};
 use crate::games::blocks::msg;
@@ -139,8 +139,8 @@ fn History(scores: ModelHandle<Scores>) -> Element {
 }
 
 #[component]
-fn HistoryRow(game: Played, is_best: bool) -> Element {
-    let Played { entry, heading, .. } = game;
+fn HistoryRow(game: SavedGame, is_best: bool) -> Element {
+    let SavedGame { entry, heading, .. } = game;
     let replay = replay_route(state::username().as_deref(), &entry.key.name);
     rsx! {
         li { "data-testid": "record-row",

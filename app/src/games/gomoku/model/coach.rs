@@ -1,7 +1,7 @@
 //! The coach has games analysed, and turns the wins that the player missed into puzzles.
 
 use tessera_gomoku::puzzle::Puzzle;
-use tessera_gomoku::record::{Player, Sheet};
+use tessera_gomoku::record::{Player, StoredGame};
 use tessera_gomoku::review::Verdict;
 use tessera_gomoku::{Game, Stone};
 
@@ -39,7 +39,7 @@ impl Analysis {
 
 pub enum Event {
     /// The player has just finished this game.
-    GameFinished(Sheet),
+    GameFinished(StoredGame),
     ReviewOpened(Game),
     ReviewClosed,
     Verdict(JobId, Verdict),

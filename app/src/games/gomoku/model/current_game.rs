@@ -1,7 +1,7 @@
 //! The game that is being played on this device. It outlives its screen, every change to it is saved, and it follows
 //! the records when another tab or device plays on.
 
-use tessera_gomoku::record::{self, Player, Sheet};
+use tessera_gomoku::record::{self, Player, StoredGame};
 use tessera_gomoku::{Game, Outcome, Point, Refusal};
 
 use super::saved_games::{SavedGame, SavedGames};
@@ -11,7 +11,7 @@ use crate::kit::model::Model;
 
 #[derive(Clone, PartialEq)]
 pub struct OpenGame {
-    pub sheet: Sheet,
+    pub sheet: StoredGame,
     /// A finished game has a result record of this name.
     pub result_name: Option<String>,
     /// Another tab or device made the latest change, and is probably still playing.
@@ -30,7 +30,7 @@ pub enum Event {
     },
     /// This answers [`Effect::FindSuccessor`].
     SuccessorFound {
-        of: Box<Sheet>,
+        of: Box<StoredGame>,
         successor: SavedGame,
     },
     Continue(SavedGame),
@@ -56,14 +56,14 @@ pub enum Event {
 pub enum Effect {
     /// The saves that follow belong to another game, which goes on from the record if there is one.
     BeginSaving(Option<SavedGame>),
-    SaveProgress(Sheet),
+    SaveProgress(StoredGame),
     SaveResult {
-        sheet: Sheet,
+        sheet: StoredGame,
         name: String,
     },
-    Analyse(Sheet),
+    Analyse(StoredGame),
     /// Looks for a record in which this game has gone on or ended elsewhere.
-    FindSuccessor(Sheet),
+    FindSuccessor(StoredGame),
     RememberSetup(GameSetup),
     /// A new game has no record until a person moves. This note keeps a reload from bringing back an older game.
     RememberEmptyBoard(bool),
@@ -79,13 +79,13 @@ pub struct CurrentGame {
 }
 
 /// A game in which no person has moved yet is not worth a record.
-fn has_begun(sheet: &Sheet) -> bool {
+fn has_begun(sheet: &StoredGame) -> bool {
     sheet.helped || sheet.undo_to().is_some()
 }
 
 /// Saves and analyses a game if it is over, and returns the name of its result. The name follows from the body, so that
 /// saving twice, or on two devices, makes one record.
-fn finish(sheet: &Sheet, effects: &mut Vec<Effect>) -> Option<String> {
+fn finish(sheet: &StoredGame, effects: &mut Vec<Effect>) -> Option<String> {
     sheet.game.outcome()?;
     let name = format!("{:016x}", record::encode(sheet).fingerprint().0);
     effects.push(Effect::SaveResult { sheet: sheet.clone(), name: name.clone() });
@@ -107,7 +107,7 @@ impl Model for CurrentGame {
             Event::Continue(saved) => self.open_saved(saved, false),
             Event::Start { game, players, new_id } => self.start(game, players, new_id),
             Event::Rematch { new_id } => match self.sheet().cloned() {
-                Some(Sheet { game, players: [black, white], .. }) if game.outcome().is_some() => {
+                Some(StoredGame { game, players: [black, white], .. }) if game.outcome().is_some() => {
                     self.start(Game::new(game.rule()), [white, black], new_id)
                 }
                 _ => Vec::new(),
@@ -129,7 +129,7 @@ impl CurrentGame {
         self.open.as_ref()
     }
 
-    pub fn sheet(&self) -> Option<&Sheet> {
+    pub fn sheet(&self) -> Option<&StoredGame> {
         self.open.as_ref().map(|open| &open.sheet)
     }
 
@@ -158,14 +158,14 @@ impl CurrentGame {
     pub(super) fn note_hint(&mut self) -> Vec<Effect> {
         match self.sheet() {
             Some(sheet) if !sheet.helped && !sheet.game.moves().is_empty() => {
-                self.save(Sheet { helped: true, ..sheet.clone() })
+                self.save(StoredGame { helped: true, ..sheet.clone() })
             }
             _ => Vec::new(),
         }
     }
 
     fn follow_records(&mut self, to_continue: Option<SavedGame>, setup: GameSetup, new_id: String) -> Vec<Effect> {
-        let is_placeholder = |sheet: &Sheet| !has_begun(sheet) && self.placeholder_id.as_ref() == Some(&sheet.id);
+        let is_placeholder = |sheet: &StoredGame| !has_begun(sheet) && self.placeholder_id.as_ref() == Some(&sheet.id);
         match (&self.open, to_continue) {
             (None, Some(saved)) => self.open_saved(saved, false),
             (None, None) => {
@@ -188,14 +188,15 @@ impl CurrentGame {
     }
 
     fn open_empty_board(&mut self, setup: GameSetup, id: String) -> Vec<Effect> {
-        let sheet = Sheet { id, game: Game::new(setup.rule), players: setup.players.clone(), steps: 0, helped: false };
+        let sheet =
+            StoredGame { id, game: Game::new(setup.rule), players: setup.players.clone(), steps: 0, helped: false };
         self.open = Some(OpenGame { sheet, result_name: None, was_changed_elsewhere: false });
         vec![Effect::RememberSetup(setup), Effect::BeginSaving(None)]
     }
 
     fn start(&mut self, game: Game, players: [Player; 2], id: String) -> Vec<Effect> {
         if !game.moves().is_empty() {
-            return self.save(Sheet { id, game, players, steps: 0, helped: true });
+            return self.save(StoredGame { id, game, players, steps: 0, helped: true });
         }
         let mut effects = self.open_empty_board(GameSetup { rule: game.rule(), players }, id);
         effects.push(Effect::RememberEmptyBoard(true));
@@ -208,11 +209,11 @@ impl CurrentGame {
         // A result never changes, so going back from one begins another game.
         let id = if sheet.game.outcome().is_some() { new_id } else { sheet.id };
         let mut effects = vec![Effect::Sound(GameSound::Undo)];
-        effects.extend(self.save(Sheet { id, game: sheet.game.after(moves_kept), helped: true, ..sheet }));
+        effects.extend(self.save(StoredGame { id, game: sheet.game.after(moves_kept), helped: true, ..sheet }));
         effects
     }
 
-    fn change(&mut self, apply: impl FnOnce(&mut Sheet) -> Result<(), Refusal>) -> Result<Vec<Effect>, Refusal> {
+    fn change(&mut self, apply: impl FnOnce(&mut StoredGame) -> Result<(), Refusal>) -> Result<Vec<Effect>, Refusal> {
         let mut sheet = self.sheet().cloned().ok_or(Refusal::Over)?;
         apply(&mut sheet)?;
         let mut effects = vec![Effect::Sound(GameSound::of_latest_change(&sheet))];
@@ -220,7 +221,7 @@ impl CurrentGame {
         Ok(effects)
     }
 
-    fn save(&mut self, mut sheet: Sheet) -> Vec<Effect> {
+    fn save(&mut self, mut sheet: StoredGame) -> Vec<Effect> {
         sheet.steps = sheet.steps.saturating_add(1);
         let mut effects = Vec::new();
         if self.sheet().is_none_or(|before| before.id != sheet.id) {
@@ -249,7 +250,7 @@ mod tests {
     use super::super::testing::*;
     use super::*;
 
-    fn records_read(game_to_continue: Option<Sheet>, wants_empty_board: bool) -> Event {
+    fn records_read(game_to_continue: Option<StoredGame>, wants_empty_board: bool) -> Event {
         Event::RecordsRead {
             game_to_continue: game_to_continue.map(|sheet| saved(sheet, 1)),
             wants_empty_board,
@@ -268,7 +269,7 @@ mod tests {
         current
     }
 
-    fn shown(current: &CurrentGame) -> Sheet {
+    fn shown(current: &CurrentGame) -> StoredGame {
         current.sheet().unwrap().clone()
     }
 
@@ -358,7 +359,7 @@ mod tests {
     fn undo_takes_back_the_reply_too_and_counts_as_help() {
         let mut current = continuing("h8a1i8a2", black_against(3));
         let effects = current.update(Event::Undo { new_id: "unused".into() });
-        let expected = Sheet { steps: 5, helped: true, ..sheet("h8a1", black_against(3)) };
+        let expected = StoredGame { steps: 5, helped: true, ..sheet("h8a1", black_against(3)) };
         assert!(effects.contains(&Effect::SaveProgress(expected)) && !effects.contains(&Effect::BeginSaving(None)));
         assert!(continuing("h8", white_against(3)).update(Event::Undo { new_id: "unused".into() }).is_empty());
     }
@@ -387,7 +388,7 @@ mod tests {
     fn a_position_that_is_taken_over_is_saved_at_once_as_helped_and_leaves_the_setup_alone() {
         let mut current = continuing("c3", TWO_PEOPLE);
         let effects = current.update(start("h8a1", black_against(4)));
-        let expected = Sheet { id: "started".into(), steps: 1, helped: true, ..sheet("h8a1", black_against(4)) };
+        let expected = StoredGame { id: "started".into(), steps: 1, helped: true, ..sheet("h8a1", black_against(4)) };
         let begin = Effect::BeginSaving(None);
         assert!(effects == [begin, Effect::SaveProgress(expected), Effect::RememberEmptyBoard(false)]);
     }

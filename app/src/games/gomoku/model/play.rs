@@ -1,6 +1,6 @@
 //! The play screen: whose turn it is, the engine's moves, hints and dialogs.
 
-use tessera_gomoku::record::{Player, Sheet};
+use tessera_gomoku::record::{Player, StoredGame};
 use tessera_gomoku::{Game, Level, Outcome, Point, Refusal, Stone};
 
 use super::current_game::{self, CurrentGame};
@@ -199,7 +199,7 @@ impl Play {
     }
 
     fn seek_hint(&mut self) -> Vec<Effect> {
-        let Some(Sheet { game, .. }) = self.current.sheet() else { return Vec::new() };
+        let Some(StoredGame { game, .. }) = self.current.sheet() else { return Vec::new() };
         self.turn.is_seeking_hint = true;
         vec![Effect::FindHint { job: self.engine_job.start(), game: game.clone() }]
     }
@@ -224,7 +224,7 @@ mod tests {
     use super::super::testing::*;
     use super::*;
 
-    fn open_screen(sheet: Sheet) -> Play {
+    fn open_screen(sheet: StoredGame) -> Play {
         let mut play = Play::default();
         play.update(Event::ScreenOpened);
         play.update(current_game::Event::Continue(saved(sheet, 1)).into());
@@ -360,7 +360,7 @@ mod tests {
             (Rule::Freestyle, "c3a1d3a2e3a3f3a4g3", Refusal::Over),
         ];
         for (rule, text, refusal) in cases {
-            let mut play = open_screen(Sheet { game: moves::read(text, rule).unwrap(), ..sheet("", TWO_PEOPLE) });
+            let mut play = open_screen(StoredGame { game: moves::read(text, rule).unwrap(), ..sheet("", TWO_PEOPLE) });
             assert!(play.update(Event::PointChosen(point("h8"))).is_empty());
             assert_eq!(play.turn.remark, Some(Remark::Refused(refusal)));
         }
@@ -369,7 +369,7 @@ mod tests {
     #[test]
     fn six_in_a_row_do_not_end_a_game_of_exactly_five() {
         let game = moves::read("c8a1d8c1e8e1g8g1h8i1", Rule::Exact).unwrap();
-        let mut play = open_screen(Sheet { game, ..sheet("", TWO_PEOPLE) });
+        let mut play = open_screen(StoredGame { game, ..sheet("", TWO_PEOPLE) });
         play.update(Event::PointChosen(point("f8")));
         assert_eq!(play.status(), Some(Status::TurnOf(Stone::White)));
     }

@@ -2,14 +2,14 @@
 
 use tessera_core::record::Body;
 use tessera_gomoku::Level;
-use tessera_gomoku::record::{self, IN_PROGRESS, Player, RESULT, Sheet};
+use tessera_gomoku::record::{self, IN_PROGRESS, Player, RESULT, StoredGame};
 
 use crate::kit::model::saved_games::{self, GameRecord};
 
-pub type SavedGame = saved_games::Played<Sheet>;
-pub type SavedGames = saved_games::SavedGames<Sheet>;
+pub type SavedGame = saved_games::SavedGame<StoredGame>;
+pub type SavedGames = saved_games::SavedGames<StoredGame>;
 
-impl GameRecord for Sheet {
+impl GameRecord for StoredGame {
     const RESULT: &str = RESULT.id;
     const IN_PROGRESS: &str = IN_PROGRESS.id;
 
@@ -31,7 +31,7 @@ pub struct Tally {
 
 impl Tally {
     /// Only finished games in which the player had exactly one colour count.
-    fn of<'a>(sheets: impl Iterator<Item = &'a Sheet>) -> Self {
+    fn of<'a>(sheets: impl Iterator<Item = &'a StoredGame>) -> Self {
         let mut tally = Self::default();
         for (own, outcome) in sheets.filter_map(|sheet| sheet.own().zip(sheet.game.outcome())) {
             match outcome.winner() {
@@ -45,7 +45,7 @@ impl Tally {
 }
 
 impl SavedGames {
-    fn result_sheets(&self) -> impl Iterator<Item = &Sheet> {
+    fn result_sheets(&self) -> impl Iterator<Item = &StoredGame> {
         self.results.iter().map(|result| &result.heading)
     }
 
@@ -55,7 +55,7 @@ impl SavedGames {
     }
 
     pub fn highest_level_beaten_unaided(&self) -> Option<Level> {
-        let level_beaten = |sheet: &Sheet| {
+        let level_beaten = |sheet: &StoredGame| {
             let (own, level) = sheet.against_engine()?;
             (!sheet.helped && sheet.game.outcome()?.winner() == Some(own)).then_some(level)
         };
@@ -70,7 +70,8 @@ impl SavedGames {
     /// Levels that the player has never finished a game against are left out.
     pub fn tallies_by_level(&self) -> Vec<(Level, Tally)> {
         let tally_against = |level: Level| {
-            let is_against = |sheet: &&Sheet| sheet.against_engine().is_some_and(|(_, opponent)| opponent == level);
+            let is_against =
+                |sheet: &&StoredGame| sheet.against_engine().is_some_and(|(_, opponent)| opponent == level);
             (level, Tally::of(self.result_sheets().filter(is_against)))
         };
         Level::all().map(tally_against).filter(|(_, tally)| *tally != Tally::default()).collect()
@@ -91,8 +92,8 @@ mod tests {
     use super::super::testing::*;
     use super::*;
 
-    fn imported() -> Sheet {
-        Sheet { steps: 0, ..sheet(BLACK_WINS, ["a", "b"].map(|name| Player::Named(name.into()))) }
+    fn imported() -> StoredGame {
+        StoredGame { steps: 0, ..sheet(BLACK_WINS, ["a", "b"].map(|name| Player::Named(name.into()))) }
     }
 
     fn mixed_results() -> SavedGames {
@@ -102,7 +103,7 @@ mod tests {
             sheet(BLACK_WINS, black_against(1)),
             sheet(BLACK_WINS, black_against(3)),
             draw,
-            Sheet { helped: true, ..sheet(BLACK_WINS, black_against(6)) },
+            StoredGame { helped: true, ..sheet(BLACK_WINS, black_against(6)) },
             sheet(BLACK_WINS, white_against(8)),
             sheet(BLACK_WINS, [Player::Person, Player::Named("bo".into())]),
             sheet(BLACK_WINS, TWO_PEOPLE),
@@ -127,7 +128,7 @@ mod tests {
 
     #[test]
     fn an_unfinished_game_is_offered_until_a_later_one_has_been_played_to_its_end() {
-        let is_offered = |result: Sheet, time| {
+        let is_offered = |result: StoredGame, time| {
             let unfinished = vec![saved(sheet("h8", TWO_PEOPLE), 5)];
             SavedGames { results: vec![saved(result, time)], unfinished }.game_to_continue().is_some()
         };

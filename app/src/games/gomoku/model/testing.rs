@@ -3,7 +3,7 @@
 use tessera_core::Millis;
 use tessera_core::record::Visibility;
 use tessera_gomoku::format::moves;
-use tessera_gomoku::record::{self, IN_PROGRESS, Player, RESULT, Sheet};
+use tessera_gomoku::record::{self, IN_PROGRESS, Player, RESULT, StoredGame};
 use tessera_gomoku::review::{Mark, Verdict};
 use tessera_gomoku::{Game, Level, Point, Rule};
 
@@ -35,13 +35,13 @@ pub fn white_against(engine_level: u8) -> [Player; 2] {
     [Player::Engine(level(engine_level)), Player::Person]
 }
 
-pub fn sheet(text: &str, players: [Player; 2]) -> Sheet {
+pub fn sheet(text: &str, players: [Player; 2]) -> StoredGame {
     let game = game(text);
-    Sheet { id: "saved".into(), steps: game.moves().len() as u32, game, players, helped: false }
+    StoredGame { id: "saved".into(), steps: game.moves().len() as u32, game, players, helped: false }
 }
 
 /// Makes the record of a game, which is a result if the game is over.
-pub fn saved(sheet: Sheet, time: Millis) -> SavedGame {
+pub fn saved(sheet: StoredGame, time: Millis) -> SavedGame {
     let kind = if sheet.game.outcome().is_some() { RESULT.id } else { IN_PROGRESS.id };
     let entry = Entry::example(kind, &format!("record {time}"), record::encode(&sheet), time, Visibility::Private);
     SavedGame { entry, heading: sheet, has_diverged: false }

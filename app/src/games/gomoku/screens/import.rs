@@ -7,7 +7,7 @@ use tessera_core::record::Key;
 use tessera_core::sync::client::SaveRequest;
 use tessera_gomoku::Rule;
 use tessera_gomoku::format::{self, GameFile, MAX_FILE_BYTES};
-use tessera_gomoku::record::{self, Player, RESULT, Sheet};
+use tessera_gomoku::record::{self, Player, RESULT, StoredGame};
 
 use super::dialogs::RuleChoice;
 use super::words;
@@ -20,7 +20,7 @@ use crate::kit::ui::{Dialog, FileButton, Glyph, Icon, Problem, go, toast, use_ta
 /// Returns the new record's name. A failure to save shows a notice of its own, and gives `None`.
 async fn import(bytes: &[u8], rule: Rule) -> Result<Option<String>, String> {
     let GameFile { game, names } = format::read(bytes, rule).map_err(|error| words::file_error(&error))?;
-    let sheet = Sheet { id: random_id(), game, players: names.map(Player::Named), steps: 0, helped: false };
+    let sheet = StoredGame { id: random_id(), game, players: names.map(Player::Named), steps: 0, helped: false };
     let key = Key { kind: RESULT.id.into(), name: random_id() };
     let request = SaveRequest { title: Some(words::title(&sheet)), ..SaveRequest::new(key, record::encode(&sheet)) };
     Ok(actions::store(request).await.map(|saved| saved.key.name))

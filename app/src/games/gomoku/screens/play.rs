@@ -2,7 +2,7 @@
 
 use dioxus::prelude::*;
 use tessera_app::platform::random_id;
-use tessera_gomoku::record::Sheet;
+use tessera_gomoku::record::StoredGame;
 use tessera_gomoku::{Point, Stone};
 
 use super::board::BoardView;
@@ -91,7 +91,7 @@ pub fn Gomoku() -> Element {
     }
 }
 
-fn status_text(status: Status, sheet: &Sheet) -> String {
+fn status_text(status: Status, sheet: &StoredGame) -> String {
     match status {
         Status::Over(outcome) => words::outcome(outcome, sheet.own()),
         Status::OwnTurn => msg::gomoku_your_move().into(),
@@ -101,7 +101,7 @@ fn status_text(status: Status, sheet: &Sheet) -> String {
     }
 }
 
-fn remark_text(remark: Option<Remark>, sheet: &Sheet) -> Option<String> {
+fn remark_text(remark: Option<Remark>, sheet: &StoredGame) -> Option<String> {
     match remark {
         Some(Remark::Refused(refusal)) => Some(words::refusal(refusal)),
         Some(Remark::Hint(point)) => Some(msg::gomoku_try(&point.to_string())),
@@ -110,7 +110,7 @@ fn remark_text(remark: Option<Remark>, sheet: &Sheet) -> Option<String> {
     }
 }
 
-fn dialog(kind: PlayDialog, sheet: &Sheet) -> Element {
+fn dialog(kind: PlayDialog, sheet: &StoredGame) -> Element {
     let onclose = |()| send(Event::ShowDialog(None));
     let onresign = |()| send(GameEvent::Resign);
     match kind {

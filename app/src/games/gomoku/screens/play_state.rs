@@ -6,7 +6,7 @@ use tessera_app::platform::web_storage::WebStorage;
 use tessera_app::platform::{random_bytes, random_id, sleep};
 use tessera_core::record::{Key, Visibility};
 use tessera_gomoku::job::{self, Report};
-use tessera_gomoku::record::{self, RESULT, Sheet};
+use tessera_gomoku::record::{self, RESULT, StoredGame};
 use tessera_gomoku::{Game, Level};
 
 use super::coach::COACH;
@@ -106,13 +106,13 @@ fn perform_for_game(effect: GameEffect) {
     }
 }
 
-fn save(sheet: &Sheet, title: String, result_key: Option<Key>) {
+fn save(sheet: &StoredGame, title: String, result_key: Option<Key>) {
     if let Some(saver) = with_resources(|it| it.saver.clone()) {
         saver.save(record::encode(sheet), title, result_key.map(|key| (key, Visibility::Private)));
     }
 }
 
-async fn find_successor(sheet: Sheet) {
+async fn find_successor(sheet: StoredGame) {
     let records = SAVED_GAMES.peek().as_ref().map(|saved| saved.records_of(&sheet.id));
     let Some((saver, records)) = with_resources(|it| it.saver.clone()).zip(records) else { return };
     if let Some(successor) = saver.successor(records, &sheet.line()).await {

@@ -4,7 +4,7 @@ use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use tessera_gomoku::format::GameFile;
 use tessera_gomoku::puzzle::Puzzle;
-use tessera_gomoku::record::{self, RESULT, Sheet};
+use tessera_gomoku::record::{self, RESULT, StoredGame};
 use tessera_gomoku::{Game, Stone};
 
 use super::board::BoardView;
@@ -85,7 +85,7 @@ fn practise(puzzle: Puzzle) {
 }
 
 #[component]
-fn Review(found: ReadSignal<Found>, sheet: ReadSignal<Sheet>) -> Element {
+fn Review(found: ReadSignal<Found>, sheet: ReadSignal<StoredGame>) -> Element {
     use_effect(move || COACH.send(coach::Event::ReviewOpened(sheet().game)));
     use_drop(|| COACH.send(coach::Event::ReviewClosed));
     let move_count = sheet.read().game.moves().len();

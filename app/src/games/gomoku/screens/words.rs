@@ -1,7 +1,7 @@
 //! The engine's terms in the player's language.
 
-use tessera_gomoku::format::{FileError, Flaw};
-use tessera_gomoku::record::{Player, Sheet};
+use tessera_gomoku::format::{FileError, MoveError};
+use tessera_gomoku::record::{Player, StoredGame};
 use tessera_gomoku::{Foul, Game, Level, Outcome, Point, Refusal, Rule, Stone};
 
 use crate::games::gomoku::model::puzzle_list::ListedPuzzle;
@@ -43,7 +43,7 @@ pub fn level_with_description(chosen: Level) -> String {
     format!("{} · {}", level(chosen), name.unwrap_or_default().trim())
 }
 
-pub fn player(sheet: &Sheet, stone: Stone) -> String {
+pub fn player(sheet: &StoredGame, stone: Stone) -> String {
     match sheet.player(stone) {
         Player::Person if sheet.own().is_some() => msg::you().into(),
         Player::Engine(chosen) => level(*chosen),
@@ -53,11 +53,11 @@ pub fn player(sheet: &Sheet, stone: Stone) -> String {
 }
 
 /// Names a player for a reader who does not own the record, and to whom its owner is not "you".
-pub fn player_for_others(sheet: &Sheet, stone: Stone, owner: Option<&str>) -> String {
+pub fn player_for_others(sheet: &StoredGame, stone: Stone, owner: Option<&str>) -> String {
     if sheet.own() == Some(stone) { owner.unwrap_or(msg::guest()).into() } else { player(sheet, stone) }
 }
 
-pub fn title(sheet: &Sheet) -> String {
+pub fn title(sheet: &StoredGame) -> String {
     let short_name = |stone| player(sheet, stone).chars().take(MAX_NAME_CHARS_IN_TITLE).collect::<String>();
     msg::gomoku_versus(&short_name(Stone::Black), &short_name(Stone::White))
 }
@@ -110,9 +110,9 @@ pub fn file_error(error: &FileError) -> String {
     match error {
         FileError::Move { number: index, text, flaw } => {
             let cause = match *flaw {
-                Flaw::Unreadable => msg::gomoku_no_move().into(),
-                Flaw::Pass => msg::gomoku_no_pass().into(),
-                Flaw::Refused(it) => refusal(it),
+                MoveError::Unreadable => msg::gomoku_no_move().into(),
+                MoveError::Pass => msg::gomoku_no_pass().into(),
+                MoveError::Refused(it) => refusal(it),
             };
             msg::gomoku_bad_move(&number(*index), text, &cause)
         }

@@ -8,10 +8,10 @@ use crate::games::life::model::record_list::{self, PAGE_SIZE, PublicRecords, own
 use crate::games::life::msg;
 use crate::games::life::routes::{Route, replay_route};
 use crate::kit::model::address::Segment;
+use crate::kit::model::feed::{Feed, Source, Topic};
 use crate::kit::model::listing::Row;
 use crate::kit::records::actions;
 use crate::kit::records::catalogue::use_catalogue;
-use crate::kit::model::feed::{Feed, Source, Topic};
 use crate::kit::records::public::{OfflineNote, use_feed};
 use crate::kit::records::row::{Badges, Thumbnail, Times};
 use crate::kit::session::state;

@@ -12,8 +12,8 @@ use crate::games::life::model::position::{Position, classic_board_of};
 use crate::games::life::msg;
 use crate::games::life::routes::{Route, replay_route};
 use crate::kit::model::address::Segment;
-use crate::kit::records::lookup::{Found, Opened};
 use crate::kit::model::save_form::SaveFormState;
+use crate::kit::records::lookup::{Found, Opened};
 use crate::kit::records::share::share;
 use crate::kit::ui::{EmptyState, Glyph, Icon, use_title};
 

@@ -108,7 +108,7 @@ pub enum Event {
 impl Event {
     /// Loads a score that plays itself, with all the hands that it has.
     pub fn load_for_listening(score: &Score) -> Self {
-        let hands = score.ways().into_iter().max_by_key(|&hands| hands as u8).unwrap_or(Hands::Right);
+        let hands = score.hand_choices().into_iter().max_by_key(|&hands| hands as u8).unwrap_or(Hands::Right);
         Self::Load { performance: Box::new(flawless_performance(score, Setup::new(hands))), world: world_by_key(score) }
     }
 }
@@ -337,7 +337,7 @@ impl Playback {
     fn pitch_of_slot(&self, hand: Hand, slot: usize, clock: f64) -> Option<Pitch> {
         let manual = self.keyboard.manuals.iter().find(|manual| manual.hand == hand)?;
         let key = manual.pitch(slot)?;
-        Some(self.with_performance(|performance| performance.meaning(clock, manual, key)).unwrap_or(key))
+        Some(self.with_performance(|performance| performance.pitch_for_key(clock, manual, key)).unwrap_or(key))
     }
 
     fn advance(&mut self, clock: f64, effects: &mut Vec<Effect>) {

@@ -7,12 +7,12 @@ use tessera_piano::record::{self, Heading, RESULT};
 
 use super::song::LoadedSong;
 use crate::kit::model::bests::{self, RankedResult};
-use crate::kit::model::saved_games::{GameRecord, Played, SavedGames};
+use crate::kit::model::saved_games::{GameRecord, SavedGame, SavedGames};
 
 pub const STARS_PER_SONG: u32 = 3;
 pub const CAMPAIGN_STARS: usize = STARS_PER_SONG as usize * campaign::SONGS.len();
 
-pub type StoredResult = Played<Heading>;
+pub type StoredResult = SavedGame<Heading>;
 pub type StoredResults = SavedGames<Heading>;
 
 impl GameRecord for Heading {

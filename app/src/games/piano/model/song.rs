@@ -52,7 +52,7 @@ impl LoadedSong {
 
     /// The hands that are chosen when the song opens.
     pub fn default_hands(&self) -> Hands {
-        self.score.ways()[0]
+        self.score.hand_choices()[0]
     }
 
     /// The name of the leaderboard for these hands and this tempo.

@@ -20,7 +20,8 @@ use crate::kit::ui::{Glyph, Icon};
 
 fn paint_song(canvas: &Canvas, song: Song, appearance: Appearance) {
     let Ok(score) = notation::read(song.text) else { return };
-    let mut performance = flawless_performance(&score, Setup { bars: Some(0..8), ..Setup::new(score.ways()[0]) });
+    let mut performance =
+        flawless_performance(&score, Setup { bars: Some(0..8), ..Setup::new(score.hand_choices()[0]) });
     let layout = LevelLayout::new(&performance.level, campaign::world_of(song.id).unwrap_or(0));
     let now = performance.level.blocks.get(3).map_or(0, |block| block.at) + 130;
     performance.seek(now);

@@ -15,7 +15,7 @@ use crate::games::piano::msg;
 use crate::games::piano::routes::Route;
 use crate::kit::records::publishing;
 use crate::kit::session::state::{LAST_SYNC, NETWORK_CHANGES};
-use crate::kit::ui::{Choices, EmptyState, Entered, Glyph, Icon, Loading};
+use crate::kit::ui::{Choices, CommittedField, EmptyState, Glyph, Icon, Loading};
 
 /// Shows a song once it has been read, or else says why it cannot be read.
 #[component]
@@ -83,7 +83,7 @@ pub fn HandChoices(offered: Vec<Hands>, chosen: Hands, onchoose: EventHandler<Ha
 #[component]
 pub fn BarField(label: String, bar: u32, bar_count: u32, onchange: EventHandler<u32>) -> Element {
     let choose = move |typed: String| onchange(parse_bar_number(&typed, bar_count).unwrap_or(bar));
-    rsx! { Entered { label, class: "piano-bar", value: "{bar + 1}", onchange: choose } }
+    rsx! { CommittedField { label, class: "piano-bar", value: "{bar + 1}", onchange: choose } }
 }
 
 /// Says whether a song's recording is on this device.

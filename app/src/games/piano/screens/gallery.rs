@@ -20,13 +20,15 @@ use crate::games::piano::model::song::LoadedSong;
 use crate::games::piano::msg;
 use crate::games::piano::routes::{Route, shared_skin_route, shared_song_route, song_route};
 use crate::kit::model::address::Segment;
-use crate::kit::model::listing::Row;
 use crate::kit::model::feed::{Feed, Source, Topic};
+use crate::kit::model::listing::Row;
 use crate::kit::records::public::{OfflineNote, use_feed};
 use crate::kit::records::row::Thumbnail;
 use crate::kit::text;
 use crate::kit::ui::place::{Place, use_place};
-use crate::kit::ui::{Choices, Dialog, EmptyState, Glyph, Icon, IconButton, Loading, Pager, SearchField, go, page_of, use_title};
+use crate::kit::ui::{
+    Choices, Dialog, EmptyState, Glyph, Icon, IconButton, Loading, Pager, SearchField, go, page_of, use_title,
+};
 
 /// The server is searched once the player has stopped typing for this long.
 const TYPING_PAUSE_MS: u32 = 250;

@@ -48,7 +48,7 @@ fn Replay(found: ReadSignal<Found>, recording: ReadSignal<Recording>) -> Element
             Scope::Records.spawn(share_result(found.clone(), replay_route));
         };
         if replay::sharing_reveals_score(&recording.read().heading, own_visibility) {
-            toast::notice(msg::piano_share_score()).offering(msg::publish(), share_now).precious().show();
+            toast::notice(msg::piano_share_score()).offering(msg::publish(), share_now).outlasting_others().show();
         } else {
             share_now();
         }

@@ -12,7 +12,7 @@ pub enum Table {
     /// This has one row for each page that has something to send.
     Outbox,
     /// This caches other people's public records, for reading offline.
-    Seen,
+    PublicRecordCache,
     /// This holds the earlier versions and deleted records that no server has, as a list for each space and a row for
     /// each version.
     History,
@@ -21,14 +21,15 @@ pub enum Table {
 }
 
 impl Table {
-    pub const ALL: [Self; 6] = [Self::Spaces, Self::Records, Self::Outbox, Self::Seen, Self::History, Self::Drafts];
+    pub const ALL: [Self; 6] =
+        [Self::Spaces, Self::Records, Self::Outbox, Self::PublicRecordCache, Self::History, Self::Drafts];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Spaces => "spaces",
             Self::Records => "records",
             Self::Outbox => "outbox",
-            Self::Seen => "seen",
+            Self::PublicRecordCache => "seen",
             Self::History => "history",
             Self::Drafts => "drafts",
         }

@@ -98,8 +98,8 @@ impl<D: Disk> Replica<D> {
         let is_agreed = |draft: &DraftSummary| agreed_drafts.iter().any(|it| it.fingerprint == draft.fingerprint);
         if space.login.is_none() {
             return Err(ClientError::LoggedOut);
-        } else if space.only_here() > agreed.only_here()
-            || space.only_here() > 0 && space.edits != agreed.edits
+        } else if space.unsynced_count() > agreed.unsynced_count()
+            || space.unsynced_count() > 0 && space.edits != agreed.edits
             || drafts.iter().any(|draft| draft.is_unsaved && !is_agreed(draft))
         {
             return Err(ClientError::Changed);
@@ -114,7 +114,7 @@ impl<D: Disk> Replica<D> {
             Write::delete(Table::Spaces, &self.space),
             erase(Table::Records),
             erase(Table::Outbox),
-            Write::Delete { table: Table::Seen, first: String::new(), last: AFTER_ALL_ROWS.into() },
+            Write::Delete { table: Table::PublicRecordCache, first: String::new(), last: AFTER_ALL_ROWS.into() },
         ]);
         self.apply(disk_transaction, Commit { space: guest, keys: Vec::new(), writes }).await?;
         Ok(())

@@ -37,10 +37,10 @@ pub use error::ClientError;
 pub use games::{GameSave, StoredCopy};
 pub use host::{ApiError, Host, Method, Request, Response};
 pub use import::ImportCount;
-pub use pace::Pace;
+pub use pace::BatchSize;
 pub use read::{Delivery, Record, Scan};
 pub use round::SyncError;
-pub use seen::Seen;
+pub use seen::PublicRecordCache;
 pub use space::{GUEST, Login, LoginStatus, Space, Totals};
 pub use undo::Undo;
 

@@ -8,20 +8,20 @@ const MIN_BYTES_WITHOUT_REFUSAL: usize = 16 << 10;
 
 /// The size of a push batch or a pull page, learnt from what gets through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pace {
+pub struct BatchSize {
     bytes: usize,
     max_bytes: usize,
     /// The last round did not reach the server.
     pub(super) was_unreachable: bool,
 }
 
-impl Default for Pace {
+impl Default for BatchSize {
     fn default() -> Self {
         Self::at_most(MAX_BATCH_BYTES)
     }
 }
 
-impl Pace {
+impl BatchSize {
     pub fn at_most(max_bytes: usize) -> Self {
         Self { bytes: max_bytes, max_bytes, was_unreachable: false }
     }

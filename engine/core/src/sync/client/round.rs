@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 
 use super::space::{Phase, ServerLink};
 use super::{
-    Access, ApiError, ClientError, Disk, Host, LoginStatus, Method, Pace, Replica, Request, Space, StorageError,
+    Access, ApiError, BatchSize, ClientError, Disk, Host, LoginStatus, Method, Replica, Request, Space, StorageError,
 };
 use crate::json::to_json;
 use crate::record::Key;
@@ -40,7 +40,7 @@ impl From<StorageError> for SyncError {
 pub(super) struct Round<'a, D, H> {
     pub replica: &'a Replica<D>,
     pub host: &'a H,
-    pub pace: &'a mut Pace,
+    pub pace: &'a mut BatchSize,
 }
 
 /// The state in which a request was made, to check its answer against.
@@ -63,7 +63,7 @@ impl RequestState {
 impl<D: Disk> Replica<D> {
     /// Brings this device and the server into step. It is safe to drop at any point, and to run
     /// in several tabs at once.
-    pub async fn sync(&self, host: &impl Host, pace: &mut Pace) -> Result<(), SyncError> {
+    pub async fn sync(&self, host: &impl Host, pace: &mut BatchSize) -> Result<(), SyncError> {
         let mut round = Round { replica: self, host, pace };
         for _ in 0..MAX_STARTS {
             match round.run().await {

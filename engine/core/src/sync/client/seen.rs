@@ -15,7 +15,7 @@ const MAX_BODY_BYTES: usize = 2 << 20;
 
 /// The public records of one kind, the most recently seen first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Seen {
+pub struct PublicRecordCache {
     v: u32,
     pub records: Vec<PublicRecord>,
 }
@@ -26,13 +26,13 @@ struct SeenLeaderboard {
     leaderboard: Leaderboard,
 }
 
-impl Default for Seen {
+impl Default for PublicRecordCache {
     fn default() -> Self {
         Self { v: ROW_VERSION, records: Vec::new() }
     }
 }
 
-impl Seen {
+impl PublicRecordCache {
     pub fn find(&self, owner: &str, name: &str) -> Option<&PublicRecord> {
         self.records.iter().find(|record| record.name == name && Username::same(&record.owner, owner))
     }
@@ -75,29 +75,33 @@ impl Seen {
 }
 
 impl<D: Disk> Replica<D> {
-    pub async fn seen(&self, kind: &str) -> Result<Seen, ClientError> {
-        Ok(read(&self.open(Access::Read, None).await?.read(Query::row(Table::Seen, kind)).await?))
+    pub async fn seen(&self, kind: &str) -> Result<PublicRecordCache, ClientError> {
+        Ok(read(&self.open(Access::Read, None).await?.read(Query::row(Table::PublicRecordCache, kind)).await?))
     }
 
     /// Changes the cache of one kind. This fails once the space is logged out, so that a late answer leaves no trace of
     /// its user.
-    pub async fn update_seen(&self, kind: &str, update: impl FnOnce(&mut Seen)) -> Result<(), ClientError> {
+    pub async fn update_seen(
+        &self,
+        kind: &str,
+        update: impl FnOnce(&mut PublicRecordCache),
+    ) -> Result<(), ClientError> {
         let transaction = self.open(Access::Write, None).await?;
-        let mut seen = read(&transaction.read(Query::row(Table::Seen, kind)).await?);
+        let mut seen = read(&transaction.read(Query::row(Table::PublicRecordCache, kind)).await?);
         update(&mut seen);
-        let write = Write::Put { table: Table::Seen, key: kind.into(), value: to_json(&seen) };
+        let write = Write::Put { table: Table::PublicRecordCache, key: kind.into(), value: to_json(&seen) };
         Ok(transaction.finish().0.commit(vec![write], None).await?)
     }
 
     /// Returns the leaderboard that was last cached under a name. Such a name has a slash, which no kind has.
     pub async fn seen_leaderboard(&self, name: &str) -> Result<Option<Leaderboard>, ClientError> {
-        let rows = self.open(Access::Read, None).await?.read(Query::row(Table::Seen, name)).await?;
+        let rows = self.open(Access::Read, None).await?.read(Query::row(Table::PublicRecordCache, name)).await?;
         Ok(rows.first().and_then(|row| decode::<SeenLeaderboard>(row).ok()).map(|seen| seen.leaderboard))
     }
 
     pub async fn keep_leaderboard(&self, name: &str, leaderboard: Leaderboard) -> Result<(), ClientError> {
         let write = Write::Put {
-            table: Table::Seen,
+            table: Table::PublicRecordCache,
             key: name.into(),
             value: to_json(&SeenLeaderboard { v: ROW_VERSION, leaderboard }),
         };
@@ -106,7 +110,7 @@ impl<D: Disk> Replica<D> {
 }
 
 /// This is only a cache, so one that cannot be read counts as empty.
-fn read(rows: &[String]) -> Seen {
+fn read(rows: &[String]) -> PublicRecordCache {
     rows.first().and_then(|row| decode(row).ok()).unwrap_or_default()
 }
 
@@ -130,7 +134,7 @@ mod tests {
 
     #[test]
     fn a_page_drops_only_the_records_that_should_have_been_on_it() {
-        let mut seen = Seen::default();
+        let mut seen = PublicRecordCache::default();
         for it in [record("a", 1), record("a", 5), record("b", 6), record("a", 9)] {
             seen.note(it);
         }
@@ -142,7 +146,7 @@ mod tests {
 
     #[test]
     fn the_least_recently_seen_go_first() {
-        let mut seen = Seen::default();
+        let mut seen = PublicRecordCache::default();
         for time in 0..600 {
             seen.note(record("a", time));
         }

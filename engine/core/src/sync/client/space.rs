@@ -145,7 +145,7 @@ impl Space {
     }
 
     /// Counts the records that may exist nowhere else. Without a working login, that is all of them.
-    pub fn only_here(&self) -> u64 {
+    pub fn unsynced_count(&self) -> u64 {
         let waiting = self.totals.pending() + self.totals.refused;
         let trusted = self.login.as_ref().is_some_and(|login| login.standing == LoginStatus::Active);
         if trusted && !matches!(self.link.phase, Phase::Requeue(_)) {

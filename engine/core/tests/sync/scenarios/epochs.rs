@@ -72,7 +72,7 @@ fn an_empty_server_gets_nothing_until_the_player_chooses_to_move() {
     server.wipe();
 
     assert_eq!(laptop.sync(&mut server), Err(SyncError::NeedsLogin));
-    assert_eq!(laptop.space().only_here(), 2);
+    assert_eq!(laptop.space().unsynced_count(), 2);
     let stranger = server.log_in();
     assert_eq!(run(laptop.replica().log_in(stranger.clone(), "c".into(), true)), Err(ClientError::OtherAccount));
     assert_eq!(run(laptop.replica().move_to(stranger)), Err(ClientError::OtherAccount));

@@ -29,6 +29,6 @@ fn sync_both(server: &mut MemoryServer, [first, second]: [&Device; 2]) -> String
         device.sync(server).unwrap();
     }
     assert_eq!(first.live(), second.live());
-    assert_eq!((first.space().only_here(), second.space().only_here()), (0, 0));
+    assert_eq!((first.space().unsynced_count(), second.space().unsynced_count()), (0, 0));
     first.summary()
 }

@@ -66,7 +66,7 @@ impl Simulation {
                 // A change that was deferred before the limits were lifted gets that outcome once more.
                 assert!(matches!(synced, Ok(()) | Err(SyncError::AccountFull)), "{synced:?}");
             }
-            let quiet = self.devices.iter().all(|device| device.space().only_here() == 0);
+            let quiet = self.devices.iter().all(|device| device.space().unsynced_count() == 0);
             if quiet && self.server.data.account.head() == head {
                 return;
             }

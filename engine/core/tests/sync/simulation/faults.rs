@@ -86,7 +86,7 @@ impl Simulation {
                 "a profile is copied"
             }
             // After a restore, a device that has logged out might have held the only copy.
-            14 if !conditions.restores && !conditions.one_writer && device.space().only_here() == 0 => {
+            14 if !conditions.restores && !conditions.one_writer && device.space().unsynced_count() == 0 => {
                 let only_here = super::checks::versions_in_history_of(&device);
                 if device.log_out().is_ok() {
                     self.expectations.recoverable.retain(|id| !only_here.contains(id));

@@ -12,7 +12,7 @@ use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use tessera_core::random::Random;
-use tessera_core::sync::client::Pace;
+use tessera_core::sync::client::BatchSize;
 
 use crate::device::Device;
 use crate::games::Screen;
@@ -154,7 +154,7 @@ impl Simulation {
             let device = &self.devices[tab.device];
             let replica = device.replica();
             let network = device.network.clone();
-            let mut pace = Pace::at_most(*self.random.pick(&[1, 500, 100_000, 100_000]).unwrap());
+            let mut pace = BatchSize::at_most(*self.random.pick(&[1, 500, 100_000, 100_000]).unwrap());
             Box::pin(async move { drop(replica.sync(&network, &mut pace).await) })
         });
         for _ in 0..=self.random.below(6) {

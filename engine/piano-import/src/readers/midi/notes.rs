@@ -118,7 +118,7 @@ pub fn play(file: &File, scale: TickScale, draft: &mut Draft) -> Result<BTreeMap
                 continue;
             }
             let length = end.map_or(Ok(BEAT), |end| scale.tick(end).map(|end| end - start))?.max(1);
-            tones.push(Tone { start, pitch, length, stair: None, force });
+            tones.push(Tone { start, pitch, length, staff_position: None, force });
             unreleased += u32::from(end.is_none());
         }
     }

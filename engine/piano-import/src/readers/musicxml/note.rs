@@ -43,9 +43,10 @@ impl Transposition {
         let alter: f64 = if pitch.text_of("alter").is_empty() { accidental(note) } else { pitch.number("alter")? };
         let number = written.natural() + i32::from(alter.round() as i8) + self.semitones;
         let pitch = Pitch::new(number)?;
-        let stair = StaffPosition(written.0 + self.staff_steps);
-        let stair = if (stair.natural() - number).abs() <= 2 { stair } else { pitch.white_key() };
-        Some((pitch, stair, alter.fract() != 0.0))
+        let staff_position = StaffPosition(written.0 + self.staff_steps);
+        let staff_position =
+            if (staff_position.natural() - number).abs() <= 2 { staff_position } else { pitch.white_key() };
+        Some((pitch, staff_position, alter.fract() != 0.0))
     }
 }
 

@@ -127,7 +127,7 @@ impl Part {
             draft.drums += 1;
             return;
         }
-        let Some(((pitch, stair, is_detuned), length)) = self.transposition.sound(note).zip(length) else {
+        let Some(((pitch, staff_position, is_detuned), length)) = self.transposition.sound(note).zip(length) else {
             bar.bad_notes += 1;
             return;
         };
@@ -137,7 +137,13 @@ impl Part {
         let start = ticks(self.onset);
         let length = ticks(self.onset + length).saturating_sub(start).max(1);
         bar.notes.push(WrittenNote {
-            tone: Tone { start, pitch, length, stair: Some(stair), force: force(note).unwrap_or(self.force) },
+            tone: Tone {
+                start,
+                pitch,
+                length,
+                staff_position: Some(staff_position),
+                force: force(note).unwrap_or(self.force),
+            },
             track: self.first_track + usize::from(note.number::<u8>("staff") > Some(1)),
             starts_tie: note::has_tie(note, "start"),
             stops_tie: note::has_tie(note, "stop"),

@@ -7,7 +7,7 @@ use tessera_core::record::{Body, PlayedLine};
 use crate::games::blocks::model::action::Action;
 use crate::games::blocks::model::held_actions::Source;
 use crate::games::blocks::model::ranking::Comparison;
-use crate::games::blocks::model::saved_games::Played;
+use crate::games::blocks::model::saved_games::SavedGame;
 
 /// This is what a new game needs from the browser. The id and the seed are random.
 pub struct NewGame {
@@ -60,10 +60,10 @@ pub enum Purpose {
 pub enum Event {
     Start(Mode, NewGame),
     Race(Rival, NewGame),
-    Open(Played, Purpose),
+    Open(SavedGame, Purpose),
     /// This answers [`Effect::LoadReplay`].
     ReplayLoaded {
-        record: Played,
+        record: SavedGame,
         replay: Option<Replay>,
         new: NewGame,
     },
@@ -80,7 +80,7 @@ pub enum Event {
     /// Another tab or device has continued or finished the paused game.
     Overtaken {
         paused: PausedGame,
-        successor: Played,
+        successor: SavedGame,
         replay: Replay,
         at: f64,
     },
@@ -129,7 +129,7 @@ pub enum PlayEvent {
 /// The effects on records all concern the game of the last [`Effect::OpenSaver`].
 pub enum Effect {
     /// A game has been opened, which continues this record if it has one.
-    OpenSaver(Option<Played>),
+    OpenSaver(Option<SavedGame>),
     Save {
         body: Body,
         mode: Mode,
@@ -146,7 +146,7 @@ pub enum Effect {
     },
     DiscardRecord,
     TrashRecord,
-    LoadReplay(Played),
+    LoadReplay(SavedGame),
     ShowPlayScreen,
     Sound(Cue),
     Notify(Notice),

@@ -16,7 +16,7 @@ pub use messages::*;
 use tessera_blocks::record::line_of;
 use tessera_blocks::{Game, Goal, Mode, Replay};
 
-use super::saved_games::Played;
+use super::saved_games::SavedGame;
 use crate::kit::model::Model;
 use crate::kit::model::phase::Phase;
 
@@ -38,7 +38,7 @@ pub struct Session {
     /// The pause screen offers to go back to this game. That is the only way back to a false start.
     last_restarted: Option<GameSnapshot>,
     /// The player is waiting for this record's replay to be read.
-    awaited: Option<(Played, Purpose)>,
+    awaited: Option<(SavedGame, Purpose)>,
 }
 
 impl Model for Session {
@@ -124,7 +124,7 @@ impl Session {
     fn open(
         &mut self,
         game: GameSnapshot,
-        record: Option<Played>,
+        record: Option<SavedGame>,
         at: f64,
         effects: &mut Vec<Effect>,
     ) -> Option<&mut LiveGame> {
@@ -153,7 +153,7 @@ impl Session {
     }
 
     /// An answer is dropped if the player has since asked for another game or left the screen.
-    fn open_loaded(&mut self, record: &Played, replay: Option<Replay>, new: NewGame, effects: &mut Vec<Effect>) {
+    fn open_loaded(&mut self, record: &SavedGame, replay: Option<Replay>, new: NewGame, effects: &mut Vec<Effect>) {
         let Some((record, purpose)) = self.awaited.take_if(|(awaited, _)| awaited == record) else { return };
         let Some(replay) = replay else {
             effects.push(Effect::Notify(Notice::ReplayMissing));
@@ -171,7 +171,7 @@ impl Session {
 
     fn open_record(
         &mut self,
-        record: Played,
+        record: SavedGame,
         replay: Replay,
         at: f64,
         effects: &mut Vec<Effect>,
@@ -181,7 +181,7 @@ impl Session {
     }
 
     /// Brings a paused game up to where another tab or device has taken it.
-    fn follow(&mut self, successor: Played, replay: Replay, at: f64, effects: &mut Vec<Effect>) {
+    fn follow(&mut self, successor: SavedGame, replay: Replay, at: f64, effects: &mut Vec<Effect>) {
         if successor.is_result() {
             self.close();
             effects.push(Effect::Notify(Notice::EndedElsewhere { record_name: successor.entry.key.name.clone() }));

@@ -85,7 +85,7 @@ impl Tab {
         }
     }
 
-    fn answer_load(&mut self, record: &Played, replay: Option<Replay>) {
+    fn answer_load(&mut self, record: &SavedGame, replay: Option<Replay>) {
         let new = self.new_game();
         self.send(Event::ReplayLoaded { record: record.clone(), replay, new });
     }
@@ -107,7 +107,7 @@ impl Tab {
     }
 
     /// Returns the game as another tab would find it among the records.
-    fn stored(&self) -> (Played, Replay) {
+    fn stored(&self) -> (SavedGame, Replay) {
         let GameSnapshot { id, replay, .. } = self.snapshot();
         let heading = record::heading(&record::encode(&id, &replay, &replay.play().unwrap())).unwrap();
         (examples::unfinished(heading), replay)

@@ -1,6 +1,6 @@
 //! The list of rooms, and the clocks that a new room can have.
 
-use tessera_gomoku::online::{Listing, TimeControl, clock_face};
+use tessera_gomoku::online::{RoomListing, TimeControl, format_clock};
 
 pub const CLOCK_CHOICES: [Option<TimeControl>; 4] = [
     None,
@@ -12,7 +12,7 @@ pub const CLOCK_CHOICES: [Option<TimeControl>; 4] = [
 /// Writes the minutes for the game and the seconds for each move, such as `3 + 2`.
 pub fn clock_text(TimeControl { base_s, increment_s }: TimeControl) -> String {
     let base =
-        if base_s.is_multiple_of(60) { (base_s / 60).to_string() } else { clock_face(1_000 * u64::from(base_s)) };
+        if base_s.is_multiple_of(60) { (base_s / 60).to_string() } else { format_clock(1_000 * u64::from(base_s)) };
     format!("{base} + {increment_s}")
 }
 
@@ -25,7 +25,7 @@ pub enum RoomActivity {
 }
 
 impl RoomActivity {
-    pub fn of(room: &Listing) -> Self {
+    pub fn of(room: &RoomListing) -> Self {
         match room.players.len() {
             _ if room.playing => Self::Playing,
             0 => Self::Empty,
@@ -50,7 +50,7 @@ mod tests {
         use RoomActivity::*;
         let activity = |(count, playing)| {
             let players = vec![guest("ann"); count];
-            RoomActivity::of(&Listing { id: "1".into(), setup: Default::default(), players, watchers: 3, playing })
+            RoomActivity::of(&RoomListing { id: "1".into(), setup: Default::default(), players, watchers: 3, playing })
         };
         let rooms = [(0, false), (1, false), (2, false), (2, true)];
         assert_eq!(rooms.map(activity), [Empty, AwaitingOpponent, BetweenGames, Playing]);

@@ -2,7 +2,7 @@
 
 use dioxus::prelude::*;
 use tessera_gomoku::Level;
-use tessera_gomoku::online::{Listing, Person, PersonKind, Request, Setup};
+use tessera_gomoku::online::{Person, PersonKind, Request, RoomListing, Setup};
 
 use super::connection::{CONNECTION, request};
 use super::seats::PersonName;
@@ -92,14 +92,14 @@ fn Searching(offered_engine: Option<Level>) -> Element {
 }
 
 #[component]
-fn RoomRow(room: ReadSignal<Listing>) -> Element {
+fn RoomRow(room: ReadSignal<RoomListing>) -> Element {
     let activity = match RoomActivity::of(&room.read()) {
         RoomActivity::Empty => msg::online_empty(),
         RoomActivity::AwaitingOpponent => msg::online_waiting(),
         RoomActivity::BetweenGames => msg::online_between(),
         RoomActivity::Playing => msg::online_playing(),
     };
-    let Listing { id, setup, players, watchers, .. } = room();
+    let RoomListing { id, setup, players, watchers, .. } = room();
     let player_count = players.len();
     let watch = move |()| request(Request::Watch { room: room().id });
     let sit_down = move |()| request(Request::Enter { room: room().id });

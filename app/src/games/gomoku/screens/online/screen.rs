@@ -53,7 +53,7 @@ pub fn GomokuOnline() -> Element {
 
 #[component]
 fn NoConnection() -> Element {
-    let hint = public::use_excuse(msg::online_offline_hint());
+    let hint = public::use_offline_reason(msg::online_offline_hint());
     rsx! { Disconnected { title: msg::online_offline(), hint, retry_label: msg::try_again() } }
 }
 

@@ -2,7 +2,7 @@
 
 use dioxus::prelude::*;
 use tessera_app::platform::{page, sleep};
-use tessera_gomoku::online::{Person, PersonKind, clock_face};
+use tessera_gomoku::online::{Person, PersonKind, format_clock};
 
 use super::words;
 use crate::games::gomoku::model::online::room::{Countdown, RoomState};
@@ -38,8 +38,8 @@ fn use_clock(room: ReadSignal<RoomState>) -> f64 {
 
 fn countdown_view(countdown: Countdown) -> Element {
     match countdown {
-        Countdown::Away { left_ms } => rsx! { time { class: "hurry", {msg::online_away(&clock_face(left_ms))} } },
-        Countdown::Clock { left_ms, is_low } => rsx! { time { class: if is_low { "hurry" }, {clock_face(left_ms)} } },
+        Countdown::Away { left_ms } => rsx! { time { class: "hurry", {msg::online_away(&format_clock(left_ms))} } },
+        Countdown::Clock { left_ms, is_low } => rsx! { time { class: if is_low { "hurry" }, {format_clock(left_ms)} } },
     }
 }
 

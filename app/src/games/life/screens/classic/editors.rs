@@ -10,9 +10,9 @@ use crate::games::life::model::position::Position;
 use crate::games::life::msg;
 use crate::games::life::routes::Route;
 use crate::kit::model::Model;
-use crate::kit::records::drafts::{self, Editor};
 use crate::kit::model::open_draft::Work;
 use crate::kit::model::save_form::SaveFormState;
+use crate::kit::records::drafts::{self, Editor};
 use crate::kit::session::scope::Scoped;
 use crate::kit::sound::{self, Sound};
 use crate::kit::ui::{go, set_if_changed, toast};
@@ -29,7 +29,7 @@ pub static FREE_MODE_EDITOR: Editor = Editor {
     id: FREE_MODE_EDITOR_ID,
     kind: KIND.id,
     address: || Route::FreeMode.into(),
-    label: &FREE_MODE_FORM,
+    form: &FREE_MODE_FORM,
     reopens_saved_work: false,
     work: || Some(BoardHandle::FreeMode.work()),
     show: show_draft,
@@ -41,7 +41,7 @@ pub static FREE_MODE_EDITOR: Editor = Editor {
 /// What is drawn on a replay has a draft too, which opens in Free Mode.
 pub static REPLAY_EDITOR: Editor = Editor {
     id: "life-replay",
-    label: &REPLAY_FORM,
+    form: &REPLAY_FORM,
     work: || Some(BoardHandle::Replay.work()),
     clear: || BoardHandle::Replay.send(Event::DrawingDiscarded),
     note_saved: |_| {},

@@ -203,7 +203,7 @@ impl LabHandle {
 
     fn download(self, format: Format, bytes: &Uint8Array) {
         let record_name =
-            if self == Self::EDITOR { editors::LAB_EDITOR.label.peek().name.clone() } else { String::new() };
+            if self == Self::EDITOR { editors::LAB_EDITOR.form.peek().name.clone() } else { String::new() };
         let media_type = if format == Format::Png { "image/png" } else { "application/octet-stream" };
         let mut download = Download::default();
         download.push_array(bytes);

@@ -10,9 +10,9 @@ use super::connection::LabHandle;
 use crate::games::life::model::lab::client::{Event, NextForm, StoredDraft};
 use crate::games::life::msg;
 use crate::games::life::routes::Route;
-use crate::kit::records::drafts::Editor;
 use crate::kit::model::open_draft::{Work, form_of};
 use crate::kit::model::save_form::SaveFormState;
+use crate::kit::records::drafts::Editor;
 use crate::kit::session::scope::Scoped;
 use crate::kit::ui::toast;
 
@@ -23,7 +23,7 @@ pub static LAB_EDITOR: Editor = Editor {
     id: "life-lab",
     kind: KIND.id,
     address: || Route::LifeLab.into(),
-    label: &LAB_FORM,
+    form: &LAB_FORM,
     reopens_saved_work: true,
     work: || work_of(LabHandle::EDITOR),
     show: |draft| LabHandle::EDITOR.send(Event::DraftChosen(with_form_state(draft))),
@@ -35,7 +35,7 @@ pub static LAB_EDITOR: Editor = Editor {
 /// What is drawn on a replay has a draft too, which opens in the Lab.
 pub static REPLAY_EDITOR: Editor = Editor {
     id: "life-lab-replay",
-    label: &REPLAY_FORM,
+    form: &REPLAY_FORM,
     work: || work_of(LabHandle::REPLAY),
     clear: || {},
     ..LAB_EDITOR

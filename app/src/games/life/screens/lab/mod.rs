@@ -23,8 +23,8 @@ use super::links::RecordsLink;
 use crate::games::life::model::lab::client::Event;
 use crate::games::life::msg;
 use crate::games::life::routes::Route;
-use crate::kit::records::save::SaveForm;
 use crate::kit::model::save_form::SaveFormState;
+use crate::kit::records::save::SaveForm;
 use crate::kit::ui::{Glyph, IconLink, go, use_title};
 use connection::LabHandle;
 use layout::LabLayout;
@@ -61,7 +61,7 @@ pub fn LifeLab() -> Element {
     let has_worker_reported = use_memo(move || !lab.view().read().controls.rule.is_empty());
     use_effect(move || {
         if has_worker_reported() {
-            lab.command(Command::FormState(to_json(&*LAB_EDITOR.label.read())));
+            lab.command(Command::FormState(to_json(&*LAB_EDITOR.form.read())));
         }
     });
     use_drop(move || lab.send(Event::EditorLeft));

@@ -15,8 +15,8 @@ use crate::games::piano::screens::options::OptionsDialog;
 use crate::games::piano::screens::records::song_draft::{self, DOCUMENT};
 use crate::games::piano::screens::stage::PlaybackController;
 use crate::kit::model::phase::Phase;
-use crate::kit::records::publishing::Credits;
 use crate::kit::model::save_form::SaveFormState;
+use crate::kit::records::publishing::Credits;
 use crate::kit::ui::{Dialog, FileButton, Glyph, Icon};
 
 #[derive(Clone, Copy)]

@@ -12,7 +12,7 @@ use crate::games::piano::screens::audio::decoding::{self, DecodeError};
 use crate::games::piano::screens::controls::RecordingLocation;
 use crate::games::piano::screens::records::song_draft::DOCUMENT;
 use crate::kit::records::recordings;
-use crate::kit::ui::{Dialog, Entered, FileButton, Glyph, Icon, Problem, use_task};
+use crate::kit::ui::{CommittedField, Dialog, FileButton, Glyph, Icon, Problem, use_task};
 
 /// A file is decoded once to check that it can be. The lowest rate that every browser has is enough for that.
 const CHECK_RATE: u32 = 8000;
@@ -59,7 +59,7 @@ pub fn RecordingDialog(is_playing: bool, onlisten: EventHandler<()>, onclose: Ev
             Problem { text: task.error().or(is_mistyped().then(|| msg::piano_offset_mistyped().into())) }
             if let Some(backing) = backing.clone() {
                 RecordingLocation { backing: backing.clone() }
-                Entered {
+                CommittedField {
                     label: msg::piano_offset(),
                     inputmode: "text",
                     value: "{f64::from(backing.offset_ms) / 1000.0}",

@@ -81,7 +81,7 @@ impl RollPainter {
             begun.iter().copied().filter(|note| f64::from(note.end()) > viewport.left_tick && !is_dragged(note));
         for note in resting.chain(self.dragged.map(|dragged| dragged.current)) {
             let (left, right) = (viewport.x(note.start).max(-20.0), viewport.x(note.end()).min(width + 20.0));
-            let (y, numeral) = (viewport.y(note.pitch.number()), score.key.numeral(note.stair, note.pitch));
+            let (y, numeral) = (viewport.y(note.pitch.number()), score.key.numeral(note.staff_position, note.pitch));
             pen.alpha(1.0).fill_with(self.palette.hands[note.hand as usize]);
             pen.rounded_rect((left + 1.0, y + 1.0), (right - left - 2.0, row_height - 2.0), [4.0; 2]);
             pen.fill_with(self.palette.key_text).text(&numeral, (left + 11.0, y + row_height / 2.0 + 0.5));

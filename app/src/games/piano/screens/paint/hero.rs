@@ -49,7 +49,7 @@ fn running(phase: f64) -> Pose {
 fn pose(Stance { action, progress, .. }: Stance, now: f64) -> Pose {
     let (run, swell) = (running(now / STRIDE_MS * TAU), (progress * PI).sin());
     match action {
-        Action::ImportSession => Pose { hip_height: 3.25 + 0.06 * (now / 300.0).sin(), ..STANDING },
+        Action::Stand => Pose { hip_height: 3.25 + 0.06 * (now / 300.0).sin(), ..STANDING },
         Action::Run => run,
         Action::Jump => Pose {
             hip_height: 3.3,
@@ -112,7 +112,7 @@ fn face(pen: Pen, action: Action, complexion: Colour) {
 /// Paints the hero, from the skin's images if it has any. An action without an image borrows that for running, or else
 /// that for standing.
 fn figure(frame: &Frame, pen: Pen) {
-    let candidates = [frame.stance.action, Action::Run, Action::ImportSession];
+    let candidates = [frame.stance.action, Action::Run, Action::Stand];
     match candidates.into_iter().find_map(|action| Some((action, frame.image(Sprite::Hero(action))?))) {
         Some((shown, image)) => figure_from_image(frame, pen, shown, image),
         None => built_in_figure(frame, pen),
@@ -124,9 +124,9 @@ fn figure_from_image(frame: &Frame, pen: Pen, shown: Action, image: &web_sys::Im
     let Stance { action, progress, .. } = frame.stance;
     let count = (image.width() / image.height()).max(1);
     let share = match shown {
-        Action::Run if action == Action::ImportSession => 0.0,
+        Action::Run if action == Action::Stand => 0.0,
         Action::Run => (frame.now / STRIDE_MS).rem_euclid(1.0),
-        Action::ImportSession => (frame.now / 1000.0).rem_euclid(1.0),
+        Action::Stand => (frame.now / 1000.0).rem_euclid(1.0),
         _ => progress,
     };
     // A borrowed image is turned, so that a slide or a fall still shows.
@@ -147,7 +147,7 @@ fn built_in_figure(frame: &Frame, pen: Pen) {
     let hip = (0.0, -hip_height);
     let flutter = 0.5 * (now / 70.0).sin();
     let [shoulder, neck, head] = [2.7, 3.3, 5.0].map(|length| along(hip, PI - lean, length));
-    let trail = if matches!(stance.action, Action::ImportSession | Action::Fall | Action::Cheer) {
+    let trail = if matches!(stance.action, Action::Stand | Action::Fall | Action::Cheer) {
         (-1.6, 2.2)
     } else {
         (-4.0, flutter)

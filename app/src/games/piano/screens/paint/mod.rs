@@ -37,7 +37,7 @@ const LEAST_VISIBLE_MS: f64 = 2000.0;
 fn shown_stance(performance: &Performance, judge: &Judge, now: f64) -> Stance {
     let mut stance = stance(&performance.level, judge, now);
     if stance.action == Action::Run && (performance.is_waiting() || !performance.is_running()) {
-        stance.action = Action::ImportSession;
+        stance.action = Action::Stand;
     }
     stance
 }

@@ -48,7 +48,7 @@ pub fn SongCard(session: Session) -> Element {
                 SongDetails { song: song.clone(), hands }
             }
             if !song.is_lesson() {
-                HandChoices { offered: song.score.ways(), chosen: hands, onchoose: choose_hands }
+                HandChoices { offered: song.score.hand_choices(), chosen: hands, onchoose: choose_hands }
             }
             button { class: "button primary", onmounted: focus, onclick: move |_| session.send(Event::Play),
                 Icon { glyph: Glyph::PLAY }

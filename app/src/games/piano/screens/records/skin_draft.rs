@@ -11,9 +11,9 @@ use super::document::{self, OpenDocument};
 use crate::games::piano::model::document::{Document, Event, Snapshot};
 use crate::games::piano::model::skin::is_customised;
 use crate::games::piano::routes::Route;
-use crate::kit::records::drafts::Editor;
 use crate::kit::model::open_draft::Work;
 use crate::kit::model::save_form::SaveFormState;
+use crate::kit::records::drafts::Editor;
 use crate::kit::session::scope::{Scope, Scoped};
 
 pub static DOCUMENT: OpenDocument<Skin> = OpenDocument::new(
@@ -27,7 +27,7 @@ pub static EDITOR: Editor = Editor {
     id: "piano-skin",
     kind: SKIN.id,
     address: || Route::PianoSkinEditor.into(),
-    label: &SAVE_FORM,
+    form: &SAVE_FORM,
     reopens_saved_work: true,
     work: || Some(Work { body: body(), is_edited: is_customised(&DOCUMENT.peek().content), view: String::new() }),
     show: |draft| {

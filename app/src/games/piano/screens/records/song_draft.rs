@@ -6,7 +6,7 @@ use dioxus::prelude::*;
 use futures_util::FutureExt;
 use tessera_app::platform::files;
 use tessera_core::record::MAX_NAME_CHARS;
-use tessera_core::text::inert;
+use tessera_core::text::safe_line;
 use tessera_piano::notation::{self, Cause, MAX_FILE_BYTES};
 use tessera_piano::record::{Links, SONG, Song};
 
@@ -17,10 +17,10 @@ use crate::games::piano::model::editor::{BLANK_TEXT, is_written};
 use crate::games::piano::msg;
 use crate::games::piano::routes::Route;
 use crate::games::piano::screens::wording;
-use crate::kit::records::drafts::Editor;
 use crate::kit::model::open_draft::Work;
-use crate::kit::records::publishing;
 use crate::kit::model::save_form::SaveFormState;
+use crate::kit::records::drafts::Editor;
+use crate::kit::records::publishing;
 use crate::kit::session::scope::{Scope, Scoped};
 
 pub static DOCUMENT: OpenDocument<Rc<str>> = OpenDocument::new(
@@ -34,7 +34,7 @@ pub static EDITOR: Editor = Editor {
     id: "piano",
     kind: SONG.id,
     address: || Route::PianoEditor.into(),
-    label: &SAVE_FORM,
+    form: &SAVE_FORM,
     reopens_saved_work: true,
     work: || Some(Work { body: song().encode(), is_edited: is_written(&DOCUMENT.peek().content), view: String::new() }),
     show: |draft| {
@@ -64,7 +64,7 @@ pub fn open(Song { text, links }: Song, form: SaveFormState) {
 /// Opens a song that is not saved yet, under a name that no record has.
 pub async fn open_unsaved(song: Song, wanted_name: &str) {
     EDITOR.restored().await;
-    let wanted_name: String = inert(wanted_name).chars().take(MAX_NAME_CHARS).collect();
+    let wanted_name: String = safe_line(wanted_name).chars().take(MAX_NAME_CHARS).collect();
     let name = publishing::free_key(SONG.id, &wanted_name, None).await.map(|key| key.name).unwrap_or_default();
     open(song, SaveFormState { name, loaded: None });
 }

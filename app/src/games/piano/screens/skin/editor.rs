@@ -21,10 +21,10 @@ use crate::games::piano::screens::paint::{DecodedSkin, Pen, default_colour};
 use crate::games::piano::screens::preferences::{SKIN_CHOICE, chosen_skin_id};
 use crate::games::piano::screens::records::skin_draft::{self, DOCUMENT, EDITOR, SAVE_FORM};
 use crate::kit::model::address::Segment;
+use crate::kit::model::save_form::SaveFormState;
 use crate::kit::records::lookup;
 use crate::kit::records::publishing::Credits;
 use crate::kit::records::save::SaveForm;
-use crate::kit::model::save_form::SaveFormState;
 use crate::kit::session::scope::Scope;
 use crate::kit::ui::{Choices, FileButton, Glyph, Icon, IconButton, IconLink, Loading, dropped, toast, use_title};
 

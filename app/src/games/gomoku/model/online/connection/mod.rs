@@ -6,9 +6,9 @@ use std::sync::Arc;
 use tessera_core::sync::client::{Login, LoginStatus};
 use tessera_gomoku::Level;
 use tessera_gomoku::online::{
-    Cause, Event as ServerEvent, Hello, Listing, Person, PersonKind, Problem, Request, RoomView,
+    Cause, Event as ServerEvent, Hello, Person, PersonKind, Problem, Request, RoomListing, RoomView,
 };
-use tessera_gomoku::record::Sheet;
+use tessera_gomoku::record::StoredGame;
 
 use super::chat::Chat;
 use super::notes::{Notes, Presence};
@@ -59,7 +59,7 @@ pub struct Session {
     pub status: Status,
     pub you: Option<Person>,
     pub place: Place,
-    pub rooms: Arc<Vec<Listing>>,
+    pub rooms: Arc<Vec<RoomListing>>,
     pub unlisted_room_count: usize,
     pub chat: Chat,
     /// This is the change from the game that has just ended.
@@ -130,9 +130,9 @@ pub enum Effect {
     SaveGame {
         name: String,
         title: String,
-        sheet: Box<Sheet>,
+        sheet: Box<StoredGame>,
     },
-    Analyse(Box<Sheet>),
+    Analyse(Box<StoredGame>),
     /// Has the sync driver find out whether the login is still good.
     CheckLogin,
     Notify(Notice),

@@ -17,7 +17,7 @@ struct Tab {
     hello: Option<Hello>,
     sent: Vec<Request>,
     notices: Vec<Notice>,
-    saved_games: Vec<(String, Sheet)>,
+    saved_games: Vec<(String, StoredGame)>,
     analysis_count: usize,
     is_live_game_announced: bool,
     was_login_checked: bool,
