@@ -58,7 +58,7 @@ pub fn with_form_state(draft: Draft) -> StoredDraft {
 pub fn begin_another_draft(lab: LabHandle, form: SaveFormState) {
     editor_of(lab).begin_another();
     lab.send(Event::DraftSetAside);
-    *editor_of(lab).label.write() = form;
+    *editor_of(lab).form.write() = form;
 }
 
 /// Begins another draft, and tells the player where the last pattern has gone if it was unsaved.
