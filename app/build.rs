@@ -42,9 +42,8 @@ fn function(name: &str, texts: &[&str]) -> String {
         if name == "n" { r#"("n", &crate::kit::text::number(n))"#.into() } else { format!("({name:?}, {name})") }
     });
     let is_one = if arguments.contains(&"n") { "n == 1" } else { "false" };
-    format!(
-        "pub fn {name}({parameters}) -> String {{ crate::kit::text::fill(crate::kit::text::choose(&{texts:?}), {is_one}, &[{values}]) }}\n"
-    )
+    let forms = format!("crate::kit::text::choose(&{texts:?})");
+    format!("pub fn {name}({parameters}) -> String {{ crate::kit::text::fill({forms}, {is_one}, &[{values}]) }}\n")
 }
 
 /// The code for the catalogues in one folder.

@@ -14,10 +14,10 @@ try {
 // This has the browser start IndexedDB while the wasm loads. If storage is refused, the app finds out and says so.
 (async () => indexedDB.databases())().catch(() => undefined);
 
-// Any screen but the home screen needs the rest of the page, so both parts come side by side.
-const rest = /** @type {string} */ ('{{lazy.wasm}}');
-if (rest && location.pathname !== '/') {
-  document.head.append(Object.assign(document.createElement('link'), { rel: 'preload', as: 'fetch', crossOrigin: '', href: rest }));
+// Any screen but the home screen needs the lazy chunk of the page, so both chunks come side by side.
+const lazyChunk = /** @type {string} */ ('{{lazy.wasm}}');
+if (lazyChunk && location.pathname !== '/') {
+  document.head.append(Object.assign(document.createElement('link'), { rel: 'preload', as: 'fetch', crossOrigin: '', href: lazyChunk }));
 }
 
 // The browser may offer installing before the wasm is there to hear it.

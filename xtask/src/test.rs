@@ -50,7 +50,7 @@ fn rust_tests(site: &Path) -> anyhow::Result<()> {
     run(cargo(RUST_TESTS).args(["--", "--include-ignored", "--skip", "public_set"]).env("TESSERA_EMBED", site))
 }
 
-/// For a job that can mostly use only one core.
+/// Runs two jobs at once, because `narrow` can mostly use only one core.
 fn side_by_side(
     narrow: impl FnOnce() -> anyhow::Result<()> + Send,
     other: impl FnOnce() -> anyhow::Result<()>,

@@ -9,19 +9,19 @@ use wasm_bindgen_cli_support::Bindgen;
 use super::Profile;
 use super::site::{Site, hash};
 use super::snippets;
-use super::split::{self, LINK, REST, SCRIPT};
+use super::split::{self, LAZY_CHUNK, LINK, SCRIPT};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Loader {
     Page,
-    /// A plain script, since workers cannot import modules in every browser.
+    /// The glue is a plain script, since workers cannot import modules in every browser.
     Worker,
 }
 
 pub struct Bindings {
     wasm: Vec<u8>,
     script: String,
-    /// What the script finds beside itself: the modules that it still imports, and the rest of a split page.
+    /// What the script finds beside itself: the modules that it still imports, and the lazy chunk of a split page.
     companions: Vec<(String, Vec<u8>)>,
 }
 
@@ -31,7 +31,7 @@ pub struct Bundle {
     pub script: String,
     /// The script and all that it imports.
     pub modules: Vec<String>,
-    pub rest: Option<String>,
+    pub lazy_chunk: Option<String>,
 }
 
 impl Bindings {
@@ -45,8 +45,8 @@ impl Bindings {
         if (loader, profile) == (Loader::Page, Profile::Release) {
             let parts = split::split(&wasm)?;
             wasm = parts.first;
-            companions.extend([(REST.into(), parts.rest), (LINK.into(), parts.link)]);
-            // The rest imports these.
+            companions.extend([(LAZY_CHUNK.into(), parts.lazy_chunk), (LINK.into(), parts.link)]);
+            // The lazy chunk imports these.
             bindgen.keep_lld_exports(true);
         }
         bindgen.input_bytes(&path.file_stem().unwrap_or_default().to_string_lossy(), wasm);
@@ -58,11 +58,17 @@ impl Bindings {
         let mut snippet = |path: &str, code: &str| {
             let path = format!("snippets/{path}");
             snippets::inline(&mut script, &path, code);
-            script.contains(&path).then(|| companions.push((path, code.into())));
+            if script.contains(&path) {
+                companions.push((path, code.into()));
+            }
         };
-        output.local_modules().iter().for_each(|(path, code)| snippet(path, code));
+        for (path, code) in output.local_modules() {
+            snippet(path, code);
+        }
         for (folder, inline) in output.snippets() {
-            inline.iter().enumerate().for_each(|(index, code)| snippet(&format!("{folder}/inline{index}.js"), code));
+            for (index, code) in inline.iter().enumerate() {
+                snippet(&format!("{folder}/inline{index}.js"), code);
+            }
         }
         companions.sort();
         Ok(Self { script, wasm: output.wasm_mut().emit_wasm(), companions })
@@ -74,17 +80,17 @@ impl Bindings {
         let folder =
             format!("/assets/{name}-{}", hash(&contents.chain([self.script.as_bytes()]).collect::<Vec<_>>().concat()));
         let script = format!("{folder}/{SCRIPT}");
-        let (mut modules, mut rest) = (vec![script.clone()], None);
+        let (mut modules, mut lazy_chunk) = (vec![script.clone()], None);
         for (path, bytes) in self.companions {
             let address = format!("{folder}/{path}");
             site.add(&address, bytes);
-            if path == REST {
-                rest = Some(address);
+            if path == LAZY_CHUNK {
+                lazy_chunk = Some(address);
             } else {
                 modules.push(address);
             }
         }
         site.add(&script, self.script.into_bytes());
-        Bundle { wasm: site.add_hashed(name, "wasm", self.wasm), script, modules, rest }
+        Bundle { wasm: site.add_hashed(name, "wasm", self.wasm), script, modules, lazy_chunk }
     }
 }

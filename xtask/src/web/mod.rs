@@ -88,8 +88,8 @@ fn add_app(site: &mut Site, declared: &Declarations, profile: Profile) -> anyhow
     for folder in ["public/styles"].into_iter().chain(declared.style_folders.iter().map(String::as_str)) {
         styles.extend(files_in(folder)?.into_iter().flat_map(|(_, bytes)| bytes));
     }
-    let rest = page.rest.as_deref().unwrap_or_default();
-    let boot = [("page.js", &*page.script), ("page.wasm", &page.wasm), ("lazy.wasm", rest)];
+    let lazy_chunk = page.lazy_chunk.as_deref().unwrap_or_default();
+    let boot = [("page.js", &*page.script), ("page.wasm", &page.wasm), ("lazy.wasm", lazy_chunk)];
     let recovery = [("background.js", &*background.script), ("background.wasm", &background.wasm)];
     let preloads = page.modules.iter().map(|path| format!("<link rel=\"modulepreload\" href=\"{path}\">"));
     let index = fill(

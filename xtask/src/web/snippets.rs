@@ -1,6 +1,6 @@
 //! Moves the JavaScript that crates bring along into the glue, since each file is a trip through the service worker.
 
-/// A module as statements. `None` if it imports or exports in a way that is not known here.
+/// Turns a module into plain statements, unless it imports or exports in a way that is not known here.
 fn statements(module: &str) -> Option<String> {
     let exports = [("export{", "void{"), ("export class ", "class "), ("export function ", "function ")];
     let code = exports.iter().fold(module.to_owned(), |code, (export, plain)| code.replace(export, plain));

@@ -9,13 +9,13 @@ use wasm_split_cli_support::{Options, transform};
 /// The names under which the parts look for each other.
 pub const SCRIPT: &str = "main.js";
 pub const LINK: &str = "link.js";
-pub const REST: &str = "split_lazy.wasm";
+pub const LAZY_CHUNK: &str = "split_lazy.wasm";
 
 pub struct Parts {
-    /// Still without bindings.
+    /// The first chunk, which has no bindings yet.
     pub first: Vec<u8>,
-    pub rest: Vec<u8>,
-    /// The script that loads the rest.
+    pub lazy_chunk: Vec<u8>,
+    /// The script that loads the lazy chunk.
     pub link: Vec<u8>,
 }
 
@@ -26,12 +26,16 @@ pub fn split(wasm: &[u8]) -> anyhow::Result<Parts> {
     (options.output_dir, options.main_out_path) = (folder.path(), &first);
     (options.link_name, options.main_module) = (&link, &script);
     let others = transform(options).map_err(|error| anyhow!("cannot split the page: {error:#}"))?.split_modules;
-    let rest = folder.path().join(REST);
-    ensure!(others == [rest.clone()], "the page was to be cut in two, but the other parts are {others:?}");
-    Ok(Parts { first: fs::read(&first)?, rest: compacted(&rest)?, link: fs::read(folder.path().join(LINK))? })
+    let lazy_chunk = folder.path().join(LAZY_CHUNK);
+    ensure!(others == [lazy_chunk.clone()], "the page was to be cut in two, but the other parts are {others:?}");
+    Ok(Parts {
+        first: fs::read(&first)?,
+        lazy_chunk: compacted(&lazy_chunk)?,
+        link: fs::read(folder.path().join(LINK))?,
+    })
 }
 
-/// Without the functions' names, and without the padding that the linker leaves for relocations.
+/// The wasm without the functions' names, and without the padding that the linker leaves for relocations.
 fn compacted(wasm: &Path) -> anyhow::Result<Vec<u8>> {
     let mut config = walrus::ModuleConfig::new();
     Ok(config.generate_name_section(false).generate_producers_section(false).parse_file(wasm)?.emit_wasm())

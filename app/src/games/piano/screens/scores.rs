@@ -56,7 +56,11 @@ fn Scores(song: ReadSignal<LoadedSong>) -> Element {
                     {msg::play()}
                 }
             }
-            HandChoices { offered: song.read().score.hand_choices(), chosen: hands(), onchoose: move |it| hands.set(it) }
+            HandChoices {
+                offered: song.read().score.hand_choices(),
+                chosen: hands(),
+                onchoose: move |chosen| hands.set(chosen),
+            }
             h2 { {msg::leaderboard()} }
             Ranking { kind: RESULT.id, family: board.clone(), board, figure: wording::percent::<u64>, actions }
             if !song.read().is_public { p { class: "muted small", {msg::piano_board_private()} } }
