@@ -54,7 +54,7 @@ impl PartialEq for Editor {
 struct OpenEditor {
     draft: OpenDraft,
     is_store_scheduled: bool,
-    has_store_failed: bool,
+    has_told_of_failure: bool,
 }
 
 /// An editor is listed here once it has been restored.
@@ -76,7 +76,7 @@ impl Editor {
     }
 
     fn set_open(&self, draft: OpenDraft) {
-        let open = OpenEditor { draft, is_store_scheduled: false, has_store_failed: false };
+        let open = OpenEditor { draft, is_store_scheduled: false, has_told_of_failure: false };
         Scope::Records.cell::<OpenEditors>().borrow_mut().0.insert(self.id, open);
     }
 
@@ -152,13 +152,17 @@ impl Editor {
         let entry = JournalEntry::write(&SPACE.peek().id, &draft.summary.id, &Unstored::Draft(draft.clone()));
         let records = state::records();
         Scope::Records.spawn(async move {
-            let result = records.save_draft(&draft).await;
-            let had_failed = self.with_open(|open| std::mem::replace(&mut open.has_store_failed, result.is_err()));
-            match result {
-                Ok(()) => entry.remove(),
-                // The player is told once, and not again at every key.
-                Err(ClientError::Storage(error)) if had_failed != Some(true) && draft.summary.is_unsaved => {
-                    offer_export(&error, draft);
+            match records.save_draft(&draft).await {
+                Ok(()) => {
+                    entry.remove();
+                    self.with_open(|open| open.has_told_of_failure = false);
+                }
+                // The notice of a failed save has the same cause, and its Export must stay within reach.
+                Err(ClientError::Storage(error)) if draft.summary.is_unsaved && !toast::is_failure_shown() => {
+                    // The player is told once, and not again at every key.
+                    if self.with_open(|open| std::mem::replace(&mut open.has_told_of_failure, true)) != Some(true) {
+                        offer_export(&error, draft);
+                    }
                 }
                 Err(_) => {}
             }

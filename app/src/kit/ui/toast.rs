@@ -54,6 +54,10 @@ pub fn failure(text: impl Into<String>) -> Toast {
     Toast { is_failure: true, ..notice(text) }
 }
 
+pub fn is_failure_shown() -> bool {
+    TOASTS.peek().iter().any(|toast| toast.is_failure)
+}
+
 pub fn clear() {
     TOASTS.write().clear();
 }

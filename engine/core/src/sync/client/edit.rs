@@ -198,11 +198,7 @@ impl<D: Disk> Replica<D> {
             transaction.keep_version(EarlierVersion::new(key, content, None, now, slot.content().is_none())).await?;
         }
         *transaction.slot_mut(key).await? = slot;
-        let mut released: Vec<Key> = edit.releases.into_iter().map(|release| release.key(key)).collect();
-        while let Some(key) = released.pop() {
-            let held = transaction.slot_mut(&key).await?.waiting.take_if(|delete| delete.held);
-            released.extend(held.into_iter().flat_map(|delete| delete.releases).map(|release| release.key(&key)));
-        }
+        transaction.cancel_held_deletes(key, edit.releases).await?;
         self.commit_undoable(transaction).await
     }
 }

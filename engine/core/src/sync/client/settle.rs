@@ -1,7 +1,7 @@
 //! What the outcome of a change does to its record, and to the changes queued behind it.
 
 use super::import::Placed;
-use super::slot::{Edit, Slot};
+use super::slot::{Edit, HeldDelete, Slot};
 use super::space_transaction::SpaceTransaction;
 use super::{StorageError, Transaction};
 use crate::record::{Content, Key, Visibility};
@@ -80,7 +80,11 @@ impl<T: Transaction> SpaceTransaction<T> {
             return Ok(());
         }
         let Some(sent) = slot.sent.take() else { return Ok(()) };
-        let is_stored = sent.edit.content.is_some() && matches!(settlement, Settlement::Stored { .. });
+        let is_upsert = sent.edit.content.is_some();
+        // The record has not arrived under its new name, so it must keep the old one.
+        if is_upsert && matches!(settlement, Settlement::Overruled) {
+            return self.cancel_held_deletes(key, sent.edit.releases).await;
+        }
         if let Settlement::Stored { rev, outcome } = settlement {
             self.note_stored_version(key, Version::new(rev, sent.edit.content), outcome, true).await?;
         }
@@ -88,8 +92,18 @@ impl<T: Transaction> SpaceTransaction<T> {
             if let Some(delete) = &mut self.slot_mut(&release.key(key)).await?.waiting {
                 delete.held = false;
                 delete.intent.ends_rename =
-                    is_stored && delete.content.is_none() && delete.intent.moved_to.as_ref() == Some(&key.name);
+                    is_upsert && delete.content.is_none() && delete.intent.moved_to.as_ref() == Some(&key.name);
             }
+        }
+        Ok(())
+    }
+
+    /// Drops the deletes that were waiting for an edit of `key`, and those that were waiting for them in turn.
+    pub(super) async fn cancel_held_deletes(&mut self, key: &Key, held: Vec<HeldDelete>) -> Result<(), StorageError> {
+        let mut keys: Vec<Key> = held.into_iter().map(|delete| delete.key(key)).collect();
+        while let Some(key) = keys.pop() {
+            let cancelled = self.slot_mut(&key).await?.waiting.take_if(|delete| delete.held);
+            keys.extend(cancelled.into_iter().flat_map(|delete| delete.releases).map(|next| next.key(&key)));
         }
         Ok(())
     }

@@ -147,3 +147,13 @@ fn a_record_that_is_renamed_back_and_then_deleted_stays_deleted() {
     phone.delete("a");
     assert_eq!(sync_both(&mut server, [&phone, &laptop]), "");
 }
+
+#[test]
+fn a_record_that_one_device_renames_there_and_back_survives_the_same_rename_by_another() {
+    let (mut server, phone, laptop) = two_synced_devices();
+    laptop.rename("a", "b");
+    laptop.sync_losing_the_answer(&mut server);
+    laptop.rename("b", "a");
+    phone.rename("a", "b");
+    assert_eq!(sync_both(&mut server, [&phone, &laptop]), "b=1");
+}
