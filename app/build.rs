@@ -1,5 +1,5 @@
 //! Turns the message catalogues into one function for each message. The shared catalogues are in `text/`, and each
-//! game has its own in `src/games/GAME/text/`.
+//! game has its own in `src/games/GAME/text/`. A subfolder holds the catalogues of one topic.
 //!
 //! A line is `name = text`. `{word}` is an argument; `{n}` is a count, and `one | other` gives the
 //! forms for a count of one and for the rest. The build fails if the catalogues differ in their
@@ -8,13 +8,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, io};
 
 /// In the order of `text::Language`.
 const CATALOGUES: [&str; 2] = ["en.txt", "zh-Hans.txt"];
 
 fn read(path: &str) -> Result<BTreeMap<String, String>, Box<dyn Error>> {
-    println!("cargo::rerun-if-changed={path}");
     let mut messages = BTreeMap::new();
     for line in fs::read_to_string(path)?.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (name, text) = line.split_once(" = ").ok_or(format!("{path}: \"{line}\" is not \"name = text\""))?;
@@ -46,7 +45,7 @@ fn function(name: &str, texts: &[&str]) -> String {
     format!("pub fn {name}({parameters}) -> String {{ crate::kit::text::fill({forms}, {is_one}, &[{values}]) }}\n")
 }
 
-/// The code for the catalogues in one folder.
+/// The code for the catalogues in a folder and in its subfolders.
 fn messages(folder: &Path) -> Result<String, Box<dyn Error>> {
     let paths = CATALOGUES.map(|name| folder.join(name).display().to_string());
     let catalogues = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
@@ -64,6 +63,11 @@ fn messages(folder: &Path) -> Result<String, Box<dyn Error>> {
         if !name.starts_with("outside_") {
             code += &function(name, &texts);
         }
+    }
+    println!("cargo::rerun-if-changed={}", folder.display());
+    let entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<BTreeSet<_>>>()?;
+    for topic in entries.iter().filter(|path| path.is_dir()) {
+        code += &messages(topic)?;
     }
     Ok(code)
 }
