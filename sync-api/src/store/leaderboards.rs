@@ -1,20 +1,23 @@
-//! Keeps the leaderboards. An account has a row for each of its ranked results, best first. If the account has opted
-//! in, the directory has a copy of its best row on each board, so reading a board is one short scan.
+//! Keeps the leaderboards. An account has a row for each of its ranked results, best first, with the public ones apart
+//! from the private ones. If the account has opted in, the directory has a copy of its best public row on each board,
+//! so reading a board is one short scan.
 
 use redb::ReadableTable;
 use tessera_engine::KINDS;
 use tessera_engine::json::to_json;
+use tessera_engine::record::Key;
 use tessera_engine::record::rank::{self, Entry, Leaderboard};
-use tessera_engine::record::{Content, Key};
+
+use super::record_change::{FollowUp, RecordChange};
 
 use super::tables::{Bytes, RowKind, Tables, account_row, decode, prefix_end};
 use super::{AccountId, ReadTables, StoreError, WriteTables};
 
 /// In a key, the board is followed by three numbers: the result's order, its creation time, and the log position at
 /// which its record was created.
-const PLACE_BYTES: usize = 24;
+pub(super) const PLACE_BYTES: usize = 24;
 
-fn board_key(kind: &str, board: &str) -> Vec<u8> {
+pub(super) fn board_key(kind: &str, board: &str) -> Vec<u8> {
     [kind.as_bytes(), &[0], board.as_bytes(), &[0]].concat()
 }
 
@@ -43,24 +46,50 @@ impl WriteTables<'_> {
         Ok(found.map(|(key, value)| (key.value()[first.len() - start.len()..].to_vec(), value.value().to_vec())))
     }
 
+    /// Returns the place of the account's best public result on a board, if others can see that result.
+    pub(super) fn best_shown_place(
+        &self,
+        account: AccountId,
+        kind: &str,
+        board: &[u8],
+    ) -> Result<Option<Vec<u8>>, StoreError> {
+        let Some((best, entry)) = self.first_ranked(account, board, board)? else { return Ok(None) };
+        let key = Key { kind: kind.into(), name: decode::<Entry>(&entry)?.name };
+        Ok((!self.reveals_withdrawn_work(account, &key)?).then(|| best[board.len()..].to_vec()))
+    }
+
     /// Updates the leaderboards when a record changes from one version to the next.
     pub(super) fn update_leaderboards(
         &mut self,
-        account: AccountId,
-        key: &Key,
-        born: u64,
-        [old, new]: [Option<&Content>; 2],
+        change: &RecordChange,
+        follow_up: &mut FollowUp,
     ) -> Result<(), StoreError> {
+        let &RecordChange { account, key, born, .. } = change;
+        let (old, new) = (change.old_content(), change.new.content.as_ref());
         for (content, is_new) in [(old, false), (new, true)] {
             let Some(content) = content else { continue };
             let Some(position) = KINDS.board_position(&key.kind, content) else { continue };
             let board = board_key(&key.kind, &position.board);
+            let place = [position.order, content.created, born].map(u64::to_be_bytes);
+            follow_up.boards.insert((key.kind.clone(), position.board));
+            if !content.is_public() {
+                let row = account_row(account, RowKind::PrivateRank, &[&board, place.as_flattened()]);
+                if is_new {
+                    self.put(&row, &key.name)?;
+                } else {
+                    self.accounts.remove(&row[..])?;
+                }
+                if is_new && change.old_publication().is_some() {
+                    self.withhold(account, key, change.position)?;
+                }
+                continue;
+            }
             if let Some((best, _)) = self.first_ranked(account, &board, &board)? {
                 self.directory.remove(&directory_key(&best, account)[..])?;
             }
-            let place = [position.order, content.created, born].map(u64::to_be_bytes);
             let own = account_row(account, RowKind::Rank, &[&board, place.as_flattened()]);
-            if is_new {
+            if is_new && self.claim_play(account, key, content)? {
+                self.stop_withholding(account, key)?;
                 let entry = Entry {
                     owner: String::new(),
                     name: key.name.clone(),
@@ -103,8 +132,11 @@ impl ReadTables<'_> {
         for ranked in self.directory.range(&prefix[..]..&prefix_end(&prefix)[..])? {
             let (key, entry) = ranked?;
             let id = AccountId::from_bytes(key.value().get(prefix.len() + PLACE_BYTES..).ok_or_else(damaged)?)?;
-            if let Some(account) = self.shown_account(id)? {
-                entries.push(Entry { owner: account.username, ..decode(entry.value())? });
+            let entry: Entry = decode(entry.value())?;
+            if let Some(account) = self.shown_account(id)?
+                && !self.reveals_withdrawn_work(id, &Key { kind: kind.into(), name: entry.name.clone() })?
+            {
+                entries.push(Entry { owner: account.username, ..entry });
             }
             if entries.len() == limit {
                 break;

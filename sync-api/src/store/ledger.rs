@@ -15,6 +15,7 @@ use tessera_engine::sync::server::{
 use tessera_engine::sync::wire::{PullReply, PullRequest, PushReply};
 use tessera_engine::{KINDS, Millis};
 
+use super::record_change::{FollowUp, RecordChange};
 use super::tables::{Bytes, RowKind, Tables, account_row, decode, decode_u64, key_bytes, prefix_end};
 use super::{Account, AccountId, ReadTables, StoreError, WriteTables};
 use crate::system;
@@ -97,15 +98,25 @@ impl WriteTables<'_> {
         &mut self,
         id: AccountId,
         account: Account,
-        push: CheckedPush,
+        mut push: CheckedPush,
         cards: Cards,
         limits: Limits,
         now: Millis,
     ) -> PushResult<PushReply> {
-        self.write_records(id, account, limits, now, |server, state, ledger| {
+        push.refuse_publications(|key, content| self.refusal_of_copied_play(id, key, content))?;
+        let mut reply = self.write_records(id, account, limits, now, |server, state, ledger| {
             ledger.cards = cards;
             server::push(server, state, ledger, push)
-        })
+        })?;
+        // The client has to pull whatever the server has published or withdrawn in answer to its changes.
+        if let Ok(reply) = &mut reply
+            && let Some(head) = self.account(id)?.map(|account| account.state.head())
+            && head != reply.head
+        {
+            reply.head = head;
+            reply.cursor = None;
+        }
+        Ok(reply)
     }
 
     /// Gives an account a record that the server has made. No device has a copy, so it is stored even in a full
@@ -149,17 +160,22 @@ impl WriteTables<'_> {
             account: id,
             client: None,
             last_read: None,
+            term: server.term,
+            now,
+            first_position: before.head().count + 1,
             has_written_opt_in: false,
+            follow_up: FollowUp::default(),
             cards: Cards::of(KINDS, []),
         };
         let result = work(&server, &mut account.state, &mut ledger);
         if let Err(PushError::Storage(error)) = result {
             return Err(error);
         }
-        ledger.finish(now)?;
+        let follow_up = ledger.finish()?;
         if account.state != before {
             self.put_account(id, &account)?;
         }
+        self.follow_up(id, follow_up)?;
         Ok(result)
     }
 }
@@ -169,12 +185,17 @@ type PushResult<T> = Result<Result<T, PushError<StoreError>>, StoreError>;
 pub(super) struct AccountLedger<'a, 'b> {
     tables: &'a mut WriteTables<'b>,
     account: AccountId,
+    term: u64,
+    now: Millis,
+    /// This is the position in the log of the first write through this ledger.
+    first_position: u64,
     client: Option<(String, ClientProgress)>,
     /// The engine reads a record just before it replaces it, and replacing needs the old one too.
     last_read: Option<(Key, Option<(u64, LogEntry)>)>,
     /// This is true once the choice about leaderboards has been written. That choice is applied once, at the end of the
     /// push.
     has_written_opt_in: bool,
+    follow_up: FollowUp,
     cards: Cards,
 }
 
@@ -216,21 +237,39 @@ impl AccountLedger<'_, '_> {
         Ok(())
     }
 
-    fn finish(mut self, now: Millis) -> Result<(), StoreError> {
+    /// Notes a write of the choice about leaderboards.
+    fn note_opt_in(&mut self, change: &RecordChange) -> Result<(), StoreError> {
+        self.has_written_opt_in = true;
+        let saved_at = |content: Option<&Content>| content.map(|it| (it.updated, rank::has_opted_in(Some(it))));
+        // A version that a device brings back from an earlier epoch is no new choice.
+        let is_new_choice =
+            change.new.rev.term == self.term && saved_at(change.new.content.as_ref()) != saved_at(change.old_content());
+        if !is_new_choice || !rank::has_opted_in(change.new.content.as_ref()) {
+            return Ok(());
+        }
+        self.follow_up.has_joined_leaderboards = true;
+        // A player who has left and joined again while offline sends the results that leaving made private just before.
+        let has_rejoined = rank::has_opted_in(change.old_content());
+        let position = if has_rejoined { change.position } else { self.first_position - 1 };
+        self.tables.stop_withholding_until(self.account, position)
+    }
+
+    fn finish(mut self) -> Result<FollowUp, StoreError> {
         if self.has_written_opt_in {
             let is_shown = self.tables.has_opted_in(self.account)?;
             self.tables.set_ranks_shown(self.account, is_shown)?;
             self.tables.set_rating_shown(self.account, is_shown)?;
         }
-        let Some((name, mut client)) = self.client.take() else { return Ok(()) };
+        let Some((name, mut client)) = self.client.take() else { return Ok(self.follow_up) };
         if client.receipts > MAX_RECEIPTS + MAX_RECEIPTS / 4 {
             let excess = client.receipts - MAX_RECEIPTS;
             self.forget_receipts(&name, &mut client, u64::MAX, excess)?;
         }
         self.tables.put(
             &account_row(self.account, RowKind::Client, &[name.as_bytes()]),
-            &ClientProgress { last_push: now, ..client },
-        )
+            &ClientProgress { last_push: self.now, ..client },
+        )?;
+        Ok(self.follow_up)
     }
 }
 
@@ -251,17 +290,18 @@ impl Ledger for AccountLedger<'_, '_> {
         };
         let living = old.as_ref().map(|(_, entry)| entry).filter(|entry| entry.version.content.is_some());
         let born = living.map_or(position, |entry| entry.born);
-        self.tables.update_public_lists(
-            self.account,
-            key,
-            born,
-            living.map(|entry| &entry.version),
-            version,
-            &self.cards,
-        )?;
-        let old_content = living.and_then(|entry| entry.version.content.as_ref());
-        self.tables.update_leaderboards(self.account, key, born, [old_content, version.content.as_ref()])?;
-        self.has_written_opt_in |= rank::is_opt_in(key);
+        let brought_back = version.content.as_ref().filter(|_| version.rev.term != self.term);
+        let time = brought_back.map_or(self.now, |content| content.updated);
+        let replaced = living.map(|entry| &entry.version);
+        let change = RecordChange { account: self.account, key, born, position, old: replaced, new: version, time };
+        if let Some(ended) = self.tables.update_public_lists(&change, &self.cards)? {
+            self.follow_up.withdrawn_works.extend(self.tables.forget_works(self.account, ended)?);
+        }
+        self.tables.update_works(&change, &mut self.follow_up)?;
+        self.tables.update_leaderboards(&change, &mut self.follow_up)?;
+        if rank::is_opt_in(key) {
+            self.note_opt_in(&change)?;
+        }
         if let Some((old_position, _)) = old {
             self.tables.accounts.remove(&log_row(self.account, old_position)[..])?;
         }

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod backup;
+mod bests;
 mod carry_over;
 mod database;
 mod error;
@@ -10,12 +11,15 @@ mod games;
 mod history;
 mod leaderboards;
 mod ledger;
+mod plays;
 mod public_lists;
 mod ratings;
+mod record_change;
 mod restore;
 mod sessions;
 mod tables;
 mod upgrade;
+mod works;
 mod writer;
 
 use std::path::Path;

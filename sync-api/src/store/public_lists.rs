@@ -1,4 +1,5 @@
-//! Keeps the lists of public records, newest first: one for each kind, and one for each user and kind.
+//! Keeps the lists of public records, newest first: one for each kind, and one for each user and kind. A gallery is
+//! ordered by the time of publishing, and any other list by the time of creation.
 
 use std::fmt;
 use std::str::FromStr;
@@ -14,6 +15,7 @@ use tessera_engine::record::{Content, Key, Publication};
 use tessera_engine::sync::Version;
 use tessera_engine::sync::wire::{PublicPage, PublicRecord};
 
+use super::record_change::RecordChange;
 use super::tables::{Bytes, RowKind, Tables, account_row, decode, decode_u64, key_bytes, prefix_end};
 use super::{AccountId, ReadTables, StoreError, WriteTables};
 
@@ -49,6 +51,8 @@ struct ListedRecord {
     large: Option<(Millis, Millis, Option<String>)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     card: Option<Card>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    published: Option<Millis>,
 }
 
 fn public_content(version: &Version) -> Option<&Content> {
@@ -56,8 +60,8 @@ fn public_content(version: &Version) -> Option<&Content> {
 }
 
 /// Returns the end of a listing's key, which is the same in both lists: the kind, the order and the account.
-fn listing(account: AccountId, kind: &str, created: u64, born: u64) -> Vec<u8> {
-    [kind.as_bytes(), &[0], &(!created).to_be_bytes(), &(!born).to_be_bytes(), &account.0].concat()
+fn listing(account: AccountId, kind: &str, time: Millis, born: u64) -> Vec<u8> {
+    [kind.as_bytes(), &[0], &(!time).to_be_bytes(), &(!born).to_be_bytes(), &account.0].concat()
 }
 
 fn directory_key(listing: &[u8]) -> Vec<u8> {
@@ -66,6 +70,10 @@ fn directory_key(listing: &[u8]) -> Vec<u8> {
 
 fn publication_row(account: AccountId, publication: Publication, key: &[u8]) -> Vec<u8> {
     account_row(account, RowKind::Publication, &[&publication.0.to_be_bytes(), key])
+}
+
+fn published_at_row(account: AccountId, publication: Publication) -> Vec<u8> {
+    account_row(account, RowKind::PublishedAt, &[&publication.0.to_be_bytes()])
 }
 
 fn withdrawn_row(account: AccountId, publication: Publication) -> Vec<u8> {
@@ -80,6 +88,14 @@ impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
 
     pub(super) fn published_by(&self, account: AccountId, publication: Publication) -> Result<Vec<Key>, StoreError> {
         Ok(self.list(&publication_row(account, publication, &[]))?.into_iter().map(|(_, key)| key).collect())
+    }
+
+    /// Returns when a record of a gallery was published. That is not known of one that format 1 stored.
+    fn published_at(&self, account: AccountId, key: &Key, content: &Content) -> Result<Option<Millis>, StoreError> {
+        match Publication::of(key, content).filter(|_| KINDS.has_gallery(&key.kind)) {
+            Some(publication) => self.get(&published_at_row(account, publication)),
+            None => Ok(None),
+        }
     }
 
     pub(super) fn is_withdrawn(&self, account: AccountId, publication: Publication) -> Result<bool, StoreError> {
@@ -112,68 +128,73 @@ impl WriteTables<'_> {
         }
     }
 
-    /// Updates the lists and the index of publications when a record changes from one version to the next.
+    /// Updates the lists and the index of publications when a record changes from one version to the next. Returns the
+    /// record's old publication if no record has that any more.
     pub(super) fn update_public_lists(
         &mut self,
-        account: AccountId,
-        key: &Key,
-        born: u64,
-        old: Option<&Version>,
-        new: &Version,
+        change: &RecordChange,
         cards: &Cards,
-    ) -> Result<(), StoreError> {
-        if let Some(publication) = old.and_then(|old| old.publication(key)) {
-            self.accounts.remove(&publication_row(account, publication, &key_bytes(key))[..])?;
+    ) -> Result<Option<Publication>, StoreError> {
+        let &RecordChange { account, key, born, old, new, .. } = change;
+        if let Some(publication) = change.new_publication().filter(|_| KINDS.has_gallery(&key.kind))
+            && self.published_by(account, publication)?.is_empty()
+        {
+            self.put(&published_at_row(account, publication), &change.time)?;
         }
-        self.index_publication(account, key, new)?;
-        let listing = |content: &Content| listing(account, &key.kind, content.created, born);
-        let old = old.and_then(public_content).map(listing);
-        let new = public_content(new);
-        if let Some(old) = old.filter(|old| new.is_none_or(|new| listing(new) != *old)) {
+        if let Some((content, publication)) = old.and_then(public_content).zip(change.old_publication()) {
+            let time = self.published_at(account, key, content)?.unwrap_or(content.created);
+            let old = listing(account, &key.kind, time, born);
+            self.accounts.remove(&publication_row(account, publication, &key_bytes(key))[..])?;
             self.accounts.remove(&account_row(account, RowKind::Public, &[&old])[..])?;
             self.directory.remove(&directory_key(&old)[..])?;
         }
-        if let Some(content) = new {
+        self.index_publication(account, key, new)?;
+        if let Some(content) = public_content(new) {
             let is_large = content.body.json().len() > MAX_LISTED_BODY_BYTES;
             let large = is_large.then(|| (content.created, content.updated, content.title.clone()));
             let card = cards.get(&key.kind, &content.body);
-            let listed = to_json(&ListedRecord { name: key.name.clone(), large, card });
-            let new = listing(content);
+            let published = self.published_at(account, key, content)?;
+            let listed = to_json(&ListedRecord { name: key.name.clone(), large, card, published });
+            let new = listing(account, &key.kind, published.unwrap_or(content.created), born);
             self.accounts.insert(&account_row(account, RowKind::Public, &[&new])[..], listed.as_bytes())?;
             self.directory.insert(&directory_key(&new)[..], listed.as_bytes())?;
         }
-        Ok(())
+        match change.old_publication().filter(|&old| Some(old) != change.new_publication()) {
+            Some(ended) if self.published_by(account, ended)?.is_empty() => {
+                self.accounts.remove(&published_at_row(account, ended)[..])?;
+                Ok(Some(ended))
+            }
+            _ => Ok(None),
+        }
     }
 
+    /// Removes all that the directory knows of an account's public records.
     pub(super) fn unlist_all(&mut self, account: AccountId) -> Result<(), StoreError> {
         let prefix = account_row(account, RowKind::Public, &[]);
         for listed in self.accounts.range(&prefix[..]..&prefix_end(&prefix)[..])? {
             self.directory.remove(&directory_key(&listed?.0.value()[prefix.len()..])[..])?;
         }
-        Ok(())
+        self.forget_all_works(account)?;
+        self.forget_plays(account)
     }
 }
 
 impl ReadTables<'_> {
     pub fn public_record(&self, user: &Username, key: &Key) -> Result<Option<PublicRecord>, StoreError> {
         match self.account_named(user)?.filter(|(_, account)| !account.state.is_held) {
-            Some((id, account)) => self.read_public(id, account.username, key),
-            None => Ok(None),
+            Some((id, account)) if !self.reveals_withdrawn_work(id, key)? => {
+                self.read_public(id, account.username, key)
+            }
+            _ => Ok(None),
         }
     }
 
     fn read_public(&self, account: AccountId, owner: String, key: &Key) -> Result<Option<PublicRecord>, StoreError> {
         let Some((_, entry)) = self.entry(account, key)? else { return Ok(None) };
-        Ok(public_content(&entry.version).cloned().map(|Content { body, title, created, updated, .. }| PublicRecord {
-            owner,
-            kind: entry.key.kind,
-            name: entry.key.name,
-            created,
-            updated,
-            title,
-            card: None,
-            body: Some(body),
-        }))
+        let Some(content) = entry.version.content.filter(Content::is_public) else { return Ok(None) };
+        let published = self.published_at(account, key, &content)?;
+        let (Key { kind, name }, Content { body, title, created, updated, .. }) = (entry.key, content);
+        Ok(Some(PublicRecord { owner, kind, name, created, updated, published, title, card: None, body: Some(body) }))
     }
 
     pub fn public_page(
@@ -202,18 +223,22 @@ impl ReadTables<'_> {
             let damaged = || StoreError::damaged("the list of public records");
             let cursor = ListCursor(listing.value()[prefix.len()..].try_into().map_err(|_| damaged())?);
             let id = AccountId::from_bytes(&cursor.0[ORDER_BYTES..])?;
-            let ListedRecord { name, large, card } = decode(listed.value())?;
-            let kind = kind.to_owned();
+            let ListedRecord { name, large, card, published } = decode(listed.value())?;
+            let key = Key { kind: kind.into(), name };
             last = Some(cursor);
             let Some(owner) = self.shown_account(id)?.map(|account| account.username) else { continue };
-            if card.is_none() && KINDS.has_gallery(&kind) || !search.finds(&owner, &name, card.as_ref()) {
+            if card.is_none() && KINDS.has_gallery(kind)
+                || !search.finds(&owner, &key.name, card.as_ref())
+                || KINDS.is_ranked(kind) && self.reveals_withdrawn_work(id, &key)?
+            {
                 continue;
             }
             page.records.push(match large {
                 Some((created, updated, title)) => {
-                    PublicRecord { owner, kind, name, created, updated, title, card, body: None }
+                    let Key { kind, name } = key;
+                    PublicRecord { owner, kind, name, created, updated, published, title, card, body: None }
                 }
-                None => PublicRecord { card, ..self.read_public(id, owner, &Key { kind, name })?.ok_or_else(damaged)? },
+                None => PublicRecord { card, ..self.read_public(id, owner, &key)?.ok_or_else(damaged)? },
             });
         }
         Ok(page)

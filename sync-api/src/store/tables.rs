@@ -30,20 +30,27 @@ pub(super) const ERASURE_ROW: &[u8] = b"merasure";
 #[repr(u8)]
 pub(super) enum RowKind {
     Account = b'a',
+    PrivateRank = b'b',
     Client = b'c',
     Receipt = b'd',
     Rating = b'e',
     Game = b'g',
     Earlier = b'h',
     EarlierByName = b'i',
+    ResultByWork = b'j',
     Log = b'l',
     Name = b'n',
+    Withheld = b'o',
     Public = b'p',
+    WorkCopy = b'q',
     Rank = b'r',
     Session = b's',
     EarlierSummary = b't',
+    PublishedAt = b'u',
     Publication = b'v',
     Withdrawn = b'w',
+    PublishedWork = b'x',
+    Play = b'y',
 }
 
 pub(super) fn account_row(account: AccountId, row_kind: RowKind, rest: &[&[u8]]) -> Vec<u8> {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Api, Server, texts, upsert, with};
+use crate::harness::{Api, Server, texts, upsert, wait_until, with};
 
 fn song(seq: u64, name: &str, text: &str) -> Value {
     with(with(upsert(seq, name, ""), "kind", "piano-song"), "body", json!({"v": 1, "text": text}))
@@ -40,6 +40,26 @@ fn songs_are_found_by_words_difficulty_and_author() {
 
     ada.push("a", [with(song(4, "run", "title: Calm\n1=C\n1"), "base", pushed[1]["rev"].clone())]);
     assert_eq!([found(&server.api, "q=storm").len(), found(&server.api, "q=calm&difficulty=easy").len()], [0, 1]);
+}
+
+#[test]
+fn the_gallery_is_ordered_by_publishing_and_not_by_creating_or_saving() {
+    let server = Server::start(&[]);
+    let ada = server.api.log_in("ada");
+    let old = || with(song(0, "old", "1=C\n1"), "created", 1);
+    let made = ada.push("a", [with(with(old(), "seq", 1), "visibility", "private"), song(2, "new", "1=C\n2")]);
+    let after_next_millisecond = |change: Value| {
+        let start = std::time::UNIX_EPOCH.elapsed().unwrap().as_millis();
+        wait_until("the clock moves", || std::time::UNIX_EPOCH.elapsed().unwrap().as_millis() > start);
+        ada.push("a", [change]);
+    };
+    after_next_millisecond(with(with(old(), "seq", 3), "base", made[0]["rev"].clone()));
+    after_next_millisecond(with(song(4, "new", "1=C\n3"), "base", made[1]["rev"].clone()));
+    for query in ["", "&user=ada"] {
+        let records = server.api.get(&format!("/records?kind=piano-song{query}")).1["records"].take();
+        assert_eq!(texts(&records, "name"), ["old", "new"]);
+        assert!(records[0]["published"].as_u64() > records[1]["published"].as_u64());
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod harness;
 mod history;
 mod leaderboards;
 mod operations;
+mod published_songs;
 mod records;
 mod recovery;
 mod restores;

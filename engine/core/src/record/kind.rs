@@ -2,7 +2,9 @@
 
 use super::gallery::Card;
 use super::rank::BoardPosition;
+use super::work::{WorkCopy, WorkId};
 use super::{Body, Content, PlayedLine};
+use crate::Millis;
 use crate::text::excerpt;
 
 /// A device saves no larger body than this. A server accepts none either, unless its operator changes the limit.
@@ -52,19 +54,40 @@ pub struct Kind {
     pub line: fn(&Body) -> Option<PlayedLine>,
     /// Places a valid result on a leaderboard, if the kind has leaderboards.
     pub rank: Option<fn(&Content) -> Option<BoardPosition>>,
+    /// Whether players still compete on a leaderboard at this time. Nothing is published for one that has closed.
+    pub is_board_open: fn(&str, Millis) -> bool,
+    /// Digests the play in a result, so that a copy of it can be told. It gives `None` for play that is so short that
+    /// two people might repeat it by chance.
+    pub play_digest: fn(&Body) -> Option<u64>,
+    /// Identifies the work that a document holds, if results can contain a copy of it.
+    pub work: fn(&Body) -> Option<WorkId>,
+    /// Names the work that a result contains, unless that work comes with the app.
+    pub work_copy: fn(&Body) -> Option<WorkCopy>,
     /// Summarises a valid body for the gallery, if the kind has one. A record that gives no card cannot be published.
     pub card: Option<fn(&Body) -> Option<Card>>,
 }
 
 impl Kind {
-    /// A kind with no played lines, no leaderboards and no gallery.
+    /// A kind with no played lines, no leaderboards, no works and no gallery.
     pub const fn new(
         id: &'static str,
         version: u32,
         policy: Policy,
         validate: fn(&Body) -> Result<(), BodyError>,
     ) -> Self {
-        Self { id, version, policy, validate, line: |_| None, rank: None, card: None }
+        Self {
+            id,
+            version,
+            policy,
+            validate,
+            line: |_| None,
+            rank: None,
+            is_board_open: |_, _| true,
+            play_digest: |_| None,
+            work: |_| None,
+            work_copy: |_| None,
+            card: None,
+        }
     }
 
     /// Copies the `N` kinds without their functions, so that a program can leave the games' code out. The copies refuse
@@ -108,10 +131,10 @@ impl Kinds {
         self.ranked().any(|ranked| ranked == id)
     }
 
-    /// Returns where a public result belongs on the leaderboards. Its body must have been validated, which for a result
-    /// means replayed.
+    /// Returns where a result belongs on the leaderboards. Its body must have been validated, which for a result means
+    /// replayed.
     pub fn board_position(self, id: &str, content: &Content) -> Option<BoardPosition> {
-        self.get(id).filter(|_| content.is_public())?.rank?(content)
+        self.get(id)?.rank?(content)
     }
 
     /// Whether public records of this kind are listed with cards, and only if they have one.

@@ -11,6 +11,7 @@ mod played_line;
 mod publication;
 pub mod rank;
 pub mod setting;
+pub mod work;
 
 pub use crate::name::{NameError, normalize_name};
 pub use content::{Body, Content, Fingerprint, Visibility};

@@ -11,7 +11,10 @@ use crate::digest::digest;
 /// A withdrawal travels as a tombstone of this kind, so it syncs and outlasts a restore as any delete does.
 pub const WITHDRAWAL_KIND: &str = "withdrawal";
 
-/// The id of one act of publishing. It has 48 bits, which any JSON reader holds exactly.
+/// This bit is set in the id of a publication that the server has made for the leaderboards.
+const FOR_LEADERBOARD: u64 = 1 << 48;
+
+/// The id of one act of publishing. It has at most 49 bits, which any JSON reader holds exactly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Publication(pub u64);
 
@@ -19,6 +22,15 @@ impl Publication {
     /// `origin` tells this act apart from any other that publishes the same record.
     pub fn new(key: &Key, origin: &str) -> Self {
         Self(digest(&[&key.kind, &key.name, origin].map(|part: &str| part.as_bytes())) >> 16)
+    }
+
+    /// The publication of a best result, which follows from its owner's consent and not from an act of sharing.
+    pub fn for_leaderboard(key: &Key, origin: &str) -> Self {
+        Self(Self::new(key, origin).0 | FOR_LEADERBOARD)
+    }
+
+    pub fn is_for_leaderboard(self) -> bool {
+        self.0 & FOR_LEADERBOARD != 0
     }
 
     /// Returns a record's publication, or `None` if it is private. A public record that was stored without one gets the

@@ -1,7 +1,8 @@
 //! Leaderboards, for any kind of result. A game gets them by giving its kind a `rank` function.
 //!
-//! An account is on a board with its best public result there, for as long as its setting `leaderboards` is `on`.
-//! Switching that off makes its results private. The setting is one account's consent, and is never copied to another.
+//! For as long as an account's setting `leaderboards` is `on`, the server publishes its best result on each board and
+//! lists the account with it. Switching that off makes its results private. The setting is one account's consent, and
+//! is never copied to another.
 
 use serde::{Deserialize, Serialize};
 

@@ -34,6 +34,8 @@ pub mod code {
     pub const TOO_LARGE: &str = "too_large";
     pub const INVALID: &str = "invalid";
     pub const NEEDS_UPDATE: &str = "needs_update";
+    /// Another account has already published the play in this result.
+    pub const COPIED_REPLAY: &str = "copied_replay";
 }
 
 /// The body of every error answer.
@@ -361,6 +363,9 @@ pub struct PublicRecord {
     pub name: String,
     pub created: Millis,
     pub updated: Millis,
+    /// A record of a gallery has the time at which it was published.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub published: Option<Millis>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     /// A list includes the card if the kind has a gallery.
@@ -369,6 +374,13 @@ pub struct PublicRecord {
     /// A list leaves large bodies out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub body: Option<Body>,
+}
+
+impl PublicRecord {
+    /// The time by which lists are ordered.
+    pub fn listed_at(&self) -> Millis {
+        self.published.unwrap_or(self.created)
+    }
 }
 
 /// What a client sends first on the WebSocket `/api/v1/sync/live`.

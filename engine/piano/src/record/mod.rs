@@ -4,6 +4,7 @@
 mod result;
 mod skin;
 mod song;
+pub mod song_id;
 
 pub use result::{Heading, RESULT, Recording, encode, heading, verify};
 pub use skin::{SKIN, decode_skin, encode_skin};

@@ -10,15 +10,23 @@ use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 use tessera_core::digest::digest;
 use tessera_core::record::rank::BoardPosition;
+use tessera_core::record::work::{WorkCopy, WorkId, WorkSource};
 use tessera_core::record::{Body, BodyError, Content, Kind, Policy};
 
-use crate::{Chart, Hands, Input, Judge, Run, Score, Setup, Summary, TEMPOS, notation, replay};
+use super::{SONG, song_id};
+use crate::{Chart, Hands, Input, Judge, Run, Score, Setup, Summary, TEMPOS, campaign, notation, replay};
 
-pub const RESULT: Kind =
-    Kind { rank: Some(board_position), ..Kind::new("piano", VERSION, Policy::Result, |body| verify(body).map(drop)) };
+pub const RESULT: Kind = Kind {
+    rank: Some(board_position),
+    play_digest,
+    work_copy,
+    ..Kind::new("piano", VERSION, Policy::Result, |body| verify(body).map(drop))
+};
 /// This is also the version of the rules and the notation. Any change to the result of a replay needs a new version.
 const VERSION: u32 = 1;
 const MAX_SONG_BYTES: usize = 1024;
+/// Two people do not press this many keys at the same milliseconds by chance.
+const UNIQUE_PRESSES: usize = 8;
 
 #[derive(Serialize, Deserialize)]
 struct ResultBody {
@@ -43,7 +51,6 @@ pub struct Heading {
     /// of a public song.
     pub song: String,
     pub board: String,
-    /// This is a digest of the score's text. The text can hold much that the leaderboard's name does not depend on.
     text: u64,
     pub setup: Setup,
     pub summary: Summary,
@@ -140,4 +147,27 @@ impl Heading {
 
 fn board_position(content: &Content) -> Option<BoardPosition> {
     heading(&content.body).ok()?.board_position()
+}
+
+/// A performance is known by its presses and the times between them, so a copy is also told if it has been moved in
+/// time, or has other releases or another title.
+fn play_digest(body: &Body) -> Option<u64> {
+    let body: ResultBody = body.decode(VERSION).ok()?;
+    let mut presses = replay::from_bytes(&STANDARD.decode(&body.inputs).ok()?).ok()?;
+    presses.retain(|input| input.is_down);
+    let first = presses.first()?.at;
+    let bytes: Vec<u8> =
+        presses.iter().flat_map(|it| [it.at - first, it.pitch.number()]).flat_map(i32::to_le_bytes).collect();
+    (presses.len() >= UNIQUE_PRESSES).then(|| digest(&[body.board.as_bytes(), &bytes]))
+}
+
+fn work_copy(body: &Body) -> Option<WorkCopy> {
+    let ResultBody { song, score, .. } = body.decode(VERSION).ok()?;
+    let source = match (song_id::own_name(&song), song_id::origin(&song)) {
+        _ if campaign::find(&song).is_some() => return None,
+        (Some(name), _) => WorkSource::Own(name.into()),
+        (_, Some(origin)) => WorkSource::Other(origin),
+        _ => WorkSource::Draft,
+    };
+    Some(WorkCopy { work: WorkId::of(&score), kind: SONG.id, source })
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use tessera_core::record::gallery::{Card, Origin};
+use tessera_core::record::work::WorkId;
 use tessera_core::record::{Body, BodyError, Kind, Policy};
 
 use crate::{BEAT, Hand, Ms, Note, Score, notation};
@@ -11,6 +12,7 @@ use crate::{BEAT, Hand, Ms, Note, Score, notation};
 /// Any text is a valid song, so that a score with a mistake in it can still be saved.
 pub const SONG: Kind = Kind {
     card: Some(card),
+    work: |body| Song::decode(body).ok().map(|song| WorkId::of(&song.text)),
     ..Kind::new("piano-song", VERSION, Policy::Document, |body| Song::decode(body).map(drop))
 };
 const VERSION: u32 = 1;

@@ -61,11 +61,11 @@ impl PublicRecordCache {
     /// Caches a page of a list, of everyone or of one `user`, that starts before the time `before`. A cached record
     /// that belongs on the page and is not there has been deleted or made private, so it is dropped.
     pub fn note_page(&mut self, user: Option<&str>, before: Option<Millis>, page: &PublicPage) {
-        let oldest = page.records.last().filter(|_| page.cursor.is_some()).map(|record| record.created);
+        let oldest = page.records.last().filter(|_| page.cursor.is_some()).map(PublicRecord::listed_at);
         self.records.retain(|record| {
             let belongs = user.is_none_or(|user| Username::same(user, &record.owner))
-                && before.is_none_or(|before| record.created < before)
-                && oldest.is_none_or(|oldest| record.created > oldest);
+                && before.is_none_or(|before| record.listed_at() < before)
+                && oldest.is_none_or(|oldest| record.listed_at() > oldest);
             !belongs || page.records.iter().any(|listed| listed.name == record.name && listed.owner == record.owner)
         });
         for record in page.records.iter().rev() {
@@ -126,6 +126,7 @@ mod tests {
             name,
             created,
             updated: created,
+            published: None,
             title: None,
             card: None,
             body: None,

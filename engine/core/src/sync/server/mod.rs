@@ -7,6 +7,7 @@ mod history;
 mod ledger;
 mod pull;
 mod push;
+mod push_refusals;
 mod visibility;
 mod writer;
 

@@ -35,6 +35,19 @@ impl Edit {
 }
 
 impl<L: Ledger> AccountWriter<'_, L> {
+    /// Publishes a private record, as an edit that its owner's devices will pull, unless the publication has been
+    /// withdrawn.
+    pub fn publish(&mut self, key: &Key, publication: Publication) -> WriteResult<(), L> {
+        let Some(head) = self.read(key)?.filter(|head| !head.is_public()) else { return Ok(()) };
+        let Some(content) = head.content.clone() else { return Ok(()) };
+        if self.ledger.is_withdrawn(publication)? {
+            return Ok(());
+        }
+        let content = Content { visibility: Visibility::Public, publication: Some(publication), ..content };
+        let public = Version::new(self.account.next_rev(self.server), Some(content));
+        self.write(key, Some(&head), public.superseding(&head), false, None).map(drop)
+    }
+
     /// Makes a public record private, as an edit that its owner's devices will pull. Returns whether it was public.
     pub fn unpublish(&mut self, key: &Key) -> WriteResult<bool, L> {
         let Some(head) = self.read(key)? else { return Ok(false) };
