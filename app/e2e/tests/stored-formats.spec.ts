@@ -125,6 +125,26 @@ test('version 1 of the server’s database keeps every kind of record, ratings, 
   await expect(guest.page.getByText('A short walk')).toBeVisible();
 });
 
+// In `v1-results`, Ada has given "walk" a title since it was played, and has unpublished "gone". Cy has shared a result
+// of a private song. Bo's "run 4" is a copy of Ada's "run 7", which is not her best.
+test('the upgrade hides results with an unpublished song, keeps the others, and takes a copy off its board', async ({ server }) => {
+  await server.stop();
+  writeFileSync(join(server.data, 'tessera.redb'), gunzipSync(readFileSync(fixture('backup.redb.gz', 'v1-results'))));
+  await server.start();
+  const labels = (rows: any[]) => rows.map(({ owner, name }) => `${owner} ${name}`).toSorted();
+  const { records } = (await server.call('GET', '/records?kind=piano')).json;
+  expect(labels(records)).toEqual(['ada run 3', 'ada run 7', 'bo run 2', 'bo run 4', 'cy run 2']);
+  const { board } = records.find(({ name }: any) => name === 'run 7').body;
+  const listed = async () => labels((await server.call('GET', `/leaderboard?kind=piano&board=${board}`)).json.entries);
+  expect(await listed()).toEqual(['ada run 7']);
+
+  const ada = await server.account('ada');
+  expect(await ada.records('piano')).toContainEqual(expect.objectContaining({ name: 'run 5', visibility: 'private' }));
+  await ada.add(['leaderboards'], { kind: 'setting', visibility: 'private', body: { v: 1, value: 'off' } });
+  await ada.add(['leaderboards'], { kind: 'setting', visibility: 'private', body: { v: 1, value: 'on' } });
+  expect(await listed()).toEqual(['ada run 6']);
+});
+
 test('version 2 keeps a draft, the device’s history, an unsent Make private and the recovery code', async ({ device, server }) => {
   const player = await device();
   await player.offlineReady();

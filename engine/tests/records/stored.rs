@@ -11,7 +11,7 @@ use tessera_engine::digest::digest;
 use tessera_engine::record::export;
 
 /// The folder of each released format, with a digest of its files.
-const RELEASED: [(&str, u64); 1] = [("v1", 0x77a8dfc772f8956d)];
+const RELEASED: [(&str, u64); 2] = [("v1", 0x77a8dfc772f8956d), ("v1-results", 0x42a80f13819b498b)];
 
 fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../app/e2e/fixtures")
