@@ -116,7 +116,7 @@ fn a_best_that_was_made_private_stays_private_until_the_player_joins_again() {
 fn leaving_makes_results_private_and_only_sharing_publishes_one_afterwards() {
     let server = Server::start(&[]);
     let (ada, games) = (server.api.log_in("ada"), Sprints::new());
-    ada.push("a", [consent(1, "on"), games.private(2, 2)]);
+    ada.push("a", [consent(1, "on"), games.public(2, 2)]);
     ada.push("a", [consent(3, "off"), games.private(0, 4), games.public(1, 5)]);
     assert_eq!((board(&ada, "sprint"), public_names(&ada, "ada")), (vec![], vec!["1".into()]));
 }
