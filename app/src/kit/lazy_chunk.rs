@@ -17,6 +17,7 @@ use super::session::events::{Event, send};
 /// The ways into the lazy chunk. The shell provides them, since only it knows every game and every screen.
 pub struct LazyChunk {
     pub screen: fn(&Address) -> Element,
+    /// Shows what lies over every screen: the shell's dialogs, and its guard against double taps.
     pub dialogs: fn() -> Element,
     /// Draws a small picture of a record, given its kind and its body.
     pub thumbnail: fn(&str, &Body) -> Option<Element>,

@@ -9,6 +9,7 @@ pub mod install;
 pub mod launch;
 pub mod lock;
 pub mod midi;
+pub mod mutations;
 pub mod net;
 pub mod offline;
 pub mod page;

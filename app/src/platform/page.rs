@@ -120,6 +120,16 @@ pub async fn painted() {
     super::sleep(0).await;
 }
 
+/// Waits on the clock of animations. Unlike a timer, that runs on while a program which drives the page has stopped the
+/// page's time, so a guard that waits here cannot lock such a program out.
+pub async fn animation_delay(ms: u32) {
+    let root = document().document_element().map(JsValue::from).unwrap_or_default();
+    let animation = call(&root, "animate", &[JsValue::NULL, ms.into()]).await;
+    if let Some(finished) = animation.and_then(|animation| property(&animation, "finished")) {
+        let _ = wasm_bindgen_futures::JsFuture::from(js_sys::Promise::resolve(&finished)).await;
+    }
+}
+
 /// A long loop calls this to let input and frames have their turn. `since` is when the loop last did so.
 pub async fn yield_to_browser(since: &mut f64) {
     // A hidden page's timers are slow, and nobody waits for it.

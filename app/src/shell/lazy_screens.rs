@@ -13,6 +13,7 @@ use super::library::{Library, Trash};
 use super::open::Open;
 use super::profile::Profile;
 use super::settings::Settings;
+use super::tap_guard::TapGuard;
 use crate::kit::lazy_chunk::LazyChunk;
 use crate::kit::model::address::Address;
 use crate::kit::model::routes::AppRoute;
@@ -23,7 +24,7 @@ use crate::kit::ui::{EmptyState, use_title};
 
 static CHUNK: LazyChunk = LazyChunk {
     screen,
-    dialogs: || rsx! { TransferDialogs {} LogOutWarning {} ReplaceQuestion {} },
+    dialogs: || rsx! { TransferDialogs {} LogOutWarning {} ReplaceQuestion {} TapGuard {} },
     thumbnail: |kind, body| (games::game_of(kind)?.thumbnail)(body),
     keep_work: games::keep_work,
     migrate_drafts: || drafts_v1::migrate().boxed_local(),

@@ -16,5 +16,6 @@ mod model;
 mod open;
 mod profile;
 mod settings;
+mod tap_guard;
 mod update;
 mod visits;

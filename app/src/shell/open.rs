@@ -96,7 +96,8 @@ pub fn Open() -> Element {
             h1 { {msg::open_file()} }
             if !WAITING.read().is_empty() {
                 for (index, file) in WAITING().into_iter().enumerate() {
-                    WaitingFile { index, file }
+                    // When a file goes, its buttons go with it, and are not handed on to the next file.
+                    WaitingFile { key: "{index} of {WAITING.read().len()}", index, file }
                 }
             } else if has_looked() {
                 EmptyState { title: msg::open_nothing(), hint: msg::open_hint(), {choose} }

@@ -10,14 +10,14 @@ use super::{Glyph, Icon};
 use crate::kit::model::address::Address;
 use crate::kit::text::msg;
 
-/// This is false for the second half of a double click, by which time the button under the pointer may mean something
-/// else.
+/// This is false for the second half of a double click. A button asks if it stays in its place while its work is under
+/// way, and that work must not be done twice.
 pub fn is_single_click(event: &MouseEvent) -> bool {
     event.as_web_event().detail() < 2
 }
 
-/// The button ignores the second half of a double click, since after a delete the next row is under the pointer. A
-/// button that `repeats` is meant to be pressed many times in a row, and takes every click.
+/// The button acts once on a double click. A button that `repeats` is meant to be pressed many times in a row, and
+/// takes every click.
 #[component]
 pub fn IconButton(
     glyph: Glyph,

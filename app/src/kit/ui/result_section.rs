@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
-use tessera_app::platform::{page, sleep};
+use tessera_app::platform::page;
 use wasm_bindgen::JsCast;
 
 /// A player who has touched nothing for this long has stopped playing.
@@ -16,7 +16,7 @@ const STILL_MS: u32 = 800;
 pub fn ResultSection(class: &'static str, test_id: &'static str, label: String, children: Element) -> Element {
     let mut is_guarded = use_signal(|| true);
     let mut wait = use_future(move || async move {
-        sleep(STILL_MS).await;
+        page::animation_delay(STILL_MS).await;
         is_guarded.set(false);
     });
     let on_input = use_callback(move |event: web_sys::Event| {
