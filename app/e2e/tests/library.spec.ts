@@ -128,3 +128,23 @@ test('Back leads to the same place, a double click deletes one record, and a key
   await expect(player.toast).toContainText('“board 2” is back');
   await expect(player.rows).toHaveCount(9);
 });
+
+test('a game is never shown by its random name, and no page title has a record’s name', async ({ device, server }) => {
+  const ada = await server.account('ada');
+  const body = { v: 1, id: 'one', game: { rule: 'freestyle', moves: 'h8' }, players: ['person', 'person'] };
+  await ada.add(['7c1e9b04d2a65f38'], { kind: 'gomoku', visibility: 'private', title: 'Club final', body });
+  await ada.add(['e05a3c77b19d4f62'], { kind: 'gomoku', visibility: 'private', body });
+  await ada.add(['diary'], { visibility: 'private' });
+  const player = await device({ path: '/library', user: 'ada' });
+  await player.press('diary');
+  await expect(player.board).toBeVisible();
+  await expect(player.page).toHaveTitle('Replay · Tessera');
+
+  await player.setOffline(true);
+  for (const label of ['Club final', 'Finished game']) await player.delete(label);
+  await player.chip.click();
+  await expect(player.dialog.getByRole('listitem')).toHaveText(['Removal of “Club final”', 'Removal of “Finished game”']);
+  await player.press('Close');
+  await player.press('Trash');
+  await expect(player.versions.locator('.name')).toHaveText(['Finished game', 'Club final']);
+});

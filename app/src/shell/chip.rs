@@ -2,11 +2,16 @@
 #![cfg(target_arch = "wasm32")]
 
 use dioxus::prelude::*;
+use futures_util::FutureExt;
+use futures_util::future::LocalBoxFuture;
 use tessera_app::sync::status::{Activity, SyncState};
+use tessera_core::record::Key;
 use tessera_core::sync::client::{Delivery, LoginStatus};
 
+use crate::kit::lazy_chunk::lazy_future;
 use crate::kit::model::routes::AppRoute;
 use crate::kit::records::catalogue::use_catalogue;
+use crate::kit::records::labels::label_of;
 use crate::kit::session::state::{self, ACTIVITY, LAST_SYNC, LOGIN, SPACE, STORAGE_ERROR};
 use crate::kit::text::{self, msg};
 use crate::kit::ui::{Dialog, Glyph, Icon, Problem};
@@ -110,22 +115,40 @@ fn Waiting() -> Element {
     let catalogue = use_catalogue();
     let catalogue = catalogue.read();
     let Some(catalogue) = catalogue.as_ref() else { return rsx! {} };
-    let saves = catalogue
-        .entries()
-        .filter(|entry| entry.delivery == Delivery::Unsent)
-        .map(|entry| (Glyph::UPLOAD, entry.label.clone()));
-    let deletes = catalogue.deletes().map(|(key, _)| (Glyph::TRASH, msg::deletion_of(&key.name)));
-    let mut waiting = saves.chain(deletes);
+    let saves = catalogue.entries().filter(|entry| entry.delivery == Delivery::Unsent);
+    let saves = saves.map(|entry| (&entry.key, Some(&entry.label)));
+    let mut waiting = saves.chain(catalogue.deletes().map(|(key, _)| (key, None)));
     let listed: Vec<_> = waiting.by_ref().take(MAX_LISTED).collect();
     let more = waiting.count() as u64;
     rsx! {
         ul { class: "waiting",
-            for (glyph, label) in listed {
-                li { Icon { glyph } bdi { "{label}" } }
+            for (key, label) in listed {
+                if let Some(label) = label {
+                    li { Icon { glyph: Glyph::UPLOAD } bdi { "{label}" } }
+                } else {
+                    WaitingDelete { record: key.clone() }
+                }
             }
             if more > 0 {
                 li { class: "muted", {msg::and_more(more)} }
             }
+        }
+    }
+}
+
+#[component]
+fn WaitingDelete(record: ReadSignal<Key>) -> Element {
+    // The chip is on the home screen, and the code that reads the trash is not.
+    let label = use_resource(move || {
+        let key = record();
+        let reading = lazy_future!(key: Key => LocalBoxFuture<'static, String>, {
+            async move { label_of(&key).await }.boxed_local()
+        });
+        async move { Some(reading.await?.await) }
+    });
+    rsx! {
+        if let Some(label) = label().flatten() {
+            li { Icon { glyph: Glyph::TRASH } bdi { {msg::deletion_of(&label)} } }
         }
     }
 }

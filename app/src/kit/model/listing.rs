@@ -10,6 +10,8 @@ use tessera_core::sync::client::{Delivery, Record};
 use tessera_core::sync::wire::PublicRecord;
 use tessera_engine::KINDS_WITHOUT_READERS;
 
+use super::label::{Label, Wording};
+
 /// Small bodies stay in memory for thumbnails, up to a total. Others are read when they are shown.
 const MAX_KEPT_BODY_BYTES: usize = 4 << 10;
 const MAX_KEPT_BYTES: usize = 16 << 20;
@@ -23,7 +25,7 @@ pub fn family(kind: &str) -> &str {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub key: Key,
-    /// The record's title if it has one, or else its name.
+    /// What the record is called on screen.
     pub label: String,
     pub fingerprint: Fingerprint,
     pub visibility: Visibility,
@@ -60,15 +62,26 @@ impl Entry {
 }
 
 /// All live records of a space but its settings.
-#[derive(Default)]
 pub struct Catalogue {
+    wording: Wording,
     entries: BTreeMap<Key, Rc<Entry>>,
     /// Deletes that have yet to reach the server, or that it refused.
     deletes: BTreeMap<Key, Delivery>,
     kept_bytes: usize,
 }
 
+#[cfg(test)]
+impl Default for Catalogue {
+    fn default() -> Self {
+        Self::new(super::label::plain_wording)
+    }
+}
+
 impl Catalogue {
+    pub fn new(wording: Wording) -> Self {
+        Self { wording, entries: BTreeMap::new(), deletes: BTreeMap::new(), kept_bytes: 0 }
+    }
+
     pub fn update(&mut self, Record { key, content, delivery, is_being_withdrawn }: Record) {
         if [setting::KIND.id, WITHDRAWAL_KIND].contains(&key.kind.as_str()) {
             return;
@@ -81,7 +94,7 @@ impl Catalogue {
             }
             return;
         };
-        let (label, bytes) = (content.title.unwrap_or_else(|| key.name.clone()), content.body.json().len());
+        let (label, bytes) = ((self.wording)(Label::of(&key, content.title.as_deref())), content.body.json().len());
         let entry = Entry {
             label,
             fingerprint: content.body.fingerprint(),

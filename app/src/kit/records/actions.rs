@@ -125,7 +125,7 @@ fn take_back(records: Records, undo: Undo, undone: impl FnOnce(&[(Key, Content)]
         |restored, _| {
             undone(&restored);
             if let Some((key, content)) = restored.last() {
-                toast::notice(msg::restored(content.title.as_ref().unwrap_or(&key.name))).show();
+                toast::notice(msg::restored(&text::record_label(key, content.title.as_deref()))).show();
             }
         },
     );

@@ -13,6 +13,7 @@ use tessera_core::sync::client::ClientError;
 
 use crate::kit::model::listing::Catalogue;
 use crate::kit::session::state::{self, STORAGE_ERROR};
+use crate::kit::text;
 
 /// How many changed records are read in one transaction.
 const CHUNK: usize = 1_000;
@@ -86,7 +87,7 @@ pub fn start() {
                 stale = result.is_err();
                 if let Err(ClientError::Storage(error)) = result {
                     *STORAGE_ERROR.write() = Some(error);
-                    CATALOGUE.write().get_or_insert_default();
+                    CATALOGUE.write().get_or_insert_with(|| Catalogue::new(text::label));
                 }
             }
         }
@@ -95,7 +96,7 @@ pub fn start() {
 
 async fn read_all() -> Result<(), ClientError> {
     let (records, edition) = (state::reader(), EDITION.peek().0);
-    let (mut catalogue, mut after) = (Catalogue::default(), None);
+    let (mut catalogue, mut after) = (Catalogue::new(text::label), None);
     loop {
         let scan = records.scan(after.as_ref()).await?;
         for record in scan.found {

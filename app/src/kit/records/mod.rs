@@ -5,6 +5,7 @@ pub mod actions;
 pub mod catalogue;
 pub mod drafts;
 pub mod game_saver;
+pub mod labels;
 pub mod leaderboard;
 pub mod leftovers;
 pub mod lookup;

@@ -6,11 +6,12 @@ use tessera_core::record::Key;
 use tessera_core::sync::client::Delivery;
 
 use super::actions;
+use super::labels::label_of;
 use super::lookup::Found;
 use crate::kit::change::change;
 use crate::kit::model::address::Address;
 use crate::kit::session::state;
-use crate::kit::text::msg;
+use crate::kit::text::{self, msg};
 use crate::kit::ui::toast;
 
 /// A game's address for a record, from its owner (none for a guest's) and its name.
@@ -35,7 +36,7 @@ pub async fn copy_link(user: Option<String>, own: Option<Key>, route: impl Fn(&s
     let record = state::records().get_many(own.as_slice()).await.unwrap_or_default().pop();
     match record.and_then(|record| Some((record.content?, record.key, record.delivery))) {
         Some((content, key, _)) if !content.is_public() => {
-            let (shown, label) = (content.body.fingerprint(), content.title.unwrap_or_else(|| key.name.clone()));
+            let (shown, label) = (content.body.fingerprint(), text::record_label(&key, content.title.as_deref()));
             let publish = move || actions::publish(key.clone(), shown, label.clone());
             toast::notice(msg::link_private()).offering(msg::publish(), publish)
         }
@@ -57,7 +58,7 @@ pub async fn share_result(found: Found, route: RouteOf) {
     }
     let work = async move |records: &Records| {
         records.publish(&key, found.body.fingerprint()).await?;
-        Ok((records.get(&key).await?.content.and_then(|content| content.title).unwrap_or(found.name), key))
+        Ok((label_of(&key).await, key))
     };
     change(work, |(label, key), _| actions::announce_published(msg::link_published().into(), key, label));
 }

@@ -5,7 +5,7 @@ use tessera_core::record::{BodyError, NameError};
 use tessera_core::sync::client::{ApiError, ClientError, LoginStatus, StorageError, SyncError};
 use tessera_core::sync::wire::{Problem, code};
 
-use super::{bytes, msg};
+use super::{bytes, msg, record_label};
 
 pub fn name_error(error: &NameError) -> String {
     match error {
@@ -81,7 +81,7 @@ pub fn sync_error(error: &SyncError) -> String {
         SyncError::Device(error) => client_error(error),
         SyncError::NeedsLogin => msg::login_needed().into(),
         SyncError::AccountFull => msg::account_full().into(),
-        SyncError::TooLarge(key) => msg::too_large_to_send(&key.name),
+        SyncError::TooLarge(key) => msg::too_large_to_send(&record_label(key, None)),
         SyncError::Overtaken => msg::sync_syncing().into(),
     }
 }

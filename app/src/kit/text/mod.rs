@@ -3,10 +3,12 @@
 
 mod errors;
 mod format;
+mod labels;
 
 use dioxus::prelude::*;
 pub use errors::{api_error, client_error, import_error, login_status, name_error, refusal, storage_error, sync_error};
 pub use format::{bytes, number, time, utc_date};
+pub use labels::{label, record_label};
 use tessera_app::platform::page;
 
 /// One function for each line of the catalogues in `app/text`; see `build.rs`.

@@ -7,8 +7,9 @@ use dioxus::prelude::*;
 use tessera_app::platform::page;
 use tessera_app::platform::wake::WakeLock;
 
-/// Names the tab. Dioxus's own `Title` needs `eval`, which the content policy forbids.
-pub fn use_title(title: &str) {
+/// Names the tab. The browser's history keeps a title after a logout, so it must be a fixed text, and cannot hold the
+/// name of a record or of a player. Dioxus's own `Title` needs `eval`, which the content policy forbids.
+pub fn use_title(title: &'static str) {
     page::document().set_title(&if title.is_empty() { "Tessera".into() } else { format!("{title} · Tessera") });
 }
 

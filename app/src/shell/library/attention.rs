@@ -13,6 +13,7 @@ use crate::kit::change::change;
 use crate::kit::model::listing::{Entry, Row};
 use crate::kit::records::actions::offer_undo;
 use crate::kit::records::catalogue::use_catalogue;
+use crate::kit::records::labels::{label_of, use_label};
 use crate::kit::records::row::Thumbnail;
 use crate::kit::text::{self, msg};
 use crate::shell::model::library;
@@ -59,6 +60,7 @@ fn resolve(copy: Rc<Entry>, original: Option<Rc<Entry>>, keep: Keep) {
 #[component]
 fn Conflict(copy: ReadSignal<Rc<Entry>>, original: ReadSignal<Option<Rc<Entry>>>) -> Element {
     let keep = move |keep| resolve(copy(), original(), keep);
+    let label = library::contested_label(&copy.read(), original.read().as_deref());
     let side = |entry: Rc<Entry>| {
         rsx! {
             Thumbnail { row: Row::Own(entry.clone()) }
@@ -68,7 +70,7 @@ fn Conflict(copy: ReadSignal<Rc<Entry>>, original: ReadSignal<Option<Rc<Entry>>>
     };
     rsx! {
         div { class: "panel conflict", "data-testid": "conflict",
-            p { {msg::conflict_hint(copy.read().conflict_of.as_deref().unwrap_or_default())} }
+            p { {msg::conflict_hint(&label)} }
             div { class: "sides",
                 div {
                     match original() {
@@ -91,6 +93,7 @@ fn Conflict(copy: ReadSignal<Rc<Entry>>, original: ReadSignal<Option<Rc<Entry>>>
 
 #[component]
 fn Refused(record: ReadSignal<Key>, problem: Problem) -> Element {
+    let label = use_label(record);
     let retry = move |_| {
         let key = record();
         change(async move |records| records.retry_refused(&key).await, |(), _| {});
@@ -105,13 +108,13 @@ fn Refused(record: ReadSignal<Key>, problem: Problem) -> Element {
     let discard = move |_| {
         let key = record();
         change(
-            async move |records| Ok((records.discard_refused(&key, now()).await?, key)),
-            |(undo, key), records| offer_undo(msg::discarded(&key.name), records, undo),
+            async move |records| Ok((label_of(&key).await, records.discard_refused(&key, now()).await?)),
+            |(label, undo), records| offer_undo(msg::discarded(&label), records, undo),
         );
     };
     rsx! {
         div { class: "panel refused", "data-testid": "refused",
-            bdi { class: "name", "{record.read().name}" }
+            bdi { class: "name", "{label}" }
             p { class: "muted", {text::refusal(&problem)} }
             div { class: "actions",
                 button { class: "button", onclick: retry, {msg::try_again()} }

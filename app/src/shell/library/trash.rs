@@ -18,7 +18,7 @@ use crate::shell::model::versions::{self, Erase, Event};
 const PAGE_SIZE: usize = 30;
 
 fn label_of(version: &EarlierVersion) -> String {
-    version.title.clone().unwrap_or_else(|| version.name.clone())
+    text::record_label(&version.key(), version.title.as_deref())
 }
 
 fn restore(version: &EarlierVersion) {

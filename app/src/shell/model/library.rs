@@ -18,6 +18,15 @@ pub fn conflicts(catalogue: &Catalogue) -> Vec<(Rc<Entry>, Option<Rc<Entry>>)> {
     catalogue.entries().filter_map(with_original).collect()
 }
 
+/// What the record of a conflict is called. A document's copy has a name of its own, and a game's has the game's title.
+pub fn contested_label(copy: &Entry, original: Option<&Entry>) -> String {
+    match (original, &copy.conflict_of) {
+        (Some(original), _) => original.label.clone(),
+        (None, Some(name)) if copy.label == copy.key.name => name.clone(),
+        (None, _) => copy.label.clone(),
+    }
+}
+
 /// The saves and deletes that the server has refused, each with the reason.
 pub fn refused(catalogue: &Catalogue) -> Vec<(Key, Problem)> {
     let changes = catalogue.entries().map(|entry| (&entry.key, &entry.delivery)).chain(catalogue.deletes());
@@ -73,6 +82,20 @@ mod tests {
         let has_original: Vec<_> = conflicts(&catalogue).iter().map(|(_, original)| original.is_some()).collect();
         assert_eq!(has_original, [true, false]);
         assert_eq!(refused(&catalogue).iter().map(|(key, _)| &key.name).collect::<Vec<_>>(), ["a", "b"]);
+    }
+
+    #[test]
+    fn a_conflict_is_called_by_its_title_if_it_has_one_even_when_the_original_is_gone() {
+        for (title, expected) in [(Some("Zen 900"), "Zen 900"), (None, "5e0c")] {
+            let content = Content::new(setting::encode(&0), title.map(String::from), 0);
+            let mut catalogue = Catalogue::default();
+            for original in [Some(content.clone()), None] {
+                catalogue.update(record("5e0c", original, Delivery::Synced));
+                catalogue.update(record("5e0c copy", Some(content.clone().into_copy_of("5e0c")), Delivery::Synced));
+                let (copy, original) = conflicts(&catalogue).remove(0);
+                assert_eq!(contested_label(&copy, original.as_deref()), expected);
+            }
+        }
     }
 
     #[test]
