@@ -41,7 +41,7 @@ pub struct StoredGame {
     /// This counts the moves and the undos so far.
     #[serde(default)]
     pub steps: u32,
-    /// Whether there was a hint or an undo, or the game began from a given position.
+    /// Whether there was a hint or an undo, the engine was hurried, or the game began from a given position.
     #[serde(default)]
     pub helped: bool,
 }

@@ -154,8 +154,8 @@ impl CurrentGame {
         })
     }
 
-    /// A hint for the very first move does not count as help.
-    pub(super) fn note_hint(&mut self) -> Vec<Effect> {
+    /// Help with the very first move does not count.
+    pub(super) fn note_help(&mut self) -> Vec<Effect> {
         match self.sheet() {
             Some(sheet) if !sheet.helped && !sheet.game.moves().is_empty() => {
                 self.save(StoredGame { helped: true, ..sheet.clone() })
@@ -391,6 +391,17 @@ mod tests {
         let expected = StoredGame { id: "started".into(), steps: 1, helped: true, ..sheet("h8a1", black_against(4)) };
         let begin = Effect::BeginSaving(None);
         assert!(effects == [begin, Effect::SaveProgress(expected), Effect::RememberEmptyBoard(false)]);
+    }
+
+    #[test]
+    fn a_win_in_one_move_after_taking_over_beats_no_level_and_the_rematch_is_a_fair_game() {
+        let mut current = CurrentGame::default();
+        current.update(start("h8a1i8a2j8a3k8a4", black_against(8)));
+        current.play(&Player::Person, point("l8")).unwrap();
+        let games = SavedGames { results: vec![saved(shown(&current), 1)], unfinished: Vec::new() };
+        assert_eq!((games.highest_level_beaten_unaided(), games.tallies_by_level()[0].1.won), (None, 0));
+        current.update(Event::Rematch { new_id: "next".into() });
+        assert!(!shown(&current).helped);
     }
 
     #[test]

@@ -39,6 +39,7 @@ pub enum Remark {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Turn {
     pub engines_best_so_far: Option<Point>,
+    has_engine_decided: bool,
     pub has_engine_failed: bool,
     pub is_seeking_hint: bool,
     pub hint: Option<Point>,
@@ -51,7 +52,9 @@ pub enum Event {
     Game(Box<current_game::Event>),
     PointChosen(Point),
     EngineSuggested(JobId, Point),
-    /// The engine has finished thinking, or its worker has failed.
+    /// The engine has finished thinking. Its move may wait a moment longer, so that the player can follow it.
+    EngineDecided(JobId),
+    /// The engine's move is due, or its worker has failed.
     EngineStopped(JobId),
     MoveNow,
     RetryEngine,
@@ -145,6 +148,7 @@ impl Play {
             Event::EngineSuggested(job, point) if self.engine_job.holds(job) => {
                 self.turn.engines_best_so_far = Some(point);
             }
+            Event::EngineDecided(job) if self.engine_job.holds(job) => self.turn.has_engine_decided = true,
             Event::EngineStopped(job) if self.engine_job.holds(job) => {
                 self.engine_job.stop();
                 match self.play_engines_best() {
@@ -152,13 +156,14 @@ impl Play {
                     None => self.turn.has_engine_failed = true,
                 }
             }
-            Event::MoveNow => return self.play_engines_best().unwrap_or_default(),
+            Event::MoveNow => return self.hurry_engine(),
             Event::RetryEngine if self.turn.has_engine_failed => return self.begin_turn(),
             Event::HintWanted if self.awaits_person() && !self.turn.is_seeking_hint => return self.seek_hint(),
             Event::HintFound(job, hint) if self.engine_job.holds(job) => return self.show_hint(hint),
             Event::ShowDialog(dialog) => self.dialog = dialog,
             // These are late answers, and requests that do not fit the position.
             Event::EngineSuggested(..)
+            | Event::EngineDecided(_)
             | Event::EngineStopped(_)
             | Event::RetryEngine
             | Event::HintWanted
@@ -198,6 +203,14 @@ impl Play {
         self.current.play(&engine, point).ok().map(wrap)
     }
 
+    /// An engine whose thinking is cut short plays below its level, so that counts as help.
+    fn hurry_engine(&mut self) -> Vec<Effect> {
+        let is_cut_short = self.turn.engines_best_so_far.is_some() && !self.turn.has_engine_decided;
+        let mut effects = if is_cut_short { wrap(self.current.note_help()) } else { Vec::new() };
+        effects.extend(self.play_engines_best().unwrap_or_default());
+        effects
+    }
+
     fn seek_hint(&mut self) -> Vec<Effect> {
         let Some(StoredGame { game, .. }) = self.current.sheet() else { return Vec::new() };
         self.turn.is_seeking_hint = true;
@@ -212,7 +225,7 @@ impl Play {
             return Vec::new();
         }
         self.turn.hint = hint;
-        wrap(self.current.note_hint())
+        wrap(self.current.note_help())
     }
 }
 
@@ -284,6 +297,19 @@ mod tests {
             assert!(play.update(late).is_empty());
         }
         assert_eq!((moves_of(&play).as_str(), play.turn), ("h8i9", Turn::default()));
+    }
+
+    #[test]
+    fn move_now_counts_as_help_only_if_the_engine_was_still_thinking() {
+        for has_decided in [false, true] {
+            let (mut play, job) = engine_thinking();
+            play.update(Event::EngineSuggested(job, point("i9")));
+            if has_decided {
+                play.update(Event::EngineDecided(job));
+            }
+            play.update(Event::MoveNow);
+            assert_eq!((moves_of(&play).as_str(), play.current.sheet().unwrap().helped), ("h8i9", !has_decided));
+        }
     }
 
     #[test]

@@ -27,14 +27,18 @@ pub struct Tally {
     pub won: usize,
     pub drawn: usize,
     pub lost: usize,
+    /// A game with help says nothing of the player's strength, so it is neither won, drawn nor lost.
+    pub helped: usize,
 }
 
 impl Tally {
     /// Only finished games in which the player had exactly one colour count.
     fn of<'a>(sheets: impl Iterator<Item = &'a StoredGame>) -> Self {
         let mut tally = Self::default();
-        for (own, outcome) in sheets.filter_map(|sheet| sheet.own().zip(sheet.game.outcome())) {
+        for sheet in sheets {
+            let Some((own, outcome)) = sheet.own().zip(sheet.game.outcome()) else { continue };
             match outcome.winner() {
+                _ if sheet.helped => tally.helped += 1,
                 None => tally.drawn += 1,
                 Some(winner) if winner == own => tally.won += 1,
                 Some(_) => tally.lost += 1,
@@ -118,11 +122,12 @@ mod tests {
     }
 
     #[test]
-    fn tallies_count_the_games_against_one_opponent() {
-        let (games, tally) = (mixed_results(), |won, drawn, lost| Tally { won, drawn, lost });
-        let expected = [(1, tally(1, 0, 0)), (3, tally(1, 1, 0)), (6, tally(1, 0, 0)), (8, tally(0, 0, 1))];
-        assert_eq!(games.tallies_by_level(), expected.map(|(number, tally)| (level(number), tally)));
-        assert_eq!(games.total_tally(), tally(4, 1, 1));
+    fn tallies_count_the_games_against_one_opponent_and_keep_those_with_help_apart() {
+        let (games, tally) =
+            (mixed_results(), |[won, drawn, lost, helped]: [usize; 4]| Tally { won, drawn, lost, helped });
+        let expected = [(1, [1, 0, 0, 0]), (3, [1, 1, 0, 0]), (6, [0, 0, 0, 1]), (8, [0, 0, 1, 0])];
+        assert_eq!(games.tallies_by_level(), expected.map(|(number, counts)| (level(number), tally(counts))));
+        assert_eq!(games.total_tally(), tally([3, 1, 1, 1]));
         assert_eq!(games.own_results().count(), 7);
     }
 

@@ -17,7 +17,7 @@ use crate::kit::records::row::Badges;
 use crate::kit::session::state;
 use crate::kit::text::{self, number};
 use crate::kit::ui::place::use_place;
-use crate::kit::ui::{EmptyState, Glyph, IconButton, Loading, Pager, go, page_of, use_title};
+use crate::kit::ui::{EmptyState, Glyph, Icon, IconButton, Loading, Pager, go, page_of, use_title};
 
 const PAGE_SIZE: usize = 20;
 
@@ -41,10 +41,11 @@ pub fn GomokuGames() -> Element {
                 }
             }
             dl { class: "gomoku-tallies",
-                for (level, Tally { won, drawn, lost }) in tallies {
+                for (level, Tally { won, drawn, lost, helped }) in tallies {
                     div {
                         dt { {words::level(level)} }
                         dd { {msg::gomoku_tally(&number(won), &number(drawn), &number(lost))} }
+                        if helped > 0 { dd { {msg::gomoku_helped_count(helped as u64)} } }
                     }
                 }
             }
@@ -95,7 +96,11 @@ fn GameRow(game: ReadSignal<SavedGame>) -> Element {
                     span { {words::rule(sheet.game.rule())} " · " {msg::gomoku_move_count(move_count)} }
                     span { {text::time(if is_result { entry.created } else { entry.updated })} }
                 }
-                div { class: "badges", Badges { entry: entry.clone() } if has_diverged { DivergedBadge {} } }
+                div { class: "badges",
+                    Badges { entry: entry.clone() }
+                    if has_diverged { DivergedBadge {} }
+                    if sheet.helped { span { class: "badge", Icon { glyph: Glyph::BULB } {msg::gomoku_helped()} } }
+                }
             }
             div { class: "row-actions",
                 if !is_result {

@@ -134,6 +134,7 @@ async fn think(job: JobId, game: Game, level: Level, delay_ms: u32) {
     while let Some(Report::Move(point)) = engine.next_report().await {
         send(Event::EngineSuggested(job, point));
     }
+    send(Event::EngineDecided(job));
     shortest_turn.await;
     send(Event::EngineStopped(job));
 }

@@ -17,12 +17,15 @@ pub fn times_played() -> Vec<Millis> {
 }
 
 fn figures(saved: &SavedGames, puzzles_solved: usize) -> Figures {
-    let Tally { won, drawn, lost } = saved.total_tally();
+    let Tally { won, drawn, lost, helped } = saved.total_tally();
     let mut figures = vec![
         (msg::profile_games().into(), number(saved.own_results().count())),
         (msg::profile_tally().into(), [won, drawn, lost].map(number).join(" · ")),
         (msg::profile_puzzles().into(), number(puzzles_solved)),
     ];
+    if helped > 0 {
+        figures.push((msg::gomoku_helped().into(), number(helped)));
+    }
     if let Some(level) = saved.highest_level_beaten_unaided() {
         figures.push((msg::profile_best_win().into(), words::level(level)));
     }
