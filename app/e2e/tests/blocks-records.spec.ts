@@ -59,6 +59,20 @@ test('a player races a ghost from the leaderboard offline, and is on it later', 
   await game.expect('phase', 'playing');
   await game.keys(...Array(30).fill('Space'));
   await expect(game.result.locator('polyline')).toHaveCount(2);
+  await expect(player.page.getByTestId('race-result')).toContainText(/You lost the race.*Your best/);
+});
+
+test('a race of yesterday’s Daily says who won, and counts for no streak', async ({ device, server, folder }) => {
+  const body = demo(folder, 'daily', Math.floor(Date.now() / DAY_MS) - 1);
+  await (await server.account('bo')).add(['run'], { kind: 'blocks', visibility: 'public', body });
+  const game = await new Blocks(await device({ path: '/blocks/replay/bo/run' })).start('Race');
+  await game.keys(...Array(30).fill('Space'));
+  await expect(game.result).toContainText(/You lost the race.*bo.*counts for no streak or leaderboard/);
+  await game.player.press('Replay');
+  const [file] = await Promise.all([game.page.waitForEvent('download'), game.player.press('Export')]);
+  expect(file.suggestedFilename()).toMatch(/^blocks-daily-\d{1,5}\.json$/);
+  await game.player.visit('/profile');
+  await expect(game.page.getByRole('region', { name: 'Blocks' })).toContainText(/Games1.*Daily challenges0/);
 });
 
 test('a game goes on after a reload and on another device, and ends on both', async ({ device, server }) => {

@@ -33,6 +33,30 @@ test('inputs count at their events’ times without any frame, and losing the fo
   expect([up - down, drop - down].map((ms) => Math.round(ms / 10) * 10)).toEqual([80, 300]);
 });
 
+test('a game pauses behind a dialog, and stays paused when that closes', async ({ device }) => {
+  const game = await new Blocks(await device({ path })).start('Marathon');
+  await game.player.chip.click();
+  await game.expect('phase', 'paused');
+  await game.keys('p', 'Escape');
+  await expect(game.player.dialog).toHaveCount(0);
+  await game.expect('phase', 'paused');
+});
+
+test('Escape cancels a rebinding, and an action whose key is taken gets another and says so', async ({ device }) => {
+  const player = await device({ path, ...phone });
+  const binding = (action: string) => player.dialog.getByRole('button', { name: new RegExp(`^${action}`) });
+  await player.press('Controls');
+  await binding('Half turn').click();
+  await player.page.keyboard.press('Escape');
+  await expect(binding('Half turn').locator('kbd')).toHaveText(['A']);
+  await binding('Half turn').click();
+  await player.page.keyboard.press('Space');
+  await expect(binding('Drop').locator('kbd')).toHaveText(['A']);
+  const notice = player.dialog.getByRole('status');
+  await expect(notice).toHaveText('Space was taken from “Drop”, which now uses A.');
+  await expect(notice).toBeInViewport();
+});
+
 test('a slip on R shows no notice, and the pause screen leads back to the game', async ({ device, server }) => {
   const game = await new Blocks(await device({ path, user: 'ada' })).start('Zen');
   const ada = await server.account('ada');

@@ -6,9 +6,9 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
-use tessera_core::day_of;
 use tessera_core::record::rank::BoardPosition;
 use tessera_core::record::{Body, BodyError, Content, Kind, PlayedLine, Policy};
+use tessera_core::{Millis, day_of};
 
 use crate::{Game, Handling, Input, MAX_INPUTS, Mode, Replay, ReplayError, Summary};
 
@@ -45,6 +45,8 @@ struct BlocksBody {
     faults: u32,
     duration_ms: u32,
     completed: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    began_on_its_day: bool,
     inputs: String,
 }
 
@@ -56,6 +58,8 @@ pub struct Heading {
     pub mode: Mode,
     pub seed: u64,
     pub summary: Summary,
+    /// This is set for a Daily game that was started on the day whose pieces it has.
+    pub began_on_its_day: bool,
 }
 
 fn invalid(cause: impl std::fmt::Display) -> BodyError {
@@ -64,19 +68,26 @@ fn invalid(cause: impl std::fmt::Display) -> BodyError {
 
 impl BlocksBody {
     fn heading(&self) -> Heading {
-        let &Self { mode, seed, score, lines, pieces, faults, duration_ms, completed, .. } = self;
+        let &Self { mode, seed, score, lines, pieces, faults, duration_ms, completed, began_on_its_day, .. } = self;
         let summary = Summary { score, lines, pieces, faults, duration_ms, is_completed: completed };
-        Heading { game: self.game.clone(), mode, seed, summary }
+        Heading { game: self.game.clone(), mode, seed, summary, began_on_its_day }
     }
 }
 
 /// `played` must be the game that playing the replay gives.
 pub fn encode(game_id: &str, replay: &Replay, played: &Game) -> Body {
-    let Summary { score, lines, pieces, faults, duration_ms, is_completed } = played.summary();
+    let Replay { mode, seed, .. } = *replay;
+    let heading = Heading { game: game_id.into(), mode, seed, summary: played.summary(), began_on_its_day: false };
+    encode_with_heading(&heading, replay)
+}
+
+/// The heading must describe the game that playing the replay gives.
+pub fn encode_with_heading(heading: &Heading, replay: &Replay) -> Body {
+    let Summary { score, lines, pieces, faults, duration_ms, is_completed } = heading.summary;
     let Handling { das, arr, soft } = replay.handling;
     Body::encode(&BlocksBody {
         v: VERSION,
-        game: game_id.into(),
+        game: heading.game.clone(),
         mode: replay.mode,
         seed: replay.seed,
         das,
@@ -88,6 +99,7 @@ pub fn encode(game_id: &str, replay: &Replay, played: &Game) -> Body {
         faults,
         duration_ms,
         completed: is_completed,
+        began_on_its_day: heading.began_on_its_day,
         inputs: STANDARD.encode(replay.input_bytes()),
     })
 }
@@ -144,6 +156,18 @@ pub fn leaderboard_name(mode: Mode, seed: u64) -> String {
 }
 
 impl Heading {
+    /// Whether this is a Daily game that was played on another day than its own, given when it ended. Such a game is
+    /// practice, and counts for no streak, best or leaderboard.
+    ///
+    /// A game that began on its day may end on the next. The duration leaves pauses out, so only the heading's own
+    /// mark tells that of a game which was paused over midnight.
+    pub fn is_out_of_date(&self, ended: Millis) -> bool {
+        let latest_start = ended.saturating_sub(self.summary.duration_ms.into());
+        let was_played_on_its_day = (day_of(latest_start)..=day_of(ended)).contains(&self.seed);
+        let was_carried_over = self.began_on_its_day && self.seed.abs_diff(day_of(ended)) <= 1;
+        self.mode == Mode::Daily && !was_played_on_its_day && !was_carried_over
+    }
+
     /// Returns what the result is compared by. A Sprint counts only if it was finished.
     pub fn board_position(&self) -> Option<BoardPosition> {
         let board = leaderboard_name(self.mode, self.seed);
@@ -157,11 +181,9 @@ impl Heading {
     }
 }
 
-/// Zen, which has undo, has no leaderboard. A Daily game counts if it was finished within a day of its date.
+/// Zen, which has undo, has no leaderboard.
 fn board_position(content: &Content) -> Option<BoardPosition> {
-    let is_ranked = |it: &Heading| {
-        it.mode != Mode::Zen && (it.mode != Mode::Daily || it.seed.abs_diff(day_of(content.created)) <= 1)
-    };
+    let is_ranked = |it: &Heading| it.mode != Mode::Zen && !it.is_out_of_date(content.created);
     let is_human = |it: &Heading| it.summary.pieces <= 10 + it.summary.duration_ms / QUICKEST_PIECE_MS;
     heading(&content.body).ok().filter(is_ranked).filter(is_human)?.board_position()
 }

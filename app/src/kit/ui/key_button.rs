@@ -5,8 +5,8 @@ use dioxus_web::WebEventExt;
 use tessera_app::platform::page;
 use wasm_bindgen::JsCast;
 
-/// Once pressed, it shows `prompt` in place of its children, and gives `onkey` the code of the next physical key. Tab
-/// moves the focus as usual, which ends the wait.
+/// Once pressed, it shows `prompt` in place of its children, and gives `onkey` the code of the next physical key.
+/// Escape ends the wait, and so does Tab, which moves the focus as usual.
 #[component]
 pub fn KeyButton(prompt: Element, onkey: EventHandler<String>, children: Element) -> Element {
     let mut is_listening = use_signal(|| false);
@@ -23,8 +23,13 @@ pub fn KeyButton(prompt: Element, onkey: EventHandler<String>, children: Element
         if is_listening() && !["Tab", ""].contains(&code.as_str()) {
             event.prevent_default();
             event.as_web_event().stop_propagation();
-            is_listening.set(false);
-            onkey(code);
+            // The Enter that has pressed the button may still be held.
+            if !event.is_auto_repeating() {
+                is_listening.set(false);
+                if code != "Escape" {
+                    onkey(code);
+                }
+            }
         }
     };
     rsx! {

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod handling;
+mod leaderboards;
 mod replays;
 mod rules;
 

@@ -25,6 +25,13 @@ pub enum KeyUse {
     Action(Action),
 }
 
+/// The bindings after a key has been given to an action.
+pub struct Rebinding {
+    pub setting: String,
+    /// The action that had the key before, which the player must be told of.
+    pub taken_from: Option<Action>,
+}
+
 /// Each action has the codes of its keys here, separated by spaces.
 #[derive(Clone, Copy)]
 pub struct KeyBindings<'a>([&'a str; Action::ALL.len()]);
@@ -45,10 +52,18 @@ impl<'a> KeyBindings<'a> {
         Action::ALL.into_iter().find(|&action| self.codes(action).any(|bound| bound == code))
     }
 
-    /// Returns the setting in which an action has only this key, and no other action has it.
-    pub fn setting_with(self, action: Action, code: &str) -> String {
-        let other_codes = |other| self.codes(other).filter(|&bound| bound != code).collect::<Vec<_>>().join(" ");
-        Action::ALL.map(|other| if other == action { code.to_owned() } else { other_codes(other) }).join(",")
+    /// Makes this the only key of an action. An action that loses its last key gets the freed one in exchange.
+    pub fn rebind(self, action: Action, code: &str) -> Rebinding {
+        let taken_from = self.action_of(code).filter(|&owner| owner != action);
+        let codes_of = |other| {
+            let kept: Vec<_> = self.codes(other).filter(|&bound| bound != code).collect();
+            match kept[..] {
+                _ if other == action => code.to_owned(),
+                [] if Some(other) == taken_from => self.codes(action).next().unwrap_or_default().to_owned(),
+                _ => kept.join(" "),
+            }
+        };
+        Rebinding { setting: Action::ALL.map(codes_of).join(","), taken_from }
     }
 
     /// Returns what is printed on the keys that do an action in a mode.
@@ -74,7 +89,8 @@ impl<'a> KeyBindings<'a> {
     }
 }
 
-fn label(code: &str) -> String {
+/// Returns what is printed on a key.
+pub fn label(code: &str) -> String {
     let label = match code {
         "ArrowLeft" => "←",
         "ArrowRight" => "→",
@@ -97,10 +113,35 @@ mod tests {
 
     #[test]
     fn binding_a_key_takes_it_from_another_action_and_frees_the_old_one() {
-        let setting = KeyBindings::from_setting("").setting_with(Action::HardDrop, "KeyC");
+        let Rebinding { setting, taken_from } = KeyBindings::from_setting("").rebind(Action::HardDrop, "KeyC");
+        assert_eq!(taken_from, Some(Action::Hold));
         assert_eq!(setting, DEFAULT_SETTING.replace("KeyC ", "").replace("Space", "KeyC"));
         let bindings = KeyBindings::from_setting(&setting);
         assert_eq!(["KeyC", "Space"].map(|code| bindings.action_of(code)), [Some(Action::HardDrop), None]);
+    }
+
+    #[test]
+    fn an_action_that_loses_its_only_key_gets_the_freed_one() {
+        let Rebinding { setting, taken_from } = KeyBindings::from_setting("").rebind(Action::Hold, "Space");
+        let labels =
+            [Action::Hold, Action::HardDrop].map(|it| KeyBindings::from_setting(&setting).labels(it, Mode::Zen));
+        assert_eq!((labels, taken_from), ([vec!["Space".to_owned()], vec!["C".to_owned()]], Some(Action::HardDrop)));
+        assert_eq!(KeyBindings::from_setting("").rebind(Action::HardDrop, "Space").taken_from, None);
+    }
+
+    #[test]
+    fn no_series_of_rebindings_leaves_an_action_without_a_key_or_a_key_with_two_actions() {
+        let codes: Vec<_> = DEFAULT_SETTING.split([',', ' ']).chain(["KeyQ", "Digit1"]).collect();
+        let (mut random, mut setting) = (tessera_core::random::Random::new(18), String::new());
+        for _ in 0..500 {
+            let (action, code) = (*random.pick(&Action::ALL).unwrap(), random.pick(&codes).unwrap());
+            setting = KeyBindings::from_setting(&setting).rebind(action, code).setting;
+            let bindings = KeyBindings::from_setting(&setting);
+            for action in Action::ALL {
+                assert_ne!(bindings.codes(action).count(), 0, "{setting}");
+                assert!(bindings.codes(action).all(|code| bindings.action_of(code) == Some(action)), "{setting}");
+            }
+        }
     }
 
     #[test]
@@ -126,7 +167,7 @@ mod tests {
         );
         let release = Keystroke { is_down: false, has_control: true, ..down("ArrowLeft") };
         assert_eq!(defaults.use_of(release, Mode::Zen, true), KeyUse::Action(Action::Left));
-        let setting = defaults.setting_with(Action::Hold, "ControlLeft");
+        let setting = defaults.rebind(Action::Hold, "ControlLeft").setting;
         assert_eq!(
             KeyBindings::from_setting(&setting).use_of(reload, Mode::Zen, true),
             KeyUse::Action(Action::Restart)

@@ -12,6 +12,7 @@ pub mod key_bindings;
 pub mod layout;
 pub mod overview;
 pub mod picture;
+pub mod race;
 pub mod ranking;
 pub mod saved_games;
 pub mod scores;

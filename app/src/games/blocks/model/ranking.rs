@@ -88,6 +88,6 @@ mod tests {
     fn joining_publishes_neither_zen_nor_past_daily_games() {
         let saved = results(&[(Zen, 1, 9), (Daily, TODAY - 1, 9), (Daily, TODAY, 5), (Ultra, 1, 5), (Ultra, 2, 9)]);
         let published = bests::to_publish_on_joining(current_results(&saved, TODAY));
-        assert_eq!(published.iter().map(|entry| entry.created).collect::<Vec<_>>(), [2, 4]);
+        assert_eq!(published.iter().map(|entry| entry.created % tessera_core::DAY_MS).collect::<Vec<_>>(), [2, 4]);
     }
 }

@@ -28,14 +28,19 @@ impl SavedGames {
         self.results.iter().filter(move |result| result.heading.mode == mode)
     }
 
-    /// Returns the days for which a Daily game was played to its end.
+    /// A Daily game that was played on another day than its own is left out.
+    fn counted_results_of(&self, mode: Mode) -> impl Iterator<Item = &SavedGame> {
+        self.results_of(mode).filter(|result| !result.heading.is_out_of_date(result.entry.created))
+    }
+
+    /// Returns the days whose Daily game was played to its end.
     pub fn daily_calendar(&self) -> Calendar {
-        self.results_of(Mode::Daily).map(|result| result.heading.seed).collect()
+        self.counted_results_of(Mode::Daily).map(|result| result.heading.seed).collect()
     }
 
     /// Daily has a best for each day, and the other modes ignore `day`. Of equal results the earliest is the best.
     pub fn best(&self, mode: Mode, day: u64) -> Option<&SavedGame> {
-        self.results_of(mode)
+        self.counted_results_of(mode)
             .filter(|result| mode != Mode::Daily || result.heading.seed == day)
             .filter_map(|result| Some((result.heading.board_position()?.order, result)))
             .min_by_key(|(order, result)| (*order, result.entry.created))
@@ -47,7 +52,10 @@ impl SavedGames {
 mod tests {
     use Mode::{Daily, Sprint, Ultra, Zen};
 
-    use super::super::examples::results;
+    use tessera_core::DAY_MS;
+    use tessera_core::record::Visibility;
+
+    use super::super::examples::{TODAY, heading, record, results};
     use super::*;
 
     #[test]
@@ -64,6 +72,18 @@ mod tests {
         ]);
         saved.results[0].heading.summary.is_completed = false;
         let bests = [Ultra, Sprint, Daily, Zen].map(|mode| saved.best(mode, 7).map(|best| best.entry.created));
-        assert_eq!(bests, [Some(1), Some(4), Some(5), None]);
+        assert_eq!(bests, [Some(1), Some(4), Some(7 * DAY_MS + 5), None]);
+    }
+
+    #[test]
+    fn racing_the_dailies_of_earlier_days_makes_no_streak_and_no_best() {
+        let mut saved = results(&[(Daily, TODAY - 3, 100), (Daily, TODAY, 100)]);
+        for day in TODAY - 3..TODAY {
+            let noon_today = TODAY * DAY_MS + DAY_MS / 2;
+            saved.results.push(record(RESULT.id, heading(Daily, day, 900), noon_today, Visibility::Private));
+        }
+        assert_eq!((saved.daily_calendar().streak(TODAY), saved.daily_calendar().days()), (1, 2));
+        let best_scores = [TODAY - 3, TODAY - 1].map(|day| saved.best(Daily, day).map(|it| it.heading.summary.score));
+        assert_eq!(best_scores, [Some(100), None]);
     }
 }

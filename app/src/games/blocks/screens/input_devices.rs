@@ -82,7 +82,7 @@ async fn poll_gamepads() {
         let (buttons, changed_at) = polled.unwrap_or((0, page::clock()));
         for (button, action) in GAMEPAD_BUTTONS {
             let [was_down, is_down] = [buttons_before, buttons].map(|bits| bits >> button & 1 == 1);
-            if is_down != was_down {
+            if is_down != was_down && !page::has_open_dialog() {
                 let at = changed_at.min(page::clock());
                 session::press_or_release(Source::GamepadButton(button), action, is_down, at);
             }

@@ -18,11 +18,11 @@ use super::touch_buttons::TouchButtons;
 use super::words;
 use crate::games::blocks::model::action::Action;
 use crate::games::blocks::model::key_bindings::KeyBindings;
-use crate::games::blocks::model::session::{Event, PlayEvent, RivalName, is_running};
+use crate::games::blocks::model::session::{Event, PlayEvent, is_running};
 use crate::games::blocks::msg;
 use crate::kit::model::phase::Phase;
 use crate::kit::text::number;
-use crate::kit::ui::{Glyph, Icon, IconButton, is_single_click, use_title};
+use crate::kit::ui::{Glyph, Icon, IconButton, is_single_click, use_pause_behind_dialogs, use_title};
 
 #[component]
 pub fn Blocks() -> Element {
@@ -39,6 +39,7 @@ pub fn Blocks() -> Element {
 fn Play(mode: Mode) -> Element {
     use_input_devices();
     let phase = use_memo(|| HUD.read().as_ref().map_or(Phase::Over, |hud| hud.phase));
+    use_pause_behind_dialogs(move || is_running(phase()), session::pause);
     let disabled = !is_running(phase());
     let undo = |()| session::click(Action::Undo, page::clock());
     rsx! {
@@ -69,11 +70,7 @@ fn Play(mode: Mode) -> Element {
 fn LiveFigures() -> Element {
     let Some(hud) = HUD() else { return rsx! {} };
     let rival = hud.rival.map(|(name, summary)| {
-        let name = match name {
-            RivalName::OwnBest => msg::blocks_your_best().to_owned(),
-            RivalName::You => msg::you().to_owned(),
-            RivalName::Player(name) => name,
-        };
+        let name = words::rival(&name).to_owned();
         let is_sprint = hud.mode == Mode::Sprint;
         (name, if is_sprint { msg::blocks_line_count(summary.lines.into()) } else { number(summary.score) })
     });

@@ -1,38 +1,35 @@
 //! The card that shows a finished game beside the player's best.
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use dioxus::prelude::*;
-use dioxus_web::WebEventExt;
-use tessera_app::platform::page;
 use tessera_blocks::Mode;
 
 use super::figures::FinalFigures;
 use super::saved_games::load_replay;
 use super::{session, words};
 use crate::games::blocks::model::graph::GraphLines;
-use crate::games::blocks::model::session::GameResult;
+use crate::games::blocks::model::session::{GameResult, RaceResult};
 use crate::games::blocks::msg;
 use crate::games::blocks::routes::replay_route;
 use crate::kit::session::state;
-use crate::kit::ui::{Glyph, Icon};
+use crate::kit::text;
+use crate::kit::ui::{Glyph, Icon, ResultSection};
 
 #[component]
 pub fn ResultCard(result: Rc<GameResult>) -> Element {
-    let GameResult { record_name, replay, summary, comparison } = &*result;
+    let GameResult { record_name, replay, summary, comparison, is_out_of_date, race } = &*result;
     let title = if summary.is_completed { msg::blocks_finished() } else { msg::blocks_game_over() };
     rsx! {
-        section {
-            class: "blocks-card wide",
-            "data-testid": "blocks-result",
-            aria_label: title,
-            tabindex: "-1",
-            // The card takes the focus, and not a button, because the player may still be pressing Space.
-            onmounted: |event| page::focus(&event.as_web_event()),
+        ResultSection { class: "blocks-card wide", test_id: "blocks-result", label: title,
             div { role: "status",
                 h2 { "{title}" }
                 p { class: "blocks-figure", {words::outcome(replay.mode, *summary)} }
-                if comparison.is_new_best {
+                {race.as_ref().map(|race| race_verdict(replay.mode, race))}
+                if *is_out_of_date {
+                    p { class: "muted small", {msg::blocks_other_day(&text::utc_date(replay.seed))} }
+                } else if comparison.is_new_best {
                     p { class: "blocks-best", {msg::blocks_new_best()} }
                 } else if let Some(best) = &comparison.previous_best {
                     p { class: "muted small", {words::best(replay.mode, best.heading.summary)} }
@@ -53,6 +50,20 @@ pub fn ResultCard(result: Rc<GameResult>) -> Element {
                 }
                 button { class: "button", onclick: |_| session::leave(), {msg::blocks_modes()} }
             }
+        }
+    }
+}
+
+fn race_verdict(mode: Mode, race: &RaceResult) -> Element {
+    let verdict = match race.outcome {
+        Ordering::Greater => msg::blocks_race_won(),
+        Ordering::Equal => msg::blocks_race_tied(),
+        Ordering::Less => msg::blocks_race_lost(),
+    };
+    rsx! {
+        p { class: "blocks-race", "data-testid": "race-result",
+            b { "{verdict}" }
+            span { bdi { {words::rival(&race.rival)} } " · " {words::outcome(mode, race.rivals_summary)} }
         }
     }
 }

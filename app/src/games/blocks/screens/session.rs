@@ -192,7 +192,7 @@ fn finish(saver: &GameSaver, heading: Heading, body: Option<Body>) {
         record_name = Some(key.name.clone());
         saver.save(body, title, Some((key, comparison.visibility)));
     }
-    send(Event::Compared { game_id: heading.game, record_name, comparison });
+    send(Event::Compared { game_id: heading.game, record_name, comparison, ended: now() });
 }
 
 /// Deletes the record that a saver has written, unless the game has been played on elsewhere since.

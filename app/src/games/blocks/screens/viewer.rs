@@ -16,9 +16,12 @@ use crate::games::blocks::model::viewer::{Event, ReplayViewer, SPEEDS};
 use crate::games::blocks::msg;
 use crate::games::blocks::routes::{Route, replay_route};
 use crate::kit::model::address::Segment;
+use crate::kit::model::label::file_stem;
 use crate::kit::records::lookup::{Found, Opened};
 use crate::kit::records::share::share_result;
-use crate::kit::ui::{Choices, DeadEnd, Glyph, Icon, ModelHandle, use_awake, use_frames, use_model, use_title};
+use crate::kit::ui::{
+    Choices, DeadEnd, Glyph, Icon, ModelHandle, use_awake, use_frames, use_model, use_pause_behind_dialogs, use_title,
+};
 
 #[component]
 pub fn BlocksReplay(user: Segment, name: Segment) -> Element {
@@ -48,11 +51,12 @@ fn Viewer(found: ReadSignal<Found>, heading: Heading, replay: ReadSignal<Replay>
     use_saved_games();
     let viewer = use_model(|| ReplayViewer::new(replay(), page::clock()), |never, _| match never {});
     let Heading { mode, summary, .. } = heading;
+    let title = format!("{} {}", words::mode(mode), words::outcome(mode, summary));
     rsx! {
         div { class: "blocks blocks-stage viewing",
             div { class: "blocks-head",
                 h1 {
-                    {words::mode(mode)} " " {words::outcome(mode, summary)}
+                    "{title}"
                     if let Some(user) = &found.read().user { small { bdi { "{user}" } } }
                 }
                 ReplayCounters { viewer }
@@ -61,7 +65,7 @@ fn Viewer(found: ReadSignal<Found>, heading: Heading, replay: ReadSignal<Replay>
             div { class: "blocks-transport",
                 Transport { viewer, duration_ms: summary.duration_ms }
                 FinalFigures { summary }
-                ReplayActions { found, replay }
+                ReplayActions { found, replay, title }
             }
         }
     }
@@ -87,6 +91,7 @@ fn ReplayBoard(viewer: ModelHandle<ReplayViewer>) -> Element {
     };
     use_frames(is_playing, move |at| viewer.send(Event::Frame { at }), draw);
     use_awake(is_playing());
+    use_pause_behind_dialogs(is_playing, move || viewer.send(Event::PlayOrPause { at: page::clock() }));
     let summary = viewer.read().game().summary();
     rsx! {
         canvas {
@@ -149,16 +154,15 @@ fn Transport(viewer: ModelHandle<ReplayViewer>, duration_ms: u32) -> Element {
 }
 
 #[component]
-fn ReplayActions(found: ReadSignal<Found>, replay: ReadSignal<Replay>) -> Element {
+fn ReplayActions(found: ReadSignal<Found>, replay: ReadSignal<Replay>, title: String) -> Element {
     let race = move |_| {
         let name = found.read().user.clone().map_or(RivalName::You, RivalName::Player);
         session::race(Rival { name, replay: replay() });
     };
     let share = move |_| share_result(found(), replay_route);
     let export = move |_| {
-        let Found { name, body, .. } = &*found.read();
-        let file_name = format!("blocks-{}-{name}.json", replay.read().mode.id());
-        files::download(body.json().as_bytes(), &file_name, "application/json");
+        let file_name = format!("blocks-{}.json", file_stem(&title).to_lowercase());
+        files::download(found.read().body.json().as_bytes(), &file_name, "application/json");
     };
     rsx! {
         div { class: "extras",

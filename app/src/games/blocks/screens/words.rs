@@ -4,6 +4,7 @@ use tessera_blocks::{Clear, DAILY_PIECES, Mode, Summary, TSpin};
 
 use crate::games::blocks::model::action::Action;
 use crate::games::blocks::model::figures::clock;
+use crate::games::blocks::model::session::RivalName;
 use crate::games::blocks::msg;
 use crate::kit::text::number;
 
@@ -42,6 +43,14 @@ pub fn action(action: Action) -> &'static str {
         Action::Undo => msg::undo(),
         Action::Pause => msg::pause(),
         Action::Restart => msg::blocks_restart(),
+    }
+}
+
+pub fn rival(name: &RivalName) -> &str {
+    match name {
+        RivalName::OwnBest => msg::blocks_your_best(),
+        RivalName::You => msg::blocks_your_replay(),
+        RivalName::Player(name) => name,
     }
 }
 

@@ -1,11 +1,14 @@
 //! What the components around the well show of a session.
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use tessera_blocks::{Mode, Replay, Summary};
+use tessera_core::Millis;
 
 use super::live_game::LiveGame;
-use super::messages::RivalName;
+use super::messages::{Rival, RivalName};
+use crate::games::blocks::model::race;
 use crate::games::blocks::model::ranking::Comparison;
 use crate::kit::model::phase::Phase;
 
@@ -51,10 +54,29 @@ pub struct GameResult {
     pub replay: Replay,
     pub summary: Summary,
     pub comparison: Comparison,
+    /// A Daily game from another day is practice, and is compared with no best.
+    pub is_out_of_date: bool,
+    pub race: Option<RaceResult>,
+}
+
+#[derive(PartialEq)]
+pub struct RaceResult {
+    pub rival: RivalName,
+    /// This is how the rival's game ends, even if the player's has ended sooner.
+    pub rivals_summary: Summary,
+    /// This is `Greater` if the player has won.
+    pub outcome: Ordering,
 }
 
 impl GameResult {
-    pub(super) fn new(live: &LiveGame, record_name: Option<String>, comparison: Comparison) -> Self {
-        Self { record_name, replay: live.replay(), summary: live.game().summary(), comparison }
+    pub(super) fn new(live: &LiveGame, record_name: Option<String>, comparison: Comparison, ended: Millis) -> Self {
+        let summary = live.game().summary();
+        let race = live.rival_replay().and_then(|Rival { name, replay }| {
+            let rivals_summary = replay.play().ok()?.summary();
+            let outcome = race::compare(replay.mode, summary, rivals_summary);
+            Some(RaceResult { rival: name, rivals_summary, outcome })
+        });
+        let is_out_of_date = live.heading().is_out_of_date(ended);
+        Self { record_name, replay: live.replay(), summary, comparison, is_out_of_date, race }
     }
 }

@@ -15,6 +15,7 @@ const MIN_PIECES_BETWEEN_SAVES: u32 = 5;
 
 pub struct LiveGame {
     id: String,
+    began_on_its_day: bool,
     recording: Recording,
     phase: Phase,
     /// The game's time would have been 0 at this moment of the page's clock, had there been no pauses.
@@ -28,7 +29,8 @@ pub struct LiveGame {
 
 impl LiveGame {
     /// A new game starts by itself, and one that has been played before opens paused.
-    pub fn open(GameSnapshot { id, replay, rival }: GameSnapshot, at: f64) -> Result<Self, ReplayError> {
+    pub fn open(snapshot: GameSnapshot, at: f64) -> Result<Self, ReplayError> {
+        let GameSnapshot { id, replay, rival, began_on_its_day } = snapshot;
         let is_new = replay.inputs.is_empty() && replay.duration_ms == 0;
         let waits_first = rival.is_some() || matches!(replay.mode, Mode::Sprint | Mode::Ultra | Mode::Daily);
         let phase = match (is_new, waits_first) {
@@ -46,6 +48,7 @@ impl LiveGame {
         }
         let mut game = Self {
             id,
+            began_on_its_day,
             recording,
             phase,
             zero_at: if phase == Phase::Ready { at + READY_MS } else { at },
@@ -88,7 +91,14 @@ impl LiveGame {
     }
 
     pub fn snapshot(&self) -> GameSnapshot {
-        GameSnapshot { id: self.id.clone(), replay: self.replay(), rival: self.rival_replay() }
+        let (id, began_on_its_day) = (self.id.clone(), self.began_on_its_day);
+        GameSnapshot { id, replay: self.replay(), rival: self.rival_replay(), began_on_its_day }
+    }
+
+    pub fn heading(&self) -> Heading {
+        let Replay { mode, seed, .. } = self.replay();
+        let (game, began_on_its_day) = (self.id.clone(), self.began_on_its_day);
+        Heading { game, mode, seed, summary: self.game().summary(), began_on_its_day }
     }
 
     pub fn handle(&mut self, event: PlayEvent, effects: &mut Vec<Effect>) {
@@ -133,7 +143,7 @@ impl LiveGame {
     }
 
     fn body(&self) -> Body {
-        record::encode(&self.id, &self.replay(), self.game())
+        record::encode_with_heading(&self.heading(), &self.replay())
     }
 
     fn game_ms(&self, at: f64) -> u32 {
@@ -230,8 +240,7 @@ impl LiveGame {
 
     fn finish(&mut self, ending: Ending, effects: &mut Vec<Effect>) {
         self.phase = Phase::Over;
-        let Replay { mode, seed, .. } = self.replay();
-        let heading = Heading { game: self.id.clone(), mode, seed, summary: self.game().summary() };
+        let heading = self.heading();
         let body = (self.pieces() > 0).then(|| self.body());
         if body.is_none() {
             // A game of Zen may have been saved before all of its pieces were undone.

@@ -2,6 +2,7 @@
 
 use tessera_blocks::record::Heading;
 use tessera_blocks::{Handling, Input, Mode, Replay, ReplayError};
+use tessera_core::Millis;
 use tessera_core::record::{Body, PlayedLine};
 
 use crate::games::blocks::model::action::Action;
@@ -39,6 +40,8 @@ pub struct GameSnapshot {
     pub id: String,
     pub replay: Replay,
     pub rival: Option<Rival>,
+    /// See [`Heading::began_on_its_day`].
+    pub began_on_its_day: bool,
 }
 
 /// This identifies a paused game and how far it had got, while its records from elsewhere are being read.
@@ -89,6 +92,7 @@ pub enum Event {
         game_id: String,
         record_name: Option<String>,
         comparison: Comparison,
+        ended: Millis,
     },
     /// The player goes to the menu or to another screen.
     Leave {

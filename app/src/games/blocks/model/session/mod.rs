@@ -10,7 +10,7 @@ mod tests;
 
 use std::rc::Rc;
 
-pub use display::{GameResult, Hud};
+pub use display::*;
 use live_game::LiveGame;
 pub use messages::*;
 use tessera_blocks::record::line_of;
@@ -95,9 +95,9 @@ impl Session {
                     self.follow(successor, replay, at, effects);
                 }
             }
-            Event::Compared { game_id, record_name, comparison } => {
+            Event::Compared { game_id, record_name, comparison, ended } => {
                 if let Some(game) = self.game.as_ref().filter(|game| game.id() == game_id) {
-                    self.result = Some(Rc::new(GameResult::new(game, record_name, comparison)));
+                    self.result = Some(Rc::new(GameResult::new(game, record_name, comparison, ended)));
                 }
             }
             Event::Leave { at } => {
@@ -148,7 +148,8 @@ impl Session {
             None if mode == Mode::Daily => new.today,
             None => new.seed,
         };
-        let game = GameSnapshot { id: new.id, replay: Replay::new(mode, seed, new.handling), rival };
+        let began_on_its_day = mode == Mode::Daily && seed == new.today;
+        let game = GameSnapshot { id: new.id, replay: Replay::new(mode, seed, new.handling), rival, began_on_its_day };
         self.open(game, None, new.at, effects);
     }
 
@@ -176,7 +177,8 @@ impl Session {
         at: f64,
         effects: &mut Vec<Effect>,
     ) -> Option<&mut LiveGame> {
-        let game = GameSnapshot { id: record.heading.game.clone(), replay, rival: None };
+        let (id, began_on_its_day) = (record.heading.game.clone(), record.heading.began_on_its_day);
+        let game = GameSnapshot { id, replay, rival: None, began_on_its_day };
         self.open(game, Some(record), at, effects)
     }
 

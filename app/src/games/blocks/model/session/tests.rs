@@ -1,6 +1,9 @@
+use std::cmp::Ordering;
+
 use Mode::{Classic, Daily, Marathon, Sprint, Ultra, Zen};
 use tessera_blocks::record::{self, RESULT};
 use tessera_blocks::{Handling, Input, Rotation, Side, bot};
+use tessera_core::DAY_MS;
 use tessera_core::record::{Body, Visibility};
 
 use super::*;
@@ -108,9 +111,23 @@ impl Tab {
 
     /// Returns the game as another tab would find it among the records.
     fn stored(&self) -> (SavedGame, Replay) {
-        let GameSnapshot { id, replay, .. } = self.snapshot();
-        let heading = record::heading(&record::encode(&id, &replay, &replay.play().unwrap())).unwrap();
+        let game = self.session.game.as_ref().unwrap();
+        let (heading, replay) = record::decode(&record::encode_with_heading(&game.heading(), &game.replay())).unwrap();
         (examples::unfinished(heading), replay)
+    }
+
+    fn race(&mut self, replay: Replay) {
+        let new = self.new_game();
+        self.send(Event::Race(Rival { name: RivalName::Player("bo".into()), replay }, new));
+    }
+
+    /// Ends the game at noon of a day, and returns what its card shows.
+    fn end_on(&mut self, day: u64) -> Rc<GameResult> {
+        self.send(Event::Play(PlayEvent::End));
+        let heading = self.session.game.as_ref().unwrap().heading();
+        let (comparison, ended) = (ranking::compare(&heading, None, false), day * DAY_MS + DAY_MS / 2);
+        self.send(Event::Compared { game_id: heading.game, record_name: None, comparison, ended });
+        self.hud().result.unwrap()
     }
 
     fn offered_undo(&self) -> GameSnapshot {
@@ -302,7 +319,7 @@ fn a_game_that_ran_out_just_before_a_restart_keeps_its_result_and_does_not_show_
     assert!(log.starts_with("result") && !log.contains("discard") && !tab.hud().can_go_back, "{log}");
     for (game_id, is_shown) in [("game 1", false), ("game 2", true)] {
         let comparison = ranking::compare(&examples::heading(Classic, 1, 1), None, false);
-        tab.send(Event::Compared { game_id: game_id.into(), record_name: None, comparison });
+        tab.send(Event::Compared { game_id: game_id.into(), record_name: None, comparison, ended: 0 });
         assert_eq!(tab.hud().result.is_some(), is_shown);
     }
 }
@@ -400,6 +417,40 @@ fn a_rival_has_the_same_pieces_keeps_pace_and_stays_through_a_restart_and_back()
     assert_eq!((tab.snapshot().replay.seed, tab.hud().rival.unwrap().1.pieces), (77, 0));
     tab.go_back();
     assert_eq!(tab.hud().rival, Some((name, progress)));
+}
+
+#[test]
+fn a_race_is_judged_against_the_rivals_whole_game() {
+    let short_game = Tab::playing(Ultra).end_on(TODAY).replay.clone();
+    for (rival, outcome) in [(bot::play(Ultra, 5).unwrap(), Ordering::Less), (short_game, Ordering::Greater)] {
+        let mut tab = Tab::default();
+        tab.race(rival.clone());
+        tab.place(3);
+        let result = tab.end_on(TODAY);
+        let race = result.race.as_ref().unwrap();
+        assert_eq!((race.outcome, race.rivals_summary), (outcome, rival.verify().unwrap()));
+    }
+    assert!(Tab::playing(Ultra).end_on(TODAY).race.is_none());
+}
+
+#[test]
+fn only_a_race_of_todays_daily_counts() {
+    for (day, is_out_of_date) in [(TODAY - 1, true), (TODAY, false), (TODAY + 1, true)] {
+        let mut tab = Tab::default();
+        tab.race(bot::play(Daily, day).unwrap());
+        tab.restart();
+        tab.place(1);
+        assert_eq!(tab.end_on(TODAY).is_out_of_date, is_out_of_date, "{day}");
+    }
+}
+
+#[test]
+fn a_daily_game_that_is_paused_overnight_and_continued_elsewhere_still_counts() {
+    let (record, replay) = paused_after(Daily, 3).stored();
+    let mut tab = Tab::default();
+    tab.send(Event::Open(record.clone(), Purpose::Continue));
+    tab.answer_load(&record, Some(replay));
+    assert!(!tab.end_on(TODAY + 1).is_out_of_date);
 }
 
 #[test]
