@@ -129,7 +129,7 @@ test('Back leads to the same place, a double click deletes one record, and a key
   await expect(player.rows).toHaveCount(9);
 });
 
-test('a game is never shown by its random name, and no page title has a record’s name', async ({ device, server }) => {
+test('no list shows a game’s random name, and no page title has a record’s name', async ({ device, server }) => {
   const ada = await server.account('ada');
   const body = { v: 1, id: 'one', game: { rule: 'freestyle', moves: 'h8' }, players: ['person', 'person'] };
   await ada.add(['7c1e9b04d2a65f38'], { kind: 'gomoku', visibility: 'private', title: 'Club final', body });
@@ -143,7 +143,8 @@ test('a game is never shown by its random name, and no page title has a record�
   await player.setOffline(true);
   for (const label of ['Club final', 'Finished game']) await player.delete(label);
   await player.chip.click();
-  await expect(player.dialog.getByRole('listitem')).toHaveText(['Removal of “Club final”', 'Removal of “Finished game”']);
+  const waiting = player.dialog.getByRole('listitem');
+  await expect(waiting).toHaveText(['Removal of “Club final”', 'Removal of “Finished game”']);
   await player.press('Close');
   await player.press('Trash');
   await expect(player.versions.locator('.name')).toHaveText(['Finished game', 'Club final']);
