@@ -76,6 +76,15 @@ pub fn listen_to<const N: usize>(
     events.map(|name| EventListener::new_with_options(target, name, options, handle.clone()))
 }
 
+/// Sees some events before anything else on the page does, until the result is dropped. The handler may stop them.
+pub fn intercept<const N: usize>(
+    events: [&'static str; N],
+    handle: impl Fn(&web_sys::Event) + Clone + 'static,
+) -> [EventListener; N] {
+    let options = gloo_events::EventListenerOptions { phase: gloo_events::EventListenerPhase::Capture, passive: false };
+    events.map(|name| EventListener::new_with_options(&window(), name, options, handle.clone()))
+}
+
 /// Sends an event to the page's own scripts.
 pub fn announce(event: &str, detail: &str) {
     let fields = super::object(&[("detail", detail.into())]);
@@ -109,6 +118,16 @@ pub async fn next_frame() -> f64 {
 pub async fn painted() {
     super::within(200, next_frame()).await;
     super::sleep(0).await;
+}
+
+/// Waits on the clock of animations. Unlike a timer, that runs on while a program which drives the page has stopped the
+/// page's time, so a guard that waits here cannot lock such a program out.
+pub async fn animation_delay(ms: u32) {
+    let root = document().document_element().map(JsValue::from).unwrap_or_default();
+    let animation = call(&root, "animate", &[JsValue::NULL, ms.into()]).await;
+    if let Some(finished) = animation.and_then(|animation| property(&animation, "finished")) {
+        let _ = wasm_bindgen_futures::JsFuture::from(js_sys::Promise::resolve(&finished)).await;
+    }
 }
 
 /// A long loop calls this to let input and frames have their turn. `since` is when the loop last did so.
