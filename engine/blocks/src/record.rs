@@ -6,6 +6,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
+use tessera_core::digest::digest;
 use tessera_core::record::rank::BoardPosition;
 use tessera_core::record::{Body, BodyError, Content, Kind, PlayedLine, Policy};
 use tessera_core::{Millis, day_of};
@@ -15,6 +16,8 @@ use crate::{Game, Handling, Input, MAX_INPUTS, Mode, Replay, ReplayError, Summar
 pub const RESULT: Kind = Kind {
     line: played_line,
     rank: Some(board_position),
+    is_board_open,
+    play_digest,
     ..Kind::new("blocks", VERSION, Policy::Result, |body| verify(body).map(drop))
 };
 pub const IN_PROGRESS: Kind = Kind {
@@ -28,6 +31,8 @@ const VERSION: u32 = 1;
 /// A game at over 20 pieces a second, several times what anyone can keep up, is on no leaderboard.
 const QUICKEST_PIECE_MS: u32 = 50;
 const MAX_GAME_ID_BYTES: usize = 64;
+/// Two people who are dealt the same pieces do not press this many keys in the same order by chance.
+const UNIQUE_INPUTS: usize = 60;
 
 #[derive(Serialize, Deserialize)]
 struct BlocksBody {
@@ -123,10 +128,20 @@ pub fn decode(body: &Body) -> Result<(Heading, Replay), BodyError> {
 }
 
 /// Releasing keys and changing the handling do not count as play, since merely opening a game records such inputs.
-pub fn line_of(game_id: &str, replay: &Replay) -> PlayedLine {
+fn played_inputs(replay: &Replay) -> impl Iterator<Item = &(u32, Input)> {
     let is_play = |input| !matches!(input, Input::Shift(_, false) | Input::SoftDrop(false) | Input::SetHandling(_));
-    let played = replay.inputs.iter().filter(|&&(_, input)| is_play(input));
-    let moves = played.map(|&(at_ms, input)| u64::from(at_ms) * 32 + u64::from(input.code())).collect();
+    replay.inputs.iter().filter(move |&&(_, input)| is_play(input))
+}
+
+/// A game is known by its pieces and the order of its inputs, so a copy is also told if it has been sped up.
+fn play_digest(body: &Body) -> Option<u64> {
+    let (_, replay) = decode(body).ok()?;
+    let codes: Vec<u8> = played_inputs(&replay).map(|&(_, input)| input.code() as u8).collect();
+    (codes.len() >= UNIQUE_INPUTS).then(|| digest(&[replay.mode.id().as_bytes(), &replay.seed.to_le_bytes(), &codes]))
+}
+
+pub fn line_of(game_id: &str, replay: &Replay) -> PlayedLine {
+    let moves = played_inputs(replay).map(|&(at_ms, input)| u64::from(at_ms) * 32 + u64::from(input.code())).collect();
     PlayedLine { game: game_id.into(), moves, effort: replay.duration_ms }
 }
 
@@ -153,6 +168,12 @@ pub fn verify(body: &Body) -> Result<(Heading, Replay), BodyError> {
 /// Only Daily has a leaderboard for each seed.
 pub fn leaderboard_name(mode: Mode, seed: u64) -> String {
     if mode == Mode::Daily { format!("daily-{seed}") } else { mode.id().into() }
+}
+
+/// A Daily leaderboard closes at the end of the next day.
+fn is_board_open(board: &str, now: Millis) -> bool {
+    let day = board.strip_prefix("daily-").and_then(|day| day.parse::<u64>().ok());
+    day.is_none_or(|day| day_of(now) <= day.saturating_add(1))
 }
 
 impl Heading {

@@ -34,7 +34,7 @@ pub fn LifeRecords() -> Element {
 
 #[component]
 pub fn UserRecords(user: Segment) -> Element {
-    use_title(&user.0);
+    use_title(msg::life_records());
     rsx! {
         div { class: "page life",
             Link { class: "button quiet back", to: Route::LifeRecords,

@@ -28,7 +28,7 @@ pub fn OwnReplay(name: Segment) -> Element {
 }
 
 fn look_up_and_replay(user: Option<String>, name: String) -> Element {
-    use_title(&name);
+    use_title(msg::replay());
     let title = msg::replay_failed(&name);
     let show = |found: Found| {
         let classic_board = classic_board_of(&found.body)?;

@@ -51,7 +51,7 @@ pub fn PianoAuthor(user: Segment) -> Element {
 #[component]
 fn Gallery(kind: &'static str, user: Option<String>) -> Element {
     let title = user.as_ref().map_or(msg::piano_gallery().into(), |user| msg::piano_songs_of(user));
-    use_title(&title);
+    use_title(msg::piano_gallery());
     let mut place = use_place();
     let choice = place.read().choice;
     let typed = use_memo(move || place.read().words.clone());

@@ -32,7 +32,7 @@ pub fn PianoScores(song: Segment) -> Element {
 #[component]
 fn Scores(song: ReadSignal<LoadedSong>) -> Element {
     let title = wording::song_title(&song.read());
-    use_title(&title);
+    use_title(msg::piano_scores());
     let mut hands = use_signal(|| song.peek().default_hands());
     let board = song.read().board(hands(), FULL_TEMPO);
     let actions = move |Entry { owner, name, .. }| {

@@ -89,7 +89,7 @@ fn Ranking(players: Vec<Rating>) -> Element {
 
 #[component]
 pub fn GomokuPlayer(user: ReadSignal<Segment>) -> Element {
-    use_title(&user.read().0);
+    use_title(msg::online_ratings());
     let profile = use_fetched::<Profile>(move || format!("/gomoku/profile?user={}", user()));
     let name = profile.as_ref().map_or(user().0, |profile| profile.player.username.clone());
     rsx! {

@@ -100,7 +100,7 @@ fn use_session(song: ReadSignal<LoadedSong>) -> (Session, PlaybackController) {
 #[component]
 fn PlayScreen(song: ReadSignal<LoadedSong>) -> Element {
     let title = wording::song_title(&song.read());
-    use_title(&title);
+    use_title(msg::piano());
     let (session, playback) = use_session(song);
     let onstroke = use_callback(move |stroke| {
         playback.stroke(stroke);

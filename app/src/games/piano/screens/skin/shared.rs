@@ -18,7 +18,7 @@ use crate::kit::ui::{DeadEnd, Glyph, Icon, go, use_title};
 
 #[component]
 pub fn PianoSharedSkin(user: Segment, name: Segment) -> Element {
-    use_title(&name.0);
+    use_title(msg::piano_skin());
     let origin = Origin { owner: user.0.clone(), name: name.0.clone() };
     let show = move |found: Found| {
         let (skin, credits) = decode_skin(&found.body)?;
