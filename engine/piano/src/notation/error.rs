@@ -12,6 +12,10 @@ pub enum Cause {
     NoNotes,
     #[error("a score starts with the seconds for eight characters, such as 2, or has a key, such as 1=C")]
     NoHeader,
+    #[error("this looks like notes, which go after the key; if it is a title, write \"title:\" before it")]
+    MusicBeforeKey,
+    #[error("the header has another key, time signature or tempo already")]
+    SecondSetting,
     #[error("eight characters take from 0.1 to 60 seconds")]
     Seconds,
     #[error("a key is a letter from A to G, as in 1=C, 1=F# or 1=Bb3; a minor tune has the key of its relative major")]
@@ -24,8 +28,14 @@ pub enum Cause {
     Hands,
     #[error("\"{}\" is not a digit", excerpt(&.0.to_string()))]
     NotDigit(char),
-    #[error("\"{}\" does not belong here; notes are 1 to 7, and 0 is a rest", excerpt(&.0.to_string()))]
+    #[error("\"{}\" does not belong here; notes are 1 to 7 or A to G, and 0 is a rest", excerpt(&.0.to_string()))]
     Unexpected(char),
+    #[error("numbers and letters cannot be mixed as notes here")]
+    MixedNames,
+    #[error("these look like chord names; write % before them, or R: or L: if they are notes")]
+    ChordNames,
+    #[error("a repeat cannot hold another repeat; write the inner one out")]
+    NestedRepeat,
     #[error("\"{0}\" is not closed")]
     Unclosed(char),
     #[error("{{{}}} is not a known mark", excerpt(.0))]

@@ -2,23 +2,24 @@
 
 use tessera_core::text::safe_line;
 
+use super::Edition;
+use super::captions::{is_in_numbers, is_numbered_music, is_other_music};
 use super::error::{Cause, CauseAt};
-use super::items::{HandItems, hand};
-use super::scanner::Scanner;
+use super::items::hand;
+use super::scanner::{SEARCH_LIMIT, Scanner};
 use crate::pitch::Key;
 use crate::score::{Hands, Score};
 use crate::time::{Meter, Tempo};
 
 const TITLES: [&str; 3] = ["title", "标题", "曲名"];
 const CREDITS: [&str; 3] = ["by", "composer", "作曲"];
+const METERS: [&str; 3] = ["time", "meter", "拍号"];
 const PACE_WORDS: &str = "largo lento adagio andante andantino moderato allegretto allegro vivace presto \
                           慢速 稍慢 中速 稍快 快速 慢板 行板 中板 快板";
 const MAX_TITLE_CHARS: usize = 200;
-/// A search looks this many letters into a line, and the search for a key looks through this many lines.
-const SEARCH_LIMIT: usize = 400;
 
-#[derive(Default)]
 pub struct Header {
+    edition: Edition,
     key: Option<Key>,
     pub meter: Option<Meter>,
     pub tempo: Option<Tempo>,
@@ -70,12 +71,6 @@ fn key(scanner: &mut Scanner) -> Option<Result<Key, CauseAt>> {
     }
 }
 
-/// Returns the rest of a line from the first word boundary after its start at which `is_there` holds.
-fn search<'a>(mut line: Scanner<'a>, is_there: impl Fn(Scanner<'a>) -> bool) -> Option<Scanner<'a>> {
-    let places = std::iter::from_fn(|| line.take().map(|_| line)).take(SEARCH_LIMIT);
-    places.take_while(|place| { *place }.comment().is_none()).find(|&place| place.is_at_boundary() && is_there(place))
-}
-
 fn is_key(mut scanner: Scanner) -> bool {
     key(&mut scanner).is_some_and(|key| key.is_ok())
 }
@@ -86,23 +81,7 @@ pub fn has_key<'a>(lines: impl Iterator<Item = Scanner<'a>>) -> bool {
     lines
         .filter(|&line| !is_words(line))
         .take(SEARCH_LIMIT)
-        .any(|line| key(&mut { line }).is_some() || search(line, is_key).is_some())
-}
-
-/// Tells music from words. Music with a typing mistake must still count, so that it gives an error and is never taken
-/// for a title.
-fn is_music(mut line: Scanner) -> bool {
-    let count = |is_counted: fn(&char) -> bool| line.letters().take(SEARCH_LIMIT).filter(is_counted).count();
-    let digits = count(char::is_ascii_digit);
-    let letters = count(|it| it.is_alphabetic());
-    let is_readable = |mut line: Scanner| line.peek().is_some() && HandItems::default().read(&mut line, &mut 0).is_ok();
-    let after_label = search(line, |place| line.rest[..place.offset - line.offset].ends_with([':', '：']));
-    let has_signs = count(|it| matches!(it, '|' | '{')) > 0 || line.peek().is_some_and(|it| it.is_ascii_digit());
-    has_signs
-        || digits > letters
-        || is_readable(line)
-        || after_label.is_some_and(is_readable)
-        || hand(&mut line).is_some()
+        .any(|line| key(&mut { line }).is_some() || line.search(is_key).is_some())
 }
 
 fn clean_words(text: &str) -> String {
@@ -124,6 +103,11 @@ fn store_unlabelled_words(score: &mut Score, text: &str) {
 }
 
 impl Header {
+    /// A score in letters needs no key, and is in C if it states none.
+    pub fn new(edition: Edition, states_key: bool) -> Self {
+        Self { edition, key: (!states_key).then_some(Key::C), meter: None, tempo: None }
+    }
+
     /// Reads a bare number, which could also be notes. It is a tempo if no music follows on its line and a metronome
     /// has it.
     fn bare_tempo(&self, line: &mut Scanner, is_alone: bool, next: Option<Scanner>) -> Option<Tempo> {
@@ -143,7 +127,7 @@ impl Header {
             } else if is_last {
                 next.is_some()
             } else {
-                !is_music(*scanner)
+                !is_numbered_music(*scanner)
             };
             Tempo::per_minute(number)
                 .filter(|_| (is_tempo || cannot_be_notes && self.key.is_some()) && self.tempo.is_none())
@@ -168,9 +152,44 @@ impl Header {
     /// Takes the words up to the next setting on the line.
     fn take_words<'a>(&self, line: &mut Scanner<'a>) -> &'a str {
         let start = *line;
-        let next = search(*line, |place| self.is_setting(place));
+        let next = line.search(|place| self.is_setting(place));
         *line = next.unwrap_or(*line);
         next.map_or_else(|| std::mem::take(&mut line.rest), |next| &start.rest[..next.offset - start.offset])
+    }
+
+    /// Tells whether a key, a time signature or a tempo comes next that differs from the one already given.
+    fn is_contradicted(&self, line: Scanner) -> bool {
+        fn differs<T: PartialEq>(known: Option<T>, found: Option<Result<T, CauseAt>>) -> bool {
+            known.zip(found.and_then(Result::ok)).is_some_and(|(known, found)| known != found)
+        }
+        let mut meter = line;
+        meter.label(&METERS);
+        let is_another = differs(self.key, key(&mut { line }))
+            || differs(self.meter, meter.meter())
+            || differs(self.tempo, { line }.tempo());
+        // `1=b3` and `4=5` are two notes each.
+        is_another && !is_in_numbers(line)
+    }
+
+    /// Takes words that have no label, unless they are the start of the music. Returns whether they are.
+    fn read_caption(&self, line: &mut Scanner, next: Option<Scanner>, score: &mut Score) -> Result<bool, CauseAt> {
+        let mut rest = *line;
+        let text = self.take_words(&mut rest);
+        let mut words = *line;
+        words.rest = text;
+        let is_other_music = self.edition == Edition::Current && is_other_music(words, next);
+        let is_prose =
+            rest.peek().is_some() && line.peek().is_some_and(char::is_alphabetic) && hand(&mut { *line }).is_none();
+        let has_many_numbers = text.contains('|') || text.matches(char::is_numeric).count() > 4;
+        if self.key.is_some() && (is_other_music || !is_prose && is_numbered_music(*line)) {
+            return Ok(true);
+        } else if self.key.is_none() && (is_other_music || has_many_numbers) {
+            // Above the key, a title may be a short number such as 1812, but music is an error.
+            return Err((line.offset, Cause::MusicBeforeKey));
+        }
+        store_unlabelled_words(score, text);
+        *line = rest;
+        Ok(false)
     }
 
     /// Takes the header's settings and words from a line. Returns whether the rest of the line is music.
@@ -196,9 +215,11 @@ impl Header {
                 score.remarks.push(remark.into());
             } else if line.label(&["hands"]).is_some() {
                 score.hands = Some(Hands::ALL[line.word(&Hands::ALL.map(Hands::id)).ok_or((offset, Cause::Hands))?]);
+            } else if self.edition == Edition::Current && self.is_contradicted(*line) {
+                return Err((offset, Cause::SecondSetting));
             } else if let Some(key) = self.key.is_none().then(|| key(line)).flatten() {
                 score.key = *self.key.insert(key?);
-            } else if line.label(&["time", "meter", "拍号"]).is_some() {
+            } else if line.label(&METERS).is_some() {
                 self.meter = Some(line.meter().ok_or((line.offset, Cause::Meter))??);
             } else if let Some(meter) = line.meter() {
                 self.meter = Some(meter?);
@@ -207,20 +228,8 @@ impl Header {
                 self.tempo = Some(tempo?);
             } else if let Some(tempo) = self.bare_tempo(line, offset == start, next) {
                 self.tempo = Some(tempo);
-            } else {
-                let mut rest = *line;
-                let text = self.take_words(&mut rest);
-                let is_prose = rest.peek().is_some()
-                    && line.peek().is_some_and(char::is_alphabetic)
-                    && hand(&mut { *line }).is_none();
-                if self.key.is_some() && !is_prose && is_music(*line) {
-                    return Ok(true);
-                } else if self.key.is_none() && (text.contains('|') || text.matches(char::is_numeric).count() > 4) {
-                    // Above the key, a title may be a short number such as 1812, but music is an error.
-                    return Err((offset, Cause::NoHeader));
-                }
-                store_unlabelled_words(score, text);
-                *line = rest;
+            } else if self.read_caption(line, next, score)? {
+                return Ok(true);
             }
         }
     }

@@ -2,6 +2,7 @@
 //! applied.
 
 use super::error::{Cause, CauseAt};
+use super::names::{NameReader, Naming, WrittenPitch, octave_marks};
 use super::scanner::Scanner;
 use crate::score::{Hand, Hazard, MAX_NOTES, MAX_TICKS};
 use crate::time::{BEAT, Meter, Tempo, Tick};
@@ -9,13 +10,6 @@ use crate::time::{BEAT, Meter, Tempo, Tick};
 /// This limits the items of both hands together. Ties, rests and bar lines count too.
 const MAX_WRITTEN: usize = 3 * MAX_NOTES;
 const MAX_DEPTH: usize = 4;
-
-#[derive(Clone, Copy)]
-pub struct WrittenPitch {
-    pub degree: i32,
-    pub alter: i32,
-    pub is_tied: bool,
-}
 
 pub enum Item {
     /// This is a note or a chord, or a rest if it has no pitches.
@@ -45,6 +39,7 @@ pub struct HandItems {
     /// Each item comes with its byte offset in the text.
     pub items: Vec<(usize, Item)>,
     groups: Vec<Group>,
+    names: NameReader,
 }
 
 /// Reads the label, such as `R:` or `L:`, that gives a line to a hand.
@@ -68,25 +63,7 @@ pub fn hand(line: &mut Scanner) -> Option<Hand> {
     line.label(&words).map(|index| Hand::BOTH[index % 2])
 }
 
-fn octave_marks(line: &mut Scanner) -> i32 {
-    let marks = std::iter::from_fn(|| line.take_if(|it| matches!(it, '\'' | ',' | '"' | '“' | '”')));
-    marks.take(16).map(|mark| if mark == ',' { -1 } else { 1 + i32::from(mark != '\'') }).sum()
-}
-
-fn pitch(line: &mut Scanner) -> Result<WrittenPitch, CauseAt> {
-    let start = *line;
-    let signs = std::iter::from_fn(|| line.take_if(|it| matches!(it, '#' | 'b' | 'n'))).take(2);
-    let alter = signs.map(|sign| i32::from(sign == '#') - i32::from(sign == 'b')).sum();
-    // An `i` stands for a high 1, because it looks like a 1 with a dot above.
-    let digit = line.take_if(|it| matches!(it, '1'..='7' | 'i')).map(|it| it.to_digit(10).unwrap_or(8));
-    let Some(digit) = digit else {
-        let blamed = if line.peek().is_some_and(|it| it != ' ') { *line } else { start };
-        return Err(blamed.unexpected());
-    };
-    Ok(WrittenPitch { degree: digit as i32 - 1 + 7 * octave_marks(line), alter, is_tied: false })
-}
-
-fn chord(line: &mut Scanner, offset: usize) -> Result<Vec<WrittenPitch>, CauseAt> {
+fn chord(line: &mut Scanner, names: &mut NameReader, offset: usize) -> Result<Vec<WrittenPitch>, CauseAt> {
     let mut pitches = Vec::new();
     loop {
         line.skip_spaces();
@@ -95,7 +72,7 @@ fn chord(line: &mut Scanner, offset: usize) -> Result<Vec<WrittenPitch>, CauseAt
         } else if line.peek().is_none_or(|next| next == '|') || pitches.len() > 128 {
             return Err((offset, Cause::Unclosed('[')));
         }
-        let pitch = pitch(line)?;
+        let pitch = names.read(line)?;
         pitches.push(WrittenPitch { is_tied: line.eat('~'), ..pitch });
     }
 }
@@ -189,7 +166,7 @@ impl HandItems {
         let before = *line;
         Ok(Some(match line.take() {
             Some('0') => Item::Sound(Vec::new(), BEAT),
-            Some('[') => Item::Sound(chord(line, offset)?, BEAT),
+            Some('[') => Item::Sound(chord(line, &mut self.names, offset)?, BEAT),
             Some('-') => Item::Dash(BEAT),
             Some('~') => Item::Tie,
             Some('{') => return mark(line, offset),
@@ -209,13 +186,14 @@ impl HandItems {
             }
             _ => {
                 *line = before;
-                Item::Sound(vec![pitch(line)?], BEAT)
+                Item::Sound(vec![self.names.read(line)?], BEAT)
             }
         }))
     }
 
     /// Reads a line up to its end or its comment, and adds the number of its items to `written`.
     pub fn read(&mut self, line: &mut Scanner, written: &mut usize) -> Result<(), CauseAt> {
+        self.names.naming = None;
         loop {
             line.skip_spaces();
             let offset = line.offset;
@@ -235,6 +213,11 @@ impl HandItems {
                 }
             }
         }
+    }
+
+    /// Returns how the latest line names its notes, if it has any.
+    pub fn naming(&self) -> Option<Naming> {
+        self.names.naming
     }
 
     pub fn finish(self) -> Result<Vec<(usize, Item)>, CauseAt> {

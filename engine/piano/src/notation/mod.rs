@@ -1,10 +1,12 @@
 //! This module reads and writes scores as text, in the compact form and in numbered notation.
 //! `docs/players/piano-notation.md` describes both.
 
+mod captions;
 mod compact;
 mod error;
 mod header;
 mod items;
+mod names;
 mod numbered;
 mod scanner;
 mod write;
@@ -22,6 +24,14 @@ pub const MAX_FILE_BYTES: usize = 64 << 20;
 
 /// This lists where the notes stand in a text, each as a byte offset and a tick.
 pub type Places = Vec<(usize, Tick)>;
+
+/// A stored performance holds its score as text, which must always be read as it was when it was played.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Edition {
+    /// This edition takes a first line for a caption unless it is in numbers, and lets settings and repeats clash.
+    First,
+    Current,
+}
 
 /// Decodes a score file. It refuses a file that is too large or is not text, such as a picture.
 pub fn text_of_file(bytes: &[u8]) -> Result<String, Cause> {
@@ -41,12 +51,34 @@ fn check_length(score: Score, end: usize) -> Result<Score, CauseAt> {
     if is_too_long { Err((end, Cause::TooLong)) } else { Ok(score) }
 }
 
+/// Tells whether a text that states no key is a tune in letters.
+fn is_in_letters(text: &str) -> bool {
+    let next_lines = scanner::lines(text).skip(1).map(Some).chain([None]);
+    let mut pairs = scanner::lines(text).zip(next_lines).take(scanner::SEARCH_LIMIT);
+    !compact::starts_with_tempo(text) && pairs.any(|(line, next)| captions::starts_in_letters(line, next))
+}
+
+fn read_edition(text: &str, edition: Edition) -> Result<(Score, Places), ScoreError> {
+    let mut places = Places::new();
+    let states_key = header::has_key(scanner::lines(text));
+    let score = if text.len() > MAX_FILE_BYTES {
+        Err((0, Cause::TooLarge))
+    } else if states_key || edition == Edition::Current && is_in_letters(text) {
+        numbered::read(text, edition, states_key, &mut places)
+    } else {
+        compact::read(text, &mut places)
+    };
+    Ok((score.map_err(|error| ScoreError::new(text, error))?, places))
+}
+
+fn read_playable(text: &str, edition: Edition) -> Result<Score, ScoreError> {
+    let score = Some(read_edition(text, edition)?.0).filter(|score| !score.notes.is_empty());
+    score.ok_or_else(|| ScoreError::new(text, (text.trim_end().len(), Cause::NoNotes)))
+}
+
 /// Reads a score that may have no notes yet, and also returns where its notes stand in the text.
 pub fn read_draft(text: &str) -> Result<(Score, Places), ScoreError> {
-    let mut places = Places::new();
-    let read = if header::has_key(scanner::lines(text)) { numbered::read } else { compact::read };
-    let score = if text.len() > MAX_FILE_BYTES { Err((0, Cause::TooLarge)) } else { read(text, &mut places) };
-    Ok((score.map_err(|error| ScoreError::new(text, error))?, places))
+    read_edition(text, Edition::Current)
 }
 
 /// Reads a score in either form.
@@ -59,6 +91,10 @@ pub fn read_draft(text: &str) -> Result<(Score, Places), ScoreError> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read(text: &str) -> Result<Score, ScoreError> {
-    let score = Some(read_draft(text)?.0).filter(|score| !score.notes.is_empty());
-    score.ok_or_else(|| ScoreError::new(text, (text.trim_end().len(), Cause::NoNotes)))
+    read_playable(text, Edition::Current)
+}
+
+/// Reads a score as the first release did. This is only for the performances that were stored with that reading.
+pub fn read_first_edition(text: &str) -> Result<Score, ScoreError> {
+    read_playable(text, Edition::First)
 }

@@ -1,11 +1,13 @@
 //! This module reads numbered notation. It turns the written items into notes by applying repeats and ties.
 
+use super::captions::is_chord_line;
 use super::error::{Cause, CauseAt};
 use super::header::Header;
-use super::items::{self, HandItems, Item, WrittenPitch};
+use super::items::{self, HandItems, Item};
+use super::names::WrittenPitch;
 use super::scanner::lines;
-use super::{Places, check_length};
-use crate::pitch::Pitch;
+use super::{Edition, Places, check_length};
+use crate::pitch::{Key, Pitch, StaffPosition};
 use crate::score::{Hand, MAX_NOTES, MAX_TICKS, Note, Score};
 use crate::time::{BEAT, Meter, Tempo, Tick, Timeline};
 
@@ -28,6 +30,29 @@ fn playing_order(items: &[(usize, Item)]) -> Vec<usize> {
         }
     }
     order
+}
+
+/// Refuses a repeat inside another, since the outer one would not go back to its start.
+fn check_repeats(items: &[(usize, Item)]) -> Result<(), CauseAt> {
+    let mut open = 0;
+    let mut inner = None;
+    let mut is_inner_closed = false;
+    for (offset, item) in items {
+        match (item, inner) {
+            (Item::RepeatStart, _) => {
+                inner = (open > 0).then_some(*offset);
+                is_inner_closed = false;
+                open += 1;
+            }
+            (Item::RepeatEnd, Some(inner)) if is_inner_closed => return Err((inner, Cause::NestedRepeat)),
+            (Item::RepeatEnd, _) => {
+                is_inner_closed = true;
+                open = 0.max(open - 1);
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 /// This lists a hand's meters or tempos so far, each with the index of the item that set it.
@@ -62,6 +87,11 @@ struct Timing {
     bar_lines: [Vec<(Tick, usize)>; 2],
 }
 
+/// Moves a letter that would need more than two sharps or flats as a number of the key to its usual position.
+fn spelled(key: Key, pitch: Pitch, written: StaffPosition) -> StaffPosition {
+    if (pitch.number() - key.number(key.degree(written))).abs() <= 2 { written } else { key.spell(pitch) }
+}
+
 /// This plays through one hand's items and adds its notes to the score.
 struct HandPlayer<'a> {
     score: &'a mut Score,
@@ -80,13 +110,13 @@ impl HandPlayer<'_> {
     }
 
     fn sound(&mut self, tones: &[WrittenPitch], offset: usize) -> Result<(), CauseAt> {
-        let key = self.score.key;
         let mut sounding = Vec::<(usize, bool)>::new();
         let mut is_continued = false;
         for tone in tones {
             let notes = &self.score.notes;
-            let staff_position = key.staff_position(tone.degree);
+            let key = if tone.is_letter { Key::C } else { self.score.key };
             let pitch = Pitch::new(key.number(tone.degree) + tone.alter).ok_or((offset, Cause::Range))?;
+            let staff_position = spelled(self.score.key, pitch, key.staff_position(tone.degree));
             // A lone tied note need not repeat its accidental.
             let is_implied =
                 |index: &usize| tones.len() == 1 && tone.alter == 0 && notes[*index].staff_position == staff_position;
@@ -219,9 +249,9 @@ impl Timing {
     }
 }
 
-pub fn read(text: &str, places: &mut Places) -> Result<Score, CauseAt> {
+pub fn read(text: &str, edition: Edition, states_key: bool, places: &mut Places) -> Result<Score, CauseAt> {
     let mut score = Score::default();
-    let mut header = Header::default();
+    let mut header = Header::new(edition, states_key);
     let mut hands = <[HandItems; 2]>::default();
     let mut lines = lines(text).peekable();
     let mut hand = Hand::Right;
@@ -236,6 +266,9 @@ pub fn read(text: &str, places: &mut Places) -> Result<Score, CauseAt> {
             continue;
         }
         is_music = is_music || header.read(&mut line, lines.peek().copied(), &mut score)?;
+        if items::hand(&mut { line }).is_none() && is_chord_line(line, lines.peek().copied()) {
+            return Err((line.offset, Cause::ChordNames));
+        }
         hand = items::hand(&mut line).unwrap_or(hand);
         hands[hand as usize].read(&mut line, &mut written)?;
         score.remarks.extend(line.comment().map(String::from));
@@ -244,7 +277,11 @@ pub fn read(text: &str, places: &mut Places) -> Result<Score, CauseAt> {
     let mut ends = [0; 2];
     for (items, hand) in hands.into_iter().zip(Hand::BOTH) {
         let player = HandPlayer { score: &mut score, hand, now: 0, last: None, tie_offset: 0, boss: None };
-        ends[hand as usize] = player.play(&items.finish()?, &header, &mut timing, places)?;
+        let items = items.finish()?;
+        if edition == Edition::Current {
+            check_repeats(&items)?;
+        }
+        ends[hand as usize] = player.play(&items, &header, &mut timing, places)?;
     }
     score.timeline = timing.timeline(&header)?;
     timing.check(&score.timeline, ends)?;

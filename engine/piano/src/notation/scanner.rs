@@ -6,6 +6,9 @@ use tessera_core::text::narrow;
 use super::error::{Cause, CauseAt};
 use crate::time::{Meter, Tempo};
 
+/// A search looks this many letters into a line, and the search for a key looks through this many lines.
+pub const SEARCH_LIMIT: usize = 400;
+
 /// Returns the ASCII character that a letter stands for, or the letter itself if there is none.
 pub fn to_ascii(letter: char) -> char {
     match letter {
@@ -79,6 +82,13 @@ impl<'a> Scanner<'a> {
     /// Tells whether a word or a number could start here.
     pub fn is_at_boundary(&self) -> bool {
         !self.last.is_ascii_alphanumeric()
+    }
+
+    /// Returns the rest of the line from the first later word boundary at which `is_there` holds.
+    pub fn search(mut self, is_there: impl Fn(Self) -> bool) -> Option<Self> {
+        let places = std::iter::from_fn(|| self.take().map(|_| self)).take(SEARCH_LIMIT);
+        let mut before_comment = places.take_while(|place| { *place }.comment().is_none());
+        before_comment.find(|&place| place.is_at_boundary() && is_there(place))
     }
 
     pub fn skip_spaces(&mut self) {

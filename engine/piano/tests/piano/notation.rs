@@ -1,8 +1,11 @@
 //! These tests read, write and edit scores as text.
 
+use std::rc::Rc;
+
 use tessera_core::random::Random;
-use tessera_piano::notation::{Cause, read, read_draft, write};
-use tessera_piano::{BEAT, Hand, Hands, Hazard, Key, Meter, Note, Score, Tempo, Timeline, campaign};
+use tessera_piano::notation::{Cause, read, read_draft, read_first_edition, write};
+use tessera_piano::{BEAT, Chart, Hand, Hands, Hazard, Key, Meter, Note, Run, Score, Setup, Tempo, Timeline};
+use tessera_piano::{campaign, record, replay};
 
 use crate::{pitch, score};
 
@@ -86,6 +89,80 @@ fn a_header_is_read_however_it_is_laid_out() {
     assert_eq!(read("title: 1=D or <b>100%</b>\n1=C\n1").unwrap().title, "1=D or <b>100%</b>");
 }
 
+fn pitches(text: &str) -> Vec<i32> {
+    let score = read(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+    score.notes.iter().map(|note| note.pitch.number()).collect()
+}
+
+#[test]
+fn letters_name_the_keys_whatever_the_key_signature() {
+    let cases: [(&str, &[i32]); 16] = [
+        ("G E F D", &[67, 64, 65, 62]),
+        ("gb a", &[66, 69]),
+        ("Lullaby\n3/4\nGEF", &[67, 64, 65]),
+        ("1=D\nG E F F#", &[67, 64, 65, 66]),
+        ("1=C\nG E\n1 2", &[67, 64, 60, 62]),
+        ("1=C\nG\nE\nF", &[67, 64, 65]),
+        ("1=C G E", &[67, 64]),
+        ("1=C\nF♯ B♭ Bb bB #F Cn", &[66, 70, 70, 70, 66, 60]),
+        ("1=C\nC5 G3 C' A, Bb2'", &[72, 55, 72, 57, 58]),
+        ("1=C\nb4 c5 bb\nb4 b3", &[71, 72, 70, 71, 59]),
+        ("1=C\nb4 b3 {end} % a b", &[64, 63]),
+        ("1=C\nG {tempo 80} E", &[67, 64]),
+        ("R: G\nL: [C3 E3]", &[67, 48, 52]),
+        ("1=Cb\nF## G", &[67, 67]),
+        ("Ｇ　Ｅ", &[67, 64]),
+        ("2\nG0E0 F#0", &[67, 64, 66]),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(pitches(text), expected, "{text:?}");
+        assert_eq!(pitches(&write(&read(text).unwrap())), expected, "{text:?}");
+    }
+    let in_numbers = score("3. 2_ (3: 1 2 3)_ #4~ | 4 - 0 [1 5]*1/2");
+    assert_eq!(score("E. D_ (3: C D E)_ F#~ | F - 0 [C G]*1/2").notes, in_numbers.notes);
+}
+
+#[test]
+fn a_line_of_music_is_never_taken_for_a_caption() {
+    let lines = ["s5 s3 s4", "q1q2q3", "G E F X", "G E H", "do re mi", "Sol Mi Mi Fa", "fis gis a", "Am Dm E"];
+    for line in lines.into_iter().chain(["Verse: G E F", "x1 y2 % the first two notes", "x 1 {tempo 90} 2"]) {
+        for (text, number) in [(format!("1=C\n{line}\n1 2"), 2), (format!("{line}\n1=C\n1 2"), 1)] {
+            assert_eq!(read(&text).map_err(|error| error.line), Err(number), "{text:?}");
+        }
+    }
+    for line in ["5 3 3", "G E E"] {
+        assert_eq!(read(&format!("{line}\n1=C\n1")).unwrap_err().cause, Cause::MusicBeforeKey);
+    }
+    let captions = ["A Day", "ABBA", "[A]", "Face", "Canon in D", "Do Re Mi", "Op.9 No.2", "C. P. E. Bach", "Part: A"];
+    for caption in captions {
+        for text in [format!("1=C\n{caption}\n1 2"), format!("{caption}\n1=C\n1 2")] {
+            assert_eq!(read(&text).map(|it| (it.title, it.notes.len())), Ok((caption.into(), 2)), "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn a_result_verifies_with_the_reading_that_it_was_played_in() {
+    let texts = [
+        "1=C\nG E E\n1 2",
+        "1=C\ns5 s3 s3\n1 2",
+        "5 3 3\n1=C\n1 2",
+        "1=C tempo=90\ntempo=60\n1 2",
+        "1=C\n|: 1 |: 2 :| 3 :|",
+    ];
+    for text in texts {
+        let first = read_first_edition(text).unwrap();
+        assert_ne!(read(text).as_ref(), Ok(&first), "{text:?}");
+        for played in [first].into_iter().chain(read(text)) {
+            let chart = Rc::new(Chart::new(&played, Setup::new(Hands::Right)));
+            let run = Run::of(chart.clone(), &replay::perfect(&chart));
+            let body = record::encode("song/mine", text, run.judge(), run.inputs());
+            assert_eq!(record::verify(&body).map(|recording| recording.score), Ok(played), "{text:?}");
+        }
+    }
+    assert_eq!(listed(&read_first_edition(texts[0]).unwrap()), "60@0+500 62@500+500");
+}
+
 #[test]
 fn marks_place_bosses_obstacles_and_bars() {
     let marked = score("hands: right\n5 | {boss} 1 2 {beam} 3 4 {end} | {3/4} {shield} 1 2 3 | {boss} 1 - - | 1");
@@ -116,6 +193,17 @@ fn an_error_has_its_line_column_and_cause() {
         ("1=C tempo=0\n1", "line 1, column 5: a tempo is"),
         ("1=C\nhands: three\n1", "line 2, column 1: hands are"),
         ("1=C\nx 2 3 4", "line 2, column 1: \"x\" does not belong"),
+        ("1=C\n1 2 E 4", "line 2, column 5: numbers and letters cannot"),
+        ("1=C\n1 2 e 4", "line 2, column 5: \"e\" does not belong"),
+        ("E D 1", "line 1, column 5: numbers and letters cannot"),
+        ("E D X C", "line 1, column 5: \"X\" does not belong"),
+        ("2\nC4D4", "line 2, column 2: numbers and letters cannot"),
+        ("A\n2\n3030", "line 1, column 1: a score starts with"),
+        ("1=C\n1 2\nC     G\n1 3 5 5", "line 3, column 1: these look like chord names"),
+        ("1=C\nKey: G\n1", "line 2, column 1: the header has another"),
+        ("1=C 3/4 2/4\n1", "line 1, column 9: the header has another"),
+        ("1=C ♩=90\ntempo: 60\n1", "line 2, column 1: the header has another"),
+        ("1=C\n|: 1 |: 2 :| 3 :|", "line 2, column 6: a repeat cannot hold"),
         ("1=C\n1 2 8", "line 2, column 5: \"8\" does not belong"),
         ("1=C\n1 [1 3", "line 2, column 3: \"[\" is not closed"),
         ("1=C\n1 (1 3\n4", "line 2, column 3: \"(\" is not closed"),
@@ -187,7 +275,7 @@ fn what_is_written_is_read_back_the_same() {
 
 #[test]
 fn damaged_text_is_read_or_refused_at_a_place_in_it() {
-    let letters: Vec<char> = "0123456789 \n|:[](){}-_=.,'~#b*/%RL１，é♩".chars().collect();
+    let letters: Vec<char> = "0123456789 \n|:[](){}-_=.,'~#b*/%RLCFa１，é♩".chars().collect();
     for seed in 0..3000 {
         let mut random = Random::new(seed);
         let mut text: Vec<char> = random.pick(&campaign::SONGS).unwrap().text.chars().take(300).collect();

@@ -11,6 +11,7 @@ pub fn HelpDialog(onclose: EventHandler<()>) -> Element {
         ("1=G 3/4 tempo=96", msg::piano_help_header()),
         ("1 2 3 4 5 6 7 0", msg::piano_help_notes()),
         ("1' 1, #4 b7", msg::piano_help_octaves()),
+        ("E D C  F# Bb  C5 G3", msg::piano_help_letters()),
         ("1 -  1.  1_  1__", msg::piano_help_lengths()),
         ("(1 2)_  (3: 1 2 3)_", msg::piano_help_groups()),
         ("[1 3 5]  1~ 1", msg::piano_help_chords()),
