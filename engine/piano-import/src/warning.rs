@@ -25,4 +25,20 @@ pub enum Warning {
     OddTiming,
     #[error("the jump in bar {bar} has no sign to go to, and was ignored")]
     LostJump { bar: u32 },
+    #[error("a repeat or a jump in bar {bar} cannot be followed as it is written, so the order of bars may be wrong")]
+    UnclearOrder { bar: u32 },
+    #[error("the score's jumps skip bar {bar} every time, so it was left out")]
+    SkippedBar { bar: u32 },
+    #[error("cue notes and other notes that are marked as silent were left out: {count}, the first in bar {bar}")]
+    SilentNotes { count: u32, bar: u32 },
+    #[error("trills, tremolos and other signs for extra notes were left out: {count}, the first in bar {bar}")]
+    Ornaments { count: u32, bar: u32 },
+    #[error("chord symbols were left out")]
+    ChordSymbols,
+    #[error("the swing in bar {bar} is only printed, or is only for some repeats, so it is played straight")]
+    UnplayedSwing { bar: u32 },
+    #[error("the sustain pedal was left out, so each note lasts as long as its key is down")]
+    Pedal,
+    #[error("only the first score in the zip archive was read, and others were left out: {count}")]
+    OtherScores { count: u32 },
 }

@@ -23,6 +23,8 @@ pub struct Draft {
     pub drums: u32,
     /// Notes without any length were left out at these ticks.
     pub lengthless: Vec<Tick>,
+    /// This counts the notes that were copied for the signs that repeat a bar.
+    pub copied_notes: usize,
     warnings: Vec<Warning>,
 }
 
@@ -65,12 +67,13 @@ impl Draft {
     }
 
     fn why_empty(&self) -> ImportError {
-        let damage = self.warnings.iter().find_map(|warning| match *warning {
+        let cause = self.warnings.iter().find_map(|warning| match *warning {
             Warning::CutShort { .. } | Warning::MissingTracks { .. } => Some(ImportError::CutShort),
             Warning::Damaged { byte, .. } => Some(ImportError::BadMidi { byte }),
+            Warning::SilentNotes { .. } => Some(ImportError::OnlySilentNotes),
             _ => None,
         });
-        damage.unwrap_or(if self.drums > 0 { ImportError::OnlyDrums } else { ImportError::NoNotes })
+        cause.unwrap_or(if self.drums > 0 { ImportError::OnlyDrums } else { ImportError::NoNotes })
     }
 
     pub fn finish(mut self) -> Result<Piece, ImportError> {

@@ -11,6 +11,10 @@ pub enum ImportError {
     TooLarge,
     #[error("the music is over the limit of 200,000 notes, 400,000 beats or 100 hours")]
     TooLong,
+    #[error("the file is over the limit of 1,000 parts in MusicXML, or 65,536 tracks in MIDI")]
+    TooManyParts,
+    #[error("the score is over the limit of 1,000 jumps and signs for them")]
+    TooManyJumps,
     #[error("the file is cut short")]
     CutShort,
     #[error("the MIDI file is damaged at byte {byte}")]
@@ -33,4 +37,6 @@ pub enum ImportError {
     NoNotes,
     #[error("the file has only drums, and no pitched notes")]
     OnlyDrums,
+    #[error("the file has only cue notes and other notes that it marks as silent")]
+    OnlySilentNotes,
 }

@@ -60,7 +60,7 @@ pub fn read(bytes: &[u8]) -> Result<Piece, ImportError> {
     }
     let draft = match format(bytes).ok_or(ImportError::Unsupported)? {
         Format::Midi(start) => midi::read(bytes, start),
-        Format::Zip => musicxml::read(&musicxml::unpack(bytes)?),
+        Format::Zip => musicxml::read_zip(bytes),
         Format::Xml => musicxml::read(bytes),
     };
     draft?.finish()

@@ -5,6 +5,26 @@ use tessera_piano::Hand;
 
 const MAX_NAME_CHARS: usize = 200;
 
+/// Programs write these where the user has given no title or composer.
+const PLACEHOLDERS: &str = "|untitled|untitled score|untitled project|title|subtitle|score|new score|movement title|\
+    composer|composer / arranger|arranger|music21|music21 fragment|track|tempo track|conductor track|control track|\
+    unbenannt|unbenannte partitur|titel|komponist|komponist / arrangeur|sans titre|partition sans titre|titre|\
+    compositeur|compositeur / arrangeur|sin título|partitura sin título|título|compositor|compositor / arreglista|\
+    senza titolo|partitura senza titolo|spartito senza titolo|titolo|compositore|sem título|partitura sem título|\
+    naamloze partituur|без названия|партитура без названия|未命名|未命名乐谱|未命名樂譜|无标题|无标题乐谱|标题|\
+    作曲 / 编排|無題|無題のスコア|タイトル|제목 없는 악보";
+const FILE_ENDINGS: [&str; 6] = [".xml", ".musicxml", ".mxl", ".mscz", ".sib", ".musx"];
+
+/// Tells whether a name is empty, or is what a program puts in place of a real one, as in "Untitled score 2".
+pub fn is_placeholder(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let words = name.trim_matches(['[', ']', '<', '>']);
+    let unnumbered = words.trim_end_matches(|it: char| it.is_ascii_digit() || it == ' ' || it == '-');
+    // A title such as "1812" is real.
+    let stem = if unnumbered.is_empty() { words } else { unnumbered };
+    PLACEHOLDERS.split('|').any(|known| known == stem) || FILE_ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
 /// Turns text from a file into one short line that is safe to show.
 pub fn clean_name(text: &str) -> String {
     let words: Vec<&str> = text.split_whitespace().take(MAX_NAME_CHARS).collect();

@@ -2,10 +2,9 @@
 
 use tessera_core::random::Random;
 use tessera_piano::{MAX_MS, MAX_NOTES, MAX_TICKS, campaign, notation};
-use tessera_piano_import::readers::write_midi;
+use tessera_piano_import::readers::{Warning, write_midi};
 
-use crate::repeats::score_with_signs;
-use crate::samples::{DUET, meta, midi_in, tune, zip};
+use crate::samples::{DUET, meta, midi_in, score_with_signs, tune, zip};
 use crate::{SCALE, pitches, read};
 
 const NUMBERS: [&str; 10] = ["0", "-1", "1e308", "NaN", "inf", "4294967295", "1e-300", "127", "-128", "399999"];
@@ -70,15 +69,17 @@ fn wild_numbers_give_a_sound_piece_or_a_refusal() {
 }
 
 #[test]
-fn every_bar_is_played_whatever_its_signs() {
-    let signs = ["|:", ":|", ":|3", "[1", "[2", "[1,3", "[31", "]", "segno", "coda", "Fine", "D.C.", "D.S.alCoda"];
+fn every_note_is_played_whatever_its_signs_or_else_a_warning_says_so() {
+    let signs = "|: :| :|3 :|again :|! !|: >|: [1 [2 [1,3 [31 [\" ] ||! |. segno coda Fine D.C. D.S.alCoda To_Coda \
+                 Trio M.D.C. segno='a' dalsegno='a' tocoda='a' coda='a' fine='1' dacapo='yes'_time-only='1,2' \
+                 tocoda='a'_time-only='1' fine='yes'_time-only='2'";
     for seed in seeds() {
         let mut random = Random::new(seed);
-        let bars = ["C", "D", "E", "F", "G", "A", "B"].map(|step| {
-            signs.iter().filter(|_| random.chance(12)).fold(step.to_string(), |bar, sign| format!("{bar} {sign}"))
-        });
-        let played =
-            pitches(&read(score_with_signs(&bars.join("/"))).unwrap_or_else(|error| panic!("{bars:?}: {error}")));
-        assert!(SCALE[..7].iter().all(|pitch| played.contains(pitch)), "{bars:?}");
+        let mut some_signs = || signs.split(' ').filter(|_| random.chance(3)).collect::<Vec<_>>().join(" ");
+        let bars = [("C2", "D2"), ("E", ""), ("F3", "G1"), ("A", ""), ("B", "")]
+            .map(|(first, second)| format!("{} {first} {} {second} {}", some_signs(), some_signs(), some_signs()));
+        let piece = read(score_with_signs(&bars.join(" / "))).unwrap_or_else(|error| panic!("{bars:?}: {error}"));
+        let is_whole = SCALE[..7].iter().all(|pitch| pitches(&piece).contains(pitch));
+        assert!(is_whole || piece.warnings.iter().any(|it| matches!(it, Warning::SkippedBar { .. })), "{bars:?}");
     }
 }

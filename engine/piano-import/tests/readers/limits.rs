@@ -3,8 +3,7 @@
 use tessera_piano::MAX_NOTES;
 use tessera_piano_import::readers::{ImportError, MAX_FILE_BYTES};
 
-use crate::repeats::score_with_signs;
-use crate::samples::{DUET, meta, midi, midi_in, note, score, tune, zip};
+use crate::samples::{DUET, meta, midi, midi_in, note, score, score_with_signs, tune, zip};
 use crate::{notes, read};
 
 #[test]
@@ -47,10 +46,11 @@ fn music_is_held_to_a_scores_limits() {
         midi(&[b"\0\x90<d\xff\xff\xff\x7f<\0"]),
         midi_in(0, [0, 1], &[&slow]),
         score(&[&[note('C', u32::MAX, "")]]).into(),
-        score(&vec![&[note('C', 1, "")][..]; 1001]).into(),
         score_with_signs("C :|4000000000").into(),
     ];
     for (index, file) in files.iter().enumerate() {
         assert_eq!(read(file), Err(ImportError::TooLong), "{index}");
     }
+    assert_eq!(read(score(&vec![&[note('C', 1, "")][..]; 1001])), Err(ImportError::TooManyParts));
+    assert_eq!(read(score_with_signs(&["C Fine"; 1001].join(" / "))), Err(ImportError::TooManyJumps));
 }

@@ -3,6 +3,7 @@
 
 mod export;
 mod fuzz;
+mod jumps;
 mod limits;
 mod midi;
 mod musicxml;
@@ -10,6 +11,7 @@ mod public_set;
 mod repeats;
 mod samples;
 mod slices;
+mod sounding;
 
 use tessera_piano::Ms;
 use tessera_piano_import::readers::{self, ImportError};

@@ -121,6 +121,29 @@ fn names_meters_and_the_key_are_kept() {
 }
 
 #[test]
+fn a_title_is_decoded_whole_and_a_placeholder_is_none() {
+    let title = |name: &[u8]| {
+        let event = [&[0, 0xff, 3, 0x80 | (name.len() >> 7) as u8, name.len() as u8 & 0x7f], name].concat();
+        read(midi(&[&event, &tune(0, &SCALE)])).unwrap().title
+    };
+    let marked = || "\u{feff}Valse à deux".encode_utf16();
+    assert_eq!(title(&marked().flat_map(u16::to_be_bytes).collect::<Vec<_>>()), "Valse à deux");
+    assert_eq!(title(&marked().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), "Valse à deux");
+    assert_eq!(title(b"\x82\xcd\x82\xe9\x82\xcc\x82\xa4\x82\xbd\0\0"), "はるのうた");
+    assert_eq!(title("春".repeat(400).as_bytes()), "春".repeat(200));
+    assert_eq!(title(b"control track"), "");
+}
+
+#[test]
+fn what_changes_a_notes_length_is_applied_or_named() {
+    let played = |track: &[u8]| read(midi(&[track])).map(|piece| (notes(&piece), piece.warnings)).unwrap();
+    assert_eq!(played(b"\0\x90<d\x0a\xb0\x7b\0\x0a\x90<d\x0a<\0").0, [(0, 60, 50), (100, 60, 50)]);
+    assert_eq!(played(b"\0\xb0\x40\x7f\0\x90<d\x0a<\0").1, [Warning::Pedal]);
+    assert_eq!(played(b"\0\xb0\x40\0\0\x90<d\x0a<\0").1, []);
+    assert_eq!(played(b"\0\xff\x51\x01\x07\0\x90<d\x0a<\0").1, [Warning::Damaged { track: 1, byte: 25 }]);
+}
+
+#[test]
 fn an_impossible_tempo_or_meter_is_replaced() {
     for event in [meta(0x51, &[0, 0, 0]), meta(0x58, &[0, 200, 0, 0])] {
         assert_eq!(read(midi(&[&event, &tune(0, &SCALE)])).unwrap().warnings, [Warning::OddTiming]);

@@ -47,6 +47,35 @@ fn every_encoding_and_wrapping_gives_the_same_piece() {
 }
 
 #[test]
+fn a_printed_title_is_taken_over_a_placeholder() {
+    let heading = |title: &str, credits: &str| {
+        let creator = "<identification><creator type='composer'>Composer / arranger</creator></identification>";
+        let head = format!("<score-partwise><work><work-title>{title}</work-title></work>{creator}{credits}");
+        let piece = read(score(&[&[note('C', 4, "")]]).replace("<score-partwise>", &head)).unwrap();
+        (piece.title, piece.credit)
+    };
+    let typed = "<credit><credit-type>title</credit-type><credit-words>Low</credit-words>\
+                 <credit-words>tide</credit-words></credit>\
+                 <credit><credit-type>composer</credit-type><credit-words>Anon.</credit-words></credit>";
+    for placeholder in ["", "Untitled score", "Title", "Unbenannte Partitur", "未命名乐谱", "Untitled-2", "tide.mxl"]
+    {
+        assert_eq!(heading(placeholder, typed), ("Low tide".into(), "Anon.".into()), "{placeholder}");
+    }
+    for real in ["High tide", "1812", "Title theme"] {
+        assert_eq!(heading(real, typed).0, real);
+    }
+    let sized = |points, words| format!("<credit><credit-words font-size='{points}'>{words}</credit-words></credit>");
+    assert_eq!(heading("Untitled", &(sized(16, "for piano") + &sized(24, "Low tide"))).0, "Low tide");
+    assert_eq!(heading("Untitled", &sized(9, "page 1")), (String::new(), String::new()));
+}
+
+#[test]
+fn other_scores_in_a_zip_are_counted() {
+    let file = zip(&[("a.xml", DUET.as_bytes()), ("b.xml", DUET.as_bytes())]);
+    assert_eq!(read(file).unwrap().warnings, [Warning::OtherScores { count: 1 }]);
+}
+
+#[test]
 fn timewise_is_partwise_turned_round() {
     let [c, d, e, f] = ['C', 'D', 'E', 'F'].map(|step| note(step, 4, ""));
     let measure = |upper, lower| format!("<measure><part id='a'>{upper}</part><part id='b'>{lower}</part></measure>");
@@ -135,7 +164,8 @@ fn a_tempo_has_its_value_and_its_place() {
     };
     let sound = "<sound tempo='60'/>";
     for (direction, next_bar) in [
-        (mark("30") + sound, 5000),
+        (mark("30") + sound, 3000),
+        (mark("30"), 5000),
         (mark("30-90") + sound, 3000),
         (mark("0") + sound, 3000),
         (mark("60") + "<offset>1</offset>", 2500),

@@ -2,33 +2,68 @@
 
 use tessera_piano_import::readers::Warning;
 
-use crate::samples::{note, score};
+use crate::samples::score_with_signs;
 use crate::{notes, read};
 
-/// Makes a score from bars such as `|: C`, which are separated by `/`. Each has one note and its signs.
-pub fn score_with_signs(bars: &str) -> String {
-    let sign = |word: &str| match word {
-        "|:" => "<barline><repeat direction='forward'/></barline>".into(),
-        ":|" => "<barline><repeat direction='backward'/></barline>".into(),
-        "]" => "<barline><ending type='stop'/></barline>".into(),
-        ">|:" => "<barline location='right'><repeat direction='forward'/></barline>".into(),
-        "||" => "<barline><bar-style>light-light</bar-style></barline>".into(),
-        "2:2" => "<attributes><time><beats>2</beats><beat-type>2</beat-type></time></attributes>".into(),
-        "segno" | "coda" => format!("<direction><direction-type><{word}/></direction-type></direction>"),
-        _ if word.len() == 1 => note(word.chars().next().unwrap(), 4, ""),
-        _ if word.starts_with(":|") => {
-            format!("<barline><repeat direction='backward' times='{}'/></barline>", &word[2..])
-        }
-        _ if word.starts_with('[') => format!("<barline><ending type='start' number='{}'/></barline>", &word[1..]),
-        _ if word.contains('=') => format!("<sound {word}/>"),
-        _ => format!("<direction><direction-type><words>{word}</words></direction-type></direction>"),
-    };
-    score(&[&bars.split('/').map(|bar| bar.split_whitespace().map(sign).collect()).collect::<Vec<String>>()])
+/// Returns the letters of the notes in the order of playing, and the warnings.
+pub fn played(score: &str) -> (String, Vec<Warning>) {
+    let piece = read(score).unwrap();
+    (piece.tracks[0].tones.iter().map(|tone| tone.staff_position.unwrap().letter()).collect(), piece.warnings)
+}
+
+pub fn assert_orders(cases: &[(&str, &str)]) {
+    for &(bars, order) in cases {
+        assert_eq!(played(&score_with_signs(bars)), (order.into(), vec![]), "{bars}");
+    }
+}
+
+#[test]
+fn repeats_may_be_nested() {
+    assert_orders(&[
+        ("|: C / |: D :| / E :| / F", "CDDECDDEF"),
+        ("|: C / |: D / |: E :| / F :| / G :|", "CDEEFDEEFGCDEEFDEEFG"),
+        ("|: C / |: D :|3 / E :|", "CDDDECDDDE"),
+        ("|: C / |: D / [1 E ] :| / [2 F ] / G :|", "CDEDFGCDEDFG"),
+        ("|: C / |: D :| / [1 E ] :| / [2 F ]", "CDDECDDF"),
+        ("|: C / [1 D / |: E :| / F ] :| / [2 G ]", "CDEEFCG"),
+        ("C / [1 D ] :| / [2 |: E ] / F :|", "CDCEFEF"),
+        ("|: [1 C ] :| / [2 D ]", "CD"),
+        ("|: C / |: D :| / E |. / F :|", "CDDEFEF"),
+    ]);
+}
+
+#[test]
+fn endings_and_counts_may_be_given_as_text() {
+    assert_orders(&[
+        ("C / [\"1.–3. D ] :| / [\"4. E ]", "CDCDCDCE"),
+        ("C / [\"1st_and_3rd D ] :| / [\"2nd E ] :| / [\"4th F ]", "CDCECDCF"),
+        ("C / [\"Prima_volta D ] :| / [\"Seconda_volta E ]", "CDCE"),
+        ("C / [1,2 D ] :| / [\"last_time E ]", "CDCDCE"),
+        ("C / [1,2 D ] :| / E", "CDCDCE"),
+        ("|: C / [1 D ] / [2 E ] / F :|", "CDFCEF"),
+        ("C / |: D 3x :|", "CDDD"),
+        ("C / |: Play_3_times D / E :|", "CDEDEDE"),
+        ("C 4x :|3", "CCC"),
+    ]);
+}
+
+#[test]
+fn a_repeat_acts_where_its_bar_line_stands() {
+    assert_orders(&[
+        ("C / D3 :|! E1 / F", "CDCDEF"),
+        ("C3 !|: D1 / E3 :|! F1", "CDEDEF"),
+        ("C / :|< D", "CCD"),
+        ("C forward-repeat='yes' / D :|", "CDD"),
+    ]);
+    let piece = read(score_with_signs("C1 / D / E3 :|! F1 / G")).unwrap();
+    let starts: Vec<_> =
+        piece.tracks[0].tones.iter().map(|tone| piece.timeline.within_bar(tone.start) / 3360).collect();
+    assert_eq!(starts, [3, 0, 0, 3, 0, 0, 3, 0]);
 }
 
 #[test]
 fn signs_are_followed() {
-    for (bars, order) in [
+    assert_orders(&[
         ("C / D :| / E", "CDCDE"),
         ("C / |: D :|3 / E", "CDDDE"),
         ("C :| / D :|", "CCDD"),
@@ -42,7 +77,6 @@ fn signs_are_followed() {
         ("C / [1 D ] / E / F :| / [2 G ]", "CDEFCG"),
         ("C / [1 D ] :| / [2 E ] / F / G ] :| / [2 A ]", "CDCEFGFA"),
         ("C / [1 D :| / [2 E / |: F / [1 G :| / [2 A", "CDCEFGFA"),
-        ("C / [1 D ] / [2 E ] / F", "CDEF"),
         ("C :| / D Fine / E D.C.alFine", "CCDECD"),
         ("C fine='yes' / |: D dacapo='yes' :| / E :|", "CDDCEE"),
         ("C / [1 D ] :| / [2 E ] / F DaCapo", "CDCEFCEF"),
@@ -61,11 +95,7 @@ fn signs_are_followed() {
         ("C / 2:2 D || / Trio E Men.D.C. || / F", "CDEDF"),
         ("C Fine / D Scherzo-D.C.", "CDC"),
         ("C Fine / D crescendo-al-fine", "CD"),
-    ] {
-        let piece = read(score_with_signs(bars)).unwrap();
-        let played: String = piece.tracks[0].tones.iter().map(|tone| tone.staff_position.unwrap().letter()).collect();
-        assert_eq!((&*played, piece.warnings), (order, vec![]), "{bars}");
-    }
+    ]);
 }
 
 #[test]

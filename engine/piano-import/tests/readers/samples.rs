@@ -54,3 +54,40 @@ pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
     }
     writer.finish().unwrap().into_inner()
 }
+
+/// Makes a score from bars such as `|: C`, which are separated by `/`.
+///
+/// A letter is a whole note, and `C1` is a quarter note. Words with `=` are a `<sound>`, words in angle brackets stay
+/// as they are, and any others are printed. A `+` joins words in one direction, and `_` is a space.
+pub fn score_with_signs(bars: &str) -> String {
+    let barline = |location: &str, inside: &str| format!("<barline {location}>{inside}</barline>");
+    let backward = |more: &str| format!("<repeat direction='backward' {more}/>");
+    let in_direction = |word: &str| match word {
+        "segno" | "coda" => format!("<direction-type><{word}/></direction-type>"),
+        _ if word.contains('=') => format!("<sound {word}/>"),
+        _ => format!("<direction-type><words>{word}</words></direction-type>"),
+    };
+    let sign = |word: &str| match word.as_bytes() {
+        b"|:" => barline("", "<repeat direction='forward'/>"),
+        b">|:" => barline("location='right'", "<repeat direction='forward'/>"),
+        b"!|:" => barline("location='middle'", "<repeat direction='forward'/>"),
+        b":|" => barline("", &backward("")),
+        b":|!" => barline("location='middle'", &backward("")),
+        b":|<" => barline("location='left'", &backward("")),
+        b":|again" => barline("", &backward("after-jump='yes'")),
+        b"]" => barline("", "<ending type='stop'/>"),
+        b"||" => barline("", "<bar-style>light-light</bar-style>"),
+        b"||!" => barline("location='middle'", "<bar-style>light-light</bar-style>"),
+        b"|." => barline("", "<bar-style>light-heavy</bar-style>"),
+        b"2:2" => "<attributes><time><beats>2</beats><beat-type>2</beat-type></time></attributes>".into(),
+        &[step] => note(step.into(), 4, ""),
+        &[step @ b'A'..=b'G', beats @ b'1'..=b'4'] => note(step.into(), (beats - b'0').into(), ""),
+        [b':', b'|', ..] => barline("", &backward(&format!("times='{}'", &word[2..]))),
+        [b'[', b'"', ..] => barline("", &format!("<ending type='start' number=''>{}</ending>", &word[2..])),
+        [b'[', ..] => barline("", &format!("<ending type='start' number='{}'/>", &word[1..])),
+        [b'<', ..] => word.into(),
+        _ => format!("<direction>{}</direction>", word.split('+').map(in_direction).collect::<String>()),
+    };
+    let bar = |bar: &str| bar.split_whitespace().map(|word| sign(&word.replace('_', " "))).collect();
+    score(&[&bars.split(" / ").map(bar).collect::<Vec<String>>()])
+}

@@ -61,7 +61,7 @@ pub fn read<'a>(bytes: &'a [u8], start: usize, draft: &mut Draft) -> Result<File
     let mut at = start + 14;
     let mut stray_messages = 0;
     while let Some((first, end)) = next_track(bytes, at) {
-        let index = u16::try_from(file.tracks.len()).map_err(|_| ImportError::TooLong)?;
+        let index = u16::try_from(file.tracks.len()).map_err(|_| ImportError::TooManyParts)?;
         // A file of format 2 is a sequence of songs, so each track starts again at the default tempo.
         let previous = file.tracks.last().filter(|_| format == 2).map(|previous| previous.end);
         if let Some(at) = previous {
@@ -88,6 +88,9 @@ pub fn read<'a>(bytes: &'a [u8], start: usize, draft: &mut Draft) -> Result<File
         }
         if reader.has_bends {
             draft.warn(Warning::Microtones);
+        }
+        if reader.has_pedal {
+            draft.warn(Warning::Pedal);
         }
         stray_messages += reader.stray_messages;
         file.tracks.push(reader.info);

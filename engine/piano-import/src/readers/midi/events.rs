@@ -73,6 +73,7 @@ pub struct TrackReader<'a> {
     pub damage: Option<usize>,
     pub stray_messages: u32,
     pub has_bends: bool,
+    pub has_pedal: bool,
 }
 
 impl<'a> TrackReader<'a> {
@@ -118,6 +119,8 @@ impl<'a> TrackReader<'a> {
         let first = self.data()?;
         let second = if matches!(status >> 4, 0xc | 0xd) { 0 } else { self.data()? };
         self.has_bends |= status >> 4 == 0xe && second != 0x40;
+        // These are the sustain and the sostenuto pedal.
+        self.has_pedal |= matches!((status >> 4, first, second), (0xb, 64 | 66, 0x40..));
         let action = match (status >> 4, first, second) {
             (0x8, key, _) | (0x9, key, 0) => Action::Release { key },
             (0x9, key, force) => Action::Strike { key, force },
@@ -130,6 +133,7 @@ impl<'a> TrackReader<'a> {
     }
 
     fn meta(&mut self, kind: u8) -> Result<Option<Message>, TrackError> {
+        let start = self.at;
         match (kind, self.payload()?) {
             (0x01, [b'@', b'T', text @ ..]) if self.info.karaoke.len() < 2 => self.info.karaoke.push(text),
             (0x02, text) if self.info.copyright.is_empty() => self.info.copyright = text,
@@ -140,6 +144,8 @@ impl<'a> TrackReader<'a> {
                 return Ok(Some(Message::Tempo(u32::from_be_bytes([0, high, middle, low]))));
             }
             (0x58, &[count, power, ..]) => return Ok(Some(Message::Meter { count, power })),
+            // This tempo or time signature is too short to read.
+            (0x51 | 0x58, _) => self.damage = self.damage.or(Some(start)),
             (0x59, &[sharps, ..]) => return Ok(Some(Message::Key(sharps.cast_signed()))),
             _ => {}
         }

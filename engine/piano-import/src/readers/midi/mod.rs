@@ -10,15 +10,17 @@ mod write;
 
 pub use write::write;
 
+use std::collections::BTreeMap;
+
 use tessera_core::text::{Encoding, decode};
 
 use super::ImportError;
 use super::draft::Draft;
-use super::names::{clean_name, hand_named};
+use super::names::{clean_name, hand_named, is_placeholder};
 
 /// Decodes a name by guessing, because MIDI does not say how its text is encoded.
 fn decode_name(bytes: &[u8]) -> String {
-    let text = decode(bytes.get(..1024).unwrap_or(bytes), Encoding::Undeclared).text;
+    let text = decode(bytes, Encoding::Undeclared).text;
     clean_name(text.split('\0').next().unwrap_or_default())
 }
 
@@ -35,13 +37,15 @@ pub fn read(bytes: &[u8], start: usize) -> Result<Draft, ImportError> {
     let sequence = file.tracks.first().map(|track| track.name).filter(|_| !is_instrument);
     let mut karaoke = file.tracks.iter().flat_map(|track| &track.karaoke).copied();
     let copyright = file.tracks.iter().map(|track| track.copyright).find(|text| !text.is_empty());
-    draft.title = decode_name(karaoke.next().or(sequence).unwrap_or_default());
+    draft.title = karaoke.next().or(sequence).map(decode_name).filter(|it| !is_placeholder(it)).unwrap_or_default();
     draft.credit = decode_name(karaoke.next().or(copyright).unwrap_or_default());
 
+    let mut names = BTreeMap::new();
     for ((index, _), mut track) in tracks {
         let Some(info) = file.tracks.get(usize::from(index)) else { continue };
         let is_title = index == 0 && !is_instrument;
-        track.name = decode_name(if is_title || info.name.is_empty() { info.instrument } else { info.name });
+        let name = if is_title || info.name.is_empty() { info.instrument } else { info.name };
+        track.name = names.entry(index).or_insert_with(|| decode_name(name)).clone();
         track.hand = hand_named(&track.name);
         draft.tracks.push(track);
     }

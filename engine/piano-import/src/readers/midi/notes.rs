@@ -112,7 +112,7 @@ pub fn play(file: &File, scale: TickScale, draft: &mut Draft) -> Result<BTreeMap
         let tones = &mut player.tracks.entry(*track_channel).or_default().tones;
         for (&Strike { at, pitch, force, .. }, end) in key.strikes.iter().zip(key.ends()) {
             let start = scale.tick(at)?;
-            let end = end.or_else(|| first_after(all_released_at, at));
+            let end = end.into_iter().chain(first_after(all_released_at, at)).min();
             if end == Some(at) {
                 draft.lengthless.push(start);
                 continue;

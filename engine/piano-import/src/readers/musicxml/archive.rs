@@ -41,12 +41,19 @@ fn is_score(path: &[u8]) -> bool {
     (path.ends_with(".xml") || path.ends_with(".musicxml")) && !path.contains("meta-inf") && !path.contains("__macosx")
 }
 
-pub fn unpack(bytes: &[u8]) -> Result<Vec<u8>, ImportError> {
+/// Returns the score, and the number of other scores in a zip that does not name its main one.
+pub fn unpack(bytes: &[u8]) -> Result<(Vec<u8>, usize), ImportError> {
     let count = |signature: &[u8; 4]| bytes.array_windows().filter(|&window| window == signature).count();
     if count(b"PK\x01\x02") > MAX_ENTRIES || count(b"PK\x05\x06") > MAX_END_RECORDS {
         return Err(ImportError::BadZip);
     }
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| ImportError::BadZip)?;
-    let index = named_in_container(&mut archive).or_else(|| archive.file_names_raw().position(is_score));
-    inflate(&mut archive, index.ok_or(ImportError::NoScoreInZip)?, MAX_FILE_BYTES)
+    let (index, others) = match named_in_container(&mut archive) {
+        Some(index) => (index, 0),
+        None => {
+            let first = archive.file_names_raw().position(is_score).ok_or(ImportError::NoScoreInZip)?;
+            (first, archive.file_names_raw().filter(|path| is_score(path)).count() - 1)
+        }
+    };
+    Ok((inflate(&mut archive, index, MAX_FILE_BYTES)?, others))
 }

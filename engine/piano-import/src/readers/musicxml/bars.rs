@@ -1,25 +1,18 @@
 //! This module holds a score's bars as they are written, each with the music of every part.
 
-use tessera_piano::{BEAT, MAX_TICKS, Meter, Tempo, Tick};
+use std::collections::BTreeSet;
 
-use super::marks::Marks;
-use crate::Tone;
+use tessera_piano::{BEAT, Meter, Tick};
+
+use super::signs::PlacedSign;
+use super::swing::{SwingMark, Swings};
+use super::tempo::{TempoMark, Tempos};
+use super::written::WrittenNote;
 use crate::readers::Warning;
 use crate::readers::draft::Draft;
 
-/// Each part has this many tracks: its first staff, and the others.
-pub const STAVES: usize = 2;
-
 /// A bar that is within a 64th note of being full is off only by rounding errors.
 const ROUNDING: Tick = BEAT / 16;
-
-pub struct WrittenNote {
-    /// The tone's start is counted from the bar line.
-    pub tone: Tone,
-    pub track: usize,
-    pub starts_tie: bool,
-    pub stops_tie: bool,
-}
 
 #[derive(Clone, Copy)]
 pub struct Signature {
@@ -43,15 +36,18 @@ pub struct Bar {
     /// All parts share one length, so that they stay together.
     pub length: Tick,
     pub signature: Option<Signature>,
-    pub tempos: Vec<(Tick, Tempo)>,
-    pub marks: Marks,
+    pub changes_meter: bool,
+    /// The bar is numbered 0 or 1, though the one before has a higher number.
+    pub restarts_count: bool,
+    pub tempo_marks: Vec<TempoMark>,
+    pub tempos: Tempos,
+    pub signs: BTreeSet<PlacedSign>,
+    pub swings: Vec<SwingMark>,
+    pub has_printed_swing: bool,
+    pub has_swing_on_some_passes: bool,
     pub bad_notes: u32,
-}
-
-/// Converts quarter notes to ticks. A time that is over the limit stays over it, but is small enough to add to another
-/// without overflow.
-pub fn ticks(quarters: f64) -> Tick {
-    ((quarters * f64::from(BEAT)).round() as Tick).min(MAX_TICKS + 1)
+    pub silent_notes: u32,
+    pub ornaments: u32,
 }
 
 /// A bar is as long as its longest part. Rests alone make it longer than its meter only if every part agrees.
@@ -66,21 +62,48 @@ fn length(extents: &[Extent], full: Tick, is_first: bool) -> Tick {
     if length == 0 || length.abs_diff(full) < ROUNDING { full } else { length }
 }
 
-/// Gives each bar its length and sorts its notes. It also copies in the signature and tempo that are in force, so that
-/// a repeat returns to them.
+/// Returns the sum of a count over all bars, and the number of the first bar that adds to it.
+fn tally(bars: &[Bar], count: impl Fn(&Bar) -> u32) -> Option<(u32, u32)> {
+    let first = bars.iter().position(|bar| count(bar) > 0)?;
+    Some((bars.iter().map(count).sum(), first as u32 + 1))
+}
+
+/// Gives each bar its length. It also copies in the signature and tempo that are in force, so that a repeat returns to
+/// them.
 pub fn complete(bars: &mut [Bar], draft: &mut Draft) {
     let mut signature = Signature { meter: Some(Meter::COMMON), length: Meter::COMMON.bar() };
-    let mut tempo = Tempo::USUAL;
+    let mut tempos_before = None;
     for (index, bar) in bars.iter_mut().enumerate() {
-        bar.marks.changes_meter = bar.signature.is_some_and(|new| new.meter != signature.meter);
+        bar.changes_meter = bar.signature.is_some_and(|new| new.meter != signature.meter);
+        let meter_before = signature.meter;
         signature = *bar.signature.get_or_insert(signature);
+        let pulses = [meter_before, signature.meter].map(|meter| meter.map_or(BEAT, Meter::pulse));
         bar.length = length(&bar.extents, signature.length, index == 0);
-        bar.notes.sort_by_key(|note| note.tone.start);
-        bar.tempos.insert(0, (0, tempo));
-        bar.tempos.sort_by_key(|change| change.0);
-        tempo = bar.tempos.last().map_or(tempo, |change| change.1);
+        bar.tempos = Tempos::new(std::mem::take(&mut bar.tempo_marks), tempos_before, pulses, draft);
+        tempos_before = Some(&bar.tempos);
     }
-    if let Some(index) = bars.iter().position(|bar| bar.bad_notes > 0) {
-        draft.warn(Warning::BadNotes { count: bars.iter().map(|bar| bar.bad_notes).sum(), bar: index as u32 + 1 });
+    let warnings = [
+        tally(bars, |bar| bar.bad_notes).map(|(count, bar)| Warning::BadNotes { count, bar }),
+        tally(bars, |bar| bar.silent_notes).map(|(count, bar)| Warning::SilentNotes { count, bar }),
+        tally(bars, |bar| bar.ornaments).map(|(count, bar)| Warning::Ornaments { count, bar }),
+    ];
+    for warning in warnings.into_iter().flatten() {
+        draft.warn(warning);
+    }
+}
+
+/// Moves the notes to where they sound within their bars, and sorts them.
+pub fn place_notes(bars: &mut [Bar], draft: &mut Draft) {
+    let mut swings = Swings::new(bars.iter().flat_map(|bar| &bar.swings));
+    // A short bar is a pickup if it comes first, or after the short bar that it completes.
+    let mut may_be_pickup = true;
+    for (bar, number) in bars.iter_mut().zip(1..) {
+        let missing = bar.signature.map_or(0, |signature| signature.length.saturating_sub(bar.length));
+        swings.apply(&mut bar.notes, &mut bar.swings, if may_be_pickup { missing } else { 0 });
+        may_be_pickup = missing > 0;
+        bar.notes.sort_by_key(|note| note.tone.start);
+        if bar.has_swing_on_some_passes || bar.has_printed_swing && !swings.are_stated() {
+            draft.warn(Warning::UnplayedSwing { bar: number });
+        }
     }
 }

@@ -1,75 +1,29 @@
-//! This module reads pitches and lengths from `<note>` and `<metronome>` elements. Lengths are in quarter notes.
+//! This module reads the length, the ties and the other signs of a `<note>`. Lengths are in quarter notes.
 
-use tessera_piano::{Pitch, StaffPosition};
-
-use super::tree::{Element, non_negative};
+use super::passes::Passes;
+use super::tree::Element;
 
 const VALUES: [&str; 14] = [
     "maxima", "long", "breve", "whole", "half", "quarter", "eighth", "16th", "32nd", "64th", "128th", "256th", "512th",
     "1024th",
 ];
 
-/// A transposition is the interval from the written note to the one that sounds.
-#[derive(Clone, Copy, Default)]
-pub struct Transposition {
-    staff_steps: i32,
-    semitones: i32,
-}
-
-impl Transposition {
-    pub fn read(element: Element) -> Self {
-        let number = |name| element.number::<f64>(name).map_or(0, |number| i32::from(number.round() as i8));
-        let semitones = number("chromatic");
-        let octaves = number("octave-change");
-        let staff_steps = if element.has("diatonic") { number("diatonic") } else { (7 * semitones + 6).div_euclid(12) };
-        Self { staff_steps: staff_steps + 7 * octaves, semitones: semitones + 12 * octaves }
-    }
-
-    /// Converts a written key signature to the one that sounds.
-    pub fn sharps(self, written: i8) -> i32 {
-        match i32::from(written) + 7 * self.semitones - 12 * self.staff_steps {
-            sharps @ -7..=7 => sharps,
-            sharps => (sharps + 5).rem_euclid(12) - 5,
-        }
-    }
-
-    /// Returns the piano key nearest to a `<note>`, its staff position, and whether the note is out of tune with that
-    /// key.
-    pub fn sound(self, note: Element) -> Option<(Pitch, StaffPosition, bool)> {
-        let pitch = note.child("pitch")?;
-        let step =
-            ["C", "D", "E", "F", "G", "A", "B"].iter().position(|it| it.eq_ignore_ascii_case(pitch.text_of("step")));
-        let written = StaffPosition(7 * i32::from(pitch.number::<i8>("octave")?) + step? as i32);
-        let alter: f64 = if pitch.text_of("alter").is_empty() { accidental(note) } else { pitch.number("alter")? };
-        let number = written.natural() + i32::from(alter.round() as i8) + self.semitones;
-        let pitch = Pitch::new(number)?;
-        let staff_position = StaffPosition(written.0 + self.staff_steps);
-        let staff_position =
-            if (staff_position.natural() - number).abs() <= 2 { staff_position } else { pitch.white_key() };
-        Some((pitch, staff_position, alter.fract() != 0.0))
-    }
-}
-
-/// Returns the printed accidental in semitones. An editor's accidental may be printed without an `<alter>`.
-fn accidental(note: Element) -> f64 {
-    match note.text_of("accidental") {
-        "sharp" | "natural-sharp" => 1.0,
-        "flat" | "natural-flat" => -1.0,
-        "double-sharp" | "sharp-sharp" => 2.0,
-        "flat-flat" => -2.0,
-        _ => 0.0,
-    }
-}
-
-fn value(name: &str, dots: usize) -> Option<f64> {
+/// Returns the length of a note value such as "eighth".
+pub fn value(name: &str, dots: usize) -> Option<f64> {
     let halvings = VALUES.iter().position(|&known| known == name)?;
     Some(32.0 / f64::from(1 << halvings) * (2.0 - 1.0 / f64::from(1 << dots.min(8))))
 }
 
+pub fn tuplet_ratio(tuplet: Element) -> Option<f64> {
+    Some(tuplet.non_negative("normal-notes")? / tuplet.non_negative("actual-notes")?).filter(|ratio| ratio.is_finite())
+}
+
+fn nominal_length(note: Element) -> Option<f64> {
+    value(note.text_of("type"), note.children_named("dot").count())
+}
+
 fn engraved_length(note: Element) -> Option<f64> {
-    let ratio = |tuplet: Element| Some(tuplet.non_negative("normal-notes")? / tuplet.non_negative("actual-notes")?);
-    let ratio = note.child("time-modification").and_then(ratio).filter(|ratio| ratio.is_finite());
-    Some(value(note.text_of("type"), note.children_named("dot").count())? * ratio.unwrap_or(1.0))
+    Some(nominal_length(note)? * note.child("time-modification").and_then(tuplet_ratio).unwrap_or(1.0))
 }
 
 /// Returns a note's length. If the divisions cannot express a tuplet, its duration is rounded, so its engraved value is
@@ -82,19 +36,38 @@ pub fn length(note: Element, divisions: f64) -> Option<f64> {
     exact.or(stated.map(|stated| stated / divisions))
 }
 
-/// Reads a mark such as "♩. = c. 60" as quarter notes a minute.
-pub fn metronome(mark: Element) -> Option<f64> {
-    let mut numbers = mark.text_of("per-minute").split(|letter: char| !letter.is_ascii_digit() && letter != '.');
-    Some(
-        numbers.find_map(non_negative)?
-            * value(mark.text_of("beat-unit"), mark.children_named("beat-unit-dot").count())?,
-    )
+/// Tells whether a note lasts just as long as its `<type>` says. A tuplet or a grace note does not.
+pub fn has_nominal_length(note: Element, divisions: f64) -> bool {
+    let lengths = nominal_length(note).zip(length(note, divisions));
+    !note.has("grace") && lengths.is_some_and(|(nominal, length)| (nominal - length).abs() < 1e-6)
 }
 
-/// Tells whether a note starts or stops a tie. Some programs only draw the tie, so `<tied>` counts too.
-pub fn has_tie(note: Element, kind: &str) -> bool {
-    let drawn = note.children_named("notations").flat_map(|notations| notations.children_named("tied"));
-    note.children_named("tie")
-        .chain(drawn)
-        .any(|tie| tie.attribute("type").is_some_and(|it| it == kind || it == "continue"))
+fn notations(note: Element<'_>) -> impl Iterator<Item = Element<'_>> {
+    note.children_named("notations").flat_map(Element::children)
+}
+
+/// Returns the passes on which a note starts or stops a tie. Some programs only draw the tie, so `<tied>` counts too.
+pub fn tie(note: Element, kind: &str) -> Passes {
+    let mut ties = note.children_named("tie").chain(notations(note).filter(|it| it.name() == "tied"));
+    let is_of_kind = |tie: &Element| tie.attribute("type").is_some_and(|it| it == kind || it == "continue");
+    ties.find(is_of_kind).map_or(Passes::NONE, Passes::of)
+}
+
+/// A cue note shows what another player has. A slash with no stem only marks a beat, whatever pitch it is given.
+pub fn is_silent(note: Element) -> bool {
+    note.has("cue") || note.text_of("notehead") == "slash" && note.text_of("stem") == "none"
+}
+
+/// Tells whether a note has a sign that stands for more notes, such as a trill, a tremolo or a glissando.
+pub fn has_ornament(note: Element) -> bool {
+    notations(note).any(|it| match it.name() {
+        "ornaments" => it.children().any(|sign| !matches!(sign.name(), "wavy-line" | "accidental-mark")),
+        "glissando" | "slide" => it.attribute("type") == Some("start"),
+        _ => false,
+    })
+}
+
+/// Returns the one staff that a key, a transposition or a style is for, if it is not for the whole part.
+pub fn staff_named(element: Element) -> Option<u8> {
+    element.attribute("number")?.parse().ok()
 }

@@ -1,201 +1,125 @@
-//! This module works out the order in which bars are played. Every bar is played at least once, whatever its signs say.
+//! This module pairs each `:|` with the place that it goes back to, and groups endings into rows.
 
-use tessera_piano::MAX_NOTES;
+use std::ops::Range;
 
-use super::marks::{Jump, Marks};
-use crate::readers::draft::Draft;
-use crate::readers::{ImportError, Warning};
+use super::marks::{Marks, is_before_trio, opens_movement};
+use super::signs::BarLine;
 
-/// This limits both the written bars and the steps through them, whether a step plays its bar or skips it.
-pub const MAX_BARS: usize = MAX_NOTES;
-
-/// A `|:` on a right bar line belongs to the next bar. Where a repeat is still open, it stands for `:|:`.
-fn place_repeats(bars: &mut [Marks]) {
-    let mut is_open = false;
-    for next in 1..bars.len() {
-        let bar = &mut bars[next - 1];
-        is_open |= bar.opens_repeat;
-        bar.times = bar.times.or((is_open && bar.opens_next).then_some(2));
-        is_open &= bar.times.is_none();
-        bars[next].opens_repeat |= bars[next - 1].opens_next;
-    }
+#[derive(Clone, Copy)]
+pub struct Repeat {
+    /// The music goes back to this section.
+    pub start: usize,
+    pub times: u32,
+    /// The file may say whether the repeat is taken again after a da capo or a dal segno.
+    pub after_jump: Option<bool>,
+    /// The repeat leads from one ending of a row to the next.
+    pub is_of_row: bool,
 }
 
-/// Gives every bar under an ending's bracket the passes of its first.
-fn spread_endings(bars: &mut [Marks]) {
-    let mut open = 0;
-    for bar in bars.iter_mut() {
-        if bar.passes == 0 && !bar.opens_repeat {
-            bar.passes = open;
-        }
-        open = if bar.closes_ending || bar.times.is_some() { 0 } else { bar.passes };
-    }
-    // Some programs bracket only the first bar of a first ending, and some write only where it stops.
-    let mut bracketed = None;
-    for next in 1..bars.len() {
-        let here = next - 1;
-        let bar = bars[next - 1];
-        let later = bars[next].passes;
-        bracketed = if bar.passes > 0 { Some(here) } else { bracketed.filter(|_| !bar.opens_repeat) };
-        if bar.times.is_none() {
-            continue;
-        }
-        let start = bracketed.take();
-        if bar.passes == 0 && later > 0 {
-            let earlier = (1 << later.trailing_zeros()) - 2;
-            if let Some(start) = start.filter(|&start| bars[start].passes & !earlier == 0) {
-                let passes = bars[start].passes;
-                for bar in &mut bars[start..next] {
-                    bar.passes = passes;
-                }
-            } else if bar.closes_ending {
-                bars[here].passes = earlier;
-            }
-        }
-    }
+/// A row is a run of endings, of which one is played on each pass.
+pub struct Row {
+    pub sections: Range<usize>,
+    pub last_pass: u32,
+    pub repeat: Option<Repeat>,
 }
 
-/// Moves a printed jump to the bar that it belongs to. Its words end at the double bar, so they may start one bar
-/// earlier.
-fn place_jumps(bars: &mut [Marks]) {
-    for next in 1..bars.len() {
-        let bar = bars[next - 1];
-        let last = bars[next];
-        let is_last = last.ends_passage() || bars.get(next + 1).is_some_and(|after| after.changes_meter);
-        let is_apart = last.changes_meter || last.opens_repeat || last.to_coda || last.passes != bar.passes;
-        if bar.jump.is_some()
-            && last.jump.is_none()
-            && !bar.is_jump_exact
-            && !bar.ends_passage()
-            && is_last
-            && !is_apart
-        {
-            bars[next] = Marks { jump: bar.jump, al_fine: bar.al_fine, ..last };
-            bars[next - 1].jump = None;
-        }
-    }
+pub struct Repeats {
+    /// This holds the repeat that ends with each section.
+    pub by_end: Vec<Option<Repeat>>,
+    /// The rows are in the order of the score.
+    pub rows: Vec<Row>,
 }
 
-fn is_before_trio(bars: &[Marks], index: usize) -> bool {
-    bars[index].ends_passage() && bars.get(index + 1).is_some_and(|next| next.opens_trio)
+/// This is a `|:` that has not met its `:|` yet.
+struct OpenRepeat {
+    start: usize,
+    holds_another: bool,
 }
 
-/// A lone `:|` goes back no further than the start of a trio, or a Fine at a double bar.
-fn open_sections(bars: &mut [Marks]) {
-    let mut is_open = false;
-    for next in 1..bars.len() {
-        let bar = bars[next - 1];
-        is_open = (is_open || bar.opens_repeat) && bar.times.is_none();
-        let ends_section = bar.fine && bar.ends_in_double_bar || is_before_trio(bars, next - 1);
-        bars[next].opens_repeat |= ends_section && !is_open && bars[next].passes == 0;
-    }
+/// A lone bracket that ends in `:|` leads back each time, so there is one more pass than it names.
+fn last_pass(row: &[Marks]) -> u32 {
+    let highest = row.iter().map(|it| it.passes.last()).max().unwrap_or(0);
+    let is_lone = row.iter().all(|it| it.passes == row[0].passes && it.passes.contains(1));
+    let leads_back = row.last().and_then(|it| it.repeat).is_some_and(|repeat| repeat.times != Some(highest));
+    (highest + u32::from(is_lone && leads_back)).max(2)
 }
 
-/// Returns the number of the last time through for each bar in a row of endings, and 0 for every other bar.
-fn last_passes(bars: &[Marks]) -> Vec<u32> {
-    let is_same_row = |bar: &Marks, next: &Marks| {
-        bar.passes > 0 && next.passes > 0 && !next.opens_repeat && (next.passes & 0b10 == 0 || bar.passes & 0b10 > 0)
+fn rows(marks: &[Marks]) -> Vec<Row> {
+    let is_same_row = |here: &Marks, next: &Marks| {
+        let starts_anew = !here.passes.contains(1) || next.opens_ending.is_some() && next.opens_repeat;
+        here.is_in_ending() && next.is_in_ending() && !(next.passes.contains(1) && starts_anew)
     };
-    let rows = bars.chunk_by(is_same_row).flat_map(|row| {
-        let last = row.iter().filter_map(|bar| bar.passes.checked_ilog2()).max();
-        std::iter::repeat_n(last.map_or(0, |last| last.max(2)), row.len())
-    });
-    rows.collect()
+    let mut rows = Vec::new();
+    let mut start = 0;
+    for run in marks.chunk_by(is_same_row) {
+        if run[0].is_in_ending() {
+            rows.push(Row { sections: start..start + run.len(), last_pass: last_pass(run), repeat: None });
+        }
+        start += run.len();
+    }
+    rows
 }
 
-fn walk(bars: &[Marks], draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
-    let last_passes = last_passes(bars);
-    let mut order = Vec::new();
-    let mut jumps: Vec<Option<Jump>> = bars.iter().map(|bar| bar.jump).collect();
-    let mut at = 0;
-    let mut section = 0;
-    let mut pass = 1;
-    let mut segno = None;
-    // A file may hold several movements, so a dance starts where its meter does. `dance` gets that start once the dance
-    // has ended.
-    let mut meter_start = 0;
-    let mut dance = None;
-    // This is the bar whose D.C. or D.S. is being followed. Repeats are not taken until the music is past it again.
-    let mut jumped_from: Option<usize> = None;
-    for _ in 0..=MAX_BARS {
-        let Some(bar) = bars.get(at) else { return Ok(order) };
-        let here = at;
-        let last_pass = last_passes[at];
-        at += 1;
-        jumped_from = jumped_from.filter(|&from| here <= from);
-        let follows_endings = last_pass == 0 && here > 0 && last_passes[here - 1] > 0;
-        if here != section && (bar.opens_repeat || follows_endings) {
-            section = here;
-            pass = 1;
-        }
-        let turn = if jumped_from.is_some() { last_pass } else { pass };
-        if bar.passes > 0 && bar.passes.checked_shr(turn).unwrap_or(0) & 1 == 0 {
-            continue;
-        }
-        order.push(here);
-        if let Some(from) = jumped_from {
-            // A coda, or the next movement, starts after the jump.
-            let ends_dance = bars[from].jump == Some(Jump::Dance) && is_before_trio(bars, here);
-            if bar.fine || ends_dance || bar.to_coda && !bars[from].al_fine || here == from {
-                at = from + 1;
-                section = from + 1;
-                pass = 1;
-            }
-            continue;
-        }
-        if bar.segno && bar.jump.is_none() {
-            segno = Some(here);
-        }
-        if bar.changes_meter {
-            meter_start = here;
-        }
-        if bar.fine || is_before_trio(bars, here) {
-            dance = Some(meter_start);
-        }
-        if bar.times.is_some_and(|times| pass < times.max(last_pass)) {
-            at = section;
-            pass += 1;
-            continue;
-        } else if bar.times.is_some() {
-            section = at;
-            pass = 1;
-        }
-        let target = jumps[here].take().map(|jump| match jump {
-            Jump::DaCapo => Some(0),
-            Jump::DalSegno => segno,
-            Jump::Dance => dance.take(),
-        });
-        match target {
-            Some(Some(target)) => (at, jumped_from) = (target, Some(here)),
-            Some(None) => draft.warn(Warning::LostJump { bar: here as u32 + 1 }),
-            None => {}
-        }
-    }
-    Err(ImportError::TooLong)
+/// Tells whether a `:|` with no `|:` goes back no further than the end of this section.
+fn ends_part(marks: &[Marks], index: usize) -> bool {
+    let here = &marks[index];
+    let Some(next) = marks.get(index + 1).filter(|next| !next.is_in_ending()) else { return false };
+    here.fine.is_some() && here.bar_line != BarLine::Single
+        || !here.jumps.is_empty()
+        || is_before_trio(marks, index)
+        || next.restarts_count && opens_movement(marks, index + 1)
 }
 
-/// Returns the indices of the bars in the order of playing.
-pub fn playing_order(mut bars: Vec<Marks>, draft: &mut Draft) -> Result<Vec<usize>, ImportError> {
-    place_repeats(&mut bars);
-    spread_endings(&mut bars);
-    place_jumps(&mut bars);
-    open_sections(&mut bars);
-    // An ending that no repeat leads to is turned into plain bars. If that leaves other bars unplayed, all endings are
-    // turned into plain bars.
-    for is_last_try in [false, true] {
-        let order = walk(&bars, draft)?;
-        let mut is_played = vec![false; bars.len()];
-        for &index in &order {
-            is_played[index] = true;
-        }
-        if !is_played.contains(&false) {
-            return Ok(order);
-        }
-        for (bar, is_played) in bars.iter_mut().zip(is_played) {
-            if is_last_try || !is_played {
-                bar.passes = 0;
+impl Repeats {
+    /// Returns the index of the row that a section is in.
+    pub fn row_of(&self, section: usize) -> Option<usize> {
+        let index = self.rows.partition_point(|row| row.sections.end <= section);
+        self.rows.get(index).filter(|row| row.sections.contains(&section)).map(|_| index)
+    }
+
+    pub fn new(marks: &[Marks]) -> Self {
+        let mut repeats = Self { by_end: vec![None; marks.len()], rows: rows(marks) };
+        let mut open: Vec<OpenRepeat> = Vec::new();
+        let mut implied_start = 0;
+        for (index, here) in marks.iter().enumerate() {
+            if here.opens_repeat {
+                if let Some(outer) = open.last_mut() {
+                    outer.holds_another = true;
+                }
+                open.push(OpenRepeat { start: index, holds_another: false });
+            }
+            let mut row = repeats.row_of(index).map(|row| &mut repeats.rows[row]);
+            if let Some(end) = here.repeat {
+                let bracket_goes_on = marks.get(index + 1).is_some_and(|it| it.opens_ending.is_none());
+                let is_inside = |row: &Row, start: usize| {
+                    let Range { start: first, end } = row.sections;
+                    start > first || start == first && bracket_goes_on && index + 1 < end
+                };
+                let own_row = row.as_mut().filter(|row| !open.last().is_some_and(|it| is_inside(row, it.start)));
+                let known = own_row.as_ref().and_then(|row| row.repeat).map(|repeat| repeat.start);
+                let start = known.or_else(|| open.pop().map(|it| it.start)).unwrap_or(implied_start);
+                let times = end.times.or(here.printed_times).or(marks[start].printed_times).unwrap_or(2);
+                let mut repeat = Repeat { start, times, after_jump: end.after_jump, is_of_row: own_row.is_some() };
+                if let Some(row) = own_row {
+                    repeat.times = times.max(row.last_pass);
+                    repeat.after_jump = row.repeat.get_or_insert(repeat).after_jump;
+                }
+                repeats.by_end[index] = Some(repeat);
+            }
+            let follows_repeat = row.map_or(here.repeat.is_some(), |row| row.repeat.is_some());
+            if follows_repeat || ends_part(marks, index) {
+                implied_start = index + 1;
+            }
+            // A `|:` that was left open does not reach past a jump that ends its piece. One that holds other repeats
+            // does not reach past a final bar line either.
+            let is_break = here.bar_line != BarLine::Single || marks.get(index + 1).is_some_and(|it| it.changes_meter);
+            if is_break && !here.jumps.is_empty() && !here.is_in_ending() {
+                open.clear();
+            } else if here.bar_line == BarLine::Final && here.repeat.is_none() {
+                let innermost = open.pop().filter(|it| !it.holds_another);
+                open = Vec::from_iter(innermost);
             }
         }
+        repeats
     }
-    walk(&bars, draft)
 }

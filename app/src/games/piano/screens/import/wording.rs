@@ -93,6 +93,14 @@ pub fn warning(warning: &Warning) -> String {
         Warning::BadNotes { count, bar } => msg::music_bad_notes(&number(count), &number(bar)),
         Warning::OddTiming => msg::music_odd_timing().into(),
         Warning::LostJump { bar } => msg::music_lost_jump(&number(bar)),
+        Warning::UnclearOrder { bar } => msg::music_unclear_order(&number(bar)),
+        Warning::SkippedBar { bar } => msg::music_skipped_bar(&number(bar)),
+        Warning::SilentNotes { count, bar } => msg::music_silent_notes(&number(count), &number(bar)),
+        Warning::Ornaments { count, bar } => msg::music_ornaments(&number(count), &number(bar)),
+        Warning::ChordSymbols => msg::music_chord_symbols().into(),
+        Warning::UnplayedSwing { bar } => msg::music_unplayed_swing(&number(bar)),
+        Warning::Pedal => msg::music_pedal().into(),
+        Warning::OtherScores { count } => msg::music_other_scores(&number(count)),
     }
 }
 
@@ -105,6 +113,8 @@ pub fn refusal(error: &ImportError) -> String {
         ImportError::Unsupported => msg::music_unsupported(),
         ImportError::TooLarge => msg::music_file_too_large(),
         ImportError::TooLong => msg::music_too_long(),
+        ImportError::TooManyParts => msg::music_too_many_parts(),
+        ImportError::TooManyJumps => msg::music_too_many_jumps(),
         ImportError::CutShort => msg::music_cut_short(),
         ImportError::BadZip => msg::music_bad_zip(),
         ImportError::NoScoreInZip => msg::music_empty_zip(),
@@ -112,6 +122,7 @@ pub fn refusal(error: &ImportError) -> String {
         ImportError::Entities => msg::music_entities(),
         ImportError::NoNotes => msg::music_no_notes(),
         ImportError::OnlyDrums => msg::music_only_drums(),
+        ImportError::OnlySilentNotes => msg::music_only_silent_notes(),
     };
     plain.into()
 }
