@@ -32,11 +32,46 @@ fn a_score_is_printed_the_same_from_every_encoding() {
 }
 
 #[test]
+fn notes_that_start_together_are_printed_from_the_lowest() {
+    let listing: serde_json::Value = serde_json::from_str(&import(b"R: G\nL: C3").1).unwrap();
+    assert_eq!([0, 1].map(|index| listing["notes"][index]["pitch"].clone()), [48, 67]);
+}
+
+#[test]
 fn bad_input_is_one_line_with_its_place() {
     assert_eq!(import(b"2\n30x0"), (Some(1), "error: score: line 2, column 3: \"x\" is not a digit\n".into()));
     assert_eq!(import(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR").1, "error: score: the file is not text\n");
     assert_eq!(import(b"<score-partwise><pa"), (Some(1), "error: score: the file is cut short\n".into()));
     assert!(import(&vec![b'1'; (64 << 20) + 1]).1.contains("limit of 64 MiB"));
+}
+
+#[test]
+fn a_recording_is_refused_with_its_limit_or_its_format() {
+    let streamed =
+        b"RF64\xff\xff\xff\xffWAVEfmt \x10\0\0\0\x01\0\x01\0\xa0\x0f\0\0\xa0\x0f\0\0\x01\0\x08\0data\xff\xff\xff\xff";
+    let lasting = |samples| import(&[&streamed[..], &vec![128; samples]].concat());
+    assert_eq!(lasting(2000), (Some(1), "error: score: the recording is shorter than a second\n".into()));
+    assert_eq!(lasting(4000 * 901).1, "error: score: the recording is longer than 15 minutes\n");
+    for (head, name) in [(&b"ID3\x04\0\0\0\0"[..], "MP3"), (b"fLaC\0\0\0\x22", "FLAC"), (b"FORM\0\0\0\x04AIFF", "AIFF")]
+    {
+        assert!(import(head).1.starts_with(&format!("error: score: {name} is not supported")), "{name}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_recording_may_come_through_a_pipe() {
+    use std::io::Write;
+
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    writer
+        .write_all(b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\xa0\x0f\0\0\xa0\x0f\0\0\x01\0\x08\0data\0\0\0\0")
+        .unwrap();
+    writer.write_all(&[128; 2000]).unwrap();
+    drop(writer);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tessera-engine"));
+    let output = command.args(["piano", "import", "/dev/stdin"]).stdin(reader).output().unwrap();
+    assert!(output.stderr.ends_with(b"shorter than a second\n"), "{output:?}");
 }
 
 #[test]

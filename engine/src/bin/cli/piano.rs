@@ -1,7 +1,8 @@
 //! `tessera-engine piano`.
 
+use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufReader, Write};
+use std::io::{BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
@@ -10,7 +11,7 @@ use tessera_engine::piano::{Hand, Ms, Note, Pitch, Score, Tick, Timeline, notati
 use tessera_piano_import::job::{HEAD_BYTES, Source};
 use tessera_piano_import::{Piece, arrange, readers, wav};
 
-use crate::{error_in, read};
+use crate::error_in;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -57,22 +58,43 @@ fn list_piece(piece: Piece) -> Listing {
             notes.push(ListedNote { start_ms: (listed.start_ms + piece.origin_ms.unwrap_or(0)).max(0), ..listed });
         }
     }
-    notes.sort_by_key(|note| (note.start_ms, note.hand, note.pitch));
     let tempo = piece.origin_ms.map(|_| (6e8 / f64::from(piece.timeline.tempo_at(0).micros())).round() / 10.0);
     Listing { title: piece.title, tempo, notes }
 }
 
+fn warn(path: &Path, warning: impl Display) {
+    eprintln!("warning: {}", error_in(path)(warning));
+}
+
+/// `head` is what has been read from the file already.
+fn load_recording(path: &Path, head: &[u8], file: File) -> Result<Listing, String> {
+    let size = file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
+    let (piece, warning) = wav::transcribe(BufReader::new(head.chain(file)), size).map_err(error_in(path))?;
+    if let Some(warning) = warning {
+        warn(path, warning);
+    }
+    let title = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    Ok(list_piece(Piece { title, ..piece }))
+}
+
+/// The file is opened only once, because it may be a pipe.
 fn load(path: &Path) -> Result<Listing, String> {
-    let bytes = read(path, notation::MAX_FILE_BYTES.max(readers::MAX_FILE_BYTES))?;
+    let file = File::open(path).map_err(error_in(path))?;
+    let mut bytes = Vec::new();
+    (&file).take(HEAD_BYTES as u64).read_to_end(&mut bytes).map_err(error_in(path))?;
     if wav::is_wav(&bytes) {
-        let piece =
-            wav::transcribe(BufReader::new(File::open(path).map_err(error_in(path))?)).map_err(error_in(path))?;
-        let title = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        return Ok(list_piece(Piece { title, ..piece }));
-    } else if Source::of(&path.to_string_lossy(), &bytes[..bytes.len().min(HEAD_BYTES)]) == Source::Score {
+        return load_recording(path, &bytes, file);
+    } else if let Some(format) = wav::other_format(&bytes) {
+        return Err(error_in(path)(format!("{format} is not supported; convert the recording to WAV, or use the app")));
+    }
+    let source = Source::of(&path.to_string_lossy(), &bytes);
+    // A file that is over the limit is read only far enough for its reader to refuse it.
+    let max_bytes = notation::MAX_FILE_BYTES.max(readers::MAX_FILE_BYTES);
+    file.take(max_bytes as u64).read_to_end(&mut bytes).map_err(error_in(path))?;
+    if source == Source::Score {
         let piece = readers::read(&bytes).map_err(error_in(path))?;
         for warning in &piece.warnings {
-            eprintln!("warning: {}", error_in(path)(warning));
+            warn(path, warning);
         }
         return Ok(list_piece(piece));
     }
@@ -81,7 +103,8 @@ fn load(path: &Path) -> Result<Listing, String> {
 }
 
 pub fn run(Command::Import { file }: Command) -> Result<(), String> {
-    let listing = load(&file)?;
+    let mut listing = load(&file)?;
+    listing.notes.sort_by_key(|note| (note.start_ms, note.pitch, note.hand));
     let json = serde_json::to_string(&listing).map_err(error_in(&file))?;
     // It is not an error if the reader closes the pipe early, as `head` does.
     match writeln!(std::io::stdout(), "{json}") {
