@@ -132,9 +132,9 @@ test('dropped MusicXML opens, and files without music are refused by their cause
 
 test('a score says what it leaves out, and a text in letters opens in the editor', async ({ device, folder }) => {
   const player = await device({ path: '/piano/import' });
-  const note = (more: string) =>
+  const half = (more: string) =>
     `<note>${more}<pitch><step>C</step><octave>4</octave></pitch><duration>2</duration></note>`;
-  const xml = `<score-partwise><part><measure>${note('') + note('<cue/>')}</measure></part></score-partwise>`;
+  const xml = `<score-partwise><part><measure>${half('') + half('<cue/>')}</measure></part></score-partwise>`;
   await choose(player, upload('cue.musicxml', xml));
   await expect(player.page.getByText('marked as silent were left out: 1, the first in bar 1')).toBeVisible();
   await choose(player, upload('letters.txt', 'G E F# D |'));
