@@ -106,6 +106,11 @@ pub fn score(body: &Body) -> Option<String> {
 
 /// Replays a result, and refuses it unless the replay gives the figures that it states.
 pub fn verify(body: &Body) -> Result<Recording, BodyError> {
+    // A few texts were read differently when their results were stored.
+    verify_with(body, notation::read).or_else(|error| verify_with(body, notation::read_first_edition).or(Err(error)))
+}
+
+fn verify_with(body: &Body, read: fn(&str) -> Result<Score, notation::ScoreError>) -> Result<Recording, BodyError> {
     let body: ResultBody = body.decode(VERSION)?;
     let heading = body.heading();
     if !TEMPOS.contains(&body.tempo) {
@@ -113,7 +118,7 @@ pub fn verify(body: &Body) -> Result<Recording, BodyError> {
     } else if body.song.len() > MAX_SONG_BYTES {
         return Err(invalid("\"song\" is longer than 1024 bytes"));
     }
-    let score = notation::read(&body.score).map_err(|error| invalid(format!("score: {error}")))?;
+    let score = read(&body.score).map_err(|error| invalid(format!("score: {error}")))?;
     let bytes = STANDARD.decode(&body.inputs).map_err(|_| invalid("\"inputs\" is not base 64"))?;
     let inputs = replay::from_bytes(&bytes).map_err(invalid)?;
     let chart = Rc::new(Chart::new(&score, heading.setup.clone()));
