@@ -4,8 +4,16 @@ use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-/// The detector is slow on large files, so it sees only this much of one.
+/// The detector is slow on large files, so it sees only this much, from just before the first byte outside ASCII.
 const DETECTION_BYTES: usize = 64 << 10;
+const CONTEXT_BYTES: usize = 16;
+/// Windows programs use these names, which the library does not know.
+static CODE_PAGES: [(&str, &encoding_rs::Encoding); 4] = [
+    ("cp932", &encoding_rs::SHIFT_JIS_INIT),
+    ("cp936", &encoding_rs::GBK_INIT),
+    ("cp949", &encoding_rs::EUC_KR_INIT),
+    ("cp950", &encoding_rs::BIG5_INIT),
+];
 
 /// What is known about the encoding of some bytes. A byte-order mark overrules it.
 #[derive(Clone, Copy, Debug)]
@@ -21,8 +29,10 @@ pub enum Encoding {
 impl Encoding {
     /// The encoding that a file names in ASCII, such as `ISO-8859-1`.
     pub fn named(label: &[u8]) -> Self {
+        let code_page = CODE_PAGES.iter().find(|(name, _)| label.trim_ascii().eq_ignore_ascii_case(name.as_bytes()));
         // A declaration that can be read as ASCII is not in UTF-16, whatever it claims.
         encoding_rs::Encoding::for_label_no_replacement(label)
+            .or(code_page.map(|(_, encoding)| *encoding))
             .map_or(Self::Undeclared, |encoding| Self::Declared(encoding.output_encoding()))
     }
 }
@@ -51,7 +61,8 @@ pub fn decode(bytes: &[u8], encoding: Encoding) -> Decoded<'_> {
         Encoding::Declared(encoding) => encoding,
         Encoding::Undeclared => {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(&bytes[..bytes.len().min(DETECTION_BYTES)], bytes.len() <= DETECTION_BYTES);
+            let rest = &bytes[encoding_rs::Encoding::ascii_valid_up_to(bytes).saturating_sub(CONTEXT_BYTES)..];
+            detector.feed(&rest[..rest.len().min(DETECTION_BYTES)], rest.len() <= DETECTION_BYTES);
             detector.guess(None, Utf8Detection::Allow)
         }
     };
@@ -83,6 +94,13 @@ mod tests {
             assert_eq!(decode(&encoding.encode(text).0, Encoding::Undeclared).text, text);
         }
         assert_eq!(decode(b"\xe8", Encoding::named(b"ISO-8859-2")).text, "č");
+        assert_eq!(decode(b"\x95\x5c", Encoding::named(b"CP932")).text, "表");
         assert_eq!(decode(b"caf\xe9", Encoding::Utf8).undamaged(), Err(NotText));
+    }
+
+    #[test]
+    fn the_guess_is_as_good_after_a_long_start_in_ascii() {
+        let text = "a ".repeat(DETECTION_BYTES) + "あさのさんぽ";
+        assert!(decode(&encoding_rs::SHIFT_JIS.encode(&text).0, Encoding::Undeclared).text == text);
     }
 }

@@ -3,7 +3,7 @@
 mod display;
 mod encoding;
 
-pub use display::{excerpt, safe_line};
+pub use display::{excerpt, plain_line, safe_line};
 pub use encoding::{Decoded, Encoding, NotText, decode};
 
 /// Gives ASCII for the full-width letters, digits and punctuation of East Asian keyboards.
