@@ -164,11 +164,22 @@ test('games come in and go out as files, and a bad one names its move', async ({
     const file = await player.download(player.control(extension));
     expect(file.toString()).toContain(sample);
     writeFileSync(join(folder, 'game'), file);
-    expect(convert().stdout).toBe('h8i9a1\n');
+    expect(convert('--to', 'txt').stdout).toBe('h8i9a1\n');
   }
   writeFileSync(join(folder, 'game'), 'h8z9');
   const stderr = expect.stringMatching(/^error: .*game: move 2 \(z9\): the point is off the board\n$/);
   expect(convert('--to', 'sgf')).toMatchObject({ status: 1, stderr });
+});
+
+test('a pasted game keeps its names, and one with unknown rules waits for a choice', async ({ device }) => {
+  const player = await device({ path, viewport: { width: 390, height: 844 } });
+  const gomoku = new Gomoku(player);
+  await gomoku.import('(;GM[4]CA[Big5]RU[Caro]PB[黑方]PW[白方];B[hh];W[ig])');
+  await expect(player.dialog.getByRole('alert')).toContainText('“Caro”, are not known');
+  await player.dialog.getByRole('combobox').selectOption({ label: 'Exactly five' });
+  await player.press('Import', player.dialog);
+  await expect(player.toast).toContainText('read as Exactly five');
+  await expect(player.page.locator('.gomoku-seats li')).toHaveText(['黑方', '白方']);
 });
 
 test('a public game can be reviewed by anyone, and the server refuses an illegal one', async ({ device, server }) => {

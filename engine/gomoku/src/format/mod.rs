@@ -1,56 +1,32 @@
-//! Game files: Piskvork's `.psq`, SGF, and move strings such as `h8i9`.
+//! Game files: SGF, Piskvork's `.psq`, PlayOK's text, and move strings such as `h8i9`.
 
+mod error;
 mod json;
 pub mod moves;
+mod playok;
 mod psq;
+mod rule_names;
 mod sgf;
+mod sgf_syntax;
+mod transcript;
 
-use tessera_core::text::{decode, excerpt};
+use tessera_core::text::{decode, excerpt, plain_line};
 
 use super::{Game, Point, Refusal, Rule};
+
+pub use error::{FileError, MoveError, OtherFormat, Warning};
 
 /// This is enough for a whole board of moves, each with a page of comments.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 pub const MAX_NAME_CHARS: usize = 60;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The default format holds all of a [`GameFile`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
-    Psq,
+    #[default]
     Sgf,
+    Psq,
     Moves,
-}
-
-/// What is wrong with a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum MoveError {
-    #[error("that is not a move")]
-    Unreadable,
-    #[error("passing is not allowed")]
-    Pass,
-    #[error(transparent)]
-    Refused(#[from] Refusal),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum FileError {
-    #[error("the file is larger than the limit of 1 MiB")]
-    TooLarge,
-    #[error("there are no moves in it")]
-    Empty,
-    #[error("move {number} ({text}): {flaw}")]
-    Move { number: usize, text: String, flaw: MoveError },
-    #[error("the board is {0}, and only 15x15 is played")]
-    Size(String),
-    #[error("it is an SGF file of another game, GM[{0}]")]
-    OtherGame(String),
-    #[error("it holds more than one game")]
-    SeveralGames,
-    #[error("its set-up stones are no position that alternating moves lead to")]
-    Setup,
-    #[error("line {line}: the SGF is broken or cut short there")]
-    Syntax { line: usize },
-    #[error("the stated result is not what the moves come to")]
-    Result,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -60,45 +36,78 @@ pub struct GameFile {
     pub names: [String; 2],
 }
 
+/// A game that has been read, with whatever its reader should be told about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Imported {
+    pub file: GameFile,
+    pub warnings: Vec<Warning>,
+}
+
 impl Format {
-    pub const ALL: [Self; 3] = [Self::Psq, Self::Sgf, Self::Moves];
+    pub const ALL: [Self; 3] = [Self::Sgf, Self::Psq, Self::Moves];
 
     pub fn extension(self) -> &'static str {
-        ["psq", "sgf", "txt"][self as usize]
+        ["sgf", "psq", "txt"][self as usize]
     }
 
     pub fn write(self, file: &GameFile) -> String {
         let names = file.names.each_ref().map(|name| clean_name(name));
         match self {
-            Self::Psq => psq::write(&file.game, &names),
             Self::Sgf => sgf::write(&file.game, &names),
+            Self::Psq => psq::write(&file.game, &names),
             Self::Moves => moves::write(file.game.moves()) + "\n",
         }
     }
+
+    /// Tells whether a game comes back from this format with its rule and its result.
+    pub fn holds(self, game: &Game) -> bool {
+        let written = self.write(&GameFile { game: game.clone(), ..GameFile::default() });
+        read_text(&written, None).is_ok_and(|imported| imported.file.game == *game)
+    }
 }
 
-/// Reads a game file, whose format is recognised by its contents. `rule` applies if the file states none.
-pub fn read(bytes: &[u8], rule: Rule) -> Result<GameFile, FileError> {
-    if bytes.len() > MAX_FILE_BYTES {
+/// Reads a game file, whose format is recognised by its contents.
+///
+/// `chosen_rule` applies if the file states no rule, or an unknown one. Without it an unknown rule is an error.
+pub fn read(bytes: &[u8], chosen_rule: Option<Rule>) -> Result<Imported, FileError> {
+    match bytes {
+        // Old libraries have no header, and start with the centre point and its flags.
+        [0xff, b'R', b'e', b'n', b'L', b'i', b'b', ..] | [0x78, 0x00 | 0x08 | 0x10 | 0x80, ..] => {
+            Err(FileError::OtherFormat(OtherFormat::RenLib))
+        }
+        [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..] => Err(FileError::OtherFormat(OtherFormat::Archive)),
+        _ => parse(&decode(bytes, sgf_syntax::declared_encoding(bytes)).text, bytes.len(), chosen_rule),
+    }
+}
+
+/// Reads a game that is text already, as a pasted one is. An encoding that it declares no longer applies.
+pub fn read_text(text: &str, chosen_rule: Option<Rule>) -> Result<Imported, FileError> {
+    parse(text.trim_start_matches('\u{feff}'), text.len(), chosen_rule)
+}
+
+fn parse(text: &str, file_bytes: usize, chosen_rule: Option<Rule>) -> Result<Imported, FileError> {
+    if text.trim_start().starts_with('<') && ["<database", "<game ", "<move>"].iter().any(|tag| text.contains(tag)) {
+        return Err(FileError::OtherFormat(OtherFormat::RenjuNet));
+    } else if file_bytes > MAX_FILE_BYTES {
         return Err(FileError::TooLarge);
     }
-    let text = decode(bytes, sgf::declared_encoding(bytes)).text;
-    let file = match (sgf::start(&text), psq::is_psq(&text)) {
-        (_, true) => psq::read(&text, rule)?,
-        (Some(start), _) => sgf::read(&text, start, rule)?,
-        (None, false) => GameFile { game: moves::read(&text, rule)?, ..GameFile::default() },
+    let imported = if psq::is_psq(text) {
+        psq::read(text)?.replay(chosen_rule)?
+    } else if playok::is_playok(text) {
+        playok::read(text)?.replay(chosen_rule)?
+    } else if let Some(start) = sgf_syntax::start(text) {
+        sgf::read(text, start)?.replay(chosen_rule)?
+    } else {
+        let game = moves::read(text, chosen_rule.unwrap_or_default())?;
+        Imported { file: GameFile { game, ..GameFile::default() }, warnings: Vec::new() }
     };
-    let names = file
-        .names
-        .map(|name| if name.contains(char::REPLACEMENT_CHARACTER) { String::new() } else { clean_name(&name) });
-    if file.game.moves().is_empty() { Err(FileError::Empty) } else { Ok(GameFile { game: file.game, names }) }
+    if imported.file.game.moves().is_empty() { Err(FileError::Empty) } else { Ok(imported) }
 }
 
-/// Puts a name on one line, and cuts it to the longest allowed length.
+/// Makes a name safe to show on one line, and cuts it to the longest allowed length.
 fn clean_name(name: &str) -> String {
-    let words =
-        name.split(|letter: char| letter.is_whitespace() || letter.is_control()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ").chars().take(MAX_NAME_CHARS).collect::<String>().trim_end().into()
+    let line = plain_line(name).split_whitespace().collect::<Vec<_>>().join(" ");
+    line.chars().take(MAX_NAME_CHARS).collect::<String>().trim_end().into()
 }
 
 /// Plays the next move of a file. An error quotes `text`, which is the move as the file has it.
@@ -109,4 +118,17 @@ fn play(game: &mut Game, text: &str, point: Result<Point, MoveError>) -> Result<
 
 fn on_board(point: Option<Point>) -> Result<Point, MoveError> {
     point.ok_or(MoveError::Refused(Refusal::OffBoard))
+}
+
+/// Reads a point that is written as a letter and a number, such as `h8`.
+fn named_point(name: &str) -> Result<Point, MoveError> {
+    match name.as_bytes() {
+        [letter, digits @ ..]
+            if letter.is_ascii_alphabetic() && !digits.is_empty() && digits.iter().all(u8::is_ascii_digit) =>
+        {
+            on_board(Point::named(name))
+        }
+        _ if name.eq_ignore_ascii_case("pass") => Err(MoveError::Pass),
+        _ => Err(MoveError::Unreadable),
+    }
 }

@@ -7,7 +7,7 @@ use tessera_gomoku::{Level, Outcome, Rule, Stone};
 use crate::{crowded_game, drawn_game, game};
 
 fn moves_of(text: impl AsRef<[u8]>) -> String {
-    read(text.as_ref(), Rule::Freestyle).map_or_else(|error| error.to_string(), |file| moves::write(file.game.moves()))
+    read(text.as_ref(), None).map_or_else(|error| error.to_string(), |read| moves::write(read.file.game.moves()))
 }
 
 #[test]
@@ -17,11 +17,11 @@ fn each_format_counts_rows_its_own_way() {
     assert_eq!(Format::Moves.write(&file), "h8i9a1\n");
     assert_eq!(
         Format::Psq.write(&file),
-        "Piskvorky 15x15, 0:0, 0\r\n8,8,0\r\n9,7,0\r\n1,15,0\r\nAda\r\n李]\\\r\n-1\r\n"
+        "Piskvorky 15x15, 0:0, 0\r\n8,8,0\r\n9,7,0\r\n1,15,0\r\nAda\r\n李]\\\r\n-1\r\n1,Renju\r\n"
     );
     let sgf = "(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[Renju]PB[Ada]PW[李\\]\\\\]RE[B+R]\n;B[hh];W[ig];B[ao])\n";
     assert_eq!(Format::Sgf.write(&file), sgf);
-    assert_eq!(read(sgf.as_bytes(), Rule::Exact), Ok(file));
+    assert_eq!(read(sgf.as_bytes(), Some(Rule::Exact)).unwrap().file, file);
 }
 
 #[test]
@@ -36,14 +36,16 @@ fn games_as_people_save_and_type_them_read_the_same() {
         "Piskvorky 15x15, 11:11, 0\n8,8\n\n 9, 7, 1250 \n1,15,3\npbrain-a.exe\npbrain-b.exe\n-1\n1,Freestyle\n",
         "\r\npiskvorky 15 x 15, 0:0, 0\r8,8,0\r9,7,0\r1,15,0\u{1a}",
         "From: a list (of games)\n(\n;GaMe[4] SiZe[15]C[a \\] and a ) ;B[aa\\]];Black [hh] ; w[IG](;B[ao])(;B[bb];W[cc]))\n",
-        "(;GM[1]SZ[15]AB[hh]AW[ig];B[ao])",
+        "(;GM[1]SZ[15]AB[hh:hh]AW[ig];B[ao])",
+        "(;GM[5]SZ[15]5A[gg][ii];B[h8];W[i9];B[a1];)",
+        "1.h8 i9 2.a1 *",
     ];
     for text in texts {
         assert_eq!(moves_of(text), "h8i9a1", "{text}");
         let utf16: Vec<u8> = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
         assert_eq!(moves_of(utf16), "h8i9a1", "{text}");
     }
-    let names = |file: &[u8]| read(file, Rule::Freestyle).unwrap().names;
+    let names = |file: &[u8]| read(file, None).unwrap().file.names;
     assert_eq!(names(b"(;GM[4]CA[GBK]PB[\xc0\xee];B[hh])"), ["李", ""]);
     // The second byte of this Shift JIS character is that of a backslash.
     assert_eq!(moves_of(b"(;GM[4]CA[Shift_JIS];B[hh]C[\x95\x5c];W[hg]C[x])"), "h8h9");
@@ -75,9 +77,19 @@ fn a_bad_game_names_the_move_that_is_wrong() {
             "(;RU[RIF];B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag];B[hh])",
             "move 9 (B[hh]): Renju forbids Black this double three",
         ),
-        ("(;GM[4]\n;B[hh]\n;W[i", "line 3: the SGF is broken or cut short there"),
-        ("(;GM[4];B[hh]", "line 1: the SGF is broken or cut short there"),
-        ("(;GM[1]SZ[19];B[hh])", "it is an SGF file of another game, GM[1]"),
+        ("(;GM[4]\n;B[hh]\n;W[i", "line 3: the file is broken or cut short there"),
+        ("(;GM[4];B[hh]", "line 1: the file is broken or cut short there"),
+        ("(;GM[1]SZ[19];B[hh])", "it is a record of another game, GM[1]"),
+        ("(;GM[5];B[aa])", "it is a record of another game, GM[5]"),
+        ("(;GM[4];B[hh]);W[ii])", "line 1: the file is broken or cut short there"),
+        ("(;AB[aa]AW[bb]PL[W])", "its set-up stones are no position that alternating moves lead to"),
+        ("Piskvorky 15x15, 0:0, 0\n8,8,0\n9 7 0\n-1", "move 2 (9 7 0): that is not a move"),
+        ("Piskvorky 15x15, 0:0, 0\n8,8,0\n-1\nPiskvorky 15x15, 0:0, 0\n1,1,0", "it holds more than one game"),
+        ("[GameType \"61,19\"]\n1. h8", "the board is 19x19, and only 15x15 is played"),
+        ("[GameType \"20,8\"]\n1. h8", "it is a record of another game, GameType 20"),
+        ("[Black \"a\"]\n1. h8 1-0\n[Black \"b\"]\n1. a1", "it holds more than one game"),
+        ("[Black \"a\"]\n1. h8 i9? 2. a1", "move 2 (i9?): that is not a move"),
+        ("h8\u{202e}9i", "move 2 (\\u{202e}9i): that is not a move"),
         ("(;GM[4]SZ[19];B[hh])", "the board is 19x19, and only 15x15 is played"),
         ("(;GM[4];B[hh])(;GM[4];B[aa])", "it holds more than one game"),
         ("(;AB[aa][bb][cc];W[hh])", "its set-up stones are no position that alternating moves lead to"),
@@ -90,13 +102,6 @@ fn a_bad_game_names_the_move_that_is_wrong() {
 }
 
 #[test]
-fn a_renju_game_that_was_lost_by_a_foul_ends_before_it() {
-    let file =
-        read(b"(;RU[Renju]RE[W+];B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag];B[hh])", Rule::Freestyle).unwrap();
-    assert_eq!((file.game.moves().len(), file.game.outcome()), (8, Some(Outcome::Forfeit(Stone::White))));
-}
-
-#[test]
 fn any_game_comes_back_from_any_format_and_damage_never_panics() {
     let mut random = Random::new(7);
     for round in 0..300 {
@@ -104,11 +109,16 @@ fn any_game_comes_back_from_any_format_and_damage_never_panics() {
         let format = Format::ALL[round / 3 % 3];
         let game = if round < 9 { drawn_game(rule) } else { crowded_game(rule, &mut random) };
         let name = |random: &mut Random| {
-            (*random.pick(&["1,1,0", "a\r\n2,2", "];B[aa]", "(;", "x\\", "7"]).unwrap()).to_owned()
+            (*random
+                .pick(&["1,1,0", "a\r\n2,2", "];B[aa]", "(;", "x\\", "7", "];B[aa", "1,Renju", "", "1 2", "CA[GBK]"])
+                .unwrap())
+            .to_owned()
         };
         let mut bytes =
             format.write(&GameFile { game: game.clone(), names: [name(&mut random), name(&mut random)] }).into_bytes();
-        assert_eq!(read(&bytes, rule).unwrap().game, game, "round {round}");
+        let rule = (format == Format::Moves).then_some(rule);
+        let back = read(&bytes, rule).unwrap();
+        assert_eq!((back.file.game, back.warnings), (game, Vec::new()), "round {round}");
         for _ in 0..20 {
             let at = random.below(bytes.len() as u64) as usize;
             bytes[at] = *random.pick(b"()[];\\,\n0189ahzBW \xe4\xff").unwrap();

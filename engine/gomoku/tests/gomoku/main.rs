@@ -5,6 +5,7 @@ mod brain;
 mod coach;
 mod files;
 mod levels;
+mod other_programs;
 mod rules;
 mod search;
 mod solver;

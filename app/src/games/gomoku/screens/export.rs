@@ -5,7 +5,7 @@ use dioxus::prelude::*;
 use tessera_app::platform::{files, page};
 use tessera_gomoku::format::{Format, GameFile, moves};
 
-use super::controls::Button;
+use super::controls::{Button, Look};
 use crate::games::gomoku::msg;
 use crate::kit::ui::{Dialog, Glyph, toast};
 
@@ -43,12 +43,14 @@ pub fn ExportDialog(file: ReadSignal<GameFile>, onshare: EventHandler<()>, onclo
             div { class: "actions",
                 for format in Format::ALL {
                     Button {
+                        look: if format == Format::default() { Look::Primary } else { Look::default() },
                         glyph: Glyph::DOWNLOAD,
                         label: ".{format.extension()}",
                         onclick: move |()| download(&file.read(), format),
                     }
                 }
             }
+            p { class: "muted small", {msg::gomoku_export_formats()} }
             div { class: "actions",
                 Button { glyph: Glyph::COPY, label: msg::gomoku_copy(), onclick: copy }
                 Button { glyph: Glyph::LINK, label: msg::share(), onclick: share }

@@ -6,30 +6,70 @@ use tessera_app::platform::{files, random_id};
 use tessera_core::record::Key;
 use tessera_core::sync::client::SaveRequest;
 use tessera_gomoku::Rule;
-use tessera_gomoku::format::{self, GameFile, MAX_FILE_BYTES};
+use tessera_gomoku::format::{self, FileError, GameFile, Imported, MAX_FILE_BYTES, MoveError, OtherFormat, Warning};
 use tessera_gomoku::record::{self, Player, RESULT, StoredGame};
 
-use super::dialogs::RuleChoice;
 use super::words;
 use crate::games::gomoku::msg;
 use crate::games::gomoku::routes::review_route;
 use crate::kit::records::actions;
 use crate::kit::session::state;
-use crate::kit::ui::{Dialog, FileButton, Glyph, Icon, Problem, go, toast, use_task};
+use crate::kit::text::number;
+use crate::kit::ui::{Dialog, FileButton, Glyph, Icon, Menu, Problem, go, toast, use_task};
+
+fn error_text(error: &FileError) -> String {
+    match error {
+        FileError::Move { number: index, text, flaw } => {
+            let cause = match *flaw {
+                MoveError::Unreadable => msg::gomoku_no_move().into(),
+                MoveError::Pass => msg::gomoku_no_pass().into(),
+                MoveError::Refused(refusal) => words::refusal(refusal),
+            };
+            msg::gomoku_bad_move(&number(*index), text, &cause)
+        }
+        FileError::TooLarge => msg::gomoku_file_large().into(),
+        FileError::Empty => msg::gomoku_file_empty().into(),
+        FileError::Size(size) => msg::gomoku_file_size(size),
+        FileError::OtherGame(_) => msg::gomoku_file_other().into(),
+        FileError::OtherFormat(OtherFormat::RenLib) => msg::gomoku_file_renlib().into(),
+        FileError::OtherFormat(OtherFormat::RenjuNet) => msg::gomoku_file_renjunet().into(),
+        FileError::OtherFormat(OtherFormat::Archive) => msg::gomoku_file_archive().into(),
+        FileError::UnknownRule(stated) => msg::gomoku_file_rule(stated),
+        FileError::SeveralGames => msg::gomoku_file_several().into(),
+        FileError::Setup | FileError::Result => msg::gomoku_file_setup().into(),
+        FileError::Syntax { line } => msg::gomoku_file_broken(&number(*line)),
+        FileError::HiddenBracket { line } => msg::gomoku_file_backslash(&number(*line)),
+    }
+}
+
+fn warning_text(warning: &Warning) -> String {
+    match warning {
+        Warning::RuleAssumed { stated, used } => msg::gomoku_file_rule_assumed(stated, words::rule(*used)),
+        Warning::Variations => msg::gomoku_file_variations().into(),
+        Warning::LostByFoul { point, .. } => msg::gomoku_file_foul(&point.to_string()),
+        Warning::OtherResult => msg::gomoku_file_result().into(),
+        Warning::Unread(text) => msg::gomoku_file_unread(text),
+        Warning::DamagedName => msg::gomoku_file_name().into(),
+    }
+}
 
 /// Returns the new record's name. A failure to save shows a notice of its own, and gives `None`.
-async fn import(bytes: &[u8], rule: Rule) -> Result<Option<String>, String> {
-    let GameFile { game, names } = format::read(bytes, rule).map_err(|error| words::file_error(&error))?;
+async fn store(read: Result<Imported, FileError>) -> Result<Option<String>, String> {
+    let Imported { file: GameFile { game, names }, warnings } = read.map_err(|error| error_text(&error))?;
     let sheet = StoredGame { id: random_id(), game, players: names.map(Player::Named), steps: 0, helped: false };
     let key = Key { kind: RESULT.id.into(), name: random_id() };
     let request = SaveRequest { title: Some(words::title(&sheet)), ..SaveRequest::new(key, record::encode(&sheet)) };
-    Ok(actions::store(request).await.map(|saved| saved.key.name))
+    let saved = actions::store(request).await;
+    if saved.is_some() && !warnings.is_empty() {
+        toast::failure(warnings.iter().map(warning_text).collect::<Vec<_>>().join(" ")).show();
+    }
+    Ok(saved.map(|saved| saved.key.name))
 }
 
-async fn import_file(file: web_sys::File, rule: Rule) -> Result<Option<String>, String> {
+async fn import_file(file: web_sys::File, rule: Option<Rule>) -> Result<Option<String>, String> {
     // One byte past the limit is enough for the reader to refuse a file that is too large.
     let bytes = files::read_start(&file, MAX_FILE_BYTES + 1).await.ok_or(msg::file_unreadable())?;
-    import(&bytes.to_vec(), rule).await
+    store(format::read(&bytes.to_vec(), rule)).await
 }
 
 fn open_review(record_name: Option<String>) {
@@ -38,10 +78,10 @@ fn open_review(record_name: Option<String>) {
     }
 }
 
-/// Imports a file that the system has handed to the app. A game that names no rule is taken for freestyle.
+/// Imports a file that the system has handed to the app.
 pub fn open_file(file: web_sys::File) {
     spawn_forever(async {
-        match import_file(file, Rule::default()).await {
+        match import_file(file, None).await {
             Ok(record_name) => open_review(record_name),
             Err(problem) => toast::failure(problem).show(),
         }
@@ -51,24 +91,27 @@ pub fn open_file(file: web_sys::File) {
 #[component]
 pub fn ImportDialog(onclose: EventHandler<()>) -> Element {
     let task = use_task();
-    let mut rule = use_signal(Rule::default);
+    let mut rule = use_signal(|| None::<Rule>);
     let mut text = use_signal(String::new);
     let import_text = move |event: FormEvent| {
         event.prevent_default();
-        let (text, rule) = (text(), rule());
-        task.run(async move { import(text.as_bytes(), rule).await }, open_review);
+        task.run(store(format::read_text(&text(), rule())), open_review);
     };
     let import_files = move |files: Vec<_>| {
         for file in files {
             task.run(import_file(file, rule()), open_review);
         }
     };
+    let rule_names = [msg::gomoku_import_automatic()].into_iter().chain(Rule::ALL.map(words::rule));
+    let rule_names: Vec<String> = rule_names.map(String::from).collect();
     rsx! {
         Dialog { title: msg::gomoku_import(), onclose,
             form { onsubmit: import_text,
-                div { class: "field",
-                    span { {msg::gomoku_import_rule()} }
-                    RuleChoice { rule: rule(), onchoose: move |chosen| rule.set(chosen) }
+                Menu {
+                    label: msg::gomoku_import_rule(),
+                    labels: rule_names,
+                    chosen: Some(rule().map_or(0, |rule| rule as usize + 1)),
+                    onchoose: move |index: usize| rule.set(index.checked_sub(1).map(|index| Rule::ALL[index])),
                 }
                 label { class: "field",
                     span { {msg::gomoku_paste()} }
