@@ -44,6 +44,38 @@ test('files come by picker, drop and paste, go out in four formats, and junk is 
   await lab.expectAt(0, 2);
 });
 
+test('a name, an author and comments are shown and kept, and an imported pattern is a draft', async ({ device }) => {
+  const player = await device({ path, user: 'ada', viewport: { width: 390, height: 844 } });
+  const lab = await Lab.of(player);
+  const about = lab.page.getByTestId('about-pattern');
+  const description = '#N <i>Glider</i>\n#O Richard K. Guy\n#C The smallest spaceship.\n#C   It was found in 1969.\n';
+  await lab.open(`${description}x = 3, y = 3, rule = B3/S23:T50,50\nbo$2bo$3o!`);
+  await expectDraft(lab, 'smallest');
+  await lab.page.reload();
+  await expect(about).toHaveText('<i>Glider</i>Richard K. Guy');
+  await about.click();
+  await expect(player.dialog).toContainText('The smallest spaceship.');
+  await player.press('Close', player.dialog);
+  expect(String(await lab.export('RLE'))).toContain(description);
+
+  await lab.open('This is for B36/S23:\n.#.\n##.');
+  await expect(player.toast).toContainText('names the rule B36/S23');
+  await expect(about).toHaveCount(0);
+  await player.open('/library');
+  await player.press('Open draft', player.drafts.filter({ hasText: 'Glider' }));
+  await lab.expectAt(0, 5);
+  await lab.tab('Files');
+  await player.saveAs('mine');
+  await player.expectSync('synced');
+
+  const other = await device({ path: '/life/records', user: 'ada', viewport: { width: 390, height: 844 } });
+  await other.press('Replay');
+  await other.expectPopulation(5);
+  await other.press('Edit');
+  await expect(other.field('Record name')).toHaveValue('mine');
+  await expect(other.page.getByTestId('about-pattern')).toContainText('Richard K. Guy');
+});
+
 test('boards saved offline sync, are listed and replay on another device, giants too', async ({ device }) => {
   const player = await device({ user: 'ada' });
   await player.offlineReady();
@@ -110,6 +142,7 @@ test('each tab’s work survives a reload and a dead worker, and logging out era
   await lab.expectAt(0, 36);
 
   await player.press('Log out');
+  await player.press('Discard and log out');
   await expect(player.toast).toContainText('ogged out');
   expect(await player.storedText()).not.toContain('half done');
   await player.press('Life Lab');

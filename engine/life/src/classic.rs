@@ -1,6 +1,6 @@
 //! The classic board is a 50 x 50 torus under the rule B3/S23.
 
-use super::{ParseError, Point, rle};
+use super::{Description, ParseError, Point, rle};
 
 pub const SIZE: u8 = 50;
 pub const RULE: &str = "B3/S23:T50,50";
@@ -92,9 +92,10 @@ impl Board {
     }
 
     /// Writes RLE whose header has the size of the whole board, which keeps every cell in its place.
-    pub fn to_rle(&self) -> String {
+    pub fn to_rle(&self, description: &Description) -> String {
         let size = Some((SIZE.into(), SIZE.into()));
-        let mut writer = rle::Writer::new(&rle::Header { size, rule: Some(RULE), ..Default::default() }, false);
+        let header = rle::Header { size, rule: Some(RULE), ..Default::default() };
+        let mut writer = rle::Writer::with_comments(&header, &description.hash_lines(), false);
         for cell in self.live_cells() {
             writer.push(rle::Run { x: cell.x.into(), y: cell.y.into(), length: 1, state: 1 });
         }
@@ -179,7 +180,7 @@ mod tests {
     fn rle_keeps_every_cell_in_its_place() {
         let mut random = Random::new(6);
         for board in (0..50).map(|_| soup(&mut random)).chain([Board::default()]) {
-            assert_eq!(Board::from_rle(&board.to_rle()), Ok(Some(board)));
+            assert_eq!(Board::from_rle(&board.to_rle(&Description::default())), Ok(Some(board)));
         }
     }
 

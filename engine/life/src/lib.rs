@@ -3,6 +3,7 @@
 mod bitmap;
 mod chooser;
 pub mod classic;
+mod description;
 mod error;
 pub mod format;
 mod generation_text;
@@ -23,6 +24,7 @@ pub mod tree;
 mod universe;
 
 pub use chooser::Algorithm;
+pub use description::Description;
 pub use error::ParseError;
 pub use generation_text::parse_generation;
 pub use geometry::{Point, Rect, Turn};

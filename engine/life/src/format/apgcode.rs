@@ -2,6 +2,7 @@
 //! high, with one digit for each column.
 
 use super::ReadError;
+use super::notes::is_comment;
 use super::source::{SourceText, unexpected};
 use crate::tree::{Store, Tree, TreeBuilder};
 use crate::{Point, Turn};
@@ -16,15 +17,17 @@ fn split(line: &str) -> Option<(&str, Option<&str>)> {
 }
 
 pub(super) fn is_apgcode(line: &str) -> bool {
-    split(line).is_some()
+    split(line).is_some() && !line.contains(' ')
 }
 
-pub(super) fn read<'a>(store: &mut Store, source: &mut SourceText<'a>, line: &'a str) -> Result<Tree, ReadError> {
+pub(super) fn read(store: &mut Store, source: &mut SourceText) -> Result<Tree, ReadError> {
+    let line = source.lines().find(|line| !is_comment(line)).unwrap_or_default();
     let (code, rule) = split(line).unwrap_or_default();
     if let Some(rule) = rule.filter(|rule| !rule.is_empty()) {
         source.set_rule(rule, rule)?;
     }
-    if let Some(extra) = source.lines().filter(|line| !line.starts_with(['#', '!'])).nth(1) {
+    source.read_notes(source.lines().filter(|line| is_comment(line)))?;
+    if let Some(extra) = source.lines().filter(|line| !is_comment(line)).nth(1) {
         return Err(source.error(extra, "only one apgcode can be opened at a time"));
     }
     let mut builder = TreeBuilder::default();
@@ -51,6 +54,11 @@ pub(super) fn read<'a>(store: &mut Store, source: &mut SourceText<'a>, line: &'a
         }
     }
     let tree = builder.finish(store)?;
+    // The prefix of a still life is its population.
+    let prefix = line.split_once('_').and_then(|(before, _)| before.rsplit_once("xs"));
+    if let Some((_, digits)) = prefix.filter(|(_, digits)| *digits != store.population(tree).to_string()) {
+        return Err(source.error(digits, "the code does not have this many cells, so it is damaged or cut short"));
+    }
     source.centre(store, tree)
 }
 

@@ -1,6 +1,7 @@
 //! Reads Life 1.06, in which each line has the column and row of one live cell.
 
 use super::ReadError;
+use super::notes::is_comment;
 use super::source::SourceText;
 use crate::rle::MAX_EXTENT;
 use crate::tree::{Store, Tree, TreeBuilder};
@@ -18,13 +19,16 @@ pub fn is_coordinates(line: &str) -> bool {
 
 pub fn read_coordinates(store: &mut Store, source: &mut SourceText) -> Result<Tree, ReadError> {
     let mut builder = TreeBuilder::default();
+    source.read_notes(source.lines().filter(|line| is_comment(line)))?;
+    let (mut left, mut top) = (0, 0);
     for line in source.lines() {
-        if let Some(rule) = line.strip_prefix("#R ") {
-            source.set_rule(rule, rule)?;
-        } else if !line.starts_with('#') {
+        // In XLife's files, this line moves the cells that follow it.
+        if let Some(origin) = line.strip_prefix("#P ").and_then(coordinates) {
+            (left, top) = origin;
+        } else if !is_comment(line) {
             let (x, y) =
                 coordinates(line).ok_or_else(|| source.error(line, "a cell is two whole numbers within 2^60"))?;
-            builder.add(x, y, 1, 1).map_err(|error| source.build_error(line, error))?;
+            builder.add(left + x, top + y, 1, 1).map_err(|error| source.build_error(line, error))?;
         }
     }
     Ok(builder.finish(store)?)

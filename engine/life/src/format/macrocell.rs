@@ -4,13 +4,14 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
+use super::notes::hash_comments;
 use super::source::{SourceText, error_at, lines, unexpected};
-use super::{ReadError, WriteError};
+use super::{ReadError, Warning, WriteError};
 use crate::bitmap::Bitmap;
 use crate::kernel::decay;
 use crate::runner::Board;
 use crate::tree::{Id, LEAF_LEVEL, MAX_LEVEL, Store, StoreFull, Tree};
-use crate::{ParseError, Point};
+use crate::{Description, ParseError, Point};
 
 /// Golly's rows count upwards from the centre, so its tree lies a row lower than its RLE.
 const OFFSET: Point = Point::new(0, 1);
@@ -60,10 +61,10 @@ fn parse_node(text: &str, line: &str, levels: &[u8]) -> Result<Line, ParseError>
     words.next().map_or(Ok(Line::Node(level, children)), |extra| Err(unexpected(text, extra)))
 }
 
-/// Yields each node, after checking it against those before it.
-fn parse(text: &str) -> impl Iterator<Item = Result<(&str, Line), ParseError>> {
+/// Yields each node, after checking it against those before it. `body` is the part of `text` that has the pattern.
+fn parse<'a>(text: &'a str, body: &'a str) -> impl Iterator<Item = Result<(&'a str, Line), ParseError>> {
     let mut levels = Vec::new();
-    lines(text).skip(1).filter(|line| !line.starts_with('#')).map(move |line| {
+    lines(body).filter(|line| !line.starts_with('#')).skip(1).map(move |line| {
         let parsed = if line.starts_with(['.', '*', '$']) {
             parse_picture(text, line)
         } else {
@@ -79,7 +80,7 @@ pub fn check(text: &str) -> Result<(), ParseError> {
     if !text.starts_with("[M2]") {
         return Err(error_at(text, text, "a macrocell file starts with [M2]"));
     }
-    for line in parse(text) {
+    for line in parse(text, text) {
         line?;
     }
     Ok(())
@@ -124,17 +125,21 @@ fn leaf(store: &mut Store, read_nodes: &[ReadNode], parts: &[(u32, (usize, usize
 }
 
 pub(super) fn read(store: &mut Store, source: &mut SourceText) -> Result<Tree, ReadError> {
-    for line in source.lines().skip(1).take_while(|line| line.starts_with('#')) {
-        match line.split_at_checked(2).map(|(mark, value)| (mark, value.trim())) {
-            Some(("#R", rule)) => source.set_rule(rule, rule)?,
-            Some(("#G", digits)) => source.set_generation(digits)?,
-            Some(("#N", name)) => source.set_name(name),
-            _ => {}
-        }
+    let comments: Vec<&str> = hash_comments(source.body()).collect();
+    source.read_notes(comments.iter().copied().filter(|line| !line.starts_with("#FRAME")))?;
+    if let Some(digits) = comments.iter().find_map(|line| line.strip_prefix("#G ")) {
+        source.set_generation(digits.trim())?;
     }
     let mut read_nodes = vec![ReadNode::Stored(LEAF_LEVEL, Id::EMPTY)];
-    for parsed in parse(source.text) {
+    let mut has_parent = vec![true];
+    for parsed in parse(source.text, source.body()) {
         let (line, parsed) = parsed?;
+        if let Line::Node(2.., children) = parsed {
+            for child in children {
+                has_parent[child as usize] = true;
+            }
+        }
+        has_parent.push(false);
         let stored = |child: u32| if let ReadNode::Stored(_, id) = read_nodes[child as usize] { id } else { Id::EMPTY };
         let node = match parsed {
             Line::Picture(rows) => ReadNode::Picture(rows),
@@ -153,6 +158,11 @@ pub(super) fn read(store: &mut Store, source: &mut SourceText) -> Result<Tree, R
         read_nodes.push(node);
     }
     let last = read_nodes.len() as u32 - 1;
+    // In a whole file, every node is a part of the last one. Golly's timelines have one such tree for each frame.
+    if has_parent[..last as usize].contains(&false) {
+        let is_timeline = comments.iter().any(|line| line.starts_with("#FRAME"));
+        source.warn(if is_timeline { Warning::MorePatterns } else { Warning::CutShort });
+    }
     let (level, root) = match read_nodes[last as usize] {
         ReadNode::Stored(level, root) => (level, root),
         ReadNode::Picture(_) => (LEAF_LEVEL, leaf(store, &read_nodes, &[(last, (4, 4))])?),
@@ -242,12 +252,13 @@ impl Writer<'_> {
     }
 }
 
-pub(super) fn write(store: &mut Store, board: &Board) -> Result<String, WriteError> {
+pub(super) fn write(store: &mut Store, board: &Board, description: &Description) -> Result<String, WriteError> {
     let tree = store.moved(board.tree, -offset(board.rule.grid.is_bounded()))?;
     let mut text = format!("[M2] (tessera {})\n#R {}\n", env!("CARGO_PKG_VERSION"), board.rule);
     if board.generation > 0 {
         text += &format!("#G {}\n", board.generation);
     }
+    text += &description.hash_lines();
     let is_multi_state = board.rule.states() > 2;
     let nodes = FxHashMap::from_iter([(Id::EMPTY, 0)]);
     let mut writer = Writer { store, is_multi_state, text, lines: 0, nodes, small: FxHashMap::default() };

@@ -3,9 +3,14 @@
 pub mod apgcode;
 mod coordinate_list;
 pub mod macrocell;
-mod plaintext;
+mod mcell;
+mod mentions;
+mod notes;
+mod picture;
 mod run_length;
 mod source;
+mod surroundings;
+mod warning;
 mod write;
 
 use std::borrow::Cow;
@@ -15,10 +20,13 @@ use tessera_core::text;
 
 use super::rule::Rule;
 use super::runner::Board;
-use super::tree::{Store, StoreFull};
-use super::{ParseError, rle};
+use super::tree::{Store, StoreFull, Tree};
+use super::{Description, ParseError};
+use notes::{after_prefix, is_comment};
 use source::SourceText;
 
+pub use notes::describe_rle;
+pub use warning::Warning;
 pub use write::{Format, WriteError, run_length, thumbnail, write, write_area};
 
 /// The limit applies to a file's size after unpacking.
@@ -44,8 +52,10 @@ pub enum ReadError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern {
     pub board: Board,
-    pub name: Option<String>,
-    pub has_own_rule: bool,
+    pub description: Description,
+    /// This is the rule that the file states, if it is supported.
+    pub own_rule: Option<Rule>,
+    pub warnings: Vec<Warning>,
 }
 
 fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, ReadError> {
@@ -65,56 +75,37 @@ fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, ReadError> {
 
 /// Reads any supported file into a store. After a failure, whatever was added to the store is garbage.
 ///
-/// `rule` takes the place of the file's own. Cells in states that it lacks, or outside its grid, are then dropped.
+/// `rule` takes the place of the file's own. Cells in states that it lacks, or outside its grid, are then dropped,
+/// with a warning.
 pub fn read(store: &mut Store, bytes: &[u8], rule: Option<Rule>) -> Result<Pattern, ReadError> {
     let bytes = unpack(bytes)?;
     let text = text::decode(&bytes, text::Encoding::Undeclared).text;
-    let pattern = strip_surrounding_page(&text);
-    // Errors count lines from the start of what was given.
-    let skipped = ParseError::at(&text, pattern.as_ptr() as usize - text.as_ptr() as usize, "").line - 1;
-    read_text(store, SourceText::new(pattern, rule)).map_err(|mut error| {
-        if let ReadError::Malformed(place) | ReadError::Rule(place) = &mut error {
-            place.line += skipped;
-        }
-        error
-    })
-}
-
-fn read_text(store: &mut Store, mut source: SourceText) -> Result<Pattern, ReadError> {
-    let first = source.lines().next().unwrap_or_default();
-    let first_cells = source.lines().find(|line| !line.starts_with(['#', '!']));
-    let starts = |prefix: &str| first.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
-    let tree = match first_cells {
-        _ if starts("[M2]") => macrocell::read(store, &mut source),
-        _ if starts("#MCell") => run_length::read_mcell(store, &mut source),
-        _ if starts("#Life 1.06") => coordinate_list::read_coordinates(store, &mut source),
-        _ if starts("#Life 1.05") => plaintext::read(store, &mut source),
-        Some(line) if apgcode::is_apgcode(line) => apgcode::read(store, &mut source, line),
-        Some(line) if coordinate_list::is_coordinates(line) => coordinate_list::read_coordinates(store, &mut source),
-        Some(line) if plaintext::is_row(line) && !source.has_rle_marks() => plaintext::read(store, &mut source),
-        _ if first.starts_with('!') && first.len() > 1 => plaintext::read(store, &mut source),
-        _ => run_length::read(store, &mut source),
-    }?;
+    // Old DOS editors end a file with Ctrl-Z, and some copy tools pad it with zeros.
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0', '\n', '\r']);
+    let mut source = SourceText::new(text, surroundings::find_pattern(text), rule);
+    let tree = read_cells(store, &mut source)?;
     source.finish(store, tree)
 }
 
-/// Finds the pattern in text copied from a forum or a chat. It is what stands between `[code]` tags or backticks, or
-/// else everything from an RLE header on, if words come before that.
-fn strip_surrounding_page(text: &str) -> &str {
-    let start = &text[..text.floor_char_boundary(4096)];
-    let between = |open: &str, close: &str| {
-        let inner = &text[start.find(open)? + open.len()..];
-        let is_comment = start[..start.find(open)?].rsplit(['\n', '\r']).next()?.trim_start().starts_with(['#', '!']);
-        Some(&inner[..inner.find(close).filter(|_| !is_comment)?])
+fn read_cells(store: &mut Store, source: &mut SourceText) -> Result<Tree, ReadError> {
+    let lines = source.lines();
+    let first_cells = lines.clone().find(|line| !is_comment(line));
+    let head = lines.clone().take_while(|line| is_comment(line)).chain(first_cells);
+    let has_banner = |banner: &str| head.clone().any(|line| after_prefix(line, banner).is_some());
+    // In RLE, nothing but a comment follows a first `!`.
+    let starts_as_plaintext = head.clone().next().is_some_and(|first| first.starts_with('!'))
+        && lines.clone().flat_map(str::chars).nth(1).is_some();
+    let read = match first_cells {
+        Some(line) if crate::rle::is_header(line) => return run_length::read(store, source),
+        _ if has_banner("[M2]") => macrocell::read,
+        _ if has_banner("#MCell") => mcell::read,
+        _ if has_banner("#Life 1.06") => coordinate_list::read_coordinates,
+        _ if has_banner("#Life 1.05") => picture::read,
+        Some(line) if apgcode::is_apgcode(line) => apgcode::read,
+        Some(line) if coordinate_list::is_coordinates(line) => coordinate_list::read_coordinates,
+        _ if starts_as_plaintext || picture::is_picture(source) => picture::read,
+        _ => return run_length::read(store, source),
     };
-    let text = between("[code]", "[/code]")
-        .or_else(|| between("```rle", "```"))
-        .or_else(|| between("```", "```"))
-        .unwrap_or(text);
-    let mut lines = source::lines(&text[..text.floor_char_boundary(4096)]).filter(|line| !line.starts_with('#'));
-    let header = lines
-        .next()
-        .filter(|first| !rle::is_header(first) && !first.ends_with(['!', '$']))
-        .and_then(|_| lines.find(|it| rle::is_header(it)));
-    header.map_or(text, |header| &text[header.as_ptr() as usize - text.as_ptr() as usize..])
+    source.end_before_last_words();
+    read(store, source)
 }

@@ -1,26 +1,48 @@
-//! Reads RLE, and MCell's variant of it, into a tree.
+//! Reads RLE into a tree.
 
-use super::ReadError;
-use super::source::{SourceText, unexpected};
-use crate::rle::{DENSE_WORDS, MAX_EXTENT, Reader, Run};
+use tessera_core::text::excerpt;
+
+use super::notes::{hash_comments, late_rle_notes};
+use super::source::SourceText;
+use super::{ReadError, Warning};
+use crate::rle::{DENSE_WORDS, Reader, Run};
+use crate::rule::Rule;
 use crate::tree::{Store, Tree, TreeBuilder};
 
-pub fn read(store: &mut Store, source: &mut SourceText) -> Result<Tree, ReadError> {
-    let mut reader = Reader::new(source.text)?;
-    let header = reader.header.clone();
-    if let Some(rule) = header.rule {
+fn read_header<'a>(source: &mut SourceText<'a>, reader: &Reader<'a>) -> Result<(), ReadError> {
+    if let Some(rule) = reader.header.rule {
         source.set_rule(rule, rule)?;
     }
-    if let Some(digits) = header.generation {
+    if let Some(unread) = reader.unread_header() {
+        // People leave out the word "rule" or its equals sign, or misspell it.
+        let words = unread.split(|letter: char| letter.is_whitespace() || letter == '=');
+        let is_rule = |word: &&str| word.parse::<Rule>().is_ok();
+        match words.map(|word| word.trim_matches([',', ';', ':'])).find(is_rule) {
+            Some(rule) => source.set_rule(rule, rule)?,
+            None => source.warn(Warning::NotFollowed(excerpt(unread))),
+        }
+    }
+    if let Some(digits) = reader.header.generation {
         source.set_generation(digits)?;
     }
-    let comments = source.lines().take_while(|line| line.starts_with('#'));
-    for name in comments.filter_map(|line| line.strip_prefix("#N ")) {
-        source.set_name(name);
-    }
+    source.read_notes(hash_comments(reader.before_cells()))
+}
 
-    let centred = header.size.filter(|&(width, height)| source.should_centre() && width > 0 && height > 0);
-    let corner = header.position.or(centred.map(|(width, height)| (-(width as i64 / 2), -(height as i64 / 2))));
+fn read_end<'a>(source: &mut SourceText<'a>, reader: &Reader<'a>) {
+    let (notes, has_more_patterns) = late_rle_notes(reader);
+    source.read_late_notes(notes);
+    if has_more_patterns {
+        source.warn(Warning::MorePatterns);
+    } else if reader.after_end().is_none() && reader.header.size.is_some_and(|size| size != (0, 0)) {
+        source.warn(Warning::CutShort);
+    }
+}
+
+pub fn read(store: &mut Store, source: &mut SourceText) -> Result<Tree, ReadError> {
+    let mut reader = Reader::after(source.preamble().len(), source.text)?;
+    read_header(source, &reader)?;
+    let centred = reader.header.size.filter(|&(width, height)| source.should_centre() && width > 0 && height > 0);
+    let corner = reader.header.position.or(centred.map(|(width, height)| (-(width as i64 / 2), -(height as i64 / 2))));
     let (left, top) = corner.unwrap_or_default();
     let mut builder = TreeBuilder::for_bytes(source.text.len());
     let mut dense = [0; DENSE_WORDS];
@@ -40,55 +62,7 @@ pub fn read(store: &mut Store, source: &mut SourceText) -> Result<Tree, ReadErro
             break;
         }
     }
+    read_end(source, &reader);
     let tree = builder.finish(store)?;
     if corner.is_some() { Ok(tree) } else { source.centre(store, tree) }
-}
-
-/// In an MCell file, cells are on lines that start with `#L`. States above 24 have a prefix from `a` to `j`.
-pub fn read_mcell(store: &mut Store, source: &mut SourceText) -> Result<Tree, ReadError> {
-    let field = |name: &str| source.lines().find_map(|line| Some(line.strip_prefix(name)?.trim()));
-    if let Some(rule) = field("#RULE") {
-        let letter = if field("#WRAP") == Some("1") { 'T' } else { 'P' };
-        let grid = field("#BOARD").map(|size| format!(":{letter}{size}")).unwrap_or_default();
-        source.set_rule(rule, &format!("{rule}{grid}"))?;
-    }
-    let mut builder = TreeBuilder::default();
-    let mut x = 0;
-    let mut y = 0;
-    let mut count = 0;
-    let mut prefix = 0;
-    for line in source.lines().filter_map(|line| line.strip_prefix("#L")) {
-        for (rest, letter) in line.char_indices().map(|(at, letter)| (&line[at..], letter)) {
-            let length = count.max(1);
-            match letter {
-                '0'..='9' => count = count * 10 + u64::from(letter) - u64::from('0'),
-                'a'..='j' => prefix = 24 * (letter as u8 - b'a' + 1),
-                '$' => {
-                    x = 0;
-                    y += length;
-                    count = 0;
-                }
-                '.' => {
-                    x += length;
-                    count = 0;
-                }
-                'A'..='X' => {
-                    let state = source
-                        .state(prefix.saturating_add(letter as u8 - b'A' + 1))
-                        .map_err(|it| source.error(rest, it))?;
-                    builder.add(x as i64, y as i64, length, state).map_err(|error| source.build_error(rest, error))?;
-                    x += length;
-                    count = 0;
-                    prefix = 0;
-                }
-                _ if letter.is_whitespace() => {}
-                _ => return Err(unexpected(source.text, rest).into()),
-            }
-            if x.max(y).max(count) > MAX_EXTENT {
-                return Err(source.error(rest, "the pattern is wider or taller than 2^60 cells"));
-            }
-        }
-    }
-    let tree = builder.finish(store)?;
-    source.centre(store, tree)
 }

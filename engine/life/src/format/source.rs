@@ -1,21 +1,37 @@
 //! Holds the text of a file while it is read, and what its headers have said so far.
 
+use std::ops::Range;
+
 use tessera_core::text::excerpt;
 
-use super::{Pattern, ReadError};
+use super::notes::{DescriptionBuilder, Note, is_comment};
+use super::{Pattern, ReadError, Warning, mentions, surroundings};
 use crate::rule::Rule;
 use crate::runner::{Board, MAX_GENERATION};
 use crate::tree::{BuildError, Store, Tree};
 use crate::{ParseError, Rect};
 
+/// A History rule's cells in this state never change, and kill their neighbours.
+const BOUNDARY_STATE: u8 = 6;
+const MAX_WARNINGS: usize = 5;
+const MAX_CHECKED_WORDS: usize = 100_000;
+
 pub struct SourceText<'a> {
+    /// The text runs from the start of the file, which errors count their lines from, to the end of the pattern.
     pub text: &'a str,
+    whole_text: &'a str,
+    /// The pattern and its own comment lines begin here.
+    start: usize,
     forced_rule: Option<Rule>,
     stated_rule: Option<Rule>,
+    /// This is true once the file has named a rule, even one that is not supported.
+    has_named_rule: bool,
     /// Rules such as LifeHistory use extra states to mark where cells have been. Their odd states are alive.
     has_history: bool,
+    has_left_out_cells: bool,
     generation: u128,
-    name: Option<&'a str>,
+    description: DescriptionBuilder,
+    warnings: Vec<Warning>,
 }
 
 /// Yields the lines that are not blank, trimmed.
@@ -28,9 +44,14 @@ pub fn all_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'))
 }
 
+/// Returns where `part`, which is a slice of `text`, starts in it.
+pub fn offset_in(text: &str, part: &str) -> usize {
+    (part.as_ptr() as usize).saturating_sub(text.as_ptr() as usize)
+}
+
 /// Makes an error at the start of `part`, which is a slice of `text`.
 pub fn error_at(text: &str, part: &str, cause: impl Into<String>) -> ParseError {
-    ParseError::at(text, (part.as_ptr() as usize).saturating_sub(text.as_ptr() as usize), cause)
+    ParseError::at(text, offset_in(text, part), cause)
 }
 
 pub fn unexpected(text: &str, rest: &str) -> ParseError {
@@ -38,17 +59,49 @@ pub fn unexpected(text: &str, rest: &str) -> ParseError {
 }
 
 impl<'a> SourceText<'a> {
-    pub fn new(text: &'a str, forced_rule: Option<Rule>) -> Self {
-        Self { text, forced_rule, stated_rule: None, has_history: false, generation: 0, name: None }
+    pub fn new(whole_text: &'a str, pattern: Range<usize>, forced_rule: Option<Rule>) -> Self {
+        Self {
+            text: &whole_text[..pattern.end],
+            whole_text,
+            start: pattern.start,
+            forced_rule,
+            stated_rule: None,
+            has_named_rule: false,
+            has_history: false,
+            has_left_out_cells: false,
+            generation: 0,
+            description: DescriptionBuilder::default(),
+            warnings: Vec::new(),
+        }
     }
 
-    pub fn lines(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        lines(self.text)
+    /// Returns what comes before the pattern, such as the words of a forum post.
+    pub fn preamble(&self) -> &'a str {
+        &self.text[..self.start]
     }
 
-    /// Tells whether text that looks like plaintext is really RLE without a header.
-    pub fn has_rle_marks(&self) -> bool {
-        self.lines().take(50).any(|line| !line.starts_with(['#', '!']) && line.contains(['$', '!', '=']))
+    pub fn body(&self) -> &'a str {
+        &self.text[self.start..]
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        lines(self.body())
+    }
+
+    /// Ends the pattern where a part of its text starts.
+    pub fn end_before(&mut self, part: &str) {
+        self.text = &self.text[..offset_in(self.text, part)];
+    }
+
+    /// This is for the formats that have no mark at their end.
+    pub fn end_before_last_words(&mut self) {
+        self.end_before(&self.body()[surroundings::length_without_last_words(self.body())..]);
+    }
+
+    pub fn warn(&mut self, warning: Warning) {
+        if self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     pub fn error(&self, part: &str, cause: impl Into<String>) -> ReadError {
@@ -63,8 +116,16 @@ impl<'a> SourceText<'a> {
         self.forced_rule.or(self.stated_rule).unwrap_or_default()
     }
 
-    /// `part` is where the rule stands in the file.
+    pub fn has_forced_rule(&self) -> bool {
+        self.forced_rule.is_some()
+    }
+
+    /// Of several rules in a file, the first that is set counts. `part` is where the rule stands in the file.
     pub fn set_rule(&mut self, part: &str, spelling: &str) -> Result<(), ReadError> {
+        if std::mem::replace(&mut self.has_named_rule, true) {
+            self.warn_unless_used(spelling);
+            return Ok(());
+        }
         let cells = spelling.split(':').next().unwrap_or_default().trim();
         self.has_history = cells.ends_with("History") || cells.ends_with("Super");
         match spelling.parse::<Rule>() {
@@ -75,6 +136,14 @@ impl<'a> SourceText<'a> {
         Ok(())
     }
 
+    fn warn_unless_used(&mut self, spelling: &str) {
+        let used = self.rule();
+        let is_used = spelling.parse().is_ok_and(|named: Rule| named == used || named == used.on_plane());
+        if !is_used && self.forced_rule.is_none() {
+            self.warn(Warning::RuleNotUsed { named: excerpt(spelling), used: used.to_string() });
+        }
+    }
+
     pub fn set_generation(&mut self, digits: &str) -> Result<(), ReadError> {
         let generation = digits.replace(',', "").parse().ok().filter(|&generation| generation <= MAX_GENERATION);
         self.generation =
@@ -82,17 +151,54 @@ impl<'a> SourceText<'a> {
         Ok(())
     }
 
-    pub fn set_name(&mut self, name: &'a str) {
-        self.name = self.name.or(Some(name.trim()).filter(|name| !name.is_empty()));
+    /// Reads the pattern's own comment lines, together with the notes in its preamble. It must come before the cells.
+    pub fn read_notes(&mut self, own_lines: impl Iterator<Item = &'a str>) -> Result<(), ReadError> {
+        let preamble = lines(self.preamble()).map(surroundings::without_fence);
+        let (comments, words): (Vec<_>, Vec<_>) = preamble.partition(|line| is_comment(line));
+        for line in comments.into_iter().chain(own_lines) {
+            // Plaintext has no other mark for a comment that begins as its rule does.
+            let may_be_rule = !(self.has_named_rule && line.starts_with("! "));
+            match Note::of(line) {
+                Note::Rule(spelling) if may_be_rule && is_meant_as_rule(spelling) => {
+                    self.set_rule(spelling, spelling)?;
+                }
+                Note::Rule(_) => self.description.add(Note::Comment(line[1..].trim_start())),
+                note => self.description.add(note),
+            }
+        }
+        for line in words {
+            match Note::labelled(line) {
+                Note::Rule(spelling) if is_meant_as_rule(spelling) => self.set_rule(spelling, spelling)?,
+                note @ (Note::Name(_) | Note::Author(_)) => self.description.add(note),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads comment lines that come too late to set the rule.
+    pub fn read_late_notes(&mut self, lines: impl Iterator<Item = &'a str>) {
+        for line in lines {
+            match Note::of(line) {
+                Note::Rule(spelling) if is_meant_as_rule(spelling) => self.warn_unless_used(spelling),
+                note => self.description.add(note),
+            }
+        }
     }
 
     /// Translates a state of the file into a state of the rule, or says why it cannot.
-    pub fn state(&self, state: u8) -> Result<u8, String> {
+    pub fn state(&mut self, state: u8) -> Result<u8, String> {
         let states = self.rule().states();
         match state {
-            _ if self.has_history => Ok(state % 2),
+            _ if self.has_history => {
+                self.has_left_out_cells |= state == BOUNDARY_STATE;
+                Ok(state % 2)
+            }
             _ if u16::from(state) < states => Ok(state),
-            _ if self.forced_rule.is_some() => Ok(0),
+            _ if self.forced_rule.is_some() => {
+                self.has_left_out_cells = true;
+                Ok(0)
+            }
             _ => Err(format!("a cell is in state {state}, and the rule {} has only {states} states", self.rule())),
         }
     }
@@ -108,14 +214,44 @@ impl<'a> SourceText<'a> {
         Ok(store.moved(tree, -middle.unwrap_or_default())?)
     }
 
-    pub fn finish(self, store: &mut Store, tree: Tree) -> Result<Pattern, ReadError> {
+    /// Warns of whatever the comments, and the text around the pattern, ask for in vain.
+    fn check_words(&mut self, comments: &[String]) {
+        let around = [self.preamble(), &self.whole_text[self.text.len()..]];
+        let texts = || comments.iter().map(String::as_str).chain(around);
+        let words = || texts().flat_map(str::split_whitespace).take(MAX_CHECKED_WORDS);
+        if around.into_iter().any(surroundings::has_pattern) {
+            self.warn(Warning::MorePatterns);
+        }
+        if !self.has_named_rule
+            && let Some(rule) = mentions::other_rule(words())
+        {
+            self.warn_unless_used(&rule.to_string());
+        }
+        if let Some(command) = mentions::cell_command(words()) {
+            self.warn(Warning::NotFollowed(command.into()));
+        }
+    }
+
+    pub fn finish(mut self, store: &mut Store, tree: Tree) -> Result<Pattern, ReadError> {
         let rule = self.rule();
         let inside = store.cropped(tree, rule.grid.area())?;
         if inside != tree && self.forced_rule.is_none() {
             return Err(self.error(self.text, format!("some cells lie outside the grid of the rule {rule}")));
         }
-        let name = self.name.map(|name| name.chars().filter(|it| !it.is_control()).take(100).collect());
+        if inside != tree || self.has_left_out_cells {
+            self.warn(Warning::CellsLeftOut);
+        }
+        if self.description.is_overfull() {
+            self.warn(Warning::LongComments);
+        }
+        let description = std::mem::take(&mut self.description).finish();
+        self.check_words(&description.comments);
         let board = Board { tree: inside, generation: self.generation, rule };
-        Ok(Pattern { board, name, has_own_rule: self.stated_rule.is_some() })
+        Ok(Pattern { board, description, own_rule: self.stated_rule, warnings: self.warnings })
     }
+}
+
+/// Tells a rule, even one that is not supported, from a sentence that follows the same label.
+fn is_meant_as_rule(text: &str) -> bool {
+    !text.contains(' ') || text.contains('/') || text.parse::<Rule>().is_ok()
 }

@@ -10,7 +10,7 @@ use crate::raster::{Colours, PixelGrid};
 use crate::rle::{self, MAX_EXTENT};
 use crate::runner::Board;
 use crate::tree::{LEAF_LEVEL, MAX_BLOCKS, Store, StoreFull, Tree};
-use crate::{Point, Rect};
+use crate::{Description, Point, Rect};
 
 /// Pictures are about this many pixels a side, unless the pattern has more cells than that. Then they are up to
 /// twice as large.
@@ -44,11 +44,17 @@ pub enum WriteError {
 }
 
 /// Writes the whole board, with its position and generation where the format has them.
-pub fn write(store: &mut Store, board: &Board, format: Format, colours: &Colours) -> Result<Vec<u8>, WriteError> {
+pub fn write(
+    store: &mut Store,
+    board: &Board,
+    description: &Description,
+    format: Format,
+    colours: &Colours,
+) -> Result<Vec<u8>, WriteError> {
     let area = store.bounds(board.tree).unwrap_or(Rect::sized(Point::ORIGIN, Point::ORIGIN));
     match format {
-        Format::Rle => run_length(store, board, area, true, MAX_FILE_BYTES).map(String::into_bytes),
-        _ => write_area(store, board, area, format, colours),
+        Format::Rle => run_length(store, board, description, area, true, MAX_FILE_BYTES).map(String::into_bytes),
+        _ => write_area(store, board, description, area, format, colours),
     }
 }
 
@@ -56,15 +62,16 @@ pub fn write(store: &mut Store, board: &Board, format: Format, colours: &Colours
 pub fn write_area(
     store: &mut Store,
     board: &Board,
+    description: &Description,
     area: Rect,
     format: Format,
     colours: &Colours,
 ) -> Result<Vec<u8>, WriteError> {
     Ok(match format {
-        Format::Rle => run_length(store, board, area, false, MAX_FILE_BYTES)?.into_bytes(),
-        Format::Plaintext => plaintext(store, board, area)?,
-        Format::Macrocell => macrocell::write(store, board)?.into_bytes(),
-        Format::Png => png_file(store, board, area, colours)?,
+        Format::Rle => run_length(store, board, description, area, false, MAX_FILE_BYTES)?.into_bytes(),
+        Format::Plaintext => plaintext(store, board, description, area)?,
+        Format::Macrocell => macrocell::write(store, board, description)?.into_bytes(),
+        Format::Png => png_file(store, board, description, area, colours)?,
     })
 }
 
@@ -78,6 +85,7 @@ fn is_readable(store: &Store, board: &Board) -> bool {
 pub fn run_length(
     store: &Store,
     board: &Board,
+    description: &Description,
     area: Rect,
     is_placed: bool,
     max_bytes: usize,
@@ -99,7 +107,7 @@ pub fn run_length(
         position: is_placed.then_some((area.min.x as i64, area.min.y as i64)),
         generation: (board.generation > 0).then_some(&generation),
     };
-    let mut writer = rle::Writer::new(&header, board.rule.states() > 2);
+    let mut writer = rle::Writer::with_comments(&header, &description.hash_lines(), board.rule.states() > 2);
     let written = store.runs(board.tree, &mut |start, length, state| {
         writer.push(rle::Run { x: (start.x - area.min.x) as u64, y: (start.y - area.min.y) as u64, length, state });
         if writer.bytes() + 64 > max_bytes { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -129,10 +137,10 @@ pub fn thumbnail(store: &Store, tree: Tree) -> String {
     writer.finish()
 }
 
-fn plaintext(store: &Store, board: &Board, area: Rect) -> Result<Vec<u8>, WriteError> {
+fn plaintext(store: &Store, board: &Board, description: &Description, area: Rect) -> Result<Vec<u8>, WriteError> {
     let size = area.size();
     let line = size.x as usize + 1;
-    let head = format!("!Rule: {}\n", board.rule);
+    let head = description.plaintext_lines(&board.rule.to_string());
     if (size.x + 1).checked_mul(size.y).is_none_or(|bytes| bytes > (MAX_FILE_BYTES - head.len()) as i128) {
         return Err(WriteError::TooLarge);
     }
@@ -145,7 +153,13 @@ fn plaintext(store: &Store, board: &Board, area: Rect) -> Result<Vec<u8>, WriteE
     written.is_continue().then(|| [head.as_bytes(), &rows].concat()).ok_or(WriteError::MultiState)
 }
 
-fn png_file(store: &Store, board: &Board, area: Rect, colours: &Colours) -> Result<Vec<u8>, WriteError> {
+fn png_file(
+    store: &Store,
+    board: &Board,
+    description: &Description,
+    area: Rect,
+    colours: &Colours,
+) -> Result<Vec<u8>, WriteError> {
     let area = Rect { min: area.min - Point::new(1, 1), end: area.end + Point::new(1, 1) };
     let side = area.size().x.max(area.size().y);
     let window = PixelGrid::over(area, (side / PICTURE_SIDE).checked_ilog2().unwrap_or(0) as u8);
@@ -167,6 +181,10 @@ fn png_file(store: &Store, board: &Board, area: Rect, colours: &Colours) -> Resu
     let mut encoder = png::Encoder::new(&mut file, width as u32, height as u32);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(colours.palette(window.level, board.rule.states()).as_flattened().to_vec());
+    let texts = [description.name.clone(), description.author.clone(), description.comments.join("\n")];
+    for (keyword, text) in ["Title", "Author", "Description"].into_iter().zip(texts).filter(|it| !it.1.is_empty()) {
+        encoder.add_itxt_chunk(keyword.into(), text).map_err(|_| WriteError::TooLarge)?;
+    }
     encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels)).map_err(|_| WriteError::TooLarge)?;
     Ok(file)
 }

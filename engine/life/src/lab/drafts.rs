@@ -6,7 +6,8 @@ use tessera_core::json::to_json;
 use super::Lab;
 use super::protocol::{Command, LabDraft, Problem, Report};
 use super::view::View;
-use crate::{format, record as life};
+use crate::format::{self, Pattern};
+use crate::{Description, record as life};
 
 const VIEW_VERSION: u32 = 1;
 
@@ -20,6 +21,9 @@ struct DraftView {
     speed: i8,
     #[serde(default)]
     follows: bool,
+    /// A save changes this, so the stored draft is renewed even though its board is the same.
+    #[serde(default)]
+    saved_generation: Option<u128>,
 }
 
 /// A draft is needed when one of these differs from the last draft's, even if nothing has been edited.
@@ -30,17 +34,30 @@ struct DraftKey {
     speed: i8,
 }
 
-#[derive(Default)]
 pub struct DraftTracker {
     are_enabled: bool,
     has_changed: bool,
-    /// This is true if the player has edited the board since it was opened or saved. Running it does not count.
-    is_unsaved: bool,
-    /// This is true if the player has edited the board since the screen last asked for it as a record's body.
-    is_edited_since_saving: bool,
+    /// A record or the built-in library has the board as it is at this generation. An edit ends that.
+    saved_generation: Option<u128>,
+    /// This is the same for the body that the screen last asked for, which may yet become a record.
+    saving_generation: Option<u128>,
     last_draft_key: DraftKey,
     has_warned_of_size: bool,
     pub form_state: String,
+}
+
+impl Default for DraftTracker {
+    fn default() -> Self {
+        Self {
+            are_enabled: false,
+            has_changed: false,
+            saved_generation: Some(0),
+            saving_generation: None,
+            last_draft_key: DraftKey::default(),
+            has_warned_of_size: false,
+            form_state: String::new(),
+        }
+    }
 }
 
 impl DraftTracker {
@@ -48,25 +65,29 @@ impl DraftTracker {
         self.has_changed = true;
     }
 
-    pub fn is_unsaved(&self) -> bool {
-        self.is_unsaved
-    }
-
     pub fn mark_edited(&mut self) {
-        self.is_unsaved = true;
-        self.is_edited_since_saving = true;
+        self.saved_generation = None;
+        self.saving_generation = None;
     }
 
-    pub fn mark_opened(&mut self) {
-        self.is_unsaved = false;
+    /// Going back drops the later edits, so running on may not lead to the saved board again.
+    pub fn mark_rewound(&mut self, generation: u128) {
+        self.saved_generation.take_if(|saved| generation < *saved);
+        self.saving_generation.take_if(|saving| generation < *saving);
     }
 
-    pub fn mark_saving(&mut self) {
-        self.is_edited_since_saving = false;
+    pub fn mark_opened(&mut self, generation: u128) {
+        self.saved_generation = Some(generation);
+        self.has_warned_of_size = false;
+        self.saving_generation = None;
+    }
+
+    pub fn mark_saving(&mut self, generation: u128) {
+        self.saving_generation = Some(generation);
     }
 
     pub fn mark_saved(&mut self) {
-        self.is_unsaved = self.is_edited_since_saving;
+        self.saved_generation = self.saving_generation.or(self.saved_generation);
         self.has_changed = true;
     }
 
@@ -78,6 +99,12 @@ impl DraftTracker {
 }
 
 impl Lab {
+    /// A Lab without drafts only shows a record, so running that is no work of the player's.
+    pub(super) fn is_unsaved(&self) -> bool {
+        let has_run = |saved| self.drafts.are_enabled && saved != self.universe.runner.generation();
+        self.drafts.saved_generation.is_none_or(has_run)
+    }
+
     /// Tells whether the player has changed something since the last draft.
     pub fn is_draft_due(&self) -> bool {
         let is_resting = !self.is_running() && !self.is_busy();
@@ -103,18 +130,20 @@ impl Lab {
         let start = self.kept.history.start();
         self.drafts.has_changed = false;
         self.drafts.last_draft_key = self.draft_key();
-        let start = if start == board { None } else { self.macrocell(start) };
-        let is_unsaved = self.drafts.is_unsaved && !(board.tree.is_empty() && start.is_none());
-        match self.macrocell(board) {
+        let is_unsaved = self.is_unsaved() && !(board.tree.is_empty() && start.tree.is_empty());
+        let start = if start == board { None } else { self.macrocell(start, &Description::default()) };
+        let description = self.kept.history.description.clone();
+        match self.macrocell(board, &description) {
             Some(text) => {
                 let view = self.view;
                 let speed = self.playback.speed();
                 let follows = self.follows;
+                let saved_generation = self.drafts.saved_generation;
                 self.report(Report::Draft(LabDraft {
                     body: life::encode_macrocell(text, format::thumbnail(&self.universe.store, board.tree)),
                     form_state: self.drafts.form_state.clone(),
                     is_unsaved,
-                    view: to_json(&DraftView { v: VIEW_VERSION, start, view, speed, follows }),
+                    view: to_json(&DraftView { v: VIEW_VERSION, start, view, speed, follows, saved_generation }),
                 }));
             }
             None if self.drafts.has_warned_of_size => {}
@@ -142,12 +171,13 @@ impl Lab {
         let LabDraft { body, form_state, is_unsaved, view } = serde_json::from_slice(bytes).map_err(|_| damaged())?;
         let saved =
             serde_json::from_str::<DraftView>(&view).ok().filter(|view| view.v <= VIEW_VERSION).ok_or_else(damaged)?;
-        let start = match &saved.start {
-            Some(text) => self.read(text.as_bytes(), None)?.board,
-            None => self.read_body(&body)?,
-        };
-        self.kept.history = super::History::new(start);
-        let board = if saved.start.is_some() { self.read_body(&body)? } else { start };
+        let start = saved.start.map(|text| self.read(text.as_bytes(), None)).transpose()?;
+        // The history holds the start from here on, since reading the board may collect garbage.
+        if let Some(start) = &start {
+            self.kept.history = super::History::new(start.board, self.kept.history.description.clone());
+        }
+        let Pattern { board, description, .. } = self.read_body(&body)?;
+        self.kept.history = super::History::new(start.map_or(board, |start| start.board), description.into());
         self.kept.history.add_edit(board);
         self.set_board(board);
         self.view.copy_centre_and_zoom(saved.view);
@@ -155,7 +185,7 @@ impl Lab {
         self.apply(Command::Speed(saved.speed), &[]);
         self.drafts = DraftTracker {
             are_enabled: true,
-            is_unsaved,
+            saved_generation: if is_unsaved { saved.saved_generation } else { Some(board.generation) },
             form_state,
             last_draft_key: self.draft_key(),
             ..DraftTracker::default()

@@ -1,5 +1,7 @@
 //! Changes the board. Every change can be undone.
 
+use std::rc::Rc;
+
 use tessera_core::random::Random;
 
 use super::protocol::{Density, Problem, Report, StampView};
@@ -7,7 +9,7 @@ use super::{Clipping, Lab, Stamp};
 use crate::format::{self, Format, WriteError};
 use crate::rule::Rule;
 use crate::tree::{MAX_LEVEL, Store, StoreFull, Tree, TreeBuilder};
-use crate::{Board, Point, Rect, Turn};
+use crate::{Board, Description, Point, Rect, Turn};
 
 /// One random fill covers at most this many cells.
 const MAX_FILL: i128 = 1 << 24;
@@ -71,6 +73,9 @@ impl Lab {
                 self.kept.history.before_edit(before, self.selection);
             }
             self.kept.history.add_edit(Board { tree, ..before });
+            if tree.is_empty() {
+                self.kept.history.description = Rc::default();
+            }
             self.drafts.mark_edited();
             self.set_board(Board { tree, ..before });
         }
@@ -88,14 +93,15 @@ impl Lab {
     }
 
     /// Puts another board in place of the present one and its past.
-    pub(super) fn replace_board(&mut self, board: Board) {
+    pub(super) fn replace_board(&mut self, board: Board, description: Description) {
         self.stop();
         // The pattern that goes keeps its own draft.
         self.report_draft();
-        self.drafts.mark_opened();
+        self.drafts.mark_opened(board.generation);
         let before = self.board();
         self.kept.history.before_replacing(before, self.selection, &self.drafts.form_state);
         self.kept.history.begin_timeline(board);
+        self.kept.history.description = description.into();
         self.selection = None;
         self.kept.stamp = None;
         self.graph = Default::default();
@@ -127,7 +133,7 @@ impl Lab {
         match (self.selection, self.board()) {
             (Some(area), _) => self.edit_cells_or_warn(|store, tree| store.erased(tree, area))?,
             (None, board) if board.tree.is_empty() && board.generation == 0 => {}
-            (None, board) => self.replace_board(Board { rule: board.rule, ..Board::default() }),
+            (None, board) => self.replace_board(Board { rule: board.rule, ..Board::default() }, Description::default()),
         }
         Ok(())
     }
@@ -137,43 +143,63 @@ impl Lab {
         self.retry_when_full(|universe| Clipping::of(&mut universe.store, tree, area))
     }
 
+    /// Returns the board's description if an area has all of its cells. It would not be true of a part.
+    pub(super) fn description_of(&mut self, area: Option<Rect>) -> Rc<Description> {
+        let tree = self.board().tree;
+        match area.zip(self.universe.store.bounds(tree)) {
+            Some((area, cells)) if area.overlap(cells) != Some(cells) => Rc::default(),
+            _ => self.kept.history.description.clone(),
+        }
+    }
+
     /// Copies the selection, or else the board. What is too large for RLE is written as a macrocell file.
     pub(super) fn copy(&mut self) -> Result<(), Problem> {
         let Some(area) = self.selection.or_else(|| self.whole_area()) else { return Ok(()) };
+        let description = self.description_of(Some(area));
         let clipping = self.clip(area)?;
         let board =
             Board { tree: clipping.tree, generation: 0, rule: self.universe.runner.last_board().rule.on_plane() };
-        let mut write =
-            |format| format::write_area(&mut self.universe.store, &board, clipping.area, format, &self.colours);
+        let mut write = |format| {
+            format::write_area(&mut self.universe.store, &board, &description, clipping.area, format, &self.colours)
+        };
         let text = write(Format::Rle)
             .or_else(|_| write(Format::Macrocell))
             .map_err(|it: WriteError| Problem::Unwritable(it.to_string()))?;
-        self.kept.clipboard = Some(clipping);
+        self.kept.clipboard = Some((clipping, description));
         self.report(Report::Copied(String::from_utf8_lossy(&text).into()));
         Ok(())
     }
 
-    pub(super) fn start_stamp(&mut self, clipping: Clipping, is_reusable: bool) {
+    pub(super) fn start_stamp(&mut self, clipping: Clipping, description: Rc<Description>, is_reusable: bool) {
         let store = &self.universe.store;
         let rule = self.universe.runner.last_board().rule.on_plane();
         let board = Board { tree: clipping.tree, generation: 0, rule };
-        let rle = format::run_length(store, &board, clipping.area, false, MAX_SHOWN_RLE_BYTES).ok();
+        let rle =
+            format::run_length(store, &board, &Description::default(), clipping.area, false, MAX_SHOWN_RLE_BYTES).ok();
         let at = self.kept.stamp.as_ref().map(|stamp| stamp.at).or(self.pointer_cell()).unwrap_or(self.view.centre());
         self.kept.stamp = Some(Stamp {
             clipping,
             at,
             is_reusable,
+            description,
             view: StampView { preview: format::thumbnail(store, clipping.tree), rle },
         });
         self.selection = None;
     }
 
     pub(super) fn place_stamp(&mut self) -> Result<(), Problem> {
-        let Some(&Stamp { clipping, at, is_reusable, .. }) = self.kept.stamp.as_ref() else { return Ok(()) };
+        let Some(&Stamp { clipping, at, is_reusable, ref description, .. }) = self.kept.stamp.as_ref() else {
+            return Ok(());
+        };
+        let description = description.clone();
+        let was_empty = self.board().tree.is_empty();
         let states = self.universe.runner.last_board().rule.states();
         self.edit_cells_or_warn(|store, under| {
             Clipping { tree: store.with_states(clipping.tree, states)?, ..clipping }.put(store, under, at)
         })?;
+        if was_empty {
+            self.kept.history.description = description;
+        }
         if !is_reusable {
             self.kept.stamp = None;
         }
@@ -200,9 +226,10 @@ impl Lab {
     }
 
     pub(super) fn turn(&mut self, turn: Turn) -> Result<(), Problem> {
-        if let Some(&Stamp { clipping, is_reusable, .. }) = self.kept.stamp.as_ref() {
+        if let Some(&Stamp { clipping, is_reusable, ref description, .. }) = self.kept.stamp.as_ref() {
+            let description = description.clone();
             let clipping = self.retry_when_full(|universe| clipping.turned(&mut universe.store, turn))?;
-            self.start_stamp(clipping, is_reusable);
+            self.start_stamp(clipping, description, is_reusable);
         } else if let Some(area) = self.selection.or_else(|| self.whole_area()) {
             self.rearrange(area, Some(turn), area.centre())?;
         }

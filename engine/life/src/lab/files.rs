@@ -1,14 +1,16 @@
 //! Opens and writes boards, as files and as records.
 
+use std::rc::Rc;
+
 use tessera_core::record::{Body, MAX_BODY_BYTES};
 
 use super::protocol::{OpenAs, Problem, Report};
 use super::{Clipping, Lab};
-use crate::format::{self, Format, Pattern, ReadError, WriteError};
+use crate::format::{self, Format, Pattern, ReadError, Warning, WriteError};
 use crate::record::{self as life, SavedBoard};
 use crate::rule::Rule;
 use crate::tree::{Futures, StoreFull};
-use crate::{Board, Point, Rect};
+use crate::{Board, Description, Point, Rect};
 
 /// Up to this size a record is RLE, which every release can read and every list can draw.
 const PLAIN_RECORD_BYTES: usize = 1 << 20;
@@ -34,6 +36,7 @@ impl Lab {
     fn write(
         &mut self,
         board: Board,
+        description: &Description,
         area: Option<Rect>,
         format: Format,
     ) -> Result<Result<Vec<u8>, WriteError>, StoreFull> {
@@ -43,32 +46,35 @@ impl Lab {
             let written = match area {
                 Some(area) => {
                     let part = Board { tree: store.cropped(board.tree, area)?, ..board };
-                    format::write_area(store, &part, area, format, &colours)
+                    format::write_area(store, &part, description, area, format, &colours)
                 }
-                None => format::write(store, &board, format, &colours),
+                None => format::write(store, &board, description, format, &colours),
             };
             if let Err(WriteError::StoreFull(full)) = written { Err(full) } else { Ok(written) }
         })
     }
 
-    pub(super) fn macrocell(&mut self, board: Board) -> Option<String> {
-        String::from_utf8(self.write(board, None, Format::Macrocell).ok()?.ok()?).ok()
+    pub(super) fn macrocell(&mut self, board: Board, description: &Description) -> Option<String> {
+        String::from_utf8(self.write(board, description, None, Format::Macrocell).ok()?.ok()?).ok()
     }
 
     pub(super) fn open(&mut self, bytes: &[u8], open_as: OpenAs) -> Result<(), Problem> {
         let present = self.board();
-        let is_board = matches!(open_as, OpenAs::Board | OpenAs::ConwayBoard);
+        let is_board = matches!(open_as, OpenAs::Board | OpenAs::LibraryBoard | OpenAs::ConwayBoard);
         let is_first_paste = open_as == OpenAs::Paste && present.tree.is_empty() && self.kept.clipboard.is_none();
         let forced = match open_as {
             OpenAs::ConwayBoard => Some(Rule::default()),
             _ => (!is_board && !is_first_paste).then(|| present.rule.on_plane()),
         };
-        let Pattern { board, name, has_own_rule } = self.read(bytes, forced)?;
+        let Pattern { board, description, own_rule, mut warnings } = self.read(bytes, forced)?;
         // Bare cells on an empty board go under the rule that the player has chosen.
-        if is_board || is_first_paste && (has_own_rule || present.rule == board.rule) {
-            self.replace_board(board);
-            // A file can be opened again, but the clipboard may be the only place that had this.
-            if is_first_paste {
+        if is_board || is_first_paste && (own_rule.is_some() || present.rule == board.rule) {
+            let name = description.name.clone();
+            self.replace_board(board, description);
+            // The form of the pattern before must not come back with this one, if Undo returns to it.
+            self.drafts.form_state.clear();
+            // The clipboard or the file may be gone by the time that the player wants this pattern again.
+            if open_as != OpenAs::LibraryBoard {
                 self.drafts.mark_edited();
             }
             self.fit();
@@ -76,24 +82,32 @@ impl Lab {
         } else {
             let area = self.universe.store.bounds(board.tree).ok_or(Problem::NothingToPaste)?;
             let clipping = self.retry_when_full(|universe| Clipping::of(&mut universe.store, board.tree, area))?;
-            self.start_stamp(clipping, open_as == OpenAs::Stamp);
+            let is_paste = open_as == OpenAs::Paste;
+            self.start_stamp(clipping, if is_paste { description.into() } else { Rc::default() }, !is_paste);
+            if let Some(own) = own_rule.filter(|own| is_paste && own.on_plane() != present.rule.on_plane()) {
+                warnings.push(Warning::RuleNotUsed { named: own.to_string(), used: present.rule.to_string() });
+            }
+        }
+        if !warnings.is_empty() {
+            self.report(Report::Warnings(warnings));
         }
         Ok(())
     }
 
-    pub(super) fn read_body(&mut self, body: &Body) -> Result<Board, Problem> {
+    pub(super) fn read_body(&mut self, body: &Body) -> Result<Pattern, Problem> {
         let (SavedBoard::Rle(text) | SavedBoard::Macrocell { text, .. }) =
             life::decode_any(body).map_err(|error| Problem::Unreadable(error.to_string()))?;
-        Ok(self.read(text.as_bytes(), None)?.board)
+        self.read(text.as_bytes(), None)
     }
 
     pub(super) fn open_record(&mut self, json: &[u8], form_state: Option<String>) -> Result<(), Problem> {
         let body = Body::from_json(String::from_utf8_lossy(json).into());
-        let board = self.read_body(&body.map_err(|error| Problem::Unreadable(error.to_string()))?)?;
+        let Pattern { board, description, .. } =
+            self.read_body(&body.map_err(|error| Problem::Unreadable(error.to_string()))?)?;
         let is_first = !self.kept.history.can_undo() && self.board().tree.is_empty();
-        self.replace_board(board);
+        self.replace_board(board, description);
         if is_first {
-            self.kept.history = super::History::new(board);
+            self.kept.history = super::History::new(board, self.kept.history.description.clone());
         }
         self.fit();
         if let Some(form_state) = form_state {
@@ -105,20 +119,28 @@ impl Lab {
 
     pub(super) fn export(&mut self, format: Format, of_selection: bool) -> Result<(), Problem> {
         let board = self.board();
-        let bytes = self.write(board, self.selection.filter(|_| of_selection), format)?;
+        let area = self.selection.filter(|_| of_selection);
+        let description = self.description_of(area);
+        let bytes = self.write(board, &description, area, format)?;
         self.reports.push((Report::Exported(format), bytes.map_err(|error| Problem::Unwritable(error.to_string()))?));
         Ok(())
     }
 
     pub(super) fn make_record_body(&mut self) -> Result<(), Problem> {
-        self.drafts.mark_saving();
         let board = self.board();
+        self.drafts.mark_saving(board.generation);
+        let description = self.kept.history.description.clone();
         let area = self.universe.store.bounds(board.tree).unwrap_or(Rect::sized(Point::ORIGIN, Point::ORIGIN));
-        let rle = format::run_length(&self.universe.store, &board, area, true, MAX_BODY_BYTES).ok().map(life::encode);
+        let rle = format::run_length(&self.universe.store, &board, &description, area, true, MAX_BODY_BYTES)
+            .ok()
+            .map(life::encode);
         let is_plain = rle.as_ref().is_some_and(|body| body.json().len() <= PLAIN_RECORD_BYTES);
         let preview = format::thumbnail(&self.universe.store, board.tree);
-        let giant =
-            if is_plain { None } else { self.macrocell(board).map(|text| life::encode_macrocell(text, preview)) };
+        let giant = if is_plain {
+            None
+        } else {
+            self.macrocell(board, &description).map(|text| life::encode_macrocell(text, preview))
+        };
         let body = rle
             .into_iter()
             .chain(giant)

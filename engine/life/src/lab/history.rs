@@ -1,7 +1,9 @@
 //! Keeps earlier boards: those to undo to, and those to run forward from when the player goes back in time.
 
+use std::rc::Rc;
+
 use crate::tree::Id;
-use crate::{Board, Rect};
+use crate::{Board, Description, Rect};
 
 const MAX_UNDO: usize = 200;
 /// The timeline keeps this many boards that could be computed again, and this many that an edit made.
@@ -27,11 +29,14 @@ struct UndoStep {
     /// The last checkpoint is the board to return to.
     timeline: Vec<Checkpoint>,
     selection: Option<Rect>,
+    description: Rc<Description>,
     /// This is the state of the save form, if the board that came next was another pattern with a name of its own.
     form_state: Option<String>,
 }
 
 pub struct History {
+    /// This describes the present board. Undo and Redo bring back each board's own.
+    pub description: Rc<Description>,
     /// The timeline is sorted by generation and is never empty. Reset goes to its first board.
     timeline: Vec<Checkpoint>,
     undo: Vec<UndoStep>,
@@ -41,8 +46,14 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(board: Board) -> Self {
-        Self { timeline: vec![Checkpoint::edit(board)], undo: Vec::new(), redo: Vec::new(), is_moving_in_time: false }
+    pub fn new(board: Board, description: Rc<Description>) -> Self {
+        Self {
+            description,
+            timeline: vec![Checkpoint::edit(board)],
+            undo: Vec::new(),
+            redo: Vec::new(),
+            is_moving_in_time: false,
+        }
     }
 
     pub fn start(&self) -> Board {
@@ -72,7 +83,8 @@ impl History {
             .timeline
             .iter()
             .filter(|checkpoint| checkpoint.is_edit && checkpoint.board.generation < board.generation);
-        UndoStep { timeline: earlier.copied().chain([Checkpoint::edit(board)]).collect(), selection, form_state: None }
+        let timeline = earlier.copied().chain([Checkpoint::edit(board)]).collect();
+        UndoStep { timeline, selection, description: self.description.clone(), form_state: None }
     }
 
     /// Makes the present something to undo to.
@@ -113,6 +125,7 @@ impl History {
             ..present
         });
         self.timeline = undo_step.timeline;
+        self.description = undo_step.description;
         self.is_moving_in_time = false;
         Some((self.timeline.last()?.board, undo_step.selection))
     }

@@ -14,6 +14,8 @@ pub mod protocol;
 mod scene;
 mod view;
 
+use std::rc::Rc;
+
 use graph::PopulationGraph;
 use history::History;
 use protocol::{Command, Controls, Figures, Problem, Report, SPEEDS, StampView, Tool};
@@ -23,7 +25,7 @@ use view::View;
 use super::identify::Identifier;
 use super::raster::Colours;
 use super::tree::{Futures, Id, Store, StoreFull, Tree};
-use super::{Algorithm, Board, Point, Rect, RunError, Universe};
+use super::{Algorithm, Board, Description, Point, Rect, RunError, Universe};
 
 /// A clipping is some cells with their empty margins, centred on the origin.
 #[derive(Clone, Copy)]
@@ -37,6 +39,8 @@ struct Stamp {
     clipping: Clipping,
     at: Point,
     is_reusable: bool,
+    /// An empty board takes this over when the stamp is placed on it.
+    description: Rc<Description>,
     view: StampView,
 }
 
@@ -44,7 +48,7 @@ struct Stamp {
 struct KeptTrees {
     history: History,
     stamp: Option<Stamp>,
-    clipboard: Option<Clipping>,
+    clipboard: Option<(Clipping, Rc<Description>)>,
     identifier: Option<Identifier>,
     /// This tree has just been read, and nothing else refers to it yet.
     incoming: Tree,
@@ -52,7 +56,8 @@ struct KeptTrees {
 
 impl KeptTrees {
     fn roots(&self, store: &Store) -> Vec<Id> {
-        let clippings = self.stamp.iter().map(|stamp| stamp.clipping).chain(self.clipboard).map(|it| it.tree.root);
+        let copied = self.clipboard.as_ref().map(|(clipping, _)| *clipping);
+        let clippings = self.stamp.iter().map(|stamp| stamp.clipping).chain(copied).map(|it| it.tree.root);
         self.history
             .roots()
             .chain(clippings)
@@ -79,6 +84,7 @@ pub struct Lab {
     /// The rule's spelling is cached, because it takes a while to work out.
     rule_text: String,
     reported_controls: Option<Controls>,
+    reported_description: Rc<Description>,
     reports: Vec<(Report, Vec<u8>)>,
 }
 
@@ -100,7 +106,7 @@ impl Lab {
         Self {
             universe: Universe::new(max_bytes),
             kept: KeptTrees {
-                history: History::new(board),
+                history: History::new(board, Rc::default()),
                 stamp: None,
                 clipboard: None,
                 identifier: None,
@@ -119,6 +125,7 @@ impl Lab {
             drafts: Default::default(),
             rule_text: board.rule.to_string(),
             reported_controls: None,
+            reported_description: Rc::default(),
             reports: Vec::new(),
         }
     }
@@ -175,7 +182,10 @@ impl Lab {
                 self.copy()?;
                 self.clear()?;
             }
-            Command::PasteLastCopy => self.start_stamp(self.kept.clipboard.ok_or(Problem::NothingToPaste)?, false),
+            Command::PasteLastCopy => {
+                let (clipping, description) = self.kept.clipboard.clone().ok_or(Problem::NothingToPaste)?;
+                self.start_stamp(clipping, description, false);
+            }
             Command::Clear => self.clear()?,
             Command::Turn(turn) => self.turn(turn)?,
             Command::Fill(density, seed) => self.fill(density, seed)?,
@@ -212,7 +222,7 @@ impl Lab {
             speed: self.playback.speed(),
             tool: self.tool,
             follows: self.follows,
-            is_unsaved: self.drafts.is_unsaved(),
+            is_unsaved: self.is_unsaved(),
             can_undo: history.can_undo(),
             can_redo: history.can_redo(),
             can_go_back: self.universe.runner.generation() > history.start().generation,
@@ -225,6 +235,10 @@ impl Lab {
         if self.reported_controls.as_ref() != Some(&controls) {
             self.reported_controls = Some(controls.clone());
             self.report(Report::Controls(controls));
+        }
+        let description = self.kept.history.description.clone();
+        if std::mem::replace(&mut self.reported_description, description.clone()) != description {
+            self.report(Report::Described(Description::clone(&description)));
         }
         std::mem::take(&mut self.reports)
     }

@@ -122,6 +122,7 @@ impl Lab {
         let mut board = self.begin_time_move();
         if to < board.generation {
             board = self.kept.history.rewind(to);
+            self.drafts.mark_rewound(to);
             self.set_board(board);
         }
         self.playback.goal = (board.generation < to).then_some(Goal { from: board.generation, to });

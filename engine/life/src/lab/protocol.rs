@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use tessera_core::record::Body;
 
-use crate::format::Format;
+use crate::format::{Format, Warning};
 use crate::identify::Identity;
 use crate::raster::Colours;
-use crate::{Algorithm, Turn};
+use crate::{Algorithm, Description, Turn};
 
 /// The speeds below 0 run this many generations a second. From 0 up, speed `n` runs 2^n generations a frame.
 pub const SLOW_RATES: [u8; 6] = [1, 2, 4, 8, 15, 30];
@@ -32,6 +32,8 @@ pub enum Density {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum OpenAs {
     Board,
+    /// It becomes the board, and needs no draft until it changes, since the built-in library always has it.
+    LibraryBoard,
     /// It becomes the board under Conway's rule, whichever rule it states.
     ConwayBoard,
     /// It can be placed any number of times.
@@ -133,7 +135,7 @@ pub struct Controls {
     pub speed: i8,
     pub tool: Tool,
     pub follows: bool,
-    /// This is true if the board has been edited since it was opened or saved.
+    /// This is true if neither a record nor the built-in library has the board as it is.
     pub is_unsaved: bool,
     pub can_undo: bool,
     pub can_redo: bool,
@@ -189,8 +191,12 @@ pub enum Report {
     Controls(Controls),
     Figures(Figures),
     Problem(Problem),
-    /// A file has become the board. It may have a name.
-    Opened(Option<String>),
+    /// A file has become the board. This is its name, which may be empty.
+    Opened(String),
+    /// These are about a file that has become the board or a stamp.
+    Warnings(Vec<Warning>),
+    /// The board has another description than it had.
+    Described(Description),
     StampPlaced,
     Copied(String),
     Identified(Identity),

@@ -39,7 +39,12 @@ pub struct Run {
 #[derive(Clone, Debug)]
 pub struct Reader<'a> {
     pub header: Header<'a>,
+    unread_header: Option<&'a str>,
     text: &'a str,
+    /// These are where the pattern's comment lines begin, where its cells begin, and where its `!` is.
+    start: usize,
+    cells_start: usize,
+    end: Option<usize>,
     offset: usize,
     x: u64,
     y: u64,
@@ -49,27 +54,62 @@ impl<'a> Reader<'a> {
     /// Reads the comments and the header line.
     pub fn new(text: &'a str) -> Result<Self, ParseError> {
         // Programs store RLE in records as they read it, so a record's text may begin with a byte-order mark.
-        let text = text.trim_start_matches('\u{feff}');
-        let mut reader = Self { header: Header::default(), text, offset: 0, x: 0, y: 0 };
-        for whole_line in text.split_inclusive(['\n', '\r']) {
-            let line = whole_line.trim();
-            if let Some(comment) = line.strip_prefix('#') {
+        Self::after(0, text.trim_start_matches('\u{feff}'))
+    }
+
+    /// Reads a pattern that follows `start` bytes of other text, in which only comment lines count.
+    pub(super) fn after(start: usize, text: &'a str) -> Result<Self, ParseError> {
+        let header = Header::default();
+        let mut reader =
+            Self { header, unread_header: None, text, start, cells_start: 0, end: None, offset: 0, x: 0, y: 0 };
+        for whole_line in text[..start].split_inclusive(['\n', '\r']) {
+            if let Some(comment) = whole_line.trim().strip_prefix('#') {
                 reader.read_comment(comment)?;
-            } else if reader.header.size.is_none() && is_header(line) {
-                let cells = reader.read_header(line)?;
-                if !cells.is_empty() {
-                    reader.offset = cells.as_ptr() as usize - text.as_ptr() as usize;
-                    return Ok(reader);
-                }
-            } else if !line.is_empty() {
-                return Ok(reader);
             }
             reader.offset += whole_line.len();
         }
-        match reader.header.size {
-            Some(_) => Ok(reader),
-            None => Err(reader.error("there is no pattern")),
+        reader.read_up_to_cells()?;
+        reader.cells_start = reader.offset;
+        Ok(reader)
+    }
+
+    fn read_up_to_cells(&mut self) -> Result<(), ParseError> {
+        let text = self.text;
+        for whole_line in text[self.start..].split_inclusive(['\n', '\r']) {
+            let line = whole_line.trim();
+            if let Some(comment) = line.strip_prefix('#') {
+                self.read_comment(comment)?;
+            } else if self.header.size.is_none() && is_header(line) {
+                let cells = self.read_header(line)?;
+                if !cells.is_empty() {
+                    self.offset = cells.as_ptr() as usize - text.as_ptr() as usize;
+                    return Ok(());
+                }
+            } else if !line.is_empty() {
+                return Ok(());
+            }
+            self.offset += whole_line.len();
         }
+        self.header.size.map(drop).ok_or_else(|| self.error("there is no pattern"))
+    }
+
+    /// Returns the header line from the first part of it that is neither a size nor a rule.
+    pub(super) fn unread_header(&self) -> Option<&'a str> {
+        self.unread_header
+    }
+
+    pub(super) fn before_cells(&self) -> &'a str {
+        &self.text[self.start..self.cells_start]
+    }
+
+    /// This and [`Self::after_end`] are known once all runs have been read.
+    pub(super) fn cells(&self) -> &'a str {
+        &self.text[self.cells_start..self.end.unwrap_or(self.text.len())]
+    }
+
+    /// Returns what follows the `!`, if there is one.
+    pub(super) fn after_end(&self) -> Option<&'a str> {
+        self.end.map(|end| &self.text[end + 1..])
     }
 
     fn error(&self, cause: impl Into<String>) -> ParseError {
@@ -100,10 +140,9 @@ impl<'a> Reader<'a> {
     /// Returns any cells that follow on the same line, as they do when a paste has lost its line breaks.
     fn read_header(&mut self, line: &'a str) -> Result<&'a str, ParseError> {
         let (mut width, mut height) = (None, None);
-        let is_cells = |word: &str| word.contains(['$', '!']) && word.bytes().all(|it| b"0123456789bo$!".contains(&it));
         let first_cells = line
             .split_whitespace()
-            .find(|word| is_cells(word))
+            .find(|word| *word == "!" || is_cells(word))
             .map(|word| word.as_ptr() as usize - line.as_ptr() as usize);
         let (mut rest, cells) = line.split_at(first_cells.unwrap_or(line.len()));
         while let Some((key, after)) = rest.split_once('=') {
@@ -112,6 +151,7 @@ impl<'a> Reader<'a> {
             if key.eq_ignore_ascii_case("rule") {
                 // The rule takes the rest of the line, since a grid's size has a comma of its own.
                 self.header.rule = Some(after.trim_end_matches([',', ' '])).filter(|rule| !rule.is_empty());
+                rest = "";
                 break;
             }
             let end = after.find(|letter: char| letter.is_whitespace() || letter == ',' || letter == ';');
@@ -121,12 +161,20 @@ impl<'a> Reader<'a> {
             match key {
                 "x" | "X" => width = Some(size.ok_or_else(bad)?),
                 "y" | "Y" => height = Some(size.ok_or_else(bad)?),
-                _ => {}
+                // XLife adds a position and colours, on which nothing depends.
+                "h" | "v" | "color" => {}
+                _ => self.note_unread(rest),
             }
             rest = tail;
         }
+        self.note_unread(rest);
         self.header.size = Some(width.zip(height).ok_or_else(|| self.error("the header needs both x and y"))?);
         Ok(cells)
+    }
+
+    fn note_unread(&mut self, rest_of_header: &'a str) {
+        let rest = rest_of_header.trim_matches(|letter: char| letter.is_whitespace() || letter == ',' || letter == ';');
+        self.unread_header = self.unread_header.or(Some(rest).filter(|rest| !rest.is_empty()));
     }
 
     fn read_run(&mut self) -> Result<Option<Run>, ParseError> {
@@ -141,7 +189,10 @@ impl<'a> Reader<'a> {
                     self.offset += 1;
                     continue;
                 }
-                b'!' => return Ok(None),
+                b'!' => {
+                    self.end = Some(self.offset);
+                    return Ok(None);
+                }
                 b'$' => {
                     (self.x, self.y) = (0, self.within_extent(self.y + length)?);
                     count = None;
@@ -194,6 +245,15 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// Tells whether a line or a word is the cells of RLE, with the end of a row or of the pattern among them.
+pub(super) fn is_cells(text: &str) -> bool {
+    let is_part = |byte: u8| b"0123456789bo.$! ".contains(&byte);
+    let is_state = |byte: u8| matches!(byte, b'A'..=b'X');
+    // Capitals without the end of a row are more likely a shout.
+    text.contains('$') && text.bytes().all(|byte| is_part(byte) || is_state(byte))
+        || text.ends_with('!') && text.contains(['b', 'o']) && text.bytes().all(is_part)
+}
+
 pub(super) fn is_header(line: &str) -> bool {
     line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
 }
@@ -222,11 +282,17 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(header: &Header, multi_state: bool) -> Self {
+        Self::with_comments(header, "", multi_state)
+    }
+
+    /// `comments` are whole lines. They follow the `#CXRLE` line, which Golly reads only at the top of a file.
+    pub fn with_comments(header: &Header, comments: &str, multi_state: bool) -> Self {
         let mut text = String::new();
         if let Some((x, y)) = header.position {
             let generation = header.generation.map(|digits| format!(" Gen={digits}")).unwrap_or_default();
             text += &format!("#CXRLE Pos={x},{y}{generation}\n");
         }
+        text += comments;
         if let Some((width, height)) = header.size {
             let rule = header.rule.map(|rule| format!(", rule = {rule}")).unwrap_or_default();
             text += &format!("x = {width}, y = {height}{rule}\n");

@@ -67,6 +67,19 @@ impl Rule {
     }
 }
 
+/// Says why a rule cannot be run, if it is rightly spelled for a family that is not supported.
+fn unsupported_family(cells: &str) -> Option<&'static str> {
+    let cells = cells.to_ascii_lowercase();
+    let range = cells.strip_prefix('r').and_then(|rest| rest.split_once(','));
+    if cells.ends_with("history") || cells.ends_with("super") {
+        Some("History and Super rules, whose extra states mark cells, are not supported")
+    } else if range.is_some_and(|(digits, _)| digits.parse::<u32>().is_ok()) {
+        Some("rules with a range, such as Larger than Life, are not supported")
+    } else {
+        None
+    }
+}
+
 impl FromStr for Rule {
     type Err = RuleError;
 
@@ -77,7 +90,8 @@ impl FromStr for Rule {
         }
         let packed: String = text.split_whitespace().collect();
         let (cells, grid) = packed.split_once(':').unwrap_or((&packed, ""));
-        let (table, states) = notation::parse(names::look_up(cells).unwrap_or(cells)).map_err(|it| error(&it))?;
+        let (table, states) = notation::parse(names::look_up(cells).unwrap_or(cells))
+            .map_err(|cause| error(unsupported_family(cells).unwrap_or(&cause)))?;
         let grid = if grid.is_empty() { Grid::default() } else { Grid::parse(&grid.to_lowercase()).map_err(error)? };
         Ok(Self { table, states, grid })
     }

@@ -7,11 +7,11 @@ use tessera_life::format::{self, Format, ReadError, WriteError};
 use tessera_life::raster::Colours;
 use tessera_life::rule::Rule;
 use tessera_life::tree::Store;
-use tessera_life::{Board, Point, Rect};
+use tessera_life::{Board, Description, Point, Rect};
 
-use crate::{MEMORY, model, open, shape};
+use crate::{MEMORY, model, open, shape, write};
 
-const GLIDERS: [&str; 15] = [
+const GLIDERS: [&str; 17] = [
     "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n",
     "bo$2bo$3o!",
     ".A$2.A$3A!",
@@ -27,6 +27,8 @@ const GLIDERS: [&str; 15] = [
     "Code: Select all\nx = 3, y = 3\nbo$2bo$3o!",
     "x = 3, y = 3, rule = B3/S23 bo$2bo$ 3o!",
     " O\n  O\nOOO\n",
+    "Try:\n#C A glider\n.#.\n..#\n###\n",
+    "x = 3, y = 3 .A$2.A$3A!",
 ];
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -107,15 +109,15 @@ fn giants_meet_a_limit() {
     let line = (4..=27)
         .fold("[M2]\n********$\n".to_owned(), |text, level| text + &format!("{level} {0} {0} 0 0\n", level - 3));
     let (mut universe, board) = open(line);
-    assert_eq!(format::write(&mut universe.store, &board, Format::Rle, &Colours::default()), Err(WriteError::TooLarge));
+    assert_eq!(write(&mut universe.store, &board, Format::Rle), Err(WriteError::TooLarge));
 
     // This is the deepest tree that is allowed, with a cell in each of 4^119 squares.
     let (mut universe, board) = open(chain(122));
     assert_eq!(universe.store.population(board.tree), tessera_life::tree::Population::ONE << 238u32);
     for format in [Format::Rle, Format::Plaintext] {
-        assert_eq!(format::write(&mut universe.store, &board, format, &Colours::default()), Err(WriteError::TooLarge));
+        assert_eq!(write(&mut universe.store, &board, format), Err(WriteError::TooLarge));
     }
-    assert!(format::write(&mut universe.store, &board, Format::Png, &Colours::default()).is_ok());
+    assert!(write(&mut universe.store, &board, Format::Png).is_ok());
     assert!(universe.run_to(1).unwrap().tree.is_empty());
 }
 
@@ -139,10 +141,10 @@ fn what_is_written_reads_back() {
         let board =
             Board { tree: model::plant(&mut store, &soup), generation: u128::from(random.next_u64()) << 9, rule };
         for format in [Format::Rle, Format::Macrocell] {
-            let bytes = format::write(&mut store, &board, format, &Colours::default()).unwrap();
+            let bytes = write(&mut store, &board, format).unwrap();
             assert_eq!(format::read(&mut store, &bytes, None).unwrap().board, board, "{format:?}");
         }
-        match format::write(&mut store, &board, Format::Plaintext, &Colours::default()) {
+        match write(&mut store, &board, Format::Plaintext) {
             Ok(bytes) => {
                 let back = format::read(&mut store, &bytes, None).unwrap().board;
                 let by = store.bounds(board.tree).unwrap().min - store.bounds(back.tree).unwrap().min;
@@ -157,7 +159,7 @@ fn what_is_written_reads_back() {
 fn a_picture_shows_the_cells_in_their_colour() {
     let (mut universe, board) = open(GLIDERS[1]);
     let colours = Colours { alive: [1, 2, 3], ..Colours::default() };
-    let file = format::write(&mut universe.store, &board, Format::Png, &colours).unwrap();
+    let file = format::write(&mut universe.store, &board, &Description::default(), Format::Png, &colours).unwrap();
     let mut decoder = png::Decoder::new(std::io::Cursor::new(file));
     decoder.set_transformations(png::Transformations::EXPAND);
     let mut pixels = vec![0; 160 * 160 * 3];
@@ -216,7 +218,7 @@ fn damaged_files_are_read_or_refused_and_never_panic() {
         }
         match format::read(&mut store, &bytes, None) {
             Ok(pattern) => {
-                let saved = format::write(&mut store, &pattern.board, Format::Macrocell, &Colours::default()).unwrap();
+                let saved = write(&mut store, &pattern.board, Format::Macrocell).unwrap();
                 assert_eq!(format::read(&mut store, &saved, None).unwrap().board, pattern.board, "round {round}");
                 accepted += 1;
             }

@@ -6,11 +6,10 @@ use std::process::Command;
 
 use tessera_core::random::Random;
 use tessera_life::format::{self, Format};
-use tessera_life::raster::Colours;
 use tessera_life::tree::Tree;
 use tessera_life::{Algorithm, Board, Point, Rect, Universe};
 
-use crate::{MEMORY, model};
+use crate::{MEMORY, model, write};
 
 fn collection() -> PathBuf {
     std::env::var_os("GOLLY_PATTERNS").map_or("/usr/share/golly/Patterns".into(), PathBuf::from)
@@ -24,8 +23,11 @@ fn at_origin(universe: &mut Universe, tree: Tree) -> Tree {
 /// Runs a file in both programs, and compares the populations that they count and the cells that they end with.
 fn compare(file: &Path, generations: u128, algorithm: Option<Algorithm>) -> Result<(), String> {
     let mut universe = Universe::new(4 * MEMORY);
-    let start =
-        format::read(&mut universe.store, &std::fs::read(file).unwrap(), None).map_err(|it| it.to_string())?.board;
+    let pattern =
+        format::read(&mut universe.store, &std::fs::read(file).unwrap(), None).map_err(|it| it.to_string())?;
+    // This one file has a second pattern after its first.
+    assert_eq!(pattern.warnings.is_empty(), !file.ends_with("line-puffer-unstable.rle"), "{}", file.display());
+    let start = pattern.board;
     universe.set(start);
     universe.runner.wanted = algorithm;
     let ours = universe.run_to(start.generation + generations).unwrap();
@@ -145,8 +147,7 @@ fn every_letter_neighbourhood_and_topology_is_as_in_golly() {
         let has_macrocell = !rule.starts_with("B0") && !rule.starts_with('W') && !is_letter;
         for format in [Format::Rle, Format::Macrocell].into_iter().take(1 + usize::from(has_macrocell)) {
             let file = folder.path().join("soup").with_extension(format.extension());
-            std::fs::write(&file, format::write(&mut universe.store, &board, format, &Colours::default()).unwrap())
-                .unwrap();
+            std::fs::write(&file, write(&mut universe.store, &board, format).unwrap()).unwrap();
             compare(
                 &file,
                 if is_letter { 1 } else { 41 },

@@ -3,10 +3,10 @@
 use tessera_core::random::Random;
 use tessera_core::record::Kinds;
 use tessera_core::record::MAX_BODY_BYTES;
-use tessera_life::format::Format;
+use tessera_life::format::{Format, Warning};
 use tessera_life::lab::Lab;
 use tessera_life::lab::protocol::{Command, Controls, Density, OpenAs, Problem, Report, Tool};
-use tessera_life::{Algorithm, Turn};
+use tessera_life::{Algorithm, Description, Turn};
 
 use crate::running::GUN;
 
@@ -15,6 +15,7 @@ const GLIDER: &str = "bo$2bo$3o!";
 struct Screen {
     lab: Lab,
     controls: Controls,
+    description: Description,
     reports: Vec<(Report, Vec<u8>)>,
     now_ms: f64,
 }
@@ -26,7 +27,8 @@ fn at(x: i32, y: i32) -> (f64, f64) {
 
 impl Screen {
     fn new(max_bytes: usize) -> Self {
-        Self { lab: Lab::new(max_bytes), controls: Controls::default(), reports: Vec::new(), now_ms: 0.0 }
+        let (controls, description) = Default::default();
+        Self { lab: Lab::new(max_bytes), controls, description, reports: Vec::new(), now_ms: 0.0 }
     }
 
     fn with(pattern: &str) -> Self {
@@ -43,6 +45,7 @@ impl Screen {
         for report in self.lab.reports() {
             match report {
                 (Report::Controls(controls), _) => self.controls = controls,
+                (Report::Described(description), _) => self.description = description,
                 other => self.reports.push(other),
             }
         }
@@ -225,7 +228,6 @@ fn a_draft_brings_back_the_board_its_start_and_the_view() {
         Command::FlushDraft,
     ]);
     let Report::Draft(draft) = screen.reports.pop().unwrap().0 else { panic!("a flush gives a draft") };
-    assert!(!draft.is_unsaved, "running a pattern is no unsaved work");
 
     let mut reloaded = Screen::new(crate::MEMORY);
     reloaded.give(Command::RestoreDraft, &serde_json::to_vec(&draft).unwrap());
@@ -233,6 +235,56 @@ fn a_draft_brings_back_the_board_its_start_and_the_view() {
     assert_eq!((reloaded.rle(), reloaded.lab.scene().place), (screen.rle(), screen.lab.scene().place));
     reloaded.send([Command::Reset]);
     assert_eq!(reloaded.rle(), start);
+}
+
+const DESCRIBED: &str = "#N Gun\n#O B. Gosper\n#C The first one.\n";
+
+#[test]
+fn a_description_goes_into_records_and_drafts_of_any_size() {
+    for generation in ["30", "2^70"] {
+        let mut screen = Screen::with(&format!("{DESCRIBED}{GUN}"));
+        screen.send([Command::RestoreDraft, Command::GoTo(generation.into())]);
+        screen.send([Command::MakeRecordBody, Command::FlushDraft]);
+        let [.., (Report::RecordBody(Some(body)), _), (Report::Draft(draft), _)] = &screen.reports[..] else {
+            panic!("{:?}", screen.reports)
+        };
+        assert_eq!(Kinds(&[tessera_life::record::KIND]).validate("life", body, MAX_BODY_BYTES), Ok(()));
+        let draft = serde_json::to_string(draft).unwrap();
+        for (command, json) in [(Command::OpenRecord(None), body.json()), (Command::RestoreDraft, &draft)] {
+            let mut other = Screen::new(crate::MEMORY);
+            other.give(command, json.as_bytes());
+            assert_eq!(other.description.hash_lines(), DESCRIBED);
+        }
+    }
+}
+
+#[test]
+fn a_description_stays_with_the_whole_pattern_through_the_clipboard_and_undo() {
+    let mut screen = Screen::with(&format!("{DESCRIBED}{GLIDER}"));
+    screen.send([Command::SelectAll, Command::Cut]);
+    let Report::Copied(text) = screen.reports.pop().unwrap().0 else { panic!("a cut copies") };
+    assert!(text.starts_with(DESCRIBED) && screen.description.is_empty());
+    screen.give(Command::Open(OpenAs::Paste), text.as_bytes());
+    screen.send([Command::Turn(Turn::Clockwise), Command::ApplyAtCursor]);
+    assert_eq!(screen.description.hash_lines(), DESCRIBED);
+
+    screen.give(Command::Open(OpenAs::Paste), b"#N Dot\no!");
+    screen.send([Command::MoveCursor(9, 9, false), Command::ApplyAtCursor]);
+    screen.give(Command::Open(OpenAs::Board), b"3o!");
+    assert!(screen.description.is_empty());
+    screen.send([Command::Undo]);
+    assert_eq!(screen.description.name, "Gun");
+
+    screen.send([Command::MoveCursor(1, 0, true), Command::Copy]);
+    assert!(matches!(screen.reports.pop().unwrap().0, Report::Copied(part) if part.starts_with("x = ")));
+}
+
+#[test]
+fn a_paste_that_loses_its_rule_says_so() {
+    let mut screen = Screen::with(GLIDER);
+    screen.give(Command::Open(OpenAs::Paste), b"x = 3, y = 1, rule = HighLife\n3o!");
+    let warning = Warning::RuleNotUsed { named: "B36/S23".into(), used: "B3/S23".into() };
+    assert_eq!(screen.reports.pop().unwrap().0, Report::Warnings(vec![warning]));
 }
 
 #[test]

@@ -1,16 +1,21 @@
 //! Tests the Lab's engine against a plain model of the rules and against Golly.
 #![allow(clippy::unwrap_used)]
 
+mod descriptions;
 mod editing;
 mod files;
 mod golly;
 mod lab;
 mod library;
 mod model;
+mod pasted;
 mod rules;
 mod running;
 
-use tessera_life::{Board, Point, Universe, format};
+use tessera_life::format::{self, Format, WriteError};
+use tessera_life::raster::Colours;
+use tessera_life::tree::Store;
+use tessera_life::{Board, Description, Point, Universe};
 
 const MEMORY: usize = 256 << 20;
 
@@ -19,6 +24,10 @@ fn open(text: impl AsRef<[u8]>) -> (Universe, Board) {
     let board = format::read(&mut universe.store, text.as_ref(), None).unwrap().board;
     universe.set(board);
     (universe, board)
+}
+
+fn write(store: &mut Store, board: &Board, format: Format) -> Result<Vec<u8>, WriteError> {
+    format::write(store, board, &Description::default(), format, &Colours::default())
 }
 
 /// The cells and their states, counted from the corner of their bounds.

@@ -48,8 +48,8 @@ fn usual_spellings_give_one_rule() {
 fn a_refusal_names_the_rule_and_the_cause() {
     for (rule, cause) in [
         ("WireWorld", "not a known name"),
-        ("LifeHistory", "not a known name"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "not a known name"),
+        ("LifeHistory", "History and Super rules"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("B9/S23", "not in B/S notation"),
         ("3", "not in B/S notation"),
         ("B1a/S", "no arrangement 'a'"),

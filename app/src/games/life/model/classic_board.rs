@@ -1,7 +1,7 @@
 //! The classic board can be drawn on, stepped and played. Free Mode has one, and Replay Mode another.
 
 use tessera_core::record::Body;
-use tessera_life::classic::{Board, Cell, SIZE};
+use tessera_life::classic::{Cell, SIZE};
 
 use super::position::Position;
 use crate::kit::model::Model;
@@ -15,7 +15,7 @@ struct Stroke {
     last_cell: Cell,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ClassicBoard {
     pub position: Position,
     pub is_playing: bool,
@@ -99,7 +99,7 @@ impl Model for ClassicBoard {
     type Effect = Effect;
 
     fn update(&mut self, event: Event) -> Vec<Effect> {
-        let before = *self;
+        let before = self.clone();
         let mut effects = Vec::new();
         match event {
             Event::Opened(position) => self.position = *position,
@@ -114,17 +114,17 @@ impl Model for ClassicBoard {
             Event::PointerReleased { pointer } => self.stroke = self.stroke.filter(|stroke| stroke.pointer != pointer),
             Event::FocusChanged { has_keyboard_focus } => self.is_cursor_shown = has_keyboard_focus,
             Event::ScreenLeft => {
-                *self = Self { position: self.position, ..Self::default() };
+                *self = Self { position: before.position, ..Self::default() };
                 return vec![Effect::KeepDraftNow];
             }
             // The events below are ignored while the board plays.
             _ if self.is_playing => {}
             Event::StepPressed => self.step(),
             Event::ClearPressed => {
-                self.position = Position::new(Board::default());
+                self.position = Position::default();
                 effects.push(Effect::PlayClearSound);
                 if before.position.board.population() > 0 {
-                    effects.push(Effect::OfferUndoOfClear(Box::new(before.position)));
+                    effects.push(Effect::OfferUndoOfClear(Box::new(before.position.clone())));
                 }
             }
             Event::PointerPressed { pointer, cell } => {
@@ -270,7 +270,7 @@ mod tests {
     fn nothing_edits_the_board_while_it_plays() {
         let mut model = with_blinker();
         play(&mut model, [press(1, 30, 30), Event::FocusChanged { has_keyboard_focus: true }, Event::PlayToggled]);
-        let before = model;
+        let before = model.clone();
         let arrow = Event::ArrowPressed { dx: 1, dy: 0, paints: true };
         let edits = [drag(1, 35, 30), press(1, 0, 0), Event::ToggleKeyPressed, Event::StepPressed, Event::ClearPressed];
         assert_eq!(play(&mut model, edits.into_iter().chain([arrow])), []);
@@ -298,11 +298,11 @@ mod tests {
     fn clear_can_be_undone_and_a_second_tap_does_not_replace_the_offer() {
         let mut model = with_blinker();
         model.update(Event::StepPressed);
-        let before = model.position;
-        assert!(model.update(Event::ClearPressed).contains(&Effect::OfferUndoOfClear(Box::new(before))));
+        let before = model.position.clone();
+        assert!(model.update(Event::ClearPressed).contains(&Effect::OfferUndoOfClear(Box::new(before.clone()))));
         assert_eq!(model.position, Position::default());
         assert_eq!(model.update(Event::ClearPressed), [Effect::PlayClearSound]);
-        assert_eq!(model.update(Event::opened(before)), [Effect::KeepDraftSoon]);
+        assert_eq!(model.update(Event::opened(before.clone())), [Effect::KeepDraftSoon]);
         assert_eq!(model.position, before);
     }
 

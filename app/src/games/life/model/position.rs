@@ -1,35 +1,42 @@
 //! A position is what the classic board shows. It comes from a record or a draft, and goes back into one.
 
+use std::rc::Rc;
+
 use tessera_core::record::{Body, BodyError};
 use tessera_core::sync::client::Draft;
+use tessera_life::Description;
 use tessera_life::classic::Board;
+use tessera_life::format::describe_rle;
 use tessera_life::record::{self, SavedBoard};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Position {
     pub board: Board,
+    pub description: Rc<Description>,
     pub generation: u64,
     /// This is true if the player has drawn on the board since it was opened or saved. Running it does not count.
     pub is_drawn_on: bool,
 }
 
 impl Position {
-    pub fn new(board: Board) -> Self {
-        Self { board, ..Self::default() }
+    /// Reads a record's board. Returns `None` for one that only the Lab can show.
+    pub fn from_body(body: &Body) -> Result<Option<Self>, BodyError> {
+        let SavedBoard::Rle(rle) = record::decode_any(body)? else { return Ok(None) };
+        let board = Board::from_rle(&rle).map_err(|error| BodyError::Invalid(error.to_string()))?;
+        Ok(board.map(|board| Self { board, description: describe_rle(&rle).into(), ..Self::default() }))
     }
 
     /// A draft that the classic board cannot show gives an empty board.
     pub fn from_draft(draft: &Draft) -> Self {
-        let board = record::decode(&draft.body).ok().and_then(|rle| Board::from_rle(&rle).ok()?);
         Self {
-            board: board.unwrap_or_default(),
             generation: draft.view.parse().unwrap_or(0),
             is_drawn_on: draft.summary.is_unsaved,
+            ..Self::from_body(&draft.body).ok().flatten().unwrap_or_default()
         }
     }
 
     pub fn body(&self) -> Body {
-        record::encode(self.board.to_rle())
+        record::encode(self.board.to_rle(&self.description))
     }
 
     /// Returns what a draft stores besides the body.
@@ -44,16 +51,8 @@ impl Position {
 
     /// Returns what Edit takes from a replay to Free Mode. That is the saved board, however far it has been run, unless
     /// the player has drawn on it.
-    pub fn for_editing(self, saved: Board) -> Self {
-        if self.is_drawn_on { self } else { Self::new(saved) }
-    }
-}
-
-/// Reads a record's board. Returns `None` for one that only the Lab can show.
-pub fn classic_board_of(body: &Body) -> Result<Option<Board>, BodyError> {
-    match record::decode_any(body)? {
-        SavedBoard::Rle(rle) => Board::from_rle(&rle).map_err(|error| BodyError::Invalid(error.to_string())),
-        SavedBoard::Macrocell { .. } => Ok(None),
+    pub fn for_editing(self, saved: Self) -> Self {
+        if self.is_drawn_on { self } else { saved }
     }
 }
 
@@ -77,38 +76,43 @@ pub mod tests {
         Draft { summary, body, loaded: None, view, continues: None }
     }
 
-    fn glider() -> Board {
-        Board::from_rle("bo$2bo$3o!").unwrap().unwrap()
+    fn glider() -> Position {
+        Position::from_body(&record::encode("#N Glider\n#O R. Guy\nbo$2bo$3o!\nSmall.".into())).unwrap().unwrap()
     }
 
     #[test]
     fn a_reload_brings_back_the_cells_and_the_generation() {
-        let position = Position { board: glider(), generation: 12, is_drawn_on: true };
+        let position = Position { generation: 12, is_drawn_on: true, ..glider() };
         assert_eq!(Position::from_draft(&unsaved_draft("a", position.body(), position.draft_view())), position);
     }
 
     #[test]
+    fn a_board_is_saved_with_the_description_that_it_came_with() {
+        assert!(record::decode(&glider().body()).unwrap().starts_with("#N Glider\n#O R. Guy\n#C Small.\nx = 50"));
+    }
+
+    #[test]
     fn an_empty_board_or_one_that_has_only_run_is_no_loss() {
-        assert!(Position { is_drawn_on: true, ..Position::new(glider()) }.has_drawing());
+        assert!(Position { is_drawn_on: true, ..glider() }.has_drawing());
         assert!(!Position { is_drawn_on: true, ..Position::default() }.has_drawing());
-        assert!(!Position { generation: 9, ..Position::new(glider()) }.has_drawing());
+        assert!(!Position { generation: 9, ..glider() }.has_drawing());
     }
 
     #[test]
     fn edit_takes_the_saved_board_unless_the_replay_is_drawn_on() {
-        let run = Position { board: glider().step(), generation: 1, is_drawn_on: false };
-        assert_eq!(run.for_editing(glider()), Position::new(glider()));
+        let run = Position { board: glider().board.step(), generation: 1, ..glider() };
+        assert_eq!(run.clone().for_editing(glider()), glider());
         let drawn_on = Position { is_drawn_on: true, ..run };
-        assert_eq!(drawn_on.for_editing(glider()), drawn_on);
+        assert_eq!(drawn_on.clone().for_editing(glider()), drawn_on);
     }
 
     #[test]
     fn a_record_replays_on_the_classic_board_only_if_it_belongs_there() {
-        assert_eq!(classic_board_of(&Position::new(glider()).body()), Ok(Some(glider())));
-        assert_eq!(classic_board_of(&record::encode("x = 1, y = 1, rule = B3/S23\no!".into())), Ok(None));
-        assert_eq!(classic_board_of(&record::encode_macrocell("[M2]".into(), "!".into())), Ok(None));
-        assert!(matches!(classic_board_of(&record::encode("hello".into())), Err(BodyError::Invalid(_))));
+        assert_eq!(Position::from_body(&glider().body()), Ok(Some(glider())));
+        assert_eq!(Position::from_body(&record::encode("x = 1, y = 1, rule = B3/S23\no!".into())), Ok(None));
+        assert_eq!(Position::from_body(&record::encode_macrocell("[M2]".into(), "!".into())), Ok(None));
+        assert!(matches!(Position::from_body(&record::encode("hello".into())), Err(BodyError::Invalid(_))));
         let newer = Body::from_json(r#"{"v":3}"#.into()).unwrap();
-        assert!(matches!(classic_board_of(&newer), Err(BodyError::Newer(_))));
+        assert!(matches!(Position::from_body(&newer), Err(BodyError::Newer(_))));
     }
 }

@@ -1,6 +1,7 @@
 //! The screens show Life's models, and carry out their effects in the browser.
 #![cfg(target_arch = "wasm32")]
 
+mod about;
 pub mod card;
 pub mod classic;
 pub mod free_mode;

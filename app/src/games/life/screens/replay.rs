@@ -1,14 +1,13 @@
 //! Replay Mode shows a saved board, which is one's own or anyone's public one.
 
 use dioxus::prelude::*;
-use tessera_life::classic::Board;
 use tessera_life::record::KIND;
 
 use super::classic::{self, BoardHandle, Stage};
 use super::lab::{self, LabReplay};
 use super::links::{AuthorLink, RecordsLink};
 use crate::games::life::model::classic_board::Event;
-use crate::games::life::model::position::{Position, classic_board_of};
+use crate::games::life::model::position::Position;
 use crate::games::life::msg;
 use crate::games::life::routes::{Route, replay_route};
 use crate::kit::model::address::Segment;
@@ -31,11 +30,11 @@ fn look_up_and_replay(user: Option<String>, name: String) -> Element {
     use_title(&name);
     let title = msg::replay_failed(&name);
     let show = |found: Found| {
-        let classic_board = classic_board_of(&found.body)?;
+        let classic_board = Position::from_body(&found.body)?;
         Ok(rsx! {
             // A newer version of the record starts the replay afresh.
             for key in [found.body.fingerprint().0] {
-                RecordReplay { key: "{key}", classic_board, found: found.clone() }
+                RecordReplay { key: "{key}", classic_board: classic_board.clone(), found: found.clone() }
             }
         })
     };
@@ -64,17 +63,17 @@ fn form_for(found: &Found) -> SaveFormState {
 
 /// `classic_board` is `None` for a record that only the Lab can show.
 #[component]
-fn RecordReplay(classic_board: Option<Board>, found: ReadSignal<Found>) -> Element {
+fn RecordReplay(classic_board: ReadSignal<Option<Position>>, found: ReadSignal<Found>) -> Element {
     let board = BoardHandle::Replay;
     let form = move || form_for(&found.peek());
-    use_hook(|| classic::open_replay(Position::new(classic_board.unwrap_or_default()), form()));
+    use_hook(|| classic::open_replay(classic_board().unwrap_or_default(), form()));
     let is_playing = board.use_is_playing();
-    let reset = move |saved| board.send(Event::opened(Position::new(saved)));
-    let edit = move |_| match classic_board {
+    let reset = move || board.send(Event::opened(classic_board().unwrap_or_default()));
+    let edit = move |_| match classic_board() {
         Some(saved) => {
             let position = board.position().for_editing(saved);
             // The drawing moves to Free Mode, and must not also stay in a draft of the replay.
-            reset(saved);
+            reset();
             classic::open_in_free_mode(position, form());
         }
         None => {
@@ -105,8 +104,8 @@ fn RecordReplay(classic_board: Option<Board>, found: ReadSignal<Found>) -> Eleme
             }
         }
     };
-    match classic_board {
-        Some(saved) => rsx! { Stage { board, heading, onreset: move |()| reset(saved), {extras} } },
+    match classic_board() {
+        Some(_) => rsx! { Stage { board, heading, onreset: move |()| reset(), {extras} } },
         None => rsx! { LabReplay { body: found.read().body.clone(), form: form(), heading, {extras} } },
     }
 }

@@ -4,16 +4,20 @@
 //! memory, so a large file is never copied into the page's.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use tessera_core::json::to_json;
-use tessera_core::record::Body;
+use tessera_core::record::{Body, MAX_NAME_CHARS};
 use tessera_core::sync::client::Draft;
-use tessera_life::format::Format;
+use tessera_life::Description;
+use tessera_life::format::{Format, Warning};
 use tessera_life::identify::Identity;
 use tessera_life::lab::protocol::{Command, Controls, Figures, LabDraft, OpenAs, Problem, Report};
 use tessera_life::library::{Behaviour, Entry};
 
 use crate::kit::model::Model;
+use crate::kit::model::open_draft::{Work, form_of};
+use crate::kit::model::save_form::SaveFormState;
 
 /// There is one client for each role, so that watching a record leaves the player's own work alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +38,7 @@ pub enum Attachment<B> {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LabView {
     pub controls: Controls,
+    pub description: Rc<Description>,
     pub identity: Option<Identity>,
     /// These two say what is wrong with the text of a field.
     pub rule_problem: Option<Problem>,
@@ -45,32 +50,13 @@ pub struct LabView {
     pub worker_number: u32,
 }
 
-/// This is a draft from storage, with the state of its save form as JSON.
-#[derive(Clone, Debug, PartialEq)]
-pub struct StoredDraft {
-    pub draft: Draft,
-    pub form_state: String,
-}
-
-impl StoredDraft {
-    fn for_worker(&self) -> LabDraft {
-        let Draft { summary, body, view, .. } = &self.draft;
-        LabDraft {
-            body: body.clone(),
-            form_state: self.form_state.clone(),
-            is_unsaved: summary.is_unsaved,
-            view: view.clone(),
-        }
+fn for_worker(draft: &Draft) -> LabDraft {
+    LabDraft {
+        body: draft.body.clone(),
+        form_state: to_json(&form_of(draft)),
+        is_unsaved: draft.summary.is_unsaved,
+        view: draft.view.clone(),
     }
-}
-
-/// This says what the save form shows for a pattern that has just become the board.
-#[derive(Debug, PartialEq)]
-pub enum NextForm {
-    /// The pattern came from a file, and is no record yet. The name may be empty.
-    Named(String),
-    /// The pattern had a form before, whose state is this JSON.
-    Restored(String),
 }
 
 pub enum Event<B> {
@@ -88,9 +74,11 @@ pub enum Event<B> {
     },
     LastDraftLoaded {
         worker_number: u32,
-        draft: Option<StoredDraft>,
+        draft: Option<Draft>,
     },
     EditorLeft,
+    /// Another record is about to be replayed, whose save form would be this.
+    ReplayOpened(SaveFormState),
     ReplayLeft {
         worker_number: u32,
     },
@@ -133,10 +121,12 @@ pub enum Event<B> {
     },
     /// The body of the last [`Effect::DeliverBody`] has become a record.
     RecordSaved,
-    DraftChosen(StoredDraft),
+    DraftChosen(Draft),
     DraftDiscarded,
-    /// The draft of the pattern that was open has been put away, as [`Effect::BeginAnotherDraft`] asks.
-    DraftSetAside,
+    /// The draft of the pattern that was open has been put away, as [`Effect::SetDraftAside`] asks.
+    DraftSetAside {
+        next_form: SaveFormState,
+    },
 }
 
 #[derive(Debug, PartialEq)]
@@ -154,12 +144,16 @@ pub enum Effect<B> {
 
     /// Takes what the editor holds as a document that needs no draft until it changes.
     StartDraftAfresh,
-    /// Stores [`LabClient::latest_draft`].
+    /// Stores [`LabClient::work`].
     KeepDraft,
     /// Makes this the draft that the next change replaces.
     AdoptDraft(Draft),
-    /// Puts the present draft away, tells the player if it was unsaved, and fills in the form for the new pattern.
-    BeginAnotherDraft(NextForm),
+    /// Stores the present draft for the last time, and begins another. The work and the form must not change before
+    /// that, so the next form comes back with [`Event::DraftSetAside`].
+    SetDraftAside {
+        next_form: SaveFormState,
+    },
+    FillForm(SaveFormState),
 
     CopyToClipboard(String),
     /// The answer is an [`Event::TextReceived`].
@@ -174,7 +168,13 @@ pub enum Effect<B> {
 pub enum Notice {
     Copied,
     CopiedOnlyHere,
-    Problem { problem: Problem, offers_open_as_life: bool },
+    /// The unsaved pattern that another has replaced is among the drafts.
+    SetAside,
+    Warnings(Vec<Warning>),
+    Problem {
+        problem: Problem,
+        offers_open_as_life: bool,
+    },
 }
 
 enum WorkerState<B> {
@@ -190,7 +190,7 @@ pub struct LabClient<B> {
     worker: WorkerState<B>,
     latest_draft: Option<LabDraft>,
     /// The worker has been asked to restore these drafts, and answers for each in this order.
-    drafts_being_restored: VecDeque<StoredDraft>,
+    drafts_being_restored: VecDeque<Draft>,
     /// The last pattern is kept in case the player wants it again under another rule.
     last_opened: Attachment<B>,
     /// If the browser kept the last copy from the system's clipboard, the next paste must not read that clipboard.
@@ -221,6 +221,10 @@ impl<B: Clone + 'static> Model for LabClient<B> {
             Event::EditorLeft => {
                 self.post(Command::Run(false));
                 self.post(Command::FlushDraft);
+            }
+            Event::ReplayOpened(next_form) => {
+                self.effects.push(Effect::SetDraftAside { next_form });
+                self.restart();
             }
             Event::ReplayLeft { .. } => self.stop_worker(),
 
@@ -272,14 +276,17 @@ impl<B: Clone + 'static> Model for LabClient<B> {
             Event::DraftChosen(draft) => {
                 self.start_worker();
                 self.post(Command::FlushDraft);
-                self.post_with(Command::RestoreDraft, Attachment::Text(to_json(&draft.for_worker())));
+                self.post_with(Command::RestoreDraft, Attachment::Text(to_json(&for_worker(&draft))));
                 self.drafts_being_restored.push_back(draft);
             }
             Event::DraftDiscarded => {
                 self.latest_draft = None;
                 self.restart();
             }
-            Event::DraftSetAside => self.latest_draft = None,
+            Event::DraftSetAside { next_form } => {
+                self.latest_draft = None;
+                self.effects.push(Effect::FillForm(next_form));
+            }
         }
         std::mem::take(&mut self.effects)
     }
@@ -304,8 +311,9 @@ impl<B: Clone> LabClient<B> {
     }
 
     /// Returns the last version that the worker has reported of the pattern that it has open.
-    pub fn latest_draft(&self) -> Option<&LabDraft> {
-        self.latest_draft.as_ref()
+    pub fn work(&self) -> Option<Work> {
+        let LabDraft { body, is_unsaved, view, .. } = self.latest_draft.clone()?;
+        Some(Work { body, is_edited: is_unsaved, view })
     }
 
     fn start_worker(&mut self) {
@@ -343,14 +351,14 @@ impl<B: Clone> LabClient<B> {
         }
     }
 
-    fn restore_last_draft(&mut self, draft: Option<StoredDraft>) {
+    fn restore_last_draft(&mut self, draft: Option<Draft>) {
         let WorkerState::AwaitingDraft(waiting) = &mut self.worker else { return };
         let waiting = std::mem::take(waiting);
         self.worker = WorkerState::Running;
         self.effects.push(Effect::StartDraftAfresh);
         match draft {
             Some(draft) => {
-                self.post_with(Command::RestoreDraft, Attachment::Text(to_json(&draft.for_worker())));
+                self.post_with(Command::RestoreDraft, Attachment::Text(to_json(&for_worker(&draft))));
                 // A draft that the player has chosen meanwhile is among the waiting commands, and so comes later.
                 self.drafts_being_restored.push_front(draft);
             }
@@ -366,11 +374,12 @@ impl<B: Clone> LabClient<B> {
 
     fn open_library_pattern(&mut self, entry: Entry, name: &str, open_as: OpenAs) {
         self.view.is_sheet_open = false;
-        if open_as == OpenAs::Board {
+        if open_as == OpenAs::LibraryBoard {
             // A pattern that travels would soon be off the screen.
             self.post(Command::Follow(matches!(entry.behaviour, Behaviour::Speed(_))));
         }
-        self.open(open_as, Attachment::Text(format!("#N {name}\nx = 0, y = 0, rule = B3/S23\n{}", entry.rle)));
+        let Entry { credit, rle, .. } = entry;
+        self.open(open_as, Attachment::Text(format!("#N {name}\n#O {credit}\nx = 0, y = 0, rule = B3/S23\n{rle}")));
     }
 
     fn go_to_generation(&mut self, text: String) {
@@ -388,8 +397,12 @@ impl<B: Clone> LabClient<B> {
             Report::Controls(controls) => self.set_controls(controls),
             Report::Figures(figures) => self.effects.push(Effect::ShowFigures(figures)),
             Report::Problem(problem) => self.show_problem(problem),
-            Report::Opened(name) => self.begin_another_draft(NextForm::Named(name.unwrap_or_default())),
-            Report::SwitchedPattern(form_state) => self.begin_another_draft(NextForm::Restored(form_state)),
+            Report::Opened(name) => {
+                self.set_draft_aside(SaveFormState { name: name.chars().take(MAX_NAME_CHARS).collect(), loaded: None });
+            }
+            Report::SwitchedPattern(json) => self.set_draft_aside(serde_json::from_str(&json).unwrap_or_default()),
+            Report::Warnings(warnings) => self.effects.push(Effect::Notify(Notice::Warnings(warnings))),
+            Report::Described(description) => self.view.description = description.into(),
             Report::StampPlaced => self.effects.push(Effect::PlayPlacingSound),
             Report::Copied(text) => self.effects.push(Effect::CopyToClipboard(text)),
             Report::Identified(identity) => self.view.identity = Some(identity),
@@ -402,8 +415,8 @@ impl<B: Clone> LabClient<B> {
             Report::DraftRestored => {
                 self.clear_findings();
                 if let Some(restored) = self.drafts_being_restored.pop_front() {
-                    self.latest_draft = Some(restored.for_worker());
-                    self.effects.push(Effect::AdoptDraft(restored.draft));
+                    self.latest_draft = Some(for_worker(&restored));
+                    self.effects.push(Effect::AdoptDraft(restored));
                 }
             }
             Report::DraftRefused => drop(self.drafts_being_restored.pop_front()),
@@ -424,9 +437,13 @@ impl<B: Clone> LabClient<B> {
         }
     }
 
-    fn begin_another_draft(&mut self, form: NextForm) {
+    /// The worker has reported the last draft of the pattern that goes before it reports the next pattern.
+    fn set_draft_aside(&mut self, next_form: SaveFormState) {
         self.clear_findings();
-        self.effects.push(Effect::BeginAnotherDraft(form));
+        self.effects.push(Effect::SetDraftAside { next_form });
+        if self.latest_draft.as_ref().is_some_and(|draft| draft.is_unsaved) {
+            self.effects.push(Effect::Notify(Notice::SetAside));
+        }
     }
 
     /// Clears what was said about a board or a rule that has now gone.

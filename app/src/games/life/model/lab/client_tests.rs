@@ -1,131 +1,26 @@
 //! Tests the Lab's client against the engine that its worker runs.
 
-use tessera_life::format::Format;
+use tessera_core::sync::client::Draft;
+use tessera_life::format::{Format, Warning};
 use tessera_life::identify::Identity;
-use tessera_life::lab::Lab;
-use tessera_life::lab::protocol::{Command, OpenAs, Problem, Report};
+use tessera_life::lab::protocol::{Command, LabDraft, OpenAs, Problem, Report};
 use tessera_life::library::Category;
 use tessera_life::record;
 
-use super::client::{Attachment, Effect, Event, LabClient, LabView, NextForm, Notice, Role, StoredDraft};
+use super::client::{Effect, Event, LabClient, Notice, Role};
+use super::test_page::{Bytes, GLIDER, Page, pasted};
 use crate::games::life::model::position::tests::unsaved_draft;
 use crate::kit::model::Model;
 
-type Bytes = Vec<u8>;
-
-const GLIDER: &str = "bo$2bo$3o!";
-
-/// This plays the page and the worker. Effects that concern neither are collected for the test to check.
-struct Page {
-    client: LabClient<Bytes>,
-    worker: Option<Lab>,
-    effects: Vec<Effect<Bytes>>,
-}
-
-impl Page {
-    fn starting(role: Role) -> Self {
-        let mut page = Self { client: LabClient::new(role), worker: None, effects: Vec::new() };
-        page.send(Event::WorkerNeeded);
-        page
-    }
-
-    fn editor_with(pattern: &str) -> Self {
-        let mut page = Self::starting(Role::Editor);
-        page.load_last_draft(None);
-        page.open(pattern);
-        page.effects.clear();
-        page
-    }
-
-    /// Sends an event, and leaves the worker's answers unread.
-    fn send_only(&mut self, event: Event<Bytes>) {
-        for effect in self.client.update(event) {
-            match effect {
-                Effect::StartWorker { .. } => self.worker = Some(Lab::new(16 << 20)),
-                Effect::StopWorker => self.worker = None,
-                Effect::Post(command, attachment) => {
-                    let bytes = match attachment {
-                        Attachment::None => Vec::new(),
-                        Attachment::Text(text) => text.into_bytes(),
-                        Attachment::Bytes(bytes) => bytes,
-                    };
-                    self.worker.as_mut().expect("commands go to a worker that runs").apply(command, &bytes);
-                }
-                Effect::BeginAnotherDraft(_) => {
-                    self.effects.push(effect);
-                    self.send_only(Event::DraftSetAside);
-                }
-                other => self.effects.push(other),
-            }
-        }
-    }
-
-    fn send(&mut self, event: Event<Bytes>) {
-        self.send_only(event);
-        let worker_number = self.view().worker_number;
-        let Some(worker) = &mut self.worker else { return };
-        while worker.work() {}
-        for (report, bytes) in worker.reports() {
-            self.send_only(Event::Reported { worker_number, report, bytes });
-        }
-    }
-
-    fn command(&mut self, command: Command) {
-        self.send(Event::Command(command));
-    }
-
-    fn open(&mut self, pattern: &str) {
-        self.send(Event::FileRead { bytes: pattern.into(), open_as: OpenAs::Board });
-    }
-
-    fn load_last_draft(&mut self, draft: Option<StoredDraft>) {
-        self.send(Event::LastDraftLoaded { worker_number: self.view().worker_number, draft });
-    }
-
-    fn crash(&mut self) {
-        self.send(Event::WorkerFailed { worker_number: self.view().worker_number });
-    }
-
-    fn view(&self) -> &LabView {
-        self.client.view()
-    }
-
-    fn population(&mut self) -> String {
-        self.worker.as_mut().unwrap().figures().population
-    }
-
-    fn stamp_cells(&self) -> Option<&str> {
-        self.view().controls.stamp.as_ref()?.rle.as_ref()?.lines().last()
-    }
-
-    fn take_effects(&mut self) -> Vec<Effect<Bytes>> {
-        std::mem::take(&mut self.effects)
-    }
-
-    fn adopted_drafts(&self) -> Vec<&str> {
-        let adopted = self.effects.iter().filter_map(|effect| match effect {
-            Effect::AdoptDraft(draft) => Some(draft.summary.id.as_str()),
-            _ => None,
-        });
-        adopted.collect()
-    }
-}
-
-fn draft_of(id: &str, pattern: &str) -> StoredDraft {
+fn draft_of(id: &str, pattern: &str) -> Draft {
     let mut page = Page::editor_with(pattern);
     page.command(Command::FlushDraft);
-    let reported = page.client.latest_draft().unwrap().clone();
-    StoredDraft { draft: unsaved_draft(id, reported.body, reported.view), form_state: id.into() }
+    let work = page.client.work().unwrap();
+    unsaved_draft(id, work.body, work.view)
 }
 
-fn draft_from_a_newer_version(id: &str) -> StoredDraft {
-    let mut stored = draft_of(id, GLIDER);
-    stored.draft.view = r#"{"v":99}"#.into();
-    stored
-}
-
-fn pasted(text: &str) -> Event<Bytes> {
-    Event::TextReceived { text: text.into(), open_as: OpenAs::Paste }
+fn draft_from_a_newer_version(id: &str) -> Draft {
+    Draft { view: r#"{"v":99}"#.into(), ..draft_of(id, GLIDER) }
 }
 
 #[test]
@@ -155,7 +50,7 @@ fn a_draft_that_is_chosen_at_start_comes_after_the_last_one() {
     page.load_last_draft(Some(draft_of("last", "3o!")));
     assert_eq!(page.population(), "5");
     assert_eq!(page.adopted_drafts(), ["last", "chosen"]);
-    assert_eq!(page.client.latest_draft().unwrap().form_state, "chosen");
+    assert_eq!(page.client.work().unwrap().body, draft_of("chosen", GLIDER).body);
 }
 
 /// The next change would replace an adopted draft with a board that is not its own.
@@ -186,18 +81,14 @@ fn the_open_board_is_kept_before_a_chosen_draft_replaces_it() {
     page.command(Command::ApplyAtCursor);
     let chosen = draft_of("chosen", GLIDER);
     page.send(Event::DraftChosen(chosen.clone()));
-    assert_eq!(page.take_effects(), [Effect::KeepDraft, Effect::AdoptDraft(chosen.draft)]);
+    assert_eq!(page.take_effects(), [Effect::KeepDraft, Effect::AdoptDraft(chosen)]);
 }
 
 #[test]
-fn another_pattern_gets_another_draft_and_undo_brings_the_old_form_back() {
+fn what_a_file_loses_is_told_last_so_that_no_other_notice_replaces_it() {
     let mut page = Page::editor_with("3o!");
-    page.command(Command::FormState("blinker".into()));
-    page.open("#N Block\n2o$2o!");
-    assert_eq!(page.take_effects(), [Effect::KeepDraft, Effect::BeginAnotherDraft(NextForm::Named("Block".into()))]);
-    assert_eq!(page.client.latest_draft(), None);
-    page.command(Command::Undo);
-    assert_eq!(page.effects.last(), Some(&Effect::BeginAnotherDraft(NextForm::Restored("blinker".into()))));
+    page.open("2o$2o!\nbo$2bo$3o!");
+    assert_eq!(page.effects.last(), Some(&Effect::Notify(Notice::Warnings(vec![Warning::MorePatterns]))));
 }
 
 #[test]
@@ -211,7 +102,7 @@ fn a_board_is_saved_unless_it_was_edited_during_the_save() {
             page.command(Command::ApplyAtCursor);
         }
         page.send(Event::RecordSaved);
-        assert_eq!(page.client.latest_draft().unwrap().is_unsaved, edits_meanwhile);
+        assert_eq!(page.client.work().unwrap().is_edited, edits_meanwhile);
     }
 }
 
@@ -228,11 +119,12 @@ fn leaving_the_editor_stops_the_run_and_keeps_a_draft() {
 fn a_discarded_draft_does_not_come_back_with_a_late_report() {
     let mut page = Page::editor_with(GLIDER);
     page.command(Command::FlushDraft);
-    let report = Report::Draft(page.client.latest_draft().unwrap().clone());
+    let work = page.client.work().unwrap();
+    let report = Report::Draft(LabDraft { body: work.body, form_state: "".into(), is_unsaved: true, view: work.view });
     page.send(Event::DraftDiscarded);
     assert!(page.worker.is_none());
     assert_eq!(page.client.update(Event::Reported { worker_number: 0, report, bytes: Vec::new() }), []);
-    assert_eq!(page.client.latest_draft(), None);
+    assert!(page.client.work().is_none());
 }
 
 #[test]
@@ -362,9 +254,9 @@ fn a_copy_that_the_browser_kept_from_the_clipboard_is_pasted_once_in_place_of_wh
 fn the_view_follows_a_library_pattern_only_if_it_travels_and_is_the_board() {
     let mut page = Page::editor_with(GLIDER);
     let choices = [
-        (Category::Spaceships, OpenAs::Board, true),
+        (Category::Spaceships, OpenAs::LibraryBoard, true),
         (Category::Guns, OpenAs::Stamp, true),
-        (Category::Guns, OpenAs::Board, false),
+        (Category::Guns, OpenAs::LibraryBoard, false),
     ];
     for (category, open_as, follows) in choices {
         let entry = category.entries().next().unwrap();
@@ -372,8 +264,9 @@ fn the_view_follows_a_library_pattern_only_if_it_travels_and_is_the_board() {
         page.send(Event::PatternChosen { entry, name: entry.chinese_name, open_as });
         assert_eq!(page.view().controls.follows, follows);
         assert!(!page.view().is_sheet_open);
-        let named = Effect::BeginAnotherDraft(NextForm::Named(entry.chinese_name.into()));
-        assert_eq!(page.take_effects().contains(&named), open_as == OpenAs::Board);
+        let is_board = open_as == OpenAs::LibraryBoard;
+        assert_eq!(page.form.name == entry.chinese_name, is_board);
+        assert_eq!(page.view().description.author == entry.credit, is_board);
     }
 }
 

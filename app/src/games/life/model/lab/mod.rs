@@ -5,6 +5,10 @@ pub mod client;
 mod client_tests;
 pub mod colours;
 pub mod display;
+#[cfg(test)]
+mod draft_tests;
 pub mod pointer;
 pub mod rule_text;
 pub mod shortcuts;
+#[cfg(test)]
+mod test_page;

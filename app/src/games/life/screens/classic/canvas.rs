@@ -35,11 +35,12 @@ fn describe_cell(board: &Board, cell: Cell) -> String {
 pub fn BoardCanvas(board: BoardHandle) -> Element {
     let mut canvas = use_signal(|| None::<Rc<Canvas>>);
     let state = board.state().cloned();
-    let position = state.position;
+    let position = &state.position;
+    let cells = position.board;
     let is_playing = state.is_playing;
     let cursor = state.shown_cursor();
     if let Some(canvas) = canvas() {
-        canvas.show(move |context, width, height| paint(context, (width, height), SIZE, &position.board, cursor));
+        canvas.show(move |context, width, height| paint(context, (width, height), SIZE, &cells, cursor));
     }
 
     let press = move |event: PointerEvent| {

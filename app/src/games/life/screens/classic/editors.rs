@@ -70,12 +70,12 @@ impl BoardHandle {
 
     /// Reads the position without subscribing to it.
     pub fn position(self) -> Position {
-        self.state().peek().position
+        self.state().peek().position.clone()
     }
 
     pub fn send(self, event: Event) {
         // Most moves of a pointer change nothing, and must not have the board drawn again.
-        let mut board = *self.state().peek();
+        let mut board = self.state().peek().clone();
         let effects = board.update(event);
         set_if_changed(self.state(), board);
         for effect in effects {
@@ -124,7 +124,7 @@ pub fn open_in_free_mode(position: Position, form: SaveFormState) {
     BoardHandle::FreeMode.send(Event::opened(position));
     *FREE_MODE_FORM.write() = form;
     if was_unsaved {
-        drafts::announce_set_aside(move || open_in_free_mode(earlier_position, earlier_form.clone()));
+        drafts::announce_set_aside(move || open_in_free_mode(earlier_position.clone(), earlier_form.clone()));
     }
     go(Route::FreeMode);
 }

@@ -7,6 +7,7 @@ use super::canvas::BoardCanvas;
 use super::editors::BoardHandle;
 use crate::games::life::model::classic_board::{ClassicBoard, Event, next_beat_ms};
 use crate::games::life::msg;
+use crate::games::life::screens::about::AboutPattern;
 use crate::kit::text::number;
 use crate::kit::ui::{FirstRun, Glyph, Icon, use_awake};
 
@@ -31,7 +32,7 @@ pub fn Stage(board: BoardHandle, heading: Element, onreset: Option<EventHandler<
     use_drop(move || board.send(Event::ScreenLeft));
     rsx! {
         div { class: "stage life",
-            div { class: "stage-head", {heading} }
+            div { class: "stage-head", {heading} AboutPattern { description: position.description.clone() } }
             div { class: "stage-board", BoardCanvas { board } }
             div { class: "stage-panel",
                 FirstRun { game: "life", text: msg::life_first_run() }

@@ -10,7 +10,7 @@ use tessera_app::platform::{call, page, property};
 use tessera_core::json::to_json;
 use tessera_core::record::Body;
 use tessera_life::format::{Format, MAX_FILE_BYTES};
-use tessera_life::lab::protocol::{Command, Figures, LabDraft, OpenAs};
+use tessera_life::lab::protocol::{Command, Figures, OpenAs};
 use wasm_bindgen::JsValue;
 
 use super::{editors, words};
@@ -18,6 +18,7 @@ use crate::games::life::model::lab::client::{Attachment, Effect, Event, LabClien
 use crate::games::life::model::lab::display::export_file_name;
 use crate::games::life::msg;
 use crate::kit::model::Model;
+use crate::kit::model::open_draft::Work;
 use crate::kit::session::scope::{Scope, Scoped};
 use crate::kit::sound::{self, Sound};
 use crate::kit::ui::toast;
@@ -66,8 +67,8 @@ impl LabHandle {
         FIGURES[self.0 as usize].signal()
     }
 
-    pub fn latest_draft(self) -> Option<LabDraft> {
-        self.with_connection(|connection| connection.client.latest_draft().cloned())
+    pub fn work(self) -> Option<Work> {
+        self.with_connection(|connection| connection.client.work())
     }
 
     pub fn send(self, event: Event<Uint8Array>) {
@@ -144,7 +145,11 @@ impl LabHandle {
             Effect::StartDraftAfresh => editors::editor_of(self).start_afresh(),
             Effect::KeepDraft => editors::editor_of(self).keep(),
             Effect::AdoptDraft(draft) => editors::editor_of(self).adopt(&draft),
-            Effect::BeginAnotherDraft(form) => editors::switch_pattern(self, form),
+            Effect::SetDraftAside { next_form } => {
+                editors::editor_of(self).begin_another();
+                self.send(Event::DraftSetAside { next_form });
+            }
+            Effect::FillForm(form) => *editors::editor_of(self).form.write() = form,
             Effect::CopyToClipboard(text) => {
                 Scope::Records.spawn(async move {
                     self.send(Event::CopyFinished { reached_system_clipboard: page::copy_text(&text).await });
@@ -172,7 +177,7 @@ impl LabHandle {
         self.with_connection(|connection| connection.worker = Some(worker));
         Scope::Records.spawn(async move {
             if loads_last_draft {
-                let draft = editors::editor_of(self).last_draft().await.map(editors::with_form_state);
+                let draft = editors::editor_of(self).last_draft().await;
                 self.send(Event::LastDraftLoaded { worker_number, draft });
             }
             while let Some(message) = inbox.next().await {
@@ -214,6 +219,10 @@ impl LabHandle {
         let toast = match notice {
             Notice::Copied => toast::notice(msg::lab_copied()),
             Notice::CopiedOnlyHere => toast::notice(msg::lab_copied_here()),
+            Notice::SetAside => toast::notice(msg::draft_set_aside()),
+            Notice::Warnings(warnings) => {
+                toast::failure(warnings.iter().map(words::warning).collect::<Vec<_>>().join(" "))
+            }
             Notice::Problem { problem, offers_open_as_life: false } => toast::failure(words::problem(&problem)),
             Notice::Problem { problem, offers_open_as_life: true } => toast::failure(words::problem(&problem))
                 .offering(msg::lab_open_as_life(), move || self.send(Event::OpenAsLifePressed)),

@@ -40,6 +40,8 @@ pub fn flush_drafts() {
 /// unsaved board that was in the Lab stays among the drafts.
 pub async fn edit_replayed_record(saved: Body, form: SaveFormState) {
     let is_drawn_on = LabHandle::REPLAY.view().peek().controls.is_unsaved;
+    // A file that was opened in the replay has a form of its own, and must not be saved over the record.
+    let form = if is_drawn_on { REPLAY_EDITOR.form.peek().clone() } else { form };
     let body = if is_drawn_on { LabHandle::REPLAY.record_body().await } else { Some(saved) };
     if let Some(body) = body {
         LabHandle::EDITOR.send(Event::RecordOpened { body, form_state: Some(to_json(&form)) });
@@ -81,8 +83,7 @@ pub fn LifeLab() -> Element {
 pub fn LabReplay(body: Body, form: SaveFormState, heading: Element, children: Element) -> Element {
     let lab = LabHandle::REPLAY;
     let worker_number = use_hook(|| {
-        editors::begin_another_draft(lab, form);
-        lab.send(Event::Restart);
+        lab.send(Event::ReplayOpened(form));
         lab.view().peek().worker_number
     });
     use_drop(move || lab.send(Event::ReplayLeft { worker_number }));

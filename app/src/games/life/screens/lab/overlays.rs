@@ -1,4 +1,5 @@
-//! The zoom buttons float over the board, and so do the cards for a stamp, a selection, long work and an identity.
+//! The zoom buttons and the pattern's name float over the board, and so do the cards for a stamp, a selection, long
+//! work and an identity.
 
 use dioxus::prelude::*;
 use tessera_app::platform::page;
@@ -11,13 +12,14 @@ use super::words;
 use crate::games::life::model::lab::client::{Event, LabView};
 use crate::games::life::model::lab::display::rle_without_header;
 use crate::games::life::msg;
+use crate::games::life::screens::about::AboutPattern;
 use crate::games::life::screens::thumbnail;
 use crate::kit::text::number;
 use crate::kit::ui::{FirstRun, Glyph, IconButton, toast};
 
 #[component]
 pub fn Overlays(lab: LabHandle) -> Element {
-    let LabView { controls, identity, .. } = lab.view().cloned();
+    let LabView { controls, description, identity, .. } = lab.view().cloned();
     let zoom = vec![
         Action::new(Glyph::PLUS, msg::lab_zoom_in(), Command::Zoom(2.0, None)),
         Action::new(Glyph::MINUS, msg::lab_zoom_out(), Command::Zoom(0.5, None)),
@@ -25,6 +27,7 @@ pub fn Overlays(lab: LabHandle) -> Element {
     ];
     rsx! {
         div { class: "lab-zoom lab-card", Buttons { lab, actions: zoom } }
+        AboutPattern { description }
         div { class: "lab-cards",
             if let Some(stamp) = controls.stamp {
                 StampCard { lab, stamp }

@@ -44,7 +44,7 @@ fn PatternRow(lab: LabHandle, entry: Entry) -> Element {
                     button {
                         class: "covering",
                         aria_label: msg::lab_open_named(name),
-                        onclick: move |_| open(OpenAs::Board),
+                        onclick: move |_| open(OpenAs::LibraryBoard),
                         "{name}"
                     }
                     small { {words::behaviour(entry.behaviour)} }

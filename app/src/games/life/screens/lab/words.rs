@@ -1,5 +1,6 @@
 //! Puts the Lab's findings and problems into the player's language.
 
+use tessera_life::format::Warning;
 use tessera_life::identify::{self, Identity};
 use tessera_life::lab::protocol::Problem;
 use tessera_life::library::{Behaviour, Category};
@@ -23,6 +24,17 @@ pub fn problem(problem: &Problem) -> String {
         Problem::Clipped => msg::lab_clipped().into(),
         Problem::ZoomInToDraw => msg::lab_zoom_to_draw().into(),
         Problem::NothingToPaste => msg::lab_nothing_to_paste().into(),
+    }
+}
+
+pub fn warning(warning: &Warning) -> String {
+    match warning {
+        Warning::MorePatterns => msg::lab_more_patterns().into(),
+        Warning::CutShort => msg::lab_cut_short().into(),
+        Warning::RuleNotUsed { named, used } => msg::lab_rule_not_used(named, used),
+        Warning::CellsLeftOut => msg::lab_cells_left_out().into(),
+        Warning::NotFollowed(text) => msg::lab_not_followed(text),
+        Warning::LongComments => msg::lab_long_comments().into(),
     }
 }
 
