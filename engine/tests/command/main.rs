@@ -1,5 +1,6 @@
 //! The `tessera-engine` command, run as a process.
 #![allow(clippy::unwrap_used)]
 
+mod files;
 mod gomoku;
 mod piano;

@@ -7,7 +7,7 @@ use tessera_engine::blocks::{Mode, Summary, bot, record as blocks};
 use tessera_engine::record::{Body, MAX_BODY_BYTES};
 use tessera_engine::text::{self, Encoding};
 
-use crate::{error_in, read};
+use crate::{error_in, output, read};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -30,8 +30,8 @@ fn parse_mode(text: &str) -> Result<Mode, &'static str> {
     Mode::ALL.into_iter().find(|mode| mode.id().eq_ignore_ascii_case(text)).ok_or("not one of the six modes")
 }
 
-fn print(Summary { score, lines, duration_ms, .. }: Summary) {
-    println!(r#"{{"score":{score},"lines":{lines},"duration_ms":{duration_ms}}}"#);
+fn print(Summary { score, lines, duration_ms, .. }: Summary) -> Result<(), String> {
+    output::print(&format!("{{\"score\":{score},\"lines\":{lines},\"duration_ms\":{duration_ms}}}\n"))
 }
 
 fn verify(path: &Path) -> Result<Summary, String> {
@@ -49,9 +49,8 @@ pub fn run(command: Command) -> Result<(), String> {
             let (game, replay) =
                 bot::play(mode, seed).and_then(|replay| Ok((replay.play()?, replay))).map_err(error_in(&out))?;
             std::fs::write(&out, format!("{}\n", blocks::encode("", &replay, &game).json())).map_err(error_in(&out))?;
-            print(game.summary());
+            print(game.summary())
         }
         Command::Verify { file } => print(verify(&file)?),
     }
-    Ok(())
 }

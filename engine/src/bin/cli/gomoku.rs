@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use clap::Subcommand;
 use tessera_engine::gomoku::Rule;
 use tessera_engine::gomoku::brain::{Brain, is_end};
-use tessera_engine::gomoku::format::{self, Format, MAX_FILE_BYTES};
+use tessera_engine::gomoku::format::{self, FileError, Format, Imported, MAX_FILE_BYTES};
 use tessera_engine::text::{self, Encoding};
 
-use crate::{error_in, read};
+use crate::{error_in, output, read};
 
 /// No command is nearly this long. The rest of a longer line is dropped.
 const MAX_LINE_BYTES: u64 = 4 << 10;
@@ -22,15 +22,15 @@ const GRACE_AFTER_END: Duration = Duration::from_millis(600);
 pub enum Command {
     /// Play by the Gomocup protocol on standard input and output
     Brain,
-    /// Check a .psq, SGF or move-string file, and print it in any of the three
+    /// Check an SGF, .psq, PlayOK or move-string file, and print it in another format
     Convert {
         file: PathBuf,
-        /// psq, sgf or txt
-        #[arg(long, default_value = "txt", value_name = "FORMAT", value_parser = parse_format)]
+        /// sgf, psq or txt. Only SGF keeps all of a game
+        #[arg(long, default_value = Format::default().extension(), value_name = "FORMAT", value_parser = parse_format)]
         to: Format,
-        /// For a file that states none: freestyle, exact or renju
-        #[arg(long, default_value = "freestyle", value_parser = parse_rule)]
-        rule: Rule,
+        /// For a file that states no rule, or an unknown one: freestyle, exact or renju
+        #[arg(long, value_parser = parse_rule)]
+        rule: Option<Rule>,
     },
 }
 
@@ -78,9 +78,23 @@ fn brain() {
     }
 }
 
-fn convert(path: &Path, to: Format, rule: Rule) -> Result<(), String> {
-    let file = format::read(&read(path, MAX_FILE_BYTES)?, rule).map_err(error_in(path))?;
-    std::io::stdout().write_all(to.write(&file).as_bytes()).map_err(|error| error.to_string())
+fn explain(error: FileError) -> String {
+    match error {
+        FileError::UnknownRule(_) => format!("{error}; choose one with --rule"),
+        _ => error.to_string(),
+    }
+}
+
+fn convert(path: &Path, to: Format, rule: Option<Rule>) -> Result<(), String> {
+    let bytes = read(path, MAX_FILE_BYTES)?;
+    let Imported { file, warnings } = format::read(&bytes, rule).map_err(explain).map_err(error_in(path))?;
+    for warning in warnings {
+        output::warn(error_in(path)(warning));
+    }
+    if !to.holds(&file.game) {
+        output::warn(format!("{} cannot hold this game's rule or result, as sgf can", to.extension()));
+    }
+    output::print(&to.write(&file))
 }
 
 pub fn run(command: Command) -> Result<(), String> {

@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Subcommand, ValueEnum};
-use tessera_engine::life::format::{self, Format};
+use tessera_engine::life::format::{self, Format, Pattern};
 use tessera_engine::life::raster::Colours;
 use tessera_engine::life::rule::Rule;
-use tessera_engine::life::{Algorithm, Board, Universe, parse_generation};
+use tessera_engine::life::{Algorithm, Board, Description, Universe, parse_generation};
 
-use crate::{error_in, read};
+use crate::{error_in, output, read};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -46,11 +46,17 @@ fn parse_generations(text: &str) -> Result<u128, &'static str> {
     parse_generation(text).ok_or("not a whole number from 0 to 2^120")
 }
 
-fn write(universe: &mut Universe, board: &Board, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
+fn write(
+    universe: &mut Universe,
+    board: &Board,
+    description: &Description,
+    path: &Path,
+) -> Result<(), Box<dyn std::error::Error>> {
     let name = path.to_string_lossy().to_lowercase();
     let plain_name = name.strip_suffix(".gz").unwrap_or(&name);
     let format = Format::ALL.into_iter().find(|it| plain_name.ends_with(&format!(".{}", it.extension())));
-    let mut bytes = format::write(&mut universe.store, board, format.unwrap_or(Format::Rle), &Colours::default())?;
+    let format = format.unwrap_or(Format::Rle);
+    let mut bytes = format::write(&mut universe.store, board, description, format, &Colours::default())?;
     if plain_name != name {
         let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
         encoder.write_all(&bytes)?;
@@ -63,8 +69,12 @@ pub fn run(Command::Run { file, generations, rule, out, algorithm, memory }: Com
     let rule = rule.map(|rule| rule.parse::<Rule>()).transpose().map_err(|error| format!("--rule: {error}"))?;
     let mut universe = Universe::new(usize::from(memory) << 20);
     let bytes = read(&file, format::MAX_FILE_BYTES)?;
-    let start = format::read(&mut universe.store, &bytes, rule).map_err(error_in(&file))?.board;
+    let Pattern { board: start, description, warnings, .. } =
+        format::read(&mut universe.store, &bytes, rule).map_err(error_in(&file))?;
     drop(bytes);
+    for warning in warnings {
+        output::warn(error_in(&file)(warning));
+    }
     universe.set(start);
     universe.runner.wanted = algorithm.map(|choice| [Algorithm::Tiles, Algorithm::HashLife][choice as usize]);
     let board = universe
@@ -72,11 +82,11 @@ pub fn run(Command::Run { file, generations, rule, out, algorithm, memory }: Com
         .map_err(|error| error_in(&file)(format!("stopped at generation {}: {error}", universe.runner.generation())))?;
     if let Some(out) = out {
         universe.collect(&|_| Vec::new(), tessera_engine::life::tree::Futures::Incidental);
-        write(&mut universe, &board, &out).map_err(error_in(&out))?;
+        write(&mut universe, &board, &description, &out).map_err(error_in(&out))?;
     }
     if start.generation > 0 {
-        println!("the file is at generation {}, so the result is at {}", start.generation, board.generation);
+        let (first, last) = (start.generation, board.generation);
+        output::print(&format!("the file is at generation {first}, so the result is at {last}\n"))?;
     }
-    println!("generation {generations} population {}", universe.store.population(board.tree));
-    Ok(())
+    output::print(&format!("generation {generations} population {}\n", universe.store.population(board.tree)))
 }

@@ -3,6 +3,7 @@
 mod blocks;
 mod gomoku;
 mod life;
+mod output;
 mod piano;
 
 use std::fmt::Display;
@@ -14,7 +15,9 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use tessera_engine::KINDS;
 use tessera_engine::record::export;
-use tessera_engine::text::excerpt;
+use tessera_engine::text::{excerpt, safe_line};
+
+const WRONG_USAGE: u8 = 2;
 
 #[derive(Parser)]
 #[command(name = "tessera-engine", version, about = "Tessera's rules and formats, on files")]
@@ -50,7 +53,7 @@ enum ExportCommand {
 
 /// Puts a file's name before the cause of an error.
 fn error_in<E: Display>(path: &Path) -> impl Fn(E) -> String {
-    move |cause| format!("{}: {cause}", excerpt(&path.to_string_lossy()))
+    move |cause| format!("{}: {}", excerpt(&path.to_string_lossy()), safe_line(&cause.to_string()))
 }
 
 /// Reads a file, up to one byte past the limit. That is enough for the caller to refuse a larger file.
@@ -68,7 +71,8 @@ fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>, String> {
 fn list_export(path: &Path) -> Result<(), String> {
     let imported = export::read(&read(path, export::MAX_FILE_BYTES)?, KINDS).map_err(error_in(path))?;
     for (key, content) in &imported.records {
-        println!("{}\t{}\t{}", key.kind, key.name, format!("{:?}", content.visibility).to_lowercase());
+        let visibility = format!("{:?}", content.visibility).to_lowercase();
+        output::print(&format!("{}\t{}\t{visibility}\n", key.kind, key.name))?;
     }
     match imported.skipped.first() {
         Some((place, reason)) => {
@@ -78,11 +82,23 @@ fn list_export(path: &Path) -> Result<(), String> {
     }
 }
 
-fn main() -> ExitCode {
+fn chosen_area() -> Result<Area, clap::Error> {
     // Tournament managers give no arguments, and know an engine by the start of its name.
     let name = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
     let is_brain = name.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"pbrain-"));
-    let result = match if is_brain { Area::Gomoku(gomoku::Command::Brain) } else { Cli::parse().area } {
+    Ok(if is_brain { Area::Gomoku(gomoku::Command::Brain) } else { Cli::try_parse()?.area })
+}
+
+fn main() -> ExitCode {
+    let area = match chosen_area() {
+        Ok(area) => area,
+        Err(error) if error.use_stderr() => {
+            output::report_wrong_usage(&error);
+            return ExitCode::from(WRONG_USAGE);
+        }
+        Err(help_or_version) => help_or_version.exit(),
+    };
+    let result = match area {
         Area::Export(ExportCommand::List { file }) => list_export(&file),
         Area::Blocks(command) => blocks::run(command),
         Area::Gomoku(command) => gomoku::run(command),
@@ -92,7 +108,7 @@ fn main() -> ExitCode {
     match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(cause) => {
-            eprintln!("error: {cause}");
+            output::report_error(&cause);
             ExitCode::FAILURE
         }
     }
