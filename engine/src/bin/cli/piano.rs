@@ -107,7 +107,7 @@ pub fn run(Command::Import { file }: Command) -> Result<(), String> {
     listing.notes.sort_by_key(|note| (note.start_ms, note.pitch, note.hand));
     let json = serde_json::to_string(&listing).map_err(error_in(&file))?;
     // It is not an error if the reader closes the pipe early, as `head` does.
-    match writeln!(std::io::stdout(), "{json}") {
+    match writeln!(std::io::stdout(), "{}", tessera_engine::text::safe_line(&json)) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.to_string()),
         _ => Ok(()),
     }

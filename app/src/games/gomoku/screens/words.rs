@@ -1,12 +1,10 @@
 //! The engine's terms in the player's language.
 
-use tessera_gomoku::format::{FileError, MoveError};
 use tessera_gomoku::record::{Player, StoredGame};
 use tessera_gomoku::{Foul, Game, Level, Outcome, Point, Refusal, Rule, Stone};
 
 use crate::games::gomoku::model::puzzle_list::ListedPuzzle;
 use crate::games::gomoku::msg;
-use crate::kit::text::number;
 
 /// A record's title has at most 100 characters, and holds two names.
 const MAX_NAME_CHARS_IN_TITLE: usize = 32;
@@ -103,25 +101,5 @@ pub fn refusal(refusal: Refusal) -> String {
         Refusal::OutOfTurn => msg::gomoku_out_of_turn().into(),
         Refusal::Over => msg::gomoku_over().into(),
         Refusal::Forbidden(kind) => msg::gomoku_forbidden(foul(kind)),
-    }
-}
-
-pub fn file_error(error: &FileError) -> String {
-    match error {
-        FileError::Move { number: index, text, flaw } => {
-            let cause = match *flaw {
-                MoveError::Unreadable => msg::gomoku_no_move().into(),
-                MoveError::Pass => msg::gomoku_no_pass().into(),
-                MoveError::Refused(it) => refusal(it),
-            };
-            msg::gomoku_bad_move(&number(*index), text, &cause)
-        }
-        FileError::TooLarge => msg::gomoku_file_large().into(),
-        FileError::Empty => msg::gomoku_file_empty().into(),
-        FileError::Size(size) => msg::gomoku_file_size(size),
-        FileError::OtherGame(_) => msg::gomoku_file_other().into(),
-        FileError::SeveralGames => msg::gomoku_file_several().into(),
-        FileError::Setup | FileError::Result => msg::gomoku_file_setup().into(),
-        FileError::Syntax { line } => msg::gomoku_file_broken(&number(*line)),
     }
 }
