@@ -4,16 +4,14 @@ use std::rc::Rc;
 
 use super::accompaniment::accompany;
 use super::chart::{Chart, Setup, with_bass_for_hazards};
-use super::manual::Manual;
+use super::key_range::KeyRange;
 use super::pitch::Pitch;
 use super::score::{Hand, Hands, Hazard, Note, Score};
 use super::staff::{Symbol, engrave};
 use super::terrain::{self, Block};
 use super::time::{Ms, Tick};
 
-/// A force says how hard a note is struck, out of 127.
-pub const MELODY_FORCE: u8 = 100;
-pub const BASS_FORCE: u8 = 72;
+/// The chords that accompany a melody are struck more softly than either hand's notes.
 const ACCOMPANIMENT_FORCE: u8 = 56;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +44,7 @@ pub struct Level {
     pub hazards: Vec<Placed<Hazard>>,
     /// There is a staff for each hand that the player plays, with the right hand first.
     pub staves: Vec<(Hand, Vec<Symbol>)>,
-    pub manuals: Vec<Manual>,
+    pub key_ranges: Vec<KeyRange>,
     /// These sounds are played automatically. They are in order of time.
     pub backing: Vec<Sound>,
 }
@@ -69,7 +67,7 @@ impl Level {
             let length = ms(note.end()) - ms(note.start);
             Sound { at: ms(note.start), voice: Voice::Piano { pitch: note.pitch, force, length } }
         };
-        let own = chart.others.iter().map(|note| sound(note, [MELODY_FORCE, BASS_FORCE][note.hand as usize]));
+        let own = chart.others.iter().map(|note| sound(note, note.hand.force()));
         let mut backing: Vec<Sound> =
             own.chain(added.iter().filter(|it| is_within(it)).map(|it| sound(it, ACCOMPANIMENT_FORCE))).collect();
         backing.sort_by_key(|sound| sound.at);
@@ -82,7 +80,7 @@ impl Level {
             blocks: blocks.map(|block| Placed::new(place(block.note), block)).collect(),
             hazards: hazards.map(|(note, hazard)| Placed::new(place(note), hazard)).collect(),
             staves: played().map(|hand| (hand, staff(hand))).collect(),
-            manuals: played().map(|hand| Manual::fit(hand, pitches(hand))).collect(),
+            key_ranges: played().map(|hand| KeyRange::fit(hand, pitches(hand))).collect(),
             backing,
             chart: chart.clone(),
             score: score.clone(),
@@ -97,8 +95,8 @@ impl Level {
         self.score.timeline.tick(ms, self.chart.setup.tempo)
     }
 
-    pub fn manual(&self, hand: Hand) -> Option<&Manual> {
-        self.manuals.iter().find(|manual| manual.hand == hand)
+    pub fn key_range(&self, hand: Hand) -> Option<&KeyRange> {
+        self.key_ranges.iter().find(|range| range.hand == hand)
     }
 }
 

@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 use super::clock::Offsets;
 use super::judge::{Judge, NEAR_MS};
-use super::level::{BASS_FORCE, Level, MELODY_FORCE, Sound, Voice};
-use super::manual::Manual;
+use super::level::{Level, Sound, Voice};
+use super::key_range::KeyRange;
 use super::pitch::Pitch;
 use super::replay::Input;
 use super::run::{Rerun, Run};
@@ -65,7 +65,7 @@ fn sounds_of_inputs(level: &Level, inputs: &[Input]) -> Vec<Sound> {
         let length = (std::mem::replace(&mut released_at[pitch.index()], at) - at).max(1);
         let is_bass =
             level.chart.cues_near(pitch, at, GOOD_MS).any(|cue| level.chart.cues[cue].note.hand == Hand::Left);
-        let force = if is_bass { BASS_FORCE } else { MELODY_FORCE };
+        let force = if is_bass { Hand::Left } else { Hand::Right }.force();
         is_down.then_some(Sound { at, voice: Voice::Piano { pitch, force, length } })
     };
     inputs.iter().rev().filter_map(voice).collect()
@@ -241,16 +241,16 @@ impl Performance {
         count_in.chain(notes).chain(beats).map(|sound| (origin + f64::from(sound.at), sound.voice)).collect()
     }
 
-    /// Returns the pitch that a key of a manual plays now. That is the key's own pitch, unless a note from outside the
-    /// manual is due on that key.
-    pub fn pitch_for_key(&self, clock: f64, manual: &Manual, key: Pitch) -> Pitch {
+    /// Returns the pitch that a key of a range plays now. That is the key's own pitch, unless a note from outside the
+    /// range is due on that key.
+    pub fn pitch_for_key(&self, clock: f64, key_range: &KeyRange, key: Pitch) -> Pitch {
         let Some(at) = self.time(clock).map(|time| time as Ms) else { return key };
         let chart = &self.level.chart;
         let marks = &self.run.judge().marks;
         let unplayed = chart.cues_in(at - NEAR_MS..at + NEAR_MS).filter(|&cue| marks[cue].error.is_none());
         let on_key = unplayed
             .map(|cue| chart.cues[cue])
-            .filter(|it| it.note.hand == manual.hand && manual.fold(it.note.pitch) == key);
+            .filter(|it| it.note.hand == key_range.hand && key_range.fold(it.note.pitch) == key);
         on_key.min_by_key(|cue| cue.at.abs_diff(at)).map_or(key, |cue| cue.note.pitch)
     }
 

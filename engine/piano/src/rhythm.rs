@@ -7,15 +7,16 @@ use super::time::{BEAT, Tick};
 const WHOLE: Tick = 4 * BEAT;
 const MOST_HALVINGS: u32 = 6;
 
+/// A note value is the written length of a note or a rest, such as a dotted quarter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Value {
+pub struct NoteValue {
     /// A whole note has 0 halvings, a quarter note has 2 and a sixty-fourth note has 6.
     pub halvings: u32,
     pub is_dotted: bool,
     pub is_triplet: bool,
 }
 
-impl Value {
+impl NoteValue {
     pub fn length(self) -> Tick {
         let plain = WHOLE >> self.halvings;
         if self.is_dotted {
@@ -54,7 +55,7 @@ impl Value {
 pub struct Segment {
     pub start: Tick,
     pub length: Tick,
-    pub value: Value,
+    pub value: NoteValue,
     /// These notes sound through the segment, from the lowest up. A rest has none.
     pub notes: Vec<Note>,
 }
@@ -86,12 +87,12 @@ pub fn segments(score: &Score, hand: Hand, cuts: &[Tick]) -> Vec<Segment> {
             end = pulse;
         }
         // A tuplet's share of a longer note is written apart from its whole pulses.
-        let (value, length) = Value::first_of(end - now);
+        let (value, length) = NoteValue::first_of(end - now);
         if length == end - now && (value.length() != length || value.is_triplet && length > BEAT) {
             let mut inside = timeline.pulses(now + 1).take_while(|&pulse| pulse < end);
             end = if pulse == now { inside.last() } else { inside.next() }.unwrap_or(end);
         }
-        let (value, length) = Value::first_of(end - now);
+        let (value, length) = NoteValue::first_of(end - now);
         segments.push(Segment { start: now, length, value, notes: sounding.clone() });
         now += length;
     }

@@ -20,6 +20,14 @@ pub enum Hand {
 
 impl Hand {
     pub const BOTH: [Self; 2] = [Self::Right, Self::Left];
+
+    /// Returns how hard this hand strikes a note, out of 127. The melody is louder than the bass.
+    pub fn force(self) -> u8 {
+        match self {
+            Self::Right => 100,
+            Self::Left => 72,
+        }
+    }
 }
 
 /// This says which hands the player plays. The other hand is played automatically.

@@ -2,7 +2,7 @@
 //! neighbouring lines are 2 apart.
 
 use super::pitch::{Key, StaffPosition};
-use super::rhythm::{Segment, Value, segments};
+use super::rhythm::{Segment, NoteValue, segments};
 use super::score::{Hand, Note, Score};
 use super::time::Tick;
 
@@ -26,7 +26,7 @@ pub struct Head {
 pub struct Symbol {
     pub start: Tick,
     pub end: Tick,
-    pub value: Value,
+    pub value: NoteValue,
     /// The heads go from the lowest up. A head whose note ends later is tied to the next symbol, and one whose note
     /// began earlier is not struck again.
     pub heads: Vec<Head>,
@@ -105,7 +105,7 @@ pub fn engrave(score: &Score, hand: Hand) -> Vec<Symbol> {
         }
         let is_bar_rest = segment.notes.is_empty() && segment.length == timeline.meter_at(segment.start).bar();
         let value =
-            if is_bar_rest { Value { halvings: 0, is_dotted: false, is_triplet: false } } else { segment.value };
+            if is_bar_rest { NoteValue { halvings: 0, is_dotted: false, is_triplet: false } } else { segment.value };
         let heads = heads(&segment, score.key, &mut altered);
         Symbol {
             start: segment.start,

@@ -123,7 +123,7 @@ fn the_hero_jumps_lands_stumbles_and_acts_as_the_keys_say() {
 
 #[test]
 fn a_keyboard_starts_on_c_or_on_the_lowest_note() {
-    let stretch = |music| level(music).manuals.iter().map(|it| (it.low, it.shown)).collect::<Vec<_>>();
+    let stretch = |music| level(music).key_ranges.iter().map(|it| (it.low, it.shown)).collect::<Vec<_>>();
     assert_eq!(stretch("R: 3 5 3'\nL: 5,, 1,"), [(StaffPosition::MIDDLE_C, 10), (StaffPosition(18), 8)]);
     assert_eq!(stretch("#4 7'"), [(StaffPosition(31), 11)]);
 }
@@ -132,11 +132,11 @@ fn a_keyboard_starts_on_c_or_on_the_lowest_note() {
 fn every_built_in_note_has_a_key_of_its_own() {
     for (name, level) in built_in() {
         for cue in &level.chart.cues {
-            let manual = level.manual(cue.note.hand).unwrap();
+            let key_range = level.key_range(cue.note.hand).unwrap();
             assert!(
-                manual
+                key_range
                     .slot(cue.note.pitch)
-                    .is_some_and(|slot| manual.is_used(slot) && slot < 2 * manual.shown as usize),
+                    .is_some_and(|slot| key_range.is_used(slot) && slot < 2 * key_range.shown as usize),
                 "{name}"
             );
         }

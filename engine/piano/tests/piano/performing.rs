@@ -130,10 +130,10 @@ fn the_audio_offset_moves_the_judgement_and_the_display_offset_the_picture() {
 fn a_note_outside_the_keyboard_is_played_on_the_key_of_its_name() {
     let level = level("1 2 3 4 5 6 7 1' 2''");
     let (performance, origin) = begun(level.clone(), Mode::Play, Offsets::default());
-    let manual = level.manual(Hand::Right).unwrap();
-    assert_eq!(manual.fold(pitch(86)), pitch(74));
+    let key_range = level.key_range(Hand::Right).unwrap();
+    assert_eq!(key_range.fold(pitch(86)), pitch(74));
     assert_eq!(
-        [3000.0, 4000.0].map(|at| performance.pitch_for_key(origin + at, manual, pitch(74))),
+        [3000.0, 4000.0].map(|at| performance.pitch_for_key(origin + at, key_range, pitch(74))),
         [pitch(74), pitch(86)]
     );
 }

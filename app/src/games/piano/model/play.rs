@@ -143,7 +143,7 @@ impl PlaySession {
 
     fn load(&mut self, plan: Plan) -> Vec<Effect> {
         let performance = Box::new(plan.performance(&self.song.score));
-        let keyboard = KeyboardLayout { manuals: performance.level.manuals.clone(), key: performance.level.score.key };
+        let keyboard = KeyboardLayout { key_ranges: performance.level.key_ranges.clone(), key: performance.level.score.key };
         self.plan = plan;
         self.outcome = None;
         vec![

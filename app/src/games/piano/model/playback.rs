@@ -6,8 +6,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use tessera_piano::clock::Offsets;
-use tessera_piano::manual::Manual;
-use tessera_piano::{BASS_FORCE, Hand, Hands, Key, MELODY_FORCE, Ms, Performance, Pitch, Score, Setup, Voice};
+use tessera_piano::key_range::KeyRange;
+use tessera_piano::{Hand, Hands, Key, Ms, Performance, Pitch, Score, Setup, Voice};
 
 use super::plan::flawless_performance;
 use super::song::world_by_key;
@@ -45,13 +45,13 @@ pub struct LitKeys {
 /// The rows of the on-screen piano, and the key signature in which their notes are named.
 #[derive(Clone, Debug, PartialEq)]
 pub struct KeyboardLayout {
-    pub manuals: Vec<Manual>,
+    pub key_ranges: Vec<KeyRange>,
     pub key: Key,
 }
 
 impl Default for KeyboardLayout {
     fn default() -> Self {
-        Self { manuals: Vec::new(), key: Key::C }
+        Self { key_ranges: Vec::new(), key: Key::C }
     }
 }
 
@@ -239,16 +239,16 @@ impl Playback {
     /// The lit keys of the right hand's row and of the left hand's.
     pub fn lit_keys(&self) -> [LitKeys; 2] {
         let mut rows = [LitKeys::default(); 2];
-        for manual in &self.keyboard.manuals {
-            let row = &mut rows[manual.hand as usize];
+        for key_range in &self.keyboard.key_ranges {
+            let row = &mut rows[key_range.hand as usize];
             for note in &self.held_notes {
                 row.down |= match note.hand {
-                    Some(hand) if hand == manual.hand => slot_bit(manual, manual.fold(note.pitch)),
+                    Some(hand) if hand == key_range.hand => slot_bit(key_range, key_range.fold(note.pitch)),
                     Some(_) => 0,
-                    None => slot_bit(manual, note.pitch),
+                    None => slot_bit(key_range, note.pitch),
                 };
             }
-            row.due = self.with_performance(|performance| due_slots(performance, manual)).unwrap_or(0);
+            row.due = self.with_performance(|performance| due_slots(performance, key_range)).unwrap_or(0);
         }
         rows
     }
@@ -326,7 +326,7 @@ impl Playback {
             Action::PressPitch { pitch, force } => (pitch, force, None),
             Action::PressSlot((hand, slot)) => {
                 let Some(pitch) = self.pitch_of_slot(hand, slot, at) else { return };
-                (pitch, [MELODY_FORCE, BASS_FORCE][hand as usize], Some(hand))
+                (pitch, hand.force(), Some(hand))
             }
         };
         effects.push(Effect::Strike { pitch, force, hand });
@@ -335,9 +335,9 @@ impl Playback {
     }
 
     fn pitch_of_slot(&self, hand: Hand, slot: usize, clock: f64) -> Option<Pitch> {
-        let manual = self.keyboard.manuals.iter().find(|manual| manual.hand == hand)?;
-        let key = manual.pitch(slot)?;
-        Some(self.with_performance(|performance| performance.pitch_for_key(clock, manual, key)).unwrap_or(key))
+        let key_range = self.keyboard.key_ranges.iter().find(|key_range| key_range.hand == hand)?;
+        let key = key_range.pitch(slot)?;
+        Some(self.with_performance(|performance| performance.pitch_for_key(clock, key_range, key)).unwrap_or(key))
     }
 
     fn advance(&mut self, clock: f64, effects: &mut Vec<Effect>) {
@@ -357,22 +357,22 @@ impl Playback {
     }
 }
 
-fn slot_bit(manual: &Manual, pitch: Pitch) -> u32 {
-    manual.slot(pitch).map_or(0, |slot| 1 << slot)
+fn slot_bit(key_range: &KeyRange, pitch: Pitch) -> u32 {
+    key_range.slot(pitch).map_or(0, |slot| 1 << slot)
 }
 
 /// The slots of a hand's next note or chord, if that comes soon.
-fn due_slots(performance: &Performance, manual: &Manual) -> u32 {
+fn due_slots(performance: &Performance, key_range: &KeyRange) -> u32 {
     if !performance.is_running() {
         return 0;
     }
     let (judge, now) = (performance.judge(), performance.now());
     let soon = judge.chart.cues_in(judge.next_due().unwrap_or(now)..now + HINT_MS);
     let unplayed = soon.filter(|&cue| judge.marks[cue].grade.is_none()).map(|cue| judge.chart.cues[cue]);
-    let mut cues = unplayed.filter(|cue| cue.note.hand == manual.hand).peekable();
+    let mut cues = unplayed.filter(|cue| cue.note.hand == key_range.hand).peekable();
     let first_at = cues.peek().map(|cue| cue.at);
     let chord = cues.take_while(|cue| Some(cue.at) == first_at);
-    chord.fold(0, |bits, cue| bits | slot_bit(manual, manual.fold(cue.note.pitch)))
+    chord.fold(0, |bits, cue| bits | slot_bit(key_range, key_range.fold(cue.note.pitch)))
 }
 
 #[cfg(test)]
@@ -388,7 +388,7 @@ mod tests {
         let mut plan = Plan::new(song.default_hands());
         adjust(&mut plan);
         let performance = Box::new(plan.performance(&song.score));
-        stage.send(Event::SetKeyboard(KeyboardLayout { manuals: performance.level.manuals.clone(), key: Key::C }));
+        stage.send(Event::SetKeyboard(KeyboardLayout { key_ranges: performance.level.key_ranges.clone(), key: Key::C }));
         stage.send(Event::Load { performance, world: 0 });
         stage.send(Event::Play { delay: 0 });
         stage

@@ -2,7 +2,7 @@
 
 use tessera_piano::{Hand, Pitch};
 
-/// A key of the on-screen piano: a hand's row, and a slot as [`tessera_piano::manual::Manual`] numbers them.
+/// A key of the on-screen piano: a hand's row, and a slot as [`tessera_piano::key_range::KeyRange`] numbers them.
 pub type KeySlot = (Hand, usize);
 
 /// What holds a note down.

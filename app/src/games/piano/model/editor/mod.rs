@@ -11,7 +11,7 @@ mod tests;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use tessera_piano::manual::Manual;
+use tessera_piano::key_range::KeyRange;
 use tessera_piano::notation::{self, Places, ScoreError};
 use tessera_piano::{BEAT, Hand, Hazard, MAX_TICKS, Ms, Note, Pitch, Score, Tick};
 
@@ -213,8 +213,8 @@ impl ScoreEditor {
     }
 
     pub fn keyboard(&self) -> KeyboardLayout {
-        let manuals = Hand::BOTH.map(|hand| Manual::from_c(hand, self.octave - hand as i32));
-        KeyboardLayout { manuals: manuals.to_vec(), key: self.score().key }
+        let key_ranges = Hand::BOTH.map(|hand| KeyRange::from_c(hand, self.octave - hand as i32));
+        KeyboardLayout { key_ranges: key_ranges.to_vec(), key: self.score().key }
     }
 
     pub fn cursor_bar(&self) -> u32 {

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use dioxus::prelude::*;
 use tessera_app::platform::sleep;
-use tessera_piano::{MELODY_FORCE, Pitch};
+use tessera_piano::{Hand, Pitch};
 
 use crate::games::piano::model::document;
 use crate::games::piano::model::editor::{Effect, Event, ScoreEditor};
@@ -57,7 +57,7 @@ fn perform(effect: Effect, editor: ModelHandle<ScoreEditor>) {
 }
 
 pub fn sound_briefly(pitch: Pitch) {
-    instrument::strike(pitch, MELODY_FORCE);
+    instrument::strike(pitch, Hand::Right.force());
     instrument::release(pitch);
 }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use tessera_app::platform::page;
-use tessera_piano::manual::Manual;
+use tessera_piano::key_range::KeyRange;
 use tessera_piano::{Grade, Key, Pitch, StaffPosition};
 
 use super::decoded_skin::{DecodedSkin, chosen_skin};
@@ -127,10 +127,10 @@ impl Appearance {
         Self { decoded_skin: skin.unwrap_or(self.decoded_skin), ..self }
     }
 
-    pub fn note_label(&self, key: Key, manual: Option<&Manual>, position: StaffPosition, pitch: Pitch) -> String {
-        let caption = |manual: &Manual| self.key_captions[manual.hand as usize].get(manual.slot(manual.fold(pitch))?);
+    pub fn note_label(&self, key: Key, key_range: Option<&KeyRange>, position: StaffPosition, pitch: Pitch) -> String {
+        let caption = |key_range: &KeyRange| self.key_captions[key_range.hand as usize].get(key_range.slot(key_range.fold(pitch))?);
         match self.labels {
-            NoteLabels::Keys => manual.and_then(caption).cloned().unwrap_or_default(),
+            NoteLabels::Keys => key_range.and_then(caption).cloned().unwrap_or_default(),
             NoteLabels::Names => position.name(pitch),
             NoteLabels::Numbers => key.numeral(position, pitch),
             NoteLabels::None => String::new(),

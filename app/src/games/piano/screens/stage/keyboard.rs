@@ -4,7 +4,7 @@ use dioxus::prelude::*;
 use dioxus_web::WebEventExt;
 use tessera_app::platform::canvas::client_point;
 use tessera_app::platform::page;
-use tessera_piano::manual::Manual;
+use tessera_piano::key_range::KeyRange;
 use tessera_piano::{Hand, Key};
 use wasm_bindgen::JsCast;
 
@@ -51,7 +51,7 @@ pub fn Keyboard(playback: PlaybackController, onstroke: Callback<Stroke>) -> Ele
         send(&event, Action::Release);
     };
     let appearance = use_memo(Appearance::current);
-    let KeyboardLayout { manuals, key: signature } = playback.keyboard.cloned();
+    let KeyboardLayout { key_ranges, key: signature } = playback.keyboard.cloned();
     rsx! {
         div {
             class: "piano-keyboard",
@@ -62,8 +62,8 @@ pub fn Keyboard(playback: PlaybackController, onstroke: Callback<Stroke>) -> Ele
             onpointerup: release,
             onpointercancel: release,
             oncontextmenu: |event| event.prevent_default(),
-            for manual in manuals {
-                Row { key: "{manual:?}", manual, signature, appearance, playback }
+            for key_range in key_ranges {
+                Row { key: "{key_range:?}", key_range, signature, appearance, playback }
             }
         }
     }
@@ -80,15 +80,15 @@ fn key_state(lit: LitKeys, slot: usize) -> &'static str {
 
 /// A black key is a child of the white key to its left. A black key that the song does not need lets touches through.
 #[component]
-fn Row(manual: Manual, signature: Key, appearance: Memo<Appearance>, playback: PlaybackController) -> Element {
+fn Row(key_range: KeyRange, signature: Key, appearance: Memo<Appearance>, playback: PlaybackController) -> Element {
     let mut element = use_signal(|| None::<web_sys::Element>);
     let mut shown = use_hook(CopyValue::<LitKeys>::default);
     // Keys light up many times a second, which is too often to draw the row anew, so only their attributes change.
     use_effect(move || {
-        let lit = playback.lit_keys.read()[manual.hand as usize];
+        let lit = playback.lit_keys.read()[key_range.hand as usize];
         let Some(row) = element() else { return };
         let before = shown.replace(lit);
-        for slot in (0..manual.slots()).filter(|&slot| key_state(lit, slot) != key_state(before, slot)) {
+        for slot in (0..key_range.slots()).filter(|&slot| key_state(lit, slot) != key_state(before, slot)) {
             if let Ok(Some(key)) = row.query_selector(&format!("[data-slot='{slot}']")) {
                 let _ = key.set_attribute("data-state", key_state(lit, slot));
             }
@@ -96,17 +96,17 @@ fn Row(manual: Manual, signature: Key, appearance: Memo<Appearance>, playback: P
     });
     let appearance = appearance.read();
     let key = |slot: usize, child: Element| {
-        let Some(pitch) = manual.pitch(slot).filter(|_| slot + 1 < 2 * manual.shown as usize) else { return child };
+        let Some(pitch) = key_range.pitch(slot).filter(|_| slot + 1 < 2 * key_range.shown as usize) else { return child };
         let position = if pitch.is_black() { signature.spell(pitch) } else { pitch.white_key() };
-        let is_used = manual.is_used(slot);
+        let is_used = key_range.is_used(slot);
         let label =
-            if is_used { appearance.note_label(signature, Some(&manual), position, pitch) } else { String::new() };
+            if is_used { appearance.note_label(signature, Some(&key_range), position, pitch) } else { String::new() };
         let is_c = position.letter() == 'C';
         rsx! {
             div {
                 class: if pitch.is_black() { "black" } else { "white" },
                 class: if !is_used { "spare" },
-                "data-hand": "{manual.hand as usize}",
+                "data-hand": "{key_range.hand as usize}",
                 "data-slot": "{slot}",
                 "data-pitch": "{pitch.number()}",
                 b { "{label}" }
@@ -119,10 +119,10 @@ fn Row(manual: Manual, signature: Key, appearance: Memo<Appearance>, playback: P
     };
     rsx! {
         div {
-            class: "piano-manual",
-            class: if manual.hand == Hand::Left { "left" },
+            class: "piano-key-row",
+            class: if key_range.hand == Hand::Left { "left" },
             onmounted: move |event| element.set(Some(event.as_web_event())),
-            for white in 0..manual.shown as usize { {key(2 * white, key(2 * white + 1, rsx! {}))} }
+            for white in 0..key_range.shown as usize { {key(2 * white, key(2 * white + 1, rsx! {}))} }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A manual is the range of piano keys that one hand gets. It is as wide as a row of computer keys or a phone allows.
+//! Each hand gets a range of piano keys, which is as wide as a row of computer keys or a phone allows.
 
 use super::pitch::{Pitch, StaffPosition};
 use super::score::Hand;
@@ -11,7 +11,7 @@ const FEWEST_SHOWN: i32 = 8;
 /// Keys are numbered in slots. White keys have the even slots, and the black key to the right of one has the next odd
 /// slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Manual {
+pub struct KeyRange {
     pub hand: Hand,
     pub low: StaffPosition,
     /// The screen shows this many white keys.
@@ -20,7 +20,7 @@ pub struct Manual {
     used: u32,
 }
 
-impl Manual {
+impl KeyRange {
     /// Makes a whole row that starts on the C of an octave.
     pub fn from_c(hand: Hand, octave: i32) -> Self {
         Self { hand, low: StaffPosition(7 * octave), shown: WHITE_KEYS[hand as usize], used: u32::MAX }
@@ -35,9 +35,9 @@ impl Manual {
         let played = || (0..Pitch::COUNT as i32).map(Pitch::nearest).filter(|pitch| counts[pitch.index()] > 0);
         let usual = Self::from_c(hand, 4 - hand as i32);
         let Some(lowest) = played().next().map(Pitch::white_key) else { return usual };
-        let rating = |manual: &Self| {
-            let covered: usize = played().filter(|&it| manual.slot(it).is_some()).map(|it| counts[it.index()]).sum();
-            (covered, manual.low.letter() == 'C' && lowest.0 - manual.low.0 <= 2, manual.low)
+        let rating = |range: &Self| {
+            let covered: usize = played().filter(|&it| range.slot(it).is_some()).map(|it| counts[it.index()]).sum();
+            (covered, range.low.letter() == 'C' && lowest.0 - range.low.0 <= 2, range.low)
         };
         let best = (-7..=63).map(|low| Self { low: StaffPosition(low), ..usual }).max_by_key(rating).unwrap_or(usual);
         let used = played().filter_map(|pitch| best.slot(best.fold(pitch))).fold(0u32, |bits, slot| bits | 1 << slot);
