@@ -76,6 +76,15 @@ pub fn listen_to<const N: usize>(
     events.map(|name| EventListener::new_with_options(target, name, options, handle.clone()))
 }
 
+/// Sees some events before anything else on the page does, until the result is dropped. The handler may stop them.
+pub fn intercept<const N: usize>(
+    events: [&'static str; N],
+    handle: impl Fn(&web_sys::Event) + Clone + 'static,
+) -> [EventListener; N] {
+    let options = gloo_events::EventListenerOptions { phase: gloo_events::EventListenerPhase::Capture, passive: false };
+    events.map(|name| EventListener::new_with_options(&window(), name, options, handle.clone()))
+}
+
 /// Sends an event to the page's own scripts.
 pub fn announce(event: &str, detail: &str) {
     let fields = super::object(&[("detail", detail.into())]);

@@ -9,6 +9,17 @@ use web_sys::HtmlDialogElement;
 use super::{Glyph, IconButton};
 use crate::kit::text::msg;
 
+static OPEN_COUNT: GlobalSignal<u32> = Signal::global(|| 0);
+
+/// Keeps a game in real time from running behind a dialog, whichever of the two came first.
+pub fn use_pause_behind_dialogs(is_running: impl Fn() -> bool + 'static, pause: impl Fn() + 'static) {
+    use_effect(move || {
+        if OPEN_COUNT() > 0 && is_running() {
+            pause();
+        }
+    });
+}
+
 /// The dialog is open for as long as it is rendered.
 #[component]
 pub fn Dialog(title: String, onclose: EventHandler<()>, children: Element) -> Element {
@@ -25,11 +36,13 @@ pub fn Dialog(title: String, onclose: EventHandler<()>, children: Element) -> El
             }
         });
         open.set(Some((dialog, [closed, pressed])));
+        *OPEN_COUNT.write() += 1;
     };
     // Closing it before it is removed gives the focus back to where it was.
     use_drop(move || {
         if let Some((dialog, _)) = open.try_write().ok().and_then(|mut open| open.take()) {
             dialog.close();
+            *OPEN_COUNT.write() -= 1;
         }
     });
     rsx! {
