@@ -1,46 +1,37 @@
 //! Piano Runner's card on the home screen. Whatever this file reaches is part of the home screen's download.
 
-use std::rc::Rc;
-
 use dioxus::prelude::*;
-use tessera_app::platform::canvas::Canvas;
 use tessera_piano::campaign::{self, Song};
-use tessera_piano::{Setup, notation};
 
-use super::paint::{self, Appearance, LevelLayout, Pen, use_chosen_skin};
 use super::records::results::{RESULTS, use_results};
+use super::song_picture::SongPicture;
 use super::{device, play, wording};
-use crate::games::piano::model::plan::flawless_performance;
 use crate::games::piano::model::results::CAMPAIGN_STARS;
 use crate::games::piano::msg;
 use crate::games::piano::routes::Route;
-use crate::kit::game::card::{self, GameCard, play_label};
-use crate::kit::lazy_chunk::in_lazy_chunk;
+use crate::kit::game::card::{GameCard, play_label};
+use crate::kit::lazy_chunk::{self, in_lazy_chunk, lazy_future};
 use crate::kit::ui::{Glyph, Icon};
 
-fn paint_song(canvas: &Canvas, song: Song, appearance: Appearance) {
-    let Ok(score) = notation::read(song.text) else { return };
-    let mut performance =
-        flawless_performance(&score, Setup { bars: Some(0..8), ..Setup::new(score.hand_choices()[0]) });
-    let layout = LevelLayout::new(&performance.level, campaign::world_of(song.id).unwrap_or(0));
-    let now = performance.level.blocks.get(3).map_or(0, |block| block.at) + 130;
-    performance.seek(now);
-    canvas.show(move |context, width, height| {
-        paint::draw(Pen::begin(context, width, height), &performance, &layout, &appearance, now.into());
-    });
-}
+/// This is what the painters draw for the first song. A test in `piano.spec.ts` keeps it up to date.
+const STILL: &str = include_str!("card-still.svg");
 
-/// Shows the hero in the air, a few notes into a song of the campaign.
+/// The level builder and the painters are in the lazy chunk, so a still of the first song shows until that has arrived.
+/// The player's own next song then appears over it, in the skin that they wear.
 #[component]
-pub fn SongPicture(song: ReadSignal<Song>) -> Element {
-    use_chosen_skin();
-    let mut canvas = use_signal(|| None::<Rc<Canvas>>);
-    use_effect(move || {
-        if let Some(canvas) = canvas() {
-            paint_song(&canvas, song(), Appearance::current());
-        }
+fn CardPicture(song: Song) -> Element {
+    let show_song = use_resource(|| async {
+        lazy_chunk::get()?;
+        lazy_future!(=> fn(Song) -> Element, |song| rsx! { SongPicture { song } }).await
     });
-    rsx! { card::Picture { onready: move |ready| canvas.set(Some(ready)) } }
+    rsx! {
+        div { class: "piano-card-still", aria_hidden: "true", dangerous_inner_html: STILL }
+        match show_song().flatten() {
+            Some(show) => show(song),
+            // The canvas gives the picture its size.
+            None => rsx! { canvas { aria_hidden: "true" } },
+        }
+    }
 }
 
 #[component]
@@ -65,7 +56,7 @@ pub fn Card() -> Element {
             hint: msg::piano_hint(),
             to: Route::Piano,
             best: stars.map(|stars| msg::piano_stars_of(&stars.to_string(), &CAMPAIGN_STARS.to_string())),
-            picture: rsx! { SongPicture { song: pictured } },
+            picture: rsx! { CardPicture { song: pictured } },
             button { class: "button primary", title: next_title, onclick: start, {play_label(label)} }
             Link { class: "button", to: Route::Piano, Icon { glyph: Glyph::NOTE } {msg::piano_songs()} }
             Link { class: "button", to: Route::PianoEditor, Icon { glyph: Glyph::EDIT } {msg::piano_editor()} }

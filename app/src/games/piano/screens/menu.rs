@@ -6,11 +6,11 @@ use dioxus::prelude::*;
 use tessera_piano::campaign::{self, Song};
 use tessera_piano::record::{RESULT, SONG};
 
-use super::card::SongPicture;
 use super::controls::Stars;
 use super::paint::WorldBanner;
 use super::records::results::{RESULTS, use_results};
 use super::records::songs;
+use super::song_picture::SongPicture;
 use super::{device, import, play, wording};
 use crate::games::piano::model::results::STARS_PER_SONG;
 use crate::games::piano::model::song::LoadedSong;

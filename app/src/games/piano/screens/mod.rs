@@ -9,6 +9,7 @@ mod device;
 pub mod paint;
 pub mod preferences;
 pub mod records;
+mod song_picture;
 mod stage;
 mod wording;
 
