@@ -1,24 +1,23 @@
 //! The options: how the game looks, its timing on this device, and its keys.
 
 mod calibration;
+mod keys;
 
 use dioxus::prelude::*;
-use tessera_app::platform::midi;
 use tessera_piano::clock::OFFSETS_MS;
-use tessera_piano::{Hand, Hands};
 
 use super::audio::instrument;
-use super::device::{self, MIDI, MidiState};
+use super::device;
 use super::preferences::{
-    self, JUDGEMENT_LINE, KEYS, LAYER_SPEEDS, NOTE_LABELS, NumberSetting, RECORDING_VOLUME, SCROLL_SPEED, START_DELAY,
+    JUDGEMENT_LINE, LAYER_SPEEDS, NOTE_LABELS, NumberSetting, RECORDING_VOLUME, SCROLL_SPEED, START_DELAY,
 };
 use super::skin::SkinMenu;
-use super::wording;
 use crate::games::piano::model::calibration::Output;
 use crate::games::piano::msg;
 use crate::kit::preferences::SOUND;
-use crate::kit::ui::{Check, Choices, Dialog, KeyButton, Menu, Slider};
+use crate::kit::ui::{Check, Choices, Dialog, Menu, Slider};
 use calibration::CalibrationPanel;
+use keys::KeysTab;
 
 #[component]
 pub fn OptionsDialog(onclose: EventHandler<()>) -> Element {
@@ -106,39 +105,5 @@ fn TimingTab() -> Element {
             }
             button { class: "button", onclick: move |_| calibrate(output), "{invitation}" }
         }
-    }
-}
-
-#[component]
-fn KeysTab() -> Element {
-    let midi_status = match MIDI() {
-        _ if !midi::is_supported() => msg::piano_midi_missing().into(),
-        MidiState::Off | MidiState::Wanted => String::new(),
-        MidiState::Refused => msg::piano_midi_refused().into(),
-        MidiState::Open(names) if names.is_empty() => msg::piano_midi_none().into(),
-        MidiState::Open(names) => msg::piano_midi_ports(&names.join(", ")),
-    };
-    let bind = |slot, code: String| {
-        if let Some(setting) = preferences::key_bindings().rebound(slot, &code) {
-            KEYS.choose(&setting);
-        }
-    };
-    rsx! {
-        div {
-            if midi::is_supported() {
-                Check { label: msg::piano_midi(), checked: MIDI() != MidiState::Off, onchange: device::switch_midi }
-            }
-            p { class: "muted small", role: "status", "{midi_status}" }
-        }
-        p { class: "muted small", {msg::piano_keys_hint()} }
-        for (hand, captions) in Hand::BOTH.into_iter().zip(device::key_captions()) {
-            h3 { {wording::hands(Hands::ALL[hand as usize])} }
-            div { class: "piano-bindings",
-                for (slot, caption) in captions.into_iter().enumerate() {
-                    KeyButton { prompt: rsx! { "…" }, onkey: move |code| bind((hand, slot), code), "{caption}" }
-                }
-            }
-        }
-        button { class: "button quiet", onclick: |_| KEYS.choose(""), {msg::piano_usual_keys()} }
     }
 }
