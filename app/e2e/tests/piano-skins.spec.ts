@@ -61,6 +61,62 @@ test('the three styles look different, and the choice lasts', async ({ device })
   await expect(player.field('Neon')).toBeChecked();
 });
 
+async function wearNewSkin(player: Player, name: string): Promise<void> {
+  await player.visit('/piano/skins');
+  await player.press('New skin');
+  await player.field('Colour: Sky').fill('#0000ff');
+  await player.field('Record name').fill(name);
+  await player.press('Use this skin');
+  await expect(player.control('In use')).toBeDisabled();
+}
+
+test('on a phone, a skin is worn with its unsaved edits, and its buttons lie on its own card', async ({ device }) => {
+  const player = await device({ viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
+  await wearNewSkin(player, 'sea');
+  await player.field('Colour: Sky').fill('#00ff00');
+  await player.expectNotice('updated', () => player.press('Use this skin'));
+  await player.visit('/piano/play/twinkle');
+  await expectShown(player, GREEN);
+
+  await player.visit('/piano/skins');
+  await expect(player.field('sea')).toBeChecked();
+  const [card, bin] = [(await player.row('sea').boundingBox())!, (await player.control('Delete').boundingBox())!];
+  expect(bin.y).toBeGreaterThan(card.y);
+  expect(bin.y + bin.height).toBeLessThan(card.y + card.height);
+  await player.press('Delete');
+  await expect(player.field('Storybook')).toBeChecked();
+  await player.press('Undo');
+  await expect(player.field('sea')).toBeChecked();
+});
+
+test('the worn skin stays on when it is renamed, here or by a device that does not know it is worn', async ({ device }) => {
+  const rename = async (player: Player, from: string, to: string) => {
+    await player.visit('/library');
+    await player.press('Rename', player.row(from));
+    await player.field('Record name').fill(to);
+    await player.page.keyboard.press('Enter');
+    await expect(player.row(to)).toBeVisible();
+  };
+  const phone = await device({ user: 'ada' });
+  await wearNewSkin(phone, 'sea');
+  await rename(phone, 'sea', 'lake');
+  await phone.visit('/piano/skins');
+  await expect(phone.field('lake')).toBeChecked();
+  await phone.expectSync('synced');
+  await phone.field('Ink').click();
+  await phone.expectSync('synced');
+
+  const laptop = await device({ user: 'ada' });
+  await phone.setOffline(true);
+  await phone.field('lake').click();
+  await phone.expectSync('offline', 1);
+  await rename(laptop, 'lake', 'pond');
+  await laptop.expectSync('synced');
+  await phone.setOffline(false);
+  await laptop.visit('/piano/skins');
+  for (const player of [phone, laptop]) await expect(player.field('pond')).toBeChecked();
+});
+
 test('pictures and colours show at once, are bounded, and sync, export and are shared', async ({ device, server }) => {
   const ada = await device({ user: 'ada' });
   await ada.visit('/piano/skins');

@@ -12,7 +12,7 @@ use super::screens::gallery::{PianoAuthor, PianoGallery, PianoSkinGallery};
 use super::screens::import::PianoImport;
 use super::screens::menu::Piano;
 use super::screens::play::{PianoShared, PianoSong};
-use super::screens::records::{skin_draft, song_draft};
+use super::screens::records::{skin_draft, song_draft, worn_skin};
 use super::screens::replay::{OwnPianoReplay, PianoReplay};
 use super::screens::scores::PianoScores;
 use super::screens::skin::{PianoSharedSkin, PianoSkinEdit, PianoSkinEditor, PianoSkins};
@@ -38,7 +38,7 @@ pub const GAME: Game = Game {
         kind if kind == SKIN.id => Route::PianoSkinEdit { name: key.name.as_str().into() }.into(),
         _ => replay_route(owner, &key.name),
     },
-    resume: || {},
+    resume: worn_skin::follow_renames,
     pause: || {},
     logout_warning: || None,
     editors: &[&song_draft::EDITOR, &skin_draft::EDITOR],

@@ -5,16 +5,16 @@ use std::rc::Rc;
 
 use dioxus::prelude::*;
 use tessera_app::platform::picture;
-use tessera_core::record::{Body, Key};
+use tessera_core::record::Key;
 use tessera_piano::record::{SKIN, decode_skin};
 use tessera_piano::skin::{Skin, Sprite, Style};
 use web_sys::ImageBitmap;
 
 use crate::games::piano::model::skin::own_name;
 use crate::games::piano::screens::preferences::chosen_skin_id;
-use crate::kit::lazy_chunk::lazy_future;
+use crate::games::piano::screens::records::worn_skin::use_own_skins;
 use crate::kit::session::scope::Scoped;
-use crate::kit::session::state::{self, LAST_SYNC};
+use crate::kit::session::state;
 
 #[derive(Default)]
 pub struct DecodedSkin {
@@ -61,19 +61,20 @@ pub fn chosen_skin() -> Rc<DecodedSkin> {
 
 async fn read_own_skin(name: &str) -> Option<Skin> {
     let body = state::reader().get(&Key { kind: SKIN.id.into(), name: name.into() }).await.ok()?.content?.body;
-    lazy_future!(body: Body => Option<Skin>, decode_skin(&body).ok().map(|(skin, _)| skin)).await?
+    decode_skin(&body).ok().map(|(skin, _)| skin)
 }
 
+/// Reads the chosen skin, and reads it again whenever its record arrives, changes or goes.
 pub fn use_chosen_skin() {
-    let id = use_memo(chosen_skin_id);
+    let own = use_own_skins();
+    let chosen = use_memo(move || {
+        let name = own_name(&chosen_skin_id())?.to_owned();
+        let version = own.read().as_ref().and_then(|own| Some(own.named(&name)?.fingerprint));
+        Some((name, version))
+    });
     use_resource(move || async move {
-        let id = id();
-        let Some(name) = own_name(&id) else { return };
-        let skin = read_own_skin(name).await;
-        if skin.is_none() {
-            // The choice may have synced before the skin, so this runs again after the next sync.
-            LAST_SYNC.read();
-        }
+        let Some((name, _)) = chosen() else { return };
+        let skin = read_own_skin(&name).await;
         let previous = CHOSEN_OWN_SKIN.peek().clone();
         let decoded = DecodedSkin::decode(skin.unwrap_or_default(), &previous).await;
         if decoded != previous {

@@ -20,6 +20,7 @@ use crate::games::piano::routes::{Route, shared_skin_route};
 use crate::games::piano::screens::paint::{DecodedSkin, Pen, default_colour};
 use crate::games::piano::screens::preferences::{SKIN_CHOICE, chosen_skin_id};
 use crate::games::piano::screens::records::skin_draft::{self, DOCUMENT, EDITOR, SAVE_FORM};
+use crate::games::piano::screens::records::worn_skin::use_own_skins;
 use crate::kit::model::address::Segment;
 use crate::kit::model::save_form::SaveFormState;
 use crate::kit::records::lookup;
@@ -97,7 +98,6 @@ fn EditorScreen() -> Element {
         decoded.set(DecodedSkin::decode(skin, &previous).await);
     });
     let document = DOCUMENT.read();
-    let saved_id = SAVE_FORM.read().loaded.as_ref().map(|(key, _)| own_id(&key.name));
     let groups = [
         (msg::skin_hero(), msg::skin_hero_hint()),
         (msg::skin_blocks(), msg::skin_blocks_hint()),
@@ -124,9 +124,7 @@ fn EditorScreen() -> Element {
             SkinPreview { skin: decoded(), position }
             div { class: "piano-options",
                 SaveForm { editor: &EDITOR, hint: msg::skin_name_hint() }
-                if let Some(id) = saved_id.filter(|id| *id != chosen_skin_id()) {
-                    button { class: "button primary", onclick: move |_| SKIN_CHOICE.choose(&id), {msg::skin_wear()} }
-                }
+                WearButton {}
                 Credits { origins: document.links.clone(), route: shared_skin_route }
                 h2 { {msg::skin_style()} }
                 Choices {
@@ -147,6 +145,36 @@ fn EditorScreen() -> Element {
                     }
                 }
             }
+        }
+    }
+}
+
+/// Puts on the skin that the preview shows. If no record holds that yet, the button submits the save form.
+#[component]
+fn WearButton() -> Element {
+    let own = use_own_skins();
+    let version = use_memo(|| {
+        DOCUMENT.read();
+        skin_draft::body().fingerprint()
+    });
+    let saved = own.read().as_ref().and_then(|own| own.saved_from(&SAVE_FORM.read(), version()).cloned());
+    let saved_id = saved.map(|entry| own_id(&entry.key.name));
+    let (needs_saving, is_worn) = (saved_id.is_none(), saved_id == Some(chosen_skin_id()));
+    let wear = move |_| match &saved_id {
+        Some(id) => SKIN_CHOICE.choose(id),
+        None => skin_draft::wear_once_saved(),
+    };
+    rsx! {
+        div { class: "piano-wear",
+            button {
+                class: "button primary",
+                r#type: if needs_saving { "submit" } else { "button" },
+                form: EDITOR.form_id(),
+                disabled: is_worn,
+                onclick: wear,
+                if is_worn { {msg::skin_worn()} } else { {msg::skin_wear()} }
+            }
+            if needs_saving { span { class: "muted small", {msg::skin_wear_saves()} } }
         }
     }
 }

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use dioxus::prelude::*;
 use tessera_core::record::gallery::Origin;
-use tessera_piano::record::SKIN;
 use tessera_piano::skin::{Skin, Style};
 
 use super::preview::StillPicture;
@@ -15,10 +14,10 @@ use crate::games::piano::routes::{Route, shared_skin_route};
 use crate::games::piano::screens::paint::DecodedSkin;
 use crate::games::piano::screens::preferences::{SKIN_CHOICE, chosen_skin_id};
 use crate::games::piano::screens::records::skin_draft::{self, EDITOR};
+use crate::games::piano::screens::records::worn_skin::{use_own_skins, worn_id};
 use crate::kit::model::listing::{Entry, Row};
 use crate::kit::model::save_form::SaveFormState;
 use crate::kit::records::actions;
-use crate::kit::records::catalogue::use_catalogue;
 use crate::kit::records::publishing::Publishing;
 use crate::kit::records::row::{Badges, Thumbnail};
 use crate::kit::records::transfer::ImportButton;
@@ -27,16 +26,14 @@ use crate::kit::ui::{Glyph, Icon, IconButton, IconLink, Menu, Pager, go, page_of
 
 const PAGE_SIZE: usize = 12;
 
-fn use_own_skins() -> Vec<Rc<Entry>> {
-    use_catalogue().read().iter().flat_map(|it| it.entries()).filter(|it| it.key.kind == SKIN.id).cloned().collect()
-}
-
 #[component]
 pub fn SkinMenu() -> Element {
     let styles = Style::ALL.map(|style| (style.id().to_owned(), wording::style(style).to_owned()));
-    let own = use_own_skins().into_iter().map(|entry| (own_id(&entry.key.name), entry.label.clone()));
+    let own = use_own_skins()();
+    let worn = worn_id(own.as_ref());
+    let own = own.unwrap_or_default().0.into_iter().map(|entry| (own_id(&entry.key.name), entry.label.clone()));
     let (ids, labels): (Vec<String>, Vec<String>) = styles.into_iter().chain(own).unzip();
-    let chosen = ids.iter().position(|id| *id == chosen_skin_id());
+    let chosen = ids.iter().position(|id| *id == worn);
     let onchoose = move |index: usize| SKIN_CHOICE.choose(&ids[index]);
     rsx! { Menu { label: msg::piano_skin(), labels, chosen, onchoose } }
 }
@@ -51,7 +48,9 @@ async fn edit_new_skin() {
 #[component]
 pub fn PianoSkins() -> Element {
     use_title(msg::piano_skins());
-    let own = use_own_skins();
+    let own = use_own_skins()();
+    let worn = worn_id(own.as_ref());
+    let own = own.unwrap_or_default().0;
     let mut page = use_signal(|| 0);
     let (shown, shown_page) = page_of(&own, page(), PAGE_SIZE);
     let has_unsaved_skin = use_resource(|| async {
@@ -75,7 +74,7 @@ pub fn PianoSkins() -> Element {
                 for style in Style::ALL {
                     li {
                         StillPicture { skin: DecodedSkin::of_style(style) }
-                        SkinRadio { id: style.id(), name: wording::style(style) }
+                        SkinRadio { id: style.id(), name: wording::style(style), checked: worn == style.id() }
                     }
                 }
             }
@@ -94,7 +93,9 @@ pub fn PianoSkins() -> Element {
             }
             if own.is_empty() { p { class: "muted", {msg::skin_none()} } }
             ul { class: "piano-skins",
-                for entry in shown { OwnSkin { key: "{entry.key.name}", entry: entry.clone() } }
+                for entry in shown {
+                    OwnSkin { key: "{entry.key.name}", entry: entry.clone(), is_worn: worn == own_id(&entry.key.name) }
+                }
             }
             Pager { page: shown_page, pages: own.len().div_ceil(PAGE_SIZE), onturn: move |turned| page.set(turned) }
         }
@@ -102,8 +103,7 @@ pub fn PianoSkins() -> Element {
 }
 
 #[component]
-fn SkinRadio(id: String, name: String) -> Element {
-    let checked = id == chosen_skin_id();
+fn SkinRadio(id: String, name: String, checked: bool) -> Element {
     rsx! {
         label { class: "check",
             input { r#type: "radio", name: "skin", checked, onchange: move |_| SKIN_CHOICE.choose(&id) }
@@ -113,7 +113,7 @@ fn SkinRadio(id: String, name: String) -> Element {
 }
 
 #[component]
-fn OwnSkin(entry: ReadSignal<Rc<Entry>>) -> Element {
+fn OwnSkin(entry: ReadSignal<Rc<Entry>>, is_worn: bool) -> Element {
     let mut is_sharing = use_signal(|| false);
     let record = entry.read().key.clone();
     let editor = Route::PianoSkinEdit { name: record.name.as_str().into() };
@@ -121,8 +121,8 @@ fn OwnSkin(entry: ReadSignal<Rc<Entry>>) -> Element {
     rsx! {
         li { "data-testid": "record-row",
             Thumbnail { row: Row::Own(entry()) }
-            SkinRadio { id: own_id(&record.name), name: record.name.clone() }
-            div { class: "row-actions",
+            SkinRadio { id: own_id(&record.name), name: entry.read().label.clone(), checked: is_worn }
+            div { class: "piano-skin-actions",
                 div { class: "badges", Badges { entry: entry() } }
                 IconLink { glyph: Glyph::EDIT, label: msg::edit(), to: editor }
                 IconButton { glyph: Glyph::GLOBE, label: msg::share(), onclick: move |()| is_sharing.set(true) }
