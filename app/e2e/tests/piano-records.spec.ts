@@ -124,6 +124,20 @@ test('a song and its result, made offline, reach another device', async ({ devic
   await expect(piano.figures).toHaveAttribute('data-combo', '4');
 });
 
+test('a race against one’s own run names its winner, and notices name a run by its song', async ({ device }) => {
+  const player = await device({ prepare: ears });
+  const piano = new Piano(player);
+  await piano.compose('hop', '1=C\n1 2');
+  await piano.perform('Play', quarters(60, 62));
+  await expect(piano.result).toContainText('Cleared');
+  await player.visit('/piano/scores/song%2Fhop');
+  await player.press('Race the ghost');
+  await expect(piano.result).toContainText('Your ghost won the race. The ghost cleared the song', { timeout: 15_000 });
+  await player.visit('/piano/scores/song%2Fhop');
+  await player.expectNotice(/“hop [\d.]+%”/, () => player.press('Delete'));
+  await player.expectNotice(/“hop [\d.]+%”/, () => player.press('Undo'));
+});
+
 test('stored results open, join the leaderboard on request, and a forged one is refused', async ({
   device,
   server,

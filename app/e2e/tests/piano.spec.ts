@@ -1,5 +1,7 @@
 // Piano Runner in play, as far as that needs a browser: keys, touch, MIDI, the audio clock, the picture and the sound.
 // The rules of pausing, practising, the lesson and results are tested natively, in `src/games/piano/model`.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { canvasRecorder, shapesOf, themedSvg } from '../support/canvas-recorder';
 import { expect, test } from '../support/fixtures';
 import { Piano, ears, quarters } from '../support/piano';
 
@@ -35,6 +37,67 @@ test('a song is played offline with real keys, drilled, and watched again after 
   await player.press('Play');
   await expect(piano.figures).toHaveAttribute('data-combo', '4');
   expect(await accuracy(piano)).toBe(played);
+});
+
+// After a change to the painters, run this test with `--update-snapshots` to draw the still again.
+test('the still on Home’s card is what the painters draw, in both themes', async ({ device }, { config }) => {
+  const phone = { viewport: { width: 558, height: 900 }, hasTouch: true, isMobile: true };
+  const { page } = await device({ ...phone, path: '/', colorScheme: 'light', prepare: canvasRecorder });
+  const canvas = page.locator('.piano-song-picture');
+  await expect.poll(() => shapesOf(canvas)).not.toEqual([]);
+  const light = await shapesOf(canvas);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await expect.poll(() => shapesOf(canvas)).not.toEqual(light);
+  const painted = await themedSvg(canvas, light, await shapesOf(canvas));
+  const still = new URL('../../src/games/piano/screens/card-still.svg', import.meta.url);
+  if (['all', 'changed'].includes(config.updateSnapshots)) writeFileSync(still, painted);
+  expect(readFileSync(still, 'utf8')).toBe(painted);
+  expect(await page.locator('.piano-card-still svg').boundingBox()).toEqual(await canvas.boundingBox());
+});
+
+test('empty bars are not practised, and the sync dialog pauses a song', async ({ device }) => {
+  const player = await device();
+  const piano = new Piano(player);
+  await piano.compose('rests', `1=C\n${'1 2 3 4 | '.repeat(20)} 0 0 0 0 |`);
+  await practise(piano, () => player.field('From bar').fill('21'));
+  await expect(player.dialog.getByRole('alert')).toContainText('no notes for you to play');
+  await player.field('From bar').fill('1');
+  await player.field('Wait for me').check();
+  await player.press('Start');
+  await piano.expectPhase('playing');
+  await player.chip.click();
+  await piano.expectPhase('paused');
+});
+
+test('a finger that is still playing presses nothing on the result card', async ({ device }) => {
+  const player = await device({ viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
+  const piano = new Piano(player);
+  await piano.compose('one', '1=C\n1');
+  await player.press('Play');
+  await piano.expectPhase('playing');
+  while (!(await piano.result.isVisible())) await player.page.touchscreen.tap(180, 200);
+  const again = (await player.control('Again').boundingBox())!;
+  await player.page.touchscreen.tap(again.x + again.width / 2, again.y + again.height / 2);
+  await expect(piano.result).toHaveAttribute('data-guarded', 'false');
+  await piano.expectPhase('over');
+});
+
+test('rebinding a key can be cancelled, and says when it swaps two keys or refuses one', async ({ device }) => {
+  const player = await device({ path: '/piano/play/ode-to-joy' });
+  const notice = player.dialog.locator('.piano-rebinding');
+  const rebind = async (caption: string, code: string) => {
+    await player.control(caption, player.dialog).press('Enter');
+    await player.page.keyboard.press(code);
+  };
+  await player.press('Options');
+  await player.field('Keys').check();
+  await rebind('Y', 'Escape');
+  await expect(player.control('Y', player.dialog)).toHaveAttribute('aria-pressed', 'false');
+  await expect(notice).toBeEmpty();
+  await rebind('Y', 'ShiftLeft');
+  await expect(notice).toContainText('cannot play a note');
+  await rebind('Y', 'KeyB');
+  await expect(notice).toHaveText('B was in use. The note that had it now has Y.');
 });
 
 test('the lesson starts from Home, gives a tip, and waits with the next key lit', async ({ device }) => {
@@ -104,7 +167,7 @@ test('a MIDI keyboard plays, and a note-on without velocity lets go', async ({ d
   await expect(piano.figures).toHaveAttribute('data-accuracy', '10000');
   await expect(piano.key(64)).toHaveAttribute('data-state', 'down');
   await send(0x91, 64, 0);
-  await expect(piano.result).toContainText(/66\.6%.*Perfect1/);
+  await expect(piano.result).toContainText(/66\.6%.*Perfect1.*Dropped holds1/);
 });
 
 test('practice counts in at the chosen tempo, hiding the page pauses, and Escape resumes', async ({ device }) => {

@@ -1,7 +1,7 @@
 //! This module works out what the hero is doing. That depends only on the judged keys and the time, so a replay looks
 //! as the game did.
 
-use super::judge::{Ending, Event, Judge};
+use super::judge::{Event, Judge};
 use super::level::{Level, Placed};
 use super::score::Hazard;
 use super::tally::{GOOD_MS, Grade};
@@ -121,7 +121,7 @@ pub fn exchange(judge: &Judge, now: f64, within_ms: f64) -> Option<(usize, f64, 
 pub fn stance(level: &Level, judge: &Judge, now: f64) -> Stance {
     let (height, terrain_action) = movement_on_terrain(level, judge, now);
     let ending_action = judge.ending.map(|(at, ending)| {
-        let action = if ending == Ending::Cleared { Action::Cheer } else { Action::Fall };
+        let action = if ending.is_failure() { Action::Fall } else { Action::Cheer };
         (action, ((now - f64::from(at)) / ENDING_MS).clamp(0.0, 1.0))
     });
     let boss_action = exchange(judge, now, STUMBLE_MS).and_then(|(_, since, is_won)| {

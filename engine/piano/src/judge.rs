@@ -44,6 +44,14 @@ pub enum Ending {
     Cleared,
     OutOfHealth,
     BossSurvived,
+    /// The music was played to its end only because the player could not fail. This earns no star.
+    Finished,
+}
+
+impl Ending {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::OutOfHealth | Self::BossSurvived)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,11 +72,12 @@ pub struct Judge {
     pub bosses: Vec<Boss>,
     /// The events are in order of time.
     pub events: Vec<(Ms, Event)>,
-    /// This says when and how the performance ended. With no-fail it ends with the music, whatever the verdict.
+    /// This says when and how the performance ended. With no-fail it ends with the music, and never in a failure.
     pub ending: Option<(Ms, Ending)>,
     /// This is the time of the latest thing that was judged.
     pub(super) judged_until: Ms,
-    failure: Option<Ending>,
+    /// This is `Cleared` until no-fail has spared the player a failure.
+    ending_with_music: Ending,
     /// Every cue before this one has a grade.
     first_ungraded: usize,
     /// These are the long notes whose keys are down, each as the time at which it is complete and its cue.
@@ -87,7 +96,7 @@ impl Judge {
             events: Vec::new(),
             ending: None,
             judged_until: Ms::MIN,
-            failure: None,
+            ending_with_music: Ending::Cleared,
             first_ungraded: 0,
             holds: Vec::new(),
             graded_in_phrase: vec![0; chart.phrases.len()],
@@ -102,6 +111,18 @@ impl Judge {
 
     pub fn is_holding(&self, cue: usize) -> bool {
         self.holds.iter().any(|hold| hold.1 == cue)
+    }
+
+    /// Returns the accuracy to show, if anything has been judged. During a performance it covers the notes so far. From
+    /// the ending on it is the summary's, in which the notes that were not reached count as lost.
+    pub fn accuracy(&self) -> Option<u32> {
+        let accuracy = || if self.ending.is_some() { self.summary().accuracy } else { self.tally.accuracy() };
+        (self.tally.possible > 0 || self.tally.strays > 0).then(accuracy)
+    }
+
+    /// Counts the notes that have no grade. After a failure, these are the notes that the player did not reach.
+    pub fn ungraded_count(&self) -> u32 {
+        self.marks.len() as u32 - self.tally.grades.iter().sum::<u32>()
     }
 
     pub fn summary(&self) -> Summary {
@@ -132,7 +153,7 @@ impl Judge {
             } else if miss.is_some() {
                 self.grade(self.first_ungraded, Grade::Miss);
             } else {
-                self.ending = Some((at, self.failure.unwrap_or(Ending::Cleared)));
+                self.ending = Some((at, self.ending_with_music));
             }
         }
     }
@@ -175,6 +196,7 @@ impl Judge {
     fn drop_hold(&mut self, index: usize) {
         let (_, cue) = self.holds.swap_remove(index);
         self.marks[cue].dropped_at = Some(self.judged_until);
+        self.tally.dropped_holds += 1;
         self.tally.possible += EXTRA_POINTS;
         self.break_combo(Event::Dropped(cue), DROP_DAMAGE);
     }
@@ -193,8 +215,11 @@ impl Judge {
     }
 
     fn fail(&mut self, ending: Ending) {
-        let first = *self.failure.get_or_insert(ending);
-        self.ending = (!self.chart.setup.no_fail).then_some((self.judged_until, first));
+        if self.chart.setup.no_fail {
+            self.ending_with_music = Ending::Finished;
+        } else {
+            self.ending.get_or_insert((self.judged_until, ending));
+        }
     }
 
     fn grade(&mut self, index: usize, grade: Grade) {

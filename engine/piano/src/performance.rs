@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 use super::clock::Offsets;
 use super::judge::{Judge, NEAR_MS};
-use super::level::{Level, Sound, Voice};
 use super::key_range::KeyRange;
+use super::level::{Level, Sound, Voice};
 use super::pitch::Pitch;
 use super::replay::Input;
 use super::run::{Rerun, Run};

@@ -2,7 +2,7 @@
 //! neighbouring lines are 2 apart.
 
 use super::pitch::{Key, StaffPosition};
-use super::rhythm::{Segment, NoteValue, segments};
+use super::rhythm::{NoteValue, Segment, segments};
 use super::score::{Hand, Note, Score};
 use super::time::Tick;
 

@@ -39,6 +39,8 @@ pub struct Tally {
     /// This counts the cues of each grade.
     pub grades: [u32; 4],
     pub strays: u32,
+    /// This counts the long notes that were hit, and then let go too soon.
+    pub dropped_holds: u32,
     pub combo: u32,
     pub best_combo: u32,
     pub points: u64,

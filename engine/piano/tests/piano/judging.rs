@@ -84,6 +84,42 @@ fn a_long_note_must_be_held() {
 }
 
 #[test]
+fn only_a_long_note_that_was_hit_and_let_go_is_a_dropped_hold() {
+    let tally = judged("1 - 2 - | 3 - 4 5", &[(0, 60, 900), (1000, 62, 100), (3000, 65, 9), (3500, 67, 9)]).tally;
+    assert_eq!((tally.grades, tally.dropped_holds), ([4, 0, 0, 1], 1));
+}
+
+#[test]
+fn no_fail_never_ends_in_a_failure_and_earns_no_star_if_it_was_needed() {
+    let boss = format!("{}{{boss}} 1 1 1 1", "5 5 5 5 | ".repeat(4));
+    let before_the_boss: Vec<_> = (0..16).map(|beat| (500 * beat, 67, 9)).collect();
+    for judge in [judged("1 2 3 4", &[]), judged(&boss, &before_the_boss)] {
+        assert_eq!((judge.ending.unwrap().1, judge.summary().stars), (Ending::Finished, 0));
+    }
+    let unneeded = judged("1 2", &[(0, 60, 9), (500, 62, 9)]);
+    assert_eq!((unneeded.ending.unwrap().1, unneeded.summary().stars), (Ending::Cleared, 3));
+}
+
+#[test]
+fn however_a_run_ends_it_shows_the_summarys_accuracy_and_counts_every_note() {
+    for (seed, (name, level)) in built_in().enumerate() {
+        let (mut random, chart) = (Random::new(seed as u64), &level.chart);
+        let gives_up_at = random.below(2 * chart.span.end as u64) as Ms;
+        let mut played = Vec::new();
+        for cue in chart.cues.iter().filter(|cue| cue.at < gives_up_at) {
+            let length = if random.chance(20) { 9 } else { cue.end - cue.at - 20 };
+            played.push((cue.at + random.below(15) as Ms, cue.note.pitch.number(), length));
+        }
+        let run = Run::of(chart.clone(), &strokes(&played));
+        let judge = run.judge();
+        let drops = judge.events.iter().filter(|event| matches!(event.1, Event::Dropped(_))).count();
+        let unreached = judge.marks.iter().filter(|mark| mark.grade.is_none()).count();
+        assert_eq!(judge.accuracy(), Some(judge.summary().accuracy), "{name}");
+        assert_eq!((judge.tally.dropped_holds, judge.ungraded_count()), (drops as u32, unreached as u32), "{name}");
+    }
+}
+
+#[test]
 fn both_hands_on_one_key_ask_for_one_press() {
     assert_eq!(judged("R: 1 1 0\nL: 1 - -", &[(0, 60, 400), (500, 60, 50)]).summary().accuracy, 10_000);
     assert_eq!(judged("R: 0 1 0\nL: 1 - -", &[(0, 60, 400), (500, 60, 50)]).summary().accuracy, 10_000);

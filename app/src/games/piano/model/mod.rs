@@ -9,6 +9,7 @@ pub mod key_bindings;
 pub mod plan;
 pub mod play;
 pub mod playback;
+pub mod race;
 pub mod replay;
 pub mod results;
 pub mod skin;
@@ -17,3 +18,4 @@ pub mod song_id;
 pub mod strokes;
 #[cfg(test)]
 mod testing;
+pub mod worn_skin;

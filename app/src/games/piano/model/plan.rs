@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use tessera_core::text::narrow;
 use tessera_piano::clock::Offsets;
-use tessera_piano::record::{Heading, Recording};
-use tessera_piano::{Hands, Input, Level, Mode, Performance, Rerun, Score, Setup, replay};
+use tessera_piano::{Chart, Hands, Level, Mode, Performance, Rerun, Score, Setup, replay};
 
-use super::song::{FULL_TEMPO, LoadedSong};
+use super::race::Ghost;
+use super::song::FULL_TEMPO;
 
 /// A weak bar is practised at this tempo, unless a slower one was chosen.
 const DRILL_TEMPO: u8 = 80;
@@ -24,32 +24,6 @@ pub enum PlayMode {
 
 impl PlayMode {
     pub const ALL: [Self; 3] = [Self::InTime, Self::Wait, Self::Listen];
-}
-
-/// An earlier performance that runs beside the player's.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Ghost {
-    /// The player's own ghost has no owner.
-    pub owner: Option<String>,
-    pub hands: Hands,
-    pub accuracy: u32,
-    inputs: Rc<[Input]>,
-}
-
-impl Ghost {
-    /// Only a run on this version of the song, at its full tempo, can be raced.
-    pub fn can_race(song: &LoadedSong, run: &Heading) -> bool {
-        run.setup.tempo == FULL_TEMPO && run.board == song.board(run.setup.hands, FULL_TEMPO)
-    }
-
-    pub fn new(song: &LoadedSong, owner: Option<String>, Recording { heading, inputs, .. }: Recording) -> Option<Self> {
-        Self::can_race(song, &heading).then(|| Self {
-            owner,
-            hands: heading.setup.hands,
-            accuracy: heading.summary.accuracy,
-            inputs: inputs.into(),
-        })
-    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -95,6 +69,11 @@ impl Plan {
     /// Only the whole song, played in time, earns stars and is stored as a result.
     pub fn is_scored(&self) -> bool {
         self.mode == PlayMode::InTime && self.setup.bars.is_none()
+    }
+
+    /// Bars in which the player's hands have no note can be listened to, but not played.
+    pub fn lacks_notes(&self, score: &Score) -> bool {
+        self.mode != PlayMode::Listen && Chart::new(score, self.setup.clone()).cues.is_empty()
     }
 
     /// A ghost runs the whole song at its full tempo, or not at all.

@@ -6,8 +6,9 @@ use tessera_piano::record::{self, Backing};
 use tessera_piano::report::Report;
 use tessera_piano::{Ending, Hands, Level, Ms, Performance, Summary, Tally};
 
-use super::plan::{Ghost, Plan, PlayMode};
+use super::plan::{Plan, PlayMode};
 use super::playback::{self, KeyboardLayout, SharedPerformance};
+use super::race::Ghost;
 use super::results::{self, StoredResults};
 use super::song::LoadedSong;
 use super::song_id;
@@ -30,6 +31,8 @@ pub struct Outcome {
     pub summary: Summary,
     pub ending: Ending,
     pub tally: Tally,
+    /// A performance that fails leaves this many notes unplayed.
+    pub unreached_notes: u32,
     pub report: Report,
     /// The name of the result's record, if it was stored.
     pub record_name: Option<String>,
@@ -70,6 +73,8 @@ pub enum Effect {
     UseRecording(Option<Backing>),
     /// Starts the playback after the delay that the player has set.
     Start,
+    /// Tells the player that a plan was not started, because its bars have no notes to play.
+    SayNoNotes,
     StoreResult {
         name: String,
         body: Body,
@@ -77,7 +82,7 @@ pub enum Effect {
         publishes: bool,
     },
     PlayJingle {
-        is_cleared: bool,
+        is_failure: bool,
     },
     RememberLesson,
 }
@@ -99,10 +104,12 @@ impl Model for PlaySession {
         match event {
             Event::SongLoaded(song, launch) => {
                 self.song = song;
-                match launch.filter(|launch| launch.song_id == self.song.id) {
-                    Some(launch) => self.start(self.launch_plan(launch)),
-                    None => self.load(self.default_plan(self.song.default_hands())),
+                let launch = launch.filter(|launch| launch.song_id == self.song.id);
+                let mut effects = launch.map(|launch| self.start(self.launch_plan(launch))).unwrap_or_default();
+                if !matches!(effects.last(), Some(Effect::Start)) {
+                    effects.extend(self.load(self.default_plan(self.song.default_hands())));
                 }
+                effects
             }
             Event::ChooseHands(hands) => self.load(self.default_plan(hands)),
             Event::Play => self.start(self.default_plan(hands)),
@@ -143,7 +150,8 @@ impl PlaySession {
 
     fn load(&mut self, plan: Plan) -> Vec<Effect> {
         let performance = Box::new(plan.performance(&self.song.score));
-        let keyboard = KeyboardLayout { key_ranges: performance.level.key_ranges.clone(), key: performance.level.score.key };
+        let keyboard =
+            KeyboardLayout { key_ranges: performance.level.key_ranges.clone(), key: performance.level.score.key };
         self.plan = plan;
         self.outcome = None;
         vec![
@@ -153,7 +161,11 @@ impl PlaySession {
         ]
     }
 
-    fn start(&mut self, plan: Plan) -> Vec<Effect> {
+    fn start(&mut self, mut plan: Plan) -> Vec<Effect> {
+        if plan.lacks_notes(&self.song.score) {
+            return vec![Effect::SayNoNotes];
+        }
+        plan.setup.no_fail |= self.song.is_lesson();
         let mut effects = self.load(plan);
         effects.push(Effect::Start);
         effects
@@ -162,9 +174,8 @@ impl PlaySession {
     fn finish(&mut self, run: &EndedRun) -> Vec<Effect> {
         let (outcome, store) = self.judge_run(run, &run.performance.borrow());
         let mut effects = Vec::from_iter(store);
-        let (plan, is_cleared) = (self.plan.clone(), outcome.ending == Ending::Cleared);
-        let can_fail = plan.mode == PlayMode::InTime && !plan.setup.no_fail;
-        if plan.is_loop && (is_cleared || !can_fail) {
+        let (plan, is_failure) = (self.plan.clone(), outcome.ending.is_failure());
+        if plan.is_loop && !is_failure {
             self.last_lap = (plan.mode != PlayMode::Listen).then(|| (plan.clone(), outcome.summary.accuracy));
             effects.extend(self.load(plan));
             let go_on = if run.is_interrupted { playback::Event::Hold } else { playback::Event::Play { delay: 0 } };
@@ -172,7 +183,7 @@ impl PlaySession {
         } else if plan.mode == PlayMode::Listen {
             effects.extend(self.load(self.default_plan(plan.setup.hands)));
         } else {
-            effects.push(Effect::PlayJingle { is_cleared });
+            effects.push(Effect::PlayJingle { is_failure });
             if self.song.is_lesson() {
                 effects.push(Effect::RememberLesson);
             }
@@ -185,11 +196,12 @@ impl PlaySession {
     fn judge_run(&self, run: &EndedRun, performance: &Performance) -> (Outcome, Option<Effect>) {
         let (song, judge) = (&self.song, performance.judge());
         let ending = judge.ending.map_or(Ending::OutOfHealth, |(_, ending)| ending);
-        let leads_on = ending == Ending::Cleared && (self.plan.is_scored() || song.is_lesson());
+        let leads_on = song.is_lesson() || ending == Ending::Cleared && self.plan.is_scored();
         let mut outcome = Outcome {
             summary: judge.summary(),
             ending,
             tally: judge.tally,
+            unreached_notes: judge.ungraded_count(),
             report: Report::of(judge),
             record_name: None,
             is_new_best: false,
@@ -234,13 +246,19 @@ mod tests {
         stage: Stage,
         stored_bodies: Vec<Body>,
         remembers_lesson: bool,
+        refusals: u32,
     }
 
     impl Screen {
         fn open(song: LoadedSong, launch: Option<Launch>) -> Self {
             let session = PlaySession::new(song.clone());
-            let mut screen =
-                Self { session, stage: Stage::default(), stored_bodies: Vec::new(), remembers_lesson: false };
+            let mut screen = Self {
+                session,
+                stage: Stage::default(),
+                stored_bodies: Vec::new(),
+                remembers_lesson: false,
+                refusals: 0,
+            };
             screen.send(Event::SongLoaded(song, launch));
             screen
         }
@@ -255,6 +273,7 @@ mod tests {
                     Effect::Playback(event) => self.stage.send(event),
                     Effect::Start => self.stage.send(playback::Event::Play { delay: 0 }),
                     Effect::StoreResult { body, .. } => self.stored_bodies.push(body),
+                    Effect::SayNoNotes => self.refusals += 1,
                     Effect::RememberLesson => self.remembers_lesson = true,
                     Effect::UseRecording(_) | Effect::PlayJingle { .. } => {}
                 }
@@ -324,6 +343,56 @@ mod tests {
         screen.finish();
         assert_eq!((screen.outcome().ending, screen.stage.playback.hud().health), (Ending::OutOfHealth, 0));
         assert!(screen.stored_bodies.is_empty());
+    }
+
+    #[test]
+    fn the_header_agrees_with_the_card_of_a_run_that_fails_half_way() {
+        let mut screen = Screen::playing("song/long", &format!("1=C\n1 - 3 4 |{}", " 5 5 5 5 |".repeat(9)));
+        assert_eq!(screen.stage.playback.hud().accuracy, None);
+        screen.play_quarters(&[60, 0, 64, 65], 0);
+        screen.finish();
+        let Outcome { summary, tally, unreached_notes, .. } = *screen.outcome();
+        assert_eq!((tally.grades, tally.dropped_holds, unreached_notes), ([3, 0, 0, 15], 1, 21));
+        assert_eq!((summary.accuracy, screen.stage.playback.hud().accuracy), (759, Some(759)));
+    }
+
+    #[test]
+    fn bars_without_notes_for_the_chosen_hands_can_only_be_listened_to() {
+        let duet = song("song/duet", "1=C\nR: 1 2 3 4 | 0 0 0 0 | 0 0 0 0 |\nL: 0 0 0 0 | 1, - - - | 0 0 0 0 |");
+        let phase = |hands, bar, mode| {
+            let (mut screen, mut plan) = (Screen::open(duet.clone(), None), Plan { mode, ..Plan::new(hands) });
+            plan.setup.bars = Some(bar..bar + 1);
+            screen.send(Event::Practise(plan));
+            (screen.stage.playback.phase(), screen.refusals)
+        };
+        assert_eq!(phase(Hands::Right, 1, PlayMode::InTime), (Phase::Ready, 1));
+        assert_eq!(phase(Hands::Left, 0, PlayMode::Wait), (Phase::Ready, 1));
+        assert_eq!(phase(Hands::Both, 1, PlayMode::InTime), (Phase::Playing, 0));
+        assert_eq!(phase(Hands::Right, 1, PlayMode::Listen), (Phase::Playing, 0));
+
+        let mut tried = Screen::open(duet.clone(), Some(Launch { song_id: duet.id, first_bar: 2, ghost: None }));
+        assert_eq!((tried.stage.playback.phase(), tried.refusals), (Phase::Ready, 1));
+        tried.send(Event::Play);
+        assert_eq!(tried.stage.playback.phase(), Phase::Playing);
+    }
+
+    #[test]
+    fn the_lesson_cannot_be_failed_with_wrong_keys_or_in_time_and_still_leads_on() {
+        let mut waiting = Screen::playing(campaign::LESSON.id, WALK);
+        for key in WALK_KEYS {
+            waiting.stage.wait(8000);
+            for key in [61; 50].into_iter().chain([key]) {
+                waiting.stage.midi(key, true);
+                waiting.stage.midi(key, false);
+            }
+        }
+        let mut in_time = Screen::open(song(campaign::LESSON.id, WALK), None);
+        in_time.send(Event::Practise(Plan::new(Hands::Right)));
+        for mut screen in [waiting, in_time] {
+            screen.finish();
+            let Outcome { ending, next_song, .. } = *screen.outcome();
+            assert_eq!((ending, next_song), (Ending::Finished, Some(campaign::SONGS[0])));
+        }
     }
 
     #[test]

@@ -29,7 +29,8 @@ pub type SharedPerformance = Rc<RefCell<Performance>>;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Hud {
     pub health: i32,
-    pub accuracy: u32,
+    /// There is no accuracy until something has been judged.
+    pub accuracy: Option<u32>,
     pub combo: u32,
     pub position: Ms,
     pub is_waiting: bool,
@@ -227,7 +228,7 @@ impl Playback {
             let (judge, now) = (performance.judge(), performance.now());
             Hud {
                 health: judge.health,
-                accuracy: judge.tally.accuracy(),
+                accuracy: judge.accuracy(),
                 combo: judge.tally.combo,
                 position: if self.phase == Phase::Playing { now - now.rem_euclid(POSITION_STEP_MS) } else { now },
                 is_waiting: performance.is_waiting(),
@@ -388,7 +389,8 @@ mod tests {
         let mut plan = Plan::new(song.default_hands());
         adjust(&mut plan);
         let performance = Box::new(plan.performance(&song.score));
-        stage.send(Event::SetKeyboard(KeyboardLayout { key_ranges: performance.level.key_ranges.clone(), key: Key::C }));
+        stage
+            .send(Event::SetKeyboard(KeyboardLayout { key_ranges: performance.level.key_ranges.clone(), key: Key::C }));
         stage.send(Event::Load { performance, world: 0 });
         stage.send(Event::Play { delay: 0 });
         stage

@@ -37,7 +37,7 @@ mod tests {
         stage.send(playback::Event::Toggle { clock: 0.0 });
         stage.wait(15_000);
         let (hud, summary) = (stage.playback.hud(), recording.heading.summary);
-        assert_eq!((hud.accuracy, hud.combo, stage.take_endings().len()), (summary.accuracy, 62, 1));
+        assert_eq!((hud.accuracy, hud.combo, stage.take_endings().len()), (Some(summary.accuracy), 62, 1));
     }
 
     #[test]

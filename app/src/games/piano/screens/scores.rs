@@ -9,7 +9,7 @@ use super::audio::instrument;
 use super::controls::{HandChoices, Stars, WithSong};
 use super::records::results::{RESULTS, use_results};
 use super::{play, wording};
-use crate::games::piano::model::plan::Ghost;
+use crate::games::piano::model::race::Ghost;
 use crate::games::piano::model::results::StoredResult;
 use crate::games::piano::model::song::{FULL_TEMPO, LoadedSong};
 use crate::games::piano::msg;

@@ -128,7 +128,9 @@ impl Appearance {
     }
 
     pub fn note_label(&self, key: Key, key_range: Option<&KeyRange>, position: StaffPosition, pitch: Pitch) -> String {
-        let caption = |key_range: &KeyRange| self.key_captions[key_range.hand as usize].get(key_range.slot(key_range.fold(pitch))?);
+        let caption = |key_range: &KeyRange| {
+            self.key_captions[key_range.hand as usize].get(key_range.slot(key_range.fold(pitch))?)
+        };
         match self.labels {
             NoteLabels::Keys => key_range.and_then(caption).cloned().unwrap_or_default(),
             NoteLabels::Names => position.name(pitch),

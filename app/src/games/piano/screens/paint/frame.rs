@@ -88,7 +88,12 @@ impl Frame<'_> {
 
     pub fn label(&self, cue: usize) -> String {
         let note = &self.level.chart.cues[cue].note;
-        self.appearance.note_label(self.level.score.key, self.level.key_range(note.hand), note.staff_position, note.pitch)
+        self.appearance.note_label(
+            self.level.score.key,
+            self.level.key_range(note.hand),
+            note.staff_position,
+            note.pitch,
+        )
     }
 
     pub fn key_colour(&self, cue: usize) -> &'static str {

@@ -206,5 +206,7 @@ pub fn draw_ghost(frame: &Frame, ghost: &Judge) {
     let x = (x + unit * (2.2 * lead.tanh() - 0.5)).max(0.8 * unit);
     frame.pen.transformed((x, y), 0.21 * unit, 0.0, |pen| figure(frame, pen.alpha(0.42)));
     let pen = frame.pen.unstyled().font((0.42 * unit).max(11.0)).fill_with("#ffffff").stroke_with("#1d1936", 3.0);
-    pen.outlined_text(&wording::percent(ghost.tally.accuracy()), (x, y - 2.55 * unit));
+    if let Some(accuracy) = ghost.accuracy() {
+        pen.outlined_text(&wording::percent(accuracy), (x, y - 2.55 * unit));
+    }
 }

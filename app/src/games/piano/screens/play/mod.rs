@@ -16,9 +16,9 @@ use super::records::songs;
 use super::stage::input::use_input;
 use super::stage::{Figures, Keyboard, PlaybackController, Scene, use_playback};
 use super::{device, wording};
-use crate::games::piano::model::plan::Ghost;
 use crate::games::piano::model::play::{Effect, EndedRun, Event, Launch, PlaySession, lesson_step};
 use crate::games::piano::model::playback;
+use crate::games::piano::model::race::Ghost;
 use crate::games::piano::model::song::LoadedSong;
 use crate::games::piano::msg;
 use crate::games::piano::routes::{back_from_song, song_route};
@@ -27,7 +27,9 @@ use crate::kit::model::phase::Phase;
 use crate::kit::records::leaderboard;
 use crate::kit::session::scope::Scoped;
 use crate::kit::sound::{self, Sound};
-use crate::kit::ui::{Glyph, IconButton, IconLink, ModelHandle, go, use_model, use_title};
+use crate::kit::ui::{
+    Glyph, IconButton, IconLink, ModelHandle, go, toast, use_model, use_pause_behind_dialogs, use_title,
+};
 use result::ResultCard;
 use song_card::{PauseCard, SongCard};
 
@@ -77,7 +79,8 @@ fn use_session(song: ReadSignal<LoadedSong>) -> (Session, PlaybackController) {
             Effect::StoreResult { name, body, accuracy, publishes } => {
                 results::store(&session.peek().song, name, body, accuracy, publishes);
             }
-            Effect::PlayJingle { is_cleared } => sound::play(if is_cleared { Sound::Win } else { Sound::Lose }),
+            Effect::SayNoNotes => toast::failure(msg::piano_no_notes()).show(),
+            Effect::PlayJingle { is_failure } => sound::play(if is_failure { Sound::Lose } else { Sound::Win }),
             Effect::RememberLesson => device::remember_lesson(),
         }
     };
@@ -115,6 +118,7 @@ fn PlayScreen(song: ReadSignal<LoadedSong>) -> Element {
         }
     });
     use_input(playback, onstroke, onkey);
+    use_pause_behind_dialogs(move || playback.phase.cloned() == Phase::Playing, move || playback.pause());
     let (state, phase) = (session.read(), playback.phase.cloned());
     let last_lap = state.last_lap_accuracy().map(|accuracy| msg::piano_last_lap(&wording::percent(accuracy)));
     rsx! {

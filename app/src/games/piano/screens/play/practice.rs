@@ -9,7 +9,7 @@ use crate::games::piano::model::play::Event;
 use crate::games::piano::msg;
 use crate::games::piano::screens::controls::BarField;
 use crate::games::piano::screens::wording;
-use crate::kit::ui::{Check, Choices, Dialog, Glyph, Icon, Slider};
+use crate::kit::ui::{Check, Choices, Dialog, Glyph, Icon, Problem, Slider};
 
 #[component]
 pub fn PracticeDialog(session: Session, onclose: EventHandler<()>) -> Element {
@@ -17,6 +17,13 @@ pub fn PracticeDialog(session: Session, onclose: EventHandler<()>) -> Element {
     let bar_count = session.read().song.score.bars();
     let bars = plan.read().bars(bar_count);
     let Plan { setup, mode, is_loop, has_metronome, .. } = plan();
+    let lacks_notes = use_memo(move || plan.read().lacks_notes(&session.read().song.score));
+    let can_fail = mode == PlayMode::InTime && !session.read().song.is_lesson();
+    let start = move |_| {
+        if !lacks_notes() {
+            session.send(Event::Practise(plan()));
+        }
+    };
     let set_loop = move |is_on| plan.write().is_loop = is_on;
     let set_metronome = move |is_on| plan.write().has_metronome = is_on;
     let set_no_fail = move |is_on| plan.write().setup.no_fail = is_on;
@@ -45,10 +52,14 @@ pub fn PracticeDialog(session: Session, onclose: EventHandler<()>) -> Element {
             div { class: "piano-checks",
                 Check { label: msg::piano_loop(), checked: is_loop, onchange: set_loop }
                 Check { label: msg::piano_metronome(), checked: has_metronome, onchange: set_metronome }
-                Check { label: msg::piano_no_fail(), checked: setup.no_fail, onchange: set_no_fail }
+                if can_fail { Check { label: msg::piano_no_fail(), checked: setup.no_fail, onchange: set_no_fail } }
             }
-            p { class: "muted small", {msg::piano_practice_hint()} }
-            button { class: "button primary", onclick: move |_| session.send(Event::Practise(plan())),
+            if lacks_notes() {
+                Problem { text: msg::piano_no_notes().to_owned() }
+            } else {
+                p { class: "muted small", {msg::piano_practice_hint()} }
+            }
+            button { class: "button primary", onclick: start,
                 Icon { glyph: Glyph::PLAY }
                 {msg::piano_start()}
             }

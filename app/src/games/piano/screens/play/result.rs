@@ -1,35 +1,32 @@
 //! The card that shows what a performance came to, and what to practise.
 
 use dioxus::prelude::*;
-use dioxus_web::WebEventExt;
-use tessera_app::platform::page;
-use tessera_piano::Grade;
 use tessera_piano::report::{BIN_MS, BINS, Report};
+use tessera_piano::{Ending, Grade, Summary};
 
 use super::Session;
 use crate::games::piano::model::play::{Event, Outcome};
+use crate::games::piano::model::race::{self, Ghost, Lead, Racer};
 use crate::games::piano::msg;
 use crate::games::piano::routes::{replay_route, song_route};
 use crate::games::piano::screens::controls::Stars;
 use crate::games::piano::screens::wording;
 use crate::kit::session::state;
 use crate::kit::text::number;
-use crate::kit::ui::{Glyph, Icon};
+use crate::kit::ui::{Glyph, Icon, ResultSection};
 
 #[component]
 pub fn ResultCard(session: Session, outcome: Outcome) -> Element {
-    let Outcome { summary, ending, tally, report, record_name, is_new_best, next_song } = outcome;
+    let Outcome { summary, ending, tally, unreached_notes, report, record_name, is_new_best, next_song } = outcome;
     let plan = session.read().plan.clone();
     let grades = Grade::ALL.map(|grade| (wording::grade(grade), tally.grades[grade as usize]));
-    let counts = grades.into_iter().chain([(msg::piano_stray(), tally.strays), (msg::piano_combo(), summary.combo)]);
+    let mut counts = grades.to_vec();
+    counts.extend((unreached_notes > 0).then_some((msg::piano_unreached(), unreached_notes)));
+    counts.push((msg::piano_stray(), tally.strays));
+    counts.push((msg::piano_dropped_holds(), tally.dropped_holds));
+    counts.push((msg::piano_best_combo(), summary.combo));
     rsx! {
-        // The card itself takes the focus, so that a hand that is still on the keys presses none of its buttons.
-        section {
-            class: "piano-card wide",
-            "data-testid": "piano-result",
-            aria_label: wording::ending(ending),
-            tabindex: "-1",
-            onmounted: |event| page::focus(&event.as_web_event()),
+        ResultSection { class: "piano-card wide", test_id: "piano-result", label: wording::ending(ending),
             div { role: "status",
                 h2 { {wording::ending(ending)} }
                 p { class: "piano-figure",
@@ -37,9 +34,10 @@ pub fn ResultCard(session: Session, outcome: Outcome) -> Element {
                     {wording::percent(summary.accuracy)}
                 }
                 if is_new_best { p { class: "piano-best", {msg::piano_new_best()} } }
-                if let Some(ghost) = plan.running_ghost() {
-                    p { class: "muted small", {wording::race_outcome(ghost, summary.accuracy)} }
+                if ending == Ending::Finished && plan.is_scored() {
+                    p { class: "muted small", {msg::piano_no_star()} }
                 }
+                if let Some(ghost) = plan.running_ghost() { RaceOutcome { summary, ghost: ghost.clone() } }
             }
             dl { class: "piano-counts",
                 for (name, count) in counts { div { dt { "{name}" } dd { {number(count)} } } }
@@ -66,6 +64,33 @@ pub fn ResultCard(session: Session, outcome: Outcome) -> Element {
                 button { class: "button", onclick: move |_| session.send(Event::Stop), {msg::close()} }
             }
         }
+    }
+}
+
+/// Says who has won a race, and why.
+#[component]
+fn RaceOutcome(summary: Summary, ghost: Ghost) -> Element {
+    let winner = race::winner(summary, ghost.summary);
+    let headline = match (winner, &ghost.owner) {
+        (None, _) => msg::piano_race_tied().into(),
+        (Some((Racer::Player, _)), _) => msg::piano_race_won().into(),
+        (Some((Racer::Ghost, _)), None) => msg::piano_race_lost_to_self().into(),
+        (Some((Racer::Ghost, _)), Some(owner)) => msg::piano_race_lost_to(owner),
+    };
+    let accuracy = wording::percent(ghost.summary.accuracy);
+    let hundredths = |it: Summary| format!("{}.{:02}%", it.accuracy / 100, it.accuracy % 100);
+    let reason = match winner {
+        Some((Racer::Player, Lead::Clear)) => msg::piano_race_you_cleared(&accuracy),
+        Some((Racer::Ghost, Lead::Clear)) => msg::piano_race_ghost_cleared(&accuracy),
+        Some((_, Lead::Timing)) => msg::piano_race_timing(&accuracy),
+        Some(_) if accuracy == wording::percent(summary.accuracy) => {
+            msg::piano_race_close(&hundredths(summary), &hundredths(ghost.summary))
+        }
+        Some((Racer::Player, _)) => msg::piano_race_beaten(&accuracy),
+        Some((Racer::Ghost, _)) | None => msg::piano_race_ghost_had(&accuracy),
+    };
+    rsx! {
+        p { class: "piano-race", "data-testid": "piano-race", b { "{headline}" } " " span { "{reason}" } }
     }
 }
 

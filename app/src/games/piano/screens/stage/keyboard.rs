@@ -96,7 +96,9 @@ fn Row(key_range: KeyRange, signature: Key, appearance: Memo<Appearance>, playba
     });
     let appearance = appearance.read();
     let key = |slot: usize, child: Element| {
-        let Some(pitch) = key_range.pitch(slot).filter(|_| slot + 1 < 2 * key_range.shown as usize) else { return child };
+        let Some(pitch) = key_range.pitch(slot).filter(|_| slot + 1 < 2 * key_range.shown as usize) else {
+            return child;
+        };
         let position = if pitch.is_black() { signature.spell(pitch) } else { pitch.white_key() };
         let is_used = key_range.is_used(slot);
         let label =

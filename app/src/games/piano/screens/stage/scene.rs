@@ -46,18 +46,19 @@ pub fn Scene(playback: PlaybackController, #[props(default)] skin: ReadSignal<Op
 pub fn Figures(playback: PlaybackController) -> Element {
     let figures = use_memo(move || playback.hud.with(|hud| (hud.health, hud.accuracy, hud.combo)));
     let (health, accuracy, combo) = figures();
+    let percent = accuracy.map_or("–".into(), wording::percent);
     rsx! {
         div {
             class: "piano-figures",
             "data-testid": "piano-figures",
             "data-health": "{health}",
-            "data-accuracy": "{accuracy}",
+            "data-accuracy": accuracy,
             "data-combo": "{combo}",
             span { class: "piano-health", class: if health < FULL_HEALTH / 3 { "low" },
                 Icon { glyph: Glyph::HEART }
                 progress { aria_label: msg::piano_health(), max: "{FULL_HEALTH}", value: "{health}" }
             }
-            b { span { class: "unseen", {msg::piano_accuracy()} " " } {wording::percent(accuracy)} }
+            b { span { class: "unseen", {msg::piano_accuracy()} " " } "{percent}" }
             span { class: "unseen", {msg::piano_combo()} " " {number(combo)} }
         }
     }
