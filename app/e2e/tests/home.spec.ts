@@ -24,7 +24,8 @@ test('Home shows pictures and bests without the rest of the page, and a game wai
   await player.open('/');
   await expect(player.page.getByTestId('best')).toHaveCount(4);
   const isDrawn = (all: HTMLCanvasElement[]) => all.map((it) => new Set(it.getContext('2d')!.getImageData(0, 0, it.width, it.height).data).size > 3);
-  await expect.poll(() => player.page.locator('.card canvas').evaluateAll(isDrawn)).toEqual([true, true, true, true]);
+  await expect.poll(() => player.page.locator('.card:not(.piano) canvas').evaluateAll(isDrawn)).toEqual([true, true, true]);
+  await expect(player.page.locator('.piano-card-still svg')).toBeVisible();
 
   await player.press('Life Lab');
   await expect(player.page.getByRole('heading', { name: 'Not downloaded yet' })).toBeVisible();

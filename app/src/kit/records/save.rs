@@ -107,6 +107,13 @@ pub fn ReplaceQuestion() -> Element {
     }
 }
 
+impl Editor {
+    /// The id of the editor's [`SaveForm`], by which a button outside the form can submit it.
+    pub fn form_id(&self) -> String {
+        format!("save-{}", self.id)
+    }
+}
+
 #[component]
 pub fn SaveForm(
     editor: &'static Editor,
@@ -164,7 +171,7 @@ pub fn SaveForm(
         None => save(true),
     };
     rsx! {
-        form { class: "save", onsubmit: submit,
+        form { id: editor.form_id(), class: "save", onsubmit: submit,
             input {
                 r#type: "text",
                 aria_label: msg::record_name(),

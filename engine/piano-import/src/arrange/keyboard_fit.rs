@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use tessera_piano::manual::WHITE_KEYS;
+use tessera_piano::key_range::WHITE_KEYS;
 use tessera_piano::{BEAT, Hand, Pitch, STEP, StaffPosition, Timeline};
 
 use super::choice::Keyboard;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use tessera_core::random::Random;
-use tessera_piano::manual::Manual;
+use tessera_piano::key_range::KeyRange;
 use tessera_piano::notation::{read, write};
 use tessera_piano::{
     BEAT, Chart, FULL_ACCURACY, Hand, MAX_NOTES, MAX_TICKS, Meter, Run, Score, Setup, StaffPosition, Tempo, Tick,
@@ -74,11 +74,11 @@ fn any_piece(random: &mut Random) -> Piece {
 
 fn fits(score: &Score, hand: Hand, keyboard: Keyboard) -> bool {
     let pitches = || notes(score, hand).map(|note| note.pitch);
-    let manual = Manual::fit(hand, pitches());
+    let key_range = KeyRange::fit(hand, pitches());
     pitches().all(|pitch| match keyboard {
         // A row may start up to two keys lower, so that it starts on a C.
-        Keyboard::Phone => manual.slot(pitch).is_some() && manual.shown <= [12, 10][hand as usize],
-        Keyboard::Computer => manual.slot(pitch).is_some(),
+        Keyboard::Phone => key_range.slot(pitch).is_some() && key_range.shown <= [12, 10][hand as usize],
+        Keyboard::Computer => key_range.slot(pitch).is_some(),
         Keyboard::Keys25 => (48..=72).contains(&pitch.number()),
         Keyboard::Keys49 => (36..=84).contains(&pitch.number()),
         Keyboard::Keys61 => (36..=96).contains(&pitch.number()),

@@ -4,7 +4,7 @@ use tessera_core::text::excerpt;
 use tessera_piano::notation::{Cause, ScoreError};
 use tessera_piano::{Difficulty, Ending, Grade, Hands, Ms, Score, campaign};
 
-use crate::games::piano::model::plan::{Ghost, Plan, PlayMode};
+use crate::games::piano::model::plan::{Plan, PlayMode};
 use crate::games::piano::model::song::{FULL_TEMPO, LoadedSong};
 use crate::games::piano::msg;
 use crate::kit::text::number;
@@ -20,7 +20,7 @@ pub fn hands(hands: Hands) -> &'static str {
 }
 
 pub fn ending(ending: Ending) -> &'static str {
-    [msg::piano_cleared, msg::piano_out_of_health, msg::piano_boss_survived][ending as usize]()
+    [msg::piano_cleared, msg::piano_out_of_health, msg::piano_boss_survived, msg::piano_finished][ending as usize]()
 }
 
 pub fn difficulty(difficulty: Difficulty) -> &'static str {
@@ -91,15 +91,6 @@ pub fn plan(plan: &Plan) -> String {
         parts.push(ghost.owner.as_ref().map_or(msg::piano_own_ghost().into(), |owner| msg::piano_ghost_of(owner)));
     }
     parts.join(" · ")
-}
-
-pub fn race_outcome(ghost: &Ghost, accuracy: u32) -> String {
-    let message = match accuracy.cmp(&ghost.accuracy) {
-        std::cmp::Ordering::Greater => msg::piano_race_won,
-        std::cmp::Ordering::Less => msg::piano_race_lost,
-        std::cmp::Ordering::Equal => msg::piano_race_tied,
-    };
-    message(&percent(ghost.accuracy))
 }
 
 /// An accuracy comes in hundredths of a percent. It is rounded down, so that only a flawless run shows 100%.
