@@ -14,6 +14,7 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 use super::call::ApiCall;
 use super::error::{ApiError, ApiResult, json};
 use super::websocket::{self, WebSocket};
+use crate::connections::PlayerPort;
 use crate::rooms::{self, Transport, read_json};
 use crate::system;
 
@@ -71,9 +72,14 @@ impl Transport for WebSocketTransport {
 
 pub async fn connect(call: ApiCall) -> ApiResult {
     let service = call.http.rooms.clone();
+    let server = call.server.clone();
+    let address = call.client_address();
     websocket::upgrade(call, async move |socket| {
         let mut transport = WebSocketTransport { socket, last_heard: Instant::now() };
-        rooms::serve_connection(&service, &mut transport).await;
+        match server.connections.admit_player(PlayerPort::WebSocket, address) {
+            Some(admission) => rooms::serve_connection(&service, &mut transport, &admission).await,
+            None => _ = transport.write(&Problem::Crowded.into()).await,
+        }
         transport.socket
     })
 }

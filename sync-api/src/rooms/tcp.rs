@@ -12,7 +12,7 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 
 use super::{RoomService, Transport, read_json, serve_connection, text};
-use crate::connections::Peer;
+use crate::connections::{Peer, PlayerPort};
 
 /// People who use `nc` answer no pings, so the operating system probes a quiet connection.
 const KEEPALIVE: Duration = Duration::from_secs(10);
@@ -43,8 +43,13 @@ async fn serve_client(stream: TcpStream, peer: Peer, rooms: Arc<RoomService>) {
     let _ = SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES);
     let stream = BufReader::with_capacity(1 << 10, stream);
     let mut transport = TcpTransport { stream, line: Vec::new(), is_skipping: false, is_json: false };
-    if transport.stream.write_all(text::GREETING.as_bytes()).await.is_ok() {
-        serve_connection(&rooms, &mut transport).await;
+    match rooms.server.connections.admit_player(PlayerPort::Text, peer.address) {
+        Some(admission) => {
+            if transport.stream.write_all(text::GREETING.as_bytes()).await.is_ok() {
+                serve_connection(&rooms, &mut transport, &admission).await;
+            }
+        }
+        None => _ = transport.write(&Problem::Crowded.into()).await,
     }
     drop(peer.permit);
 }

@@ -6,9 +6,7 @@ use serde_json::{Value, json};
 use tokio_rustls::rustls;
 use tokio_tungstenite::tungstenite::{self, Message};
 
-#[cfg(unix)]
-use crate::harness::wait_until;
-use crate::harness::{PASSWORD, Server, read_status, upsert};
+use crate::harness::{PASSWORD, Server, read_status, upsert, wait_until};
 
 fn one_change() -> String {
     json!({"client": "c", "changes": [upsert(1, "a", "o!")]}).to_string()
@@ -63,6 +61,15 @@ fn clients_that_stall_are_cut_off() {
     for stream in [&mut silent, &mut half_a_head] {
         assert!(stream.read_to_end(&mut Vec::new()).is_ok());
     }
+}
+
+#[test]
+fn reaching_the_limit_of_connections_is_logged() {
+    let server = Server::start(&["--max-connections", "2"]);
+    let open = [(); 3].map(|()| server.api.connect());
+    wait_until("the limit was logged", || server.log().contains("every connection is in use"));
+    drop(open);
+    assert_eq!(server.api.get("/health").0, 200);
 }
 
 #[test]

@@ -1,11 +1,22 @@
 //! Accepts TCP connections, and keeps the HTTP port and the Gomoku port together within `--max-connections`.
 
+mod open_files;
+mod players;
+
 use std::net::IpAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use players::PlayerConnections;
+pub use players::{Admission, PlayerPort};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::rate_limit::{Rate, RateLimiter};
+use crate::system;
+
+/// A limit that is reached again and again is logged only once a minute.
+const WARNING_RATE: Rate = Rate { burst: 1, interval_ms: 60_000 };
 
 /// The other end of an accepted connection.
 #[derive(Clone)]
@@ -19,11 +30,32 @@ pub struct Peer {
 pub struct ConnectionLimit {
     max_connections: usize,
     permits: Arc<Semaphore>,
+    warnings: Mutex<RateLimiter>,
+    players: Arc<PlayerConnections>,
+}
+
+fn is_warning_due(warnings: &Mutex<RateLimiter>) -> bool {
+    warnings.lock().unwrap_or_else(PoisonError::into_inner).count_event(WARNING_RATE, system::now()).is_ok()
 }
 
 impl ConnectionLimit {
-    pub fn new(max_connections: usize) -> Self {
-        Self { max_connections, permits: Arc::new(Semaphore::new(max_connections)) }
+    /// The limit is lower than `wanted` if the system does not let the process have that many files open.
+    pub fn new(wanted: usize) -> Self {
+        let max_connections = open_files::make_space_for(wanted);
+        if max_connections < wanted {
+            tracing::warn!(max_connections, "the limit on open files is below --max-connections; see ulimit -n");
+        }
+        Self {
+            max_connections,
+            permits: Arc::new(Semaphore::new(max_connections)),
+            warnings: Mutex::default(),
+            players: Arc::new(PlayerConnections::new(max_connections)),
+        }
+    }
+
+    /// Lets a connection stay open for online play. Returns `None` if players have all the connections that they may.
+    pub fn admit_player(&self, port: PlayerPort, address: IpAddr) -> Option<Admission> {
+        self.players.admit(port, address)
     }
 
     /// Passes each new connection to `on_connection`. At the limit, it first waits for another connection to close.
@@ -31,6 +63,10 @@ impl ConnectionLimit {
         loop {
             match listener.accept().await {
                 Ok((stream, address)) => {
+                    if self.permits.available_permits() == 0 && is_warning_due(&self.warnings) {
+                        let limit = self.max_connections;
+                        tracing::warn!(limit, "every connection is in use, so new ones wait; see --max-connections");
+                    }
                     let Ok(permit) = self.permits.clone().acquire_owned().await else { return };
                     let _ = stream.set_nodelay(true);
                     on_connection(stream, Peer { address: address.ip(), permit: Arc::new(permit) });

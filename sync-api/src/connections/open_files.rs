@@ -1,0 +1,24 @@
+//! Fits the number of connections to the number of files that the process may have open.
+
+/// Raises the limit on open files as far as `connections` need and the system allows. Returns how many of them fit.
+#[cfg(unix)]
+pub fn make_space_for(connections: usize) -> usize {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+    /// The database, backups, the listeners and the runtime have these files to themselves.
+    const RESERVED_FILES: u64 = 64;
+
+    let needed = connections as u64 + RESERVED_FILES;
+    let Rlimit { current: Some(mut allowed), maximum } = getrlimit(Resource::Nofile) else { return connections };
+    let raised = maximum.map_or(needed, |maximum| maximum.min(needed));
+    if raised > allowed && setrlimit(Resource::Nofile, Rlimit { current: Some(raised), maximum }).is_ok() {
+        allowed = raised;
+    }
+    allowed.saturating_sub(RESERVED_FILES).clamp(1, connections as u64) as usize
+}
+
+/// Windows has no such limit on sockets.
+#[cfg(not(unix))]
+pub fn make_space_for(connections: usize) -> usize {
+    connections
+}
