@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Level, Rule, Stone};
+use super::{Game, Level, Outcome, Rule, Stone};
 pub use crate::rating::{FIRST_RATING, Profile, Rating, Ratings};
 use crate::record::{Player, StoredGame};
 
@@ -36,6 +36,8 @@ pub enum Hello {
     Nickname(String),
     /// A guest comes back with the code from [`Event::Welcome`].
     Resume(String),
+    /// This is like `Resume`, but it is refused while that guest is connected. A new tab sends it for a closed one.
+    Reclaim(String),
     /// A player with an account gives their login token. The plain TCP port refuses it.
     Token(String),
 }
@@ -55,6 +57,8 @@ pub enum Request {
     Watch {
         room: String,
     },
+    /// Has the room held for a friend. A player who is alone in one of the fixed rooms is moved to a private one.
+    Invite,
     /// Asks for the current room to be sent again.
     Look,
     /// Leaves the room, which forfeits a game in progress, or leaves the queue for a match.
@@ -66,6 +70,8 @@ pub enum Request {
         column: i32,
     },
     Resign,
+    /// Ends the game with no result, if [`Round::can_be_aborted_by`] allows it.
+    Abort,
     /// Makes the offer, or accepts the same one from the opponent.
     Offer {
         offer: Offer,
@@ -109,7 +115,11 @@ pub enum Event {
     },
     Room(RoomView),
     /// The person is in no room, and not in the queue.
-    Outside,
+    Outside {
+        /// An account that has lost a seat while it was away is told so once, when it connects again.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        reason: Option<Departure>,
+    },
     /// The person is in the queue. If nobody has come for a while, the server offers the level `engine` as an opponent.
     Searching {
         engine: Option<Level>,
@@ -139,6 +149,19 @@ pub enum Event {
     Unknown,
 }
 
+/// Why someone who has not asked to leave is no longer in their room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Departure {
+    /// The player dropped out of a game, and did not come back in time.
+    GameEnded,
+    /// The room has closed, or the invitation to it has run out.
+    RoomClosed,
+    /// The player was away between games, and the seat was given up.
+    #[serde(other)]
+    SeatReleased,
+}
+
 /// Why a request was refused. A refusal changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
@@ -149,6 +172,8 @@ pub enum Problem {
     NameRegistered,
     #[error("that resume code is unknown, or its time is up")]
     BadResume,
+    #[error("that guest is connected elsewhere")]
+    GuestConnected,
     #[error("that login is not accepted")]
     Unauthorized,
     #[error("there is no such room")]
@@ -171,6 +196,8 @@ pub enum Problem {
     NoOpponent,
     #[error("that move is not allowed")]
     IllegalMove,
+    #[error("a game can be aborted only before its first move, or while the opponent stalls")]
+    CannotAbort,
     #[error("you have no move to take back")]
     NoMove,
     #[error("you have made an offer already; wait for the next move")]
@@ -248,13 +275,20 @@ pub enum Cause {
     TookBack,
     /// The game has ended, by a move or in another way.
     Ended,
-    /// Only the watchers or the ratings have changed.
+    /// Only the watchers or the ratings have changed, or the game has stalled.
     Other,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Room {
+    /// Someone who has come by the watch code gets that code here, because the real id would let them sit down.
     pub id: String,
+    /// A room by invitation has this second id, which lets people watch and not play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub watch_code: Option<String>,
+    /// Someone has been invited, so between games the room and its host's seat are kept for a day.
+    #[serde(default)]
+    pub held: bool,
     pub setup: Setup,
     pub seats: [Option<Seat>; 2],
     pub watchers: usize,
@@ -267,6 +301,7 @@ pub struct Seat {
     pub person: Person,
     /// The person plays this colour in the current round, or played it in the last.
     pub colour: Option<Stone>,
+    /// The person has agreed to the next game, by sitting down or by asking for it.
     pub ready: bool,
     /// If the person's connection has dropped, the seat is kept for this much longer.
     pub away_ms: Option<u64>,
@@ -283,6 +318,24 @@ pub struct Round {
     pub ticking: bool,
     pub offer: Option<(Stone, Offer)>,
     pub taken_back: bool,
+    /// The game has no clock, and the player to move has taken so long that the other may abort it.
+    #[serde(default)]
+    pub stalled: bool,
+    /// The game was called off, and does not count. It has no winner, so `game` gives its end as an agreed draw.
+    #[serde(default)]
+    pub aborted: bool,
+}
+
+impl Room {
+    /// Returns the id by which others can watch.
+    pub fn id_for_watchers(&self) -> &str {
+        self.watch_code.as_ref().unwrap_or(&self.id)
+    }
+
+    /// Whether the person who sees this room has come by its watch code, and so cannot sit down.
+    pub fn is_watch_only(&self) -> bool {
+        self.watch_code.as_ref() == Some(&self.id)
+    }
 }
 
 impl RoomView {
@@ -317,12 +370,25 @@ pub fn format_clock(ms: u64) -> String {
 }
 
 impl Round {
-    pub fn is_rated(&self) -> bool {
-        self.players.iter().all(|player| matches!(player.standing, PersonKind::Rated(_)))
+    pub fn can_be_aborted_by(&self, own: Stone) -> bool {
+        self.game.outcome().is_none() && (self.game.moves().is_empty() || self.stalled && self.game.turn() != own)
+    }
+
+    /// Whether the result may change ratings. A player who vanishes without a move may never have seen the game begin,
+    /// so that loss does not count.
+    pub fn counts_for_ratings(&self) -> bool {
+        let has_white_vanished =
+            matches!(self.game.outcome(), Some(Outcome::Time(Stone::Black) | Outcome::Forfeit(Stone::Black)));
+        !self.aborted && (self.game.moves().len() > 1 || !has_white_vanished)
+    }
+
+    /// A game with no moves is not kept as a record.
+    pub fn leaves_a_record(&self) -> bool {
+        !self.game.moves().is_empty()
     }
 
     /// Turns the round into a record for the player who had the colour `own`. The record has no ratings, which only the
-    /// server keeps.
+    /// server keeps. An aborted game is recorded with no result.
     pub fn sheet(&self, own: Stone) -> StoredGame {
         let player = |stone: Stone| match &self.players[stone as usize] {
             _ if stone == own => Player::Person,
@@ -331,7 +397,7 @@ impl Round {
         };
         StoredGame {
             id: self.id.clone(),
-            game: self.game.clone(),
+            game: if self.aborted { self.game.after(self.game.moves().len()) } else { self.game.clone() },
             players: Stone::BOTH.map(player),
             steps: 0,
             helped: self.taken_back,

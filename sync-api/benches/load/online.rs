@@ -1,4 +1,5 @@
-//! Measures how long a Gomoku move takes to reach the opponent while many games are going on.
+//! Measures how long a Gomoku move takes to reach the opponent while many games are going on. Each move is on disk
+//! before it is told.
 
 use std::time::{Duration, Instant};
 
@@ -81,7 +82,7 @@ fn measure(description: &str, make_hello: impl Fn(&Server, u32) -> anyhow::Resul
 
 pub fn run() -> anyhow::Result<()> {
     measure("guests", |_, number| Ok(json!({ "nickname": format!("guest {number}") })))?;
-    measure("accounts, each move on disk before it is told", |server, number| {
+    measure("accounts", |server, number| {
         Ok(json!({ "token": ApiClient::register(server, &format!("player {number}"))?.token }))
     })
 }

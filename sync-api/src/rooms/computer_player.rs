@@ -1,16 +1,16 @@
-//! Plays against someone who finds no opponent. The computer takes a seat and sends requests like any other member.
+//! Plays against someone who finds no opponent. The computer has a seat and sends requests like any other member.
 
 use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tessera_engine::gomoku::online::{Event, Offer, Problem, Request, RoomView};
+use tessera_engine::gomoku::online::{Event, Offer, Request, RoomView};
 use tessera_engine::gomoku::search::{Engine, Position};
 use tessera_engine::gomoku::{Game, Level, Point};
 use tokio::time::timeout;
 
 use super::RoomService;
-use super::state_machine::Identity;
+use super::state_machine::{Identity, MemberId};
 use crate::system;
 
 /// The computer acts once nothing has happened for this long. That also bounds what one player can make the server
@@ -24,17 +24,14 @@ fn choose(game: &Game, level: Level) -> Option<Point> {
     ENGINE.with_borrow_mut(|engine| level.choose(engine, &mut Position::of(game), seed, &|| 0, &mut |_| {}))
 }
 
-pub async fn play(rooms: Arc<RoomService>, room: String, level: Level) {
-    let Ok(mut channel) = rooms.connect(Identity::Engine(level)) else { return };
+pub async fn play(rooms: Arc<RoomService>, member: MemberId, level: Level) {
+    let Ok(mut channel) = rooms.connect(Identity::Computer(member), None) else { return };
     channel.send(Request::Mute { on: true });
-    channel.send(Request::Enter { room });
     let mut latest: Option<RoomView> = None;
     loop {
         match timeout(PAUSE, channel.next_event()).await {
             Ok(Some(Event::Room(view))) => latest = Some(view),
-            Ok(None | Some(Event::Error { code: Problem::NoRoom | Problem::RoomFull, .. } | Event::Bye { .. })) => {
-                return;
-            }
+            Ok(None | Some(Event::Outside { .. } | Event::Bye { .. })) => return,
             Ok(Some(_)) => {}
             Err(_) => {
                 let Some(view) = latest.take() else { continue };

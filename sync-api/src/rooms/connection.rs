@@ -1,8 +1,10 @@
 //! Serves one client's connection to the rooms, over any transport.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use serde::de::DeserializeOwned;
 use tessera_engine::account::Username;
 use tessera_engine::gomoku::online::{Event, Hello, PULSE_MS, Person, PersonKind, Problem, Request};
@@ -12,6 +14,7 @@ use tokio::time::{Instant, interval_at, sleep, timeout};
 use super::service::{MemberChannel, RoomService};
 use super::state_machine::Identity;
 use crate::auth::{AuthError, Caller, Token};
+use crate::connections::Admission;
 use crate::rate_limit::{Rate, RateLimiter};
 use crate::state::ServerState;
 use crate::usernames::check_new_name;
@@ -78,23 +81,28 @@ async fn identify_account(server: &ServerState, token: Token) -> Result<Identity
 struct Connection<'a, T> {
     rooms: &'a Arc<RoomService>,
     transport: &'a mut T,
+    address: IpAddr,
     limiter: RateLimiter,
     /// An account's token is kept after the hello, to be checked again from time to time.
     token: Option<Token>,
 }
 
 /// Returns when the connection should be closed.
-pub async fn serve_connection(rooms: &Arc<RoomService>, transport: &mut impl Transport) {
-    let mut connection = Connection { rooms, transport, limiter: RateLimiter::default(), token: None };
+pub async fn serve_connection(rooms: &Arc<RoomService>, transport: &mut impl Transport, admission: &Admission) {
+    let address = admission.address;
+    let mut connection = Connection { rooms, transport, address, limiter: RateLimiter::default(), token: None };
     let hello_timeout = HELLO_TIMEOUT_FACTOR * rooms.server.options.client_timeout;
     let serve = async {
         let channel = timeout(hello_timeout, connection.wait_for_hello()).await.ok()??;
         connection.relay(channel).await
     };
     tokio::select! {
-        _ = serve => {}
-        () = rooms.server.stopped() => {}
+        _ = serve => return,
+        () = rooms.server.stopped() => return,
+        () = admission.withdrawn() => {}
     }
+    // Another connection has this one's place already, so a client that does not read is not waited for.
+    let _ = connection.write(&Problem::Crowded.into()).now_or_never();
 }
 
 /// Each method that returns an `Option` returns `None` when the connection has ended.
@@ -126,17 +134,19 @@ impl<T: Transport> Connection<'_, T> {
 
     async fn accept_hello(&mut self, hello: Hello) -> Result<MemberChannel, Problem> {
         let server = &self.rooms.server;
-        match hello {
-            Hello::Resume(code) => self.rooms.connect(Identity::Resume(code.trim().to_lowercase())),
-            Hello::Nickname(nickname) => self.rooms.connect(identify_guest(server, &nickname).await?),
-            Hello::Token(_) if !T::TAKES_TOKENS => Err(Problem::Unauthorized),
+        let mut token = None;
+        let identity = match hello {
+            Hello::Resume(code) => Identity::Resume(code.trim().to_lowercase()),
+            Hello::Reclaim(code) => Identity::Reclaim(code),
+            Hello::Nickname(nickname) => identify_guest(server, &nickname).await?,
+            Hello::Token(_) if !T::TAKES_TOKENS => return Err(Problem::Unauthorized),
             Hello::Token(text) => {
-                let token = Token::parse(&text).ok_or(Problem::Unauthorized)?;
-                let channel = self.rooms.connect(identify_account(server, token).await?)?;
-                self.token = Some(token);
-                Ok(channel)
+                identify_account(server, *token.insert(Token::parse(&text).ok_or(Problem::Unauthorized)?)).await?
             }
-        }
+        };
+        let channel = self.rooms.connect(identity, Some(self.address))?;
+        self.token = token;
+        Ok(channel)
     }
 
     /// Passes requests to the rooms and events to the client. A request is read only when all earlier events have been

@@ -1,15 +1,14 @@
-//! Writes games to the store in the background. Only the events of those games wait for the write.
+//! Writes rooms and their games to the store in the background. Only the events of those rooms wait for the write.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use tessera_engine::Millis;
 use tokio::sync::{Notify, watch};
 
+use super::state_machine::RoomChange;
 use crate::state::ServerState;
-use crate::store::{AccountId, FinishedPlayer, LiveGame, Store, StoreError};
-use crate::system;
+use crate::store::{AccountId, FinishedGame, FinishedPlayer, Store, StoreError, StoredRoom};
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -17,18 +16,18 @@ const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ticket(u64);
 
-#[derive(Clone)]
-struct Job {
-    order: Ticket,
-    game: LiveGame,
-    /// This is the time at which the game ended, if it has.
-    ended: Option<Millis>,
+/// A batch is written in one transaction, so a game is never both rated and still in progress.
+#[derive(Default)]
+struct Batch {
+    /// Only the latest state of each room waits, under the room's id. `None` removes the room.
+    rooms: HashMap<String, Option<StoredRoom>>,
+    /// These are in the order in which they ended.
+    finished_games: Vec<FinishedGame>,
 }
 
 #[derive(Default)]
 struct Waiting {
-    /// Only the latest state of each game waits, under the game's id.
-    jobs: HashMap<String, Job>,
+    batch: Batch,
     latest: Ticket,
 }
 
@@ -52,21 +51,21 @@ impl GameWriter {
         self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn submit(&self, game: LiveGame, is_over: bool) -> Ticket {
+    pub fn submit(&self, RoomChange { id, room, finished_game }: RoomChange) -> Ticket {
         let mut waiting = self.waiting();
-        let job = Job { order: waiting.next_ticket(), game, ended: is_over.then(system::now) };
-        waiting.jobs.insert(job.game.round.id.clone(), job);
+        waiting.batch.rooms.insert(id, room);
+        waiting.batch.finished_games.extend(finished_game);
         self.has_work.notify_one();
-        waiting.latest
+        waiting.next_ticket()
     }
 
-    /// Makes one more attempt to write every game that is waiting.
+    /// Makes one more attempt to write everything that is waiting.
     pub async fn flush(&self) {
         let ticket = self.waiting().next_ticket();
         self.has_work.notify_one();
         self.wait_for_write(ticket).await;
-        if let games @ 1.. = self.waiting().jobs.len() {
-            tracing::error!(games, "some online games could not be written");
+        if let rooms @ 1.. = self.waiting().batch.rooms.len() {
+            tracing::error!(rooms, "some online games could not be written");
         }
     }
 
@@ -75,30 +74,28 @@ impl GameWriter {
         let _ = self.reached.subscribe().wait_for(|reached| *reached >= ticket).await;
     }
 
-    /// Takes all waiting jobs in the order of their submission, with the ticket that writing them reaches.
-    fn take_jobs(&self) -> (Vec<Job>, Ticket) {
+    /// Takes everything that is waiting, with the ticket that writing it reaches.
+    fn take_batch(&self) -> (Arc<Batch>, Ticket) {
         let mut waiting = self.waiting();
-        let mut jobs: Vec<Job> = waiting.jobs.drain().map(|(_, job)| job).collect();
-        jobs.sort_by_key(|job| job.order);
-        (jobs, waiting.latest)
+        (Arc::new(std::mem::take(&mut waiting.batch)), waiting.latest)
     }
 
-    /// Queues jobs for another attempt, except where a later state of the same game is already waiting.
-    fn put_back(&self, jobs: &[Job]) {
-        let mut waiting = self.waiting();
-        for job in jobs {
-            waiting.jobs.entry(job.game.round.id.clone()).or_insert_with(|| job.clone());
+    /// Queues a batch for another attempt, except where a later state of the same room is already waiting.
+    fn put_back(&self, failed: &Batch) {
+        let batch = &mut self.waiting().batch;
+        for (id, room) in &failed.rooms {
+            batch.rooms.entry(id.clone()).or_insert_with(|| room.clone());
         }
+        batch.finished_games.splice(..0, failed.finished_games.iter().cloned());
     }
 
-    /// Writes games for as long as the server runs, and calls `on_rated` with each account's rating before and after a
-    /// rated game. While the store fails, play goes on, and what was not written is tried again.
+    /// Writes for as long as the server runs, and calls `on_rated` with each account's rating before and after a rated
+    /// game. While the store fails, play goes on, and what was not written is tried again.
     pub async fn run(&self, server: &ServerState, on_rated: impl Fn(AccountId, i32, i32)) {
         loop {
             let _ = tokio::time::timeout(RETRY_INTERVAL, self.has_work.notified()).await;
-            let (jobs, ticket) = self.take_jobs();
-            let jobs = Arc::new(jobs);
-            match write_jobs(&server.store, jobs.clone()).await {
+            let (batch, ticket) = self.take_batch();
+            match write_batch(&server.store, batch.clone()).await {
                 Ok(players) => {
                     for FinishedPlayer { account, rating_change } in players {
                         server.notifier.nudge(account);
@@ -109,7 +106,7 @@ impl GameWriter {
                 }
                 Err(error) => {
                     tracing::warn!(%error, "cannot write online games yet");
-                    self.put_back(&jobs);
+                    self.put_back(&batch);
                 }
             }
             self.reached.send_replace(ticket);
@@ -117,18 +114,21 @@ impl GameWriter {
     }
 }
 
-/// Writes all jobs in one transaction, and returns the players of the games that have ended.
-async fn write_jobs(store: &Store, jobs: Arc<Vec<Job>>) -> Result<Vec<FinishedPlayer>, StoreError> {
-    if jobs.is_empty() {
+/// Returns the players of the games that have ended.
+async fn write_batch(store: &Store, batch: Arc<Batch>) -> Result<Vec<FinishedPlayer>, StoreError> {
+    if batch.rooms.is_empty() {
         return Ok(Vec::new());
     }
     let written = store.write(move |tables| {
-        let mut players = Vec::new();
-        for Job { game, ended, .. } in jobs.iter() {
-            match ended {
-                Some(ended) => players.extend(tables.finish_game(game, *ended)?),
-                None => tables.save_live_game(game)?,
+        for (id, room) in &batch.rooms {
+            match room {
+                Some(room) => tables.save_room(room)?,
+                None => tables.remove_room(id)?,
             }
+        }
+        let mut players = Vec::new();
+        for game in &batch.finished_games {
+            players.extend(tables.finish_game(game)?);
         }
         Ok(players)
     });

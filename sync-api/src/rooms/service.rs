@@ -1,6 +1,7 @@
 //! Runs the state machine: gives it the time, and carries out its effects. Nothing here waits while it holds the lock.
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -11,18 +12,20 @@ use super::computer_player;
 use super::game_writer::{GameWriter, Ticket};
 use super::state_machine::{Effect, Identity, MemberId, Moment, RoomsStateMachine};
 use crate::state::ServerState;
-use crate::store::{AccountId, LiveGame};
+use crate::store::{AccountId, StoreError, StoredRoom};
 use crate::system;
 
 /// A connection that has this many events waiting is not reading them, and is dropped.
 const MAX_WAITING_EVENTS: usize = 256;
 const TICK: Duration = Duration::from_millis(50);
+const ACCOUNT_CHECK_INTERVAL: Duration = Duration::from_secs(60);
 
 pub struct RoomService {
     pub(super) server: Arc<ServerState>,
     state: Mutex<State>,
     writer: GameWriter,
-    started: Instant,
+    /// The service started at this instant, which was this moment by the system's clock.
+    started: (Instant, Moment),
 }
 
 struct State {
@@ -69,19 +72,21 @@ impl State {
 }
 
 impl RoomService {
-    /// Puts back the games that were in progress, and lets time run until the server stops.
-    pub fn start(server: Arc<ServerState>, games: Vec<LiveGame>) -> Arc<Self> {
+    /// Puts back the rooms that were stored, and lets time run until the server stops.
+    pub fn start(server: Arc<ServerState>, stored_rooms: Vec<StoredRoom>) -> Arc<Self> {
         let grace_ms = server.options.grace.as_millis() as u64;
         let machine = RoomsStateMachine::new(grace_ms, u64::from_le_bytes(system::random()), system::random());
         let state = Mutex::new(State { machine, outboxes: HashMap::new(), last_connection: 0 });
-        let rooms = Arc::new(Self { server, state, writer: GameWriter::default(), started: Instant::now() });
+        let started = (Instant::now(), system::now());
+        let rooms = Arc::new(Self { server, state, writer: GameWriter::default(), started });
         rooms.update(|state, now| {
-            for game in games {
-                state.machine.restore(game, now);
+            for room in stored_rooms {
+                state.machine.restore(room, now);
             }
         });
         tokio::spawn(rooms.clone().write_games());
         tokio::spawn(rooms.clone().tick_until_stopped());
+        tokio::spawn(rooms.clone().check_accounts_until_stopped());
         rooms
     }
 
@@ -98,15 +103,45 @@ impl RoomService {
         }
     }
 
-    /// Stores the games that are still in progress. The server calls this when it stops, after all connections have
-    /// closed.
+    /// A seat can be held for a day, but not for an account that has been deleted, or that a restore has left out.
+    async fn check_accounts_until_stopped(self: Arc<Self>) {
+        loop {
+            if let Err(error) = self.release_seats_of_missing_accounts().await {
+                tracing::warn!(%error, "cannot check the accounts that have seats");
+            }
+            if tokio::time::timeout(ACCOUNT_CHECK_INTERVAL, self.server.stopped()).await.is_ok() {
+                return;
+            }
+        }
+    }
+
+    async fn release_seats_of_missing_accounts(self: &Arc<Self>) -> Result<(), StoreError> {
+        let absent = self.update(|state, _| state.machine.absent_accounts());
+        let missing = self.server.store.read(move |tables| {
+            let mut missing = Vec::new();
+            for account in absent {
+                if tables.account(account)?.is_none() {
+                    missing.push(account);
+                }
+            }
+            Ok(missing)
+        });
+        for account in missing.await? {
+            self.update(|state, now| state.machine.remove_account(account, now));
+        }
+        Ok(())
+    }
+
+    /// Stores the games in progress with their clocks as they stand. The server calls this when it stops, after all
+    /// connections have closed.
     pub async fn close(self: &Arc<Self>) {
         self.update(|state, now| state.machine.close(now));
         self.writer.flush().await;
     }
 
     pub(super) fn now(&self) -> Moment {
-        self.started.elapsed().as_millis() as Moment
+        let (instant, moment) = self.started;
+        moment + instant.elapsed().as_millis() as Moment
     }
 
     /// Runs `work` under the lock, and then carries out the effects that it has caused.
@@ -123,10 +158,9 @@ impl RoomService {
             for effect in effects {
                 match effect {
                     Effect::Send(member, event) => state.send(member, QueuedEvent { event, after_write }, now),
-                    Effect::SaveGame(game) => after_write = self.writer.submit(game, false),
-                    Effect::FinishGame(game) => after_write = self.writer.submit(game, true),
-                    Effect::SeatComputer(room, level) => {
-                        tokio::spawn(computer_player::play(self.clone(), room, level));
+                    Effect::Store(change) => after_write = self.writer.submit(*change),
+                    Effect::RunComputer(member, level) => {
+                        tokio::spawn(computer_player::play(self.clone(), member, level));
                     }
                     Effect::RoomCreated(id) => tracing::info!(room = id_for_log(&id), "created a room"),
                     Effect::RoomRemoved(id) => tracing::info!(room = id_for_log(&id), "removed a room"),
@@ -137,7 +171,12 @@ impl RoomService {
     }
 
     /// Opens a channel for a member. If they already have a connection, that one is told that it has been replaced.
-    pub(super) fn connect(self: &Arc<Self>, identity: Identity) -> Result<MemberChannel, Problem> {
+    /// Only the computer has no address.
+    pub(super) fn connect(
+        self: &Arc<Self>,
+        identity: Identity,
+        address: Option<IpAddr>,
+    ) -> Result<MemberChannel, Problem> {
         self.update(|state, now| {
             let member = state.machine.identify(identity)?;
             let (sender, events) = mpsc::channel(MAX_WAITING_EVENTS);
@@ -147,7 +186,7 @@ impl RoomService {
                 let bye = QueuedEvent { event: Event::Bye { replaced: true }, after_write: Ticket::default() };
                 let _ = replaced.events.try_send(bye);
             }
-            state.machine.greet(member, now);
+            state.machine.greet(member, address, now);
             Ok(MemberChannel { rooms: self.clone(), member, connection, events, held: None })
         })
     }

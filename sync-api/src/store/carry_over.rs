@@ -1,4 +1,5 @@
-//! Keeps a restore from undoing ended logins, changed passwords, deleted accounts and withdrawn publications.
+//! Keeps a restore from undoing ended logins, changed passwords, deleted accounts, withdrawn publications and the moves
+//! of online games.
 //!
 //! These are read from the database that is being replaced. If that has no information about an account, the account's
 //! logins end, and nothing of it is public until one of its devices has brought it up to date.
@@ -6,9 +7,10 @@
 use tessera_engine::record::{Key, rank};
 use tessera_engine::{KINDS, Millis};
 
+use super::games::record_key;
 use super::history::VersionSummary;
 use super::tables::{RowKind, account_row};
-use super::{Account, AccountId, ReadTables, StoreError, WriteTables};
+use super::{Account, AccountId, ReadTables, StoreError, StoredRoom, WriteTables};
 use crate::system;
 
 pub(super) struct ReplacedDatabase<'a> {
@@ -66,7 +68,34 @@ impl WriteTables<'_> {
                 self.note_deleted_account(id)?;
             }
         }
+        self.carry_over_rooms(replaced)?;
         Ok(count)
+    }
+
+    /// The backup's own rooms are never used, because their games have moved on or ended since.
+    fn carry_over_rooms(&mut self, replaced: Option<&ReplacedDatabase>) -> Result<(), StoreError> {
+        let mut rooms = Vec::new();
+        if let Some(replaced) = replaced {
+            for room in replaced.tables.stored_rooms()? {
+                if !self.has_recorded_end_of_game_in(&room)? {
+                    rooms.push(room);
+                }
+            }
+        }
+        self.replace_rooms(&rooms)
+    }
+
+    /// This is true if the replaced database is older than the backup, and has a game in progress that ended later.
+    fn has_recorded_end_of_game_in(&self, room: &StoredRoom) -> Result<bool, StoreError> {
+        let Some(round) = room.round.as_ref().filter(|round| round.game.outcome().is_none()) else { return Ok(false) };
+        for seat in room.seats.iter().flatten() {
+            if let Some((account, own)) = seat.key.account().zip(seat.colour)
+                && self.entry(account, &record_key(round, own))?.is_some()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn carry_over_logins(

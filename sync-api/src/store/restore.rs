@@ -37,7 +37,6 @@ pub fn restore(folder: &Path, backup: &Path) -> Result<Restored, OpenError> {
             account.state.start_new_epoch(u64::from_le_bytes(system::random()));
             tables.put_account(id, &account)?;
         }
-        tables.forget_live_games()?;
         let replaced = present.as_ref().map(|(own, file)| {
             let tables = ReadTables::open(&file.begin_read().map_err(StoreError::of)?, &own.epoch, 0)?;
             Ok::<_, StoreError>(ReplacedDatabase { tables, has_same_epoch: own.epoch == header.epoch, last_written })

@@ -28,6 +28,10 @@ pub struct Client<'a> {
     /// A guest's accepted nickname is kept for the case that their resume code has run out.
     nickname: Option<Hello>,
     is_welcomed: bool,
+    /// If the server has forgotten a watcher or someone in the queue after a dropped line, this takes them back there.
+    way_back: Option<Request>,
+    /// The server has welcomed the player, and has yet to say where they are.
+    is_arriving: bool,
 }
 
 impl<'a> Client<'a> {
@@ -45,6 +49,8 @@ impl<'a> Client<'a> {
             is_hello_from_flag,
             nickname: None,
             is_welcomed: false,
+            way_back: None,
+            is_arriving: false,
         })
     }
 
@@ -95,11 +101,23 @@ impl<'a> Client<'a> {
         match event {
             Event::Welcome { resume, .. } => {
                 self.is_welcomed = true;
+                self.is_arriving = true;
                 if matches!(self.hello, Some(Hello::Nickname(_))) {
                     self.nickname = self.hello.clone();
                 }
                 if let Some(code) = resume {
                     self.hello = Some(Hello::Resume(code.clone()));
+                }
+            }
+            Event::Room(view) => {
+                self.is_arriving = false;
+                self.way_back = view.seat.is_none().then(|| Request::Watch { room: view.room.id.clone() });
+            }
+            Event::Searching { .. } => self.way_back = Some(Request::Match),
+            Event::Outside { .. } => {
+                let was_arriving = std::mem::take(&mut self.is_arriving);
+                if let Some(request) = self.way_back.take().filter(|_| was_arriving) {
+                    self.connection.send(&request).await;
                 }
             }
             Event::Error { code: code @ Problem::Unauthorized, .. } => bail!(*code),

@@ -70,7 +70,10 @@ fn panel(view: &RoomView, age_ms: u64) -> Vec<String> {
             (view.seat == Some(index)).then(|| "you".into()),
             view.clock_ms(seat, age_ms).map(format_clock),
             view.is_to_move(seat).then(|| "to move".into()),
-            seat.away_ms.map(|left| format!("away, {} left", format_clock(left.saturating_sub(age_ms)))),
+            seat.away_ms.map(|left| match view.running() {
+                Some(_) => format!("away, {} left", format_clock(left.saturating_sub(age_ms))),
+                None => "away".into(),
+            }),
         ];
         let sign = seat.colour.map_or(' ', |own| if own == Stone::Black { '●' } else { '○' });
         let notes = notes.into_iter().flatten().collect::<Vec<String>>().join(", ");
@@ -103,7 +106,7 @@ impl Screen {
     pub fn show(&mut self, event: &Event) -> std::io::Result<()> {
         match event {
             Event::Room(view) => self.view = Some((view.clone(), Instant::now())),
-            Event::Outside | Event::Searching { .. } | Event::Error { code: Problem::BadResume, .. } => {
+            Event::Outside { .. } | Event::Searching { .. } | Event::Error { code: Problem::BadResume, .. } => {
                 self.view = None
             }
             Event::Pulse | Event::Unknown => return Ok(()),
@@ -169,8 +172,8 @@ impl Screen {
         lines.resize(rows - 1, String::new());
 
         // The typed line scrolls sideways, a piece at a time.
-        let before = wrap(&self.editor.before, columns - PROMPT.len() - 1).pop().unwrap_or_default();
-        lines.push(wrap(&format!("{PROMPT}{before}{}", self.editor.after), columns).remove(0));
+        let before = wrap(&safe_line(&self.editor.before), columns - PROMPT.len() - 1).pop().unwrap_or_default();
+        lines.push(wrap(&format!("{PROMPT}{before}{}", safe_line(&self.editor.after)), columns).remove(0));
         let mut frame = Vec::new();
         for (row, line) in lines.iter().enumerate() {
             queue!(frame, cursor::MoveTo(0, row as u16), Clear(ClearType::CurrentLine), Print(line))?;

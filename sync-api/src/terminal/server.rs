@@ -7,9 +7,10 @@ use bytes::Bytes;
 use http_body_util::{BodyExt, Full, Limited};
 use hyper_util::rt::TokioIo;
 use tessera_engine::account::{LoginRequest, Session};
+use tessera_engine::gomoku::online::Problem;
 use tessera_engine::json::to_json;
 use tessera_engine::sync::wire::{ErrorReply, code};
-use tessera_engine::text::excerpt;
+use tessera_engine::text::{excerpt, safe_line};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
@@ -88,6 +89,7 @@ impl RemoteServer {
             let mut stream = BufReader::new(stream);
             let mut greeting = Vec::new();
             (&mut stream).take(1 << 10).read_until(b'\n', &mut greeting).await?;
+            ensure!(!greeting.starts_with(b"error:"), Problem::Crowded);
             ensure!(greeting.starts_with(&GREETING.as_bytes()[..7]), "that is not Tessera's Gomoku port");
             Ok(Transport::Tcp { stream, partial_line: Vec::new() })
         };
@@ -106,7 +108,7 @@ impl RemoteServer {
         match serde_json::from_slice::<ErrorReply>(&body) {
             _ if head.status.is_success() => Ok(Some(body)),
             Ok(reply) if reply.error.code == code::UNKNOWN_USER => Ok(None),
-            Ok(reply) => Err(anyhow!(excerpt(&reply.error.message))),
+            Ok(reply) => Err(anyhow!(safe_line(&excerpt(&reply.error.message)))),
             Err(_) => Err(anyhow!("it answers {}", head.status)),
         }
     }

@@ -6,7 +6,7 @@ use std::net::TcpStream;
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
-use crate::harness::{Api, PASSWORD, Server, TIMEOUT};
+use crate::harness::{Api, PASSWORD, Server, TIMEOUT, wait_until};
 
 /// A client of the text protocol, like a person who uses `nc`.
 pub struct TextClient(BufReader<TcpStream>);
@@ -72,11 +72,11 @@ impl WebSocketClient {
         self.0.send(Message::text(message.to_string())).unwrap();
     }
 
-    /// Reads up to the next event of this type, or the next room event with this cause.
-    fn until(&mut self, kind: &str) -> Value {
+    /// Reads up to the next event with one of several types or causes, which `|` separates.
+    fn until(&mut self, kinds: &str) -> Value {
         loop {
             let event: Value = serde_json::from_slice(&self.0.read().unwrap().into_data()).unwrap_or_default();
-            if event["type"] == kind || event["cause"]["type"] == kind {
+            if kinds.split('|').any(|kind| event["type"] == kind || event["cause"]["type"] == kind) {
                 return event;
             }
         }
@@ -198,6 +198,8 @@ fn a_terminal_guest_resumes_by_code_and_the_old_line_is_closed() {
     first.ask("create", "waiting");
     let mut bob = TextClient::guest(&server, "bob");
     let colour = bob.ask("enter 11", "you are");
+    let black = if colour == "you are black" { &mut bob } else { &mut first };
+    black.ask("put 7 7", "black put");
     let mut second = TextClient::connect(&server);
     assert_ne!(second.ask(resume.to_uppercase(), "you are|error"), colour);
     assert!(first.until("bye").contains("elsewhere"));
@@ -298,17 +300,141 @@ fn a_game_between_accounts_survives_a_crash_and_is_rated_and_recorded_once() {
 }
 
 #[test]
-fn a_restore_does_not_bring_back_a_game_that_has_ended() {
+fn a_game_with_a_guest_and_an_invitation_survive_a_crash_and_an_orderly_stop() {
+    let mut server = Server::start(&[]);
+    let mut host = WebSocketClient::open(&server, json!({"nickname": "host"}));
+    host.send(json!({"type": "create", "invite": true}));
+    let host_code = host.until("welcome")["resume"].take();
+    let invitation = host.until("looked")["room"]["id"].take();
+
+    let token = server.api.session("ada", PASSWORD).1["token"].take();
+    let mut ada = WebSocketClient::open(&server, json!({ "token": token }));
+    let mut guest = WebSocketClient::open(&server, json!({"nickname": "bob"}));
+    let hellos = [json!({ "token": token }), json!({"resume": guest.until("welcome")["resume"]})];
+    for player in [&mut ada, &mut guest] {
+        player.send(json!({"type": "enter", "room": "3"}));
+    }
+    let is_guest_black = guest.until("started")["room"]["round"]["players"][0]["name"] == "bob";
+    let in_order = |[ada, guest]: [WebSocketClient; 2]| if is_guest_black { [guest, ada] } else { [ada, guest] };
+    let mut players = in_order([ada, guest]);
+    for ply in 0..9 {
+        if ply == 6 {
+            server.stop();
+        }
+        if ply == 3 || ply == 6 {
+            server.restart(&[]);
+            let mut back = hellos.clone().map(|hello| WebSocketClient::open(&server, hello));
+            for player in &mut back {
+                player.until("looked");
+            }
+            players = in_order(back);
+        }
+        put(players.each_mut(), ply);
+    }
+    assert_eq!(server.api.with_token(&token).names().len(), 1);
+
+    let mut friend = TextClient::guest(&server, "cy");
+    friend.ask(format!("enter {}", invitation.as_str().unwrap()), "away: [guest] host");
+    WebSocketClient::open(&server, json!({ "resume": host_code })).until("started");
+    friend.until("you are");
+}
+
+#[test]
+fn a_game_with_no_moves_leaves_no_rating_and_no_record() {
+    let server = Server::start(&[]);
+    let [(mut black, token, name), _white] = rated_game(&server);
+    black.send(json!({"type": "resign"}));
+    assert_eq!(black.until("ended")["room"]["round"]["aborted"], true);
+    let api = server.api.with_token(&token);
+    assert_eq!((profile(&api, name)["player"]["rating"].take(), api.names().len()), (json!(1500), 0));
+}
+
+/// Returns the room that an account is in, or null if it is in none.
+fn room_of(server: &Server, token: &Value) -> Value {
+    let mut web = WebSocketClient::open(server, json!({ "token": token }));
+    web.until("looked|outside")["room"].take()
+}
+
+#[test]
+fn a_restore_carries_a_game_over_as_it_stands_and_never_takes_it_from_the_backup() {
     let mut server = Server::start(&[]);
     let [(mut black, token, _), (mut white, ..)] = rated_game(&server);
     put([&mut black, &mut white], 0);
     server.succeed(&["backup", "copy"], "");
+    put([&mut black, &mut white], 1);
     server.kill();
     server.succeed(&["restore", "copy"], "");
     server.restart(&[]);
-    let mut web = WebSocketClient::open(&server, json!({ "token": token }));
-    web.send(json!({"type": "list"}));
-    assert_eq!(web.until("lobby")["rooms"][1]["players"], json!([]));
+    assert_eq!(room_of(&server, &token)["round"]["game"]["moves"], "a15a14");
+
+    server.kill();
+    std::fs::remove_dir_all(server.path("data")).unwrap();
+    server.succeed(&["restore", "copy"], "");
+    server.restart(&[]);
+    assert_eq!(room_of(&server, &server.api.session("ada", PASSWORD).1["token"]), Value::Null);
+}
+
+#[test]
+fn a_restore_over_an_older_database_does_not_bring_back_a_game_that_has_ended() {
+    let mut server = Server::start(&[]);
+    let [(mut black, token, _), (mut white, ..)] = rated_game(&server);
+    put([&mut black, &mut white], 0);
+    server.succeed(&["backup", "older"], "");
+    white.send(json!({"type": "resign"}));
+    white.until("rated");
+    server.succeed(&["backup", "newer"], "");
+    server.kill();
+    std::fs::copy(server.path("older"), server.path("data/tessera.redb")).unwrap();
+    server.succeed(&["restore", "newer"], "");
+    server.restart(&[]);
+    assert_eq!(room_of(&server, &token), Value::Null);
+}
+
+#[test]
+fn a_restore_aborts_the_game_of_an_account_that_is_not_in_the_backup() {
+    let mut server = Server::start(&[]);
+    let token = server.api.session("ada", PASSWORD).1["token"].take();
+    server.succeed(&["backup", "copy"], "");
+    let [(mut black, ..), (mut white, ..)] = rated_game(&server);
+    put([&mut black, &mut white], 0);
+    server.kill();
+    server.succeed(&["restore", "copy"], "");
+    server.restart(&[]);
+    wait_until("the game was aborted", || room_of(&server, &token)["round"]["aborted"] == true);
+}
+
+#[test]
+fn idle_guests_cannot_take_the_connections_that_http_needs_and_the_log_says_so() {
+    let server = Server::start(&["--max-connections", "16"]);
+    let mut on_text_port: Vec<_> = (0..8).map(|_| TextClient::guest(&server, "idle")).collect();
+    assert!(TextClient::connect(&server).until("error|Tessera").contains("no space"));
+    server.fail(&["play", &server.gomoku(), "--name", "late"], "", "no space");
+    let mut on_the_web = [(); 4].map(|()| WebSocketClient::open(&server, json!({"nickname": "idle"})));
+    for guest in &mut on_the_web {
+        guest.until("outside");
+    }
+    let address = format!("ws://{}/api/v1/gomoku/live", server.api.address);
+    let mut refused = WebSocketClient(tungstenite::client(address, server.api.connect()).unwrap().0);
+    assert_eq!(refused.until("error")["code"], "crowded");
+    assert_eq!(server.api.get("/health").0, 200);
+    assert_eq!(server.log().matches("Gomoku has reached its limit of connections").count(), 1);
+
+    on_text_port.pop();
+    wait_until("a place was free again", || TextClient::connect(&server).until("error|Tessera").starts_with("Tessera"));
+}
+
+#[cfg(unix)]
+#[test]
+fn idle_guests_cannot_use_up_a_low_limit_on_open_files_either() {
+    let mut server = Server::stopped();
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", r#"ulimit -n 100 && exec "$0" "$@""#, crate::harness::TESSERA]);
+    server.restart_through(command, &[]);
+    let mut guests: Vec<_> = (0..110).map(|_| TextClient::connect(&server)).collect();
+    let greetings = guests.iter_mut().map(|guest| guest.until("error|Tessera"));
+    assert_eq!(greetings.filter(|line| line.starts_with("Tessera")).count(), 18);
+    assert_eq!(server.api.get("/health").0, 200);
+    assert!(server.log().contains("ulimit -n"));
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! `tessera play`, through pipes and on a terminal.
 
 use std::io::{Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::mpsc::{Receiver, channel};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
-use crate::harness::{PASSWORD, Server, TESSERA, TIMEOUT};
+use crate::harness::{PASSWORD, Server, TESSERA, TIMEOUT, wait_until};
 use crate::rooms::TextClient;
 
 struct Terminal {
@@ -98,6 +99,31 @@ fn the_screen_keeps_half_typed_input_marks_the_last_move_and_is_restored() {
         assert!(terminal.child.wait().unwrap().success() && !is_raw(&terminal));
         bob.until("left: [guest] ann");
     }
+}
+
+/// Passes the next connection on to the server's text port, which is another one after each restart.
+fn relay_next_connection(listener: &TcpListener, server: &Server) {
+    let (client, upstream) = (listener.accept().unwrap().0, TcpStream::connect(server.gomoku()).unwrap());
+    for (mut from, mut to) in [(client.try_clone().unwrap(), upstream.try_clone().unwrap()), (upstream, client)] {
+        std::thread::spawn(move || {
+            let _ = std::io::copy(&mut from, &mut to);
+            let _ = to.shutdown(Shutdown::Both);
+        });
+    }
+}
+
+#[test]
+fn a_watcher_is_back_in_the_room_after_a_restart() {
+    let mut server = Server::start(&[]);
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let mut terminal = Terminal::run(&[&listener.local_addr().unwrap().to_string(), "--name", "cy"], "1");
+    relay_next_connection(&listener, &server);
+    terminal.press("", "in the lobby");
+    terminal.press("watch 5\r", "watching room 5");
+    server.restart(&[]);
+    relay_next_connection(&listener, &server);
+    let mut bob = TextClient::guest(&server, "bob");
+    wait_until("the watcher was back", || bob.ask("ls", "room 5").contains("1 watching"));
 }
 
 #[test]

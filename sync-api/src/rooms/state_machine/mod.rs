@@ -1,38 +1,43 @@
 //! Holds all rooms and everyone in them. Each call takes the time, changes the state, and leaves [`Effect`]s behind.
 
 mod chat;
+mod guest_names;
+mod invitations;
 mod match_queue;
 mod presence;
 mod requests;
+mod restarts;
 mod room;
 mod round;
+mod seat;
 mod seating;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
-use tessera_engine::gomoku::online::{Cause, Event, FIRST_RATING, Person, PersonKind, Setup};
+use tessera_engine::gomoku::online::{Cause, Departure, Event, FIRST_RATING, Person, PersonKind, Setup};
 use tessera_engine::gomoku::{Level, Outcome};
 use tessera_engine::random::Random;
 
+use self::guest_names::GuestNames;
 use self::match_queue::MatchQueue;
 use self::room::Room;
 use crate::rate_limit::RateLimiter;
-use crate::store::{AccountId, LiveGame};
+use crate::store::{AccountId, FinishedGame, PlayerKey, StoredRoom};
 
 pub const FIXED_ROOMS: u64 = 10;
 const MAX_LISTED_ROOMS: usize = 200;
 /// The lobby is sent again at most this often.
 const LOBBY_PAUSE_MS: u64 = 250;
 
-/// A moment is a number of milliseconds on a clock that never goes back. Only differences between moments have a
-/// meaning.
+/// A moment is a number of milliseconds since 1970, on a clock that never goes back while the server runs.
 pub type Moment = u64;
 
-/// A member is a person who is connected or has a seat.
+/// A member is a person who is connected, or whose place in a room is being kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MemberId(u64);
 
@@ -40,33 +45,39 @@ pub struct MemberId(u64);
 pub enum Identity {
     Guest(String),
     Resume(String),
+    /// This is a resume code that must not take over from another connection.
+    Reclaim(String),
     Account(AccountId, Person),
-    Engine(Level),
+    Computer(MemberId),
 }
 
 /// The caller must carry out effects in the order in which they are given.
 #[derive(Debug)]
 pub enum Effect {
     Send(MemberId, Event),
-    /// A game between accounts has changed. The events that follow are sent only once it is on disk.
-    SaveGame(LiveGame),
-    /// A game with an account in it is over, or has been abandoned by both.
-    FinishGame(LiveGame),
-    /// The computer is to join this room and play at this level.
-    SeatComputer(String, Level),
+    /// The events that follow are sent only once this change is on disk.
+    Store(Box<RoomChange>),
+    /// The computer is to connect as this member, who has a seat, and play at this level.
+    RunComputer(MemberId, Level),
     RoomCreated(String),
     RoomRemoved(String),
 }
 
-/// A member who connects again is recognised by this key.
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum MemberKey {
-    Account(AccountId),
-    ResumeCode(String),
+#[derive(Debug)]
+pub struct RoomChange {
+    pub id: String,
+    /// This is `None` once nobody has a seat in the room.
+    pub room: Option<StoredRoom>,
+    /// This game has ended with the change.
+    pub finished_game: Option<FinishedGame>,
 }
 
 struct Member {
-    key: MemberKey,
+    key: PlayerKey,
+    /// The store has only a hash of a guest's code, so after a restart this is unknown until the guest gives it.
+    resume_code: Option<String>,
+    /// The member's latest connection came from this address.
+    address: Option<IpAddr>,
     person: Person,
     room: Option<String>,
     /// This many lines had been said in the room when the member came in. The member is never sent those.
@@ -81,8 +92,12 @@ pub struct RoomsStateMachine {
     grace_ms: u64,
     rooms: BTreeMap<String, Room>,
     members: HashMap<MemberId, Member>,
-    by_key: HashMap<MemberKey, MemberId>,
-    guest_names: HashSet<String>,
+    by_key: HashMap<PlayerKey, MemberId>,
+    /// Each private room's id is here under its watch code.
+    watch_codes: HashMap<String, String>,
+    /// These accounts have lost a seat while they were away, and have yet to be told.
+    departures: HashMap<AccountId, Departure>,
+    guest_names: GuestNames,
     queue: MatchQueue,
     last_member: u64,
     last_room: u64,
@@ -102,10 +117,6 @@ fn next_secret_code(secret: &mut [u8; 32]) -> String {
 }
 
 impl Member {
-    fn account(&self) -> Option<AccountId> {
-        if let MemberKey::Account(account) = self.key { Some(account) } else { None }
-    }
-
     /// A guest is paired as a new account would be.
     fn rating(&self) -> i32 {
         if let PersonKind::Rated(rating) = self.person.standing { rating } else { FIRST_RATING }
@@ -120,7 +131,9 @@ impl RoomsStateMachine {
             rooms: (1..=FIXED_ROOMS).map(|id| (id.to_string(), Room::new(Setup::default()))).collect(),
             members: HashMap::new(),
             by_key: HashMap::new(),
-            guest_names: HashSet::new(),
+            watch_codes: HashMap::new(),
+            departures: HashMap::new(),
+            guest_names: GuestNames::default(),
             queue: MatchQueue::default(),
             last_member: 0,
             last_room: FIXED_ROOMS,
@@ -138,19 +151,15 @@ impl RoomsStateMachine {
 
     /// Lets time pass: clocks run out, kept seats are lost, and those who wait are paired.
     pub fn tick(&mut self, now: Moment) {
-        let is_due = |room: &Room| {
-            room.have_watchers_changed
-                || room.round.as_ref().is_some_and(|round| round.out_of_time(now).is_some())
-                || room.seated().any(|seat| seat.away_until.is_some_and(|until| until <= now))
-        };
-        let due: Vec<String> = self.rooms.iter().filter(|(_, room)| is_due(room)).map(|(id, _)| id.clone()).collect();
-        for id in due {
+        let due = self.rooms.iter().filter(|(_, room)| room.needs_tick(now));
+        for id in due.map(|(id, _)| id.clone()).collect::<Vec<_>>() {
             self.check_clock(&id, now);
-            self.expire_seats(&id, now);
+            self.end_absences(&id, now);
             if self.rooms.get_mut(&id).is_some_and(|room| std::mem::take(&mut room.have_watchers_changed)) {
                 self.announce(&id, Cause::Other, now);
             }
         }
+        self.close_surplus_invitations(now);
         self.pair_waiting_players(now);
         for (member, level) in self.queue.take_engine_offers(now) {
             self.tell(member, Event::Searching { engine: Some(level) });
@@ -167,25 +176,9 @@ impl RoomsStateMachine {
         }
     }
 
-    /// Prepares for the server to stop. Rated games are saved with their clocks as they stand, and other games end with
-    /// no result.
-    pub fn close(&mut self, now: Moment) {
-        for (id, room) in &mut self.rooms {
-            if let Some(round) = room.round.take_if(|round| round.is_running())
-                && let Some(game) = round.to_live_game(id, now)
-            {
-                self.effects.push(if game.round.is_rated() {
-                    Effect::SaveGame(game)
-                } else {
-                    Effect::FinishGame(game)
-                });
-            }
-        }
-    }
-
     /// Tells an account, and everyone in the room where it is seated, of its new rating.
     pub fn set_rating(&mut self, account: AccountId, before: i32, after: i32, now: Moment) {
-        let Some(&id) = self.by_key.get(&MemberKey::Account(account)) else { return };
+        let Some(&id) = self.by_key.get(&PlayerKey::Account(account)) else { return };
         let Some(member) = self.members.get_mut(&id) else { return };
         member.person.standing = PersonKind::Rated(after);
         self.tell(id, Event::Rated { before, after });
@@ -203,32 +196,29 @@ impl RoomsStateMachine {
 
     /// Lists the fixed rooms, then those with a free seat, and then the rest. Each group is in order of number.
     fn lobby(&self) -> Event {
-        let mut listed: Vec<_> = self.rooms.iter().filter(|(_, room)| !room.setup.invite).collect();
+        let mut listed: Vec<_> = self.rooms.iter().filter(|(_, room)| room.is_listed()).collect();
         listed.sort_by_key(|(id, room)| (!is_fixed(id) && room.seated().count() == 2, id.len(), *id));
         let rooms = Arc::new(listed.iter().take(MAX_LISTED_ROOMS).map(|(id, room)| room.listing(id)).collect());
         Event::Lobby { rooms, more: listed.len().saturating_sub(MAX_LISTED_ROOMS) }
     }
 
     fn check_clock(&mut self, id: &str, now: Moment) {
-        if let Some(round) = self.rooms.get_mut(id).and_then(|room| room.round.as_mut())
-            && let Some(loser) = round.out_of_time(now)
-        {
+        let Some(round) = self.rooms.get_mut(id).and_then(|room| room.round.as_mut()) else { return };
+        if let Some(loser) = round.out_of_time(now) {
             let cause = round.end(Outcome::Time(!loser), now);
             self.announce(id, cause, now);
+        } else if round.has_just_stalled(now) {
+            round.mark_stalled();
+            self.announce(id, Cause::Other, now);
         }
     }
 
-    /// Tells everyone in a room of a change. If the game must be stored, that effect comes first.
+    /// Tells everyone in a room of a change. The effect that stores it comes first.
     fn announce(&mut self, id: &str, cause: Cause, now: Moment) {
+        if cause != Cause::Other {
+            self.store(id, cause == Cause::Ended, now);
+        }
         let Some(room) = self.rooms.get(id) else { return };
-        let game = || room.round.as_ref()?.to_live_game(id, now);
-        self.effects.extend(match cause {
-            Cause::Started | Cause::Moved | Cause::TookBack => {
-                game().filter(|game| game.round.is_rated()).map(Effect::SaveGame)
-            }
-            Cause::Ended => game().map(Effect::FinishGame),
-            _ => None,
-        });
         let event_for = room.event_maker(id, now);
         self.effects.extend(room.members().map(|member| Effect::Send(member, event_for(member, cause.clone()))));
         self.has_lobby_changed |= cause != Cause::Moved;

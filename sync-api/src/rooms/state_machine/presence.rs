@@ -1,24 +1,33 @@
-//! Handles members who connect, drop out and come back, also after a restart of the server.
+//! Handles members who connect, drop out and come back.
 
-use tessera_engine::gomoku::Stone;
-use tessera_engine::gomoku::online::{Cause, Event, Person, PersonKind, Problem};
+use std::net::IpAddr;
 
-use super::room::{Room, Seat};
-use super::round::Round;
-use super::{Effect, Identity, Member, MemberId, MemberKey, Moment, RoomsStateMachine, next_secret_code};
+use sha2::{Digest, Sha256};
+use tessera_engine::gomoku::Level;
+use tessera_engine::gomoku::online::{Cause, Departure, Event, Person, PersonKind, Problem};
+
+use super::seat::Absence;
+use super::{Identity, Member, MemberId, Moment, RoomsStateMachine, next_secret_code};
 use crate::rate_limit::RateLimiter;
-use crate::store::LiveGame;
+use crate::store::{AccountId, PlayerKey};
 
-/// After a restart, players do not know when the server is back, so their seats are kept this many times as long.
-pub const RESTART_GRACE_FACTOR: u64 = 5;
+fn key_of_resume_code(code: &str) -> PlayerKey {
+    PlayerKey::ResumeCodeHash(hex::encode(Sha256::digest(code)))
+}
 
 impl RoomsStateMachine {
-    fn add_member(&mut self, key: MemberKey, person: Person) -> MemberId {
+    /// A guest's name gets a number if another guest has it.
+    pub(super) fn add_member(&mut self, key: PlayerKey, mut person: Person) -> MemberId {
+        if person.standing == PersonKind::Guest {
+            person.name = self.guest_names.reserve(&person.name);
+        }
         self.last_member += 1;
         let id = MemberId(self.last_member);
         self.by_key.insert(key.clone(), id);
         let member = Member {
             key,
+            resume_code: None,
+            address: None,
             person,
             room: None,
             lines_before_entering: 0,
@@ -31,63 +40,65 @@ impl RoomsStateMachine {
         id
     }
 
-    /// Reserves a guest's name, with a number after it if another guest already has it.
-    fn reserve_guest_name(&mut self, wanted: &str) -> String {
-        let mut name = wanted.to_owned();
-        let mut number = 1;
-        while !self.guest_names.insert(name.clone()) {
-            number += 1;
-            name = format!("{wanted} #{number}");
-        }
-        name
+    /// The computer's key is that of a code which nobody is told.
+    pub(super) fn add_computer(&mut self, level: Level) -> MemberId {
+        let key = key_of_resume_code(&next_secret_code(&mut self.secret));
+        self.add_member(key, Person { name: format!("Level {}", level.number()), standing: PersonKind::Engine(level) })
+    }
+
+    fn find_guest(&mut self, code: String) -> Result<MemberId, Problem> {
+        let id = *self.by_key.get(&key_of_resume_code(&code)).ok_or(Problem::BadResume)?;
+        self.member(id)?.resume_code = Some(code);
+        Ok(id)
     }
 
     /// Finds or adds the member who has this identity. A call of [`Self::greet`] must follow.
     pub fn identify(&mut self, identity: Identity) -> Result<MemberId, Problem> {
-        let person = match identity {
-            Identity::Resume(code) => {
-                return self.by_key.get(&MemberKey::ResumeCode(code)).copied().ok_or(Problem::BadResume);
+        match identity {
+            Identity::Guest(name) => {
+                let code = next_secret_code(&mut self.secret);
+                self.add_member(key_of_resume_code(&code), Person { name, standing: PersonKind::Guest });
+                self.find_guest(code)
+            }
+            Identity::Resume(code) => self.find_guest(code),
+            Identity::Reclaim(code) => {
+                let id = self.find_guest(code)?;
+                if self.member(id)?.is_connected { Err(Problem::GuestConnected) } else { Ok(id) }
             }
             Identity::Account(account, person) => {
-                let key = MemberKey::Account(account);
-                return Ok(match self.by_key.get(&key) {
-                    Some(&id) => id,
-                    None => self.add_member(key, person),
-                });
+                let key = PlayerKey::Account(account);
+                Ok(self.by_key.get(&key).copied().unwrap_or_else(|| self.add_member(key, person)))
             }
-            Identity::Guest(wanted) => Person { name: self.reserve_guest_name(&wanted), standing: PersonKind::Guest },
-            Identity::Engine(level) => {
-                Person { name: format!("Level {}", level.number()), standing: PersonKind::Engine(level) }
-            }
-        };
-        let code = next_secret_code(&mut self.secret);
-        Ok(self.add_member(MemberKey::ResumeCode(code), person))
+            Identity::Computer(id) => self.member(id).map(|_| id),
+        }
     }
 
     /// Welcomes a member's new connection, and tells it where the member is.
-    pub fn greet(&mut self, id: MemberId, now: Moment) {
+    pub fn greet(&mut self, id: MemberId, address: Option<IpAddr>, now: Moment) {
         let Some(member) = self.members.get_mut(&id) else { return };
         member.is_connected = true;
+        member.address = address;
         member.follows_lobby = false;
-        let resume = if let MemberKey::ResumeCode(code) = &member.key { Some(code.clone()) } else { None };
-        let welcome = Event::Welcome { you: member.person.clone(), resume };
+        let welcome = Event::Welcome { you: member.person.clone(), resume: member.resume_code.clone() };
         let is_muted = member.is_muted;
+        let reason = member.key.account().and_then(|account| self.departures.remove(&account));
         self.tell(id, welcome);
         if is_muted {
             self.tell(id, Event::Muted { on: true });
         }
         self.queue.leave(id);
         let Ok((room_id, room)) = self.room_of(id) else {
-            self.tell(id, Event::Outside);
+            self.tell(id, Event::Outside { reason });
             return;
         };
+        room.set_watcher_away(id, None);
         let mut returned = None;
         if let Some(seat) = room.seat_of(id)
-            && seat.away_until.take().is_some()
+            && seat.absence.take().is_some()
         {
             returned = Some(seat.person.clone());
         }
-        if room.seated().all(|seat| seat.away_until.is_none())
+        if room.seated().all(|seat| seat.absence.is_none())
             && let Some(round) = &mut room.round
         {
             round.start_clock(now);
@@ -99,8 +110,8 @@ impl RoomsStateMachine {
         self.start_if_due(&room_id, now);
     }
 
-    /// Handles the end of a member's connection. A member who has a seat keeps it for a while, and any other is
-    /// forgotten.
+    /// Handles the end of a member's connection. A member who is in a room keeps their place for a while, and any other
+    /// is forgotten.
     pub fn disconnect(&mut self, id: MemberId, now: Moment) {
         let Some(member) = self.members.get_mut(&id) else { return };
         member.is_connected = false;
@@ -110,13 +121,17 @@ impl RoomsStateMachine {
             self.leave(id, now);
             return;
         };
-        let opponent_until = room.seated().filter_map(|seat| seat.away_until).max();
+        let began_in_game = room.is_playing();
+        let opponent_until =
+            room.seated().filter_map(|seat| Some(seat.absence?.grace_ends)).max().filter(|_| began_in_game);
         let Some(seat) = room.seat_of(id) else {
-            self.leave(id, now);
+            room.set_watcher_away(id, Some(until));
             return;
         };
         // The player who drops out second never loses first, not even to one who has the longer grace of a restart.
-        seat.away_until = Some(opponent_until.map_or(until, |opponent_until| until.max(opponent_until + 1)));
+        let grace_ends = opponent_until.map_or(until, |opponent_until| until.max(opponent_until + 1));
+        seat.absence = Some(Absence { since: now, grace_ends, began_in_game });
+        seat.withdraw_rematch();
         let cause = Cause::Dropped(seat.person.clone());
         self.announce(&room_id, cause, now);
     }
@@ -128,51 +143,49 @@ impl RoomsStateMachine {
         {
             self.by_key.remove(&member.key);
             if member.person.standing == PersonKind::Guest {
-                self.guest_names.remove(&member.person.name);
+                self.guest_names.release(&member.person.name);
             }
         }
     }
 
-    pub(super) fn expire_seats(&mut self, id: &str, now: Moment) {
-        let Some(room) = self.rooms.get_mut(id) else { return };
-        let mut expired: Vec<_> = room
-            .seated()
-            .filter_map(|seat| Some((seat.away_until.filter(|&until| until <= now)?, seat.member)))
-            .collect();
-        expired.sort_unstable();
-        // If neither player has come back and neither went first, the game is recorded as it stands, with no result.
-        if matches!(expired[..], [(first, _), (second, _)] if first == second) {
-            let abandoned = room.round.take_if(|round| round.is_running());
-            self.effects.extend(abandoned.and_then(|round| round.to_live_game(id, now)).map(Effect::FinishGame));
+    /// Ends the game, and gives up the places, of those who have been away from a room for too long.
+    pub(super) fn end_absences(&mut self, id: &str, now: Moment) {
+        if self.rooms.get_mut(id).is_some_and(|room| room.end_game_of_absent_player(now)) {
+            self.announce(id, Cause::Ended, now);
         }
-        for (_, member) in expired {
-            self.leave(member, now);
+        let Some(room) = self.rooms.get(id) else { return };
+        for member in room.overdue_members(now).collect::<Vec<_>>() {
+            self.release_place(member, now);
         }
     }
 
-    /// Puts back a game that was in progress when the server stopped. Both players count as away. If its room or one of
-    /// its players is already taken, the game ends with no result.
-    pub fn restore(&mut self, game: LiveGame, now: Moment) {
-        let is_free = self.rooms.get(&game.room).is_none_or(|room| room.members().next().is_none());
-        let accounts =
-            game.accounts.map(|account| account.filter(|&id| !self.by_key.contains_key(&MemberKey::Account(id))));
-        let ([Some(black), Some(white)], true) = (accounts, is_free) else {
-            self.effects.push(Effect::FinishGame(game));
-            return;
-        };
-        let id = game.room.clone();
-        let away_until = Some(now + RESTART_GRACE_FACTOR * self.grace_ms);
-        let mut room = Room::new(game.setup);
-        room.seats = [(black, Stone::Black), (white, Stone::White)].map(|(account, colour)| {
-            let person = game.round.players[colour as usize].clone();
-            let member = self.add_member(MemberKey::Account(account), person.clone());
-            self.members.get_mut(&member)?.room = Some(id.clone());
-            Some(Seat { member, person, account: Some(account), colour: Some(colour), is_ready: false, away_until })
-        });
-        if !game.setup.invite {
-            self.last_room = self.last_room.max(id.parse().unwrap_or(0));
+    /// Takes an absent member out of their room. An account is told so when it next connects, and a guest finds that
+    /// their resume code has run out.
+    pub(super) fn release_place(&mut self, id: MemberId, now: Moment) {
+        if let Ok((_, room)) = self.room_of(id)
+            && let Some(seat) = room.seat_of(id)
+            && let Some((account, absence)) = seat.key.account().zip(seat.absence)
+        {
+            let reason = if absence.began_in_game { Departure::GameEnded } else { Departure::SeatReleased };
+            self.departures.insert(account, reason);
         }
-        room.round = Some(Round::restored(game));
-        self.rooms.insert(id, room);
+        self.leave(id, now);
+    }
+
+    /// Returns the accounts for which a place is being kept.
+    pub fn absent_accounts(&self) -> Vec<AccountId> {
+        self.members.values().filter(|member| !member.is_connected).filter_map(|member| member.key.account()).collect()
+    }
+
+    /// Gives up the place of an account that no longer exists. Its game in progress is aborted.
+    pub fn remove_account(&mut self, account: AccountId, now: Moment) {
+        let Some(&id) = self.by_key.get(&PlayerKey::Account(account)) else { return };
+        if let Ok((room_id, room)) = self.room_of(id)
+            && room.seat_of(id).is_some()
+            && room.abort_game(now)
+        {
+            self.announce(&room_id, Cause::Ended, now);
+        }
+        self.leave(id, now);
     }
 }

@@ -1,11 +1,11 @@
 //! Carries out members' requests. Every request is answered, with an error or with what has changed.
 
-use super::round::Round;
 use tessera_engine::gomoku::online::{Cause, Event, Line, Problem, Request, Setup};
 use tessera_engine::gomoku::{Outcome, Stone};
 
 use super::match_queue::engine_level_for;
 use super::room::Room;
+use super::round::Round;
 use super::{Effect, Member, MemberId, Moment, RoomsStateMachine, chat};
 use crate::rooms::text;
 
@@ -20,7 +20,7 @@ impl RoomsStateMachine {
         }
     }
 
-    fn member(&mut self, id: MemberId) -> Result<&mut Member, Problem> {
+    pub(super) fn member(&mut self, id: MemberId) -> Result<&mut Member, Problem> {
         self.members.get_mut(&id).ok_or(Problem::Unauthorized)
     }
 
@@ -31,10 +31,11 @@ impl RoomsStateMachine {
                 self.tell(id, self.lobby());
             }
             Request::Create(setup) => {
-                self.create(id, setup, now)?;
+                self.create(id, setup, setup.invite, now)?;
             }
             Request::Enter { room } => self.enter(id, &room.trim().to_lowercase(), true, now)?,
             Request::Watch { room } => self.enter(id, &room.trim().to_lowercase(), false, now)?,
+            Request::Invite => self.invite(id, now)?,
             Request::Look => {
                 let (room, _) = self.room_of(id)?;
                 self.show_room(id, &room, now);
@@ -51,6 +52,7 @@ impl RoomsStateMachine {
             Request::Resign => {
                 self.change_game(id, now, |round, own| Ok(round.end(Outcome::Resignation(!own), now)))?
             }
+            Request::Abort => self.change_game(id, now, |round, own| Ok(round.request_abort(own, now)?))?,
             Request::Offer { offer } => self.change_game(id, now, |round, own| Ok(round.offer(own, offer, now)?))?,
             Request::Accept => self.change_game(id, now, |round, own| Ok(round.accept(own, now)?))?,
             Request::Decline => self.change_game(id, now, |round, own| Ok(round.decline(own)?))?,
@@ -67,11 +69,7 @@ impl RoomsStateMachine {
                 self.tell(id, Event::Searching { engine: None });
                 self.pair_waiting_players(now);
             }
-            Request::Engine => {
-                let room = self.create(id, Setup { invite: true, ..Setup::default() }, now)?;
-                let level = engine_level_for(self.member(id)?.rating());
-                self.effects.push(Effect::SeatComputer(room, level));
-            }
+            Request::Engine => self.play_computer(id, now)?,
             Request::Help => self.tell(id, Event::Help { lines: text::HELP.lines().map(Into::into).collect() }),
             Request::Quit => {
                 self.remove_from_room(id, None, now);
@@ -81,11 +79,13 @@ impl RoomsStateMachine {
         Ok(())
     }
 
-    fn create(&mut self, id: MemberId, setup: Setup, now: Moment) -> Result<String, Problem> {
-        self.require_not_playing(id)?;
-        let room = self.open_room(setup)?;
-        self.enter(id, &room, true, now)?;
-        Ok(room)
+    fn play_computer(&mut self, id: MemberId, now: Moment) -> Result<(), Problem> {
+        let level = engine_level_for(self.member(id)?.rating());
+        let room = self.create(id, Setup { invite: true, ..Setup::default() }, false, now)?;
+        let computer = self.add_computer(level);
+        self.enter(computer, &room, true, now)?;
+        self.effects.push(Effect::RunComputer(computer, level));
+        Ok(())
     }
 
     /// Changes the member's room, and tells everyone there.

@@ -3,31 +3,24 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use tessera_engine::gomoku::Stone;
 use tessera_engine::gomoku::online::{self, Cause, Event, Line, Person, Problem, RoomListing, RoomView, Setup};
-use tessera_engine::gomoku::{Outcome, Stone};
 use tessera_engine::random::Random;
 
 use super::round::Round;
+use super::seat::{Seat, Watcher};
 use super::{MemberId, Moment};
-use crate::store::AccountId;
 
 pub const MAX_WATCHERS: usize = 200;
 
-pub struct Seat {
-    pub member: MemberId,
-    pub person: Person,
-    pub account: Option<AccountId>,
-    /// This is the player's colour in the room's round. Someone who has sat down since that began has none.
-    pub colour: Option<Stone>,
-    pub is_ready: bool,
-    /// While the player's connection is down, this is the moment at which they lose the seat.
-    pub away_until: Option<Moment>,
-}
-
 pub struct Room {
     pub setup: Setup,
+    /// A room by invitation has this second id, which lets people watch and not play.
+    pub watch_code: Option<String>,
+    /// Someone has been invited, so between games the seats are kept for a day.
+    pub is_held: bool,
     pub seats: [Option<Seat>; 2],
-    pub watchers: Vec<MemberId>,
+    pub watchers: Vec<Watcher>,
     /// Watchers come and go freely, so the others hear of it only at the next tick, and not each time.
     pub have_watchers_changed: bool,
     pub round: Option<Round>,
@@ -41,6 +34,8 @@ impl Room {
     pub fn new(setup: Setup) -> Self {
         Self {
             setup,
+            watch_code: None,
+            is_held: false,
             seats: [None, None],
             watchers: Vec::new(),
             have_watchers_changed: false,
@@ -59,7 +54,40 @@ impl Room {
     }
 
     pub fn members(&self) -> impl Iterator<Item = MemberId> {
-        self.seated().map(|seat| seat.member).chain(self.watchers.iter().copied())
+        self.seated().map(|seat| seat.member).chain(self.watchers.iter().map(|watcher| watcher.member))
+    }
+
+    /// Marks a watcher as away until a moment, or as back.
+    pub fn set_watcher_away(&mut self, member: MemberId, until: Option<Moment>) {
+        if let Some(watcher) = self.watchers.iter_mut().find(|watcher| watcher.member == member) {
+            watcher.away_until = until;
+            self.have_watchers_changed = true;
+        }
+    }
+
+    fn present_watcher_count(&self) -> usize {
+        self.watchers.iter().filter(|watcher| watcher.away_until.is_none()).count()
+    }
+
+    /// A room that is held for an absent host is left off the list, because a stranger could wait there all day.
+    pub fn is_listed(&self) -> bool {
+        let is_host_away = self.seated().any(|seat| seat.is_host && seat.absence.is_some());
+        !self.setup.invite && (!self.is_held || !is_host_away || self.is_playing())
+    }
+
+    /// Returns the members who have been away for too long to keep their places.
+    pub fn overdue_members(&self, now: Moment) -> impl Iterator<Item = MemberId> {
+        let seats = self.seated().map(|seat| (seat.member, seat.kept_until(self.is_held)));
+        let watchers = self.watchers.iter().map(|watcher| (watcher.member, watcher.away_until));
+        seats.chain(watchers).filter_map(move |(member, until)| (until? <= now).then_some(member))
+    }
+
+    /// Tells whether the passing of time has changed anything in the room.
+    pub fn needs_tick(&self, now: Moment) -> bool {
+        self.have_watchers_changed
+            || self.round.as_ref().is_some_and(|round| round.out_of_time(now).is_some() || round.has_just_stalled(now))
+            || self.is_playing() && self.seated().any(|seat| seat.has_grace_ended(now))
+            || self.overdue_members(now).next().is_some()
     }
 
     pub fn is_playing(&self) -> bool {
@@ -86,14 +114,14 @@ impl Room {
         Ok(Cause::Ready(seat.person.clone()))
     }
 
-    /// Begins a game if one is due, and returns whether it did. Two people who have not played each other yet start at
-    /// once, with random colours. A rematch needs both to be ready, and swaps the colours.
+    /// Begins a game if both players are there and have agreed to it, and returns whether it did. The colours are drawn
+    /// at random for two people's first game, and swapped for a rematch.
     pub fn start_if_due(&mut self, random: &mut Random, id: impl FnOnce() -> String, now: Moment) -> bool {
         let is_playing = self.is_playing();
         let [Some(first), Some(second)] = &mut self.seats else { return false };
         let last_colour = first.colour.filter(|_| second.colour.is_some());
-        let are_connected = first.away_until.is_none() && second.away_until.is_none();
-        let are_ready = last_colour.is_none() || first.is_ready && second.is_ready;
+        let are_connected = first.absence.is_none() && second.absence.is_none();
+        let are_ready = first.is_ready && second.is_ready;
         if is_playing || !are_connected || !are_ready {
             return false;
         }
@@ -103,23 +131,47 @@ impl Room {
         first.is_ready = false;
         second.is_ready = false;
         let players = if colour == Stone::Black { [first, second] } else { [second, first] };
-        self.round = Some(Round::new(id(), self.setup, players.map(|seat| (seat.person.clone(), seat.account)), now));
+        self.round = Some(Round::new(id(), self.setup, players.map(|seat| seat.person.clone()), now));
         true
     }
 
-    /// Ends the game in progress as a loss for a player who leaves. Returns whether they were playing one.
+    /// Ends the game in progress for a player who leaves. Returns whether they were playing one.
     pub fn forfeit(&mut self, member: MemberId, now: Moment) -> bool {
         let Ok((round, own)) = self.game_of(member) else { return false };
-        round.end(Outcome::Forfeit(!own), now);
+        round.forfeit(own, now);
+        true
+    }
+
+    /// Ends the game in progress if a player has stayed away for too long, and returns whether it did. If both have,
+    /// and neither went first, nobody wins.
+    pub fn end_game_of_absent_player(&mut self, now: Moment) -> bool {
+        let mut overdue: Vec<_> = self
+            .seated()
+            .filter(|seat| seat.has_grace_ended(now))
+            .filter_map(|seat| Some((seat.absence?.grace_ends, seat.member)))
+            .collect();
+        overdue.sort_unstable();
+        match overdue[..] {
+            [] => false,
+            [(first, _), (second, _)] if first == second => self.abort_game(now),
+            [(_, member), ..] => self.forfeit(member, now),
+        }
+    }
+
+    /// Returns whether a game was in progress.
+    pub fn abort_game(&mut self, now: Moment) -> bool {
+        let Some(round) = self.round.as_mut().filter(|round| round.is_running()) else { return false };
+        round.abort(now);
         true
     }
 
     /// Removes a watcher or a player. Returns the person if they had a seat.
     pub fn remove(&mut self, member: MemberId) -> Option<Person> {
-        self.have_watchers_changed |= self.watchers.extract_if(.., |watcher| *watcher == member).count() > 0;
+        self.have_watchers_changed |= self.watchers.extract_if(.., |watcher| watcher.member == member).count() > 0;
         let gone = self.seats.iter_mut().find_map(|seat| seat.take_if(|seat| seat.member == member))?;
         for seat in self.seats.iter_mut().flatten() {
-            seat.is_ready = false;
+            seat.withdraw_rematch();
+            seat.is_host = true;
         }
         if self.seated().all(|seat| seat.colour.is_none()) {
             self.round = None;
@@ -133,25 +185,38 @@ impl Room {
             id: id.into(),
             setup: self.setup,
             players,
-            watchers: self.watchers.len(),
+            watchers: self.present_watcher_count(),
             playing: self.is_playing(),
         }
     }
 
-    /// Returns a function that makes the room's event for any member. All those events share one copy of the room.
-    pub fn event_maker(&self, id: &str, now: Moment) -> impl Fn(MemberId, Cause) -> Event {
+    fn view(&self, id: &str, now: Moment) -> Arc<online::Room> {
         let seat = |seat: &Seat| online::Seat {
             person: seat.person.clone(),
             colour: seat.colour,
             ready: seat.is_ready,
-            away_ms: seat.away_until.map(|until| until.saturating_sub(now)),
+            away_ms: seat.kept_until(self.is_held && !self.is_playing()).map(|until| until.saturating_sub(now)),
         };
-        let seats = self.seats.each_ref().map(|place| place.as_ref().map(seat));
-        let round = self.round.as_ref().map(|round| round.view(now));
-        let room =
-            Arc::new(online::Room { id: id.into(), setup: self.setup, seats, watchers: self.watchers.len(), round });
+        Arc::new(online::Room {
+            id: id.into(),
+            watch_code: self.watch_code.clone(),
+            held: self.is_held,
+            setup: self.setup,
+            seats: self.seats.each_ref().map(|place| place.as_ref().map(seat)),
+            watchers: self.present_watcher_count(),
+            round: self.round.as_ref().map(|round| round.view(now)),
+        })
+    }
+
+    /// Returns a function that makes the room's event for any member. Those who know the room's id share one copy of
+    /// the room, and those who may only watch share another.
+    pub fn event_maker(&self, id: &str, now: Moment) -> impl Fn(MemberId, Cause) -> Event {
+        let with_id = self.view(id, now);
+        let with_watch_code = self.watch_code.as_ref().map(|code| self.view(code, now));
         move |member, cause| {
             let seat = self.seats.iter().position(|seat| seat.as_ref().is_some_and(|seat| seat.member == member));
+            let is_watch_only = || self.watchers.iter().any(|it| it.member == member && it.is_watch_only);
+            let room = with_watch_code.as_ref().filter(|_| is_watch_only()).unwrap_or(&with_id);
             Event::Room(RoomView { room: room.clone(), seat, cause })
         }
     }

@@ -4,17 +4,15 @@ use tessera_engine::gomoku::online::{self, Cause, Event, Offer, Person, Problem,
 use tessera_engine::gomoku::{Game, Outcome, Stone};
 
 use super::Moment;
-use crate::store::{AccountId, LiveGame};
 
-/// In a game without a clock, this limit keeps a player from making the other wait for ever.
-pub const LONGEST_TURN_MS: u64 = 10 * 60_000;
+/// In a game without a clock, a player who has waited this long for a move may abort the game. Otherwise an opponent
+/// who never moves could force them to resign.
+const STALL_MS: u64 = 10 * 60_000;
 
 pub struct Round {
     /// The clocks in this state are as they were at `since`.
     state: online::Round,
     setup: Setup,
-    /// Black's account comes first.
-    accounts: [Option<AccountId>; 2],
     /// This is when the running time was last counted. After a restart it is `None`, and the clocks stand still, until
     /// both players are back.
     since: Option<Moment>,
@@ -23,24 +21,26 @@ pub struct Round {
 }
 
 impl Round {
-    pub fn new(id: String, setup: Setup, players: [(Person, Option<AccountId>); 2], now: Moment) -> Self {
-        let [(black, black_account), (white, white_account)] = players;
+    /// Black comes first in `players`.
+    pub fn new(id: String, setup: Setup, players: [Person; 2], now: Moment) -> Self {
         let game = Game::new(setup.rule);
         let clocks_ms = setup.clock.map(|clock| [1_000 * u64::from(clock.base_s); 2]);
         let state = online::Round {
             id,
             game,
-            players: [black, white],
+            players,
             clocks_ms,
             ticking: true,
             offer: None,
             taken_back: false,
+            stalled: false,
+            aborted: false,
         };
-        Self { state, setup, accounts: [black_account, white_account], since: Some(now), offered: Vec::new() }
+        Self { state, setup, since: Some(now), offered: Vec::new() }
     }
 
-    pub fn restored(LiveGame { setup, round, accounts, .. }: LiveGame) -> Self {
-        Self { state: round, setup, accounts, since: None, offered: Vec::new() }
+    pub fn restored(state: online::Round, setup: Setup) -> Self {
+        Self { state, setup, since: None, offered: Vec::new() }
     }
 
     pub fn is_running(&self) -> bool {
@@ -70,17 +70,20 @@ impl Round {
         }
     }
 
-    /// Returns the game as the store keeps it, or `None` if only guests play in it.
-    pub fn to_live_game(&self, room: &str, now: Moment) -> Option<LiveGame> {
-        let game = || LiveGame { room: room.into(), setup: self.setup, round: self.view(now), accounts: self.accounts };
-        self.accounts.iter().any(Option::is_some).then(game)
-    }
-
     /// Returns the colour whose time has run out, if any.
     pub fn out_of_time(&self, now: Moment) -> Option<Stone> {
         let turn = self.state.game.turn();
-        let allowed_ms = self.state.clocks_ms.map_or(LONGEST_TURN_MS, |clocks| clocks[turn as usize]);
+        let allowed_ms = self.state.clocks_ms?[turn as usize];
         (self.is_running() && self.spent_ms(now) >= allowed_ms).then_some(turn)
+    }
+
+    /// Tells whether the game has stalled and is not yet marked so.
+    pub fn has_just_stalled(&self, now: Moment) -> bool {
+        self.state.clocks_ms.is_none() && !self.state.stalled && self.spent_ms(now) >= STALL_MS
+    }
+
+    pub fn mark_stalled(&mut self) {
+        self.state.stalled = true;
     }
 
     /// Changes the game, with the time until now counted against whoever was to move.
@@ -89,14 +92,35 @@ impl Round {
         let done = work(&mut self.state.game)?;
         self.state.clocks_ms = clocks_ms;
         self.state.offer = None;
+        self.state.stalled = false;
         self.since = Some(now);
         self.offered.clear();
         Ok(done)
     }
 
+    /// Ends the game away from the board. A game with no moves is aborted, however it ends.
     pub fn end(&mut self, outcome: Outcome, now: Moment) -> Cause {
+        if self.state.game.moves().is_empty() {
+            return self.abort(now);
+        }
         let _ = self.change(now, |game| game.concede(outcome));
         Cause::Ended
+    }
+
+    pub fn abort(&mut self, now: Moment) -> Cause {
+        self.state.aborted = self.change(now, |game| game.concede(Outcome::Agreement)).is_ok();
+        Cause::Ended
+    }
+
+    pub fn request_abort(&mut self, own: Stone, now: Moment) -> Result<Cause, Problem> {
+        if self.state.can_be_aborted_by(own) { Ok(self.abort(now)) } else { Err(Problem::CannotAbort) }
+    }
+
+    /// A player who leaves loses, unless they could have aborted the game.
+    pub fn forfeit(&mut self, own: Stone, now: Moment) {
+        if self.request_abort(own, now).is_err() {
+            self.end(Outcome::Forfeit(!own), now);
+        }
     }
 
     pub fn put(&mut self, own: Stone, row: i32, column: i32, now: Moment) -> Result<Cause, Event> {

@@ -3,15 +3,59 @@
 use tessera_engine::gomoku::Rule;
 use tessera_engine::gomoku::online::{Cause, Event, Problem, Setup, TimeControl};
 
-use super::room::{MAX_WATCHERS, Room, Seat};
+use super::invitations::watch_code;
+use super::room::{MAX_WATCHERS, Room};
+use super::seat::{Seat, Watcher};
 use super::{Effect, MemberId, Moment, RoomsStateMachine, is_fixed, next_secret_code};
 
-const MAX_ROOMS: usize = 10_000;
+pub const MAX_ROOMS: usize = 10_000;
 const QUICK_MATCH: Setup =
     Setup { rule: Rule::Freestyle, clock: Some(TimeControl { base_s: 300, increment_s: 5 }), invite: false };
 
+/// Checks that a room has a seat to give, and returns the absent player who must give it up, if any. Only the fixed
+/// rooms take a seat from their host, or from someone who has only just dropped out.
+fn find_seat(id: &str, room: &Room, now: Moment) -> Result<Option<MemberId>, Problem> {
+    if room.seated().count() < 2 {
+        return Ok(None);
+    }
+    let gives_way =
+        |seat: &&Seat| if is_fixed(id) { seat.absence.is_some() } else { !seat.is_host && seat.has_grace_ended(now) };
+    let seat = room.seated().find(gives_way).filter(|_| !room.is_playing()).ok_or(Problem::RoomFull)?;
+    Ok(Some(seat.member))
+}
+
+/// Checks that a room has space for another watcher, and returns the absent watcher who must give it up, if any.
+fn find_watchers_place(room: &Room) -> Result<Option<MemberId>, Problem> {
+    if room.watchers.len() < MAX_WATCHERS {
+        return Ok(None);
+    }
+    let watcher = room.watchers.iter().find(|watcher| watcher.away_until.is_some()).ok_or(Problem::Crowded)?;
+    Ok(Some(watcher.member))
+}
+
 impl RoomsStateMachine {
-    pub(super) fn open_room(&mut self, setup: Setup) -> Result<String, Problem> {
+    pub(super) fn insert_room(&mut self, id: &str, mut room: Room) {
+        if room.setup.invite {
+            self.watch_codes.insert(room.watch_code.insert(watch_code(id)).clone(), id.into());
+        }
+        self.rooms.insert(id.into(), room);
+    }
+
+    /// Opens a room and seats a member in it. Returns the room's id.
+    pub(super) fn create(
+        &mut self,
+        member: MemberId,
+        setup: Setup,
+        is_held: bool,
+        now: Moment,
+    ) -> Result<String, Problem> {
+        self.require_not_playing(member)?;
+        let room = self.open_room(setup, is_held)?;
+        self.enter(member, &room, true, now)?;
+        Ok(room)
+    }
+
+    fn open_room(&mut self, setup: Setup, is_held: bool) -> Result<String, Problem> {
         if setup.clock.is_some_and(|clock| !(10..=3 * 3_600).contains(&clock.base_s) || clock.increment_s > 180) {
             return Err(Problem::BadClock);
         }
@@ -24,7 +68,7 @@ impl RoomsStateMachine {
             self.last_room += 1;
             self.last_room.to_string()
         };
-        self.rooms.insert(id.clone(), Room::new(setup));
+        self.insert_room(&id, Room { is_held, ..Room::new(setup) });
         self.effects.push(Effect::RoomCreated(id.clone()));
         Ok(id)
     }
@@ -46,14 +90,16 @@ impl RoomsStateMachine {
         if is_empty && is_fixed(&id) {
             self.rooms.insert(id, Room::new(Setup::default()));
         } else if is_empty {
-            self.rooms.remove(&id);
+            if let Some(code) = self.rooms.remove(&id).and_then(|room| room.watch_code) {
+                self.watch_codes.remove(&code);
+            }
             self.effects.push(Effect::RoomRemoved(id));
         }
     }
 
     pub(super) fn leave(&mut self, member: MemberId, now: Moment) {
         self.remove_from_room(member, None, now);
-        self.tell(member, Event::Outside);
+        self.tell(member, Event::Outside { reason: None });
         if self.members.get(&member).is_some_and(|member| member.follows_lobby) {
             self.tell(member, self.lobby());
         }
@@ -73,44 +119,42 @@ impl RoomsStateMachine {
         self.effects.extend(events.map(|event| Effect::Send(member, event)));
     }
 
-    pub(super) fn enter(&mut self, member: MemberId, id: &str, wants_seat: bool, now: Moment) -> Result<(), Problem> {
+    /// `name` is a room's id or its watch code. A watch code never gives a seat, and never costs one.
+    pub(super) fn enter(&mut self, member: MemberId, name: &str, wants_seat: bool, now: Moment) -> Result<(), Problem> {
+        let watched = self.watch_codes.get(name).cloned();
+        let is_watch_only = watched.is_some();
+        let id = watched.as_deref().unwrap_or(name);
+        let wants_seat = wants_seat && !is_watch_only;
         let room = self.rooms.get_mut(id).ok_or(Problem::NoRoom)?;
-        if wants_seat && room.seat_of(member).is_some() {
+        if (wants_seat || is_watch_only) && room.seat_of(member).is_some() {
             self.show_room(member, id, now);
             return Ok(());
         }
-        // Between games, a seat is not kept for someone who has dropped out while another wants it.
-        let is_full = room.seated().count() == 2;
-        let absent = room
-            .seated()
-            .find(|seat| seat.away_until.is_some() && is_full && !room.is_playing())
-            .map(|seat| seat.member);
-        if wants_seat && is_full && absent.is_none() {
-            return Err(Problem::RoomFull);
-        }
-        if !wants_seat && room.watchers.len() >= MAX_WATCHERS {
-            return Err(Problem::Crowded);
-        }
+        let displaced = if wants_seat { find_seat(id, room, now) } else { find_watchers_place(room) }?;
         self.require_not_playing(member)?;
         let was_here = self.room_of(member).is_ok_and(|(own, _)| own == id);
         self.remove_from_room(member, Some(id), now);
-        if wants_seat && let Some(absent) = absent {
-            self.leave(absent, now);
+        if let Some(displaced) = displaced {
+            self.release_place(displaced, now);
         }
 
         let (room, entrant) = self.rooms.get_mut(id).zip(self.members.get_mut(&member)).ok_or(Problem::NoRoom)?;
         let person = entrant.person.clone();
-        let account = entrant.account();
+        let is_host = room.seated().next().is_none();
         entrant.room = Some(id.into());
         if !was_here {
             entrant.lines_before_entering = room.lines_said;
         }
         if wants_seat && let Some(seat) = room.seats.iter_mut().find(|seat| seat.is_none()) {
-            *seat =
-                Some(Seat { member, person: person.clone(), account, colour: None, is_ready: false, away_until: None });
+            let (key, person) = (entrant.key.clone(), person.clone());
+            *seat = Some(Seat { member, key, person, colour: None, is_ready: true, is_host, absence: None });
         } else {
-            room.watchers.push(member);
+            room.watchers.push(Watcher { member, is_watch_only, away_until: None });
             room.have_watchers_changed = true;
+        }
+        if wants_seat {
+            // An invitation is on disk before its host learns its id.
+            self.store(id, false, now);
         }
         self.show_room(member, id, now);
         if wants_seat {
@@ -135,7 +179,7 @@ impl RoomsStateMachine {
     pub(super) fn pair_waiting_players(&mut self, now: Moment) {
         while self.rooms.len() < MAX_ROOMS
             && let Some(pair) = self.queue.next_pair(now)
-            && let Ok(room) = self.open_room(QUICK_MATCH)
+            && let Ok(room) = self.open_room(QUICK_MATCH, false)
         {
             // Nobody in the queue is in a game, so neither can be refused.
             for member in pair {

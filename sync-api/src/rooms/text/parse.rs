@@ -9,12 +9,14 @@ commands:
   ls rooms        list the rooms
   enter room ID   take a seat; watch ID only looks on
   create [freestyle|exact|renju] [MIN+SEC] [invite]
+  invite          hold your room for a friend, for a day
   match           find an opponent; engine plays the computer
   put ROW COL     0-14 from the top left; also put h8
   board           show the room again
   start           ready for the next game
   resign, offer, takeback   give up; offer a tie; ask for your move back
   accept, decline           answer an offer
+  abort           call off a game that has no moves, or has stalled
   say TEXT        chat; mute and unmute
   leave, help, quit";
 
@@ -70,10 +72,12 @@ pub fn command(line: &str) -> Result<Request, String> {
         ("watch", [room]) => Request::Watch { room: (*room).into() },
         ("enter" | "watch", _) => return Err(format!("{verb} takes the id of one room")),
         ("create", words) => Request::Create(setup(words)?),
+        ("invite", []) => Request::Invite,
         ("board", []) => Request::Look,
         ("leave", []) => Request::Leave,
         ("start" | "rematch", []) => Request::Start,
         ("resign", []) => Request::Resign,
+        ("abort", []) => Request::Abort,
         ("draw", []) | ("offer", [] | ["draw"]) => Request::Offer { offer: Offer::Draw },
         ("takeback" | "undo", []) => Request::Offer { offer: Offer::TakeBack },
         ("accept", []) => Request::Accept,

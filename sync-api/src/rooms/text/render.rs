@@ -2,7 +2,7 @@
 //! wrote.
 
 use tessera_engine::gomoku::online::{
-    Cause, Event, Offer, Person, PersonKind, RoomListing, RoomView, Round, Setup, format_clock,
+    Cause, Departure, Event, Offer, Person, PersonKind, RoomListing, RoomView, Round, Setup, format_clock,
 };
 use tessera_engine::gomoku::{Outcome, Stone};
 use tessera_engine::text::safe_line;
@@ -55,6 +55,7 @@ fn game_status(round: &Round, own: Option<Stone>) -> Vec<String> {
         return vec![turn + &clocks.unwrap_or_default()];
     };
     let reason = match outcome {
+        _ if round.aborted => "aborted, so it does not count".into(),
         Outcome::Five(_) => "five in a row".into(),
         Outcome::Full => "no point is left".into(),
         Outcome::Resignation(winner) => format!("{} resigned", colour(!winner)),
@@ -68,10 +69,49 @@ fn game_status(round: &Round, own: Option<Stone>) -> Vec<String> {
     ]
 }
 
+/// This is one line, so that a program does not take it for the end of another game.
+fn last_result(round: &Round) -> String {
+    let result = match round.game.outcome().and_then(Outcome::winner) {
+        Some(winner) => format!("won by {}", colour(winner)),
+        None if round.aborted => "aborted".into(),
+        None => "a tie".into(),
+    };
+    format!("the last game was {result}")
+}
+
 fn offer(round: &Round, own: Option<Stone>) -> Option<String> {
     let (from, offer) = round.offer?;
     let what = if offer == Offer::Draw { "offers a tie" } else { "asks to take a move back" };
     Some(format!("{} {what}{}", colour(from), if own == Some(!from) { "; type accept or decline" } else { "" }))
+}
+
+/// Says how others can come into a room that is held for them.
+fn invitation(view: &RoomView) -> Option<String> {
+    let room = &view.room;
+    let commands = format!("a friend types enter {}, and others watch {}", room.id, room.id_for_watchers());
+    (room.held && view.seat.is_some()).then(|| format!("invitation: {commands}; your seat is held for a day"))
+}
+
+/// Tells a player whose agreement the next game still needs.
+fn missing_consent(view: &RoomView) -> Option<String> {
+    let [Some(first), Some(second)] = &view.room.seats else { return None };
+    if view.running().is_some() || first.ready == second.ready {
+        return None;
+    }
+    Some(if view.own_seat()?.ready { "waiting for the other player to agree" } else { "type start to play" }.into())
+}
+
+fn stall(round: &Round, own: Option<Stone>) -> Option<String> {
+    let may_abort = round.stalled && round.can_be_aborted_by(own?);
+    may_abort.then(|| "there has been no move for a long time; wait on, or type abort".into())
+}
+
+fn departure(reason: Departure) -> &'static str {
+    match reason {
+        Departure::GameEnded => "your game ended while you were away",
+        Departure::RoomClosed => "your room has closed",
+        Departure::SeatReleased => "your seat was given up while you were away",
+    }
 }
 
 fn room(view: &RoomView) -> Vec<String> {
@@ -86,6 +126,7 @@ fn room(view: &RoomView) -> Vec<String> {
             .chain(own.map(|own| format!("you are {}", colour(own))))
             .chain(game_status(round, own))
             .chain(offer(round, own))
+            .chain(stall(round, own))
     };
     let away = room.seats.iter().flatten().filter_map(|seat| {
         Some(format!("away: {} has {} seconds to come back", name(&seat.person), seat.away_ms?.div_ceil(1_000)))
@@ -95,9 +136,15 @@ fn room(view: &RoomView) -> Vec<String> {
             let role = if view.seat.is_some() { "seated in" } else { "watching" };
             let place = format!("{role} room {}: {}", room.id, setup(room.setup));
             let alone = (room.seats.iter().flatten().count() < 2).then(|| "waiting for a second player".into());
-            [place].into_iter().chain(view.running().into_iter().flat_map(opening)).chain(alone).chain(away).collect()
+            // A game may have ended while its player was away, so they are told its result.
+            let result = round.filter(|_| own.is_some() && view.running().is_none()).map(last_result);
+            let game = view.running().into_iter().flat_map(opening).chain(result);
+            let notes = invitation(view).into_iter().chain(alone).chain(missing_consent(view)).chain(away);
+            [place].into_iter().chain(game).chain(notes).collect()
         }
-        (Cause::Sat(person), _) if is_other(person) => vec![format!("joined: {}", name(person))],
+        (Cause::Sat(person), _) if is_other(person) => {
+            [format!("joined: {}", name(person))].into_iter().chain(missing_consent(view)).collect()
+        }
         (Cause::Returned(person), _) if is_other(person) => vec![format!("back: {}", name(person))],
         (Cause::Left(person), _) => vec![format!("left: {}", name(person))],
         (Cause::Dropped(_), _) => away.collect(),
@@ -117,6 +164,7 @@ fn room(view: &RoomView) -> Vec<String> {
         }
         (Cause::Offered, Some(round)) => offer(round, own).into_iter().collect(),
         (Cause::Declined, _) => vec!["the offer was declined".into()],
+        (Cause::Other, Some(round)) => stall(round, own).into_iter().collect(),
         _ => Vec::new(),
     }
 }
@@ -133,7 +181,9 @@ pub fn describe(event: &Event) -> Vec<String> {
             rooms.iter().map(listing).chain((*more > 0).then(|| format!("and {more} more"))).collect()
         }
         Event::Room(view) => room(view),
-        Event::Outside => vec!["in the lobby".into()],
+        Event::Outside { reason } => {
+            reason.map(departure).into_iter().chain(["in the lobby"]).map(Into::into).collect()
+        }
         Event::Searching { engine: None } => vec!["looking for an opponent; type leave to stop".into()],
         Event::Searching { engine: Some(level) } => {
             vec![format!("nobody yet; type engine to play the computer at level {}, or wait on", level.number())]

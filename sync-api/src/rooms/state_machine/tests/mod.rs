@@ -1,7 +1,12 @@
 //! Tests the state machine on a simulated clock, through the commands and answers of the text protocol.
 #![allow(clippy::unwrap_used)]
 
-use std::collections::{BTreeSet, HashMap};
+mod consent;
+mod invitations;
+mod random_play;
+mod restarts;
+
+use std::collections::{BTreeMap, HashMap};
 
 use tessera_engine::gomoku::online::{Event, Person, PersonKind, Problem};
 use tessera_engine::gomoku::{Outcome, Stone};
@@ -9,7 +14,7 @@ use tessera_engine::random::Random;
 
 use super::{Effect, Identity, MemberId, Moment, RoomsStateMachine};
 use crate::rooms::text;
-use crate::store::LiveGame;
+use crate::store::{FinishedGame, StoredRoom};
 
 const GRACE_MS: u64 = 60_000;
 
@@ -17,7 +22,10 @@ struct TestRooms {
     machine: RoomsStateMachine,
     now: Moment,
     inboxes: HashMap<MemberId, Vec<String>>,
-    /// These are all effects so far, except the events that were sent to members.
+    /// This has each stored room as JSON, under its id.
+    disk: BTreeMap<String, String>,
+    finished_games: Vec<FinishedGame>,
+    /// These are all effects so far, except the events and the changes to the store.
     effects: Vec<Effect>,
 }
 
@@ -27,6 +35,8 @@ impl TestRooms {
             machine: RoomsStateMachine::new(GRACE_MS, seed, [seed as u8; 32]),
             now: 0,
             inboxes: HashMap::new(),
+            disk: BTreeMap::new(),
+            finished_games: Vec::new(),
             effects: Vec::new(),
         }
     }
@@ -35,9 +45,57 @@ impl TestRooms {
         for effect in self.machine.take_effects() {
             match effect {
                 Effect::Send(member, event) => self.inboxes.entry(member).or_default().extend(text::describe(&event)),
+                Effect::Store(change) => {
+                    match change.room {
+                        Some(room) => self.disk.insert(change.id, serde_json::to_string(&room).unwrap()),
+                        None => self.disk.remove(&change.id),
+                    };
+                    self.finished_games.extend(change.finished_game);
+                }
                 other => self.effects.push(other),
             }
         }
+    }
+
+    fn stored_rooms(&mut self) -> Vec<StoredRoom> {
+        self.collect();
+        self.disk.values().map(|json| serde_json::from_str(json).unwrap()).collect()
+    }
+
+    /// Returns the rooms as a server finds them that starts this long after a crash.
+    fn restarted(&mut self, downtime_ms: u64) -> Self {
+        let now = self.now + downtime_ms;
+        let mut secret = [0xff; 32];
+        secret[..8].copy_from_slice(&now.to_le_bytes());
+        let mut rooms = Self { machine: RoomsStateMachine::new(GRACE_MS, now, secret), now, ..Self::new(0) };
+        for room in self.stored_rooms() {
+            rooms.machine.restore(room, now);
+        }
+        rooms.finished_games = self.finished_games.clone();
+        rooms
+    }
+
+    fn drop_out(&mut self, member: MemberId) {
+        self.machine.disconnect(member, self.now);
+    }
+
+    fn resume_code(&self, member: MemberId) -> String {
+        self.machine.members[&member].resume_code.clone().unwrap()
+    }
+
+    /// Connects a guest again, and returns them with what they are told.
+    fn resume(&mut self, code: &str) -> (MemberId, String) {
+        let member = self.machine.identify(Identity::Resume(code.into())).unwrap();
+        self.received(member);
+        self.machine.greet(member, None, self.now);
+        (member, self.received(member))
+    }
+
+    /// Has a member open a room for a friend, and returns the room's id and its watch code.
+    fn invite(&mut self, host: MemberId, command: &str) -> [String; 2] {
+        let answer = self.ask(host, command);
+        ["types enter ", "others watch "]
+            .map(|before| answer.split(before).nth(1).unwrap().split([',', ';']).next().unwrap().into())
     }
 
     /// Returns what a member has been told since the last call.
@@ -48,7 +106,7 @@ impl TestRooms {
 
     fn connect(&mut self, identity: Identity) -> MemberId {
         let member = self.machine.identify(identity).unwrap();
-        self.machine.greet(member, self.now);
+        self.machine.greet(member, None, self.now);
         member
     }
 
@@ -105,21 +163,8 @@ impl TestRooms {
 
     fn finished_outcomes(&mut self) -> Vec<Option<Outcome>> {
         self.collect();
-        self.effects.iter().filter_map(finished_game).map(|game| game.round.game.outcome()).collect()
+        self.finished_games.iter().map(|game| game.round.game.outcome()).collect()
     }
-
-    fn last_saved_game(&mut self) -> Option<LiveGame> {
-        self.collect();
-        self.effects.iter().rev().find_map(saved_game).cloned()
-    }
-}
-
-fn saved_game(effect: &Effect) -> Option<&LiveGame> {
-    if let Effect::SaveGame(game) = effect { Some(game) } else { None }
-}
-
-fn finished_game(effect: &Effect) -> Option<&LiveGame> {
-    if let Effect::FinishGame(game) = effect { Some(game) } else { None }
 }
 
 #[track_caller]
@@ -228,12 +273,24 @@ fn clocks_count_the_mover_add_the_increment_and_end_the_game() {
         "game over: black ran out of time\nwhite wins\nerror: no game is in progress"
     );
     assert_contains(rooms.ask(black, "create 0+5"), "error: a clock has");
+}
 
-    let (mut rooms, [_, white]) = TestRooms::game("enter 1");
+#[test]
+fn a_game_with_no_clock_is_never_lost_on_time_but_a_player_who_is_kept_waiting_may_abort_it() {
+    let (mut rooms, [black, white]) = TestRooms::rated_game("enter 1");
+    rooms.play([black, white], "h8 i9");
     rooms.wait(599_999);
-    assert_eq!(rooms.received(white), "");
+    assert_contains(rooms.ask(white, "abort"), "error: a game can be aborted only");
     rooms.wait(1);
-    assert_contains(rooms.received(white), "white wins");
+    assert_contains(rooms.received(white), "wait on, or type abort");
+    rooms.wait(30 * 24 * 3_600_000);
+    assert_contains(rooms.ask(black, "abort"), "error: a game can be aborted only");
+    assert_contains(rooms.ask(black, "put a1"), "white to move");
+    assert_contains(rooms.ask(black, "abort"), "error: a game can be aborted only");
+    rooms.wait(600_000);
+    assert_contains(rooms.ask(black, "leave"), "game over: aborted");
+    let round = &rooms.finished_games[0].round;
+    assert!(!round.counts_for_ratings() && round.sheet(Stone::Black).game.outcome().is_none());
 }
 
 #[test]
@@ -271,10 +328,11 @@ fn a_dropped_guest_resumes_by_code_or_loses_when_the_countdown_ends() {
 fn leaving_forfeits_and_frees_the_seat_and_an_empty_room_goes_unless_it_is_one_of_the_ten() {
     for (command, is_removed) in [("create exact", true), ("enter 10", false)] {
         let (mut rooms, [black, white]) = TestRooms::game(command);
+        rooms.play([black, white], "h8");
         assert_contains(rooms.ask(black, "leave"), "game over: black left the game\nwhite wins\nin the lobby");
         let room = if is_removed { 11 } else { 10 };
         let cy = rooms.guest("cy");
-        assert_contains(rooms.ask(cy, &format!("enter {room}")), "you are ");
+        assert_contains(rooms.ask(cy, &format!("enter {room}")), "seated in room");
         rooms.ask(white, "quit");
         rooms.ask(cy, "quit");
         assert_eq!(rooms.ask(black, "ls").lines().filter(|line| line.contains(": 0/2, empty")).count(), 10);
@@ -288,13 +346,84 @@ fn leaving_forfeits_and_frees_the_seat_and_an_empty_room_goes_unless_it_is_one_o
 }
 
 #[test]
-fn between_games_an_absent_player_gives_way() {
+fn between_games_in_a_fixed_room_an_absent_player_gives_way() {
     let (mut rooms, [black, white]) = TestRooms::game("enter 1");
     rooms.machine.disconnect(white, 0);
     let cy = rooms.guest("cy");
     assert_contains(rooms.ask(cy, "enter 1"), "full");
     rooms.ask(black, "resign");
-    assert_contains(rooms.ask(cy, "enter 1"), "you are ");
+    assert_contains(rooms.ask(cy, "enter 1"), "seated in room 1");
+}
+
+#[test]
+fn a_new_tab_reclaims_a_guests_seat_only_once_the_old_one_has_gone() {
+    let (mut rooms, [black, _]) = TestRooms::game("enter 6");
+    let code = rooms.resume_code(black);
+    assert_eq!(rooms.machine.identify(Identity::Reclaim(code.clone())), Err(Problem::GuestConnected));
+    rooms.drop_out(black);
+    assert_eq!(rooms.machine.identify(Identity::Reclaim(code)), Ok(black));
+}
+
+#[test]
+fn a_watcher_who_drops_out_comes_back_to_the_game_and_the_chat_and_is_not_counted_meanwhile() {
+    let (mut rooms, [black, white]) = TestRooms::game("enter 4");
+    let cy = rooms.guest("cy");
+    let code = rooms.resume_code(cy);
+    rooms.ask(cy, "watch 4");
+    rooms.drop_out(cy);
+    rooms.ask(white, "say missed this?");
+    rooms.wait(GRACE_MS - 1);
+    assert!(!rooms.ask(black, "ls").contains("watching"));
+    let (_, told) = rooms.resume(&code);
+    assert!(told.contains("watching room 4") && told.ends_with("missed this?"), "{told}");
+    rooms.wait(GRACE_MS);
+    assert_contains(rooms.ask(black, "ls"), "1 watching");
+    rooms.drop_out(cy);
+    rooms.wait(GRACE_MS);
+    assert_eq!(rooms.machine.identify(Identity::Resume(code)), Err(Problem::BadResume));
+}
+
+#[test]
+fn an_account_that_has_lost_its_seat_is_told_why_once() {
+    let (mut rooms, players) = TestRooms::rated_game("create 15+0");
+    rooms.play(players, "h8 i9");
+    let waiting = rooms.account(3, 1_500);
+    rooms.ask(waiting, "enter 8");
+    for member in [players[0], players[1], waiting] {
+        rooms.drop_out(member);
+    }
+    rooms.wait(2 * GRACE_MS);
+    for (number, ending) in [
+        (1, "your game ended while you were away\nin the lobby"),
+        (3, "your seat was given up while you were away\nin the lobby"),
+        (3, "for the commands\nin the lobby"),
+    ] {
+        let member = rooms.account(number, 1_500);
+        assert_contains(rooms.received(member), ending);
+    }
+}
+
+#[test]
+fn the_seat_of_an_account_that_is_gone_is_given_up_and_its_game_aborted() {
+    let (mut rooms, [black, white]) = TestRooms::rated_game("create invite");
+    rooms.play([black, white], "h8 i9");
+    rooms.drop_out(white);
+    let [absent] = rooms.machine.absent_accounts()[..] else { panic!("one account is away") };
+    rooms.machine.remove_account(absent, 0);
+    assert_contains(rooms.received(black), "game over: aborted, so it does not count\ndraw\nleft: ");
+}
+
+#[test]
+fn a_direction_override_in_a_name_never_reaches_a_terminal() {
+    let mut rooms = TestRooms::new(1);
+    let person = Person { name: "eve\u{202e}\u{2066}gnp".into(), standing: PersonKind::Rated(1_500) };
+    let eve = rooms.connect(Identity::Account("0".repeat(32).parse().unwrap(), person));
+    let ann = rooms.guest("ann");
+    rooms.ask(ann, "enter 2");
+    rooms.ask(eve, "enter 2");
+    rooms.ask(eve, "say hello");
+    let told = rooms.received(ann) + &rooms.ask(ann, "ls");
+    assert!(told.matches("eve\u{fffd}\u{fffd}gnp").count() == 4 && !told.contains(['\u{202e}', '\u{2066}']), "{told}");
 }
 
 #[test]
@@ -355,7 +484,7 @@ fn a_quick_match_pairs_near_ratings_first_and_far_ones_after_a_wait() {
 
     let cy = rooms.guest("cy");
     rooms.ask(cy, "engine");
-    assert!(matches!(rooms.effects.last(), Some(Effect::SeatComputer(_, level)) if level.number() == 3));
+    assert!(matches!(rooms.effects.last(), Some(Effect::RunComputer(_, level)) if level.number() == 3));
 }
 
 #[test]
@@ -368,40 +497,6 @@ fn a_game_is_settled_once_however_it_is_ended_twice() {
     rooms.machine.disconnect(black, 0);
     rooms.wait(10 * GRACE_MS);
     assert_eq!(rooms.finished_outcomes(), [Some(Outcome::Five(Stone::Black))]);
-
-    let (mut rooms, players) = TestRooms::game("enter 1");
-    rooms.play(players, FIVE);
-    assert!(rooms.finished_outcomes().is_empty() && rooms.last_saved_game().is_none());
-}
-
-#[test]
-fn after_a_restart_the_clocks_wait_for_both_and_nobody_loses_if_neither_comes() {
-    let (mut before, players) = TestRooms::rated_game("create 1+0");
-    before.wait(10_000);
-    before.play(players, "h8 i9");
-    let stored = serde_json::to_string(&before.last_saved_game().unwrap()).unwrap();
-    let [mut both, mut one, mut neither] = [(); 3].map(|()| {
-        let mut rooms = TestRooms::new(2);
-        rooms.machine.restore(serde_json::from_str(&stored).unwrap(), 0);
-        rooms
-    });
-    let first = both.account(1, 1_500);
-    both.wait(2 * GRACE_MS);
-    both.account(2, 1_500);
-    both.wait(5_000);
-    assert_contains(both.ask(first, "board"), "clocks: black 0:45, white 1:00");
-    let cy = both.guest("cy");
-    assert_contains(both.ask(cy, "create"), "room 12");
-
-    // The one who came back and went again still wins.
-    let returned = one.account(1, 1_500);
-    let own = if one.received(returned).contains("you are black") { Stone::Black } else { Stone::White };
-    one.machine.disconnect(returned, 0);
-    one.wait(2 * GRACE_MS);
-    one.wait(5 * GRACE_MS);
-    neither.wait(5 * GRACE_MS);
-    assert_eq!(one.finished_outcomes(), [Some(Outcome::Forfeit(own))]);
-    assert_eq!(neither.finished_outcomes(), [None]);
 }
 
 #[test]
@@ -416,72 +511,6 @@ fn a_restless_watcher_costs_the_players_one_event_a_tick() {
     rooms.wait(50);
     let effects = rooms.machine.take_effects();
     assert_eq!(effects.iter().filter(|effect| matches!(effect, Effect::Send(to, _) if *to == black)).count(), 1);
-}
-
-#[test]
-fn closing_keeps_a_rated_games_clocks_and_gives_an_account_its_game_with_a_guest() {
-    let (mut rooms, _) = TestRooms::rated_game("create 1+0");
-    let mixed = [rooms.account(3, 1_500), rooms.guest("cy")];
-    rooms.seat(mixed, "enter 1");
-    rooms.machine.close(7_000);
-    assert_eq!(
-        (rooms.last_saved_game().unwrap().round.clocks_ms, rooms.finished_outcomes()),
-        (Some([53_000, 60_000]), vec![None])
-    );
-}
-
-#[test]
-fn any_commands_in_any_order_are_answered_and_leave_nothing_behind() {
-    let lines = "ls;enter 1;enter 2;enter 11;watch 1;watch 12;create;create 0.2+1 renju;leave;start;start;resign;\
-        draw;takeback;accept;decline;say x;match;board;help";
-    let lines: Vec<&str> = lines.split(';').collect();
-    for seed in 0..40 {
-        let mut rooms = TestRooms::new(seed);
-        let mut random = Random::new(seed);
-        let mut members: Vec<MemberId> =
-            (0..6).map(|number| rooms.account(number, 1_400 + 50 * i32::from(number))).collect();
-        for _ in 0..600 {
-            let who = random.below(6) as usize;
-            match random.below(20) {
-                0 => rooms.wait(random.below(40_000)),
-                1 => {
-                    rooms.machine.disconnect(members[who], rooms.now);
-                    rooms.wait(random.below(2 * GRACE_MS));
-                    members[who] = rooms.account(who as u8, 1_500);
-                }
-                2..10 => {
-                    assert_ne!(rooms.ask(members[who], &format!("put {} {}", random.below(3), random.below(6))), "")
-                }
-                _ => {
-                    let line = random.pick(&lines).unwrap();
-                    assert_ne!(rooms.ask(members[who], line), "", "seed {seed}: {line}");
-                }
-            }
-        }
-        for member in members {
-            rooms.machine.disconnect(member, rooms.now);
-        }
-        rooms.wait(2 * GRACE_MS);
-        let last = rooms.guest("last");
-        assert!(
-            rooms
-                .ask(last, "ls")
-                .lines()
-                .map(|line| line.contains("0/2, empty, freestyle") && !line.contains("watching"))
-                .eq([true; 10]),
-            "seed {seed}"
-        );
-        let ids = |pick: fn(&Effect) -> Option<&LiveGame>| {
-            rooms.effects.iter().filter_map(pick).map(|game| &game.round.id).collect::<Vec<_>>()
-        };
-        let begun = ids(saved_game);
-        let mut finished = ids(finished_game);
-        finished.sort();
-        assert!(
-            !finished.is_empty() && BTreeSet::from_iter(begun).into_iter().eq(finished),
-            "seed {seed}: each game is settled once"
-        );
-    }
 }
 
 #[test]
