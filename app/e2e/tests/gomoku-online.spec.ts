@@ -4,6 +4,7 @@ import { expect, test } from '../support/fixtures';
 import { Netcat, Online, byColour } from '../support/online';
 
 const path = '/gomoku/online';
+const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 test('a browser and a TCP client play a whole round: enter, play, chat, win, rematch', async ({ device, server }) => {
   const player = await device({ path });
@@ -38,6 +39,9 @@ test('a browser and a TCP client play a whole round: enter, play, chat, win, rem
   await expect(web.status).toContainText('bob wants a rematch');
   await player.press('Rematch');
   expect(await web.isBlack()).toBe(!isBlack);
+  if (isBlack) nc.send('put 7 7');
+  else await web.play('h8');
+  await web.expect('moves', 'h8');
   nc.send('draw');
   await player.press('Accept');
   await nc.until(/^draw$/);
@@ -127,6 +131,60 @@ test('an invited friend plays and drops out, while a third person watches', asyn
   await expect(third.status).toContainText('White wins by resignation');
 });
 
+test('an invitation outlasts its host’s tab, and with its game and watcher a crash', async ({ device, server }) => {
+  const first = await device({ path, ...phone });
+  await (await new Online(first).asGuest('ann')).sit(3);
+  await first.press('Invite a friend');
+  const linkTo = async (id: string) => new URL((await first.page.getByTestId(id).textContent())!).pathname;
+  const [link, watchLink] = [await linkTo('invitation'), await linkTo('watch-link')];
+  await first.page.close();
+  await server.stop('SIGKILL');
+  await server.start();
+
+  const watcher = await new Online(await device({ path: watchLink })).asGuest('cy');
+  await expect(watcher.seats).toHaveText([/ann.*Away/]);
+  await expect(watcher.player.control('Sit down')).toBeHidden();
+  const friend = await new Online(await device({ path: link })).asGuest('bob');
+  await expect(friend.status).toContainText('The game begins when ann is back.');
+  const host = new Online(await first.newTab(path));
+  if (await host.isBlack()) await host.touch('h8');
+  await (await byColour(host, friend))[0].play('h8');
+
+  await server.stop('SIGKILL');
+  await server.start();
+  await watcher.player.page.reload();
+  await watcher.expect('moves', 'h8');
+  await expect(watcher.seats).not.toContainText(['Away']);
+  await friend.player.press('Leave');
+  await friend.player.press('Resign', friend.player.dialog);
+  await expect(host.status).toContainText('You win');
+  await friend.player.open('/gomoku/online/0123456789abcdef');
+  await expect(friend.player.page.getByRole('alert')).toContainText('its invitation has run out');
+});
+
+test('a second tap on Quick match, Place or Accept finds no other action', async ({ device, server }) => {
+  const player = await device({ path, ...phone });
+  const web = await new Online(player).asGuest('ann');
+  /** Taps a button, waits for the outcome, and checks that nothing can be pressed where the button was. */
+  const tapSafely = async (name: string, outcome: () => Promise<unknown>) => {
+    const { x, y, width, height } = (await player.control(name).boundingBox())!;
+    await player.control(name).tap();
+    await outcome();
+    const underFinger = ([left, top]: number[]) =>
+      document.elementFromPoint(left, top)?.closest('button:enabled, a')?.textContent;
+    expect(await player.page.evaluate(underFinger, [x + width / 2, y + height / 2])).toBeUndefined();
+  };
+  await tapSafely('Quick match', () => expect(player.control('Cancel')).toBeVisible());
+  const nc = new Netcat(server, 'bob');
+  nc.send('match');
+  if (!(await web.isBlack())) nc.send('put 0 0');
+  await web.expect('open', 'true');
+  await web.touch('h8', 'tap');
+  await tapSafely('Place h8', () => nc.until(/put 7 7$/));
+  nc.send('draw');
+  await tapSafely('Accept', () => expect(web.status).toContainText('Draw'));
+});
+
 test('with nobody to pair, the engine is offered; with no network, the offline game', async ({ device }) => {
   const player = await device({ path: '/' });
   // The server's own tests cover its wait before the offer. Here the offer is made to come at once.
@@ -177,5 +235,5 @@ test('the lobby and a room fit every size, and axe finds nothing in them', async
   }
   expect(await violations()).toEqual([]);
   nc.send('leave');
-  await expect(web.status).toContainText('You win by forfeit');
+  await expect(web.status).toContainText('Game aborted');
 });

@@ -8,6 +8,7 @@ routes! {
         Gomoku = Board "/gomoku",
         GomokuOnline = Board "/gomoku/online",
         GomokuInvite { room } = Page "/gomoku/online/:room",
+        GomokuWatch { room } = Page "/gomoku/watch/:room",
         GomokuRatings = Page "/gomoku/ratings",
         GomokuPlayer { user } = Page "/gomoku/ratings/:user",
         GomokuGames = Page "/gomoku/games",

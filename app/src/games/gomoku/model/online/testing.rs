@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use tessera_gomoku::Stone;
 use tessera_gomoku::online::{Cause, Person, PersonKind, Room, RoomView, Round, Seat, Setup};
+use tessera_gomoku::{Outcome, Stone};
 
 use crate::games::gomoku::model::testing::game;
 
@@ -26,9 +26,40 @@ pub fn view(moves: &str, cause: Cause) -> RoomView {
         ticking: false,
         offer: None,
         taken_back: false,
+        stalled: false,
+        aborted: false,
     };
-    let room = Room { id: "1".into(), setup: Setup::default(), seats, watchers: 0, round: Some(round) };
+    let room = Room {
+        id: "1".into(),
+        watch_code: None,
+        held: false,
+        setup: Setup::default(),
+        seats,
+        watchers: 0,
+        round: Some(round),
+    };
     RoomView { room: Arc::new(room), seat: Some(0), cause }
+}
+
+/// Ann has sat down, and waits alone for her first game.
+pub fn waiting_view() -> RoomView {
+    changed(view("", Cause::Looked), |room| {
+        room.seats = [Some(newcomer("ann")), None];
+        room.round = None;
+    })
+}
+
+pub fn newcomer(name: &str) -> Seat {
+    Seat { person: guest(name), colour: None, ready: true, away_ms: None }
+}
+
+/// Ann and Bob's game has been aborted after these moves.
+pub fn aborted_view(moves: &str) -> RoomView {
+    changed(view(moves, Cause::Ended), |room| {
+        let round = room.round.as_mut().unwrap();
+        round.game.concede(Outcome::Agreement).unwrap();
+        round.aborted = true;
+    })
 }
 
 pub fn changed(mut view: RoomView, change: impl FnOnce(&mut Room)) -> RoomView {

@@ -13,6 +13,7 @@ use super::{notes, words};
 use crate::games::gomoku::model::coach;
 use crate::games::gomoku::model::job_slot::JobId;
 use crate::games::gomoku::model::online::connection::{Connection, Effect, Event, Notice};
+use crate::games::gomoku::model::online::room;
 use crate::games::gomoku::msg;
 use crate::games::gomoku::routes::Route;
 use crate::games::gomoku::screens::coach::COACH;
@@ -43,7 +44,12 @@ pub fn request(request: Request) {
     CONNECTION.send(Event::Request(request));
 }
 
-/// A player who was in a room before a reload is connected to it again, whichever screen is open.
+pub fn send_to_room(event: room::Event) {
+    CONNECTION.send(Event::Room(event));
+}
+
+/// A player who was in a room before a reload, or as the guest of a closed tab, is connected to it again, whichever
+/// screen is open.
 pub fn resume() {
     let login = LOGIN.peek().clone();
     CONNECTION.send(Event::PageLoaded { login, notes: notes::read() });
@@ -111,7 +117,9 @@ fn show_notice(notice: Notice) {
         Notice::GameInProgress => {
             toast::notice(msg::online_started()).offering(msg::play(), || go(Route::GomokuOnline))
         }
-        Notice::SeatLost => toast::notice(msg::online_seat_lost()),
+        Notice::GameWantedBy(person) => toast::notice(msg::online_wants_game(&words::name(&person)))
+            .offering(msg::online_back_to_room(), || go(Route::GomokuOnline)),
+        Notice::Departed(departure) => toast::notice(words::departure(departure)),
     };
     toast.show();
 }

@@ -14,12 +14,16 @@ use crate::games::gomoku::routes::Route;
 use crate::games::gomoku::screens::controls::{Button, LinkButton, Look};
 use crate::games::gomoku::screens::dialogs::RuleChoice;
 use crate::games::gomoku::screens::words::level;
-use crate::kit::ui::{Check, Choices, Dialog, Glyph};
+use crate::kit::ui::{Check, Choices, Dialog, Glyph, Icon};
 
 #[component]
 pub fn Lobby() -> Element {
     let mut is_creating = use_signal(|| false);
     let session = &CONNECTION.read().session;
+    let (is_searching, offered_engine) = match session.place {
+        Place::Queue { offered_engine } => (true, offered_engine),
+        _ => (false, None),
+    };
     rsx! {
         div { class: "gomoku online-scroll",
             div { class: "page",
@@ -29,12 +33,22 @@ pub fn Lobby() -> Element {
                         LinkButton { glyph: Glyph::CHART, label: msg::online_ratings(), to: Route::GomokuRatings }
                     }
                 }
-                section { class: "panel", "data-testid": "online-match",
-                    if let Place::Queue { offered_engine } = session.place {
-                        Searching { offered_engine }
-                    } else {
-                        WaysToPlay { you: session.you.clone(), oncreate: move |()| is_creating.set(true) }
+                if let Some(departure) = session.departure {
+                    p { class: "note warn", role: "alert",
+                        Icon { glyph: Glyph::ALERT }
+                        span { {words::departure(departure)} }
                     }
+                }
+                // The buttons keep their places during a search, so that a second tap cannot cancel it.
+                section { class: "panel", "data-testid": "online-match",
+                    div { class: "online-self",
+                        if is_searching {
+                            Searching { is_engine_offered: offered_engine.is_some() }
+                        } else if let Some(person) = session.you.clone() {
+                            OwnName { person }
+                        }
+                    }
+                    WaysToPlay { is_searching, offered_engine, oncreate: move |()| is_creating.set(true) }
                 }
                 ul { class: "rows",
                     for room in session.rooms.iter() {
@@ -53,19 +67,34 @@ pub fn Lobby() -> Element {
 }
 
 #[component]
-fn WaysToPlay(you: Option<Person>, oncreate: EventHandler<()>) -> Element {
-    let is_guest = you.as_ref().is_some_and(|you| you.standing == PersonKind::Guest);
+fn OwnName(person: Person) -> Element {
+    let is_guest = person.standing == PersonKind::Guest;
     rsx! {
         p {
-            if let Some(person) = you { PersonName { person } }
+            PersonName { person }
             if is_guest { span { class: "muted small", " " {msg::online_guest_hint()} } }
         }
-        div { class: "actions online-main",
-            Button {
-                look: Look::Primary,
-                glyph: Glyph::PLAY,
-                label: msg::online_quick_match(),
-                onclick: |()| request(Request::Match),
+    }
+}
+
+#[component]
+fn WaysToPlay(is_searching: bool, offered_engine: Option<Level>, oncreate: EventHandler<()>) -> Element {
+    rsx! {
+        div { class: "online-main",
+            if let Some(engine) = offered_engine {
+                Button {
+                    look: Look::Primary,
+                    label: msg::online_play_engine(&level(engine)),
+                    onclick: |()| request(Request::Engine),
+                }
+            } else {
+                Button {
+                    look: Look::Primary,
+                    glyph: Glyph::PLAY,
+                    label: msg::online_quick_match(),
+                    disabled: is_searching,
+                    onclick: |()| request(Request::Match),
+                }
             }
             Button { glyph: Glyph::PLUS, label: msg::online_create(), onclick: move |()| oncreate(()) }
         }
@@ -73,21 +102,12 @@ fn WaysToPlay(you: Option<Person>, oncreate: EventHandler<()>) -> Element {
 }
 
 #[component]
-fn Searching(offered_engine: Option<Level>) -> Element {
-    let status = if offered_engine.is_some() { msg::online_nobody() } else { msg::online_searching() };
+fn Searching(is_engine_offered: bool) -> Element {
+    let status = if is_engine_offered { msg::online_nobody() } else { msg::online_searching() };
     rsx! {
-        p { role: "status", b { "{status}" } }
+        p { class: "small", role: "status", b { "{status}" } }
+        Button { label: msg::cancel(), onclick: |()| request(Request::Leave) }
         progress { aria_label: msg::online_searching() }
-        div { class: "actions",
-            if let Some(engine) = offered_engine {
-                Button {
-                    look: Look::Primary,
-                    label: msg::online_play_engine(&level(engine)),
-                    onclick: |()| request(Request::Engine),
-                }
-            }
-            Button { label: msg::cancel(), onclick: |()| request(Request::Leave) }
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Online play: the lobby, a room, and the ratings.
 
+mod actions;
 mod chat;
 mod connection;
 mod invitation;
@@ -12,7 +13,7 @@ mod seats;
 mod words;
 
 pub use connection::resume;
-pub use invitation::GomokuInvite;
+pub use invitation::{GomokuInvite, GomokuWatch};
 pub use notes::is_any_tab_playing;
 pub use ratings::{GomokuPlayer, GomokuRatings};
 pub use screen::GomokuOnline;

@@ -26,11 +26,12 @@ pub fn GomokuOnline() -> Element {
         });
     });
     use_drop(|| CONNECTION.send(Event::ScreenClosed));
-    let session = &CONNECTION.read().session;
+    let connection = CONNECTION.read();
+    let session = &connection.session;
     let screen = match (&session.status, &session.place) {
         (Status::NeedsName(rejection), _) => {
             let problem = rejection.as_ref().map(words::rejection);
-            rsx! { NicknameForm { problem } }
+            rsx! { NicknameForm { problem, has_guest_in_other_tab: session.guest_in_other_tab.is_some() } }
         }
         (Status::Replaced, _) => rsx! {
             Disconnected {
@@ -41,8 +42,8 @@ pub fn GomokuOnline() -> Element {
         },
         // A room stays on screen while the connection comes back.
         (_, Place::Room(room)) => rsx! { RoomScreen { room: room.clone() } },
-        (Status::Connected, _) => rsx! { Lobby {} },
-        (Status::Connecting, _) => rsx! { p { class: "loading", {msg::online_connecting()} } },
+        (Status::Connected, _) if !connection.is_place_unknown() => rsx! { Lobby {} },
+        (Status::Connecting | Status::Connected, _) => rsx! { p { class: "loading", {msg::online_connecting()} } },
         (Status::Lost, _) => rsx! { NoConnection {} },
     };
     rsx! {
@@ -77,7 +78,7 @@ fn Disconnected(title: String, hint: String, retry_label: String) -> Element {
 }
 
 #[component]
-fn NicknameForm(problem: Option<String>) -> Element {
+fn NicknameForm(problem: Option<String>, has_guest_in_other_tab: bool) -> Element {
     let name = use_signal(|| notes::read().nickname.unwrap_or_default());
     let submit = move |event: FormEvent| {
         event.prevent_default();
@@ -93,6 +94,12 @@ fn NicknameForm(problem: Option<String>) -> Element {
                     Problem { text: problem }
                     button { class: "button primary", r#type: "submit", {msg::online_as_guest()} }
                     Link { class: "button", to: AppRoute::LoginPage, {msg::online_log_in()} }
+                }
+                if has_guest_in_other_tab {
+                    div { class: "panel login",
+                        p { class: "muted", {msg::online_seat_in_other_tab()} }
+                        Button { label: msg::online_play_here(), onclick: |()| CONNECTION.send(Event::GuestTakenOver) }
+                    }
                 }
             }
         }

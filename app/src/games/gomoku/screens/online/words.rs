@@ -1,6 +1,6 @@
 //! The server's terms in the player's language.
 
-use tessera_gomoku::online::{MAX_CHAT_CHARS, Person, PersonKind, Problem, Setup, TimeControl};
+use tessera_gomoku::online::{Departure, MAX_CHAT_CHARS, Person, PersonKind, Problem, Setup, TimeControl};
 
 use crate::games::gomoku::model::online::connection::Rejection;
 use crate::games::gomoku::model::online::lobby::clock_text;
@@ -18,10 +18,19 @@ pub fn rejection(rejection: &Rejection) -> String {
         Problem::Crowded => msg::online_crowded().into(),
         Problem::Playing => msg::online_still_playing().into(),
         Problem::NotPlaying => msg::gomoku_over().into(),
+        Problem::CannotAbort => msg::online_cannot_abort().into(),
         Problem::Repeated => msg::online_repeated().into(),
         Problem::TooFast => msg::online_too_fast().into(),
         Problem::BadChat => msg::online_bad_chat(MAX_CHAT_CHARS as u64),
         _ => msg::server_says(message),
+    }
+}
+
+pub fn departure(departure: Departure) -> &'static str {
+    match departure {
+        Departure::GameEnded => msg::online_seat_lost(),
+        Departure::RoomClosed => msg::online_room_closed(),
+        Departure::SeatReleased => msg::online_seat_released(),
     }
 }
 

@@ -1,17 +1,19 @@
 //! The connection to the server's rooms, and all that it has told. It opens with the online screen, and stays open when
 //! that screen closes if the player is in a room or waits for a match.
 
+mod server_events;
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
 use tessera_core::sync::client::{Login, LoginStatus};
 use tessera_gomoku::Level;
-use tessera_gomoku::online::{
-    Cause, Event as ServerEvent, Hello, Person, PersonKind, Problem, Request, RoomListing, RoomView,
-};
+use tessera_gomoku::online::{Departure, Event as ServerEvent, Hello, Person, Problem, Request, RoomListing};
 use tessera_gomoku::record::StoredGame;
 
 use super::chat::Chat;
-use super::notes::{Notes, Presence};
+use super::notes::{Invitation, Notes};
 use super::room::{self, RatingChange, RoomDialog, RoomState};
 use crate::games::gomoku::model::job_slot::{JobId, JobSlot};
 use crate::games::gomoku::model::sound::GameSound;
@@ -66,6 +68,20 @@ pub struct Session {
     pub rating_change: Option<RatingChange>,
     /// The player has asked for a seat in this room and found it full.
     pub full_room: Option<String>,
+    /// The player is in the lobby for this reason, and not by choice.
+    pub departure: Option<Departure>,
+    /// The guest with this resume code has a seat, and is connected in another tab.
+    pub guest_in_other_tab: Option<String>,
+}
+
+/// The answer that must come before it is known where the player is.
+#[derive(Clone, Copy, PartialEq)]
+enum AwaitedAnswer {
+    /// The server has welcomed the player, and says next where they are.
+    Whereabouts,
+    /// The server had forgotten the player, and has been asked to put them back.
+    Return,
+    Invitation,
 }
 
 #[derive(Debug, PartialEq)]
@@ -74,7 +90,9 @@ pub enum Notice {
     Rejected(Rejection),
     /// A game of the player's is running while they look at another screen.
     GameInProgress,
-    SeatLost,
+    /// This person wants a game, and the player is looking at another screen.
+    GameWantedBy(Person),
+    Departed(Departure),
 }
 
 pub enum Event {
@@ -92,6 +110,8 @@ pub enum Event {
     ScreenClosed,
     NameEntered(String),
     Reconnect,
+    /// The player wants to go on here as the guest who is connected in another tab.
+    GuestTakenOver,
     Request(Request),
     Room(room::Event),
     FullRoomDismissed,
@@ -154,7 +174,12 @@ pub struct Connection {
     nickname: Option<String>,
     /// The player has typed the resume code, and the server has yet to accept it.
     is_resume_code_typed: bool,
+    /// These are the resume codes of seats that closed tabs may have left. The last is tried first.
+    seats_to_reclaim: Vec<String>,
     hello: Option<Hello>,
+    awaited_answer: Option<AwaitedAnswer>,
+    /// The server has yet to answer this request of the player's, so a second tap does not send it again.
+    unanswered: Option<Request>,
     last_requested_room: Option<String>,
     /// The effects of the event in hand are gathered here.
     effects: Vec<Effect>,
@@ -188,11 +213,17 @@ impl Connection {
         self.session.status == Status::Connected && self.socket.is_running()
     }
 
+    /// While this is true the lobby is not shown, because the player may be about to find themselves in a room.
+    pub fn is_place_unknown(&self) -> bool {
+        self.awaited_answer.is_some()
+    }
+
     fn handle(&mut self, event: Event) {
         match event {
             Event::PageLoaded { login, .. } => {
-                if self.notes.presence.is_some() && !self.is_started {
+                if (self.notes.presence.is_some() || !self.notes.guest_seats.is_empty()) && !self.is_started {
                     self.login = login;
+                    self.find_seats_to_reclaim();
                     self.start();
                 }
             }
@@ -200,20 +231,25 @@ impl Connection {
             Event::ScreenClosed => {
                 self.is_screen_open = false;
                 self.close_room_dialog();
+                self.session.departure = None;
                 if self.session.place == Place::Lobby {
-                    self.is_started = false;
-                    self.disconnect();
+                    self.stop();
                 }
             }
             Event::NameEntered(text) => {
                 // As in the text protocol, `resume CODE` continues as a guest from another device.
                 self.notes.resume_code = text.trim().strip_prefix("resume ").map(String::from);
+                self.seats_to_reclaim.clear();
                 self.is_resume_code_typed = self.notes.resume_code.is_some();
                 self.nickname = (!self.is_resume_code_typed).then_some(text);
                 self.start();
             }
             Event::Reconnect => self.start(),
-            Event::Request(request) => self.send(request),
+            Event::GuestTakenOver => {
+                self.notes.resume_code = self.session.guest_in_other_tab.take();
+                self.start();
+            }
+            Event::Request(request) => self.send_once(request),
             Event::Room(event) => self.update_room(event),
             Event::FullRoomDismissed => self.session.full_room = None,
             Event::SocketOpened { socket, login } if self.socket.holds(socket) => self.greet(active_token(login)),
@@ -235,14 +271,29 @@ impl Connection {
         self.login = login;
         self.network_changes = network_changes;
         self.is_screen_open = true;
-        if has_login_changed && !self.notes.is_playing_as_guest() {
+        if has_login_changed && !self.notes.is_seated_as_guest() {
             self.session = Session::default();
+        }
+        if !self.is_started {
+            self.find_seats_to_reclaim();
         }
         if !self.is_started || has_changed && self.session.status != Status::Replaced {
             self.start();
-        } else if self.is_connected() {
+        } else if self.is_connected() && !self.is_place_unknown() {
             self.follow_invitation();
         }
+    }
+
+    /// Only a tab that is in no room looks for the seats of other tabs, and only when it first connects.
+    fn find_seats_to_reclaim(&mut self) {
+        let codes = self.notes.guest_seats.keys().filter(|_| self.notes.presence.is_none());
+        self.seats_to_reclaim = codes.cloned().collect();
+        self.session.guest_in_other_tab = None;
+    }
+
+    fn stop(&mut self) {
+        self.is_started = false;
+        self.disconnect();
     }
 
     fn start(&mut self) {
@@ -273,9 +324,9 @@ impl Connection {
     }
 
     fn greet(&mut self, token: Option<String>) {
-        let as_account = token.filter(|_| !self.notes.is_playing_as_guest()).map(Hello::Token);
+        let as_account = token.filter(|_| !self.notes.is_seated_as_guest()).map(Hello::Token);
         let as_guest = self.notes.resume_code.clone().map(Hello::Resume).or(self.nickname.clone().map(Hello::Nickname));
-        self.hello = as_account.or(as_guest);
+        self.hello = self.seats_to_reclaim.last().cloned().map(Hello::Reclaim).or(as_account).or(as_guest);
         match self.hello.clone() {
             Some(hello) => self.effects.push(Effect::SendHello(hello)),
             None => self.wait_for_player(Status::NeedsName(None)),
@@ -290,14 +341,30 @@ impl Connection {
         self.effects.push(effect);
     }
 
-    fn follow_invitation(&mut self) {
-        if let Some(room) = self.notes.invitation.take() {
-            self.send(Request::Enter { room });
+    fn send_once(&mut self, request: Request) {
+        if !self.is_connected() || self.unanswered.replace(request.clone()).as_ref() != Some(&request) {
+            self.send(request);
         }
     }
 
+    fn follow_invitation(&mut self) {
+        let Some(invitation) = self.notes.invitation.clone() else { return };
+        let own_room = if let Place::Room(state) = &self.session.place { Some(&state.view.room) } else { None };
+        let request = match invitation {
+            // A player who tries their own link for watchers keeps their seat.
+            Invitation::ToWatch(room) if own_room.is_some_and(|own| own.id_for_watchers() == room) => {
+                self.notes.invitation = None;
+                return;
+            }
+            Invitation::ToWatch(room) => Request::Watch { room },
+            Invitation::ToPlay(room) => Request::Enter { room },
+        };
+        self.awaited_answer = Some(AwaitedAnswer::Invitation);
+        self.send(request);
+    }
+
     fn update_room(&mut self, event: room::Event) {
-        if matches!(event, room::Event::PointChosen(_)) && !self.is_connected() {
+        if event.is_move() && !self.is_connected() {
             return;
         }
         let Place::Room(room) = &mut self.session.place else { return };
@@ -305,7 +372,7 @@ impl Connection {
             self.session.chat.unread_count = 0;
         }
         for request in room.update(event) {
-            self.send(request);
+            self.send_once(request);
         }
     }
 
@@ -315,150 +382,3 @@ impl Connection {
         }
     }
 }
-
-/// These methods take in what the server says.
-impl Connection {
-    fn hear(&mut self, event: ServerEvent, page_clock: f64, is_logged_in: bool) {
-        match event {
-            ServerEvent::Welcome { you, resume } => self.hear_welcome(you, resume),
-            ServerEvent::Error { code, message } => self.hear_error(code, message),
-            ServerEvent::Bye { replaced: true } => self.wait_for_player(Status::Replaced),
-            ServerEvent::Lobby { rooms, more } => {
-                self.session.rooms = rooms;
-                self.session.unlisted_room_count = more;
-            }
-            ServerEvent::Outside => {
-                self.move_to(Place::Lobby);
-                // A guest who has logged in goes on as the account once they are out of their room.
-                if is_logged_in && !matches!(self.hello, Some(Hello::Token(_))) {
-                    self.start();
-                }
-            }
-            ServerEvent::Searching { engine } => self.move_to(Place::Queue { offered_engine: engine }),
-            ServerEvent::Room(view) => self.hear_room(view, page_clock),
-            ServerEvent::Chat(line) => self.session.chat.add(line, self.session.you.as_ref()),
-            ServerEvent::Muted { on } => self.session.chat.is_muted = on,
-            ServerEvent::Rated { before, after } => {
-                self.session.rating_change = Some(RatingChange { before, after });
-                if let Some(you) = &mut self.session.you {
-                    you.standing = PersonKind::Rated(after);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn hear_welcome(&mut self, you: Person, resume_code: Option<String>) {
-        if let Some(Hello::Nickname(name)) = &self.hello {
-            self.notes.nickname = Some(name.clone());
-        }
-        self.notes.resume_code = resume_code;
-        self.is_resume_code_typed = false;
-        self.session.status = Status::Connected;
-        self.session.you = Some(you);
-        self.session.chat.is_muted = false;
-        self.send(Request::List { follow: true });
-        // The server forgets a place in the queue when the connection drops.
-        if matches!(self.session.place, Place::Queue { .. }) {
-            self.send(Request::Match);
-        }
-        self.follow_invitation();
-    }
-
-    fn hear_error(&mut self, code: Problem, message: String) {
-        let (rejection, is_connected) = (Rejection::ByServer(code, message), self.is_connected());
-        match code {
-            Problem::BadResume => {
-                self.notes.resume_code = None;
-                if self.is_resume_code_typed {
-                    self.wait_for_player(Status::NeedsName(Some(Rejection::UnknownResumeCode)));
-                } else {
-                    // The guest goes on under the name that they had. If they had a seat, it is gone.
-                    self.nickname = self.notes.nickname.clone();
-                    self.start();
-                }
-            }
-            Problem::Crowded if !is_connected => self.retry_after_pause(),
-            _ if !is_connected || code == Problem::Unauthorized => {
-                self.effects.push(Effect::CheckLogin);
-                self.wait_for_player(Status::NeedsName(Some(rejection)));
-            }
-            Problem::RoomFull => self.session.full_room = self.last_requested_room.clone(),
-            _ => {
-                self.effects.push(Effect::Notify(Notice::Rejected(rejection)));
-                // A fresh view takes away the stone that was shown before the server had answered.
-                if code == Problem::IllegalMove {
-                    self.send(Request::Look);
-                }
-            }
-        }
-    }
-
-    fn hear_room(&mut self, view: RoomView, page_clock: f64) {
-        let own_sheet = view.room.round.as_ref().zip(view.colour()).map(|(round, own)| round.sheet(own));
-        match view.cause {
-            Cause::Looked => {
-                // The server sends the room's latest chat lines after this view.
-                self.session.chat.clear();
-                self.session.full_room = None;
-            }
-            Cause::Started => {
-                self.session.rating_change = None;
-                self.effects.push(Effect::Sound(GameSound::Start));
-            }
-            Cause::Moved | Cause::Ended => {
-                let sound = own_sheet.as_ref().map_or(GameSound::Stone, GameSound::of_latest_change);
-                self.effects.push(Effect::Sound(sound));
-            }
-            _ => {}
-        }
-        if let Some(sheet) = own_sheet {
-            if sheet.game.outcome().is_some() {
-                if self.conclude_round(&view) {
-                    self.effects.push(Effect::Analyse(sheet.into()));
-                }
-            } else if matches!(view.cause, Cause::Looked | Cause::Started) && !self.is_screen_open {
-                self.effects.push(Effect::Notify(Notice::GameInProgress));
-            }
-        }
-        let dialog = if let Place::Room(before) = &self.session.place { before.dialog } else { None };
-        self.move_to(Place::Room(RoomState::new(view, page_clock, dialog)));
-    }
-
-    fn move_to(&mut self, place: Place) {
-        if self.notes.is_playing() {
-            self.effects.push(Effect::AnnounceLiveGame(false));
-        }
-        self.notes.presence = match &place {
-            Place::Room(room) if room.is_playing() => Some(Presence::Playing),
-            Place::Room(_) => Some(Presence::InRoom),
-            Place::Lobby | Place::Queue { .. } => None,
-        };
-        let before = std::mem::replace(&mut self.session.place, place);
-        // A guest whose seat has gone keeps the game as far as it got.
-        if let (Place::Room(room), Place::Lobby) = (before, &self.session.place)
-            && room.is_playing()
-            && self.conclude_round(&room.view)
-        {
-            self.effects.push(Effect::Notify(Notice::SeatLost));
-        }
-    }
-
-    /// Saves the round if the player took part as a guest. Returns false, and does nothing, if the round is not the
-    /// player's own or has been concluded before.
-    fn conclude_round(&mut self, view: &RoomView) -> bool {
-        let Some((round, own)) = view.room.round.as_ref().zip(view.colour()) else { return false };
-        if self.notes.last_ended_round.as_ref() == Some(&round.id) {
-            return false;
-        }
-        self.notes.last_ended_round = Some(round.id.clone());
-        if round.players[own as usize].standing == PersonKind::Guest {
-            let sheet = round.sheet(own).into();
-            self.effects.push(Effect::SaveGame { name: round.record_name(own), title: round.title(), sheet });
-        }
-        true
-    }
-}
-
-#[cfg(test)]
-mod tests;

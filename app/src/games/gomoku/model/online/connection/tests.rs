@@ -1,10 +1,12 @@
 //! Tests of the connection, in a simulated tab that notes what the effects would do.
 
-use tessera_gomoku::online::Line;
+use tessera_gomoku::online::{Cause, Line, PersonKind, RoomView};
 
 use super::*;
-use crate::games::gomoku::model::online::testing::{changed, guest, view};
+use crate::games::gomoku::model::online::testing::{aborted_view, changed, guest, newcomer, view, waiting_view};
 use crate::games::gomoku::model::testing::{BLACK_WINS, game, level, point};
+
+const OUTSIDE: ServerEvent = ServerEvent::Outside { reason: None };
 
 #[derive(Default)]
 struct Tab {
@@ -90,6 +92,16 @@ impl Tab {
         tab
     }
 
+    /// Returns a new tab of the same browser, which has only the device's notes.
+    fn beside(&self) -> Self {
+        let Notes { nickname, guest_seats, .. } = self.stored_notes.clone();
+        Self { stored_notes: Notes { nickname, guest_seats, ..Notes::default() }, ..Self::default() }.reloaded()
+    }
+
+    fn departure(&self) -> Option<Departure> {
+        self.connection.session.departure
+    }
+
     fn status(&self) -> Status {
         self.connection.session.status.clone()
     }
@@ -110,7 +122,7 @@ impl Tab {
         let mut tab = Self::asked_for_name();
         tab.send(Event::NameEntered("ann".into()));
         tab.connect();
-        tab.hear(ServerEvent::Outside);
+        tab.hear(OUTSIDE);
         tab.sent.clear();
         tab
     }
@@ -178,7 +190,7 @@ fn a_change_of_network_reconnects_at_once_and_the_old_socket_is_no_longer_heard(
     tab.network_changes += 1;
     tab.show_screen();
     assert_eq!((tab.status(), tab.pause_ms), (Status::Connecting, None));
-    tab.send(Event::Heard { socket: old, event: ServerEvent::Outside, page_clock: 0.0, login: None });
+    tab.send(Event::Heard { socket: old, event: OUTSIDE, page_clock: 0.0, login: None });
     tab.send(Event::SocketClosed(old));
     assert_eq!((tab.status(), tab.room().game()), (Status::Connecting, game("h8a1")));
 }
@@ -211,8 +223,11 @@ fn a_place_in_the_queue_shows_the_offer_of_the_engine_and_is_taken_again_after_a
     assert!(tab.connection.session.place == Place::Queue { offered_engine: Some(level(3)) });
     tab.send(Event::ScreenClosed);
     tab.close_socket();
-    tab.connect();
-    assert_eq!(tab.sent, [Request::List { follow: true }, Request::Match]);
+    for mut tab in [tab.reloaded(), tab] {
+        tab.connect();
+        tab.hear(OUTSIDE);
+        assert_eq!(tab.sent, [Request::List { follow: true }, Request::Match]);
+    }
 }
 
 #[test]
@@ -267,8 +282,8 @@ fn a_guest_who_was_away_too_long_keeps_their_name_and_the_game_as_far_as_it_got(
     tab.hear(Problem::BadResume.into());
     tab.connect();
     assert!(tab.hello == Some(Hello::Nickname("ann".into())));
-    tab.hear(ServerEvent::Outside);
-    assert_eq!(tab.notices, [Notice::SeatLost]);
+    tab.hear(OUTSIDE);
+    assert_eq!((tab.departure(), tab.stored_notes.guest_seats.len()), (Some(Departure::GameEnded), 0));
     assert_eq!((&tab.saved_games[0].1.game, tab.stored_notes.presence), (&game("h8a1"), None));
 }
 
@@ -306,9 +321,9 @@ fn a_guest_who_logs_in_finishes_the_game_as_that_guest_and_then_becomes_the_acco
     tab.connect();
     assert!(!tab.greets_as_account());
     tab.hear(ServerEvent::Room(view(BLACK_WINS, Cause::Ended)));
-    tab.hear(ServerEvent::Outside);
+    tab.hear(OUTSIDE);
     tab.connect();
-    tab.hear(ServerEvent::Outside);
+    tab.hear(OUTSIDE);
     assert!(tab.greets_as_account() && tab.connection.is_connected());
     assert_eq!(tab.stored_notes.resume_code, None);
 }
@@ -326,19 +341,25 @@ fn any_other_change_of_login_forgets_what_the_server_had_told() {
 #[test]
 fn an_invitation_waits_for_the_name_is_followed_once_and_offers_a_full_room_to_watch() {
     let mut tab = Tab::default();
-    tab.stored_notes.invitation = Some("secret".into());
+    tab.stored_notes.invitation = Some(Invitation::ToPlay("secret".into()));
     tab.show_screen();
     tab.open_socket();
     tab.send(Event::NameEntered("cy".into()));
     tab.connect();
-    assert_eq!((tab.sent.last(), &tab.stored_notes.invitation), (Some(&enter("secret")), &None));
+    tab.hear(OUTSIDE);
+    // The connection drops before the answer has come.
+    tab.close_socket();
+    tab.connect();
+    tab.hear(OUTSIDE);
+    assert!(tab.sent.last() == Some(&enter("secret")) && tab.connection.is_place_unknown());
     tab.hear(Problem::RoomFull.into());
+    assert!(tab.stored_notes.invitation.is_none() && !tab.connection.is_place_unknown());
     assert_eq!(tab.connection.session.full_room.as_deref(), Some("secret"));
     tab.hear(ServerEvent::Room(RoomView { seat: None, ..view("", Cause::Looked) }));
     assert_eq!(tab.connection.session.full_room, None);
 
     tab.send(Event::ScreenClosed);
-    tab.stored_notes.invitation = Some("other".into());
+    tab.stored_notes.invitation = Some(Invitation::ToPlay("other".into()));
     tab.show_screen();
     assert_eq!(tab.sent.last(), Some(&enter("other")));
 }
@@ -365,4 +386,132 @@ fn a_new_rating_stays_and_its_change_is_shown_until_the_next_game() {
     tab.hear(ServerEvent::Room(view("", Cause::Started)));
     let Session { you, rating_change, .. } = tab.connection.session;
     assert_eq!((you.unwrap().standing, rating_change), (PersonKind::Rated(1_662), None));
+}
+
+#[test]
+fn a_new_tab_takes_back_the_seat_of_a_closed_one_on_any_screen() {
+    let mut tab = Tab::guest_playing().beside();
+    tab.connect();
+    assert!(tab.hello == Some(Hello::Reclaim("code".into())));
+    tab.hear(ServerEvent::Room(view("h8a1", Cause::Looked)));
+    assert_eq!(tab.notices, [Notice::GameInProgress]);
+    tab.hear(OUTSIDE);
+    assert_eq!(tab.beside().socket, None);
+}
+
+#[test]
+fn a_new_tab_leaves_an_open_ones_seat_alone_unless_the_player_asks_for_it() {
+    let mut tab = Tab::guest_playing().beside();
+    tab.open_socket();
+    tab.hear(Problem::GuestConnected.into());
+    assert_eq!(tab.socket, None);
+    tab.show_screen();
+    tab.open_socket();
+    tab.hear(Problem::GuestConnected.into());
+    tab.open_socket();
+    assert_eq!((tab.status(), tab.stored_notes.guest_seats.len()), (Status::NeedsName(None), 1));
+    tab.send(Event::GuestTakenOver);
+    tab.open_socket();
+    assert!(tab.hello == Some(Hello::Resume("code".into())));
+}
+
+#[test]
+fn a_new_tab_says_why_the_closed_ones_seat_is_gone() {
+    let mut tab = Tab::guest_playing().beside();
+    tab.open_socket();
+    tab.hear(Problem::BadResume.into());
+    assert_eq!((&tab.notices[..], tab.socket), (&[Notice::Departed(Departure::GameEnded)][..], None));
+    tab.show_screen();
+    tab.connect();
+    tab.hear(OUTSIDE);
+    assert!(tab.hello == Some(Hello::Nickname("ann".into())));
+    assert_eq!((tab.departure(), tab.stored_notes.guest_seats.len()), (Some(Departure::GameEnded), 0));
+}
+
+#[test]
+fn a_watcher_whom_the_server_has_forgotten_watches_again_or_is_told_that_the_room_has_closed() {
+    let mut tab = Tab::guest_in_lobby();
+    tab.hear(ServerEvent::Room(RoomView { seat: None, ..view("h8", Cause::Looked) }));
+    let mut reloaded = tab.reloaded();
+    reloaded.show_screen();
+    tab.close_socket();
+    for mut tab in [reloaded, tab] {
+        tab.connect();
+        tab.hear(OUTSIDE);
+        assert_eq!((tab.sent.last(), tab.departure()), (Some(&Request::Watch { room: "1".into() }), None));
+        tab.hear(Problem::NoRoom.into());
+        assert!(tab.connection.session.place == Place::Lobby && !tab.connection.is_place_unknown());
+        assert_eq!((tab.departure(), tab.stored_notes.presence), (Some(Departure::RoomClosed), None));
+    }
+}
+
+#[test]
+fn the_lobby_has_a_reason_for_everyone_who_did_not_ask_to_be_there() {
+    let mut waiting = Tab::guest_in_lobby();
+    waiting.hear(ServerEvent::Room(waiting_view()));
+    let mut reloaded = waiting.reloaded();
+    reloaded.show_screen();
+    reloaded.connect();
+    reloaded.hear(OUTSIDE);
+    assert_eq!((reloaded.departure(), reloaded.sent.len()), (Some(Departure::SeatReleased), 1));
+    waiting.hear(OUTSIDE);
+    assert_eq!(waiting.departure(), None);
+
+    let mut invited = waiting;
+    invited.stored_notes.invitation = Some(Invitation::ToWatch("old".into()));
+    invited.show_screen();
+    invited.hear(Problem::NoRoom.into());
+    assert_eq!(invited.departure(), Some(Departure::RoomClosed));
+
+    let mut elsewhere = Tab { login: ada(LoginStatus::Active), ..Tab::default() };
+    elsewhere.show_screen();
+    elsewhere.connect();
+    elsewhere.hear(ServerEvent::Outside { reason: Some(Departure::GameEnded) });
+    assert_eq!(elsewhere.departure(), Some(Departure::GameEnded));
+}
+
+#[test]
+fn a_host_keeps_the_seat_through_logging_in_and_through_trying_their_own_watch_link() {
+    let mut tab = Tab::guest_in_lobby();
+    tab.hear(ServerEvent::Room(waiting_view()));
+    tab.login = ada(LoginStatus::Active);
+    tab.stored_notes.invitation = Some(Invitation::ToWatch("1".into()));
+    tab.show_screen();
+    tab.connect();
+    tab.hear(ServerEvent::Room(waiting_view()));
+    assert!(!tab.greets_as_account());
+    assert_eq!((tab.sent, tab.stored_notes.invitation), (vec![Request::List { follow: true }], None));
+}
+
+#[test]
+fn a_second_tap_sends_nothing_until_the_first_has_been_answered() {
+    let mut tab = Tab::guest_in_lobby();
+    for _ in 0..2 {
+        tab.send(Event::Request(Request::Match));
+        tab.hear(ServerEvent::Pulse);
+    }
+    assert_eq!(tab.sent, [Request::Match]);
+    tab.hear(Problem::Crowded.into());
+    tab.send(Event::Request(Request::Match));
+    assert_eq!(tab.sent.len(), 2);
+}
+
+#[test]
+fn a_player_who_is_reviewing_their_game_hears_of_a_newcomer_and_agrees_to_nothing() {
+    let mut tab = Tab::guest_playing();
+    tab.hear(ServerEvent::Room(view(BLACK_WINS, Cause::Ended)));
+    tab.send(Event::ScreenClosed);
+    let joined = changed(view(BLACK_WINS, Cause::Sat(guest("cy"))), |room| room.seats[1] = Some(newcomer("cy")));
+    tab.hear(ServerEvent::Room(joined));
+    assert_eq!((tab.notices, tab.sent), (vec![Notice::GameWantedBy(guest("cy"))], vec![]));
+}
+
+#[test]
+fn an_aborted_game_is_kept_without_a_result_and_only_if_it_has_moves() {
+    for (moves, kept) in [("", vec![]), ("h8a1", vec![game("h8a1")])] {
+        let mut tab = Tab::guest_playing();
+        tab.hear(ServerEvent::Room(aborted_view(moves)));
+        assert_eq!(tab.saved_games.into_iter().map(|(_, sheet)| sheet.game).collect::<Vec<_>>(), kept);
+        assert_eq!(tab.analysis_count, 0);
+    }
 }
