@@ -125,6 +125,7 @@ test('axe finds nothing on any route, in either theme', async ({ device, server 
     '/gomoku/ratings': 'Your profile',
     '/gomoku/ratings/ada': 'ada',
     '/gomoku/online/no-such-room': 'Quick match',
+    '/gomoku/watch/no-such-room': 'Quick match',
     ...PIANO_SCREENS,
     '/piano': 'How to play',
     '/piano/editor/saints': 'Try',

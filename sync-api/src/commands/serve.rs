@@ -57,11 +57,11 @@ async fn run(options: ServeOptions) -> anyhow::Result<()> {
     if site.is_empty() {
         tracing::warn!("this build has no app embedded, so only the API is served; see --web");
     }
-    let games = store.read(|tables| tables.live_games()).await?;
+    let stored_rooms = store.read(|tables| tables.stored_rooms()).await?;
     let backups = Backups::new(&options, folder.clone());
     let server = Arc::new(ServerState::new(options, store));
     maintenance::start(&server, backups.clone());
-    let rooms = RoomService::start(server.clone(), games);
+    let rooms = RoomService::start(server.clone(), stored_rooms);
     let http_state = Arc::new(HttpState::new(server.clone(), rooms.clone(), backups, site));
     if let Some(listener) = gomoku_listener {
         tracing::info!("Gomoku's text protocol is at {}", listener.local_addr()?);

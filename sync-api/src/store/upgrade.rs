@@ -34,6 +34,7 @@ impl WriteTables<'_> {
             self.set_rating_shown(id, self.has_opted_in(id)?)?;
         }
         self.index_results()?;
+        self.replace_rooms(&self.stored_rooms()?)?;
         self.directory.insert(FORMAT_ROW, FORMAT)?;
         // Format 1 left deleted accounts readable in the file's free pages.
         self.schedule_erasure(system::now())

@@ -7,7 +7,7 @@ use tessera_gomoku::record::{self, PUZZLE, RESULT};
 use super::msg;
 use super::routes::{Route, review_route};
 use super::screens::games::GomokuGames;
-use super::screens::online::{GomokuInvite, GomokuOnline, GomokuPlayer, GomokuRatings};
+use super::screens::online::{GomokuInvite, GomokuOnline, GomokuPlayer, GomokuRatings, GomokuWatch};
 use super::screens::play::Gomoku;
 use super::screens::puzzle::GomokuPuzzle;
 use super::screens::puzzles::GomokuPuzzles;
@@ -50,6 +50,7 @@ fn screen(route: Route) -> Element {
         Route::Gomoku => rsx! { Gomoku {} },
         Route::GomokuOnline => rsx! { GomokuOnline {} },
         Route::GomokuInvite { room } => rsx! { GomokuInvite { room } },
+        Route::GomokuWatch { room } => rsx! { GomokuWatch { room } },
         Route::GomokuRatings => rsx! { GomokuRatings {} },
         Route::GomokuPlayer { user } => rsx! { GomokuPlayer { user } },
         Route::GomokuGames => rsx! { GomokuGames {} },
