@@ -55,6 +55,20 @@ impl Body {
         parsed.flatten().map_or(self.json().into(), |value| crate::json::to_json(&value).into())
     }
 
+    /// Checks that any common JSON reader can read an answer that has this body in it.
+    pub fn check_portable(&self) -> Result<(), BodyError> {
+        match crate::json::flaws(self.json()).next() {
+            Some((flaw, place)) => Err(BodyError::Invalid(format!("{flaw}, at byte {}", place.start + 1))),
+            None => Ok(()),
+        }
+    }
+
+    /// Replaces whatever [`Self::check_portable`] would refuse, and keeps the rest as it is.
+    #[must_use]
+    pub fn into_portable(self) -> Self {
+        crate::json::mend(self.json()).and_then(|mended| Self::from_json(mended).ok()).unwrap_or(self)
+    }
+
     /// Reads the field `v`, which every body has.
     pub fn version(&self) -> Result<u32, BodyError> {
         #[derive(Deserialize)]
