@@ -1,18 +1,21 @@
 //! Reads and validates a push. This needs no storage, so it can run outside the write lock.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::Limits;
 use crate::Millis;
 use crate::digest::digest;
-use crate::record::{BodyError, Content, Key, Kinds, MAX_NAME_CHARS, Visibility, normalize_name};
+use crate::record::{Body, BodyError, Content, Key, Kinds, MAX_NAME_CHARS, Visibility, normalize_name};
 use crate::sync::version::MAX_ANCESTRY;
 use crate::sync::wire::{Change, Intent, Op, Problem, PushRequest, code};
 use crate::sync::{Rev, Version};
 use crate::text::{Encoding, decode, excerpt};
 
 const MAX_CLIENT_BYTES: usize = 128;
+/// The changes of a larger push are counted before they are listed, because the list could take many times its size.
+const MAX_UNCOUNTED_BYTES: usize = 1 << 20;
 /// A smaller difference between two clocks is as likely to be the request's time on the way.
 const CLOCK_TOLERANCE_MS: u64 = 120_000;
 
@@ -66,54 +69,103 @@ struct Checker {
     client_now: Option<Millis>,
 }
 
+/// A change that has been parsed, and not yet validated.
+struct ParsedChange {
+    seq: u64,
+    digest: u64,
+    change: Result<Change, Problem>,
+}
+
+/// A push that is being checked one change at a time, so that a server can do other work between two changes.
+pub struct PushCheck {
+    checker: Checker,
+    unchecked: std::vec::IntoIter<ParsedChange>,
+    request: PushRequest<CheckedChange>,
+}
+
 impl CheckedPush {
+    /// Checks a whole push at once.
     pub fn read(json: &[u8], kinds: Kinds, limits: Limits, now: Millis) -> Result<Self, RequestError> {
+        PushCheck::start(json, kinds, limits, now).map(PushCheck::finish)
+    }
+}
+
+impl PushCheck {
+    /// Parses a push, which takes time in proportion to its size. No body is validated yet.
+    pub fn start(json: &[u8], kinds: Kinds, limits: Limits, now: Millis) -> Result<Self, RequestError> {
         let json =
             decode(json, Encoding::Utf8).undamaged().map_err(|error| RequestError::Malformed(error.to_string()))?;
-        let request: PushRequest<&RawValue> =
-            serde_json::from_str(&json).map_err(|error| RequestError::Malformed(excerpt(&error.to_string())))?;
-        let PushRequest { client, epoch, seen, cursor, settled, now: client_now, defer, changes } = request;
-        if client.is_empty() || client.len() > MAX_CLIENT_BYTES {
-            return Err(RequestError::Malformed(format!("\"client\" has 1 to {MAX_CLIENT_BYTES} bytes")));
-        } else if changes.len() > limits.push_changes {
-            return Err(RequestError::TooManyChanges { count: changes.len(), limit: limits.push_changes });
+        if json.len() > MAX_UNCOUNTED_BYTES {
+            parse_request::<IgnoredAny>(&json, limits)?;
         }
-        let checker = Checker { kinds, limits, now, client_now };
-        let changes = changes.into_iter().enumerate().map(|(index, raw)| checker.read(index, raw));
-        let changes = changes.collect::<Result<_, _>>()?;
-        Ok(Self(PushRequest { client, epoch, seen, cursor, settled, now: client_now, defer, changes }))
+        let PushRequest { client, epoch, seen, cursor, settled, now: client_now, defer, changes } =
+            parse_request::<&RawValue>(&json, limits)?;
+        let parsed = changes.into_iter().enumerate().map(|(index, raw)| parse_change(index, raw));
+        let parsed: Vec<_> = parsed.collect::<Result<_, _>>()?;
+        let changes = Vec::with_capacity(parsed.len());
+        Ok(Self {
+            checker: Checker { kinds, limits, now, client_now },
+            unchecked: parsed.into_iter(),
+            request: PushRequest { client, epoch, seen, cursor, settled, now: client_now, defer, changes },
+        })
     }
 
-    /// Lists what the valid changes of the push would store.
-    pub fn contents(&self) -> impl Iterator<Item = (&Key, &Content)> {
-        self.0.changes.iter().filter_map(|change| match change.checked.as_ref().ok()? {
-            (key, Proposal::Edit(Edit { content, .. }) | Proposal::Merge(Version { content, .. })) => {
-                Some((key, content.as_ref()?))
-            }
-            (_, Proposal::Refused { .. }) => None,
-        })
+    pub fn is_done(&self) -> bool {
+        self.unchecked.len() == 0
+    }
+
+    /// Validates the next change. If it is valid and its record may end up public, returns its kind and its body.
+    pub fn check_next(&mut self) -> Option<(&str, &Body)> {
+        let ParsedChange { seq, digest, change } = self.unchecked.next()?;
+        let checked = change.and_then(|change| self.checker.validate_change(change));
+        self.request.changes.push(CheckedChange { seq, digest, checked });
+        let (key, proposal) = self.request.changes.last()?.checked.as_ref().ok()?;
+        let (content, keeps_visibility) = match proposal {
+            Proposal::Edit(edit) => (edit.content.as_ref()?, !edit.states_visibility && edit.base.is_some()),
+            Proposal::Merge(version) => (version.content.as_ref()?, false),
+            Proposal::Refused { .. } => return None,
+        };
+        (content.is_public() || keeps_visibility).then_some((&key.kind, &content.body))
+    }
+
+    /// Validates the changes that are left.
+    pub fn finish(mut self) -> CheckedPush {
+        while !self.is_done() {
+            self.check_next();
+        }
+        CheckedPush(self.request)
+    }
+}
+
+fn parse_request<'a, C: Deserialize<'a>>(json: &'a str, limits: Limits) -> Result<PushRequest<C>, RequestError> {
+    let request: PushRequest<C> =
+        serde_json::from_str(json).map_err(|error| RequestError::Malformed(excerpt(&error.to_string())))?;
+    if request.client.is_empty() || request.client.len() > MAX_CLIENT_BYTES {
+        Err(RequestError::Malformed(format!("\"client\" has 1 to {MAX_CLIENT_BYTES} bytes")))
+    } else if request.changes.len() > limits.push_changes {
+        Err(RequestError::TooManyChanges { count: request.changes.len(), limit: limits.push_changes })
+    } else {
+        Ok(request)
+    }
+}
+
+fn parse_change(index: usize, raw: &RawValue) -> Result<ParsedChange, RequestError> {
+    #[derive(Deserialize)]
+    struct Numbered {
+        seq: u64,
+    }
+    match serde_json::from_str::<Change>(raw.get()) {
+        Ok(change) => Ok(ParsedChange { seq: change.seq, digest: digest_of(&change), change: Ok(change) }),
+        Err(error) => {
+            let unnumbered = |_| RequestError::Malformed(format!("change {index} has no whole number \"seq\""));
+            let Numbered { seq } = serde_json::from_str(raw.get()).map_err(unnumbered)?;
+            let change = Err(invalid(excerpt(&error.to_string())));
+            Ok(ParsedChange { seq, digest: digest(&[raw.get().as_bytes()]), change })
+        }
     }
 }
 
 impl Checker {
-    fn read(&self, index: usize, raw: &RawValue) -> Result<CheckedChange, RequestError> {
-        #[derive(Deserialize)]
-        struct Numbered {
-            seq: u64,
-        }
-        match serde_json::from_str::<Change>(raw.get()) {
-            Ok(change) => {
-                Ok(CheckedChange { seq: change.seq, digest: digest_of(&change), checked: self.validate_change(change) })
-            }
-            Err(error) => {
-                let unnumbered = |_| RequestError::Malformed(format!("change {index} has no whole number \"seq\""));
-                let Numbered { seq } = serde_json::from_str(raw.get()).map_err(unnumbered)?;
-                let checked = Err(invalid(excerpt(&error.to_string())));
-                Ok(CheckedChange { seq, digest: digest(&[raw.get().as_bytes()]), checked })
-            }
-        }
-    }
-
     fn validate_change(&self, mut change: Change) -> Result<(Key, Proposal), Problem> {
         let key = Key::new(&change.kind, &change.name).map_err(invalid)?;
         let content = (change.op == Op::Upsert).then(|| self.content(&mut change)).transpose();
@@ -139,7 +191,13 @@ impl Checker {
 
     fn content(&self, change: &mut Change) -> Result<Content, Problem> {
         let body = change.body.take().ok_or_else(|| invalid("an upsert needs a body"))?;
-        self.kinds.validate(&change.kind, &body, self.limits.body_bytes).map_err(|error| {
+        let validated = self.kinds.validate(&change.kind, &body, self.limits.body_bytes);
+        // A flaw of the JSON itself is named first, since it says more than what a game's reader made of it.
+        let validated = match validated {
+            Ok(()) | Err(BodyError::Invalid(_)) => body.check_portable().and(validated),
+            refused => refused,
+        };
+        validated.map_err(|error| {
             let code = match error {
                 BodyError::TooLarge { .. } => code::TOO_LARGE,
                 BodyError::UnknownKind(_) | BodyError::Newer(_) => code::NEEDS_UPDATE,

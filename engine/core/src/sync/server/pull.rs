@@ -51,6 +51,12 @@ pub fn pull<E, I: Iterator<Item = Result<(u64, Key, Version), E>>>(
         }
         reply.changes.push(Pulled::new(key, version));
         reached = position;
+        // Nothing more can fit, and the next record may be too large to read for nothing.
+        if bytes > budget && position < head.count {
+            reply.cursor.count = reached;
+            reply.more = true;
+            break;
+        }
     }
     Ok(reply)
 }
