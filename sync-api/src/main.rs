@@ -5,6 +5,7 @@ mod auth;
 mod commands;
 mod config;
 mod connections;
+mod fairness;
 mod http;
 mod maintenance;
 mod notifier;

@@ -31,8 +31,8 @@ pub async fn authenticate(store: &Store, token: Token, lifetime_ms: u64) -> Resu
         return Err(AuthError::Expired);
     }
     if now.abs_diff(login.last_used) > TOUCH_INTERVAL_MS.min(lifetime_ms / 10) {
-        // A failure is ignored, because a full disk is no reason to refuse a read.
-        let _ = store.write(move |tables| tables.touch_session(id, session, now)).await;
+        // Neither a busy writer nor a full disk is a reason to hold up a read.
+        store.write_if_possible(move |tables| tables.touch_session(id, session, now));
     }
     Ok(Caller { id, session, account })
 }

@@ -7,7 +7,7 @@ mod throttle;
 mod token;
 
 pub use caller::{AuthError, Caller, authenticate};
-pub use password::{HashError, PasswordHashPool, hash_password};
+pub use password::{HashError, hash_password, hashing_pool, is_password_of};
 pub use recovery::RecoveryCode;
 pub use throttle::Throttle;
 pub use token::Token;

@@ -1,28 +1,28 @@
 //! Hashes passwords with Argon2id at the crate's defaults (19 MiB, two passes), and bounds how many hashes run at once.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use argon2::password_hash::Error;
 use argon2::password_hash::phc::{Output, ParamsString, PasswordHash, Salt};
 use argon2::{Algorithm, Argon2, Block, Params, Version};
 use tessera_engine::account::Password;
-use tokio::sync::Semaphore;
 
+use crate::fairness::FairPool;
 use crate::system;
 
 const MAX_RUNNING: usize = 4;
-const MAX_WAITING: usize = 512;
 
 #[derive(Debug, thiserror::Error)]
-pub enum HashError {
-    #[error("too many logins are waiting")]
-    Busy,
-    #[error("the password could not be hashed: {0}")]
-    Failed(String),
-}
+#[error("the password could not be hashed: {0}")]
+pub struct HashError(String);
 
 fn failed(error: impl ToString) -> HashError {
-    HashError::Failed(error.to_string())
+    HashError(error.to_string())
+}
+
+/// Starts the threads on which a server hashes passwords.
+pub fn hashing_pool() -> FairPool {
+    FairPool::new(std::thread::available_parallelism().map_or(1, usize::from).min(MAX_RUNNING))
 }
 
 /// The working memory is kept for the next hash. If it were freed, the allocator would hold on to hundreds of MiB after
@@ -53,48 +53,12 @@ pub fn hash_password(password: &Password) -> Result<String, HashError> {
     hash().map(|hash| hash.to_string()).map_err(failed)
 }
 
-fn is_match(password: &Password, stored: &str) -> Result<bool, HashError> {
+pub fn is_password_of(password: &Password, stored: &str) -> Result<bool, HashError> {
     let stored = PasswordHash::new(stored).map_err(failed)?;
     let salt = stored.salt.as_ref().ok_or_else(|| failed("no salt"))?;
     let params = Params::try_from(&stored).map_err(failed)?;
     // Outputs are compared in constant time.
     Ok(Some(derive(password, salt, params).map_err(failed)?) == stored.hash)
-}
-
-pub struct PasswordHashPool {
-    running: Arc<Semaphore>,
-    waiting: Semaphore,
-}
-
-impl Default for PasswordHashPool {
-    fn default() -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { running: Arc::new(Semaphore::new(cores.min(MAX_RUNNING))), waiting: Semaphore::new(MAX_WAITING) }
-    }
-}
-
-impl PasswordHashPool {
-    pub async fn hash(&self, password: Password) -> Result<String, HashError> {
-        self.run(move || hash_password(&password)).await
-    }
-
-    pub async fn verify(&self, password: Password, hash: String) -> Result<bool, HashError> {
-        self.run(move || is_match(&password, &hash)).await
-    }
-
-    async fn run<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> Result<T, HashError> + Send + 'static,
-    ) -> Result<T, HashError> {
-        let _waiting_permit = self.waiting.try_acquire().map_err(|_| HashError::Busy)?;
-        let running_permit = self.running.clone().acquire_owned().await.map_err(|_| HashError::Busy)?;
-        // The job holds the permit, because it keeps running even if its client disconnects.
-        let job = tokio::task::spawn_blocking(move || {
-            let _running_permit = running_permit;
-            work()
-        });
-        job.await.map_err(failed)?
-    }
 }
 
 #[cfg(test)]
@@ -107,7 +71,7 @@ mod tests {
     fn hashes_are_those_of_the_crates_own_interface() {
         let [right, wrong] = ["correct horse", "wrong horse"].map(|typed| Password::new(typed).unwrap());
         let theirs = Argon2::default().hash_password(right.as_bytes()).unwrap().to_string();
-        assert_eq!([&right, &wrong].map(|password| is_match(password, &theirs).unwrap()), [true, false]);
+        assert_eq!([&right, &wrong].map(|password| is_password_of(password, &theirs).unwrap()), [true, false]);
         assert!(Argon2::default().verify_password(right.as_bytes(), hash_password(&right).unwrap().as_str()).is_ok());
     }
 }

@@ -14,8 +14,7 @@ use crate::state::ServerState;
 use crate::store::{Store, StoreOptions};
 use crate::system;
 
-/// Database reads, checks of pushes and password hashes run on these threads. They are few, because each has a stack
-/// and may hold a page of a pull.
+/// Short reads of the database run on these threads. Work that a client can make long has threads of its own.
 const BLOCKING_THREADS: usize = 8;
 
 pub fn serve(options: ServeOptions) -> anyhow::Result<()> {
@@ -62,7 +61,7 @@ async fn run(options: ServeOptions) -> anyhow::Result<()> {
     let server = Arc::new(ServerState::new(options, store));
     maintenance::start(&server, backups.clone());
     let rooms = RoomService::start(server.clone(), games);
-    let http_state = Arc::new(HttpState::new(server.clone(), rooms.clone(), backups, site));
+    let http_state = Arc::new(HttpState::new(server.clone(), rooms.clone(), backups, site, folder.clone()));
     if let Some(listener) = gomoku_listener {
         tracing::info!("Gomoku's text protocol is at {}", listener.local_addr()?);
         tokio::spawn(tcp::serve(listener, rooms.clone()));

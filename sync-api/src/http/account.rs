@@ -7,7 +7,7 @@ use warp::http::StatusCode;
 
 use super::call::ApiCall;
 use super::error::{ApiError, ApiResult, json, no_content};
-use super::login::{check_password, new_password};
+use super::passwords::{self, check_password, new_password};
 use crate::auth::{Caller, RecoveryCode};
 use crate::system;
 
@@ -60,7 +60,7 @@ pub async fn change_password(mut call: ApiCall) -> ApiResult {
     let change: PasswordChange = call.json_body(r#""password" and "new_password""#).await?;
     let password = new_password(&change.new_password)?;
     check_password(&mut call, id, &account, &change.password).await?;
-    let hash = call.http.hasher.hash(password).await?;
+    let hash = passwords::hash(&mut call, password).await?;
     let changed = call.server.store.write(move |tables| match tables.session(id, session)? {
         Some(_) => tables.set_password(id, hash, Some(session)).map(Some),
         None => Ok(None),

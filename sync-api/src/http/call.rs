@@ -12,6 +12,7 @@ use super::error::ApiError;
 use super::request_body::RequestBody;
 use crate::auth::{Caller, Token};
 use crate::connections::Peer;
+use crate::fairness::Party;
 use crate::state::ServerState;
 
 /// This is enough for two passwords of 256 characters, with every character escaped.
@@ -42,6 +43,7 @@ impl ApiCall {
     /// the body. `fields` names the expected fields for that error.
     pub async fn json_body<T: DeserializeOwned>(&mut self, fields: &str) -> Result<T, ApiError> {
         let body = self.body.read(&self.http, MAX_SMALL_BODY_BYTES).await?;
+        let body = body.contents()?;
         let text = decode(&body, Encoding::Utf8).undamaged().map_err(ApiError::invalid)?;
         serde_json::from_str(&text).map_err(|error| {
             let (line, column) = (error.line(), error.column());
@@ -60,6 +62,11 @@ impl ApiCall {
     /// Returns the address by which the client is throttled: its IPv4 address, or its IPv6 network.
     pub fn client_address(&self) -> IpAddr {
         client_address(self.peer.address, &self.headers, self.server.options.proxies)
+    }
+
+    /// Returns the party that is charged for a request that needs no login.
+    pub fn anonymous_party(&self) -> Party {
+        Party::Address(self.client_address())
     }
 }
 

@@ -6,6 +6,7 @@ use warp::http::{HeaderValue, StatusCode, header};
 use warp::reply::Response;
 
 use crate::auth::{AuthError, HashError};
+use crate::fairness::JobPanicked;
 use crate::store::StoreError;
 
 pub type ApiResult = Result<Response, ApiError>;
@@ -94,6 +95,12 @@ impl From<HashError> for ApiError {
     }
 }
 
+impl From<JobPanicked> for ApiError {
+    fn from(error: JobPanicked) -> Self {
+        Self::unavailable(error)
+    }
+}
+
 impl Reply for ApiError {
     fn into_response(self) -> Response {
         let mut response =
@@ -109,6 +116,7 @@ impl Reply for ApiError {
     }
 }
 
+/// Makes an answer that is always small. Any other is built through the `answers` module.
 pub fn json(value: &impl serde::Serialize) -> ApiResult {
     Ok(warp::reply::json(value).into_response())
 }

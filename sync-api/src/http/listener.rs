@@ -13,12 +13,12 @@ use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
-use tokio_io_timeout::TimeoutStream;
 use tokio_rustls::TlsAcceptor;
 use warp::filters::BoxedFilter;
 use warp::http::{Request, header};
 use warp::reply::Response;
 
+use super::paced_stream::PacedStream;
 use super::{HttpState, headers, routes};
 use crate::connections::Peer;
 
@@ -57,9 +57,7 @@ struct Connection {
 impl Connection {
     async fn open(self, stream: TcpStream, tls: Option<TlsAcceptor>) {
         let client_timeout = self.http.server.options.client_timeout;
-        let mut stream = TimeoutStream::new(stream);
-        stream.set_write_timeout(Some(client_timeout));
-        let stream = Box::pin(stream);
+        let stream = PacedStream::new(stream, client_timeout);
         match tls {
             None => self.serve_requests(stream).await,
             Some(tls) => {

@@ -1,11 +1,12 @@
 //! The routes for registering, logging in, recovering an account and logging out.
 
-use tessera_engine::account::{LoginRequest, Password, RecoveryRequest, Session, Username};
+use tessera_engine::account::{LoginRequest, RecoveryRequest, Session, Username};
 use tessera_engine::sync::wire::code;
 use warp::http::StatusCode;
 
 use super::call::ApiCall;
 use super::error::{ApiError, ApiResult, json, no_content};
+use super::passwords::{self, check_password, new_password, try_guess, wrong_password};
 use crate::auth::{RecoveryCode, Token};
 use crate::store::{Account, AccountId};
 use crate::system;
@@ -58,13 +59,11 @@ pub async fn recover(mut call: ApiCall) -> ApiResult {
     let found = call.server.store.read(move |tables| tables.account_named(&username)).await?;
     let (id, account) = found.ok_or_else(wrong)?;
     let given = Some(RecoveryCode::from_typed(&request.code).hash());
-    let budgets = charge_guess(&call, id)?;
-    if account.recovery != given {
+    if !try_guess(&call.http, id, call.client_address(), || Ok(account.recovery == given))? {
         tracing::warn!(account = %id, address = %call.client_address(), "wrong recovery code");
         return Err(wrong());
     }
-    call.http.throttle.refund(&budgets);
-    let hash = call.http.hasher.hash(password).await?;
+    let hash = passwords::hash(&mut call, password).await?;
     let token = Token::generate(id);
     let code = RecoveryCode::generate();
     let code_hash = code.hash();
@@ -96,51 +95,6 @@ pub async fn log_out(mut call: ApiCall) -> ApiResult {
         .await?;
     call.server.notifier.nudge(caller.id);
     no_content()
-}
-
-fn wrong_password() -> ApiError {
-    ApiError::new(StatusCode::UNAUTHORIZED, code::WRONG_PASSWORD, "the password is wrong")
-}
-
-pub(super) fn new_password(typed: &str) -> Result<Password, ApiError> {
-    Password::new(typed).map_err(|error| ApiError::new(StatusCode::BAD_REQUEST, code::INVALID_PASSWORD, error))
-}
-
-/// Counts a guess at a password or a recovery code, and returns the budgets to refund if it was right.
-///
-/// Only wrong guesses count in the end, so a school class behind one address can all log in. The smallest budget is for
-/// one name from one address, so a stranger's guesses do not lock the owner out.
-fn charge_guess(call: &ApiCall, id: AccountId) -> Result<[(String, usize); 3], ApiError> {
-    let address = call.client_address();
-    let options = &call.server.options;
-    let budgets = [
-        (format!("guess {id} {address}"), options.guesses_per_user),
-        (format!("guess {address}"), options.guesses_per_address),
-        (format!("guess {id}"), options.guesses_per_address),
-    ];
-    call.http.throttle.charge(&budgets, system::now()).map_err(ApiError::throttled)?;
-    Ok(budgets)
-}
-
-pub(super) async fn check_password(
-    call: &mut ApiCall,
-    id: AccountId,
-    account: &Account,
-    typed: &str,
-) -> Result<(), ApiError> {
-    let address = call.client_address();
-    let budgets = charge_guess(call, id)?;
-    let verdict = match Password::new(typed) {
-        Ok(password) => call.http.hasher.verify(password, account.password.clone()).await,
-        Err(_) => Ok(false),
-    };
-    if let Ok(false) = verdict {
-        tracing::warn!(account = %id, %address, "wrong password");
-        return Err(wrong_password());
-    }
-    call.http.throttle.refund(&budgets);
-    verdict?;
-    Ok(())
 }
 
 async fn log_in_existing(
@@ -175,7 +129,7 @@ async fn register(
     label: String,
 ) -> Result<Option<Session>, ApiError> {
     let address = call.client_address();
-    let (server, http) = (&call.server, &call.http);
+    let server = call.server.clone();
     if server.options.close_registration {
         let message = "there is no such user, and this server takes no new accounts";
         return Err(ApiError::new(StatusCode::FORBIDDEN, code::REGISTRATION_CLOSED, message));
@@ -190,8 +144,8 @@ async fn register(
         return Err(ApiError::new(StatusCode::NOT_FOUND, code::UNKNOWN_USER, "there is no such user"));
     }
     let budget = (format!("register {address}"), server.options.registrations);
-    http.throttle.charge(&[budget], system::now()).map_err(ApiError::throttled)?;
-    let hash = http.hasher.hash(password).await?;
+    call.http.throttle.charge(&[budget], system::now()).map_err(ApiError::throttled)?;
+    let hash = passwords::hash(call, password).await?;
     let name = username.as_str().to_owned();
     let code = RecoveryCode::generate();
     let code_hash = Some(code.hash());

@@ -1,8 +1,9 @@
 //! The HTTP side: Warp routes over hyper, with the limits and timeouts that a public server needs.
 
 mod account;
-mod body_budget;
+mod answers;
 mod call;
+mod download;
 mod error;
 mod gomoku;
 mod headers;
@@ -11,23 +12,28 @@ mod listener;
 mod live;
 mod login;
 mod metrics;
+mod paced_stream;
+mod passwords;
 mod public;
+mod push_checks;
 mod request_body;
 mod routes;
 mod site;
+mod spool;
 mod sync;
 mod tls;
 mod websocket;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use body_budget::BodyMemoryBudget;
 pub use listener::serve;
 pub use metrics::serve_metrics;
 pub use site::Site;
 pub use tls::tls_acceptor;
 
-use crate::auth::{PasswordHashPool, Throttle};
+use crate::auth::{Throttle, hashing_pool};
+use crate::fairness::FairPool;
 use crate::maintenance::Backups;
 use crate::rooms::RoomService;
 use crate::state::ServerState;
@@ -38,23 +44,33 @@ pub struct HttpState {
     rooms: Arc<RoomService>,
     backups: Option<Backups>,
     site: Site,
-    hasher: PasswordHashPool,
+    hashing: FairPool,
     throttle: Throttle,
     metrics: metrics::Metrics,
-    upload_budget: BodyMemoryBudget,
-    download_budget: BodyMemoryBudget,
+    spool_space: Arc<spool::SpoolSpace>,
+    answers: answers::AnswerBuilders,
+    push_checks: push_checks::PushChecks,
 }
 
 impl HttpState {
-    pub fn new(server: Arc<ServerState>, rooms: Arc<RoomService>, backups: Option<Backups>, site: Site) -> Self {
+    /// Large bodies that are on their way are kept in nameless files in `spool_folder`.
+    pub fn new(
+        server: Arc<ServerState>,
+        rooms: Arc<RoomService>,
+        backups: Option<Backups>,
+        site: Site,
+        spool_folder: PathBuf,
+    ) -> Self {
+        let largest_body_bytes = server.options.max_push.max(server.options.max_body);
         Self {
-            upload_budget: BodyMemoryBudget::new(server.options.max_push.max(16 << 20)),
-            download_budget: BodyMemoryBudget::new(server.options.max_body.max(12 << 20)),
+            spool_space: Arc::new(spool::SpoolSpace::new(spool_folder, largest_body_bytes)),
+            answers: answers::AnswerBuilders::default(),
+            push_checks: push_checks::PushChecks::new(server.options.max_push),
             server,
             rooms,
             backups,
             site,
-            hasher: PasswordHashPool::default(),
+            hashing: hashing_pool(),
             throttle: Throttle::default(),
             metrics: metrics::Metrics::default(),
         }

@@ -1,15 +1,23 @@
 //! The routes that anyone may read without logging in.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 use tessera_engine::KINDS;
 use tessera_engine::account::Username;
-use tessera_engine::record::Key;
 use tessera_engine::record::gallery::{Difficulty, Search};
+use tessera_engine::record::{Body, Key};
+use tessera_engine::sync::wire::PublicRecord;
 use tessera_engine::text::excerpt;
 
+use super::HttpState;
+use super::answers::{self, AnswerSize};
 use super::call::ApiCall;
+use super::download::Download;
 use super::error::{ApiError, ApiResult, json};
-use crate::store::ListCursor;
+use super::spool::Spool;
+use crate::fairness::Share;
+use crate::store::{ListCursor, RecordAddress};
 
 const DEFAULT_PAGE_SIZE: usize = 50;
 const MAX_PAGE_SIZE: usize = 100;
@@ -45,9 +53,24 @@ pub async fn list(call: ApiCall) -> ApiResult {
     let cursor = (!cursor.is_empty()).then(|| cursor.parse::<ListCursor>()).transpose();
     let cursor = cursor.map_err(|_| ApiError::invalid("the cursor is not one that a server gave out"))?;
     let limit = limit.unwrap_or(DEFAULT_PAGE_SIZE).clamp(1, MAX_PAGE_SIZE);
-    let page =
-        call.server.store.read(move |tables| tables.public_page(&kind, user.as_ref(), cursor, &search, limit)).await?;
-    call.http.download_budget.json(&page)
+    let answer = answers::read(&call.http, call.anonymous_party(), AnswerSize::Small, move |tables| {
+        let mut page = tables.public_page(&kind, user.as_ref(), cursor, &search, limit)?;
+        for record in &mut page.records {
+            make_portable(record);
+        }
+        Ok(Ok(page))
+    });
+    answer.await
+}
+
+/// A body that was stored before such bodies were refused must not make a whole answer unreadable for others.
+fn make_portable(record: &mut PublicRecord) {
+    record.body = record.body.take().map(Body::into_portable);
+}
+
+/// A private record and one that does not exist get this same answer.
+fn no_such_record() -> ApiError {
+    ApiError::not_found("there is no such public record")
 }
 
 pub async fn record(call: ApiCall) -> ApiResult {
@@ -58,12 +81,40 @@ pub async fn record(call: ApiCall) -> ApiResult {
         name: String,
     }
     let query: Query = call.query()?;
-    let record = match (Username::new(&query.user), Key::new(&query.kind, &query.name)) {
-        (Ok(user), Ok(key)) => call.server.store.read(move |tables| tables.public_record(&user, &key)).await?,
-        _ => None,
+    let (Ok(user), Ok(key)) = (Username::new(&query.user), Key::new(&query.kind, &query.name)) else {
+        return Err(no_such_record());
     };
-    // A private record and one that does not exist get the same answer.
-    call.http.download_budget.json(&record.ok_or_else(|| ApiError::not_found("there is no such public record"))?)
+    let wanted = (user.clone(), key.clone());
+    let located = call.server.store.read(move |tables| tables.locate_record(&wanted.0, &wanted.1)).await?;
+    let (address, account_bytes) = located.ok_or_else(no_such_record)?;
+    if let Some(copy) = call.http.answers.shared_copy(address) {
+        return Ok(copy.response());
+    }
+    let size = AnswerSize::at_most(account_bytes);
+    let work = move |http: &HttpState, share| record_download(http, share, &user, &key, address);
+    answers::build(&call.http, call.anonymous_party(), size, work).await
+}
+
+fn record_download(
+    http: &HttpState,
+    share: Share,
+    user: &Username,
+    key: &Key,
+    address: RecordAddress,
+) -> Result<Arc<Download>, ApiError> {
+    // While this request waited for its turn, another may have made a copy, and the record may have changed.
+    if let Some(copy) = http.answers.shared_copy(address) {
+        return Ok(copy);
+    }
+    let found = http
+        .server
+        .store
+        .read_blocking(|tables| Ok(tables.locate_record(user, key)?.zip(tables.public_record(user, key)?)));
+    let ((address, _), mut record) = found?.ok_or_else(no_such_record)?;
+    make_portable(&mut record);
+    let download = Download::new(Spool::of_json(&http.spool_space, &record)?, share);
+    http.answers.share_copy(address, &download);
+    Ok(download)
 }
 
 pub async fn leaderboard(call: ApiCall) -> ApiResult {
@@ -82,5 +133,7 @@ pub async fn leaderboard(call: ApiCall) -> ApiResult {
         return Err(ApiError::invalid("a board's name is up to 64 lower-case letters, digits and hyphens"));
     }
     let limit = limit.unwrap_or(MAX_PAGE_SIZE).clamp(1, MAX_PAGE_SIZE);
-    json(&call.server.store.read(move |tables| tables.leaderboard(&kind, board, limit)).await?)
+    let party = call.anonymous_party();
+    answers::read(&call.http, party, AnswerSize::Small, move |tables| tables.leaderboard(&kind, board, limit).map(Ok))
+        .await
 }

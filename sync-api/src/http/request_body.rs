@@ -1,16 +1,17 @@
-//! Reads request bodies within limits of size, time and memory. A body may be chunked, as those from proxies often are.
+//! Reads request bodies within limits of size and time. A body may be chunked, as those from proxies often are.
 
+use std::io::Write;
 use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::StreamExt;
 use futures_util::stream::BoxStream;
-use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{Instant, timeout, timeout_at};
 use warp::http::StatusCode;
 
 use super::HttpState;
 use super::error::ApiError;
+use super::spool::{Spool, SpoolWriter, no_room};
 
 /// A body must arrive at least this fast, and may fall behind it by `--client-timeout`.
 const SLOWEST_BYTES_PER_MS: u64 = 2;
@@ -20,8 +21,6 @@ const DRAIN_TIME: Duration = Duration::from_secs(20);
 pub struct RequestBody {
     chunks: Option<BoxStream<'static, Result<Bytes, warp::Error>>>,
     declared_bytes: Option<usize>,
-    /// The body's memory stays reserved until its request ends.
-    reservations: Vec<OwnedSemaphorePermit>,
 }
 
 impl RequestBody {
@@ -31,24 +30,28 @@ impl RequestBody {
         chunked: bool,
     ) -> Self {
         let has_body = chunked || declared_bytes.is_some_and(|bytes| bytes > 0);
-        Self { chunks: has_body.then_some(chunks), declared_bytes, reservations: Vec::new() }
+        Self { chunks: has_body.then_some(chunks), declared_bytes }
     }
 
-    pub async fn read(&mut self, http: &HttpState, max_bytes: usize) -> Result<Vec<u8>, ApiError> {
-        let too_large = || ApiError::too_large(format!("the request is larger than the limit of {max_bytes} bytes"));
-        if self.declared_bytes.is_some_and(|bytes| bytes > max_bytes) {
-            return Err(too_large());
+    /// Returns the most that reading the body with this limit can give.
+    pub fn largest_size(&self, max_bytes: usize) -> Result<usize, ApiError> {
+        match self.declared_bytes {
+            Some(bytes) if bytes > max_bytes => Err(too_large(max_bytes)),
+            declared => Ok(declared.unwrap_or(max_bytes)),
         }
+    }
+
+    pub async fn read(&mut self, http: &HttpState, max_bytes: usize) -> Result<Spool, ApiError> {
+        self.largest_size(max_bytes)?;
         let client_timeout = http.server.options.client_timeout;
-        let mut body = Vec::new();
+        let mut body = SpoolWriter::new(&http.spool_space);
         let mut deadline = Instant::now() + client_timeout;
         while let Some(chunks) = &mut self.chunks {
             match timeout_at(deadline, chunks.next()).await {
                 Ok(None) => self.chunks = None,
-                Ok(Some(Ok(chunk))) if body.len() + chunk.len() > max_bytes => return Err(too_large()),
+                Ok(Some(Ok(chunk))) if body.len() + chunk.len() > max_bytes => return Err(too_large(max_bytes)),
                 Ok(Some(Ok(chunk))) => {
-                    self.reservations.extend(http.upload_budget.reserve(body.len(), body.len() + chunk.len())?);
-                    body.extend_from_slice(&chunk);
+                    body.write_all(&chunk).map_err(no_room)?;
                     let earned = Duration::from_millis(chunk.len() as u64 / SLOWEST_BYTES_PER_MS);
                     deadline = (deadline + earned).min(Instant::now() + client_timeout);
                 }
@@ -63,12 +66,12 @@ impl RequestBody {
                 }
             }
         }
-        // Windows tools put a byte-order mark before JSON.
-        if body.starts_with("\u{feff}".as_bytes()) {
-            body.drain(..3);
-        }
-        Ok(body)
+        body.finish()
     }
+}
+
+fn too_large(max_bytes: usize) -> ApiError {
+    ApiError::too_large(format!("the request is larger than the limit of {max_bytes} bytes"))
 }
 
 /// A browser whose upload is cut off reports a network error and never shows the answer, such as

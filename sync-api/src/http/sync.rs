@@ -1,13 +1,15 @@
 //! The routes for push and pull. The engine makes every decision, and these handlers only carry its messages.
 
-use tessera_engine::KINDS;
-use tessera_engine::record::gallery::Cards;
-use tessera_engine::sync::server::{CheckedPush, PullError, PushError, RequestError};
+use tessera_engine::sync::Rev;
+use tessera_engine::sync::server::{PullError, PushError};
 use tessera_engine::sync::wire::{PullRequest, code};
 use warp::http::StatusCode;
 
+use super::answers::{self, AnswerSize};
 use super::call::ApiCall;
-use super::error::{ApiError, ApiResult, json};
+use super::download::Download;
+use super::error::{ApiError, ApiResult};
+use super::spool::Spool;
 use crate::auth::Caller;
 use crate::system;
 
@@ -17,22 +19,18 @@ fn epoch_mismatch(error: impl ToString) -> ApiError {
 
 pub async fn push(mut call: ApiCall) -> ApiResult {
     let Caller { id, session, .. } = call.caller().await?;
-    let body = call.body.read(&call.http, call.server.options.max_push).await?;
+    let max_bytes = call.server.options.max_push;
+    let share = call.http.push_checks.admit(id.into(), call.body.largest_size(max_bytes)?).await?;
+    let body = call.body.read(&call.http, max_bytes).await?;
     let limits = call.server.options.limits();
     let now = system::now();
-    // The check runs on a blocking thread, because even a small body can hold a long game to replay.
-    let check =
-        move || CheckedPush::read(&body, KINDS, limits, now).map(|push| (Cards::of(KINDS, push.contents()), push));
-    let checked = tokio::task::spawn_blocking(check).await.map_err(ApiError::unavailable)?;
-    let (cards, checked) = checked.map_err(|error| match error {
-        RequestError::Malformed(_) => ApiError::invalid(error),
-        RequestError::TooManyChanges { .. } => ApiError::too_large(error),
-    })?;
+    let (checked, cards, memory) = call.http.push_checks.check(id.into(), body, limits, now).await?;
 
     // The write has a task of its own, so that other devices are nudged even if this client disconnects.
     let server = call.server.clone();
     let written = tokio::spawn(async move {
-        let result = server.store.write(move |tables| {
+        let result = server.store.write_for(id.into(), move |tables| {
+            let _memory = memory;
             let Some(account) = tables.session(id, session)?.and(tables.account(id)?) else { return Ok(None) };
             let head_before = account.state.head();
             let reply = tables.push(id, account, checked, cards, limits, now)?;
@@ -49,7 +47,7 @@ pub async fn push(mut call: ApiCall) -> ApiResult {
     match written.await.map_err(ApiError::unavailable)?? {
         Ok(reply) => {
             call.http.metrics.count_outcomes(&reply.results);
-            json(&reply)
+            Ok(Download::new(Spool::of_json(&call.http.spool_space, &reply)?, share).response())
         }
         Err(error @ PushError::EpochMismatch) => Err(epoch_mismatch(error)),
         Err(PushError::AccountFull(message)) => {
@@ -61,18 +59,20 @@ pub async fn push(mut call: ApiCall) -> ApiResult {
 }
 
 pub async fn pull(mut call: ApiCall) -> ApiResult {
-    let id = call.caller().await?.id;
+    let Caller { id, account, .. } = call.caller().await?;
     let request: PullRequest = call.query()?;
-    let http = call.http.clone();
+    let cursor = request.cursor.as_ref().and_then(|cursor| cursor.parse::<Rev>().ok());
+    let is_up_to_date = cursor == Some(account.state.head());
+    let size = if is_up_to_date { AnswerSize::Small } else { AnswerSize::at_most(account.state.bytes) };
     // The account is read again, since its head must come from the same snapshot as the changes.
-    let answer = call.server.store.read(move |tables| {
+    let answer = answers::read(&call.http, id.into(), size, move |tables| {
         let Some(account) = tables.account(id)? else { return Ok(Err(ApiError::unauthorized())) };
         match tables.pull(id, &account, &request) {
-            Ok(reply) => Ok(http.download_budget.json(&reply)),
+            Ok(reply) => Ok(Ok(reply)),
             Err(error @ PullError::EpochMismatch) => Ok(Err(epoch_mismatch(error))),
             Err(error @ PullError::BadCursor) => Ok(Err(ApiError::invalid(error))),
             Err(PullError::Storage(error)) => Err(error),
         }
     });
-    answer.await?
+    answer.await
 }

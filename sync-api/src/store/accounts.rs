@@ -11,6 +11,7 @@ use tessera_engine::sync::server::AccountState;
 
 use super::tables::{Bytes, RowKind, Tables, account_row, prefix_end};
 use super::{SessionId, StoreError, WriteTables};
+use crate::fairness::Party;
 use crate::system;
 use crate::usernames::{NameRefusal, check_new_name, lookalike_forms};
 
@@ -24,6 +25,12 @@ pub struct AccountId(#[serde(with = "hex")] pub(super) [u8; 16]);
 impl AccountId {
     pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, StoreError> {
         bytes.try_into().map(Self).map_err(|_| StoreError::damaged("an account id"))
+    }
+}
+
+impl From<AccountId> for Party {
+    fn from(id: AccountId) -> Self {
+        Self::Account(id.0)
     }
 }
 

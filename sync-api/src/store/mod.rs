@@ -12,6 +12,7 @@ mod leaderboards;
 mod ledger;
 mod public_lists;
 mod ratings;
+mod record_address;
 mod restore;
 mod sessions;
 mod tables;
@@ -27,6 +28,7 @@ pub use error::{OpenError, StoreError};
 pub use file::require_database;
 pub use games::{FinishedPlayer, LiveGame};
 pub use public_lists::ListCursor;
+pub use record_address::RecordAddress;
 pub use restore::restore;
 pub use sessions::SessionId;
 pub use tables::{ReadTables, WriteTables};
@@ -34,6 +36,8 @@ pub use writer::WriteCounts;
 
 use database::Database;
 use writer::Writer;
+
+use crate::fairness::Party;
 
 #[derive(Clone, Copy)]
 pub struct StoreOptions {
@@ -60,7 +64,8 @@ impl Store {
         Ok(Self { writer: Writer::start(database.clone(), options.commit_group), database })
     }
 
-    /// Runs `work` on a consistent snapshot, off the async threads.
+    /// Runs `work` on a consistent snapshot, off the async threads. Those who call this share a few threads in the order
+    /// of their arrival, so the work must be short.
     pub async fn read<T: Send + 'static>(
         &self,
         work: impl FnOnce(&ReadTables) -> Result<T, StoreError> + Send + 'static,
@@ -69,13 +74,32 @@ impl Store {
         tokio::task::spawn_blocking(move || database.read(work)).await.map_err(|_| StoreError::Stopped)?
     }
 
+    /// Runs `work` on a consistent snapshot, and blocks the calling thread meanwhile.
+    pub fn read_blocking<T>(&self, work: impl FnOnce(&ReadTables) -> Result<T, StoreError>) -> Result<T, StoreError> {
+        self.database.read(work)
+    }
+
     /// Runs `work` in a transaction that other writes may share, and returns once that is durable.
     /// If `work` fails, nothing of the transaction is kept.
     pub async fn write<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut WriteTables) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
-        self.writer.submit(work).await
+        self.write_for(Party::Server, work).await
+    }
+
+    /// Writes like [`Self::write`], and charges the time to a party, whose writes then take turns with those of others.
+    pub async fn write_for<T: Send + 'static>(
+        &self,
+        party: Party,
+        work: impl FnOnce(&mut WriteTables) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        self.writer.submit(party, work).await
+    }
+
+    /// Queues a write that nobody waits for. It is dropped if the queue is full.
+    pub fn write_if_possible(&self, work: impl FnOnce(&mut WriteTables) -> Result<(), StoreError> + Send + 'static) {
+        self.writer.submit_if_room(work);
     }
 
     /// Checks that the database can be read. If the last write failed, it checks instead that it can be written.

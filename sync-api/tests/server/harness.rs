@@ -241,9 +241,14 @@ impl Api {
 
     /// Opens a connection, and sends the head of a push with one more header.
     pub fn begin_push(&self, header: &str) -> TcpStream {
+        self.begin("POST", "/sync/push", header)
+    }
+
+    /// Opens a connection, and sends the head of a request with one more header.
+    pub fn begin(&self, method: &str, path: &str, header: &str) -> TcpStream {
         let mut stream = self.connect();
         let others: String = self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
-        write!(stream, "POST /api/v1/sync/push HTTP/1.1\r\nhost: test\r\n{others}{header}\r\n\r\n").unwrap();
+        write!(stream, "{method} /api/v1{path} HTTP/1.1\r\nhost: test\r\n{others}{header}\r\n\r\n").unwrap();
         stream
     }
 

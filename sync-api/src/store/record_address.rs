@@ -1,0 +1,24 @@
+//! Finds where a record is stored without reading it, since reading a large record takes time and memory.
+
+use tessera_engine::account::Username;
+use tessera_engine::record::Key;
+
+use super::{AccountId, ReadTables, StoreError};
+
+/// An address stands for one version of one record, because every write moves a record to a new position in the log.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct RecordAddress {
+    account: AccountId,
+    position: u64,
+}
+
+impl ReadTables<'_> {
+    /// Returns a record's address, and the size of its owner's account. The record itself may be private, but an
+    /// account that a restore is holding out of view has no addresses.
+    pub fn locate_record(&self, user: &Username, key: &Key) -> Result<Option<(RecordAddress, u64)>, StoreError> {
+        let Some((id, account)) = self.account_named(user)?.filter(|(_, account)| !account.state.is_held) else {
+            return Ok(None);
+        };
+        Ok(self.position(id, key)?.map(|position| (RecordAddress { account: id, position }, account.state.bytes)))
+    }
+}
