@@ -8,7 +8,10 @@ use ureq::Agent;
 
 use crate::server::Server;
 
+pub const PASSWORD: &str = "a benchmark";
 const BUFFER_BYTES: usize = 16 << 10;
+/// This only keeps a benchmark from hanging on a server that has stopped answering.
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct ApiClient {
     /// Each client has an agent of its own, and so keeps one connection of its own.
@@ -19,17 +22,22 @@ pub struct ApiClient {
 }
 
 impl ApiClient {
-    pub fn register(server: &Server, username: &str) -> anyhow::Result<Self> {
+    pub fn anonymous(server: &Server) -> Self {
         let config = Agent::config_builder()
             .proxy(None)
             .no_delay(true)
             .input_buffer_size(BUFFER_BYTES)
             .output_buffer_size(BUFFER_BYTES)
             .max_idle_age(Duration::from_secs(3_600))
+            .timeout_recv_response(Some(TIMEOUT))
             .build();
         let api_url = format!("http://{}/api/v1", server.address);
-        let mut client = Self { agent: config.new_agent(), api_url, token: String::new(), last_seq: 0 };
-        let login = json!({ "username": username, "password": "a benchmark" }).to_string();
+        Self { agent: config.new_agent(), api_url, token: String::new(), last_seq: 0 }
+    }
+
+    pub fn register(server: &Server, username: &str) -> anyhow::Result<Self> {
+        let mut client = Self::anonymous(server);
+        let login = json!({ "username": username, "password": PASSWORD }).to_string();
         let session: Value = serde_json::from_str(&client.post("/session", &login)?)?;
         client.token = session["token"].as_str().context("the login gave no token")?.into();
         Ok(client)
@@ -41,7 +49,7 @@ impl ApiClient {
         Ok(response.into_body().read_to_string()?)
     }
 
-    fn post(&self, path: &str, body: &str) -> anyhow::Result<String> {
+    pub fn post(&self, path: &str, body: &str) -> anyhow::Result<String> {
         let request = self.agent.post(format!("{}{path}", self.api_url));
         let response = request.header("authorization", format!("Bearer {}", self.token)).send(body)?;
         Ok(response.into_body().read_to_string()?)

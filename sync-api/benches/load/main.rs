@@ -2,14 +2,17 @@
 //! start these benchmarks by name.
 
 mod api_client;
+mod greedy;
+mod greedy_clients;
 mod online;
+mod raw_request;
 mod server;
 mod socket_client;
 mod sync;
 
 use anyhow::{Context, bail};
 
-const BENCHMARKS: [&str; 4] = ["commits", "scale", "memory", "online"];
+const BENCHMARKS: [&str; 5] = ["commits", "scale", "memory", "greedy", "online"];
 
 fn main() -> anyhow::Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -26,6 +29,7 @@ fn main() -> anyhow::Result<()> {
             "commits" => sync::commits()?,
             "scale" => sync::scale()?,
             "memory" => sync::memory()?,
+            "greedy" => greedy::run()?,
             "online" => online::run()?,
             _ => bail!("\"{name}\" is not one of the benchmarks {}", BENCHMARKS.join(", ")),
         }

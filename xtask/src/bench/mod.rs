@@ -54,6 +54,8 @@ enum Part {
     Commits,
     Scale,
     Memory,
+    /// Of `sync`: a normal player beside every kind of greedy client
+    Greedy,
 }
 
 pub fn run(options: &Options) -> anyhow::Result<()> {
@@ -73,7 +75,8 @@ fn run_sync(wanted: impl Fn(Part) -> bool) -> anyhow::Result<()> {
         Browser::set_up()?.install_packages(&tests_folder().join("bench"))?;
         run_in_browser("sync")?;
     }
-    let parts = [(Part::Commits, "commits"), (Part::Scale, "scale"), (Part::Memory, "memory")];
+    let parts =
+        [(Part::Commits, "commits"), (Part::Scale, "scale"), (Part::Memory, "memory"), (Part::Greedy, "greedy")];
     let names: Vec<&str> = parts.into_iter().filter(|&(part, _)| wanted(part)).map(|(_, name)| name).collect();
     if !names.is_empty() {
         server::run(&names)?;
