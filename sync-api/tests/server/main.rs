@@ -12,6 +12,7 @@ mod history;
 mod leaderboards;
 mod operations;
 mod portable_json;
+mod published_songs;
 mod records;
 mod recovery;
 mod restores;
