@@ -17,7 +17,7 @@ use tessera_engine::sync::wire::{PublicPage, PublicRecord};
 
 use super::record_change::RecordChange;
 use super::tables::{Bytes, RowKind, Tables, account_row, decode, decode_u64, key_bytes, prefix_end};
-use super::{AccountId, ReadTables, StoreError, WriteTables};
+use super::{Account, AccountId, ReadTables, StoreError, WriteTables};
 
 /// A list carries the bodies that are small enough to draw thumbnails from.
 const MAX_LISTED_BODY_BYTES: usize = 8 << 10;
@@ -141,18 +141,25 @@ impl WriteTables<'_> {
         {
             self.put(&published_at_row(account, publication), &change.time)?;
         }
+        let mut unchanged_card = None;
         if let Some((content, publication)) = old.and_then(public_content).zip(change.old_publication()) {
             let time = self.published_at(account, key, content)?.unwrap_or(content.created);
             let old = listing(account, &key.kind, time, born);
             self.accounts.remove(&publication_row(account, publication, &key_bytes(key))[..])?;
             self.accounts.remove(&account_row(account, RowKind::Public, &[&old])[..])?;
-            self.directory.remove(&directory_key(&old)[..])?;
+            // Making a card can take long, and every other write would wait for it.
+            if let Some(listed) = self.directory.remove(&directory_key(&old)[..])?
+                && KINDS.has_gallery(&key.kind)
+                && public_content(new).is_some_and(|new| new.body.json() == content.body.json())
+            {
+                unchanged_card = Some(decode::<ListedRecord>(listed.value())?.card);
+            }
         }
         self.index_publication(account, key, new)?;
         if let Some(content) = public_content(new) {
             let is_large = content.body.json().len() > MAX_LISTED_BODY_BYTES;
             let large = is_large.then(|| (content.created, content.updated, content.title.clone()));
-            let card = cards.get(&key.kind, &content.body);
+            let card = unchanged_card.unwrap_or_else(|| cards.get(&key.kind, &content.body));
             let published = self.published_at(account, key, content)?;
             let listed = to_json(&ListedRecord { name: key.name.clone(), large, card, published });
             let new = listing(account, &key.kind, published.unwrap_or(content.created), born);
@@ -181,9 +188,21 @@ impl WriteTables<'_> {
 
 impl ReadTables<'_> {
     pub fn public_record(&self, user: &Username, key: &Key) -> Result<Option<PublicRecord>, StoreError> {
-        match self.account_named(user)?.filter(|(_, account)| !account.state.is_held) {
-            Some((id, account)) if !self.reveals_withdrawn_work(id, key)? => {
-                self.read_public(id, account.username, key)
+        match self.owner_unless_hidden(user, key)? {
+            Some((id, account)) => self.read_public(id, account.username, key),
+            None => Ok(None),
+        }
+    }
+
+    /// Returns a record's owner, unless something other than the record's own visibility keeps it out of view.
+    pub(super) fn owner_unless_hidden(
+        &self,
+        user: &Username,
+        key: &Key,
+    ) -> Result<Option<(AccountId, Account)>, StoreError> {
+        match self.account_named(user)? {
+            Some((id, account)) if !account.state.is_held && !self.reveals_withdrawn_work(id, key)? => {
+                Ok(Some((id, account)))
             }
             _ => Ok(None),
         }

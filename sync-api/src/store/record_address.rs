@@ -13,12 +13,10 @@ pub struct RecordAddress {
 }
 
 impl ReadTables<'_> {
-    /// Returns a record's address, and the size of its owner's account. The record itself may be private, but an
-    /// account that a restore is holding out of view has no addresses.
+    /// Returns a record's address, and the size of its owner's account. The record may be private, but one that is
+    /// out of view for any other reason has no address.
     pub fn locate_record(&self, user: &Username, key: &Key) -> Result<Option<(RecordAddress, u64)>, StoreError> {
-        let Some((id, account)) = self.account_named(user)?.filter(|(_, account)| !account.state.is_held) else {
-            return Ok(None);
-        };
+        let Some((id, account)) = self.owner_unless_hidden(user, key)? else { return Ok(None) };
         Ok(self.position(id, key)?.map(|position| (RecordAddress { account: id, position }, account.state.bytes)))
     }
 }
