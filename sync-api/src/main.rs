@@ -1,6 +1,8 @@
 //! The `tessera` command: the server of the sync API and the web app, its maintenance, and a Gomoku client for
 //! terminals.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocator;
 mod auth;
 mod commands;
 mod config;

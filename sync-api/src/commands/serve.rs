@@ -18,6 +18,8 @@ use crate::system;
 const BLOCKING_THREADS: usize = 8;
 
 pub fn serve(options: ServeOptions) -> anyhow::Result<()> {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    crate::allocator::restart_with_settings();
     let coloured = std::io::stderr().is_terminal() && system::wants_colour();
     let logs = tracing_subscriber::fmt().with_writer(std::io::stderr).with_ansi(coloured).with_target(false);
     // A log that cannot be written, because the disk is full or a pipe is closed, must not stop the server.

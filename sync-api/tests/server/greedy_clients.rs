@@ -140,3 +140,15 @@ fn simultaneous_logins_are_throttled_only_if_they_are_wrong() {
     assert_eq!(log_in_at_once(&server.api, &[PASSWORD; 30]), [200; 30]);
     assert_eq!(log_in_at_once(&server.api, &["a wrong guess"; 30]), [&[401][..], &[429; 29]].concat());
 }
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn the_allocator_is_set_to_return_large_blocks_unless_the_operator_has_set_it() {
+    let mut server = Server::stopped();
+    let mut command = std::process::Command::new(crate::harness::TESSERA);
+    command.env_clear().env("MALLOC_TRIM_THRESHOLD_", "123456");
+    server.restart_through(command, &[]);
+    let environment = std::fs::read_to_string(format!("/proc/{}/environ", server.process.as_ref().unwrap().id()));
+    let settings: Vec<_> = environment.as_ref().unwrap().split('\0').filter(|it| it.starts_with("MALLOC_")).collect();
+    assert_eq!(settings, ["MALLOC_MMAP_THRESHOLD_=2621440", "MALLOC_TRIM_THRESHOLD_=123456"]);
+}
