@@ -68,8 +68,8 @@ impl Store {
         Ok(Self { writer: Writer::start(database.clone(), options.commit_group), database })
     }
 
-    /// Runs `work` on a consistent snapshot, off the async threads. Those who call this share a few threads in the order
-    /// of their arrival, so the work must be short.
+    /// Runs `work` on a consistent snapshot, off the async threads. All callers share a few threads in the order of
+    /// their arrival, so the work must be short.
     pub async fn read<T: Send + 'static>(
         &self,
         work: impl FnOnce(&ReadTables) -> Result<T, StoreError> + Send + 'static,
