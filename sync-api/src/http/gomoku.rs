@@ -11,8 +11,9 @@ use tessera_engine::json::to_json;
 use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::{Error, Message};
 
+use super::answers::{self, AnswerSize};
 use super::call::ApiCall;
-use super::error::{ApiError, ApiResult, json};
+use super::error::{ApiError, ApiResult};
 use super::websocket::{self, WebSocket};
 use crate::connections::PlayerPort;
 use crate::rooms::{self, Transport, read_json};
@@ -85,7 +86,9 @@ pub async fn connect(call: ApiCall) -> ApiResult {
 }
 
 pub async fn ratings(call: ApiCall) -> ApiResult {
-    json(&call.server.store.read(|tables| tables.ratings(LISTED_PLAYERS, system::now())).await?)
+    let party = call.anonymous_party();
+    answers::read(&call.http, party, AnswerSize::Small, |tables| tables.ratings(LISTED_PLAYERS, system::now()).map(Ok))
+        .await
 }
 
 pub async fn profile(mut call: ApiCall) -> ApiResult {
@@ -96,6 +99,9 @@ pub async fn profile(mut call: ApiCall) -> ApiResult {
     let user =
         Username::new(&call.query::<Query>()?.user).map_err(|error| ApiError::invalid(format!("user: {error}")))?;
     let viewer = call.caller().await.ok().map(|caller| caller.id);
-    let profile = call.server.store.read(move |tables| tables.profile(&user, viewer, system::now())).await?;
-    json(&profile.ok_or_else(|| ApiError::not_found("there is no such public profile"))?)
+    let answer = answers::read(&call.http, call.anonymous_party(), AnswerSize::Small, move |tables| {
+        let profile = tables.profile(&user, viewer, system::now())?;
+        Ok(profile.ok_or_else(|| ApiError::not_found("there is no such public profile")))
+    });
+    answer.await
 }

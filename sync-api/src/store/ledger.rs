@@ -59,10 +59,13 @@ fn receipts_prefix(account: AccountId, client: &[u8]) -> Vec<u8> {
 }
 
 impl<'a, T: ReadableTable<Bytes, Bytes>> Tables<'a, T> {
+    pub(super) fn position(&self, account: AccountId, key: &Key) -> Result<Option<u64>, StoreError> {
+        self.accounts.get(&name_row(account, key)[..])?.map(|position| decode_u64(position.value())).transpose()
+    }
+
     /// Returns a record with its position in the log.
     pub(super) fn entry(&self, account: AccountId, key: &Key) -> Result<Option<(u64, LogEntry)>, StoreError> {
-        let Some(position) = self.accounts.get(&name_row(account, key)[..])? else { return Ok(None) };
-        let position = decode_u64(position.value())?;
+        let Some(position) = self.position(account, key)? else { return Ok(None) };
         let entry = self.get(&log_row(account, position))?.ok_or_else(|| StoreError::damaged("a record"))?;
         Ok(Some((position, entry)))
     }
@@ -165,7 +168,7 @@ impl WriteTables<'_> {
             first_position: before.head().count + 1,
             has_written_opt_in: false,
             follow_up: FollowUp::default(),
-            cards: Cards::of(KINDS, []),
+            cards: Cards::new(KINDS),
         };
         let result = work(&server, &mut account.state, &mut ledger);
         if let Err(PushError::Storage(error)) = result {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 use tessera_engine::piano::{Chart, Hands, Input, Run, Setup, campaign, notation, record, replay};
 
-use crate::harness::{Api, PASSWORD, Server, consent, texts, with};
+use crate::harness::{Api, PASSWORD, Server, consent, read_status, texts, with};
 
 const WALK: &str = "1=C\n1 2 3 4 5 6 7 1' 7 6 5 4";
 
@@ -157,4 +157,18 @@ fn a_copy_of_a_performance_is_refused_whatever_song_it_names() {
     let [_, bo, _] = played_by_three(&server);
     let copy = with(result(3, "shared/ada/walk", WALK, 10), "visibility", "public");
     assert_eq!(bo.push("c", [copy])[0]["code"], "copied_replay");
+}
+
+#[test]
+fn a_download_under_way_does_not_keep_a_result_with_a_withdrawn_song_in_view() {
+    let server = Server::start(&[]);
+    let [ada, bo] = ["ada", "bo"].map(|name| server.api.log_in(name));
+    ada.push("c", [song(1, "walk", WALK, "public")]);
+    let mut large = with(result(1, "shared/ada/walk", WALK, 20), "visibility", "public");
+    large["body"]["padding"] = " ".repeat(6 << 20).into();
+    bo.push("c", [large]);
+    let mut stalled = server.api.begin("GET", "/record?kind=piano&user=bo&name=run%201", "connection: close");
+    assert_eq!(read_status(&mut stalled), 200);
+    set_visibility(&ada, "walk", 2, "private");
+    assert_eq!(readers(&server), [""; 0]);
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 pub use super::gallery_search::Search;
 pub use super::origin::Origin;
-use super::{Body, Content, Key, Kinds};
+use super::{Body, Kinds};
 
 /// How hard a work is to play. A gallery can be searched by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -49,14 +49,15 @@ pub struct Cards {
 }
 
 impl Cards {
-    pub fn of<'a>(kinds: Kinds, records: impl IntoIterator<Item = (&'a Key, &'a Content)>) -> Self {
-        let mut cached = HashMap::new();
-        for (Key { kind, .. }, content) in records {
-            if content.is_public() && kinds.has_gallery(kind) {
-                cached.insert((kind.clone(), content.body.fingerprint().0), kinds.card(kind, &content.body));
-            }
+    pub fn new(kinds: Kinds) -> Self {
+        Self { kinds, cached: HashMap::new() }
+    }
+
+    /// Makes the card of a body and caches it, if its kind has a gallery.
+    pub fn prepare(&mut self, kind: &str, body: &Body) {
+        if self.kinds.has_gallery(kind) {
+            self.cached.entry((kind.into(), body.fingerprint().0)).or_insert_with(|| self.kinds.card(kind, body));
         }
-        Self { kinds, cached }
     }
 
     /// Returns the cached card, or makes it now if it is not in the cache.

@@ -12,7 +12,7 @@ mod visibility;
 mod writer;
 
 pub use account::{AccountState, Limits, Server};
-pub use check::{CheckedPush, RequestError};
+pub use check::{CheckedPush, PushCheck, RequestError};
 pub use ledger::{Ledger, Receipt};
 pub use pull::{PullError, pull};
 pub use push::{PushError, push};
