@@ -3,5 +3,6 @@ declare const wasm_bindgen: {
   (options: { module_or_path: Promise<Response> }): Promise<unknown>;
   syncOutbox(config: string): Promise<void>;
   exportRecords(): Promise<void>;
-  receive(json: string, attachment: unknown): void;
+  /** The build puts the name of the worker's function here. */
+  '{{entry}}'(json: string, attachment: unknown): void;
 };

@@ -85,3 +85,10 @@ impl<R: DeserializeOwned + 'static> Link<R> {
         report
     }
 }
+
+/// Gives some bytes to a new worker, and returns its one report, or `None` if it has failed.
+pub async fn process<R: DeserializeOwned + 'static>(name: &str, bytes: &[u8]) -> Option<R> {
+    let mut link = Link::start(name)?;
+    link.send(&(), &Uint8Array::from(bytes));
+    link.next().await
+}

@@ -1,32 +1,24 @@
 //! The Gomoku engine's worker. It runs each job to its end, so the page interrupts a job by ending the worker.
-//! Natively this builds to nothing.
 
-#[cfg(target_arch = "wasm32")]
-mod host {
-    use std::cell::RefCell;
+use std::cell::RefCell;
 
-    use tessera_gomoku::job::{Job, TABLE_BYTES};
-    use tessera_gomoku::search::Engine;
-    use tessera_workers::{post, scope};
-    use wasm_bindgen::prelude::*;
+use tessera_gomoku::job::{Job, TABLE_BYTES};
+use tessera_gomoku::search::Engine;
+use wasm_bindgen::prelude::*;
 
-    thread_local! {
-        /// The engine is kept between jobs, because what it has searched for one helps with the next.
-        static ENGINE: RefCell<Engine> = RefCell::new(Engine::new(TABLE_BYTES));
-    }
+use crate::messages::{post, scope};
 
-    #[wasm_bindgen]
-    pub fn receive(json: &str, _attachment: JsValue) -> Result<(), JsValue> {
-        let clock = scope().performance().ok_or("no clock")?;
-        let started_at = clock.now();
-        let elapsed_ms = || (clock.now() - started_at) as u32;
-        let job: Job = serde_json::from_str(json).map_err(|error| error.to_string())?;
-        ENGINE.with_borrow_mut(|engine| job.run(engine, &elapsed_ms, &mut |report| post(&report, &[])));
-        Ok(())
-    }
+thread_local! {
+    /// The engine is kept between jobs, because what it has searched for one helps with the next.
+    static ENGINE: RefCell<Engine> = RefCell::new(Engine::new(TABLE_BYTES));
 }
 
-fn main() {
-    #[cfg(target_arch = "wasm32")]
-    tessera_workers::report_panics();
+#[wasm_bindgen]
+pub fn gomoku(json: &str, _attachment: JsValue) -> Result<(), JsValue> {
+    let clock = scope().performance().ok_or("no clock")?;
+    let started_at = clock.now();
+    let elapsed_ms = || (clock.now() - started_at) as u32;
+    let job: Job = serde_json::from_str(json).map_err(|error| error.to_string())?;
+    ENGINE.with_borrow_mut(|engine| job.run(engine, &elapsed_ms, &mut |report| post(&report, &[])));
+    Ok(())
 }

@@ -1,31 +1,25 @@
-//! The worker that reads MIDI and MusicXML, and arranges them. Natively this builds to nothing.
+//! The worker that reads MIDI and MusicXML, and arranges them.
 
-#[cfg(target_arch = "wasm32")]
-mod host {
-    use std::cell::RefCell;
+use std::cell::RefCell;
 
-    use js_sys::Uint8Array;
-    use tessera_piano_import::job::{ImportSession, Job, Report};
-    use tessera_piano_import::readers;
-    use wasm_bindgen::prelude::*;
+use js_sys::Uint8Array;
+use tessera_piano_import::job::{ImportSession, Job, Report};
+use tessera_piano_import::readers;
+use wasm_bindgen::prelude::*;
 
-    thread_local! {
-        static SESSION: RefCell<ImportSession> = RefCell::default();
-    }
+use crate::messages::answer;
 
-    #[wasm_bindgen]
-    pub fn receive(json: &str, file: JsValue) -> Result<(), JsValue> {
-        tessera_workers::answer(json, |job| {
-            SESSION.with_borrow_mut(|session| match job {
-                Job::Read => readers::read(&Uint8Array::new(&file).to_vec())
-                    .map_or_else(Report::Refused, |piece| session.open(piece)),
-                job => session.answer(&job),
-            })
-        })
-    }
+thread_local! {
+    static SESSION: RefCell<ImportSession> = RefCell::default();
 }
 
-fn main() {
-    #[cfg(target_arch = "wasm32")]
-    tessera_workers::report_panics();
+#[wasm_bindgen]
+pub fn piano_files(json: &str, file: JsValue) -> Result<(), JsValue> {
+    answer(json, |job| {
+        SESSION.with_borrow_mut(|session| match job {
+            Job::Read => readers::read(&Uint8Array::new(&file).to_vec())
+                .map_or_else(Report::Refused, |piece| session.open(piece)),
+            job => session.answer(&job),
+        })
+    })
 }

@@ -13,7 +13,7 @@ const SHARED_ROUTES: &str = "app/src/kit/model/routes.rs";
 pub struct Declarations {
     /// The paths that have no variable part. Each gets a copy of the page, for hosts that serve only files.
     pub fixed_routes: Vec<String>,
-    /// The workers, by the names of their programs.
+    /// The workers, by the names of their functions in `app/workers`, with hyphens for underscores.
     pub workers: Vec<String>,
     pub style_folders: Vec<String>,
 }

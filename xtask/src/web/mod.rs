@@ -73,13 +73,13 @@ fn add_app(site: &mut Site, declared: &Declarations, profile: Profile) -> anyhow
         anyhow::Ok(Bindings::generate(&folder.join(format!("{name}.wasm")), loader, profile)?.add_to(site, name))
     };
     let (page, background) = (add_bundle(&app, "page", Loader::Page)?, add_bundle(&app, "background", Loader::Worker)?);
-    let workers: Vec<_> = declared.workers.iter().map(|name| add_bundle(&workers, name, Loader::Worker)).collect();
+    let workers = add_bundle(&workers, "workers", Loader::Worker)?;
 
     // The page finds each worker's script in a `data-` attribute.
     let mut attributes = Vec::new();
-    for (name, bundle) in declared.workers.iter().zip(workers) {
-        let Bundle { script, wasm, .. } = &bundle?;
-        let values = [("glue.js", &**script), ("bundle.wasm", wasm)];
+    for name in &declared.workers {
+        let entry = name.replace('-', "_");
+        let values = [("glue.js", &*workers.script), ("bundle.wasm", &workers.wasm), ("entry", &entry)];
         let address = add_script(site, &format!("{name}-worker"), "compute.js", &values)?;
         attributes.push(format!("data-{name}=\"{address}\""));
     }

@@ -24,7 +24,7 @@ pub const GAME: Game = Game {
     card: || rsx! { card::Card {} },
     banner: None,
     preferences: preferences::ALL,
-    workers: &["gomoku"],
+    workers: &["gomoku", "gomoku-text"],
     statistics: || rsx! { statistics::Statistics {} },
     moments: statistics::times_played,
     endings: &["psq", "sgf"],

@@ -2,9 +2,8 @@
 #![cfg(target_arch = "wasm32")]
 
 use dioxus::prelude::*;
-use tessera_piano::record::{RESULT, SKIN, SONG};
+use tessera_piano::record::{RESULT, SKIN, SONG, song_id};
 
-use super::model::song_id;
 use super::msg;
 use super::routes::{Route, replay_route, song_route};
 use super::screens::editor::{PianoEdit, PianoEditor};
@@ -27,7 +26,7 @@ pub const GAME: Game = Game {
     card: || rsx! { card::Card {} },
     banner: None,
     preferences: preferences::ALL,
-    workers: &["piano-files", "piano-audio"],
+    workers: &["piano-files", "piano-audio", "piano-text"],
     statistics: || rsx! { statistics::Statistics {} },
     moments: statistics::moments,
     endings: &["mid", "midi", "kar", "rmi", "musicxml", "mxl", "xml", "mp3", "wav", "ogg", "flac", "m4a"],

@@ -2,8 +2,8 @@
 
 use tessera_core::record::gallery::Origin;
 use tessera_piano::campaign;
+use tessera_piano::record::song_id;
 
-use super::model::song_id;
 use crate::kit::model::address::Address;
 use crate::kit::model::routes::routes;
 

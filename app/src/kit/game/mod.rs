@@ -26,7 +26,7 @@ pub struct Game {
     /// Shows something above all the cards, such as a daily challenge.
     pub banner: Option<fn() -> Element>,
     pub preferences: &'static [&'static Preference],
-    /// The programs of `app/workers` that it starts. `cargo xtask web` reads this list and adds them to the site.
+    /// The workers of `app/workers` that it starts. `cargo xtask web` reads this list and adds them to the site.
     #[expect(dead_code, reason = "only the build reads it")]
     pub workers: &'static [&'static str],
     /// Shows its panel in the profile.

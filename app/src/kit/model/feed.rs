@@ -1,5 +1,6 @@
 //! A list of other people's public records, as far as it is known.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use tessera_core::Millis;
@@ -43,7 +44,9 @@ impl Feed {
             user.as_ref().is_none_or(|user| Username::same(user, &record.owner))
                 && search.finds(&record.owner, &record.name, record.card.as_ref())
         };
-        Self { records: seen.records.into_iter().filter(is_wanted).map(Rc::new).collect(), source, cursor: None }
+        let mut records: Vec<_> = seen.records.into_iter().filter(is_wanted).map(Rc::new).collect();
+        records.sort_by_key(|record| Reverse(record.listed_at()));
+        Self { records, source, cursor: None }
     }
 
     pub fn has_more(&self) -> bool {
@@ -52,7 +55,7 @@ impl Feed {
 
     /// The time from which further pages go on, if there are any.
     pub fn horizon(&self) -> Option<Millis> {
-        self.cursor.as_ref().and(self.records.last()).map(|record| record.created)
+        self.cursor.as_ref().and(self.records.last()).map(|record| record.listed_at())
     }
 
     /// The path of the API call that gives the next page.
@@ -106,6 +109,7 @@ mod tests {
             name: name.into(),
             created,
             updated: created,
+            published: None,
             title: None,
             card: None,
             body: None,

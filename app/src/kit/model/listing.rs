@@ -234,7 +234,17 @@ mod tests {
     fn own_rows_wait_for_the_pages_that_may_come_before_them() {
         let other = |created| {
             let (owner, kind, name) = ("bo".into(), "life".into(), "x".into());
-            Rc::new(PublicRecord { owner, kind, name, created, updated: created, title: None, card: None, body: None })
+            Rc::new(PublicRecord {
+                owner,
+                kind,
+                name,
+                created,
+                updated: created,
+                published: None,
+                title: None,
+                card: None,
+                body: None,
+            })
         };
         let times = |horizon| {
             let rows = merge(catalogue().entries().cloned(), [7, 4].into_iter().map(other), horizon);

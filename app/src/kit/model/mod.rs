@@ -1,7 +1,6 @@
 //! Shared logic that needs no browser, and the [`Model`] trait that the logic of every screen implements.
 
 pub mod address;
-pub mod bests;
 pub mod calendar;
 pub mod feed;
 pub mod game_saving;

@@ -10,7 +10,7 @@ use tessera_app::platform::web_storage::WebStorage;
 use tessera_app::platform::{now, page, random_id};
 use tessera_app::storage::journal::{JournalEntry, Unstored};
 use tessera_app::storage::{self, Records};
-use tessera_core::record::{Body, Content, Key, PlayedLine, Visibility};
+use tessera_core::record::{Body, Content, Key, PlayedLine};
 use tessera_core::sync::client::{GameSave, StoredCopy};
 use tessera_engine::KINDS;
 
@@ -58,7 +58,7 @@ impl GameSaver {
         })))
     }
 
-    fn journal(&self, body: Body, title: String, result: Option<(Key, Visibility)>) -> (GameSave, JournalEntry) {
+    fn journal(&self, body: Body, title: String, result: Option<Key>) -> (GameSave, JournalEntry) {
         let State { journal_id, kind, space, model, .. } = &*self.0.borrow();
         let save = GameSave { kind: (*kind).into(), device: device_id(), body, title, result, loaded: model.loaded() };
         (save.clone(), JournalEntry::write(space, journal_id, &Unstored::Game(save)))
@@ -70,7 +70,7 @@ impl GameSaver {
     }
 
     /// Saves the game in progress, or with `result` as a finished one.
-    pub fn save(&self, body: Body, title: String, result: Option<(Key, Visibility)>) {
+    pub fn save(&self, body: Body, title: String, result: Option<Key>) {
         let (save, journal_entry) = self.journal(body, title, result);
         self.send(Event::Requested(Box::new(save), journal_entry));
     }
@@ -98,7 +98,7 @@ impl GameSaver {
             Effect::RemoveFromJournal(entry) => entry.remove(),
             Effect::AskToKeepStorage => actions::ask_to_keep_storage(),
             Effect::OfferExport(save, error) => {
-                let key = save.result.map_or_else(|| Key { kind: save.kind, name: random_id() }, |result| result.0);
+                let key = save.result.unwrap_or_else(|| Key { kind: save.kind, name: random_id() });
                 actions::offer_export(&error, key, Content::new(save.body, Some(save.title), now()));
             }
             Effect::Settle => self.0.borrow_mut().waiting_to_settle.clear(),

@@ -5,8 +5,6 @@ use tessera_core::account::Username;
 use tessera_core::record::rank::{Entry, Leaderboard};
 
 use super::public::{OfflineNote, get};
-use crate::kit::change::change;
-use crate::kit::model::bests::{self, RankedResult};
 use crate::kit::model::feed::Source;
 use crate::kit::preferences::LEADERBOARDS;
 use crate::kit::session::state::{self, LOGIN};
@@ -67,34 +65,16 @@ pub fn Ranking(
     }
 }
 
-/// Whether the player wants their bests to be public. Only an account can say so.
-pub fn has_consent() -> bool {
-    LOGIN.peek().is_some() && LEADERBOARDS.is_on()
-}
-
-/// Makes the best of these results on each leaderboard public, for a player who has just opted in.
-pub fn publish_bests(results: impl IntoIterator<Item = RankedResult>) {
-    for best in bests::to_publish_on_joining(results) {
-        change(async move |records| records.publish(&best.key, best.fingerprint).await, |_, _| {});
-    }
-}
-
-/// The box that puts the player on all leaderboards. `onjoin` makes the game's bests so far public.
+/// The box that puts the player on all leaderboards. The server then publishes their bests.
 #[component]
-pub fn OptIn(onjoin: EventHandler<()>) -> Element {
-    let opt = move |is_on: bool| {
-        LEADERBOARDS.switch(is_on);
-        if is_on {
-            onjoin(());
-        }
-    };
+pub fn OptIn() -> Element {
     rsx! {
         if LOGIN.read().is_some() {
             Check {
                 label: msg::leaderboard_opt_in(),
                 hint: msg::leaderboard_opt_in_hint().to_owned(),
                 checked: LEADERBOARDS.is_on(),
-                onchange: opt,
+                onchange: |is_on| LEADERBOARDS.switch(is_on),
             }
         } else {
             p { class: "muted", {msg::leaderboard_needs_login()} }

@@ -9,11 +9,11 @@ use std::cell::RefCell;
 use js_sys::Uint8Array;
 use tessera_life::lab::Lab;
 use tessera_life::lab::protocol::{Figures, Report};
-use tessera_workers::{post, scope};
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageChannel, OffscreenCanvas, Performance};
 
-use crate::painter::Painter;
+use super::painter::Painter;
+use crate::messages::{post, scope};
 
 /// Computing and drawing together may take this much of a frame's 16.7 ms.
 const FRAME_BUDGET_MS: f64 = 13.0;
@@ -71,7 +71,7 @@ fn set_timeout(callback: &js_sys::Function, delay_ms: i32) {
 }
 
 #[wasm_bindgen]
-pub fn receive(json: &str, attachment: JsValue) -> Result<(), JsValue> {
+pub fn life_lab(json: &str, attachment: JsValue) -> Result<(), JsValue> {
     HOST.with_borrow_mut(|host| {
         let Some(host) = host else {
             *host = Some(Host::new(json.parse::<usize>().map_err(|_| "no memory cap")? << 20)?);

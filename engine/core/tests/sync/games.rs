@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tessera_core::json::to_json;
-use tessera_core::record::{Body, Key, PlayedLine, Visibility, superseder};
+use tessera_core::record::{Body, Key, PlayedLine, superseder};
 use tessera_core::sync::client::{ClientError, GameSave, Host, StoredCopy};
 
 use crate::device::Device;
@@ -50,10 +50,10 @@ impl Screen {
     }
 
     pub fn finish(&mut self, device: &Device, name: &str) -> Result<(), ClientError> {
-        self.save(device, Some((Key::new(FINISHED, name).unwrap(), Visibility::Private)))
+        self.save(device, Some(Key::new(FINISHED, name).unwrap()))
     }
 
-    fn save(&mut self, device: &Device, result: Option<(Key, Visibility)>) -> Result<(), ClientError> {
+    fn save(&mut self, device: &Device, result: Option<Key>) -> Result<(), ClientError> {
         self.line.effort += 1;
         let PlayedLine { game, moves, effort } = self.line.clone();
         let body = Body::from_json(to_json(&GameBody { v: 1, game, moves, effort })).unwrap();

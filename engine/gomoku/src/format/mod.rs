@@ -70,13 +70,22 @@ impl Format {
 ///
 /// `chosen_rule` applies if the file states no rule, or an unknown one. Without it an unknown rule is an error.
 pub fn read(bytes: &[u8], chosen_rule: Option<Rule>) -> Result<Imported, FileError> {
+    read_decoded(bytes, &text_of_file(bytes), chosen_rule)
+}
+
+pub fn text_of_file(bytes: &[u8]) -> String {
+    decode(bytes, sgf_syntax::declared_encoding(bytes)).text.into()
+}
+
+/// Is like [`read`], for a caller that has had [`text_of_file`] run elsewhere.
+pub fn read_decoded(bytes: &[u8], text: &str, chosen_rule: Option<Rule>) -> Result<Imported, FileError> {
     match bytes {
         // Old libraries have no header, and start with the centre point and its flags.
         [0xff, b'R', b'e', b'n', b'L', b'i', b'b', ..] | [0x78, 0x00 | 0x08 | 0x10 | 0x80, ..] => {
             Err(FileError::OtherFormat(OtherFormat::RenLib))
         }
         [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..] => Err(FileError::OtherFormat(OtherFormat::Archive)),
-        _ => parse(&decode(bytes, sgf_syntax::declared_encoding(bytes)).text, bytes.len(), chosen_rule),
+        _ => parse(text, bytes.len(), chosen_rule),
     }
 }
 

@@ -51,7 +51,6 @@ pub struct Heading {
     /// of a public song.
     pub song: String,
     pub board: String,
-    text: u64,
     pub setup: Setup,
     pub summary: Summary,
 }
@@ -73,13 +72,7 @@ impl ResultBody {
         let &Self { hands, tempo, no_fail, accuracy, combo, stars, spread, .. } = self;
         let setup = Setup { hands, tempo, bars: None, no_fail };
         let summary = Summary { accuracy, combo, stars, spread };
-        Heading {
-            song: self.song.clone(),
-            board: self.board.clone(),
-            text: digest(&[self.score.as_bytes()]),
-            setup,
-            summary,
-        }
+        Heading { song: self.song.clone(), board: self.board.clone(), setup, summary }
     }
 }
 
@@ -136,11 +129,6 @@ fn verify_with(body: &Body, read: fn(&str) -> Result<Score, notation::ScoreError
 }
 
 impl Heading {
-    /// Tells whether the performance played exactly this text.
-    pub fn holds(&self, text: &str) -> bool {
-        self.text == digest(&[text.as_bytes()])
-    }
-
     /// Only a song that was cleared at its full tempo is ranked.
     pub fn board_position(&self) -> Option<BoardPosition> {
         let board = self.board.clone();

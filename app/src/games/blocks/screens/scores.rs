@@ -14,7 +14,7 @@ use crate::games::blocks::model::scores::{Effect, Event, Scores};
 use crate::games::blocks::model::session::{Rival, RivalName};
 use crate::games::blocks::msg;
 use crate::games::blocks::routes::{Route, replay_route};
-use crate::kit::records::leaderboard::{self, OptIn, Ranking};
+use crate::kit::records::leaderboard::{OptIn, Ranking};
 use crate::kit::records::{actions, lookup};
 use crate::kit::session::state;
 use crate::kit::text;
@@ -63,12 +63,6 @@ async fn race(entry: Entry) {
     }
 }
 
-fn publish_bests() {
-    if let Some(saved) = &*SAVED_GAMES.peek() {
-        leaderboard::publish_bests(ranking::current_results(saved, today()));
-    }
-}
-
 #[component]
 fn Leaderboard(scores: ModelHandle<Scores>) -> Element {
     let mode = scores.read().mode;
@@ -110,7 +104,7 @@ fn Leaderboard(scores: ModelHandle<Scores>) -> Element {
             figure: move |figure| words::ranked_figure(mode, figure),
             actions,
         }
-        OptIn { onjoin: |()| publish_bests() }
+        OptIn {}
     }
 }
 

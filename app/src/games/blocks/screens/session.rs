@@ -22,7 +22,6 @@ use crate::kit::change::change;
 use crate::kit::model::Model;
 use crate::kit::model::address::Address;
 use crate::kit::records::game_saver::GameSaver;
-use crate::kit::records::leaderboard;
 use crate::kit::session::scope::{Scope, Scoped};
 use crate::kit::session::state;
 use crate::kit::sound::{self, Sound};
@@ -184,13 +183,13 @@ fn toast_of(notice: Notice, saver: Option<GameSaver>) -> toast::Toast {
 }
 
 fn finish(saver: &GameSaver, heading: Heading, body: Option<Body>) {
-    let comparison = ranking::compare(&heading, SAVED_GAMES.peek().as_ref(), leaderboard::has_consent());
+    let comparison = ranking::compare(&heading, SAVED_GAMES.peek().as_ref());
     let mut record_name = None;
     if let Some(body) = body {
         let key = Key { kind: RESULT.id.into(), name: random_id() };
         let title = format!("{} {}", words::mode(heading.mode), words::outcome(heading.mode, heading.summary));
         record_name = Some(key.name.clone());
-        saver.save(body, title, Some((key, comparison.visibility)));
+        saver.save(body, title, Some(key));
     }
     send(Event::Compared { game_id: heading.game, record_name, comparison, ended: now() });
 }

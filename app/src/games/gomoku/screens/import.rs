@@ -2,7 +2,7 @@
 
 use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
-use tessera_app::platform::{files, random_id};
+use tessera_app::platform::{files, random_id, worker};
 use tessera_core::record::Key;
 use tessera_core::sync::client::SaveRequest;
 use tessera_gomoku::Rule;
@@ -68,8 +68,9 @@ async fn store(read: Result<Imported, FileError>) -> Result<Option<String>, Stri
 
 async fn import_file(file: web_sys::File, rule: Option<Rule>) -> Result<Option<String>, String> {
     // One byte past the limit is enough for the reader to refuse a file that is too large.
-    let bytes = files::read_start(&file, MAX_FILE_BYTES + 1).await.ok_or(msg::file_unreadable())?;
-    store(format::read(&bytes.to_vec(), rule)).await
+    let bytes = files::read_start(&file, MAX_FILE_BYTES + 1).await.ok_or(msg::file_unreadable())?.to_vec();
+    let text: String = worker::process("gomoku-text", &bytes).await.ok_or(msg::file_unreadable())?;
+    store(format::read_decoded(&bytes, &text, rule)).await
 }
 
 fn open_review(record_name: Option<String>) {

@@ -4,7 +4,7 @@ use dioxus::core::Task;
 use dioxus::prelude::*;
 use tessera_app::platform::web_storage::WebStorage;
 use tessera_app::platform::{random_bytes, random_id, sleep};
-use tessera_core::record::{Key, Visibility};
+use tessera_core::record::Key;
 use tessera_gomoku::job::{self, Report};
 use tessera_gomoku::record::{self, RESULT, StoredGame};
 use tessera_gomoku::{Game, Level};
@@ -108,7 +108,7 @@ fn perform_for_game(effect: GameEffect) {
 
 fn save(sheet: &StoredGame, title: String, result_key: Option<Key>) {
     if let Some(saver) = with_resources(|it| it.saver.clone()) {
-        saver.save(record::encode(sheet), title, result_key.map(|key| (key, Visibility::Private)));
+        saver.save(record::encode(sheet), title, result_key);
     }
 }
 

@@ -63,7 +63,17 @@ mod tests {
         let record = |&(owner, name, created): &(&str, &str, Millis)| {
             let (owner, name) = (owner.into(), name.into());
             let kind = KIND.id.into();
-            Rc::new(PublicRecord { owner, kind, name, created, updated: created, title: None, card: None, body: None })
+            Rc::new(PublicRecord {
+                owner,
+                kind,
+                name,
+                created,
+                updated: created,
+                published: None,
+                title: None,
+                card: None,
+                body: None,
+            })
         };
         let records: Vec<_> = public.iter().map(record).collect();
         let rows = rows(own.iter(), PublicRecords { records: &records, horizon: None }, my_name, listed_user);

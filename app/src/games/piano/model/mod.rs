@@ -14,7 +14,6 @@ pub mod replay;
 pub mod results;
 pub mod skin;
 pub mod song;
-pub mod song_id;
 pub mod strokes;
 #[cfg(test)]
 mod testing;

@@ -2,16 +2,15 @@
 
 use tessera_core::record::Body;
 use tessera_piano::campaign::{self, Song};
-use tessera_piano::record::{self, Backing};
+use tessera_piano::record::{self, Backing, song_id};
 use tessera_piano::report::Report;
 use tessera_piano::{Ending, Hands, Level, Ms, Performance, Summary, Tally};
 
 use super::plan::{Plan, PlayMode};
 use super::playback::{self, KeyboardLayout, SharedPerformance};
 use super::race::Ghost;
-use super::results::{self, StoredResults};
+use super::results::StoredResults;
 use super::song::LoadedSong;
-use super::song_id;
 use crate::kit::model::Model;
 
 /// The lesson shows a tip this long before the bar that needs it.
@@ -46,7 +45,6 @@ pub struct EndedRun {
     /// Whether the player paused or left during the finale.
     pub is_interrupted: bool,
     pub random_name: String,
-    pub has_leaderboard_consent: bool,
     /// The earlier results, unless they are still being read.
     pub stored: Option<StoredResults>,
 }
@@ -79,7 +77,6 @@ pub enum Effect {
         name: String,
         body: Body,
         accuracy: u32,
-        publishes: bool,
     },
     PlayJingle {
         is_failure: bool,
@@ -214,10 +211,8 @@ impl PlaySession {
         let Ok(heading) = record::heading(&body) else { return (outcome, None) };
         outcome.record_name = Some(run.random_name.clone());
         outcome.is_new_best = run.stored.as_ref().is_some_and(|stored| stored.is_new_best(&heading, song));
-        let earlier = run.stored.as_ref().map_or(&[][..], |stored| &stored.results);
-        let publishes = results::publishes(&heading, song, run.has_leaderboard_consent, earlier);
         let accuracy = heading.summary.accuracy;
-        (outcome, Some(Effect::StoreResult { name: run.random_name.clone(), body, accuracy, publishes }))
+        (outcome, Some(Effect::StoreResult { name: run.random_name.clone(), body, accuracy }))
     }
 }
 
@@ -300,7 +295,6 @@ mod tests {
                     performance: self.stage.playback.performance().unwrap(),
                     is_interrupted,
                     random_name: "name".into(),
-                    has_leaderboard_consent: false,
                     stored: Some(stored([])),
                 }));
             }

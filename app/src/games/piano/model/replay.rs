@@ -1,11 +1,11 @@
 //! Watching a stored result again.
 
 use tessera_core::record::Visibility;
-use tessera_piano::record::{Heading, Recording};
+use tessera_piano::record::{Heading, Recording, song_id};
 use tessera_piano::{Level, Mode, campaign};
 
 use super::plan::paused_at_start;
-use super::{playback, song_id};
+use super::playback;
 
 pub fn load(Recording { heading, score, inputs, .. }: &Recording, world: usize) -> playback::Event {
     let performance = paused_at_start(Level::new(score, heading.setup.clone()), Mode::Watch(inputs.as_slice().into()));

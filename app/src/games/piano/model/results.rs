@@ -6,7 +6,6 @@ use tessera_piano::campaign::{self, Song};
 use tessera_piano::record::{self, Heading, RESULT};
 
 use super::song::LoadedSong;
-use crate::kit::model::bests::{self, RankedResult};
 use crate::kit::model::saved_games::{GameRecord, SavedGame, SavedGames};
 
 pub const STARS_PER_SONG: u32 = 3;
@@ -26,15 +25,6 @@ impl GameRecord for Heading {
 /// A lower key is better. A run at the full tempo comes before any that was slowed down.
 fn sort_key(heading: &Heading) -> (bool, u64) {
     (heading.board_position().is_none(), heading.summary.order())
-}
-
-/// A result holds its score, so it is published automatically only if everyone can already read that score.
-fn reveals_nothing(heading: &Heading, song: &LoadedSong) -> bool {
-    campaign::find(&heading.song).is_some() || song.is_public && heading.holds(&song.text)
-}
-
-fn ranked(result: &StoredResult) -> Option<RankedResult> {
-    Some(RankedResult { position: result.heading.board_position()?, entry: result.entry.clone() })
 }
 
 impl StoredResults {
@@ -85,22 +75,11 @@ impl StoredResults {
         let best = self.best_on(song, Some(new.setup.hands));
         new.summary.stars > 0 && best.is_none_or(|best| sort_key(new) < sort_key(&best.heading))
     }
-
-    /// The results that may be published when the player joins the leaderboards from this song's screen.
-    pub fn publishable(&self, song: &LoadedSong) -> Vec<RankedResult> {
-        self.results.iter().filter(|it| reveals_nothing(&it.heading, song)).filter_map(ranked).collect()
-    }
-}
-
-/// Whether a result that has just been played is stored as a public one.
-pub fn publishes(new: &Heading, song: &LoadedSong, has_consent: bool, stored: &[StoredResult]) -> bool {
-    let Some(position) = new.board_position() else { return false };
-    reveals_nothing(new, song) && bests::publishes_new_result(has_consent, &position, stored.iter().filter_map(ranked))
 }
 
 #[cfg(test)]
 mod tests {
-    use tessera_core::record::Visibility::{Private, Public};
+    use tessera_core::record::Visibility::Private;
 
     use super::super::testing::{result, song, stored};
     use super::*;
@@ -138,27 +117,5 @@ mod tests {
         assert!(results.best_on(&changed, None).is_none());
         assert_eq!([Hands::Right, Hands::Left].map(|hands| results.history(&changed, hands).len()), [1, 0]);
         assert!(results.best_on(&song("song/other", &format!("title: New\n{WALK}")), None).is_some());
-    }
-
-    #[test]
-    fn a_run_on_a_private_text_is_never_published_even_if_its_notes_are_those_of_a_public_song() {
-        let mut public = song("shared/ada/walk", WALK);
-        public.is_public = true;
-        let private = song("song/mine", &format!("{WALK}\n% a secret"));
-        let results = stored([(result(&private, 100, 0), Private), (result(&public, 100, 70), Private)]);
-        let published = bests::to_publish_on_joining(results.publishable(&public));
-        assert_eq!(published, [results.results[1].entry.clone()]);
-        assert!(!publishes(&results.results[0].heading, &private, true, &[]));
-    }
-
-    #[test]
-    fn a_new_result_is_published_only_with_consent_at_full_tempo_and_if_it_beats_the_public_one() {
-        let twinkle = built_in(1);
-        let results = stored([(result(&twinkle, 100, 70), Public)]).results;
-        let is_published = |(tempo, late_ms, has_consent)| {
-            publishes(&Heading::read(&result(&twinkle, tempo, late_ms)).unwrap(), &twinkle, has_consent, &results)
-        };
-        let cases = [(100, 0, true), (100, 0, false), (80, 0, true), (100, 70, true)];
-        assert_eq!(cases.map(is_published), [true, false, false, false]);
     }
 }

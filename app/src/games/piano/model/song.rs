@@ -4,10 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use tessera_piano::notation::{self, ScoreError};
-use tessera_piano::record::{Heading, Links, Song};
+use tessera_piano::record::{Heading, Links, Song, song_id};
 use tessera_piano::{Chart, Hands, Score, Setup, campaign};
-
-use super::song_id;
 
 /// The tempo at which a song is written, as a percentage.
 pub const FULL_TEMPO: u8 = 100;
@@ -18,7 +16,7 @@ pub struct LoadedSong {
     pub text: Rc<str>,
     pub score: Rc<Score>,
     pub links: Links,
-    /// Whether anyone can read this score. A result holds its score, so publishing one then gives nothing away.
+    /// Whether anyone can read this score. Only then does it have a leaderboard.
     pub is_public: bool,
     /// The names of the leaderboards that have been asked for. Working one out takes a whole chart.
     known_boards: Rc<RefCell<Vec<(Setup, String)>>>,

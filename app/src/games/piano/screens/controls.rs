@@ -3,14 +3,13 @@
 use dioxus::prelude::*;
 use tessera_app::storage::recordings;
 use tessera_piano::Hands;
-use tessera_piano::record::Backing;
+use tessera_piano::record::{Backing, song_id};
 
 use super::records::songs;
 use super::wording;
 use crate::games::piano::model::plan::parse_bar_number;
 use crate::games::piano::model::results::STARS_PER_SONG;
 use crate::games::piano::model::song::LoadedSong;
-use crate::games::piano::model::song_id;
 use crate::games::piano::msg;
 use crate::games::piano::routes::Route;
 use crate::kit::records::publishing;

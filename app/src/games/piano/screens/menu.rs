@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use dioxus::prelude::*;
 use tessera_piano::campaign::{self, Song};
-use tessera_piano::record::{RESULT, SONG};
+use tessera_piano::record::{RESULT, SONG, song_id};
 
 use super::controls::Stars;
 use super::paint::WorldBanner;
@@ -14,7 +14,6 @@ use super::song_picture::SongPicture;
 use super::{device, import, play, wording};
 use crate::games::piano::model::results::STARS_PER_SONG;
 use crate::games::piano::model::song::LoadedSong;
-use crate::games::piano::model::song_id;
 use crate::games::piano::msg;
 use crate::games::piano::routes::{Route, song_route};
 use crate::kit::model::listing::{Entry, Filter, Row};

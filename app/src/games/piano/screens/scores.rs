@@ -15,7 +15,7 @@ use crate::games::piano::model::song::{FULL_TEMPO, LoadedSong};
 use crate::games::piano::msg;
 use crate::games::piano::routes::{replay_route, song_route};
 use crate::kit::model::address::Segment;
-use crate::kit::records::leaderboard::{self, OptIn, Ranking};
+use crate::kit::records::leaderboard::{OptIn, Ranking};
 use crate::kit::records::{actions, lookup};
 use crate::kit::session::state;
 use crate::kit::text;
@@ -42,11 +42,6 @@ fn Scores(song: ReadSignal<LoadedSong>) -> Element {
             IconLink { glyph: Glyph::PLAY, label: msg::replay(), to: replay }
         }
     };
-    let join = move |()| {
-        if let Some(results) = &*RESULTS.peek() {
-            leaderboard::publish_bests(results.publishable(&song.peek()));
-        }
-    };
     rsx! {
         div { class: "page piano",
             div { class: "page-head",
@@ -64,7 +59,7 @@ fn Scores(song: ReadSignal<LoadedSong>) -> Element {
             h2 { {msg::leaderboard()} }
             Ranking { kind: RESULT.id, family: board.clone(), board, figure: wording::percent::<u64>, actions }
             if !song.read().is_public { p { class: "muted small", {msg::piano_board_private()} } }
-            OptIn { onjoin: join }
+            OptIn {}
             h2 { {msg::piano_history()} }
             History { song, hands: hands() }
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::space_transaction::SpaceTransaction;
 use super::{ClientError, Disk, Replica, StorageError, Transaction};
 use crate::Millis;
-use crate::record::{Body, BodyError, Content, Fingerprint, Key, MAX_BODY_BYTES, PlayedLine, Visibility};
+use crate::record::{Body, BodyError, Content, Fingerprint, Key, MAX_BODY_BYTES, PlayedLine};
 
 /// One version of one record of a game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,8 +23,8 @@ pub struct GameSave {
     pub device: String,
     pub body: Body,
     pub title: String,
-    /// A game that has ended has the key and the visibility of its result here.
-    pub result: Option<(Key, Visibility)>,
+    /// A game that has ended has the key of its result here.
+    pub result: Option<Key>,
     /// The screen last loaded or saved this copy. The player has seen it, so moves may be taken back from it.
     pub loaded: Option<StoredCopy>,
 }
@@ -44,7 +44,7 @@ impl<D: Disk> Replica<D> {
     /// written and that copy is returned.
     pub async fn save_game(&self, save: GameSave, now: Millis) -> Result<StoredCopy, ClientError> {
         let GameSave { kind, device, body, title, result, loaded } = save;
-        self.kinds.validate(result.as_ref().map_or(&kind, |(key, _)| &key.kind), &body, MAX_BODY_BYTES)?;
+        self.kinds.validate(result.as_ref().map_or(&kind, |key| &key.kind), &body, MAX_BODY_BYTES)?;
         let line = self.line_of(&kind, &body).ok_or_else(|| BodyError::Invalid("it is not a game".into()))?;
         let mut transaction = self.begin_edit(None).await?;
         let prefix = format!("{}@", line.game);
@@ -60,18 +60,16 @@ impl<D: Disk> Replica<D> {
                 superseded.push(copy.key);
             }
         }
-        let (key, visibility) = match result {
-            Some(result) => result,
-            None => (transaction.key_for_game(&kind, &(prefix + &device), &superseded).await?, Visibility::Private),
+        let key = match result {
+            Some(key) => key,
+            None => transaction.key_for_game(&kind, &(prefix + &device), &superseded).await?,
         };
         let saved = StoredCopy::of(key.clone(), &body);
         let stored = transaction.slot(&key).await?.content();
         // A result that is there already has been stored by another tab or device, and may have been retitled since.
         if stored.is_none() || superseded.contains(&key) {
             let created = stored.map_or(now, |content| content.created);
-            let content = Content { visibility, created, ..Content::new(body, Some(title), now) };
-            let is_allowed = !content.is_public() || self.require_publishable(&key.kind, &content.body).is_ok();
-            transaction.stage(&key, Some(if is_allowed { content } else { content.into_private() })).await?;
+            transaction.stage(&key, Some(Content { created, ..Content::new(body, Some(title), now) })).await?;
         }
         for other in superseded.iter().filter(|other| **other != key) {
             transaction.delete_in_favour_of(other, &key).await?;

@@ -125,7 +125,7 @@ impl Tab {
     fn end_on(&mut self, day: u64) -> Rc<GameResult> {
         self.send(Event::Play(PlayEvent::End));
         let heading = self.session.game.as_ref().unwrap().heading();
-        let (comparison, ended) = (ranking::compare(&heading, None, false), day * DAY_MS + DAY_MS / 2);
+        let (comparison, ended) = (ranking::compare(&heading, None), day * DAY_MS + DAY_MS / 2);
         self.send(Event::Compared { game_id: heading.game, record_name: None, comparison, ended });
         self.hud().result.unwrap()
     }
@@ -318,7 +318,7 @@ fn a_game_that_ran_out_just_before_a_restart_keeps_its_result_and_does_not_show_
     let log = tab.take_log();
     assert!(log.starts_with("result") && !log.contains("discard") && !tab.hud().can_go_back, "{log}");
     for (game_id, is_shown) in [("game 1", false), ("game 2", true)] {
-        let comparison = ranking::compare(&examples::heading(Classic, 1, 1), None, false);
+        let comparison = ranking::compare(&examples::heading(Classic, 1, 1), None);
         tab.send(Event::Compared { game_id: game_id.into(), record_name: None, comparison, ended: 0 });
         assert_eq!(tab.hud().result.is_some(), is_shown);
     }

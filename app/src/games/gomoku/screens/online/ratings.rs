@@ -56,7 +56,7 @@ pub fn GomokuRatings() -> Element {
                 Ok(Ratings { players }) => rsx! { Ranking { players } },
                 Err(placeholder) => placeholder,
             }
-            OptIn { onjoin: |()| {} }
+            OptIn {}
         }
     }
 }

@@ -3,10 +3,10 @@
 use dioxus::prelude::*;
 use tessera_app::platform::files;
 use tessera_piano::notation;
+use tessera_piano::record::song_id;
 use tessera_piano_import::readers;
 
 use crate::games::piano::model::song::with_credit;
-use crate::games::piano::model::song_id;
 use crate::games::piano::routes::Route;
 use crate::games::piano::screens::records::song_draft::{self, DOCUMENT, EDITOR, SAVE_FORM};
 use crate::games::piano::screens::records::songs::{self, FoundSong};

@@ -14,6 +14,7 @@ mod tools;
 
 use dioxus::prelude::*;
 use tessera_piano::Hand;
+use tessera_piano::record::song_id;
 
 use super::controls::BarField;
 use super::records::song_draft::{DOCUMENT, EDITOR};
@@ -22,7 +23,6 @@ use super::{import, play};
 use crate::games::piano::model::document::{self, Direction};
 use crate::games::piano::model::editor::{Event, OCTAVES, Tool};
 use crate::games::piano::model::song::FULL_TEMPO;
-use crate::games::piano::model::song_id;
 use crate::games::piano::msg;
 use crate::games::piano::routes::Route;
 use crate::kit::model::phase::Phase;

@@ -24,7 +24,6 @@ use crate::games::piano::msg;
 use crate::games::piano::routes::{back_from_song, song_route};
 use crate::kit::model::address::Segment;
 use crate::kit::model::phase::Phase;
-use crate::kit::records::leaderboard;
 use crate::kit::session::scope::Scoped;
 use crate::kit::sound::{self, Sound};
 use crate::kit::ui::{
@@ -76,8 +75,8 @@ fn use_session(song: ReadSignal<LoadedSong>) -> (Session, PlaybackController) {
             Effect::Playback(event) => playback.send(event),
             Effect::UseRecording(backing) => playback.set_recording(backing),
             Effect::Start => playback.send(playback::Event::Play { delay: *start_delay.peek() }),
-            Effect::StoreResult { name, body, accuracy, publishes } => {
-                results::store(&session.peek().song, name, body, accuracy, publishes);
+            Effect::StoreResult { name, body, accuracy } => {
+                results::store(&session.peek().song, name, body, accuracy);
             }
             Effect::SayNoNotes => toast::failure(msg::piano_no_notes()).show(),
             Effect::PlayJingle { is_failure } => sound::play(if is_failure { Sound::Lose } else { Sound::Win }),
@@ -88,8 +87,7 @@ fn use_session(song: ReadSignal<LoadedSong>) -> (Session, PlaybackController) {
     let playback = use_playback(move |playback, is_interrupted| {
         let Some(performance) = playback.model.read().performance() else { return };
         let stored = RESULTS.peek().clone();
-        let has_leaderboard_consent = leaderboard::has_consent();
-        let run = EndedRun { performance, is_interrupted, random_name: random_id(), has_leaderboard_consent, stored };
+        let run = EndedRun { performance, is_interrupted, random_name: random_id(), stored };
         session.send(Event::Ended(run));
     });
     playback_slot.set(Some(playback));

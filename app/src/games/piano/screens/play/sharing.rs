@@ -4,10 +4,9 @@ use dioxus::core::spawn_forever;
 use dioxus::prelude::*;
 use tessera_core::record::Key;
 use tessera_core::record::gallery::Origin;
-use tessera_piano::record::{SONG, Song};
+use tessera_piano::record::{SONG, Song, song_id};
 
 use crate::games::piano::model::song::{LoadedSong, with_credit};
-use crate::games::piano::model::song_id;
 use crate::games::piano::msg;
 use crate::games::piano::routes::shared_song_route;
 use crate::kit::records::publishing::{self, Publishing};

@@ -5,13 +5,13 @@ use dioxus_web::WebEventExt;
 use tessera_app::platform::page;
 use tessera_core::record::gallery::Origin;
 use tessera_piano::Hands;
+use tessera_piano::record::song_id;
 
 use super::Session;
 use super::practice::PracticeDialog;
 use super::sharing::Sharing;
 use crate::games::piano::model::play::Event;
 use crate::games::piano::model::song::LoadedSong;
-use crate::games::piano::model::song_id;
 use crate::games::piano::msg;
 use crate::games::piano::routes::{Route, shared_song_route};
 use crate::games::piano::screens::controls::{HandChoices, RecordingLocation, Stars};

@@ -19,10 +19,10 @@ pub fn use_results() {
 }
 
 /// The save finishes even if the player leaves the screen.
-pub fn store(song: &LoadedSong, name: String, body: Body, accuracy: u32, publishes: bool) {
+pub fn store(song: &LoadedSong, name: String, body: Body, accuracy: u32) {
     let song_title: String = wording::song_title(song).chars().take(MAX_NAME_CHARS - 10).collect();
     let title = Some(format!("{song_title} {}", wording::percent(accuracy)));
-    let request = SaveRequest { publishes, title, ..SaveRequest::new(Key { kind: RESULT.id.into(), name }, body) };
+    let request = SaveRequest { title, ..SaveRequest::new(Key { kind: RESULT.id.into(), name }, body) };
     spawn_forever(async {
         actions::store(request).await;
     });

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use dioxus::prelude::*;
 use futures_util::FutureExt;
-use tessera_app::platform::files;
+use tessera_app::platform::{files, worker};
 use tessera_core::record::MAX_NAME_CHARS;
 use tessera_core::text::safe_line;
-use tessera_piano::notation::{self, Cause, MAX_FILE_BYTES};
+use tessera_piano::notation::{Cause, MAX_FILE_BYTES};
 use tessera_piano::record::{Links, SONG, Song};
 
 use super::document::{self, OpenDocument};
@@ -75,7 +75,8 @@ pub async fn open_text_file(file: &web_sys::File) -> Result<(), String> {
         return Err(wording::cause(&Cause::TooLarge));
     }
     let bytes = files::read(file).await.ok_or(msg::file_unreadable())?;
-    let text = notation::text_of_file(&bytes).map_err(|cause| wording::cause(&cause))?;
+    let text: Option<String> = worker::process("piano-text", &bytes).await.ok_or(msg::file_unreadable())?;
+    let text = text.ok_or_else(|| wording::cause(&Cause::NotText))?;
     if !fits_in_record(&text) {
         return Err(msg::piano_too_large_to_edit().into());
     }

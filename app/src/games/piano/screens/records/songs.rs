@@ -3,11 +3,10 @@
 use tessera_core::record::gallery::Origin;
 use tessera_core::record::{Body, Content, Key};
 use tessera_piano::campaign;
-use tessera_piano::record::{SONG, Song};
+use tessera_piano::record::{SONG, Song, song_id};
 
 use super::song_draft;
 use crate::games::piano::model::song::LoadedSong;
-use crate::games::piano::model::song_id;
 use crate::games::piano::msg;
 use crate::games::piano::screens::wording;
 use crate::kit::records::{lookup, public};

@@ -4,7 +4,9 @@ mod actions;
 #[cfg(test)]
 mod tests;
 
-pub use actions::{Action, ActionButton};
+pub use actions::Action;
+#[cfg(any(test, target_arch = "wasm32"))]
+pub use actions::ActionButton;
 use tessera_gomoku::online::{Cause, Offer, Person, Request, RoomView, Seat};
 use tessera_gomoku::{Game, Outcome, Point, Refusal, Stone};
 

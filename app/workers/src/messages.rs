@@ -1,6 +1,4 @@
-//! Every worker uses these functions. Natively this builds to nothing.
-
-#![cfg(target_arch = "wasm32")]
+//! How a worker answers the page.
 
 use js_sys::{Array, Uint8Array};
 use serde::Serialize;
@@ -25,8 +23,4 @@ pub fn answer<J: DeserializeOwned, R: Serialize>(json: &str, work: impl FnOnce(J
     let job = serde_json::from_str(json).map_err(|error| error.to_string())?;
     post(&work(job), &[]);
     Ok(())
-}
-
-pub fn report_panics() {
-    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
 }

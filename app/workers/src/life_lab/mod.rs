@@ -1,0 +1,4 @@
+//! This is the Life Lab's worker.
+
+mod host;
+mod painter;
