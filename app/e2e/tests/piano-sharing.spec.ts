@@ -121,6 +121,8 @@ test('each version has its leaderboard, whose runs are raced as ghosts, until th
   await ada.visit('/piano/play/song%2Fwalk');
   await ada.press('Share');
   await expect(ada.dialog).toContainText('Only you can see it.');
+  // Bo's result contains the song as it was before the edit.
+  expect((await server.call('GET', '/records?kind=piano')).json.records).toEqual([]);
 });
 
 test('a remix does not replace a copy that has taken its name meanwhile', async ({ device, server }) => {

@@ -40,7 +40,8 @@ test('an exception that stops the app shows it too, in the player’s language, 
       throw new Error('a planted failure');
     };
   });
-  await player.chip.click();
+  // After a click, the guard against double taps would be the first to make an element, and it survives a failure.
+  await player.chip.press('Enter');
   await expect(screen(player).getByRole('heading')).toHaveAccessibleName(/^Tessera \p{Script=Han}+$/u);
   await screen(player).getByRole('link').first().click();
   await player.expectPopulation(2);

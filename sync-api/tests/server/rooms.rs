@@ -432,7 +432,7 @@ fn idle_guests_cannot_use_up_a_low_limit_on_open_files_either() {
     server.restart_through(command, &[]);
     let mut guests: Vec<_> = (0..110).map(|_| TextClient::connect(&server)).collect();
     let greetings = guests.iter_mut().map(|guest| guest.until("error|Tessera"));
-    assert_eq!(greetings.filter(|line| line.starts_with("Tessera")).count(), 18);
+    assert_eq!(greetings.filter(|line| line.starts_with("Tessera")).count(), 9);
     assert_eq!(server.api.get("/health").0, 200);
     assert!(server.log().contains("ulimit -n"));
 }

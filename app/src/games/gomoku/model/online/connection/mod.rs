@@ -325,7 +325,10 @@ impl Connection {
 
     fn greet(&mut self, token: Option<String>) {
         let as_account = token.filter(|_| !self.notes.is_seated_as_guest()).map(Hello::Token);
-        let as_guest = self.notes.resume_code.clone().map(Hello::Resume).or(self.nickname.clone().map(Hello::Nickname));
+        // The page may have been reloaded after the server refused the guest's old code, and before it gave a new one.
+        let name_in_room = self.notes.nickname.clone().filter(|_| self.notes.presence.is_some());
+        let by_name = self.nickname.clone().or(name_in_room).map(Hello::Nickname);
+        let as_guest = self.notes.resume_code.clone().map(Hello::Resume).or(by_name);
         self.hello = self.seats_to_reclaim.last().cloned().map(Hello::Reclaim).or(as_account).or(as_guest);
         match self.hello.clone() {
             Some(hello) => self.effects.push(Effect::SendHello(hello)),

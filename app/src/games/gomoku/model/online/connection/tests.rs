@@ -446,6 +446,18 @@ fn a_watcher_whom_the_server_has_forgotten_watches_again_or_is_told_that_the_roo
 }
 
 #[test]
+fn a_watcher_who_reloads_between_a_refused_code_and_a_new_one_is_not_asked_for_a_name() {
+    let mut tab = Tab::guest_in_lobby();
+    tab.hear(ServerEvent::Room(RoomView { seat: None, ..view("h8", Cause::Looked) }));
+    tab.close_socket();
+    tab.open_socket();
+    tab.hear(Problem::BadResume.into());
+    let mut reloaded = tab.reloaded();
+    reloaded.open_socket();
+    assert_eq!(reloaded.hello, Some(Hello::Nickname("ann".into())));
+}
+
+#[test]
 fn the_lobby_has_a_reason_for_everyone_who_did_not_ask_to_be_there() {
     let mut waiting = Tab::guest_in_lobby();
     waiting.hear(ServerEvent::Room(waiting_view()));
