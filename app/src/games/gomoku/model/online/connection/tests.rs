@@ -454,7 +454,7 @@ fn a_watcher_who_reloads_between_a_refused_code_and_a_new_one_is_not_asked_for_a
     tab.hear(Problem::BadResume.into());
     let mut reloaded = tab.reloaded();
     reloaded.open_socket();
-    assert_eq!(reloaded.hello, Some(Hello::Nickname("ann".into())));
+    assert!(reloaded.hello == Some(Hello::Nickname("ann".into())));
 }
 
 #[test]
