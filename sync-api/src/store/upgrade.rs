@@ -64,6 +64,11 @@ impl WriteTables<'_> {
 
     /// Format 1 ranked only public results, and did not know which works they contain.
     fn index_results(&mut self) -> Result<(), StoreError> {
+        // The leaderboards are built again, because format 1 also ranked Daily games that were played on another day.
+        for id in self.account_ids()? {
+            self.set_ranks_shown(id, false)?;
+            self.remove_all(&account_row(id, RowKind::Rank, &[]))?;
+        }
         let mut to_withdraw = Vec::new();
         for (id, key) in self.all_results()? {
             let (position, entry) = self.stored_entry(id, &key)?;
