@@ -94,6 +94,13 @@ impl Feed {
     }
 }
 
+/// A public record with no title, card or body, for the tests of any list.
+#[cfg(test)]
+pub fn example_record(kind: &str, owner: &str, name: &str, created: Millis) -> PublicRecord {
+    let (kind, owner, name) = (kind.into(), owner.into(), name.into());
+    PublicRecord { owner, kind, name, created, updated: created, published: None, title: None, card: None, body: None }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -103,17 +110,7 @@ mod tests {
     }
 
     fn page(records: &[(&str, &str, Millis)], cursor: Option<&str>) -> PublicPage {
-        let record = |&(owner, name, created): &(&str, &str, Millis)| PublicRecord {
-            owner: owner.into(),
-            kind: "doc".into(),
-            name: name.into(),
-            created,
-            updated: created,
-            published: None,
-            title: None,
-            card: None,
-            body: None,
-        };
+        let record = |&(owner, name, created): &(&str, &str, Millis)| example_record("doc", owner, name, created);
         PublicPage { records: records.iter().map(record).collect(), cursor: cursor.map(String::from) }
     }
 

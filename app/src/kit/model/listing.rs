@@ -232,20 +232,7 @@ mod tests {
 
     #[test]
     fn own_rows_wait_for_the_pages_that_may_come_before_them() {
-        let other = |created| {
-            let (owner, kind, name) = ("bo".into(), "life".into(), "x".into());
-            Rc::new(PublicRecord {
-                owner,
-                kind,
-                name,
-                created,
-                updated: created,
-                published: None,
-                title: None,
-                card: None,
-                body: None,
-            })
-        };
+        let other = |created| Rc::new(super::super::feed::example_record("life", "bo", "x", created));
         let times = |horizon| {
             let rows = merge(catalogue().entries().cloned(), [7, 4].into_iter().map(other), horizon);
             rows.iter().map(Row::created).collect::<Vec<_>>()

@@ -56,25 +56,13 @@ mod tests {
     use tessera_life::record::encode;
 
     use super::*;
+    use crate::kit::model::feed::example_record;
 
     fn listed(my_name: Option<&str>, listed_user: Option<&str>, public: &[(&str, &str, Millis)]) -> Vec<String> {
         let own = [(KIND.id, "mine", 5), ("song", "tune", 6)]
             .map(|(kind, name, created)| Entry::example(kind, name, encode("o!".into()), created, Visibility::Private));
-        let record = |&(owner, name, created): &(&str, &str, Millis)| {
-            let (owner, name) = (owner.into(), name.into());
-            let kind = KIND.id.into();
-            Rc::new(PublicRecord {
-                owner,
-                kind,
-                name,
-                created,
-                updated: created,
-                published: None,
-                title: None,
-                card: None,
-                body: None,
-            })
-        };
+        let record =
+            |&(owner, name, created): &(&str, &str, Millis)| Rc::new(example_record(KIND.id, owner, name, created));
         let records: Vec<_> = public.iter().map(record).collect();
         let rows = rows(own.iter(), PublicRecords { records: &records, horizon: None }, my_name, listed_user);
         rows.iter().map(owner_and_name).map(|(owner, name)| format!("{}/{name}", owner.unwrap_or("me"))).collect()
