@@ -41,7 +41,7 @@ test('a rule file syncs to another device, and travels to a stranger with a shar
   const lab = await Lab.of(second);
   await expect(lab.status).toContainText('Grow');
   await lab.open(GLIDER);
-  await lab.open(SEED);
+  await lab.open(SEED.replace('Grow', 'grow'));
   await lab.enter('Go to generation', '10');
   await lab.expectAt(10, 6);
   await second.publishAs('line');

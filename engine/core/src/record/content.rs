@@ -26,7 +26,7 @@ pub enum Visibility {
 pub struct Body(Arc<RawValue>);
 
 /// A digest of a body. A screen keeps that of the body that it loaded, to notice if the record has changed since.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fingerprint(pub u64);
 
 impl Body {

@@ -16,6 +16,11 @@ pub fn narrow(letter: char) -> char {
     }
 }
 
+/// Lines may end in LF, CRLF or CR.
+pub fn all_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'))
+}
+
 /// The line and the column of whatever follows `before`, counted from 1 and in characters. Lines end in LF, CRLF or CR.
 pub fn line_and_column(before: &str) -> (usize, usize) {
     let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();

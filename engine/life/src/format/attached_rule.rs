@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::source::{all_lines, lines, offset_in};
+use tessera_core::text::all_lines;
+
+use super::source::{lines, offset_in};
 use super::surroundings::{FENCES, has_banner, is_words, starts_pattern};
 use crate::rle;
 use crate::rule::file::{self, HEADING};

@@ -158,6 +158,9 @@ pub async fn parse(
         if !attached.has_pattern() {
             return Err(ReadError::OnlyRule);
         }
+    } else if let Some(quoted) = surroundings::with_quoted_lines(&text).and_then(|all| attached_rule::split(&all)) {
+        // A reply may have a pattern of its own for the rule that it quotes.
+        files.attached = RuleFile::parse(&quoted.rule).ok().map(Into::into).or(files.attached);
     }
     let text = &*script::as_comments(attached.as_ref().map_or(&*text, |attached| trimmed(&attached.rest)));
     let mut source = SourceText::new(text, surroundings::find_pattern(text), rule, files, progress);

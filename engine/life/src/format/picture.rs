@@ -1,10 +1,12 @@
 //! Reads pictures, which have one character for each cell. Plaintext and Life 1.05 are two kinds. In Life 1.05,
 //! `#P x y` starts a block at another place.
 
+use tessera_core::text::all_lines;
+
 use super::coordinate_list::coordinates;
 use super::notes::{Note, is_comment};
 use super::parsed::Cells;
-use super::source::{SourceText, all_lines, unexpected};
+use super::source::{SourceText, unexpected};
 use super::surroundings::is_words;
 use super::{ReadError, Warning};
 use crate::Cause;

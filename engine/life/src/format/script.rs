@@ -37,7 +37,8 @@ pub struct Script {
 
 /// Makes comments of the lines of each script that stands by itself, so that it may be anywhere among the cells.
 pub(super) fn as_comments(text: &str) -> Cow<'_, str> {
-    if !text.contains("[[") {
+    // Looking for one character is many times quicker in wasm than looking for two.
+    if !text.find('[').is_some_and(|at| text[at..].contains("[[")) {
         return text.into();
     }
     let last_end = text.rfind("]]").unwrap_or(0);

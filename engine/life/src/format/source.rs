@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tessera_core::text::excerpt;
+use tessera_core::text::{all_lines, excerpt};
 
 use super::notes::{DescriptionBuilder, Note, is_comment};
 use super::parsed::{Cells, ParsedPattern};
@@ -39,11 +39,6 @@ pub struct SourceText<'a> {
 /// Yields the lines that are not blank, trimmed.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     all_lines(text).map(str::trim).filter(|line| !line.is_empty())
-}
-
-/// Lines may end in LF, CRLF or CR.
-pub fn all_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'))
 }
 
 /// Returns where `part`, which is a slice of `text`, starts in it.

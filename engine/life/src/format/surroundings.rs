@@ -73,12 +73,21 @@ pub fn unquoted(text: &str) -> Cow<'_, str> {
     if !lead().any(is_quoted) || lead().any(has_cells) {
         return text.into();
     }
+    without_quote_marks(text).into()
+}
+
+/// Returns the lines that a mail quotes among all the others, if it has any.
+pub fn with_quoted_lines(text: &str) -> Option<String> {
+    (text.contains('>') && lines(text).any(is_quoted)).then(|| without_quote_marks(text))
+}
+
+fn without_quote_marks(text: &str) -> String {
     let mut unquoted = String::with_capacity(text.len());
     for line in text.split_inclusive(['\n', '\r']) {
         let words = line.trim_start_matches(['>', ' ']);
         unquoted.extend(std::iter::repeat_n(' ', line.len() - words.len()).chain(words.chars()));
     }
-    unquoted.into()
+    unquoted
 }
 
 fn end_of(text: &str, line: &str) -> usize {

@@ -79,11 +79,16 @@ impl Lab {
         self.board().tree.is_empty() && self.kept.clipboard.is_none()
     }
 
-    pub(super) fn open(&mut self, parsed: &ParsedPattern, open_as: OpenAs) -> Result<(), Problem> {
+    /// The pattern's cells stay in the store until another is built.
+    pub(super) fn build(&mut self, parsed: &ParsedPattern) -> Result<Pattern, Problem> {
+        self.bring_in(|store| parsed.build(store))
+    }
+
+    pub(super) fn open(&mut self, pattern: Pattern, open_as: OpenAs) -> Result<(), Problem> {
         let present = self.board();
         let is_board = matches!(open_as, OpenAs::Board | OpenAs::LibraryBoard | OpenAs::ConwayBoard);
         let is_first_paste = open_as == OpenAs::Paste && self.is_first_paste();
-        let Pattern { board, description, own_rule, mut warnings } = self.bring_in(|store| parsed.build(store))?;
+        let Pattern { board, description, own_rule, mut warnings } = pattern;
         // Bare cells on an empty board go under the rule that the player has chosen.
         if is_board || is_first_paste && (own_rule.is_some() || present.rule == board.rule) {
             let name = description.name.clone();

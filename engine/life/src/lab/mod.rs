@@ -248,6 +248,11 @@ impl Lab {
         Ok(())
     }
 
+    /// Counts the nodes in the store.
+    pub fn used_slots(&self) -> usize {
+        self.universe.store.used()
+    }
+
     /// Counts the garbage collections so far.
     pub fn collections(&self) -> u64 {
         self.universe.store.collections()

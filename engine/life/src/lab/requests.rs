@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::Lab;
 use super::protocol::{OpenAs, Problem, Report};
-use crate::format::{self, ParsedPattern, Progress, ReadError};
+use crate::format::{self, ParsedPattern, Pattern, Progress, ReadError};
 use crate::rule::{Rule, RuleFiles};
 
 pub enum Request {
@@ -31,8 +31,10 @@ type Parsing = Pin<Box<dyn Future<Output = Result<ParsedPattern, ReadError>>>>;
 #[derive(Default)]
 pub struct Requests {
     queue: VecDeque<Request>,
-    /// These three belong to the first request.
+    /// The other fields belong to the first request.
     parsing: Option<Parsing>,
+    /// A long file waits here for one turn, so that a Cancel that was pressed while its tree was built still counts.
+    built: Option<Pattern>,
     progress: Progress,
     search: Rc<RefCell<RuleSearch>>,
 }
@@ -126,18 +128,27 @@ impl Lab {
     }
 
     fn try_file(&mut self, bytes: Rc<[u8]>, open_as: OpenAs) -> Option<Result<(), Problem>> {
+        if let Some(pattern) = self.requests.built.take().filter(|built| built.board.tree == self.kept.incoming) {
+            return Some(self.open(pattern, open_as));
+        }
         let mut parsing = self.requests.parsing.take().unwrap_or_else(|| {
             let forced = self.forced_rule(open_as);
             let files = self.rule_files(forced.is_some());
             Box::pin(format::parse(bytes.clone(), forced, files, self.requests.progress.clone()))
         });
         let parsed = format::resume(parsing.as_mut());
-        self.requests.parsing = Some(parsing);
+        self.requests.parsing = parsed.is_none().then_some(parsing);
         if self.asks_for_rule() {
             return None;
         }
         Some(match parsed? {
-            Ok(parsed) => self.open(&parsed, open_as),
+            Ok(parsed) => match self.build(&parsed) {
+                Ok(pattern) if self.requests.percent().is_some() => {
+                    self.requests.built = Some(pattern);
+                    return None;
+                }
+                built => built.and_then(|pattern| self.open(pattern, open_as)),
+            },
             Err(ReadError::OnlyRule) => self.open_rule_file(&bytes, open_as),
             Err(error) => Err(Problem::Unreadable(error)),
         })

@@ -115,5 +115,15 @@ fn a_long_file_shows_its_progress_and_can_be_cancelled() {
         assert_eq!((screen.rle().as_str(), screen.controls.is_busy), ("Pos=0,0 3o!", false));
         screen.give(Command::Open(OpenAs::Board), file.as_bytes());
         assert_eq!(screen.lab.figures().population, population);
+
+        // The turn that builds the tree is the one in which the store grows.
+        let mut screen = Screen::with("3o!");
+        let used = screen.lab.used_slots();
+        screen.lab.apply(Command::Open(OpenAs::Board), file.as_bytes());
+        while screen.lab.used_slots() == used {
+            screen.lab.work();
+        }
+        screen.send([Command::Escape]);
+        assert_eq!(screen.rle(), "Pos=0,0 3o!");
     }
 }

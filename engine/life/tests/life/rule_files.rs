@@ -124,6 +124,8 @@ fn a_rule_is_found_beside_its_pattern_however_they_were_posted() {
         format!("{pattern}\n{FADE}"),
         format!("\u{feff}{pattern}\n\n{FADE}\n").replace('\n', "\r\n"),
         format!("{FADE}\n\n{pattern}"),
+        format!("Try this:\n[code]{pattern}[/code]\n\nYou wrote:\n> {}", FADE.replace('\n', "\n> ")),
+        format!("You wrote:\n> {}\n\nTry this:\n{pattern}", FADE.replace('\n', "\n> ")),
         format!("The rule:\n[code]{FADE}[/code]\nAnd a dot:\n[code]{pattern}[/code]"),
         format!("```\n{pattern}\n```\nIt needs this:\n```\n{FADE}\n```\nEnjoy!"),
         format!("[code]{pattern}\n{FADE}[/code]"),

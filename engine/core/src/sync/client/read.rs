@@ -54,6 +54,13 @@ impl<D: Disk> Replica<D> {
         Ok(self.open(Access::Read, Some(key)).await?.slot(key).await?.into())
     }
 
+    /// Lists the names of a kind's records. It is for kinds of which a player has few.
+    pub async fn names(&self, kind: &str) -> Result<Vec<String>, ClientError> {
+        let keys = self.open(Access::Read, None).await?.keys_with_prefix(kind, "").await?;
+        let live = self.get_many(&keys).await?.into_iter().filter(|record| record.content.is_some());
+        Ok(live.map(|record| record.key.name).collect())
+    }
+
     pub async fn get_many(&self, keys: &[Key]) -> Result<Vec<Record>, ClientError> {
         let mut transaction = self.open(Access::Read, None).await?;
         transaction.load(keys).await?;

@@ -12,7 +12,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use tessera_core::record::MAX_NAME_CHARS;
-use tessera_core::text::plain_line;
+use tessera_core::text::{all_lines, plain_line};
 
 use super::Rgb;
 use table::TransitionTable;
@@ -63,11 +63,6 @@ pub(super) fn built_in(name: &str) -> Option<Arc<RuleFile>> {
 
 pub(super) fn is_built_in(file: &RuleFile) -> bool {
     BUILT_IN.iter().any(|(_, text)| *text == file.text)
-}
-
-/// Lines may end in LF, CRLF or CR.
-fn all_lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'))
 }
 
 /// Yields the lines that have more than a comment.

@@ -12,8 +12,11 @@ use crate::kit::session::state;
 use crate::kit::text;
 use crate::kit::ui::toast;
 
-/// Returns the text of the player's rule file with a name.
+/// Returns the text of the player's rule file with a name, which may be typed in any case.
 pub async fn look_up(name: &str) -> Option<String> {
+    let names = state::reader().names(RULE_KIND.id).await.unwrap_or_default();
+    let alike = || names.iter().filter(|kept| kept.eq_ignore_ascii_case(name));
+    let name = alike().find(|kept| *kept == name).or(alike().next()).map_or(name, String::as_str);
     let record = state::reader().get(&Key::new(RULE_KIND.id, name).ok()?).await;
     let record = record.inspect_err(|error| toast::failure(text::client_error(error)).show());
     decode_rule(&record.ok()?.content?.body).ok()

@@ -3,6 +3,8 @@
 mod finds;
 mod workers;
 
+use std::collections::HashMap;
+
 use dioxus::prelude::*;
 use tessera_core::record::{Fingerprint, Key};
 use tessera_life::soup::Symmetry;
@@ -29,10 +31,17 @@ fn use_stored_searches() -> Resource<Vec<Search>> {
         let entries = catalogue.iter().flat_map(|catalogue| catalogue.entries()).filter(|it| it.key.kind == KIND.id);
         entries.map(|entry| (entry.key.clone(), entry.fingerprint)).collect::<Vec<(Key, Fingerprint)>>()
     });
+    let known = use_hook(|| CopyValue::new(HashMap::<Fingerprint, Search>::new()));
     use_resource(move || async move {
-        let keys: Vec<Key> = versions().into_iter().map(|(key, _)| key).collect();
+        let (versions, mut known) = (versions(), known);
+        let is_new = |(_, fingerprint): &&(Key, Fingerprint)| !known.peek().contains_key(fingerprint);
+        let keys: Vec<Key> = versions.iter().filter(is_new).map(|(key, _)| key.clone()).collect();
         let records = state::reader().get_many(&keys).await.unwrap_or_default();
-        records.into_iter().filter_map(|record| Search::decode(&record.content?.body).ok()).collect()
+        let mut known = known.write();
+        let bodies = records.into_iter().filter_map(|record| Some(record.content?.body));
+        known.extend(bodies.filter_map(|body| Some((body.fingerprint(), Search::decode(&body).ok()?))));
+        known.retain(|fingerprint, _| versions.iter().any(|(_, current)| current == fingerprint));
+        versions.iter().filter_map(|(_, fingerprint)| known.get(fingerprint).cloned()).collect()
     })
 }
 
