@@ -6,7 +6,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
-use tessera_core::record::rank::BoardPosition;
+use tessera_core::record::rank::{BoardPosition, Contest};
 use tessera_core::record::{Body, BodyError, Content, Kind, PlayedLine, Policy};
 use tessera_core::{Millis, day_of};
 
@@ -17,6 +17,7 @@ pub const RESULT: Kind = Kind {
     rank: Some(board_position),
     is_board_open,
     play_digest,
+    contest: |body| heading(body).ok()?.contest(),
     ..Kind::new("blocks", VERSION, Policy::Result, |body| verify(body).map(drop))
 };
 pub const IN_PROGRESS: Kind = Kind {
@@ -159,6 +160,16 @@ pub fn verify(body: &Body) -> Result<(Heading, Replay), BodyError> {
     }
 }
 
+/// The lower order wins a race. A Sprint goes to whoever has finished sooner, or else has cleared more lines. Any other
+/// mode goes by the score.
+pub fn race_order(mode: Mode, summary: Summary) -> [u32; 3] {
+    match mode {
+        Mode::Sprint if summary.is_completed => [0, 0, summary.duration_ms],
+        Mode::Sprint => [1, 0, !summary.lines],
+        _ => [0, (!summary.score >> 32) as u32, !summary.score as u32],
+    }
+}
+
 /// Only Daily has a leaderboard for each seed.
 pub fn leaderboard_name(mode: Mode, seed: u64) -> String {
     if mode == Mode::Daily { format!("daily-{seed}") } else { mode.id().into() }
@@ -181,6 +192,16 @@ impl Heading {
         let was_played_on_its_day = (day_of(latest_start)..=day_of(ended)).contains(&self.seed);
         let was_carried_over = self.began_on_its_day && self.seed.abs_diff(day_of(ended)) <= 1;
         self.mode == Mode::Daily && !was_played_on_its_day && !was_carried_over
+    }
+
+    /// Zen has undo, so it cannot be raced.
+    pub fn contest(&self) -> Option<Contest> {
+        (self.mode != Mode::Zen).then(|| Contest {
+            course: format!("{}-{}", self.mode.id(), self.seed),
+            label: self.mode.id().into(),
+            figure: self.board_position().map(|position| position.figure),
+            order: race_order(self.mode, self.summary),
+        })
     }
 
     /// Returns what the result is compared by. A Sprint counts only if it was finished.

@@ -12,6 +12,7 @@ pub mod random;
 pub mod record;
 pub mod sync;
 pub mod text;
+pub mod together;
 pub mod varint;
 
 /// A moment as milliseconds since 1970-01-01 UTC. Sync settles no conflict by it.

@@ -2,6 +2,7 @@
 
 mod board;
 pub mod brain;
+pub mod correspondence;
 pub mod format;
 mod game;
 pub mod job;

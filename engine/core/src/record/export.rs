@@ -91,6 +91,12 @@ impl Writer {
     }
 
     pub const END: &str = "\n]}\n";
+
+    /// Ends an export with the account's friends, challenges and games in progress. An import ignores these, because
+    /// they belong to the other players too.
+    pub fn end_with_mailbox(mailbox: &impl Serialize) -> String {
+        format!("\n],\"mailbox\":{}}}\n", crate::json::to_json(mailbox))
+    }
 }
 
 /// Reads an export from the bytes of its file.

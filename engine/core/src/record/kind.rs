@@ -1,7 +1,7 @@
 //! Record kinds: all that storage, sync and the server need to know about a game's records.
 
 use super::gallery::Card;
-use super::rank::BoardPosition;
+use super::rank::{BoardPosition, Contest};
 use super::work::{WorkCopy, WorkId};
 use super::{Body, Content, PlayedLine};
 use crate::Millis;
@@ -59,6 +59,8 @@ pub struct Kind {
     /// Digests the play in a result, so that a copy of it can be told. It gives `None` for play that is so short that
     /// two people might repeat it by chance.
     pub play_digest: fn(&Body) -> Option<u64>,
+    /// Says what a valid result is compared by in a race, if it can be sent as a challenge.
+    pub contest: fn(&Body) -> Option<Contest>,
     /// Identifies the work that a document holds, if results can contain a copy of it.
     pub work: fn(&Body) -> Option<WorkId>,
     /// Names the work that a result contains, unless that work comes with the app.
@@ -84,6 +86,7 @@ impl Kind {
             rank: None,
             is_board_open: |_, _| true,
             play_digest: |_| None,
+            contest: |_| None,
             work: |_| None,
             work_copy: |_| None,
             card: None,

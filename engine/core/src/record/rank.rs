@@ -22,6 +22,19 @@ pub struct BoardPosition {
     pub order: u64,
 }
 
+/// What a result of a solo game is compared by in a race.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Contest {
+    /// Only results on the same course can be compared, such as those with the same pieces or the same notes.
+    pub course: String,
+    /// This tells the game what to call the course.
+    pub label: String,
+    /// A score, a time or an accuracy. A run that was not finished may have none.
+    pub figure: Option<u64>,
+    /// Results are sorted by these numbers, and lower is better.
+    pub order: [u32; 3],
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Leaderboard {
     pub board: String,

@@ -12,6 +12,6 @@ pub mod wire;
 
 pub use version::{Rev, Version};
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

@@ -237,6 +237,9 @@ pub struct PushReply {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cursor: Option<Rev>,
     pub results: Vec<Outcome>,
+    /// This changes whenever the account's mailbox may have. An account that has never had mail has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mail: Option<Rev>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -351,6 +354,9 @@ pub struct PullReply {
     /// Whether the account's public records are out of view after a restore.
     #[serde(default, skip_serializing_if = "is_default")]
     pub held: bool,
+    /// This changes whenever the account's mailbox may have. An account that has never had mail has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mail: Option<Rev>,
 }
 
 /// The latest version of one record.
@@ -457,7 +463,10 @@ pub struct LiveHello {
 }
 
 /// The server sends this on the WebSocket `/api/v1/sync/live`: at once, after every write, and as a heartbeat.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Nudge {
     pub head: Rev,
+    /// This counts the changes to the account's mailbox.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mail: u64,
 }

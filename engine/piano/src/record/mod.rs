@@ -6,7 +6,7 @@ mod skin;
 mod song;
 pub mod song_id;
 
-pub use result::{Heading, RESULT, Recording, encode, heading, verify};
+pub use result::{Heading, RESULT, Recording, encode, heading, score, verify};
 pub use skin::{SKIN, decode_skin, encode_skin};
 pub use song::{Backing, Links, MAX_RECORDING_SECONDS, OFFSETS_MS, SONG, Song};
 

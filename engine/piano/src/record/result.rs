@@ -10,7 +10,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 use tessera_core::digest::digest;
-use tessera_core::record::rank::BoardPosition;
+use tessera_core::record::rank::{BoardPosition, Contest};
 use tessera_core::record::work::{WorkCopy, WorkId, WorkSource};
 use tessera_core::record::{Body, BodyError, Content, Kind, Policy};
 
@@ -20,6 +20,7 @@ use crate::{Chart, Grade, Hands, Input, Judge, Run, Score, Setup, Summary, TEMPO
 pub const RESULT: Kind = Kind {
     rank: Some(board_position),
     play_digest,
+    contest,
     work_copy,
     ..Kind::new("piano", VERSION, Policy::Result, |body| verify(body).map(drop))
 };
@@ -150,6 +151,19 @@ impl Heading {
 
 fn board_position(content: &Content) -> Option<BoardPosition> {
     heading(&content.body).ok()?.board_position()
+}
+
+/// Only a performance at the full tempo can be raced. Its label is the id of a campaign song, or else `song/` and a title.
+fn contest(body: &Body) -> Option<Contest> {
+    const MAX_TITLE_CHARS: usize = 60;
+    let body = body.decode::<ResultBody>(VERSION).ok().filter(|body| body.tempo == 100)?;
+    let title = || notation::read(&body.score).map(|score| score.title).unwrap_or_default();
+    let label = match campaign::find(&body.song) {
+        Some(song) if song.text == body.score => body.song.clone(),
+        _ => song_id::own_id(&title().chars().take(MAX_TITLE_CHARS).collect::<String>()),
+    };
+    let order = [u32::from(body.stars == 0), !body.accuracy, body.spread];
+    Some(Contest { course: body.board, label, figure: Some(body.accuracy.into()), order })
 }
 
 /// A performance is known by the notes that it hit and by how early or late each hit was. A copy is therefore also told

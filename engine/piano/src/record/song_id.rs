@@ -7,6 +7,16 @@ use tessera_core::record::gallery::Origin;
 pub const DRAFT: &str = "draft";
 const OWN: &str = "song/";
 const SHARED: &str = "shared/";
+const CHALLENGE: &str = "challenge/";
+
+/// The id of the song that has come with a challenge.
+pub fn of_challenge(challenge: &str) -> String {
+    format!("{CHALLENGE}{challenge}")
+}
+
+pub fn challenge(id: &str) -> Option<&str> {
+    id.strip_prefix(CHALLENGE)
+}
 
 pub fn own_id(name: &str) -> String {
     format!("{OWN}{name}")

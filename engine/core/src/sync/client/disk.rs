@@ -17,11 +17,20 @@ pub enum Table {
     History,
     /// This holds the contents of the editors, as a list for each space and a row for each draft.
     Drafts,
+    /// This holds each account's copy of its mailbox, as a row for each item and a row for what has yet to be sent.
+    Mailbox,
 }
 
 impl Table {
-    pub const ALL: [Self; 6] =
-        [Self::Spaces, Self::Records, Self::Outbox, Self::PublicRecordCache, Self::History, Self::Drafts];
+    pub const ALL: [Self; 7] = [
+        Self::Spaces,
+        Self::Records,
+        Self::Outbox,
+        Self::PublicRecordCache,
+        Self::History,
+        Self::Drafts,
+        Self::Mailbox,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -31,6 +40,7 @@ impl Table {
             Self::PublicRecordCache => "seen",
             Self::History => "history",
             Self::Drafts => "drafts",
+            Self::Mailbox => "mailbox",
         }
     }
 }

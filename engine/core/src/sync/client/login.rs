@@ -107,6 +107,7 @@ impl<D: Disk> Replica<D> {
             Write::delete(Table::Spaces, &self.space),
             erase(Table::Records),
             erase(Table::Outbox),
+            super::mailbox::erase(&self.space),
             seen::erase(&self.space),
             seen::erase_unowned(),
         ]);

@@ -48,6 +48,7 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
         let changes: Option<(Vec<Key>, Vec<_>)> = reply.changes.into_iter().map(Pulled::into_version).collect();
         let (keys, versions) = changes.ok_or(ApiError::Foreign(200))?;
         let mut transaction = self.replica.open(Access::Write, None).await?;
+        transaction.space.mail.announced = reply.mail;
         let link = &mut transaction.space.link;
         if link.cursor != state.link.cursor || !link.accept(&state.link, &reply.epoch, reply.head) {
             return Err(SyncError::Overtaken);

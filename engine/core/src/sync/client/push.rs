@@ -212,6 +212,7 @@ impl<D: Disk, H: Host> Round<'_, D, H> {
         if !transaction.space.link.accept(&state.link, &reply.epoch, reply.head) {
             return Err(SyncError::Overtaken);
         }
+        transaction.space.mail.announced = reply.mail;
         transaction.reuse(batch.pages);
         transaction.load(keys).await?;
         let mut all_settled_here = true;

@@ -1,4 +1,4 @@
-//! One round of sync: push everything, then pull everything.
+//! One round of sync: push everything, then pull everything. That includes the mailbox.
 
 use serde::de::DeserializeOwned;
 
@@ -8,6 +8,7 @@ use super::{
 };
 use crate::json::to_json;
 use crate::record::Key;
+use crate::sync::Rev;
 use crate::sync::wire::{Release, code};
 
 /// A round starts over when another tab or a new epoch has changed the space's sync state meanwhile.
@@ -80,9 +81,31 @@ impl<D: Disk> Replica<D> {
 
 impl<D: Disk, H: Host> Round<'_, D, H> {
     async fn run(&mut self) -> Result<(), SyncError> {
+        let is_answer = |result: &Result<(), SyncError>| {
+            use SyncError::{AccountFull, Api, TooLarge};
+            matches!(result, Ok(()) | Err(AccountFull | TooLarge(_) | Api(ApiError::Refused { .. })))
+        };
+        let space = self.replica.catch_up().await?;
+        // A move has a deadline, so it does not wait behind records. Neither kind of failure holds up the other.
+        let acts = if space.totals.acts > 0 { self.exchange_mail().await.map(drop) } else { Ok(()) };
+        if !is_answer(&acts) && !matches!(acts, Err(SyncError::Api(ApiError::Foreign(413)))) {
+            return acts;
+        }
+        let records = self.sync_records(&space).await;
+        if acts.is_ok() && is_answer(&records) {
+            let space = self.replica.space().await?;
+            let is_behind = space.mail.announced != space.mail.fetched;
+            if is_behind && Some(self.exchange_mail().await?) != space.link.cursor.or(Some(Rev::default())) {
+                self.pull_all().await?;
+            }
+        }
+        records.and(acts)
+    }
+
+    async fn sync_records(&mut self, space: &Space) -> Result<(), SyncError> {
         // With no network, a pull fails at no cost, where a push would first freeze a batch and
         // so keep later edits from coalescing.
-        if self.replica.catch_up().await?.link.phase == Phase::Compare || self.pace.was_unreachable {
+        if space.link.phase == Phase::Compare || self.pace.was_unreachable {
             self.pull_all().await?;
         }
         match self.push_all().await {

@@ -245,6 +245,7 @@ impl Slot {
     pub fn totals(&self) -> Totals {
         let record = self.content().filter(|_| self.key.kind != setting::KIND.id);
         Totals {
+            acts: 0,
             records: record.is_some().into(),
             conflicts: record.is_some_and(|content| content.conflict_of.is_some()).into(),
             unsent: self.is_unsent().into(),

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::disk::ROW_VERSION;
 use super::pin::PinLock;
 use crate::record::Key;
-use crate::sync::Rev;
+use crate::sync::wire::Nudge;
+use crate::sync::{Rev, is_default};
 
 /// The id of the space that holds records made while logged out.
 pub const GUEST: &str = "guest";
@@ -24,6 +25,8 @@ pub struct Space {
     /// Whether the server keeps the account's public records out of view, after a restore.
     #[serde(default)]
     pub is_held: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mail: MailSummary,
     #[serde(default)]
     pub(super) attendance: Attendance,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -71,6 +74,20 @@ pub enum LoginStatus {
     Gone,
 }
 
+/// What a screen can know of the mailbox without reading it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MailSummary {
+    /// This many items await the player.
+    pub awaiting: u64,
+    /// The player has yet to dismiss this many notices.
+    pub notices: u64,
+    /// This counts the changes to the device's copy.
+    pub changes: u64,
+    /// The copy is out of date while these two differ.
+    pub(super) announced: Option<Rev>,
+    pub(super) fetched: Option<Rev>,
+}
+
 /// Sums over a space, kept up to date by every commit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Totals {
@@ -83,6 +100,9 @@ pub struct Totals {
     #[serde(default)]
     pub(super) withdrawals: u64,
     pub refused: u64,
+    /// This counts the moves and other acts that the server has yet to answer.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub acts: u64,
     /// This counts the changes that have a sequence number and no outcome.
     pub(super) frozen: u64,
 }
@@ -90,7 +110,7 @@ pub struct Totals {
 impl Totals {
     /// The unsent changes as a player counts them. A withdrawal is part of the change that it came with.
     pub fn pending(self) -> u64 {
-        (self.unsent - self.withdrawals).max(self.unsent.min(1))
+        (self.unsent - self.withdrawals).max(self.unsent.min(1)) + self.acts
     }
 
     pub(super) fn combine(self, other: Self, operation: fn(u64, u64) -> u64) -> Self {
@@ -100,6 +120,7 @@ impl Totals {
             unsent: operation(self.unsent, other.unsent),
             withdrawals: operation(self.withdrawals, other.withdrawals),
             refused: operation(self.refused, other.refused),
+            acts: operation(self.acts, other.acts),
             frozen: operation(self.frozen, other.frozen),
         }
     }
@@ -159,6 +180,7 @@ impl Space {
             totals: Totals::default(),
             edits: 0,
             is_held: false,
+            mail: MailSummary::default(),
             attendance: Attendance::default(),
             pin: None,
             link: ServerLink::default(),
@@ -193,14 +215,14 @@ impl Space {
         self.login.as_ref().is_some_and(|login| login.standing == LoginStatus::Active)
     }
 
-    /// Whether this device has pulled everything up to a head that the server announced.
-    pub fn has_pulled(&self, head: Rev) -> bool {
-        self.link.cursor.unwrap_or_default() == head
+    /// Whether this device has fetched everything that the server has announced.
+    pub fn has_pulled(&self, Nudge { head, mail }: Nudge) -> bool {
+        self.link.cursor.unwrap_or_default() == head && self.mail.fetched.unwrap_or_default().count == mail
     }
 
     /// Whether the next round has something to bring to the server.
     pub fn has_work(&self) -> bool {
-        self.totals.unsent > 0 || self.link.adopting.is_some() || self.link.phase != Phase::Steady
+        self.totals.unsent + self.totals.acts > 0 || self.link.adopting.is_some() || self.link.phase != Phase::Steady
     }
 
     /// Counts the records that may exist nowhere else. Without a working login, that is all of them.

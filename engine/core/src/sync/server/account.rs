@@ -48,6 +48,9 @@ const LARGE_RECORD_BYTES: u64 = 512 << 10;
 pub struct AccountState {
     /// This lists the last write of each term, oldest first.
     history: Vec<Rev>,
+    /// This counts the changes to the account's mailbox.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mail: u64,
     pub records: u64,
     pub bytes: u64,
     /// Earlier versions and the trash take this much. They may use the room that live records leave.
@@ -62,6 +65,12 @@ pub struct AccountState {
 }
 
 impl AccountState {
+    /// The term is a part of this, so that each device looks at its mailbox after a restart. The deadlines have then
+    /// moved, and the server may have lost something.
+    pub fn mail_head(&self, term: u64) -> Option<Rev> {
+        (self.mail > 0).then_some(Rev { term, count: self.mail })
+    }
+
     /// Returns the revision of the latest write.
     pub fn head(&self) -> Rev {
         self.history.last().copied().unwrap_or_default()

@@ -48,7 +48,8 @@ pub fn pull<E, I: Iterator<Item = Result<(u64, Key, Version), E>>>(
     let budget = request.bytes.unwrap_or(DEFAULT_PAGE_BYTES).min(MAX_PAGE_BYTES);
     let epoch = server.epoch.into();
     let held = account.is_held;
-    let mut reply = PullReply { epoch, head, cursor: head, more: false, changes: Vec::new(), held };
+    let mail = account.mail_head(server.term);
+    let mut reply = PullReply { epoch, head, cursor: head, more: false, changes: Vec::new(), held, mail };
     let mut bytes = 0;
     let mut reached = from.count;
     for change in changes_after(from.count)? {

@@ -64,7 +64,8 @@ pub fn push<L: Ledger>(
     in_step &= !writer.has_withdrawn;
     writer.trim_history()?;
     let head = account.head();
-    Ok(PushReply { epoch: server.epoch.into(), head, cursor: in_step.then_some(head), results })
+    let mail = account.mail_head(server.term);
+    Ok(PushReply { epoch: server.epoch.into(), head, cursor: in_step.then_some(head), results, mail })
 }
 
 fn reject_reused_number(seq: u64) -> Outcome {
