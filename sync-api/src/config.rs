@@ -105,6 +105,12 @@ pub struct ServeOptions {
     /// How long a deleted account, or what was deleted for good, may stay readable in the database file
     #[arg(long, env = "TESSERA_ERASE_DELAY", value_name = "TIME", default_value = "1h", value_parser = time)]
     pub erase_delay: Duration,
+    /// Also send notifications to a push service at this origin; repeat it, or separate several with commas
+    #[arg(long, env = "TESSERA_PUSH_ORIGIN", value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
+    pub push_origin: Vec<String>,
+    /// How long a day lasts on the clocks of games by correspondence; shorten it to try them out
+    #[arg(long, env = "TESSERA_DAY_LENGTH", value_name = "TIME", default_value = "1d", value_parser = time)]
+    pub day_length: Duration,
     /// error, warn, info, or debug (which logs every request)
     #[arg(long, env = "TESSERA_LOG", value_name = "LEVEL", default_value = "info")]
     pub log: tracing::Level,

@@ -24,6 +24,10 @@ impl ChangeNotifier {
         }
     }
 
+    pub fn is_connected(&self, account: AccountId) -> bool {
+        self.accounts().contains_key(&account)
+    }
+
     pub fn socket_count(&self) -> usize {
         self.accounts().values().map(watch::Sender::receiver_count).sum()
     }

@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use tokio::sync::{Notify, watch};
+use tessera_referee::Alert;
+use tokio::sync::{Notify, mpsc, watch};
 
 use crate::auth::{self, AuthError, Caller, Token};
 use crate::config::ServeOptions;
@@ -15,6 +16,8 @@ pub struct ServerState {
     pub store: Store,
     pub notifier: ChangeNotifier,
     pub connections: ConnectionLimit,
+    /// The alerts that are sent here go out as notifications.
+    pub alerts: mpsc::Sender<Alert>,
     /// The server has announced this origin as its own. Invitation links begin with it.
     pub address: OnceLock<String>,
     /// This wakes the rooms to look for players whose account has been disabled or deleted.
@@ -23,13 +26,14 @@ pub struct ServerState {
 }
 
 impl ServerState {
-    pub fn new(options: ServeOptions, store: Store) -> Self {
+    pub fn new(options: ServeOptions, store: Store, alerts: mpsc::Sender<Alert>) -> Self {
         let connections = ConnectionLimit::new(options.max_connections);
         Self {
             options,
             store,
             notifier: ChangeNotifier::default(),
             connections,
+            alerts,
             address: OnceLock::new(),
             account_check: Notify::new(),
             is_stopping: watch::Sender::new(false),

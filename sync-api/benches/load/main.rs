@@ -2,6 +2,7 @@
 //! start these benchmarks by name.
 
 mod api_client;
+mod correspondence;
 mod greedy;
 mod greedy_clients;
 mod online;
@@ -12,7 +13,7 @@ mod sync;
 
 use anyhow::{Context, bail};
 
-const BENCHMARKS: [&str; 5] = ["commits", "scale", "memory", "greedy", "online"];
+const BENCHMARKS: [&str; 6] = ["commits", "scale", "memory", "greedy", "online", "correspondence"];
 
 fn main() -> anyhow::Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -31,6 +32,7 @@ fn main() -> anyhow::Result<()> {
             "memory" => sync::memory()?,
             "greedy" => greedy::run()?,
             "online" => online::run()?,
+            "correspondence" => correspondence::run()?,
             _ => bail!("\"{name}\" is not one of the benchmarks {}", BENCHMARKS.join(", ")),
         }
     }

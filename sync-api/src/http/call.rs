@@ -23,6 +23,8 @@ pub struct ApiCall {
     pub http: Arc<HttpState>,
     pub peer: Peer,
     pub headers: HeaderMap,
+    /// This stands in the place of `{id}` in the route's path.
+    pub id: String,
     pub query: String,
     pub body: RequestBody,
     pub upgrade: Option<hyper::upgrade::OnUpgrade>,
@@ -42,13 +44,7 @@ impl ApiCall {
     /// Reads a small JSON body. It may hold a password, so an error gives the position of a mistake and never quotes
     /// the body. `fields` names the expected fields for that error.
     pub async fn json_body<T: DeserializeOwned>(&mut self, fields: &str) -> Result<T, ApiError> {
-        let body = self.body.read(&self.http, MAX_SMALL_BODY_BYTES).await?;
-        let body = body.contents()?;
-        let text = decode(&body, Encoding::Utf8).undamaged().map_err(ApiError::invalid)?;
-        serde_json::from_str(&text).map_err(|error| {
-            let (line, column) = (error.line(), error.column());
-            ApiError::invalid(format!("expected a JSON object with {fields}; see line {line}, column {column}"))
-        })
+        parse_json(&self.body.read(&self.http, MAX_SMALL_BODY_BYTES).await?.contents()?, fields)
     }
 
     /// Checks the request's bearer token.
@@ -68,6 +64,14 @@ impl ApiCall {
     pub fn anonymous_party(&self) -> Party {
         Party::Address(self.client_address())
     }
+}
+
+pub fn parse_json<T: DeserializeOwned>(body: &[u8], fields: &str) -> Result<T, ApiError> {
+    let text = decode(body, Encoding::Utf8).undamaged().map_err(ApiError::invalid)?;
+    serde_json::from_str(&text).map_err(|error| {
+        let (line, column) = (error.line(), error.column());
+        ApiError::invalid(format!("expected a JSON object with {fields}; see line {line}, column {column}"))
+    })
 }
 
 /// Each proxy appends the address it was reached from, so only the last `proxies` entries of

@@ -1,6 +1,7 @@
 //! The API's errors, and helpers for its successful responses.
 
 use tessera_engine::sync::wire::{Cause, ErrorReply, Problem, code};
+use tessera_engine::together::Refusal;
 use warp::Reply;
 use warp::http::{HeaderValue, StatusCode, header};
 use warp::reply::Response;
@@ -94,6 +95,22 @@ impl From<AuthError> for ApiError {
             AuthError::Expired => Self::expired(),
             AuthError::Store(error) => error.into(),
         }
+    }
+}
+
+impl From<Refusal> for ApiError {
+    fn from(refusal: Refusal) -> Self {
+        use Refusal::*;
+        let status = match refusal {
+            Throttled => return Self::throttled(180),
+            UnknownUser | NotFound => StatusCode::NOT_FOUND,
+            NotFriends => StatusCode::FORBIDDEN,
+            Closed | TooMany | OtherMove | MovedOn | OutOfTurn | GameOver | ChatFull => StatusCode::CONFLICT,
+            Yourself | InvalidTerms | Illegal | InvalidLine | InvalidRun | OtherRun | Unknown => {
+                StatusCode::BAD_REQUEST
+            }
+        };
+        Self::new(status, tessera_engine::json::to_json(&refusal).trim_matches('"'), refusal)
     }
 }
 

@@ -43,7 +43,11 @@ async fn send_nudges(server: &ServerState, socket: &mut WebSocket, token: Token)
     // Checking the token each time closes the socket of a device that has been signed out. The conversion of the error
     // logs a failure of the database.
     while let Ok(caller) = server.authenticate(token).await.map_err(ApiError::from) {
-        if socket.send(Message::text(to_json(&Nudge { head: caller.account.state.head() }))).await.is_err() {
+        if socket
+            .send(Message::text(to_json(&Nudge { head: caller.account.state.head(), mail: caller.account.state.mail })))
+            .await
+            .is_err()
+        {
             break;
         }
         sleep(PAUSE_AFTER_NUDGE).await;

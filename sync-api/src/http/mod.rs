@@ -6,13 +6,17 @@ mod call;
 mod device_link;
 mod download;
 mod error;
+mod friends;
+mod games;
 mod gomoku;
 mod headers;
 mod history;
 mod listener;
 mod live;
 mod login;
+mod mailbox;
 mod metrics;
+mod notifications;
 mod paced_stream;
 mod passwords;
 mod public;
@@ -32,7 +36,7 @@ pub use metrics::serve_metrics;
 pub use site::Site;
 
 use crate::auth::{Throttle, hashing_pool};
-use crate::fairness::FairPool;
+use crate::fairness::{FairPool, Shares};
 use crate::maintenance::Backups;
 use crate::rooms::RoomService;
 use crate::state::ServerState;
@@ -50,6 +54,10 @@ pub struct HttpState {
     spool_space: Arc<spool::SpoolSpace>,
     answers: answers::AnswerBuilders,
     push_checks: push_checks::PushChecks,
+    /// This thread replays the results that come with challenges.
+    run_checks: FairPool,
+    /// An account has one unit for each 64 KiB of acts that it may have in memory.
+    act_memory: Shares,
 }
 
 impl HttpState {
@@ -71,6 +79,8 @@ impl HttpState {
             backups,
             site,
             hashing: hashing_pool(),
+            run_checks: FairPool::new(1),
+            act_memory: Shares::new(32),
             throttle: Throttle::default(),
             device_links: Default::default(),
             metrics: metrics::Metrics::default(),

@@ -117,14 +117,16 @@ fn record_download(
     Ok(download)
 }
 
-pub async fn leaderboard(call: ApiCall) -> ApiResult {
+pub async fn leaderboard(mut call: ApiCall) -> ApiResult {
     #[derive(Deserialize)]
     struct Query {
         kind: String,
         board: String,
         limit: Option<usize>,
+        #[serde(default)]
+        friends: bool,
     }
-    let Query { kind, board, limit } = call.query()?;
+    let Query { kind, board, limit, friends } = call.query()?;
     if !KINDS.is_ranked(&kind) {
         return Err(ApiError::invalid(format!("records of kind \"{}\" have no leaderboards", excerpt(&kind))));
     }
@@ -133,6 +135,17 @@ pub async fn leaderboard(call: ApiCall) -> ApiResult {
         return Err(ApiError::invalid("a board's name is up to 64 lower-case letters, digits and hyphens"));
     }
     let limit = limit.unwrap_or(MAX_PAGE_SIZE).clamp(1, MAX_PAGE_SIZE);
+    if friends {
+        let id = call.caller().await?.id;
+        let answer = answers::read(&call.http, id.into(), AnswerSize::Small, move |tables| {
+            let friends = tables.ask_referee(|reader| reader.friend_accounts(&id.to_string()))?.unwrap_or_default();
+            let accounts: Vec<_> = friends.iter().filter_map(|friend| friend.parse().ok()).chain([id]).collect();
+            let mut leaderboard = tables.leaderboard_of(&accounts, &kind, board)?;
+            leaderboard.entries.truncate(limit);
+            Ok(Ok(leaderboard))
+        });
+        return answer.await;
+    }
     let party = call.anonymous_party();
     answers::read(&call.http, party, AnswerSize::Small, move |tables| tables.leaderboard(&kind, board, limit).map(Ok))
         .await

@@ -16,7 +16,9 @@ use warp::{Filter, Reply};
 use super::call::ApiCall;
 use super::error::{ApiError, ApiResult};
 use super::request_body::RequestBody;
-use super::{HttpState, account, device_link, gomoku, history, live, login, public, sync};
+use super::{
+    HttpState, account, device_link, friends, games, gomoku, history, live, login, mailbox, notifications, public, sync,
+};
 use crate::connections::Peer;
 
 struct Route {
@@ -25,13 +27,25 @@ struct Route {
     handler: fn(ApiCall) -> BoxFuture<'static, ApiResult>,
 }
 
+impl Route {
+    /// Returns what a path has in the place of `{id}`, or the empty text if this route has none.
+    fn id_in<'a>(&self, path: &'a str) -> Option<&'a str> {
+        match self.path.split_once("{id}") {
+            Some((before, after)) => {
+                path.strip_prefix(before)?.strip_suffix(after).filter(|id| !id.is_empty() && !id.contains('/'))
+            }
+            None => (path == self.path).then_some(""),
+        }
+    }
+}
+
 macro_rules! routes {
     ($($method:ident $path:literal => $handler:path,)*) => {
         [$(Route { method: Method::$method, path: $path, handler: |call| $handler(call).boxed() }),*]
     };
 }
 
-static ROUTES: [Route; 26] = routes! {
+static ROUTES: [Route; 42] = routes! {
     POST "/api/v1/sync/push" => sync::push,
     GET "/api/v1/sync/pull" => sync::pull,
     GET "/api/v1/sync/live" => live::connect,
@@ -43,6 +57,22 @@ static ROUTES: [Route; 26] = routes! {
     GET "/api/v1/gomoku/live" => gomoku::connect,
     GET "/api/v1/gomoku/ratings" => gomoku::ratings,
     GET "/api/v1/gomoku/profile" => gomoku::profile,
+    POST "/api/v1/mailbox" => mailbox::exchange,
+    POST "/api/v1/actions" => mailbox::act,
+    GET "/api/v1/friends" => friends::list,
+    POST "/api/v1/friends" => friends::befriend,
+    POST "/api/v1/friends/invitations" => friends::invite,
+    GET "/api/v1/friends/invitations/{id}" => friends::invitation,
+    POST "/api/v1/friends/invitations/{id}/accept" => friends::accept_invitation,
+    GET "/api/v1/challenges" => games::challenges,
+    POST "/api/v1/challenges" => games::challenge,
+    POST "/api/v1/challenges/{id}/accept" => games::accept,
+    GET "/api/v1/games" => games::list,
+    GET "/api/v1/games/{id}" => games::game,
+    POST "/api/v1/games/{id}/moves" => games::play,
+    GET "/api/v1/notifications" => notifications::status,
+    POST "/api/v1/notifications" => notifications::subscribe,
+    DELETE "/api/v1/notifications" => notifications::unsubscribe,
     GET "/api/v1/health" => public::health,
     POST "/api/v1/session" => login::log_in,
     DELETE "/api/v1/session" => login::log_out,
@@ -66,7 +96,7 @@ pub fn is_api(path: &str) -> bool {
 
 /// Returns the name of a path for logs and metrics. The name holds no text that a client chose.
 pub fn route_name(path: &str) -> &'static str {
-    match ROUTES.iter().find(|route| route.path == path) {
+    match ROUTES.iter().find(|route| route.id_in(path).is_some()) {
         Some(route) => route.path,
         None if is_api(path) => "unknown",
         None => "site",
@@ -89,16 +119,20 @@ pub fn filter(http: Arc<HttpState>) -> BoxedFilter<(Response,)> {
 fn endpoint(route: &'static Route, http: Arc<HttpState>) -> BoxedFilter<(Response,)> {
     let matches = warp::method().and(warp::path::full()).and_then(move |method: Method, path: FullPath| async move {
         let method = if method == Method::HEAD { Method::GET } else { method };
-        if method == route.method && path.as_str() == route.path { Ok(()) } else { Err(warp::reject()) }
+        (method == route.method)
+            .then(|| route.id_in(path.as_str()))
+            .flatten()
+            .map(String::from)
+            .ok_or_else(warp::reject)
     });
     let query = warp::query::raw().or_else(|_| async { Ok::<_, Infallible>((String::new(),)) });
     let request = warp::ext::get::<Peer>().and(warp::header::headers_cloned()).and(query).and(warp::ext::optional());
-    let answer = move |peer, headers: HeaderMap, query, upgrade, chunks| {
+    let answer = move |id, peer, headers: HeaderMap, query, upgrade, chunks| {
         let body = request_body(&headers, chunks);
-        let call = ApiCall { server: http.server.clone(), http: http.clone(), peer, headers, query, body, upgrade };
+        let call = ApiCall { server: http.server.clone(), http: http.clone(), peer, headers, id, query, body, upgrade };
         (route.handler)(call).map(|result| result.unwrap_or_else(Reply::into_response))
     };
-    matches.untuple_one().and(request).and(warp::body::stream()).then(answer).boxed()
+    matches.and(request).and(warp::body::stream()).then(answer).boxed()
 }
 
 fn request_body(
@@ -113,7 +147,7 @@ fn request_body(
 /// Answers an API request that no route takes. This includes a browser's CORS preflight.
 fn unrouted(method: &Method, path: &str) -> Response {
     let allowed: Vec<&str> =
-        ROUTES.iter().filter(|route| route.path == path).map(|route| route.method.as_str()).collect();
+        ROUTES.iter().filter(|route| route.id_in(path).is_some()).map(|route| route.method.as_str()).collect();
     if allowed.is_empty() {
         return ApiError::not_found("this server's API has no such address")
             .because(Cause::UnknownRoute)

@@ -13,8 +13,6 @@ use tokio_rustls::rustls::sign::CertifiedKey;
 use x509_parser::parse_x509_certificate;
 use x509_parser::time::ASN1Time;
 
-use super::tls;
-
 #[derive(Clone, Copy, Debug)]
 pub struct Validity {
     pub from: Millis,
@@ -51,7 +49,7 @@ impl Certificate {
         let (_, own) = parse_x509_certificate(chain.first().context("there is no certificate")?)?;
         let millis = |time: ASN1Time| Millis::try_from(time.timestamp()).unwrap_or(0) * 1000;
         let validity = Validity { from: millis(own.validity().not_before), until: millis(own.validity().not_after) };
-        Ok(Self { key: CertifiedKey::from_der(chain, key, &tls::provider())?.into(), validity })
+        Ok(Self { key: CertifiedKey::from_der(chain, key, &crate::crypto::provider())?.into(), validity })
     }
 
     /// The two paths are for error messages. They may be the same.

@@ -4,7 +4,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::ServerConfig;
-use tokio_rustls::rustls::crypto::{CryptoProvider, ring};
 use tokio_rustls::rustls::server::{ClientHello, ResolvesServerCert};
 use tokio_rustls::rustls::sign::CertifiedKey;
 use warp::Reply;
@@ -16,13 +15,9 @@ use super::certificate::{Certificate, Validity};
 const CHALLENGE_PROTOCOL: &[u8] = b"acme-tls/1";
 const CHALLENGE_FOLDER: &str = "/.well-known/acme-challenge/";
 
-#[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds anywhere without CMake or NASM")]
-pub fn provider() -> Arc<CryptoProvider> {
-    ring::default_provider().into()
-}
-
 pub fn acceptor(in_service: Arc<InService>) -> anyhow::Result<TlsAcceptor> {
-    let builder = ServerConfig::builder_with_provider(provider()).with_safe_default_protocol_versions()?;
+    let builder =
+        ServerConfig::builder_with_provider(crate::crypto::provider()).with_safe_default_protocol_versions()?;
     let mut config = builder.with_no_client_auth().with_cert_resolver(in_service);
     config.alpn_protocols = [b"http/1.1", b"http/1.0", CHALLENGE_PROTOCOL].map(<[u8]>::to_vec).into();
     Ok(Arc::new(config).into())

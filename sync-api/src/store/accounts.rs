@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use redb::ReadableTable;
 use serde::{Deserialize, Serialize};
-use tessera_engine::Millis;
 use tessera_engine::account::Username;
 use tessera_engine::sync::server::AccountState;
+use tessera_engine::{DAY_MS, Millis};
 
 use super::tables::{Bytes, RowKind, Tables, account_row, prefix_end};
 use super::{SessionId, StoreError, WriteTables};
@@ -227,6 +227,7 @@ impl WriteTables<'_> {
         for prefix in lookalike_prefixes(&username) {
             self.directory.remove(&[&prefix[..], &id.0].concat()[..])?;
         }
+        self.referee(DAY_MS, |referee| referee.remove_account(&id.to_string())).map(drop)?;
         self.unlist_all(id)?;
         self.set_ranks_shown(id, false)?;
         self.set_rating_shown(id, false)?;

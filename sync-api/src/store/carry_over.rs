@@ -1,11 +1,12 @@
 //! Keeps a restore from undoing ended logins, changed passwords, disabled or deleted accounts, withdrawn publications
-//! and the moves of online games.
+//! and what players have done together.
 //!
 //! These are read from the database that is being replaced. If that has no information about an account, the account's
 //! logins end, and nothing of it is public until one of its devices has brought it up to date.
 
 use tessera_engine::record::{Key, rank};
 use tessera_engine::{KINDS, Millis};
+use tessera_referee::Reader;
 
 use super::games::record_key;
 use super::history::VersionSummary;
@@ -38,6 +39,7 @@ impl ReplacedDatabase<'_> {
 impl WriteTables<'_> {
     pub(super) fn carry_over(&mut self, replaced: Option<&ReplacedDatabase>) -> Result<CarryOverCounts, StoreError> {
         let mut count = CarryOverCounts::default();
+        self.carry_over_mailboxes(replaced)?;
         for id in self.account_ids()? {
             let mut account = self.account(id)?.ok_or_else(|| StoreError::damaged("an account"))?;
             let later = match replaced {
@@ -72,6 +74,17 @@ impl WriteTables<'_> {
         self.cancel_invitations()?;
         self.carry_over_rooms(replaced)?;
         Ok(count)
+    }
+
+    fn carry_over_mailboxes(&mut self, replaced: Option<&ReplacedDatabase>) -> Result<(), StoreError> {
+        let accounts = self.account_ids()?;
+        replaced.map_or(Ok(()), |replaced| self.carry_over_keys(&replaced.tables))?;
+        let ruling = self.resume_referee(|referee| {
+            referee.distrust_backup()?;
+            let Some(replaced) = replaced else { return Ok(()) };
+            accounts.iter().try_for_each(|id| referee.carry_over(&id.to_string(), Reader(&replaced.tables)))
+        });
+        ruling.map(drop)
     }
 
     /// The backup's own rooms are never used, because their games have moved on or ended since.

@@ -21,10 +21,15 @@ impl OpenFile {
         Self::set_up_if_empty(&file).map_err(|error| OpenError::of(path, error))?;
         let FileHeader { epoch, has_first_format, is_backup } = FileHeader::read(path, &file)?;
         let open = Self { file, epoch, run_id: u64::from_le_bytes(system::random()) };
-        if has_first_format || is_backup {
+        let has_keys =
+            open.read(|tables| tables.has_keys()).map_err(|error| OpenError::Unusable(path.into(), error))?;
+        if has_first_format || is_backup || !has_keys {
             let prepare = |tables: &mut WriteTables| {
                 // A backup that was copied into place is a live database from now on, and no backup may replace it.
                 tables.directory.remove(BACKUP_ROW)?;
+                if !has_keys {
+                    tables.make_keys()?;
+                }
                 if has_first_format { tables.upgrade_first_format() } else { Ok(()) }
             };
             open.write(prepare).map_err(|error| OpenError::Unusable(path.into(), error))?;

@@ -29,13 +29,6 @@ fn directory_key(ranked: &[u8], account: AccountId) -> Vec<u8> {
 type RankedRow = (Vec<u8>, Vec<u8>);
 
 impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
-    pub(super) fn has_opted_in(&self, account: AccountId) -> Result<bool, StoreError> {
-        let setting = self.entry(account, &rank::opt_in_key())?;
-        Ok(rank::has_opted_in(setting.as_ref().and_then(|(_, entry)| entry.version.content.as_ref())))
-    }
-}
-
-impl WriteTables<'_> {
     /// Returns the account's first ranked row that is at or after `start` and begins with `prefix`.
     fn first_ranked(&self, account: AccountId, start: &[u8], prefix: &[u8]) -> Result<Option<RankedRow>, StoreError> {
         let (first, end) = (
@@ -46,6 +39,13 @@ impl WriteTables<'_> {
         Ok(found.map(|(key, value)| (key.value()[first.len() - start.len()..].to_vec(), value.value().to_vec())))
     }
 
+    pub(super) fn has_opted_in(&self, account: AccountId) -> Result<bool, StoreError> {
+        let setting = self.entry(account, &rank::opt_in_key())?;
+        Ok(rank::has_opted_in(setting.as_ref().and_then(|(_, entry)| entry.version.content.as_ref())))
+    }
+}
+
+impl WriteTables<'_> {
     /// Returns the place of the account's best public result on a board, if others can see that result.
     pub(super) fn best_shown_place(
         &self,
@@ -127,6 +127,28 @@ impl WriteTables<'_> {
 }
 
 impl ReadTables<'_> {
+    /// Returns the part of a leaderboard that some accounts have, however far down they are.
+    pub fn leaderboard_of(&self, accounts: &[AccountId], kind: &str, board: String) -> Result<Leaderboard, StoreError> {
+        let prefix = board_key(kind, &board);
+        let mut ranked = Vec::new();
+        for &id in accounts {
+            if let Some((place, entry)) = self.first_ranked(id, &prefix, &prefix)?
+                && self.has_opted_in(id)?
+            {
+                ranked.extend(self.shown_entry(id, kind, &entry)?.map(|entry| (place, entry)));
+            }
+        }
+        ranked.sort_by(|one, other| one.0.cmp(&other.0));
+        Ok(Leaderboard { board, entries: ranked.into_iter().map(|(_, entry)| entry).collect() })
+    }
+
+    fn shown_entry(&self, id: AccountId, kind: &str, row: &[u8]) -> Result<Option<Entry>, StoreError> {
+        let entry: Entry = decode(row)?;
+        let Some(account) = self.shown_account(id)? else { return Ok(None) };
+        let is_shown = !self.reveals_withdrawn_work(id, &Key { kind: kind.into(), name: entry.name.clone() })?;
+        Ok(is_shown.then_some(Entry { owner: account.username, ..entry }))
+    }
+
     pub fn leaderboard(&self, kind: &str, board: String, limit: usize) -> Result<Leaderboard, StoreError> {
         let prefix = [b"r", &board_key(kind, &board)[..]].concat();
         let damaged = || StoreError::damaged("a leaderboard");
@@ -134,12 +156,7 @@ impl ReadTables<'_> {
         for ranked in self.directory.range(&prefix[..]..&prefix_end(&prefix)[..])? {
             let (key, entry) = ranked?;
             let id = AccountId::from_bytes(key.value().get(prefix.len() + PLACE_BYTES..).ok_or_else(damaged)?)?;
-            let entry: Entry = decode(entry.value())?;
-            if let Some(account) = self.shown_account(id)?
-                && !self.reveals_withdrawn_work(id, &Key { kind: kind.into(), name: entry.name.clone() })?
-            {
-                entries.push(Entry { owner: account.username, ..entry });
-            }
+            entries.extend(self.shown_entry(id, kind, entry.value())?);
             if entries.len() == limit {
                 break;
             }

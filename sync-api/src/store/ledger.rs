@@ -70,8 +70,11 @@ impl<'a, T: ReadableTable<Bytes, Bytes>> Tables<'a, T> {
     }
 
     fn server(&self, account: AccountId, limits: Limits, now: Millis) -> Server<'a> {
-        let term = self.run_id ^ u128::from_le_bytes(account.0) as u64;
-        Server { epoch: self.epoch, term, now, kinds: KINDS, limits }
+        Server { epoch: self.epoch, term: self.term_of(account), now, kinds: KINDS, limits }
+    }
+
+    pub(super) fn term_of(&self, account: AccountId) -> u64 {
+        self.run_id ^ u128::from_le_bytes(account.0) as u64
     }
 }
 

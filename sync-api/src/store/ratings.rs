@@ -61,11 +61,33 @@ impl StoredRating {
     }
 }
 
+/// Black's rating comes first.
+fn after_game(before: [StoredRating; 2], winner: Option<Stone>, ended: Millis) -> [StoredRating; 2] {
+    let outcome = winner.map_or(Outcomes::DRAW, |winner| [Outcomes::WIN, Outcomes::LOSS][winner as usize]);
+    let rated: [Glicko2Rating; 2] =
+        glicko2(&before[0].decayed_to(ended), &before[1].decayed_to(ended), &outcome, &Glicko2Config::new()).into();
+    Stone::BOTH.map(|own| {
+        let (old, Glicko2Rating { rating, deviation, volatility }) = (before[own as usize], rated[own as usize]);
+        let wins = old.wins + u64::from(winner == Some(own));
+        let losses = old.losses + u64::from(winner == Some(!own));
+        let draws = old.draws + u64::from(winner.is_none());
+        StoredRating { rating, deviation, volatility, wins, losses, draws, last_game: ended }
+    })
+}
+
 impl<T: ReadableTable<Bytes, Bytes>> Tables<'_, T> {
     fn stored_rating(&self, account: AccountId) -> Result<StoredRating, StoreError> {
+        self.rating_in(account, RowKind::Rating)
+    }
+
+    pub(super) fn correspondence_rating(&self, account: AccountId) -> Result<i32, StoreError> {
+        Ok(self.rating_in(account, RowKind::CorrespondenceRating)?.rounded())
+    }
+
+    fn rating_in(&self, account: AccountId, row_kind: RowKind) -> Result<StoredRating, StoreError> {
         let Glicko2Rating { rating, deviation, volatility } = Glicko2Rating::new();
         let new = StoredRating { rating, deviation, volatility, wins: 0, losses: 0, draws: 0, last_game: Millis::MAX };
-        Ok(self.get(&account_row(account, RowKind::Rating, &[]))?.unwrap_or(new))
+        Ok(self.get(&account_row(account, row_kind, &[]))?.unwrap_or(new))
     }
 
     pub fn rating(&self, account: AccountId) -> Result<i32, StoreError> {
@@ -130,18 +152,9 @@ impl WriteTables<'_> {
             return Ok(None);
         }
         let before = [self.stored_rating(accounts[0])?, self.stored_rating(accounts[1])?];
-        let outcome = winner.map_or(Outcomes::DRAW, |winner| [Outcomes::WIN, Outcomes::LOSS][winner as usize]);
-        let rated: [Glicko2Rating; 2] =
-            glicko2(&before[0].decayed_to(ended), &before[1].decayed_to(ended), &outcome, &Glicko2Config::new()).into();
         let mut changes = [(0, 0); 2];
-        for (side, own) in Stone::BOTH.into_iter().enumerate() {
-            let account = accounts[side];
-            let old = &before[side];
-            let Glicko2Rating { rating, deviation, volatility } = rated[side];
-            let wins = old.wins + u64::from(winner == Some(own));
-            let losses = old.losses + u64::from(winner == Some(!own));
-            let draws = old.draws + u64::from(winner.is_none());
-            let new = StoredRating { rating, deviation, volatility, wins, losses, draws, last_game: ended };
+        for (side, new) in after_game(before, winner, ended).into_iter().enumerate() {
+            let (account, old) = (accounts[side], &before[side]);
             self.set_rating_shown(account, false)?;
             self.put(&account_row(account, RowKind::Rating, &[]), &new)?;
             self.set_rating_shown(account, self.has_opted_in(account)?)?;
@@ -149,6 +162,28 @@ impl WriteTables<'_> {
             changes[side] = (old.rounded(), new.rounded());
         }
         Ok(Some(changes))
+    }
+
+    /// Games by correspondence have a rating of their own, which only friends and opponents see. Returns the changes.
+    pub(super) fn rate_correspondence(
+        &mut self,
+        accounts: [AccountId; 2],
+        winner: Option<Stone>,
+        ended: Millis,
+    ) -> Result<[i32; 2], StoreError> {
+        let row_kind = RowKind::CorrespondenceRating;
+        let before = [self.rating_in(accounts[0], row_kind)?, self.rating_in(accounts[1], row_kind)?];
+        let after = after_game(before, winner, ended);
+        for (account, rating) in accounts.into_iter().zip(after) {
+            self.put(&account_row(account, row_kind, &[]), &rating)?;
+        }
+        Ok([0, 1].map(|side| after[side].rounded() - before[side].rounded()))
+    }
+
+    pub(super) fn shift_rating(&mut self, account: AccountId, row_kind: RowKind, by: i32) -> Result<(), StoreError> {
+        let row = account_row(account, row_kind, &[]);
+        let Some(stored) = self.get::<StoredRating>(&row)? else { return Ok(()) };
+        self.put(&row, &StoredRating { rating: stored.rating + f64::from(by), ..stored })
     }
 
     /// Puts an account on the list of ratings, if it has played a rated game, or takes it off.

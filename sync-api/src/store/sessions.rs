@@ -25,6 +25,23 @@ pub struct Session {
     pub label: String,
     pub created: Millis,
     pub last_used: Millis,
+    /// A subscription is a part of its login, and so ends with it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub push: Option<PushSubscription>,
+}
+
+/// Where a browser takes notifications, and the keys with which they are encrypted for it.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct PushSubscription {
+    pub endpoint: String,
+    #[serde(with = "hex")]
+    pub public_key: Vec<u8>,
+    #[serde(with = "hex")]
+    pub auth_secret: [u8; 16],
+    /// This is the tag of the language in which the player reads the app.
+    pub language: String,
+    /// This is the origin of the app.
+    pub site: String,
 }
 
 impl Session {
@@ -71,7 +88,7 @@ impl WriteTables<'_> {
             kept += 1;
             kept >= MAX_SESSIONS
         })?;
-        self.put_session(account, id, &Session { label, created: now, last_used: now })
+        self.put_session(account, id, &Session { label, created: now, last_used: now, push: None })
     }
 
     pub(super) fn put_session(
@@ -88,6 +105,27 @@ impl WriteTables<'_> {
             Some(session) => self.put_session(account, id, &Session { last_used: now, ..session }),
             None => Ok(()),
         }
+    }
+
+    /// Gives a login a subscription, or takes it away. No other login of the account keeps the same address.
+    pub fn set_push(
+        &mut self,
+        account: AccountId,
+        id: SessionId,
+        push: Option<PushSubscription>,
+    ) -> Result<(), StoreError> {
+        push.as_ref().map_or(Ok(()), |push| self.drop_push(account, &push.endpoint))?;
+        let Some(session) = self.session(account, id)? else { return Ok(()) };
+        self.put_session(account, id, &Session { push, ..session })
+    }
+
+    pub fn drop_push(&mut self, account: AccountId, endpoint: &str) -> Result<(), StoreError> {
+        for (id, session) in self.sessions(account)? {
+            if session.push.as_ref().is_some_and(|push| push.endpoint == endpoint) {
+                self.put_session(account, id, &Session { push: None, ..session })?;
+            }
+        }
+        Ok(())
     }
 
     /// Ends the logins that `should_end` picks, and returns whether there were any.

@@ -34,6 +34,7 @@ pub(super) enum RowKind {
     Client = b'c',
     Receipt = b'd',
     Rating = b'e',
+    CorrespondenceRating = b'f',
     Game = b'g',
     Earlier = b'h',
     EarlierByName = b'i',

@@ -42,7 +42,7 @@ pub fn run(match_options: &MatchOptions, wanted: impl Fn(Part) -> bool) -> anyho
         process::run(dojo::command()?.args(["levels", "--games", games]))?;
     }
     if wanted(Part::Online) && opponent.is_empty() {
-        server::run(&["online"])?;
+        server::run(&["online", "correspondence"])?;
     }
     if wanted(Part::Browser) {
         web::build(Profile::Release, &web::usual_folder())?;

@@ -14,7 +14,7 @@ use crate::maintenance::{self, Backups};
 use crate::rooms::{RoomService, tcp};
 use crate::state::ServerState;
 use crate::store::{Store, StoreOptions};
-use crate::system;
+use crate::{push, system, together};
 
 /// Short reads of the database run on these threads. Work that a client can make long has threads of its own.
 const BLOCKING_THREADS: usize = 8;
@@ -68,7 +68,10 @@ async fn run(options: ServeOptions) -> anyhow::Result<()> {
     }
     let stored_rooms = store.read(|tables| tables.stored_rooms()).await?;
     let backups = Backups::new(&options, folder.clone());
-    let server = Arc::new(ServerState::new(options, store));
+    let (alerts, waiting_alerts) = tokio::sync::mpsc::channel(push::MAX_WAITING_ALERTS);
+    let server = Arc::new(ServerState::new(options, store, alerts));
+    together::start(&server).await;
+    tokio::spawn(push::send_alerts(server.clone(), waiting_alerts));
     maintenance::start(&server, backups.clone());
     let rooms = RoomService::start(server.clone(), stored_rooms);
     let http_state = Arc::new(HttpState::new(server.clone(), rooms.clone(), backups, site, folder.clone()));

@@ -15,7 +15,7 @@ use warp::http::Uri;
 
 use super::client::AuthorityClient;
 use crate::https::certificate;
-use crate::https::tls::{self, InService, Proof};
+use crate::https::tls::{InService, Proof};
 
 /// The authority checks the first at port 443 and the second at port 80, so one open port is enough.
 const CHALLENGES: [ChallengeType; 2] = [ChallengeType::TlsAlpn01, ChallengeType::Http01];
@@ -80,7 +80,7 @@ fn proof(challenge: &ChallengeHandle, domain: &str) -> anyhow::Result<Proof> {
     params.custom_extensions.push(CustomExtension::new_acme_identifier(secret.digest().as_ref()));
     let chain = vec![params.self_signed(&key)?.into()];
     // `CertifiedKey::from_der` would refuse the certificate for its critical extension.
-    let signer = tls::provider().key_provider.load_private_key(key.into())?;
+    let signer = crate::crypto::provider().key_provider.load_private_key(key.into())?;
     Ok(Proof::Handshake(Arc::new(CertifiedKey::new(chain, signer))))
 }
 

@@ -158,7 +158,6 @@ mod tests {
     use tokio_rustls::rustls::pki_types::UnixTime;
 
     use super::*;
-    use crate::https::tls;
 
     const NOW: Millis = 20_000 * DAY_MS;
 
@@ -170,7 +169,8 @@ mod tests {
             roots.add(authority.root.clone()).unwrap();
             assert!(roots.roots[0].name_constraints.is_some());
             roots.roots[0].name_constraints.take_if(|_| !heeds_root);
-            let verifier = WebPkiServerVerifier::builder_with_provider(roots.into(), tls::provider()).build().unwrap();
+            let verifier =
+                WebPkiServerVerifier::builder_with_provider(roots.into(), crate::crypto::provider()).build().unwrap();
             let is_accepted = |name: &str| {
                 let chain = &authority.issue(&[name.into()], NOW).unwrap().key.cert;
                 let now = UnixTime::since_unix_epoch(Duration::from_millis(NOW));
