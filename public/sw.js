@@ -9,6 +9,7 @@ const PREFIX = 'tessera-';
 const CACHE = PREFIX + VERSION;
 const PAGE = '/';
 const CONFIG = '/config.json';
+const ICON = '/icons/icon-192.png';
 const SHARE_TARGET = '/open';
 const SHARED_CACHE = 'shared-files';
 const CONFIG_PATIENCE_MS = 2000;
@@ -128,11 +129,16 @@ async function isPageInView() {
   return (await worker.clients.matchAll({ type: 'window' })).some((tab) => tab.visibilityState === 'visible');
 }
 
+/** @returns {Promise<unknown>} */
+function loadWasm() {
+  return wasm_bindgen({ module_or_path: fromCache(new Request(BACKGROUND_WASM), BACKGROUND_WASM) });
+}
+
 /** @returns {Promise<void>} */
 async function syncInBackground() {
   // A page in view syncs by itself, and asks again when it goes out of view.
   if (await isPageInView()) return;
-  await wasm_bindgen({ module_or_path: fromCache(new Request(BACKGROUND_WASM), BACKGROUND_WASM) });
+  await loadWasm();
   await wasm_bindgen.syncOutbox(await (await config()).text());
 }
 
@@ -157,6 +163,34 @@ async function syncPeriodically() {
   if (await isPageInView()) return;
   await syncInBackground();
   await worker.registration.periodicSync.unregister(OUTBOX_TAG);
+}
+
+/**
+ * Shows a notification, and fetches what it is about, so that this is there without a signal.
+ * @param {{ account: string, title: string, body: string, path: string, discreet: string }} message
+ * @returns {Promise<void>}
+ */
+async function receivePush({ account, title, body, path, discreet }) {
+  const isPlaying = await loadWasm().then(() => wasm_bindgen.isPlaying(account)).catch(() => false);
+  const shown = isPlaying ? { body, tag: path } : { body: discreet, tag: PAGE };
+  await worker.registration.showNotification(isPlaying ? title : 'Tessera', { ...shown, icon: ICON });
+  try {
+    await wasm_bindgen.syncAccount(await (await config()).text(), account);
+  } catch {
+    await worker.registration.sync?.register(OUTBOX_TAG);
+  }
+}
+
+/**
+ * A notification's tag is the address that it leads to.
+ * @param {Notification} notification
+ * @returns {Promise<unknown>}
+ */
+async function openNotification(notification) {
+  notification.close();
+  const [tab] = await worker.clients.matchAll({ type: 'window' });
+  if (!tab) return worker.clients.openWindow(notification.tag);
+  return Promise.allSettled([tab.focus(), tab.navigate(notification.tag)]);
 }
 
 worker.addEventListener('install', (event) => event.waitUntil(precacheAll()));
@@ -188,3 +222,6 @@ worker.addEventListener('fetch', (event) => {
 // If one of these fails, the browser tries again later.
 worker.addEventListener('sync', (event) => event.waitUntil(event.lastChance ? syncAtLastChance() : syncInBackground()));
 worker.addEventListener('periodicsync', (event) => event.waitUntil(syncPeriodically()));
+
+worker.addEventListener('push', (event) => event.waitUntil(receivePush(event.data?.json())));
+worker.addEventListener('notificationclick', (event) => event.waitUntil(openNotification(event.notification)));

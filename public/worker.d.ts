@@ -2,6 +2,8 @@
 declare const wasm_bindgen: {
   (options: { module_or_path: Promise<Response> }): Promise<unknown>;
   syncOutbox(config: string): Promise<void>;
+  isPlaying(account: string): Promise<boolean>;
+  syncAccount(config: string, account: string): Promise<void>;
   exportRecords(): Promise<void>;
   /** The build puts the name of the worker's function here. */
   '{{entry}}'(json: string, attachment: unknown): void;

@@ -72,7 +72,7 @@ test('Gomoku’s board fills a phone, which hides its bar only if it must', asyn
 test('an online room fills a phone, and a seat has room for “Away”', async ({ device }) => {
   const web = await new Online(await device({ path: '/gomoku/online', ...phone })).asGuest('a rather long nickname');
   const other = await new Online(await device({ path: '/gomoku/online' })).asGuest('Bartholomew');
-  for (const guest of [web, other]) await guest.sit(6);
+  for (const guest of [web, other]) await guest.sit(1);
   await byColour(web, other);
   await other.player.page.close();
   await expect(web.seats.filter({ hasText: 'Bartholomew' })).toContainText(/Away \d:\d\d/);

@@ -10,7 +10,7 @@ test('a browser and a TCP client play a whole round: enter, play, chat, win, rem
   const player = await device({ path });
   const web = await new Online(player).asGuest('<i>ann</i>');
   const nc = new Netcat(server, 'bob');
-  await expect(player.page.getByTestId('online-room')).toHaveCount(10);
+  await expect(player.page.getByTestId('online-room')).toHaveCount(1);
   nc.send('enter room 4');
   await expect(web.room(4)).toContainText('Waitingbob Guest');
   await web.sit(4);
@@ -113,7 +113,7 @@ test('an invited friend plays and drops out, while a third person watches', asyn
   const [black, white] = await byColour(host, friend);
   await expect(friend.player.page.getByRole('heading', { level: 1 })).toHaveText('Private room · Renju · 3 + 2');
   const third = await new Online(await device({ path: link })).asGuest('cy');
-  await expect(third.player.page.getByTestId('online-room')).toHaveCount(10);
+  await expect(third.player.page.getByTestId('online-room')).toHaveCount(1);
   await third.player.press('Watch', third.player.dialog);
 
   await black.play('h8');
@@ -133,7 +133,7 @@ test('an invited friend plays and drops out, while a third person watches', asyn
 
 test('an invitation outlasts its host’s tab, and with its game and watcher a crash', async ({ device, server }) => {
   const first = await device({ path, ...phone });
-  await (await new Online(first).asGuest('ann')).sit(3);
+  await (await new Online(first).asGuest('ann')).sit(1);
   await first.press('Invite a friend');
   const linkTo = async (id: string) => new URL((await first.page.getByTestId(id).textContent())!).pathname;
   const [link, watchLink] = [await linkTo('invitation'), await linkTo('watch-link')];
@@ -166,7 +166,7 @@ test('a game with no clock waits for an absent player, until the other claims it
   await server.start('--grace', '100ms');
   const first = await device({ path });
   const guests = [await new Online(first).asGuest('ann'), await new Online(await device({ path })).asGuest('bob')];
-  for (const guest of guests) await guest.sit(6);
+  for (const guest of guests) await guest.sit(1);
   const [black, white] = await byColour(guests[0], guests[1]);
   await black.play('h8');
   await black.player.press('Invite');

@@ -2,6 +2,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import axe from 'axe-core';
 import { expect, test } from '../support/fixtures';
+import { friends, playMoves, startGame } from '../support/friends';
 import { Gomoku } from '../support/gomoku';
 import { layoutFaults } from '../support/layout-faults';
 import type { Player } from '../support/player';
@@ -59,6 +60,7 @@ test('drawing makes a sound unless it is muted, and the first-run card shows onc
 
 test('at every size, play fits the window and nothing is too small to touch', async ({ device, server }) => {
   await (await server.account('bo')).add(['a name that goes on and on, well past the width of any phone’s screen']);
+  const game = await startGame(server, ...(await friends(server)));
   const player = await device({ path: '/life/records', user: 'ada' });
   await player.press('Replay');
   const replay = new URL(player.page.url()).pathname;
@@ -66,7 +68,7 @@ test('at every size, play fits the window and nothing is too small to touch', as
   const screens = { '/life': 'Save', '/life/lab': 'Step back', [replay]: 'Reset', '/life/records': 'Replay', '/settings': 'Delete account' };
   for (const [width, height] of [[360, 640], [640, 360], [390, 844], [844, 390], [820, 1180], [1920, 1080]]) {
     await player.page.setViewportSize({ width, height });
-    for (const [path, landmark] of Object.entries({ ...screens, '/gomoku': 'Resign', [review]: 'Take over', [puzzle]: 'Solution', ...PIANO_SCREENS })) {
+    for (const [path, landmark] of Object.entries({ ...screens, '/gomoku': 'Resign', [`/gomoku/correspondence/${game}`]: 'Lines', [review]: 'Take over', [puzzle]: 'Solution', ...PIANO_SCREENS })) {
       await player.visit(path);
       await expect(player.control(landmark)).toBeVisible();
       const faults = await player.page.evaluate(() => {
@@ -158,6 +160,11 @@ test('on every route, axe finds nothing in either theme, and nothing is cut off 
   await ada.add(['Still'], { kind: 'life-rule', body: { v: 1, text: '@RULE Still\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none' } });
   const census = { v: 1, seed: 1, symmetry: 'C1', soups: 1, objects: { xp30_w33z8kqrqk8zzzw33: { count: 1, soup: 0 } } };
   await ada.add(['search'], { kind: 'life-census', body: census });
+  const accounts = await friends(server, 'ada', 'a friend whose name is very long');
+  const game = await startGame(server, ...accounts);
+  await playMoves(server, game, accounts, 'h8h9');
+  await server.call('POST', '/challenges', accounts[1].token, { game: 'gomoku', opponent: 'ada', colour: 'white', days_per_move: 14 });
+  const invitation = (await server.call('POST', '/friends/invitations', accounts[1].token, { game: 'gomoku' })).json.code;
   const run = records.find((record: { kind: string }) => record.kind === 'piano').name;
   const player = await device({ path: '/login' });
   await player.page.evaluate(axe.source);
@@ -186,6 +193,9 @@ test('on every route, axe finds nothing in either theme, and nothing is cut off 
   await check('Install');
   const [review, puzzle] = await gomokuPaths(player);
   const landmarks = {
+    '/friends': 'Decline',
+    [`/friends/invitation/${invitation}`]: 'Accept',
+    [`/gomoku/correspondence/${game}`]: 'Lines',
     '/profile': 'Scores',
     '/help': 'About Tessera',
     '/about': 'Help',

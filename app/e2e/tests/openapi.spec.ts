@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect, test } from '../support/fixtures';
+import { PushService } from '../support/push-service';
 import { GLIDER, PASSWORD } from '../support/server';
 
 // The document lets answers grow. Here a field that it does not name is an error.
@@ -18,7 +19,7 @@ function expectShape(content: any, value: unknown, what: string) {
 test('the API is as the OpenAPI document says', async ({ server, device }) => {
   const seen = new Set<string>();
   const call = async (status: number, method: string, address: string, token?: string, body?: object) => {
-    const [path, query] = address.split('?');
+    const [path, query] = address.replace(/\/i?[0-9a-f]{16,}/, '/{id}').split('?');
     const operation = document.paths[`/api/v1${path}`][method.toLowerCase()];
     const answer = await server.call(method, address, token, body);
     const what = `${method} ${path} ${status}`;
@@ -29,7 +30,8 @@ test('the API is as the OpenAPI document says', async ({ server, device }) => {
     seen.add(what);
     return answer.json;
   };
-  await server.start('--max-records', '2', '--max-push-changes', '5', '--guesses-per-user', '5');
+  const pushService = await new PushService().start();
+  await server.start('--push-origin', pushService.origin, '--max-records', '2', '--max-push-changes', '5', '--guesses-per-user', '5');
   const ada = { username: 'ada', password: PASSWORD, device: 'script' };
   const change = { op: 'upsert', kind: 'life', name: 'a', base: null, title: 'A', visibility: 'public', body: { v: 1, rle: GLIDER } };
   const push = (...changes: object[]) => ({ client: String(seen.size), changes: changes.map((it, index) => ({ seq: index + 1, ...change, ...it })) });
@@ -87,6 +89,36 @@ test('the API is as the OpenAPI document says', async ({ server, device }) => {
     expect(await heard).toEqual(first);
     seen.add(`GET ${path} 101`);
   }
+
+  const proposal = { game: 'gomoku', opponent: 'bo', colour: 'black', days_per_move: 3, rated: false };
+  const unknown = '0'.repeat(16);
+  await call(403, 'POST', '/challenges', token, proposal);
+  await call(404, 'POST', '/friends', token, { username: 'nobody' });
+  await call(200, 'POST', '/friends', token, { username: 'bo' });
+  const invitation = await call(200, 'POST', '/friends/invitations', token, { game: 'gomoku', terms: { rule: 'renju' } });
+  await call(200, 'GET', `/friends/invitations/${invitation.code}`);
+  await call(200, 'POST', `/friends/invitations/${invitation.code}/accept`, bo.token);
+  await call(404, 'GET', `/friends/invitations/${invitation.code}`);
+  expect((await call(200, 'GET', '/friends', bo.token)).friends).toHaveLength(1);
+  await call(200, 'GET', '/leaderboard?kind=blocks&board=sprint&friends=true', token);
+  await call(400, 'POST', '/challenges', token, { ...proposal, days_per_move: 15 });
+  const [accepted, declined] = [await call(200, 'POST', '/challenges', token, proposal), await call(200, 'POST', '/challenges', token, proposal)];
+  await call(200, 'POST', '/actions', bo.token, { decline: { challenge: declined.id } });
+  await call(200, 'GET', '/challenges', token);
+  await call(409, 'POST', `/challenges/${declined.id}/accept`, bo.token);
+  await call(404, 'POST', `/challenges/${accepted.id}/accept`, token);
+  const { game } = await call(200, 'POST', `/challenges/${accepted.id}/accept`, bo.token);
+  for (const [status, row] of [[400, 15], [200, 6], [200, 6], [409, 8]]) await call(status, 'POST', `/games/${game}/moves`, token, { ply: 0, row, col: 7 });
+  const acts = [{ say: 'hello' }, 'resign', 'abort'].map((step, index) => ({ id: `${unknown}${index}`, action: { play: { game, step } } }));
+  expect((await call(200, 'POST', '/mailbox', token, { acts })).outcomes.map((it: any) => it.refusal)).toEqual([undefined, undefined, 'game_over']);
+  expect(await call(200, 'GET', `/games/${game}`, bo.token)).toMatchObject({ moves: [[6, 7]], result: 'white' });
+  await call(404, 'GET', `/games/${unknown}`, token);
+  await call(200, 'GET', '/games', token);
+  await call(200, 'GET', '/sync/pull', token);
+  await call(400, 'POST', '/notifications', token, {});
+  await call(204, 'POST', '/notifications', token, pushService.subscription('/script'));
+  await call(200, 'GET', '/notifications', token);
+  await call(204, 'DELETE', '/notifications', token);
 
   await call(200, 'GET', '/registration?invitation=none');
   await call(404, 'GET', '/account/link', bo.token);

@@ -14,6 +14,7 @@ use tessera_core::account::{
 use tessera_core::json::to_json;
 use tessera_core::sync::client::{ApiError, Host, Method, Request, Response};
 use tessera_core::sync::wire::{Release, code};
+use tessera_core::together::{NotificationStatus, Subscription};
 
 use crate::kit::model::address::Segment;
 use crate::kit::session::scope::Scope;
@@ -97,6 +98,22 @@ pub async fn renew_recovery_code(token: &str, password: String) -> Result<String
 pub async fn get<T: DeserializeOwned>(path: &str) -> Result<T, ApiError> {
     let token = LOGIN.peek().as_ref().map(|login| login.token.clone());
     send(Method::Get, path, token.as_deref(), None).await?.read().inspect_err(notice_expiry)
+}
+
+/// Makes a call for the player that the server answers with JSON.
+pub async fn post<T: DeserializeOwned>(path: &str, body: &impl Serialize) -> Result<T, ApiError> {
+    let token = LOGIN.peek().as_ref().map(|login| login.token.clone());
+    send(Method::Post, path, token.as_deref(), Some(to_json(body))).await?.read().inspect_err(notice_expiry)
+}
+
+pub async fn notification_status(token: &str) -> Result<NotificationStatus, ApiError> {
+    send(Method::Get, "/notifications", Some(token), None).await?.read()
+}
+
+/// Gives a login a subscription to notifications, or takes it away.
+pub async fn set_subscription(token: &str, subscription: Option<&Subscription>) -> Result<(), ApiError> {
+    command(if subscription.is_some() { Method::Post } else { Method::Delete }, "/notifications", token, subscription)
+        .await
 }
 
 /// Lets others see the account's public records again after a restore, without waiting for another device.

@@ -19,6 +19,8 @@ pub struct LazyChunk {
     pub screen: fn(&Address) -> Element,
     /// Shows what lies over every screen: the shell's dialogs, and its guard against double taps.
     pub dialogs: fn() -> Element,
+    /// Shows the games and the challenges that await the player, for the home screen.
+    pub awaiting: fn() -> Element,
     /// Draws a small picture of a record, given its kind and its body.
     pub thumbnail: fn(&str, &Body) -> Option<Element>,
     /// Puts a title that a game made into the player's language, given the record's kind, body and stored title.

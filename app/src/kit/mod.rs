@@ -18,4 +18,6 @@ pub mod sound;
 
 pub mod records;
 
+pub mod together;
+
 pub mod game;

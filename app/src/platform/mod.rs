@@ -11,6 +11,7 @@ pub mod lock;
 pub mod midi;
 pub mod mutations;
 pub mod net;
+pub mod notifications;
 pub mod offline;
 pub mod open_tabs;
 pub mod page;

@@ -29,7 +29,7 @@ fn container() -> Option<ServiceWorkerContainer> {
     property(&window().navigator(), "serviceWorker").map(JsCast::unchecked_into)
 }
 
-async fn registration() -> Option<ServiceWorkerRegistration> {
+pub(super) async fn registration() -> Option<ServiceWorkerRegistration> {
     let found = JsFuture::from(container()?.get_registration()).await.ok()?;
     (!found.is_undefined()).then(|| found.unchecked_into())
 }

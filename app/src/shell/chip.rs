@@ -85,7 +85,7 @@ fn Panel(onleave: EventHandler<()>) -> Element {
         if totals.refused > 0 {
             p { {msg::refused_waiting(totals.refused)} }
         }
-        if totals.unsent > 0 {
+        if totals.pending() > 0 {
             p { {msg::changes_waiting(totals.pending())} }
             Waiting {}
         } else {
@@ -119,7 +119,7 @@ fn Waiting() -> Element {
     let saves = saves.map(|entry| (&entry.key, Some(&entry.label)));
     let mut waiting = saves.chain(catalogue.deletes().map(|(key, _)| (key, None)));
     let listed: Vec<_> = waiting.by_ref().take(MAX_LISTED).collect();
-    let more = waiting.count() as u64;
+    let (more, acts) = (waiting.count() as u64, SPACE.read().totals.acts);
     rsx! {
         ul { class: "waiting",
             for (key, label) in listed {
@@ -128,6 +128,9 @@ fn Waiting() -> Element {
                 } else {
                     WaitingDelete { record: key.clone() }
                 }
+            }
+            if acts > 0 {
+                li { Icon { glyph: Glyph::FRIENDS } {msg::acts_waiting(acts)} }
             }
             if more > 0 {
                 li { class: "muted", {msg::and_more(more)} }

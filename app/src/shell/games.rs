@@ -6,6 +6,7 @@ use crate::kit::model::address::Address;
 use crate::kit::model::listing::family;
 use crate::kit::model::routes::{AppRoute, Layout};
 use crate::kit::records::drafts::Editor;
+use crate::kit::together::{Correspondence, Races, Together};
 
 /// The games, in the order of their cards.
 pub const GAMES: &[Game] = &[
@@ -25,6 +26,17 @@ pub fn is_board(address: &Address) -> bool {
 
 pub fn game_of(kind: &str) -> Option<&'static Game> {
     GAMES.iter().find(|game| game.kind == family(kind))
+}
+
+pub fn races_of(kind: &str) -> Option<&'static Races> {
+    if let Some(Together::Races(races)) = &game_of(kind)?.together { Some(races) } else { None }
+}
+
+/// Returns the games that are played by correspondence.
+pub fn correspondence() -> impl Iterator<Item = (&'static Game, &'static Correspondence)> {
+    GAMES.iter().filter_map(|game| {
+        if let Some(Together::Correspondence(it)) = &game.together { Some((game, it)) } else { None }
+    })
 }
 
 pub fn editor(id: &str) -> Option<&'static Editor> {

@@ -11,7 +11,7 @@ use crate::kit::ui::{Glyph, Icon, use_title};
 #[component]
 pub fn Help() -> Element {
     use_title(msg::help());
-    let app_topics: [(_, &[_]); 5] = [
+    let app_topics: [(_, &[_]); 6] = [
         (msg::help_offline(), &[msg::help_offline_ready(), msg::help_offline_install()]),
         (msg::help_saving(), &[msg::help_saving_records(), msg::help_saving_drafts(), msg::help_saving_export()]),
         (
@@ -24,6 +24,7 @@ pub fn Help() -> Element {
             ],
         ),
         (msg::help_sharing(), &[msg::help_sharing_private(), msg::help_sharing_leaderboards()]),
+        (msg::friends_play(), &[msg::help_friends_adding(), msg::help_friends_moves(), msg::help_friends_races()]),
         (msg::help_trouble(), &[msg::help_trouble_deleted(), msg::help_trouble_password(), msg::help_trouble_crash()]),
     ];
     rsx! {

@@ -8,6 +8,7 @@ use futures_util::future::LocalBoxFuture;
 use super::about::About;
 use super::account::{LinkPage, LogOutWarning, LoginPage, RecoveryPage, WhosPlaying};
 use super::drafts_v1;
+use super::friends::{Awaiting, FriendInvitation, Friends};
 use super::games::{self, GAMES};
 use super::help::Help;
 use super::home::Home;
@@ -23,11 +24,13 @@ use crate::kit::records::save::ReplaceQuestion;
 use crate::kit::records::titles::{self, TitleTranslation};
 use crate::kit::records::transfer::TransferDialogs;
 use crate::kit::text::msg;
+use crate::kit::together::notifications::NotificationUpkeep;
 use crate::kit::ui::{EmptyState, InputDevices, use_title};
 
 static CHUNK: LazyChunk = LazyChunk {
     screen,
-    dialogs: || rsx! { TransferDialogs {} LogOutWarning {} WhosPlaying {} ReplaceQuestion {} TapGuard {} InputDevices {} TitleTranslation {} },
+    dialogs: || rsx! { TransferDialogs {} LogOutWarning {} WhosPlaying {} ReplaceQuestion {} TapGuard {} InputDevices {} TitleTranslation {} NotificationUpkeep {} },
+    awaiting: || rsx! { Awaiting {} },
     thumbnail: |kind, body| (games::game_of(kind)?.thumbnail)(body),
     translate_title: |kind, body, title| titles::translate_with(games::game_of(kind)?.record_title?, kind, body, title),
     keep_work: games::keep_work,
@@ -59,6 +62,8 @@ fn screen(address: &Address) -> Element {
         Some(AppRoute::ScannedLink { code }) => rsx! { LinkPage { code: code.0 } },
         Some(AppRoute::Library) => rsx! { Library {} },
         Some(AppRoute::Trash) => rsx! { Trash {} },
+        Some(AppRoute::Friends) => rsx! { Friends {} },
+        Some(AppRoute::FriendInvitation { code }) => rsx! { FriendInvitation { code } },
         Some(AppRoute::Settings) => rsx! { Settings {} },
         Some(AppRoute::Profile) => rsx! { Profile {} },
         Some(AppRoute::Help) => rsx! { Help {} },

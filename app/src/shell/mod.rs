@@ -7,6 +7,7 @@ mod chip;
 mod crash;
 mod drafts_v1;
 mod frame;
+mod friends;
 mod games;
 mod handover;
 mod help;

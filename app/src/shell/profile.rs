@@ -29,6 +29,7 @@ pub fn Profile() -> Element {
             div { class: "page-head",
                 h1 { bdi { {state::username().unwrap_or(msg::profile().into())} } }
                 div { class: "actions",
+                    Link { class: "button", to: AppRoute::Friends, {msg::friends()} }
                     button { class: "button", onclick: |_| ask_whos_playing(), {msg::switch_player()} }
                     if state::username().is_none() {
                         Link { class: "button", to: AppRoute::LoginPage, {msg::log_in_to_sync()} }

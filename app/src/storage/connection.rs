@@ -16,7 +16,7 @@ use super::{StorageEvent, events, failure};
 use crate::platform::within;
 
 const NAME: &str = "tessera";
-const SCHEMA_VERSION: u32 = 2;
+const SCHEMA_VERSION: u32 = 3;
 /// An open that takes longer is waiting for a tab that will not let go of an older version.
 const BLOCKED_AFTER_MS: u32 = 5_000;
 

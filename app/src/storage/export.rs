@@ -2,14 +2,14 @@
 
 use tessera_core::record::export::Writer;
 use tessera_core::record::{Content, Key, MAX_NAME_CHARS, setting};
-use tessera_core::sync::client::{ClientError, Draft};
+use tessera_core::sync::client::{ClientError, Draft, Mailbox};
 
 use crate::platform::files::Download;
 use crate::platform::now;
 use crate::storage::Records;
 
-fn finish(mut download: Download, stem: &str) {
-    download.push(Writer::END.as_bytes());
+fn finish(mut download: Download, end: &str, stem: &str) {
+    download.push(end.as_bytes());
     let day = String::from(js_sys::Date::new_0().to_iso_string());
     download.start(&format!("{stem}-{}.json", day.split('T').next().unwrap_or_default()), "application/json");
 }
@@ -18,7 +18,7 @@ fn finish(mut download: Download, stem: &str) {
 pub fn one(key: Key, content: Content) {
     let mut download = Download::default();
     download.push((Writer::start(now()) + &Writer::default().records([(key, content)])).as_bytes());
-    finish(download, "tessera-record");
+    finish(download, Writer::END, "tessera-record");
 }
 
 /// A draft as a record. Its name says what it is, and differs from that of the record it was opened from.
@@ -28,7 +28,7 @@ pub fn draft_as_record(Draft { summary, body, .. }: Draft) -> Option<(Key, Conte
     Some((key, Content::new(body, None, summary.updated)))
 }
 
-/// Writes all records, and the unsaved drafts as records. Returns how many there were, not counting settings.
+/// Writes all records, the unsaved drafts as records, and the mailbox. Returns how many records there were, not counting settings.
 /// `advance` is told that on the way; if it says false, there is no file.
 pub async fn all(records: &Records, advance: impl Fn(u64) -> bool) -> Result<Option<u64>, ClientError> {
     let (mut writer, mut download) = (Writer::default(), Download::default());
@@ -47,7 +47,10 @@ pub async fn all(records: &Records, advance: impl Fn(u64) -> bool) -> Result<Opt
         if !advance(count) {
             return Ok(None);
         } else if after.is_none() {
-            finish(download, "tessera-export");
+            let mailbox = records.whole_mailbox().await?;
+            let end =
+                if mailbox == Mailbox::default() { Writer::END.into() } else { Writer::end_with_mailbox(&mailbox) };
+            finish(download, &end, "tessera-export");
             return Ok(Some(count));
         }
     }

@@ -8,8 +8,8 @@ use std::rc::Rc;
 use futures_channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use futures_util::StreamExt;
 use futures_util::future::{Either, select};
-use tessera_core::sync::Rev;
 use tessera_core::sync::client::{Backoff, BatchSize, ClientError, LoginStatus, Space, SyncError};
+use tessera_core::sync::wire::Nudge;
 use wasm_bindgen_futures::spawn_local;
 
 use super::away::{AwaySync, AwayTrigger};
@@ -35,7 +35,7 @@ enum Trigger {
     Check,
     /// The live socket has opened, so the server is there.
     Connected,
-    Nudge(Rev),
+    Nudge(Nudge),
     /// Something changed that may bear on how long to wait.
     Reconsider,
 }
@@ -140,7 +140,7 @@ struct Loop {
     waiting: UnboundedReceiver<Trigger>,
     batch_size: BatchSize,
     backoff: Backoff,
-    last_nudge: Option<Rev>,
+    last_nudge: Option<Nudge>,
 }
 
 impl Loop {

@@ -5,7 +5,6 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use futures_util::future::{AbortHandle, abortable};
-use tessera_core::sync::Rev;
 use tessera_core::sync::client::Backoff;
 use tessera_core::sync::wire::{LiveHello, Nudge};
 use wasm_bindgen_futures::spawn_local;
@@ -20,7 +19,7 @@ const EAGER_TRIES: u32 = 8;
 
 pub(super) enum LiveEvent {
     Opened,
-    Head(Rev),
+    Head(Nudge),
     Closed,
 }
 
@@ -80,7 +79,7 @@ impl Live {
         socket.sender().send(&LiveHello { token: token.into() });
         loop {
             // A later server may send other things too.
-            if let Ok(Nudge { head }) = serde_json::from_str(&socket.next().await?) {
+            if let Ok(head) = serde_json::from_str(&socket.next().await?) {
                 if !self.0.open.replace(true) {
                     (self.0.report)(LiveEvent::Opened);
                 }

@@ -10,8 +10,9 @@ use super::screens::challenge::Challenge;
 use super::screens::play::Blocks;
 use super::screens::scores::BlocksScores;
 use super::screens::viewer::{BlocksReplay, OwnBlocksReplay};
-use super::screens::{card, preferences, session, statistics, thumbnail, words};
+use super::screens::{card, preferences, races, session, statistics, thumbnail, words};
 use crate::kit::game::Game;
+use crate::kit::together::Together;
 
 pub const GAME: Game = Game {
     kind: RESULT.id,
@@ -33,6 +34,7 @@ pub const GAME: Game = Game {
     resume: || {},
     pause: session::pause,
     logout_warning: || session::is_under_way().then(msg::log_out_game),
+    together: Some(Together::Races(races::RACES)),
     editors: &[],
 };
 

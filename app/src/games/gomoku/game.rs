@@ -6,6 +6,7 @@ use tessera_gomoku::record::{self, PUZZLE, RESULT};
 
 use super::msg;
 use super::routes::{Route, review_route};
+use super::screens::correspondence::{self, GomokuCorrespondence};
 use super::screens::games::GomokuGames;
 use super::screens::online::{GomokuInvite, GomokuOnline, GomokuPlayer, GomokuRatings, GomokuWatch};
 use super::screens::play::Gomoku;
@@ -15,6 +16,7 @@ use super::screens::review::{GomokuReview, OwnGomokuReview};
 use super::screens::thumbnail::thumbnail;
 use super::screens::{card, import, online, preferences, statistics, words};
 use crate::kit::game::Game;
+use crate::kit::together::Together;
 
 pub const GAME: Game = Game {
     kind: RESULT.id,
@@ -46,6 +48,7 @@ pub const GAME: Game = Game {
     // Every move is saved as it is made.
     pause: || {},
     logout_warning: || online::is_any_tab_playing().then(msg::log_out_live_game),
+    together: Some(Together::Correspondence(correspondence::CORRESPONDENCE)),
     editors: &[],
 };
 
@@ -55,6 +58,9 @@ fn screen(route: Route) -> Element {
         Route::GomokuOnline => rsx! { GomokuOnline {} },
         Route::GomokuInvite { room } => rsx! { GomokuInvite { room } },
         Route::GomokuWatch { room } => rsx! { GomokuWatch { room } },
+        Route::GomokuCorrespondence { game } => {
+            rsx! { for game in [game] { GomokuCorrespondence { key: "{game}", game: game.clone() } } }
+        }
         Route::GomokuRatings => rsx! { GomokuRatings {} },
         Route::GomokuPlayer { user } => rsx! { GomokuPlayer { user } },
         Route::GomokuGames => rsx! { GomokuGames {} },

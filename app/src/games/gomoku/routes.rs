@@ -9,6 +9,7 @@ routes! {
         GomokuOnline = Board "/gomoku/online",
         GomokuInvite { room } = Page "/gomoku/online/:room",
         GomokuWatch { room } = Page "/gomoku/watch/:room",
+        GomokuCorrespondence { game } = Board "/gomoku/correspondence/:game",
         GomokuRatings = Page "/gomoku/ratings",
         GomokuPlayer { user } = Page "/gomoku/ratings/:user",
         GomokuGames = Page "/gomoku/games",
@@ -25,4 +26,8 @@ pub fn review_route(owner: Option<&str>, name: &str) -> Address {
         Some(owner) => Route::GomokuReview { user: owner.into(), name: name.into() }.into(),
         None => Route::OwnGomokuReview { name: name.into() }.into(),
     }
+}
+
+pub fn correspondence_route(game: &str) -> Address {
+    Route::GomokuCorrespondence { game: game.into() }.into()
 }

@@ -43,6 +43,7 @@ pub const GAME: Game = Game {
         soups::save_now();
     },
     logout_warning: || None,
+    together: None,
     editors: &[&classic::FREE_MODE_EDITOR, &classic::REPLAY_EDITOR, &lab::LAB_EDITOR, &lab::REPLAY_EDITOR],
 };
 

@@ -15,8 +15,9 @@ use super::screens::records::{results, skin_draft, song_draft, worn_skin};
 use super::screens::replay::{OwnPianoReplay, PianoReplay};
 use super::screens::scores::PianoScores;
 use super::screens::skin::{PianoSharedSkin, PianoSkinEdit, PianoSkinEditor, PianoSkins};
-use super::screens::{card, import, paint, preferences, skin, statistics};
+use super::screens::{card, import, paint, preferences, races, skin, statistics};
 use crate::kit::game::Game;
+use crate::kit::together::Together;
 
 pub const GAME: Game = Game {
     kind: RESULT.id,
@@ -42,6 +43,7 @@ pub const GAME: Game = Game {
     resume: worn_skin::follow_renames,
     pause: || {},
     logout_warning: || None,
+    together: Some(Together::Races(races::RACES)),
     editors: &[&song_draft::EDITOR, &skin_draft::EDITOR],
 };
 

@@ -13,6 +13,7 @@ use super::model::routes::RoutePattern;
 use super::preferences::Preference;
 use super::records::drafts::Editor;
 use super::records::titles::TitleMaker;
+use super::together::Together;
 
 /// All that the shell and the build know about one game. Its catalogues and styles are in the folder of this value.
 pub struct Game {
@@ -50,6 +51,8 @@ pub struct Game {
     pub pause: fn(),
     /// Says what logging out now would do to a game that is under way.
     pub logout_warning: fn() -> Option<&'static str>,
+    /// Says how it is played with friends.
+    pub together: Option<Together>,
     pub editors: &'static [&'static Editor],
 }
 

@@ -10,6 +10,7 @@ pub mod gamepad;
 pub mod import;
 pub mod label;
 pub mod listing;
+pub mod mailbox;
 pub mod open_draft;
 pub mod pending_choices;
 pub mod phase;

@@ -76,6 +76,8 @@ routes! {
         ScannedLink { code } = Page "/link/:code",
         Library = Page "/library",
         Trash = Page "/library/trash",
+        Friends = Page "/friends",
+        FriendInvitation { code } = Page "/friends/invitation/:code",
         Settings = Page "/settings",
         Profile = Page "/profile",
         Help = Page "/help",

@@ -5,6 +5,7 @@ use tessera_core::record::export::{ImportError, MAX_FILE_BYTES, RowError};
 use tessera_core::record::{BodyError, NameError};
 use tessera_core::sync::client::{ApiError, ClientError, LoginStatus, StorageError, SyncError};
 use tessera_core::sync::wire::{Arguments, Cause, Problem, code};
+use tessera_core::together::{Refusal, Subscription};
 
 use super::{LANGUAGE, Language, bytes, msg, record_label};
 
@@ -126,9 +127,33 @@ pub fn refusal(problem: &Problem) -> String {
         (code::INVALID, Some(Cause::InvalidName)) => msg::refused_invalid_name(),
         (code::INVALID, Some(Cause::InvalidBody)) => return with_detail(msg::refused_invalid_body(), &problem.message),
         (code::INVALID, _) => return with_detail(msg::refused_request(), &problem.message),
-        _ => return msg::server_says(&problem.message),
+        (Subscription::UNKNOWN_SERVICE, _) => msg::notifications_unknown_service(),
+        (code, _) => match serde_json::from_value(code.into()).unwrap_or(Refusal::Unknown) {
+            Refusal::Unknown => return msg::server_says(&problem.message),
+            known => act_refusal(known),
+        },
     }
     .into()
+}
+
+pub fn act_refusal(refusal: Refusal) -> &'static str {
+    match refusal {
+        Refusal::UnknownUser => msg::act_unknown_user(),
+        Refusal::Yourself => msg::act_yourself(),
+        Refusal::NotFriends => msg::act_not_friends(),
+        Refusal::NotFound => msg::act_not_found(),
+        Refusal::Closed => msg::act_closed(),
+        Refusal::Throttled => msg::act_throttled(),
+        Refusal::TooMany => msg::act_too_many(),
+        Refusal::OtherMove => msg::act_other_move(),
+        Refusal::MovedOn | Refusal::OutOfTurn => msg::act_moved_on(),
+        Refusal::Illegal | Refusal::InvalidTerms | Refusal::InvalidLine => msg::act_illegal(),
+        Refusal::GameOver => msg::act_game_over(),
+        Refusal::ChatFull => msg::act_chat_full(),
+        Refusal::InvalidRun => msg::act_invalid_run(),
+        Refusal::OtherRun => msg::act_other_run(),
+        Refusal::Unknown => msg::refused_unknown_route(),
+    }
 }
 
 /// Adds what the browser, the server or a parser said, which is in English, for a player who reads English.

@@ -53,6 +53,15 @@ pub fn time(moment: Millis) -> String {
     text.ok().and_then(|text| text.as_string()).unwrap_or_default()
 }
 
+/// Rounds down, so that nobody is promised more time than they have.
+pub fn time_left(ms: Millis) -> String {
+    match ms / 60_000 {
+        minutes @ ..120 => super::msg::minutes_left(minutes),
+        minutes @ ..2_880 => super::msg::hours_left(minutes / 60),
+        minutes => super::msg::days_left(minutes / 1_440),
+    }
+}
+
 /// A day counted from 1970-01-01, as in `2026-12-25`.
 pub fn utc_date(day: u64) -> String {
     String::from(js_sys::Date::new(&(day as f64 * 86_400_000.0).into()).to_iso_string()).chars().take(10).collect()

@@ -9,10 +9,10 @@ use std::cell::Cell;
 
 use dioxus::prelude::*;
 pub use errors::{
-    api_error, body_error, client_error, import_error, login_status, name_error, refusal, row_error, storage_error,
-    sync_error, with_detail,
+    act_refusal, api_error, body_error, client_error, import_error, login_status, name_error, refusal, row_error,
+    storage_error, sync_error, with_detail,
 };
-pub use format::{bytes, number, time, utc_date};
+pub use format::{bytes, number, time, time_left, utc_date};
 pub use labels::{label, record_label};
 use tessera_app::platform::page;
 

@@ -35,6 +35,9 @@ impl Glyph {
     pub const FLIP_ACROSS: Self = Self("M12 3.5v17M8.5 7.5v9h-5zM15.5 7.5v9h5z");
     pub const FLIP_DOWN: Self = Self("M3.5 12h17M7.5 8.5h9v-5zM7.5 15.5h9v5z");
     pub const FORWARD: Self = Self("m9.5 6 6 6-6 6");
+    pub const FRIENDS: Self = Self(
+        "M9 5a3.2 3.2 0 1 0 0 6.4A3.2 3.2 0 0 0 9 5M3 19.5c.5-6.5 11.5-6.5 12 0M15.5 5.3a3.1 3.1 0 0 1 0 5.8M17.5 14.6c2 .7 3.3 2.3 3.5 4.9",
+    );
     pub const GLOBE: Self = Self(
         "M12 3.5a8.5 8.5 0 1 0 0 17 8.5 8.5 0 0 0 0-17zM3.5 12h17M12 3.5c-4.5 4.5-4.5 12.5 0 17 4.5-4.5 4.5-12.5 0-17",
     );

@@ -1,19 +1,13 @@
 //! Decides who has won a race.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 
+use tessera_blocks::record::race_order;
 use tessera_blocks::{Mode, Summary};
 
 /// Compares the player's game with the whole of the rival's. The greater one has won.
-///
-/// A Sprint goes to whoever has finished sooner, or else has cleared more lines. Any other mode goes by the score.
 pub fn compare(mode: Mode, own: Summary, rival: Summary) -> Ordering {
-    let finish = |it: Summary| it.is_completed.then_some(Reverse(it.duration_ms));
-    match mode {
-        Mode::Sprint if own.is_completed || rival.is_completed => finish(own).cmp(&finish(rival)),
-        Mode::Sprint => own.lines.cmp(&rival.lines),
-        _ => own.score.cmp(&rival.score),
-    }
+    race_order(mode, rival).cmp(&race_order(mode, own))
 }
 
 #[cfg(test)]

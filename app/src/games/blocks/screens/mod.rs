@@ -13,6 +13,7 @@ mod menu;
 mod painter;
 pub mod play;
 pub mod preferences;
+pub mod races;
 mod result;
 mod saved_games;
 pub mod scores;

@@ -8,7 +8,7 @@ use tessera_blocks::Mode;
 
 use super::figures::FinalFigures;
 use super::saved_games::load_replay;
-use super::{session, words};
+use super::{races, session, words};
 use crate::games::blocks::model::graph::GraphLines;
 use crate::games::blocks::model::session::{GameResult, RaceResult};
 use crate::games::blocks::msg;
@@ -50,6 +50,7 @@ pub fn ResultCard(result: Rc<GameResult>) -> Element {
                 }
                 button { class: "button", onclick: |_| session::leave(), {msg::blocks_modes()} }
             }
+            {record_name.as_deref().map(races::challenge_button)}
         }
     }
 }

@@ -26,6 +26,7 @@ use crate::kit::session::scope::{Scope, Scoped};
 use crate::kit::session::state;
 use crate::kit::sound::{self, Sound};
 use crate::kit::text;
+use crate::kit::together::solo;
 use crate::kit::ui::{go, set_if_changed, toast};
 
 /// The session changes at every frame, so components subscribe only to this. It is `None` while no game is open.
@@ -60,10 +61,12 @@ fn new_game() -> NewGame {
 }
 
 pub fn start(mode: Mode) {
+    solo::stop_racing();
     send(Event::Start(mode, new_game()));
 }
 
 pub fn race(rival: Rival) {
+    solo::stop_racing();
     send(Event::Race(rival, new_game()));
 }
 
@@ -190,6 +193,7 @@ fn finish(saver: &GameSaver, heading: Heading, body: Option<Body>) {
         let key = Key { kind: RESULT.id.into(), name: random_id() };
         let title = words::result_title(heading.mode, heading.summary);
         record_name = Some(key.name.clone());
+        solo::note_result(RESULT.id, &body);
         saver.save(body, title, Some(key));
     }
     send(Event::Compared { game_id: heading.game, record_name, comparison, ended: now() });

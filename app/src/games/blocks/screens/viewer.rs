@@ -19,6 +19,7 @@ use crate::kit::model::address::Segment;
 use crate::kit::model::label::file_stem;
 use crate::kit::records::lookup::{Found, Opened};
 use crate::kit::records::share::share_result;
+use crate::kit::together::solo::ChallengeButton;
 use crate::kit::ui::{
     Choices, DeadEnd, Glyph, Icon, ModelHandle, use_awake, use_frames, use_model, use_pause_behind_dialogs, use_title,
 };
@@ -170,6 +171,9 @@ fn ReplayActions(found: ReadSignal<Found>, replay: ReadSignal<Replay>, title: St
             button { class: "button quiet", onclick: race, Icon { glyph: Glyph::FLAG } {msg::blocks_race()} }
             button { class: "button quiet", onclick: share, Icon { glyph: Glyph::LINK } {msg::share()} }
             button { class: "button quiet", onclick: export, Icon { glyph: Glyph::DOWNLOAD } {msg::export_this()} }
+            if let Some((record, _)) = found().own {
+                ChallengeButton { record, hint: msg::blocks_challenge_hint(), is_icon: true }
+            }
         }
     }
 }

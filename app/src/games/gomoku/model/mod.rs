@@ -2,6 +2,7 @@
 
 pub mod board_input;
 pub mod coach;
+pub mod correspondence;
 pub mod current_game;
 pub mod geometry;
 pub mod graph;

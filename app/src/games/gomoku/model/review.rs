@@ -70,6 +70,7 @@ impl ReviewCursor {
         let scene = match with_line.filter(|_| self.shows_line) {
             Some(it) => Scene { game: game.after(it.ply), continuation: it.line.clone(), ..Scene::default() },
             None => Scene {
+                is_scratch_board: false,
                 // This drops a resignation, so that the last position can be taken over.
                 game: game.after(self.ply),
                 shows_move_numbers,

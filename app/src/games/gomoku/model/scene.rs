@@ -10,6 +10,19 @@ pub struct Scene {
     pub advised_move: Option<Point>,
     /// These moves could follow. The first belongs to the player whose turn it is.
     pub continuation: Vec<Point>,
+    /// On a scratch board the player's stones extend the continuation. They can be taken back, so none is confirmed.
+    pub is_scratch_board: bool,
+}
+
+impl Scene {
+    /// Returns the position in which the player's next stone would be placed.
+    pub fn playing_position(&self) -> Game {
+        let mut game = self.game.clone();
+        if self.is_scratch_board {
+            let _ = self.continuation.iter().try_for_each(|&point| game.play(point));
+        }
+        game
+    }
 }
 
 /// These marks show what the player is doing with a mouse, a finger or the keyboard.

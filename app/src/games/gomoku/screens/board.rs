@@ -70,10 +70,10 @@ pub fn BoardView(
     let mut canvas = use_signal(|| None::<Rc<Canvas>>);
     // The model changes with every movement of the mouse, so the component reads only memos of it.
     let mut input = use_signal(BoardInput::default);
-    let is_playable = move |point: Point| awaits_move() && scene.read().game.check(point).is_ok();
+    let game = use_memo(move || scene.read().playing_position());
+    let is_playable = move |point: Point| awaits_move() && game.read().check(point).is_ok();
     let marks = use_memo(move || input.read().marks(is_playable));
     let cursor = use_memo(move || marks().keyboard_cursor);
-    let game = use_memo(move || scene.read().game.clone());
     use_drawing(canvas, scene, marks);
 
     // This returns whether the event had any effect, which for a key means that the browser must not act on it too.
@@ -102,7 +102,7 @@ pub fn BoardView(
         let canvas = canvas().filter(|_| event.is_primary())?;
         let point = point_at(canvas.locate(&event.as_web_event()))?;
         let is_confirmed = are_moves_confirmed(CONFIRM_MOVES.get(), canvas.element().client_width().into());
-        Some(Target { point, needs_confirmation: is_confirmed && is_playable(point) })
+        Some(Target { point, needs_confirmation: is_confirmed && is_playable(point) && !scene.read().is_scratch_board })
     };
     let press = move |event: PointerEvent| {
         let is_main_button = event.as_web_event().button() == 0;
@@ -114,7 +114,7 @@ pub fn BoardView(
 
     let shown = scene.read();
     let forbidden: Vec<Point> = shown.game.forbidden().into_iter().map(|(point, _)| point).collect();
-    let announcement = cursor().map(|point| describe_for_screen_reader(&shown.game, point));
+    let announcement = cursor().map(|point| describe_for_screen_reader(&game.read(), point));
     rsx! {
         div { class: "stage-board",
             canvas {

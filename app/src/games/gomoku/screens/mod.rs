@@ -5,6 +5,7 @@ mod board;
 pub mod card;
 mod coach;
 mod controls;
+pub mod correspondence;
 mod dialogs;
 mod engine;
 mod export;

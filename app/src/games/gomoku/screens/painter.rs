@@ -122,7 +122,7 @@ impl Painter<'_> {
             self.draw_number(point, index + 1, stone);
         }
         if let Some(point) = marks.preview {
-            self.draw_stone(point, game.turn(), 1.0, if aim.is_some() { 0.7 } else { 0.45 });
+            self.draw_stone(point, scene.playing_position().turn(), 1.0, if aim.is_some() { 0.7 } else { 0.45 });
         }
         if let Some(point) = scene.advised_move.or(scene.continuation.first().copied()) {
             if scene.continuation.is_empty() {

@@ -9,6 +9,7 @@ mod device;
 pub mod paint;
 pub mod preferences;
 mod progress;
+pub mod races;
 pub mod records;
 mod song_picture;
 mod stage;

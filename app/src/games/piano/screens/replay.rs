@@ -14,6 +14,7 @@ use crate::kit::model::address::Segment;
 use crate::kit::model::phase::Phase;
 use crate::kit::records::lookup::{Found, Opened};
 use crate::kit::records::share::{begin_inside_tap, share_result};
+use crate::kit::together::solo::ChallengeButton;
 use crate::kit::ui::{DeadEnd, Glyph, IconButton, IconLink, toast, use_title};
 
 #[component]
@@ -69,6 +70,9 @@ fn Replay(found: ReadSignal<Found>, recording: ReadSignal<Recording>) -> Element
                         }
                     }
                     Figures { playback }
+                }
+                if let Some((record, _)) = found().own {
+                    ChallengeButton { record, hint: msg::piano_challenge_hint(), is_icon: true }
                 }
                 IconButton { glyph: Glyph::LINK, label: msg::share(), onclick: share }
             }

@@ -35,6 +35,12 @@ impl RoomActivity {
     }
 }
 
+/// Returns the rooms that have someone in them, and then one that is empty, at which to wait for anyone.
+pub fn worth_listing(rooms: &[RoomListing]) -> impl Iterator<Item = &RoomListing> {
+    let is_empty = |room: &&RoomListing| RoomActivity::of(room) == RoomActivity::Empty;
+    rooms.iter().filter(move |room| !is_empty(room)).chain(rooms.iter().find(is_empty))
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::testing::guest;

@@ -5,10 +5,11 @@ use tessera_gomoku::Level;
 use tessera_gomoku::online::{Person, PersonKind, Request, RoomListing, Setup};
 
 use super::connection::{CONNECTION, request};
+use super::friends::FriendList;
 use super::seats::PersonName;
 use super::words;
 use crate::games::gomoku::model::online::connection::{Event, Place};
-use crate::games::gomoku::model::online::lobby::{CLOCK_CHOICES, RoomActivity};
+use crate::games::gomoku::model::online::lobby::{CLOCK_CHOICES, RoomActivity, worth_listing};
 use crate::games::gomoku::msg;
 use crate::games::gomoku::routes::Route;
 use crate::games::gomoku::screens::controls::{Button, LinkButton, Look};
@@ -50,8 +51,10 @@ pub fn Lobby() -> Element {
                     }
                     WaysToPlay { is_searching, offered_engine, oncreate: move |()| is_creating.set(true) }
                 }
+                FriendList {}
+                h2 { class: "online-heading", {msg::online_open_games()} }
                 ul { class: "rows",
-                    for room in session.rooms.iter() {
+                    for room in worth_listing(&session.rooms) {
                         RoomRow { key: "{room.id}", room: room.clone() }
                     }
                 }

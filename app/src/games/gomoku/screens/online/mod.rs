@@ -3,6 +3,7 @@
 mod actions;
 mod chat;
 mod connection;
+mod friends;
 mod invitation;
 mod lobby;
 mod notes;

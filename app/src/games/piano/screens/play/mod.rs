@@ -28,6 +28,7 @@ use crate::kit::model::address::Segment;
 use crate::kit::model::phase::Phase;
 use crate::kit::session::scope::Scoped;
 use crate::kit::sound::{self, Sound};
+use crate::kit::together::solo;
 use crate::kit::ui::{
     Glyph, IconButton, IconLink, ModelHandle, go, toast, use_model, use_pause_behind_dialogs, use_title,
 };
@@ -108,6 +109,8 @@ fn use_session(song: ReadSignal<LoadedSong>) -> (Session, PlaybackController) {
 fn PlayScreen(song: ReadSignal<LoadedSong>) -> Element {
     let title = wording::song_title(&song.read());
     use_title(msg::piano());
+    // A later visit to the song is no longer the race that a challenge began.
+    use_drop(solo::stop_racing);
     let (session, playback) = use_session(song);
     let onstroke = use_callback(move |stroke| {
         playback.stroke(stroke);

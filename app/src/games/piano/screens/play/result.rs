@@ -1,6 +1,8 @@
 //! The card that shows what a performance came to, and what to practise.
 
 use dioxus::prelude::*;
+use tessera_core::record::Key;
+use tessera_piano::record::RESULT;
 use tessera_piano::report::{BIN_MS, BINS, Report};
 use tessera_piano::{Ending, Grade, Summary};
 
@@ -14,6 +16,7 @@ use crate::games::piano::screens::controls::Stars;
 use crate::games::piano::screens::wording;
 use crate::kit::session::state;
 use crate::kit::text::number;
+use crate::kit::together::solo::ChallengeButton;
 use crate::kit::ui::{Glyph, Icon, ResultSection};
 
 #[component]
@@ -69,10 +72,13 @@ pub fn ResultCard(session: Session, outcome: Outcome) -> Element {
                     Icon { glyph: Glyph::RESET }
                     {msg::piano_again()}
                 }
-                if let Some(name) = record_name {
-                    Link { class: "button", to: replay_route(state::username().as_deref(), &name), {msg::replay()} }
+                if let Some(name) = &record_name {
+                    Link { class: "button", to: replay_route(state::username().as_deref(), name), {msg::replay()} }
                 }
                 button { class: "button", onclick: move |_| session.send(Event::Stop), {msg::close()} }
+            }
+            if let Some(name) = record_name {
+                ChallengeButton { record: Key { kind: RESULT.id.into(), name }, hint: msg::piano_challenge_hint() }
             }
         }
     }

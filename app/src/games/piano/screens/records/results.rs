@@ -11,6 +11,7 @@ use crate::games::piano::msg;
 use crate::games::piano::screens::wording;
 use crate::kit::records::{actions, progress};
 use crate::kit::session::scope::Scoped;
+use crate::kit::together::solo;
 
 /// The results are known while a component that has called [`use_results`] is shown.
 pub static RESULTS: Scoped<Option<StoredResults>> = Scoped::new(|| None);
@@ -33,6 +34,7 @@ pub fn title_of(body: &Body) -> Option<String> {
 
 /// The save finishes even if the player leaves the screen.
 pub fn store(song: &LoadedSong, name: String, body: Body, accuracy: u32) {
+    solo::note_result(RESULT.id, &body);
     let title = Some(title(&wording::song_title(song), accuracy));
     let request = SaveRequest { title, ..SaveRequest::new(Key { kind: RESULT.id.into(), name }, body) };
     spawn_forever(async {

@@ -3,7 +3,7 @@
 use tessera_core::record::gallery::Origin;
 use tessera_core::record::{Body, Content, Key};
 use tessera_piano::campaign;
-use tessera_piano::record::{SONG, Song, song_id};
+use tessera_piano::record::{self, SONG, Song, song_id};
 
 use super::song_draft;
 use crate::games::piano::model::song::LoadedSong;
@@ -12,6 +12,7 @@ use crate::games::piano::screens::wording;
 use crate::kit::records::{lookup, public};
 use crate::kit::session::state;
 use crate::kit::text;
+use crate::kit::together::solo;
 
 /// A song whose text has not been parsed yet, and may have mistakes.
 pub struct FoundSong {
@@ -52,12 +53,14 @@ pub async fn find(id: &str) -> Result<FoundSong, String> {
     let song = if id == song_id::DRAFT {
         song_draft::EDITOR.restored().await;
         song_draft::song()
+    } else if let Some(challenge) = song_id::challenge(id) {
+        Song::new(&record::score(&solo::run_of(challenge).await?).ok_or(msg::piano_no_such_song())?)
     } else if let Some(Origin { owner, name }) = song_id::origin(id) {
         decode(&lookup::find(SONG.id, Some(owner), name).await?.body)?
     } else {
         Song::new(campaign::find(id).ok_or(msg::piano_no_such_song())?.text)
     };
-    Ok(FoundSong { song, is_public: id != song_id::DRAFT, own_record: None })
+    Ok(FoundSong { song, is_public: id != song_id::DRAFT && song_id::challenge(id).is_none(), own_record: None })
 }
 
 pub async fn load(id: &str) -> Result<LoadedSong, String> {
