@@ -47,7 +47,7 @@ test('two browsers that are never online together finish a rated game, through a
   const takeTurn = async (player: Player, name: string) => {
     await passSignal(player);
     await player.open('/');
-    await expect(player.page.getByTestId('awaiting')).toContainText('Your move · 2 days left');
+    await expect(player.page.getByTestId('awaiting')).toContainText('Your move · 2 d 23 h left');
     await player.page.getByTestId('awaiting').click();
     const game = new Correspondence(player);
     await game.move(name);
@@ -140,6 +140,9 @@ test('a studied line becomes conditional moves, and the chat, a draw and a remat
   for (const player of [ada, bo]) await player.visit(pathOf(game));
   await black.study('h8h9i9a1');
   await ada.press('Undo');
+  await expect.poll(() => ada.storedText(false)).toMatch(/studied[^\]]*i9\W*]/);
+  await ada.page.reload();
+  await black.expect('line', 'h8h9i9');
   await ada.control('Send h8').dblclick();
   await black.expect('line', 'h9i9');
   await ada.press('Keep as conditional');
@@ -156,6 +159,8 @@ test('a studied line becomes conditional moves, and the chat, a draw and a remat
   await bo.field('Message').fill('<b>quick</b> of you');
   await bo.press('Send');
   await bo.press('Close');
+  await ada.visit('/friends');
+  await ada.page.getByTestId('game-row').filter({ hasText: '1 new message' }).click();
   await ada.press('Chat (1)');
   await expect(ada.page.getByRole('log')).toContainText('<b>quick</b> of you');
   await ada.press('Close');
@@ -208,4 +213,22 @@ test('a restore keeps the moves that the replaced database has, and the server�
   server.run('restore', join(folder, 'backup'));
   await server.start();
   expect(await readKey()).toBe(key);
+});
+
+test('an ending that only a restored server came to leaves neither a record nor a trace in the rating', async ({ server, folder }) => {
+  const accounts = await friends(server);
+  const game = await startGame(server, ...accounts);
+  await playMoves(server, game, accounts, 'h8a1');
+  server.run('backup', join(folder, 'backup'));
+  await playMoves(server, game, accounts, 'i8a2j8a3k8a4l8');
+  const { items: offers } = (await server.call('POST', '/mailbox', accounts[1].token, {})).json;
+  await server.stop('SIGKILL');
+  rmSync(server.data, { recursive: true });
+  server.run('restore', join(folder, 'backup'));
+  await server.start();
+  const [ada, bo] = [await server.account('ada'), await server.account('bo')];
+  await server.call('POST', '/actions', ada.token, { play: { game, step: 'resign' } });
+  await server.call('POST', '/mailbox', bo.token, { offers });
+  expect((await ada.records('gomoku')).map(({ body }) => body.game.end)).toEqual([{ by: 'five', winner: 'black' }]);
+  expect((await server.call('GET', '/friends', ada.token)).json).toMatchObject({ rating: 1662, friends: [{ rating: 1338 }] });
 });

@@ -175,3 +175,20 @@ test('version 2 keeps a draft, the device’s history, an unsent Make private an
   const recovery = { username: 'ada', code: '8JZVE-RK8A5-498XQ-AQVY1', password: 'a new password' };
   expect((await server.call('POST', '/recovery', undefined, recovery)).status).toBe(200);
 });
+
+test('version 3 keeps a friend, a challenge, a notice, a game’s chat, an unsent move and the reply that waits for it', async ({ device, server }) => {
+  const player = await device();
+  await player.offlineReady();
+  await plant(player, json('indexeddb.json', 'v3'));
+  await server.stop();
+  await player.open('/friends');
+  await expect(player.page.getByRole('main')).toContainText(/nobody.*bo challenges you.*Sprint.*Made, not delivered yet/);
+
+  writeFileSync(join(server.data, 'tessera.redb'), gunzipSync(readFileSync(fixture('tessera.redb.gz', 'v3'))));
+  await server.start(...NO_EXPIRY);
+  await player.open('/friends');
+  await player.press('bo');
+  await expect(player.page.getByTestId('gomoku-board')).toHaveAttribute('data-moves', 'h8h9i8j8');
+  await player.page.getByRole('button', { name: 'Chat' }).click();
+  await expect(player.page.getByRole('log')).toContainText('Good luck!');
+});

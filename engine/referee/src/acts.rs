@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use tessera_core::record::{Body, Kinds};
-use tessera_core::together::{Act, ActOutcome, Action, Consent, Item, MAX_ACTS, MAX_RUN_BYTES, Refusal, Run, Stance};
+use tessera_core::sync::mail::{ActOutcome, MAX_ACTS};
+use tessera_core::together::{Act, Action, Consent, Item, MAX_RUN_BYTES, Refusal, Run, Stance};
 
+use crate::recovery::order_of_adoption;
 use crate::{Error, Referee, Result};
 
 /// The outcomes of this many acts are remembered for each account.
@@ -102,7 +104,9 @@ impl Referee<'_> {
         acts: &[CheckedAct],
     ) -> Result<Received> {
         let mut received = Received::default();
-        for offer in offers {
+        let mut in_order = Vec::from_iter(offers);
+        in_order.sort_by_cached_key(|offer| order_of_adoption(offer));
+        for offer in in_order {
             if !self.take_back(account, offer)? {
                 received.lost.push(offer.id.clone());
             }

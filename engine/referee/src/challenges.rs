@@ -65,7 +65,7 @@ impl Referee<'_> {
             None if !read.has(&ItemKind::Game.item_id(id))? => {}
             _ => return Err(Refusal::Closed.into()),
         }
-        read.check_contact(account, &to.account)?;
+        read.check_enabled(&to.account)?;
         read.check_room(account, ItemKind::Challenge)?;
         read.check_room(&to.account, ItemKind::Challenge)?;
         if read.challenges(account)?.iter().filter(|it| it.is_open() && it.to == to).count() >= MAX_OPEN_BETWEEN_TWO {
@@ -92,7 +92,7 @@ impl Referee<'_> {
         terms: &Body,
     ) -> Result<()> {
         let proposal = Proposal::Match(Body::encode(&read_terms(game, terms)?));
-        self.open_challenge(account, id, self.read().other_named(account, username)?, game, proposal).map(drop)
+        self.open_challenge(account, id, self.read().welcoming_player(account, username)?, game, proposal).map(drop)
     }
 
     pub(crate) fn rematch(&mut self, account: &str, game_id: &str) -> Result<()> {
@@ -105,6 +105,7 @@ impl Referee<'_> {
             Some(_) => Err(Refusal::Closed.into()),
             None => {
                 let proposal = Proposal::Match(Body::encode(&Terms { colour: Some(!own), ..stored.game.terms }));
+                self.read().check_contact_in(&stored.game, own)?;
                 let opponent = self.read().party(&stored.game.seat(!own).account)?;
                 self.open_challenge(account, &id, opponent, RESULT.id, proposal).map(drop)
             }
@@ -118,7 +119,7 @@ impl Referee<'_> {
         username: &str,
         (kind, run, verified): (&str, &Body, &Run),
     ) -> Result<()> {
-        let to = self.read().other_named(account, username)?;
+        let to = self.read().welcoming_player(account, username)?;
         if self.open_challenge(account, id, to, kind, Proposal::Solo(verified.clone()))? {
             self.registry.put(&ItemKind::Run.item_id(id), run.json())?;
         }

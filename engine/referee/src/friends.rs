@@ -52,6 +52,17 @@ impl Reader<'_> {
         if other == account { Err(Refusal::Yourself.into()) } else { self.party(&other) }
     }
 
+    /// Finds a player by name whom `account` may challenge.
+    pub(crate) fn welcoming_player(self, account: &str, typed: &str) -> Result<Party> {
+        let other = self.other_named(account, typed)?;
+        self.check_contact(account, &other.account).map(|()| other)
+    }
+
+    /// Nothing new can be started with an account that the operator has disabled.
+    pub(crate) fn check_enabled(self, account: &str) -> Result<()> {
+        if self.0.is_disabled(account)? { Err(Refusal::UnknownUser.into()) } else { Ok(()) }
+    }
+
     pub(crate) fn person(self, account: &str, other: &str) -> Result<Option<Person>> {
         let TakenStance { stance, at } = self.stance(account, other)?;
         let theirs = self.stance(other, account)?;
@@ -130,6 +141,7 @@ impl Referee<'_> {
 
     pub(crate) fn befriend(&mut self, account: &str, username: &str) -> Result<()> {
         let other = self.read().other_named(account, username)?.account;
+        self.read().check_enabled(&other)?;
         if !self.read().stances(account, &other)?.contains(&Stance::Friend) {
             self.check_room_for_person(account, &other)?;
             self.check_room_for_person(&other, account)?;

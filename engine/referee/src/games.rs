@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tessera_core::Millis;
 use tessera_core::record::{Content, Key};
-use tessera_core::together::{ItemKind, Party, Refusal};
+use tessera_core::together::{ItemKind, Party, Refusal, Stance};
 use tessera_gomoku::correspondence::{CorrespondenceGame, Plan, Seat, Step, Terms, View};
 use tessera_gomoku::{Outcome, Stone, record};
 
@@ -25,11 +25,14 @@ pub(crate) struct StoredGame {
     /// This is the running time of the reminder, and after that of the deadline.
     timer: Option<Millis>,
     rating_changes: Option<[i32; 2]>,
+    /// After a restore the game may be further on than the server knows. Its clock waits until a player has been heard.
+    #[serde(default)]
+    pub is_held: bool,
 }
 
 impl StoredGame {
     pub fn new(game: CorrespondenceGame) -> Self {
-        Self { game, plans: Default::default(), deadline: None, timer: None, rating_changes: None }
+        Self { game, plans: Default::default(), deadline: None, timer: None, rating_changes: None, is_held: false }
     }
 
     /// The keys of these rows are in the order in which they fall due.
@@ -58,6 +61,10 @@ impl StoredGame {
     }
 }
 
+fn record_key(game: &CorrespondenceGame, own: Stone) -> Key {
+    Key { kind: record::RESULT.id.into(), name: game.record_name(own) }
+}
+
 impl Reader<'_> {
     pub(crate) fn game(self, id: &str) -> Result<Option<StoredGame>> {
         self.get(&ItemKind::Game.item_id(id))
@@ -78,6 +85,16 @@ impl Reader<'_> {
         self.listed(account, ItemKind::Game)?.iter().filter_map(|id| self.view(account, id).transpose()).collect()
     }
 
+    /// Refuses unless a player may write to their opponent, or propose a rematch. To play a stranger is to agree to that,
+    /// until either of the two changes their mind about the other or about strangers.
+    pub(crate) fn check_contact_in(self, game: &CorrespondenceGame, from: Stone) -> Result<()> {
+        let (from, to) = (&game.seat(from).account, &game.seat(!from).account);
+        let changes = [self.stance(from, to)?, self.stance(to, from)?]
+            .map(|it| if it.stance == Stance::Friend { 0 } else { it.at });
+        let is_agreed = changes.into_iter().chain([self.player(to)?.consent.at]).all(|at| at < game.started);
+        if is_agreed { Ok(()) } else { self.check_contact(from, to) }
+    }
+
     pub fn has_deadlines(self) -> Result<bool> {
         Ok(!self.0.keys(TIMERS, 1)?.is_empty())
     }
@@ -88,6 +105,7 @@ impl Referee<'_> {
     pub(crate) fn start_game(&mut self, id: &str, terms: Terms, parties: [&Party; 2], draw: u64) -> Result<()> {
         let seat = |Party { account, username }: &Party| {
             self.read().check_room(account, ItemKind::Game)?;
+            self.read().check_enabled(account)?;
             Result::Ok(Seat {
                 account: account.clone(),
                 username: username.clone(),
@@ -110,11 +128,17 @@ impl Referee<'_> {
         actor: Option<&str>,
     ) -> Result<()> {
         let has_new_turns = before.is_none_or(|before| before.game.turns != after.game.turns);
-        if has_new_turns {
+        let was_held = std::mem::take(&mut after.is_held);
+        if has_new_turns || was_held {
             let days = after.game.terms.days_per_move.filter(|_| after.game.ending().is_none());
             let allowed_ms = days.map(|days| u64::from(days) * self.day_ms);
             after.deadline = allowed_ms.map(|allowed_ms| self.clock.running + allowed_ms);
             after.timer = allowed_ms.map(|allowed_ms| self.clock.running + allowed_ms * REMINDER_PERCENT / 100);
+            if let Some(StoredGame { game, .. }) = before.filter(|before| before.game.ending().is_some()) {
+                Stone::BOTH
+                    .into_iter()
+                    .try_for_each(|own| self.registry.retract(&game.seat(own).account, &record_key(game, own)))?;
+            }
             self.settle_result(&mut after)?;
         }
         let (old_timer, timer) = (before.and_then(StoredGame::timer_row), after.timer_row());
@@ -127,7 +151,9 @@ impl Referee<'_> {
         for own in Stone::BOTH.into_iter().filter(|&own| !game.seat(own).username.is_empty()) {
             let account = &game.seat(own).account;
             // The opponent must not notice a change of plan, not even by a nudge.
-            if before.is_none_or(|it| it.game != *game || it.plans[own as usize] != after.plans[own as usize]) {
+            if was_held
+                || before.is_none_or(|it| it.game != *game || it.plans[own as usize] != after.plans[own as usize])
+            {
                 self.list(account, ItemKind::Game, &game.id, game.ending().is_some())?;
             }
             let is_actor = actor == Some(account);
@@ -143,22 +169,29 @@ impl Referee<'_> {
         Ok(())
     }
 
+    /// Stops the clock of a game from a backup, and drops what may have been withdrawn since.
+    pub(crate) fn hold_game(&mut self, id: &str) -> Result<()> {
+        let Some(mut stored) = self.read().game(id)?.filter(|it| it.game.ending().is_none()) else { return Ok(()) };
+        stored.timer_row().map_or(Ok(()), |row| self.registry.remove(&row))?;
+        stored.game.draw_offer = None;
+        self.put(&ItemKind::Game.item_id(id), &StoredGame { is_held: true, ..StoredGame::new(stored.game) })
+    }
+
     /// Takes back the rating of an earlier ending. Then it rates the present one, and gives the players their records.
     fn settle_result(&mut self, stored: &mut StoredGame) -> Result<()> {
         let game = &stored.game;
         let accounts = game.seats.each_ref().map(|seat| seat.account.as_str());
         for (account, change) in accounts.into_iter().zip(stored.rating_changes.take().into_iter().flatten()) {
-            self.registry.unrate(account, change)?;
+            self.registry.unrate(&game.id, account, change)?;
         }
         let Some(ending) = game.ending() else { return Ok(()) };
         let has_both_players = game.seats.iter().all(|seat| !seat.username.is_empty());
         if let Some(outcome) = game.outcome().filter(|_| game.terms.rated && game.has_begun() && has_both_players) {
-            stored.rating_changes = Some(self.registry.rate(accounts, outcome.winner(), ending.at)?);
+            stored.rating_changes = Some(self.registry.rate(&game.id, accounts, outcome.winner(), ending.at)?);
         }
         for own in Stone::BOTH.into_iter().filter(|_| !game.moves().is_empty()) {
-            let key = Key { kind: record::RESULT.id.into(), name: game.record_name(own) };
             let content = Content::new(record::encode(&game.sheet(own)), Some(game.title()), ending.at);
-            self.registry.grant(accounts[own as usize], &key, content)?;
+            self.registry.grant(accounts[own as usize], &record_key(game, own), content)?;
         }
         Ok(())
     }
@@ -177,10 +210,13 @@ impl Referee<'_> {
         let (stored, own) = self.read().own_game(account, game_id)?.ok_or(Refusal::NotFound)?;
         let before = self.enforce_deadline(stored)?;
         let mut after = before.clone();
+        let is_outdated = |plan: &Plan| plan.position.len() < before.plans[own as usize].position.len();
         match step {
-            Step::Say(_) => self.read().check_contact(account, &before.game.seat(!own).account)?,
+            Step::Say(_) => self.read().check_contact_in(&before.game, own)?,
             Step::Plan(plan) if !plan.is_valid(before.game.terms.rule, own) => return Err(Refusal::Illegal.into()),
-            Step::Plan(plan) if !before.game.moves().starts_with(&plan.position) => return Err(Refusal::MovedOn.into()),
+            Step::Plan(plan) if !before.game.moves().starts_with(&plan.position) || is_outdated(plan) => {
+                return Err(Refusal::MovedOn.into());
+            }
             Step::Plan(plan) => {
                 after.plans[own as usize] = Plan { at: self.time_after(before.plans[own as usize].at), ..plan.clone() };
             }

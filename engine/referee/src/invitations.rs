@@ -34,7 +34,10 @@ impl Reader<'_> {
     fn invitation(self, hash: &str, account: Option<&str>, now: Millis) -> Result<Invitation> {
         let is_valid =
             |it: &Invitation| now < it.expires && it.accepted_by.as_deref().is_none_or(|by| Some(by) == account);
-        Ok(self.get(&invitation_row(hash))?.filter(is_valid).ok_or(Refusal::NotFound)?)
+        match self.get(&invitation_row(hash))?.filter(is_valid) {
+            Some(invitation) if !self.0.is_disabled(&invitation.from)? => Ok(invitation),
+            _ => Err(Refusal::NotFound.into()),
+        }
     }
 
     pub fn invitation_offer(self, hash: &str, account: Option<&str>, now: Millis) -> Result<InvitationOffer> {

@@ -7,7 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use tessera_core::Millis;
 use tessera_core::digest::digest;
 use tessera_core::record::Body;
-use tessera_core::together::{ExchangeReply, Item, ItemKind};
+use tessera_core::sync::mail::ExchangeReply;
+use tessera_core::together::{Item, ItemKind};
 
 use crate::listing::listed_row;
 use crate::{Reader, Received, Result};
@@ -60,7 +61,7 @@ impl Reader<'_> {
             ItemKind::Consent => is_reached(mark, self.player(account)?.consent.at),
             ItemKind::Game => {
                 self.own_game(account, id)?.zip(mark.split_once(':')).is_some_and(|((it, own), marks)| {
-                    is_reached(marks.0, it.plans[own as usize].at) && it.game.continues(marks.1)
+                    !it.is_held && is_reached(marks.0, it.plans[own as usize].at) && it.game.continues(marks.1)
                 })
             }
             ItemKind::Person => {

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use tessera_core::Millis;
-use tessera_core::together::{ActOutcome, Consent, ItemKind, Refusal};
+use tessera_core::sync::mail::ActOutcome;
+use tessera_core::together::{Consent, ItemKind, Refusal};
 
 use crate::{Reader, Referee, Result};
 

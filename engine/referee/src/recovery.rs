@@ -1,5 +1,6 @@
 //! After a restore, takes back what the server has lost: from the devices, and from the database that was replaced.
 
+use tessera_core::Millis;
 use tessera_core::together::{Challenge, ChallengeState, Consent, Item, ItemKind, Person, Stance};
 use tessera_gomoku::Stone;
 use tessera_gomoku::correspondence::{Deed, View};
@@ -79,7 +80,7 @@ impl Referee<'_> {
                 after.game.end(Deed::Abort, None, self.now());
             }
         }
-        if before.as_ref() != Some(&after) {
+        if after.is_held || before.as_ref() != Some(&after) {
             self.put_game(before.as_ref(), after, Some(account))?;
         }
         match self.read().challenge(&copy.id)?.filter(|it| it.state != ChallengeState::Accepted) {
@@ -88,29 +89,35 @@ impl Referee<'_> {
         }
     }
 
-    /// Drops what a backup holds that may have been withdrawn since, and would otherwise act by itself: the invitations
-    /// and the conditional moves.
+    /// Drops or stops whatever in a backup may be out of date and would otherwise act by itself: invitations, conditional
+    /// moves, offers of a draw and clocks.
     pub fn distrust_backup(&mut self) -> Result<()> {
         for hash in self.read().all_keys(INVITATIONS)? {
             self.registry.remove(&format!("{INVITATIONS}{hash}"))?;
         }
-        for id in self.read().all_keys(ItemKind::Game.prefix())? {
-            if let Some(mut stored) = self.read().game(&id)?.filter(|it| it.plans.iter().any(|plan| plan.at > 0)) {
-                stored.plans = Default::default();
-                self.put(&ItemKind::Game.item_id(&id), &stored)?;
-            }
-        }
-        Ok(())
+        self.read().all_keys(ItemKind::Game.prefix())?.iter().try_for_each(|id| self.hold_game(id))
     }
 
-    /// Takes over all that another database knows about an account, as if a device had offered it.
-    pub fn carry_over(&mut self, account: &str, other: Reader) -> Result<()> {
-        let runs = other.listed(account, ItemKind::Challenge)?.into_iter().map(|id| ItemKind::Run.item_id(&id));
-        for item_id in other.all_keys(&involved_row(account, ""))?.into_iter().chain(runs) {
-            if let Some(item) = other.item(account, &item_id)? {
-                self.adopt(account, &item)?;
+    /// Takes over all that another database knows about some accounts, as if their devices had offered it.
+    pub fn carry_over(&mut self, accounts: &[String], other: Reader) -> Result<()> {
+        let mut found = Vec::new();
+        for account in accounts {
+            let runs = other.listed(account, ItemKind::Challenge)?.into_iter().map(|id| ItemKind::Run.item_id(&id));
+            for item_id in other.all_keys(&involved_row(account, ""))?.into_iter().chain(runs) {
+                found.extend(other.item(account, &item_id)?.map(|item| (order_of_adoption(&item), account, item_id)));
             }
+        }
+        found.sort();
+        for (_, account, item_id) in found {
+            other.item(account, &item_id)?.map_or(Ok(true), |item| self.adopt(account, &item))?;
         }
         Ok(())
     }
+}
+
+/// Things are taken back in the order in which they ended, so that ratings and the lists of the latest come out as they
+/// were. A run comes after its challenge.
+pub(crate) fn order_of_adoption(item: &Item) -> Millis {
+    let game = item.read::<View>(ItemKind::Game).and_then(|(_, view)| Some(view.game.ending()?.at));
+    game.or_else(|| Some(item.read::<Challenge>(ItemKind::Challenge)?.1.updated)).unwrap_or(Millis::MAX)
 }

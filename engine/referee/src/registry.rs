@@ -27,6 +27,7 @@ pub trait Registry {
     /// Returns `None` if the account is gone.
     fn username(&self, account: &str) -> Result<Option<String>>;
     fn account_named(&self, username: &Username) -> Result<Option<String>>;
+    fn is_disabled(&self, account: &str) -> Result<bool>;
     fn rating(&self, account: &str) -> Result<i32>;
     /// Makes a proof, which only this server can make, that it has seen a text.
     fn seal(&self, text: &str) -> Result<String>;
@@ -40,10 +41,11 @@ pub trait RegistryMut: Registry {
     fn count_change(&mut self, account: &str) -> Result<()>;
     /// Gives an account a record, unless it has one with that key.
     fn grant(&mut self, account: &str, key: &Key, content: Content) -> Result<()>;
+    fn retract(&mut self, account: &str, key: &Key) -> Result<()>;
     /// Rates a game, and returns by how much Black's and White's ratings have changed.
-    fn rate(&mut self, accounts: [&str; 2], winner: Option<Stone>, at: Millis) -> Result<[i32; 2]>;
+    fn rate(&mut self, game: &str, accounts: [&str; 2], winner: Option<Stone>, at: Millis) -> Result<[i32; 2]>;
     /// Takes back one player's change from a game whose result has been overruled.
-    fn unrate(&mut self, account: &str, change: i32) -> Result<()>;
+    fn unrate(&mut self, game: &str, account: &str, change: i32) -> Result<()>;
 }
 
 #[derive(Clone, Copy)]

@@ -104,6 +104,7 @@ impl From<Refusal> for ApiError {
         let status = match refusal {
             Throttled => return Self::throttled(180),
             UnknownUser | NotFound => StatusCode::NOT_FOUND,
+            TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             NotFriends => StatusCode::FORBIDDEN,
             Closed | TooMany | OtherMove | MovedOn | OutOfTurn | GameOver | ChatFull => StatusCode::CONFLICT,
             Yourself | InvalidTerms | Illegal | InvalidLine | InvalidRun | OtherRun | Unknown => {

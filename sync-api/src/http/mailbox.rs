@@ -3,7 +3,8 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tessera_engine::KINDS;
-use tessera_engine::together::{Act, Action, Exchange, ExchangeReply, MAX_ACTS, MAX_EXCHANGE_BYTES};
+use tessera_engine::sync::mail::{Exchange, ExchangeReply, MAX_ACTS, MAX_EXCHANGE_BYTES};
+use tessera_engine::together::{Act, Action};
 use tessera_referee::{CheckedAct, Reader, Received, Referee};
 
 use super::answers::{self, AnswerSize};

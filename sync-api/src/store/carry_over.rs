@@ -77,12 +77,11 @@ impl WriteTables<'_> {
     }
 
     fn carry_over_mailboxes(&mut self, replaced: Option<&ReplacedDatabase>) -> Result<(), StoreError> {
-        let accounts = self.account_ids()?;
+        let accounts = Vec::from_iter(self.account_ids()?.iter().map(AccountId::to_string));
         replaced.map_or(Ok(()), |replaced| self.carry_over_keys(&replaced.tables))?;
         let ruling = self.resume_referee(|referee| {
             referee.distrust_backup()?;
-            let Some(replaced) = replaced else { return Ok(()) };
-            accounts.iter().try_for_each(|id| referee.carry_over(&id.to_string(), Reader(&replaced.tables)))
+            replaced.map_or(Ok(()), |replaced| referee.carry_over(&accounts, Reader(&replaced.tables)))
         });
         ruling.map(drop)
     }

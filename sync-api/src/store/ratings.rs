@@ -19,6 +19,8 @@ use super::{AccountId, ReadTables, StoreError, WriteTables};
 const RATINGS_PREFIX: &[u8] = b"g";
 /// Each game is rated by itself. A rating becomes less certain for each period of this length without a game.
 const IDLE_PERIOD_MS: u64 = 7 * DAY_MS;
+/// This follows the key of a rating by correspondence. Its row has the last game and the rating before it.
+const BEFORE_LAST_GAME: &[u8] = b"b";
 const MAX_HISTORY: usize = 200;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -167,6 +169,7 @@ impl WriteTables<'_> {
     /// Games by correspondence have a rating of their own, which only friends and opponents see. Returns the changes.
     pub(super) fn rate_correspondence(
         &mut self,
+        game: &str,
         accounts: [AccountId; 2],
         winner: Option<Stone>,
         ended: Millis,
@@ -174,16 +177,27 @@ impl WriteTables<'_> {
         let row_kind = RowKind::CorrespondenceRating;
         let before = [self.rating_in(accounts[0], row_kind)?, self.rating_in(accounts[1], row_kind)?];
         let after = after_game(before, winner, ended);
-        for (account, rating) in accounts.into_iter().zip(after) {
-            self.put(&account_row(account, row_kind, &[]), &rating)?;
+        for (side, account) in accounts.into_iter().enumerate() {
+            self.put(&account_row(account, row_kind, &[]), &after[side])?;
+            self.put(&account_row(account, row_kind, &[BEFORE_LAST_GAME]), &(game, before[side]))?;
         }
         Ok([0, 1].map(|side| after[side].rounded() - before[side].rounded()))
     }
 
-    pub(super) fn shift_rating(&mut self, account: AccountId, row_kind: RowKind, by: i32) -> Result<(), StoreError> {
-        let row = account_row(account, row_kind, &[]);
+    /// The rating is put back exactly if the game was the player's last. Otherwise its points are taken off.
+    pub(super) fn unrate_correspondence(
+        &mut self,
+        game: &str,
+        account: AccountId,
+        change: i32,
+    ) -> Result<(), StoreError> {
+        let [row, earlier_row] =
+            [&[][..], BEFORE_LAST_GAME].map(|it| account_row(account, RowKind::CorrespondenceRating, &[it]));
         let Some(stored) = self.get::<StoredRating>(&row)? else { return Ok(()) };
-        self.put(&row, &StoredRating { rating: stored.rating + f64::from(by), ..stored })
+        let earlier = self.get::<(String, StoredRating)>(&earlier_row)?.filter(|(last, _)| last == game);
+        self.accounts.remove(&earlier_row[..])?;
+        let shifted = StoredRating { rating: stored.rating - f64::from(change), ..stored };
+        self.put(&row, &earlier.map_or(shifted, |(_, earlier)| earlier))
     }
 
     /// Puts an account on the list of ratings, if it has played a rated game, or takes it off.

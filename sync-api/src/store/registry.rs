@@ -10,7 +10,7 @@ use tessera_engine::together::Refusal;
 use tessera_engine::{DAY_MS, Millis};
 use tessera_referee::{Effects, Error, Reader, Referee, Registry, RegistryMut, Result};
 
-use super::tables::{Bytes, RowKind, Tables, prefix_end};
+use super::tables::{Bytes, Tables, prefix_end};
 use super::{AccountId, ReadTables, StoreError, WriteTables};
 use crate::system;
 
@@ -60,8 +60,11 @@ impl<T: ReadableTable<Bytes, Bytes>> Registry for Tables<'_, T> {
     }
 
     fn account_named(&self, username: &Username) -> Result<Option<String>> {
-        let found = Tables::account_named(self, username)?;
-        Ok(found.filter(|(_, account)| !account.is_disabled).map(|(id, _)| id.to_string()))
+        Ok(Tables::account_named(self, username)?.map(|(id, _)| id.to_string()))
+    }
+
+    fn is_disabled(&self, account: &str) -> Result<bool> {
+        Ok(self.account(account_id(account)?)?.is_some_and(|account| account.is_disabled))
     }
 
     fn rating(&self, account: &str) -> Result<i32> {
@@ -94,12 +97,16 @@ impl RegistryMut for WriteTables<'_> {
         Ok(WriteTables::grant(self, account_id(account)?, key, content)?)
     }
 
-    fn rate(&mut self, [black, white]: [&str; 2], winner: Option<Stone>, at: Millis) -> Result<[i32; 2]> {
-        Ok(self.rate_correspondence([account_id(black)?, account_id(white)?], winner, at)?)
+    fn retract(&mut self, account: &str, key: &Key) -> Result<()> {
+        Ok(self.write_as_server(account_id(account)?, |writer| writer.retract(key)).map(drop)?)
     }
 
-    fn unrate(&mut self, account: &str, change: i32) -> Result<()> {
-        Ok(self.shift_rating(account_id(account)?, RowKind::CorrespondenceRating, -change)?)
+    fn rate(&mut self, game: &str, [black, white]: [&str; 2], winner: Option<Stone>, at: Millis) -> Result<[i32; 2]> {
+        Ok(self.rate_correspondence(game, [account_id(black)?, account_id(white)?], winner, at)?)
+    }
+
+    fn unrate(&mut self, game: &str, account: &str, change: i32) -> Result<()> {
+        Ok(self.unrate_correspondence(game, account_id(account)?, change)?)
     }
 }
 

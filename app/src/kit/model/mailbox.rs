@@ -138,7 +138,7 @@ mod tests {
             awaits_player: false,
         };
         let unsent = unsent.iter().map(|action| Act::new(String::new(), action)).collect();
-        Mailbox { items: items.into_iter().map(item).collect(), unsent, notices: Vec::new() }
+        Mailbox { items: items.into_iter().map(item).collect(), unsent, ..Mailbox::default() }
     }
 
     #[test]

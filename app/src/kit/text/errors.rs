@@ -152,6 +152,7 @@ pub fn act_refusal(refusal: Refusal) -> &'static str {
         Refusal::ChatFull => msg::act_chat_full(),
         Refusal::InvalidRun => msg::act_invalid_run(),
         Refusal::OtherRun => msg::act_other_run(),
+        Refusal::TooLarge => msg::act_too_large(),
         Refusal::Unknown => msg::refused_unknown_route(),
     }
 }

@@ -58,7 +58,7 @@ pub fn time_left(ms: Millis) -> String {
     match ms / 60_000 {
         minutes @ ..120 => super::msg::minutes_left(minutes),
         minutes @ ..2_880 => super::msg::hours_left(minutes / 60),
-        minutes => super::msg::days_left(minutes / 1_440),
+        minutes => super::msg::days_and_hours_left(&number(minutes / 1_440), &number(minutes / 60 % 24)),
     }
 }
 

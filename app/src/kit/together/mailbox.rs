@@ -11,8 +11,6 @@ use tessera_core::together::{Act, Action};
 
 use crate::kit::change::change;
 use crate::kit::session::state::{self, LOGIN, SPACE};
-use crate::kit::text::msg;
-use crate::kit::ui::{Glyph, Icon, IconButton};
 
 const CLOCK_REFRESH_MS: u32 = 20_000;
 
@@ -55,18 +53,6 @@ pub fn act(action: &Action, answers: Option<String>) {
     act_then(action, answers, || {});
 }
 
-/// Says that something has not come about. It stays until the player dismisses it.
-#[component]
-pub fn SetbackNote(id: String, text: String) -> Element {
-    let dismiss = move |()| {
-        let id = id.clone();
-        change(async move |records: &Records| records.dismiss_notice(&id).await, |(), _| {});
-    };
-    rsx! {
-        div { class: "note warn setback", role: "alert", "data-testid": "setback",
-            Icon { glyph: Glyph::ALERT }
-            span { "{text}" }
-            IconButton { glyph: Glyph::CLOSE, label: msg::dismiss(), onclick: dismiss }
-        }
-    }
+pub fn dismiss_notice(id: String) {
+    change(async move |records: &Records| records.dismiss_notice(&id).await, |(), _| {});
 }

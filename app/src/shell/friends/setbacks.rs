@@ -3,14 +3,15 @@
 use std::rc::Rc;
 
 use dioxus::prelude::*;
-use tessera_core::sync::client::{Mailbox, Setback};
+use tessera_core::sync::client::{Mailbox, Notice, Setback};
 use tessera_core::together::Action;
 
 use crate::kit::text::{self, msg};
-use crate::kit::together::mailbox::SetbackNote;
+use crate::kit::together::mailbox::dismiss_notice;
+use crate::kit::ui::{Glyph, Icon, IconButton};
 use crate::shell::games::correspondence;
 
-pub fn describe(mailbox: &Mailbox, setback: &Setback) -> String {
+fn describe(mailbox: &Mailbox, setback: &Setback) -> String {
     correspondence().find_map(|(_, game)| (game.setback)(mailbox, setback)).unwrap_or_else(|| {
         let Setback::Refused(act, refusal) = setback else { return msg::setback_other().into() };
         let what = match act.action() {
@@ -30,8 +31,12 @@ pub fn describe(mailbox: &Mailbox, setback: &Setback) -> String {
 #[component]
 pub fn Setbacks(mailbox: Rc<Mailbox>) -> Element {
     rsx! {
-        for notice in &mailbox.notices {
-            SetbackNote { key: "{notice.id}", id: notice.id.clone(), text: describe(&mailbox, &notice.setback) }
+        for Notice { id, setback } in mailbox.notices.clone() {
+            div { key: "{id}", class: "note warn setback", role: "alert", "data-testid": "setback",
+                Icon { glyph: Glyph::ALERT }
+                span { {describe(&mailbox, &setback)} }
+                IconButton { glyph: Glyph::CLOSE, label: msg::dismiss(), onclick: move |()| dismiss_notice(id.clone()) }
+            }
         }
     }
 }

@@ -5,6 +5,7 @@
 
 pub mod client;
 pub mod history;
+pub mod mail;
 mod predecessor;
 pub mod server;
 mod version;
@@ -12,6 +13,6 @@ pub mod wire;
 
 pub use version::{Rev, Version};
 
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

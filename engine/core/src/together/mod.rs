@@ -5,14 +5,14 @@
 
 mod action;
 mod challenge;
+mod item;
 mod notifications;
 mod people;
 mod refusal;
-mod wire;
 
 pub use action::{Act, Action};
 pub use challenge::{Answer, Challenge, ChallengeState, MAX_RUN_BYTES, Party, Proposal, Run};
+pub use item::{Item, ItemKind};
 pub use notifications::{NotificationStatus, Subscription, SubscriptionKeys};
 pub use people::{Consent, Friend, Friends, InvitationCode, InvitationOffer, Person, Stance};
 pub use refusal::Refusal;
-pub use wire::{ActOutcome, Exchange, ExchangeReply, Item, ItemKind, MAX_ACTS, MAX_EXCHANGE_BYTES};

@@ -40,6 +40,8 @@ pub enum Refusal {
     InvalidRun,
     #[error("the result is from another course, or is a copy of the challenger's")]
     OtherRun,
+    #[error("the server, or a proxy before it, takes no request of that size")]
+    TooLarge,
     #[error("the server does not know this action")]
     #[serde(other)]
     Unknown,

@@ -1,6 +1,8 @@
 //! What both players know of a game by correspondence, and which steps it allows.
 
 use serde::{Deserialize, Serialize};
+use tessera_core::digest::digest;
+use tessera_core::json::to_json;
 use tessera_core::text::safe_line;
 use tessera_core::together::Refusal;
 use tessera_core::{DAY_MS, Millis};
@@ -160,7 +162,11 @@ impl CorrespondenceGame {
             Step::Abort if has_ended_it(Deed::Abort) => {}
             Step::OfferDraw { .. } | Step::AcceptDraw { .. } if self.outcome() == Some(Outcome::Agreement) => {}
             _ if self.ending().is_some() => return Err(Refusal::GameOver),
-            Step::OfferDraw { ply } | Step::AcceptDraw { ply } if *ply != played.len() => return Err(Refusal::MovedOn),
+            Step::OfferDraw { ply } if *ply != played.len() => return Err(Refusal::MovedOn),
+            // The offer that the player saw has lapsed if they have moved since, but not if the opponent has.
+            Step::AcceptDraw { ply } if (*ply..played.len()).any(|ply| Stone::after(ply) == by) => {
+                return Err(Refusal::MovedOn);
+            }
             Step::OfferDraw { .. } | Step::AcceptDraw { .. } if self.draw_offer == Some(!by) => {
                 self.end(agreement, Some(by), at);
             }
@@ -204,10 +210,10 @@ impl CorrespondenceGame {
         self.chat.retain(|line| line.by != stone);
     }
 
-    /// A game that ends again after its first ending was overruled leaves a second record.
+    /// The name depends on how the game went, because an ending that is overruled has a record of its own.
     pub fn record_name(&self, own: Stone) -> String {
-        let endings = self.overruled.iter().filter(|turn| !matches!(turn.deed, Deed::Move(_))).count();
-        format!("{}{}{}", self.id, ["b", "w"][own as usize], "+".repeat(endings.min(9)))
+        let deeds: Vec<Deed> = self.turns.iter().map(|turn| turn.deed).collect();
+        format!("{}{}{:08x}", self.id, ["b", "w"][own as usize], digest(&[to_json(&deeds).as_bytes()]) as u32)
     }
 
     pub fn title(&self) -> String {

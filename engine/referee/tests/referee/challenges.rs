@@ -65,3 +65,14 @@ fn large_runs_arrive_in_several_replies_and_one_friend_cannot_send_without_end()
     device.sync(&mut server);
     assert_eq!(Device::synced("ada", &mut server).mailbox().items.len(), 21);
 }
+
+#[test]
+fn a_run_that_a_proxy_refuses_holds_up_no_move() {
+    let (mut server, game) = Server::with_game();
+    let device = Device::synced("ada", &mut server);
+    server.proxy_bytes = 50_000;
+    device.act(&mut server, &dare(lap(&"a".repeat(60_000), 50, 1)));
+    device.make_move(&mut server, "h8");
+    device.sync(&mut server);
+    assert_eq!((server.moves(&game).as_str(), device.refusals()), ("h8", vec![Refusal::TooLarge]));
+}

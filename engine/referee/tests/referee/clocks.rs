@@ -1,7 +1,8 @@
 //! Deadlines, and what it costs to keep them.
 
 use tessera_core::DAY_MS;
-use tessera_core::together::{Exchange, Refusal};
+use tessera_core::sync::mail::Exchange;
+use tessera_core::together::Refusal;
 use tessera_gomoku::correspondence::{Deed, Step};
 use tessera_gomoku::{Outcome, Stone};
 use tessera_referee::News;

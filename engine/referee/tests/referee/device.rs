@@ -100,7 +100,8 @@ impl Device {
     }
 
     pub fn act(&self, server: &mut Server, action: &Action) {
-        run(self.replica.act(Act::new(server.new_id(), action))).unwrap();
+        let answers = if let Action::Play { game, .. } = action { Some(ItemKind::Game.item_id(game)) } else { None };
+        run(self.replica.act(Act { answers, ..Act::new(server.new_id(), action) })).unwrap();
     }
 
     /// Makes a move in the device's only game, as far as the device knows that.

@@ -42,10 +42,11 @@ fn strangers_are_let_in_only_by_choice_and_a_block_beats_that_unseen() {
     server.act("bo", &Action::AllowStrangers(true)).unwrap();
     let game = server.start_game("ada", "bo");
     let hello = Step::Say("hello".into());
-    assert_eq!(
-        [server.step("ada", &game, &hello), server.step("bo", &game, &hello)],
-        [Ok(()), Err(Refusal::NotFriends)]
-    );
+    assert_eq!([server.step("ada", &game, &hello), server.step("bo", &game, &hello)], [Ok(()); 2]);
+    assert_eq!(server.act("bo", &challenge("ada", Terms::default())), Err(Refusal::NotFriends));
+    server.act("bo", &Action::AllowStrangers(false)).unwrap();
+    assert_eq!(server.step("ada", &game, &hello), Err(Refusal::NotFriends));
+    server.act("bo", &Action::AllowStrangers(true)).unwrap();
 
     let before = Device::synced("ada", &mut server).mailbox();
     server.act("bo", &Action::Block { username: "ada".into() }).unwrap();
@@ -112,4 +113,18 @@ fn a_deleted_account_loses_its_games_and_leaves_no_trace() {
     assert!(!rows.contains("bo") && !rows.contains("secret"), "{rows}");
     server.rule(|referee| referee.remove_account("ada")).unwrap();
     assert!(!format!("{:?}", server.data.rows).contains("ada"));
+}
+
+#[test]
+fn a_disabled_account_can_be_removed_and_nothing_new_starts_with_it() {
+    let (mut server, _) = Server::with_game();
+    let id = server.act("bo", &challenge("ada", Terms::default())).unwrap();
+    server.rule(|referee| referee.invite("bo", "hash", &InvitationOffer::default())).unwrap();
+    server.data.disabled.insert("bo".into());
+    assert_eq!(server.rule(|referee| referee.accept_invitation("cy", "hash")), Err(Refusal::NotFound));
+    for action in [Action::Accept { challenge: id }, challenge("bo", Terms::default()), befriend("bo")] {
+        assert_eq!(server.act("ada", &action), Err(Refusal::UnknownUser));
+    }
+    server.act("ada", &Action::Unfriend { username: "bo".into() }).unwrap();
+    assert!(friends(&server, "ada").friends.is_empty());
 }

@@ -1,6 +1,7 @@
 //! The steps of a game.
 
-use tessera_core::together::{Act, Action, Exchange, Refusal};
+use tessera_core::sync::mail::Exchange;
+use tessera_core::together::{Act, Action, Refusal};
 use tessera_gomoku::correspondence::{Plan, Step, Terms, rematch_id};
 use tessera_gomoku::{Outcome, Rule, Stone};
 use tessera_referee::News;
@@ -99,6 +100,7 @@ fn conditional_moves_are_secret_and_are_played_at_once() {
     server.play(&game, "a1 a2");
     server.step("ada", &game, &plan("h8 h9 i9 g8 a1", &["a2 a3"])).unwrap();
     assert_eq!(server.moves(&game), "h8 h9 i9 g8 a1 a2 a3");
+    assert_eq!(server.step("ada", &game, &plan("h8", &["b1 b2"])), Err(Refusal::MovedOn));
 }
 
 #[test]
@@ -111,7 +113,7 @@ fn an_offer_of_a_draw_stands_until_the_other_player_moves() {
     assert_eq!(server.step("bo", &game, &Step::AcceptDraw { ply: 4 }), Err(Refusal::MovedOn));
     server.step("ada", &game, &Step::OfferDraw { ply: 4 }).unwrap();
     server.play(&game, "a3");
-    server.step("bo", &game, &Step::AcceptDraw { ply: 5 }).unwrap();
+    server.step("bo", &game, &Step::AcceptDraw { ply: 4 }).unwrap();
     assert_eq!(server.view("ada", &game).game.outcome(), Some(Outcome::Agreement));
 }
 
@@ -123,10 +125,7 @@ fn a_finished_game_is_rated_and_recorded_and_two_proposals_make_one_rematch() {
     server.play(&game, "h8 a1 i8 a2 j8 a3 k8 a4 l8");
     assert_eq!(server.step("bo", &game, &Step::Resign), Err(Refusal::GameOver));
     assert_eq!(["ada", "bo"].map(|it| server.view(it, &game).rating_change), [Some(10), Some(-10)]);
-    assert_eq!(
-        Vec::from_iter(server.data.records.clone()),
-        [("ada".into(), format!("{game}b")), ("bo".into(), format!("{game}w"))]
-    );
+    assert_eq!(Vec::from_iter(server.data.records.iter().map(|(account, _)| account)), ["ada", "bo"]);
     for account in ["ada", "ada", "bo", "bo", "ada"] {
         server.act(account, &rematch).unwrap();
     }

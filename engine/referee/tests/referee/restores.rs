@@ -3,7 +3,8 @@
 use tessera_core::DAY_MS;
 use tessera_core::record::Body;
 use tessera_core::sync::client::Setback;
-use tessera_core::together::{Action, Exchange, Item, ItemKind, Refusal};
+use tessera_core::sync::mail::Exchange;
+use tessera_core::together::{Action, Item, ItemKind, Refusal};
 use tessera_gomoku::correspondence::{Deed, Plan, Step};
 use tessera_gomoku::{Outcome, Stone};
 use tessera_referee::Registry;
@@ -81,6 +82,7 @@ fn the_course_that_was_played_first_overrules_a_later_one_and_its_rating() {
     for device in [&device, &late_copy] {
         device.sync(&mut server);
         assert_eq!((server.moves(&game).as_str(), server.data.rating("ada").unwrap()), ("h8 h9 i8 i9", 1500));
+        assert!(server.data.records.is_empty());
         assert_eq!(overruled(&server, &game), [Deed::Move(point("a1")), Deed::End(Outcome::Time(Stone::Black))]);
     }
     assert!(server.view("ada", &game).deadline.unwrap() > server.now + 2 * DAY_MS);
@@ -112,4 +114,35 @@ fn conditional_moves_come_back_from_the_device_and_never_from_the_backup() {
     device.sync(&mut server);
     server.play(&game, "h9");
     assert_eq!(server.moves(&game), "h8 h9 i9");
+}
+
+#[test]
+fn the_clock_of_a_restored_game_waits_until_a_player_has_been_heard() {
+    let (mut server, game) = Server::with_game();
+    server.play(&game, "h8 h9");
+    server.step("bo", &game, &Step::OfferDraw { ply: 2 }).unwrap();
+    let device = Device::synced("bo", &mut server);
+    server.restore(&server.data.clone(), false);
+    server.run_for(4 * DAY_MS);
+    let view = server.view("ada", &game);
+    assert_eq!((view.game.ending(), view.game.draw_offer, view.deadline), (None, None, None));
+    device.sync(&mut server);
+    assert_eq!(device.views()[0].deadline, Some(server.now + 3 * DAY_MS));
+}
+
+#[test]
+fn games_that_come_back_are_rated_in_the_order_in_which_they_ended() {
+    for keeps_replaced in [true, false] {
+        let (mut server, first) = Server::with_game();
+        let backup = server.data.clone();
+        let games = [server.start_game("ada", "bo"), first];
+        for game in &games {
+            server.play(game, "h8 h9");
+            server.step("ada", game, &Step::Resign).unwrap();
+        }
+        let device = Device::synced("ada", &mut server);
+        server.restore(&backup, keeps_replaced);
+        device.sync(&mut server);
+        assert_eq!(server.data.rated, games);
+    }
 }

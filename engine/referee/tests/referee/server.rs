@@ -9,8 +9,9 @@ use tessera_core::record::rank::Contest;
 use tessera_core::record::{Body, Content, Key, Kind, Kinds, Policy};
 use tessera_core::sync::Rev;
 use tessera_core::sync::client::{Request, Response};
+use tessera_core::sync::mail::{Exchange, ExchangeReply, MAX_EXCHANGE_BYTES};
 use tessera_core::sync::wire::PullReply;
-use tessera_core::together::{Act, Action, Exchange, ExchangeReply, Refusal};
+use tessera_core::together::{Act, Action, Refusal};
 use tessera_core::{DAY_MS, Millis};
 use tessera_gomoku::correspondence::{Step, Terms, View};
 use tessera_gomoku::{Point, Stone};
@@ -37,6 +38,9 @@ pub const KINDS: Kinds = Kinds(&[Kind {
 pub struct Data {
     pub rows: BTreeMap<String, String>,
     pub deleted: BTreeSet<String>,
+    pub disabled: BTreeSet<String>,
+    /// The games were rated in this order.
+    pub rated: Vec<String>,
     pub records: BTreeSet<(String, String)>,
     ratings: BTreeMap<String, i32>,
     mail: BTreeMap<String, u64>,
@@ -61,6 +65,10 @@ impl Registry for Data {
 
     fn account_named(&self, username: &Username) -> Result<Option<String>> {
         self.username(username.as_str())
+    }
+
+    fn is_disabled(&self, account: &str) -> Result<bool> {
+        Ok(self.disabled.contains(account))
     }
 
     fn rating(&self, account: &str) -> Result<i32> {
@@ -98,13 +106,19 @@ impl RegistryMut for Data {
         Ok(())
     }
 
-    fn rate(&mut self, accounts: [&str; 2], winner: Option<Stone>, _: Millis) -> Result<[i32; 2]> {
+    fn retract(&mut self, account: &str, key: &Key) -> Result<()> {
+        self.records.remove(&(account.into(), key.name.clone()));
+        Ok(())
+    }
+
+    fn rate(&mut self, game: &str, accounts: [&str; 2], winner: Option<Stone>, _: Millis) -> Result<[i32; 2]> {
+        self.rated.push(game.into());
         let changes = Stone::BOTH.map(|own| winner.map_or(1, |winner| if winner == own { 10 } else { -10 }));
-        accounts.into_iter().zip(changes).try_for_each(|(account, change)| self.unrate(account, -change))?;
+        accounts.into_iter().zip(changes).try_for_each(|(account, change)| self.unrate(game, account, -change))?;
         Ok(changes)
     }
 
-    fn unrate(&mut self, account: &str, change: i32) -> Result<()> {
+    fn unrate(&mut self, _: &str, account: &str, change: i32) -> Result<()> {
         *self.ratings.entry(account.into()).or_default() -= change;
         Ok(())
     }
@@ -115,6 +129,8 @@ pub struct Server {
     pub now: Millis,
     pub day_ms: Millis,
     pub alerts: Vec<Alert>,
+    /// A proxy in front answers 413 to longer requests.
+    pub proxy_bytes: usize,
     term: u64,
     last_id: u64,
 }
@@ -133,7 +149,15 @@ pub fn challenge(username: &str, terms: Terms) -> Action {
 
 impl Server {
     pub fn new() -> Self {
-        Self { data: Data::default(), now: 1_800_000_000_000, day_ms: DAY_MS, alerts: Vec::new(), term: 1, last_id: 0 }
+        Self {
+            data: Data::default(),
+            now: 1_800_000_000_000,
+            day_ms: DAY_MS,
+            alerts: Vec::new(),
+            proxy_bytes: MAX_EXCHANGE_BYTES,
+            term: 1,
+            last_id: 0,
+        }
     }
 
     /// Ada and Bo are friends. Returns the id of a rated game at three days a move, in which Ada is Black.
@@ -222,7 +246,7 @@ impl Server {
         self.restart_after(1);
         let restore = |referee: &mut Referee| {
             referee.distrust_backup()?;
-            PLAYERS.iter().filter(|_| keeps_replaced).try_for_each(|it| referee.carry_over(it, Reader(&replaced)))
+            if keeps_replaced { referee.carry_over(&PLAYERS.map(String::from), Reader(&replaced)) } else { Ok(()) }
         };
         self.rule(restore).unwrap();
     }
@@ -239,6 +263,9 @@ impl Server {
 
     pub fn handle(&mut self, request: &Request) -> Response {
         let account = request.token.as_ref().unwrap();
+        if request.json.as_ref().is_some_and(|json| json.len() > self.proxy_bytes) {
+            return Response { status: 413, body: "<h1>Too large</h1>".into() };
+        }
         let body = match &request.json {
             Some(json) => to_json(&self.exchange(account, &serde_json::from_str(json).unwrap())),
             None => {

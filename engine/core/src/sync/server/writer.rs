@@ -39,6 +39,13 @@ impl<'a, L: Ledger> AccountWriter<'a, L> {
         self.edit(0, key, Edit { base: None, if_absent: true, states_visibility: true, content, intent }).map(drop)
     }
 
+    /// Moves a record that the server has made to the trash.
+    pub fn retract(&mut self, key: &Key) -> WriteResult<(), L> {
+        let Some(head) = self.read(key)?.filter(|head| head.content.is_some()) else { return Ok(()) };
+        let (base, intent) = (Some(head.rev), Intent::default());
+        self.edit(0, key, Edit { base, if_absent: false, states_visibility: false, content: None, intent }).map(drop)
+    }
+
     /// Merges a version from another copy of the database, as if a device had offered it.
     pub fn offer(&mut self, key: &Key, version: Version) -> WriteResult<(), L> {
         self.merge(0, key, version).map(drop)

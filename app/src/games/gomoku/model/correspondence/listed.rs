@@ -1,8 +1,10 @@
 //! A game as it will stand once the player's unsent steps have been delivered.
 
+use serde::{Deserialize, Serialize};
 use tessera_core::sync::client::Mailbox;
 use tessera_core::together::{Act, Action, Challenge, ChallengeState, Item, ItemKind};
 use tessera_core::{DAY_MS, Millis};
+use tessera_gomoku::Point;
 use tessera_gomoku::correspondence::{Plan, Step, View, rematch_id};
 
 use crate::kit::model::mailbox::unsent_actions;
@@ -20,7 +22,18 @@ pub struct ListedGame {
     /// Whether the server is waiting for the player.
     is_awaited: bool,
     pub has_unsent_plan: bool,
+    pub has_unsent_offer: bool,
     pub rematch: Rematch,
+    pub note: GameNote,
+}
+
+/// What only this device knows of a game.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GameNote {
+    /// The chat had this many lines when it was last open.
+    pub read_lines: usize,
+    /// These are the game's moves, followed by the stones on the scratch board.
+    pub studied: Vec<Point>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,6 +85,8 @@ impl ListedGame {
             delivered_lines: view.game.chat.len(),
             is_awaited: view.game.mover() == Some(view.own),
             has_unsent_plan: false,
+            has_unsent_offer: false,
+            note: mailbox.notes.get(&item.id).and_then(|it| serde_json::from_str(it.json()).ok()).unwrap_or_default(),
             rematch: rematch_of(mailbox, &view),
             view,
         };
@@ -79,7 +94,10 @@ impl ListedGame {
             match step_in(act).filter(|(game, _)| game == id) {
                 Some((_, Step::Plan(plan))) => (listed.view.plan, listed.has_unsent_plan) = (plan, true),
                 // The server will refuse the same steps, and the player is told then.
-                Some((_, step)) => _ = listed.view.game.apply(listed.view.own, &step, &act.id, now),
+                Some((_, step)) => {
+                    let is_taken = listed.view.game.apply(listed.view.own, &step, &act.id, now).is_ok();
+                    listed.has_unsent_offer |= is_taken && matches!(step, Step::OfferDraw { .. });
+                }
                 None => {}
             }
         }
@@ -104,6 +122,11 @@ impl ListedGame {
             Some(mover) if mover == *own => Standing::OwnTurn,
             Some(_) => Standing::Delivered,
         }
+    }
+
+    /// Counts the opponent's lines after the first `read_lines`.
+    pub fn unread_lines(&self, read_lines: usize) -> usize {
+        self.view.game.chat.iter().skip(read_lines).filter(|line| line.by != self.view.own).count()
     }
 
     /// Returns the conditional moves that can still come about. There are none on the player's own turn.

@@ -46,6 +46,15 @@ pub struct ScratchBoard {
 }
 
 impl ScratchBoard {
+    /// Starts from what [`Self::studied`] gave on an earlier visit. The first [`Event::Loaded`] keeps what still applies.
+    pub fn resuming(studied: Vec<Point>) -> Self {
+        Self { stones: studied, ..Self::default() }
+    }
+
+    pub fn studied(&self) -> Vec<Point> {
+        [self.position.moves(), &self.stones].concat()
+    }
+
     pub fn scene(&self) -> Scene {
         Scene {
             game: self.position.clone(),
@@ -84,7 +93,7 @@ impl Model for ScratchBoard {
         match event {
             Event::Loaded { position, own, plan, is_running } => {
                 // The stones stay for as long as the game follows them.
-                let studied = [self.position.moves(), &self.stones].concat();
+                let studied = self.studied();
                 let is_followed = is_running && position.moves().starts_with(self.position.moves());
                 let stones =
                     studied.strip_prefix(position.moves()).filter(|_| is_followed).unwrap_or_default().to_vec();

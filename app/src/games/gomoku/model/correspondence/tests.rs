@@ -31,7 +31,7 @@ fn listed(unsent: &[Step]) -> ListedGame {
         awaits_player: true,
     };
     let act = |step| Act::new("a".into(), &Action::Play { game: "g".into(), step: Body::encode(step) });
-    let mailbox = Mailbox { items: vec![item], unsent: unsent.iter().map(act).collect(), notices: Vec::new() };
+    let mailbox = Mailbox { items: vec![item], unsent: unsent.iter().map(act).collect(), ..Mailbox::default() };
     ListedGame::find(&mailbox, "g", 0).unwrap()
 }
 
@@ -78,4 +78,11 @@ fn the_stones_go_when_the_game_takes_another_way() {
     assert_eq!(board.choice(), Some(Choice::Send(point("i9"))));
     load(&mut board, "h8 a1");
     assert_eq!((board.stones.len(), board.choice()), (0, None));
+}
+
+#[test]
+fn the_stones_of_an_earlier_visit_come_back() {
+    let mut board = ScratchBoard::resuming(studying("h8", &["h9", "i9"]).studied());
+    load(&mut board, "h8 h9");
+    assert_eq!(board.stones, [point("i9")]);
 }

@@ -16,10 +16,15 @@ use crate::kit::ui::{Glyph, Icon};
 #[component]
 pub fn Chat(listed: ReadSignal<ListedGame>, draft: CopyValue<String>) -> Element {
     let mut input = use_hook(|| CopyValue::new(None::<web_sys::HtmlInputElement>));
+    // A second press of Enter must not send the line again while it is being saved.
+    let mut is_edited = use_hook(|| CopyValue::new(true));
     let submit = move |event: FormEvent| {
         event.prevent_default();
         let Some(input) = input.cloned().filter(|input| !input.value().trim().is_empty()) else { return };
         let line = input.value();
+        if !is_edited.replace(false) {
+            return;
+        }
         // The field is emptied only once the line is safe.
         steps::take_then(&listed.read().view.game.id, &Step::Say(line.clone()), move || {
             if input.value() == line {
@@ -54,7 +59,10 @@ pub fn Chat(listed: ReadSignal<ListedGame>, draft: CopyValue<String>) -> Element
                     autocomplete: "off",
                     maxlength: "{MAX_CHAT_CHARS}",
                     initial_value: draft.cloned(),
-                    oninput: move |event| draft.set(event.value()),
+                    oninput: move |event| {
+                        draft.set(event.value());
+                        is_edited.set(true);
+                    },
                     onmounted: move |event| input.set(event.as_web_event().dyn_into().ok()),
                 }
                 button { class: "icon-button", r#type: "submit", aria_label: msg::online_send(), Icon { glyph: Glyph::FORWARD } }

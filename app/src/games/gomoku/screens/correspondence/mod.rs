@@ -17,6 +17,7 @@ pub use screen::GomokuCorrespondence;
 
 use super::thumbnail::thumbnail;
 use crate::games::gomoku::model::correspondence::listed::{ListedGame, Standing};
+use crate::games::gomoku::msg;
 use crate::games::gomoku::routes::correspondence_route;
 use crate::kit::together::{Correspondence, GameRow, Urgency};
 
@@ -39,7 +40,13 @@ fn games(mailbox: &Mailbox, now: Millis) -> Vec<GameRow> {
             Standing::Made { .. } | Standing::Delivered => Urgency::Waiting,
             Standing::Over => Urgency::Over,
         };
-        let status = [Some(words::heading(&listed, now)), words::deadline(&listed, now)];
+        let unread = listed.unread_lines(listed.note.read_lines) as u64;
+        let status = [
+            Some(words::heading(&listed, now)),
+            words::deadline(&listed, now),
+            (game.draw_offer == Some(!listed.view.own)).then(|| msg::correspondence_draw_offered().into()),
+            (unread > 0).then(|| msg::correspondence_unread(unread)),
+        ];
         GameRow {
             game: RESULT.id,
             to: correspondence_route(&game.id),

@@ -56,11 +56,14 @@ pub fn NewGameDialog(opponent: String, onclose: EventHandler<()>) -> Element {
                     chosen: PACES.iter().position(|&it| it == days_per_move),
                     onchoose: move |index: usize| terms.write().days_per_move = PACES[index],
                 }
-                Choices {
-                    label: msg::gomoku_your_colour(),
-                    labels: COLOURS.map(|it| it.map_or(msg::correspondence_drawn_colour(), words::colour).to_owned()).to_vec(),
-                    chosen: COLOURS.iter().position(|&it| it == colour),
-                    onchoose: move |index: usize| terms.write().colour = COLOURS[index],
+                div { class: "field",
+                    span { {msg::gomoku_your_colour()} }
+                    Choices {
+                        label: msg::gomoku_your_colour(),
+                        labels: COLOURS.map(|it| it.map_or(msg::correspondence_drawn_colour(), words::colour).to_owned()).to_vec(),
+                        chosen: COLOURS.iter().position(|&it| it == colour),
+                        onchoose: move |index: usize| terms.write().colour = COLOURS[index],
+                    }
                 }
                 Check { label: msg::correspondence_rated(), checked: rated, onchange: move |is_on| terms.write().rated = is_on }
                 if opponent.is_empty() { Field { label: msg::correspondence_opponent(), value: typed, autocomplete: "off" } }

@@ -4,6 +4,7 @@ use dioxus::prelude::*;
 use tessera_app::platform::{notifications, now};
 use tessera_app::sync::status::SyncState;
 use tessera_core::Millis;
+use tessera_core::record::Body;
 use tessera_core::together::{Action, ItemKind};
 use tessera_gomoku::Stone;
 use tessera_gomoku::correspondence::{Step, View, rematch_id};
@@ -11,7 +12,7 @@ use tessera_gomoku::correspondence::{Step, View, rematch_id};
 use super::chat::Chat;
 use super::dialogs::{GameDialog, PlanDialog};
 use super::{steps, words};
-use crate::games::gomoku::model::correspondence::listed::{ListedGame, Rematch, Standing};
+use crate::games::gomoku::model::correspondence::listed::{GameNote, ListedGame, Rematch, Standing};
 use crate::games::gomoku::model::correspondence::scratch::{Choice, Effect, Event, ScratchBoard};
 use crate::games::gomoku::model::scene::Scene;
 use crate::games::gomoku::model::sound::GameSound;
@@ -25,8 +26,9 @@ use crate::games::gomoku::screens::preferences::MOVE_NUMBERS;
 use crate::games::gomoku::screens::{self, sound};
 use crate::kit::model::address::Segment;
 use crate::kit::model::routes::AppRoute;
+use crate::kit::session::scope::Scope;
 use crate::kit::session::state;
-use crate::kit::together::mailbox::{SetbackNote, act, use_mailbox, use_now};
+use crate::kit::together::mailbox::{act, dismiss_notice, use_mailbox, use_now};
 use crate::kit::ui::{DeadEnd, Dialog, Glyph, Loading, ModelHandle, is_single_click, use_model, use_title};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,10 +46,9 @@ pub fn GomokuCorrespondence(game: Segment) -> Element {
     let notice = mailbox.notices.iter().find(|notice| words::game_of(&notice.setback).as_ref() == Some(&game.0));
     match ListedGame::find(&mailbox, &game.0, now()) {
         Some(listed) => rsx! {
-            GameScreen { listed,
-                if let Some((notice, text)) = notice.and_then(|it| Some((it, words::setback(&mailbox, &it.setback)?))) {
-                    SetbackNote { id: notice.id.clone(), text }
-                }
+            GameScreen { listed }
+            for (notice, text) in notice.iter().filter_map(|it| Some((it, words::setback(&mailbox, &it.setback)?))) {
+                SetbackDialog { key: "{notice.id}", id: notice.id.clone(), text }
             }
         },
         None if state::sync_state() == SyncState::Syncing => rsx! { Loading {} },
@@ -64,7 +65,12 @@ fn remarks(listed: &ListedGame, board: &ScratchBoard, now: Millis) -> Vec<String
     let first = match (board.refusal, game.draw_offer) {
         _ if standing == (Standing::Made { is_endangered: true }) => None,
         (Some(refusal), _) => Some(screens::words::refusal(refusal)),
-        (None, Some(by)) => Some(msg::online_offers_draw(screens::words::colour(by))),
+        (None, Some(by)) if by != *own => Some(msg::correspondence_draw_offered().into()),
+        (None, Some(_)) if listed.has_unsent_offer => Some(msg::correspondence_unsent_draw().into()),
+        _ if listed.has_unsent_plan && standing == Standing::Delivered => {
+            Some(msg::correspondence_unsent_plan().into())
+        }
+        (None, Some(_)) => Some(msg::correspondence_own_draw().into()),
         _ if standing == Standing::Over => {
             rating_change.map(|change| msg::correspondence_rating_change(&format!("{change:+}")))
         }
@@ -98,32 +104,51 @@ fn seats(View { game, .. }: &View) -> Element {
     }
 }
 
-/// Counts the lines of the chat that the player has probably seen: those up to their own last turn or line.
-fn lines_seen(View { game, own, .. }: &View) -> usize {
-    let own_turns = game.turns.iter().filter(|turn| turn.by == Some(*own)).map(|turn| turn.at);
-    let last_visit = own_turns.chain(game.chat.iter().filter(|line| line.by == *own).map(|line| line.at)).max();
-    game.chat.iter().take_while(|line| Some(line.at) <= last_visit).count()
+/// Keeps the scratch board and the place in the chat on the device, so that they outlast a reload.
+fn use_kept_note(id: Memo<String>, board: ModelHandle<ScratchBoard>, read_lines: Signal<usize>) {
+    let note = use_memo(move || GameNote { read_lines: read_lines(), studied: board.read().studied() });
+    use_effect(move || {
+        let (note, item_id, records) = (Body::encode(&*note.read()), ItemKind::Game.item_id(&id()), state::records());
+        Scope::Records.spawn(async move { _ = records.keep_note(&item_id, note).await });
+    });
 }
 
-/// `children` are notices, which take the place of the status.
+/// The notice stays on the page of friends until it is dismissed, even if this dialog is closed.
 #[component]
-fn GameScreen(listed: ReadSignal<ListedGame>, children: Element) -> Element {
+fn SetbackDialog(id: String, text: String) -> Element {
+    let mut is_open = use_signal(|| true);
+    rsx! {
+        if is_open() {
+            Dialog { title: msg::correspondence_setback(), onclose: move |()| is_open.set(false),
+                p { role: "alert", "data-testid": "setback", "{text}" }
+                Button { look: Look::Primary, label: msg::dismiss(), onclick: move |()| dismiss_notice(id.clone()) }
+            }
+        }
+    }
+}
+
+#[component]
+fn GameScreen(listed: ReadSignal<ListedGame>) -> Element {
     let now = use_now();
     let id = use_memo(move || listed.read().view.game.id.clone());
     let mut open_dialog = use_signal(|| None);
     let draft = use_hook(|| CopyValue::new(String::new()));
     let aim = use_signal(|| None);
-    let mut read_count = use_signal(|| lines_seen(&listed.peek().view));
-    let board = use_model(ScratchBoard::default, move |effect, _| match effect {
-        Effect::Take(step) => steps::take(&id(), &step),
-        Effect::StoneSound => sound::play(GameSound::Stone),
-    });
+    let mut read_count = use_signal(|| listed.peek().note.read_lines);
+    let board = use_model(
+        || ScratchBoard::resuming(listed.peek().note.studied.clone()),
+        move |effect, _| match effect {
+            Effect::Take(step) => steps::take(&id(), &step),
+            Effect::StoneSound => sound::play(GameSound::Stone),
+        },
+    );
     use_effect(move || {
         let (game, own) = (&listed.read().view.game, listed.read().view.own);
         let plan = listed.read().plan();
         board.send(Event::Loaded { position: game.position().into(), own, plan, is_running: game.ending().is_none() });
         spawn(async move { notifications::close(&correspondence_route(&id.peek()).to_string()).await });
     });
+    use_kept_note(id, board, read_count);
     let onclose = move |()| {
         if open_dialog.take() == Some(OpenDialog::Chat) {
             read_count.set(listed.read().view.game.chat.len());
@@ -138,7 +163,7 @@ fn GameScreen(listed: ReadSignal<ListedGame>, children: Element) -> Element {
         Standing::Made { .. } => "made",
         _ => "delivered",
     };
-    let unread = view.game.chat.iter().skip(read_count()).filter(|line| line.by != view.own).count();
+    let unread = shown.unread_lines(read_count());
     let line_count = shown.plan().lines.len();
     let counted = |label: &str, count| if count > 0 { format!("{label} ({count})") } else { label.into() };
     let ply = view.game.moves().len();
@@ -153,7 +178,6 @@ fn GameScreen(listed: ReadSignal<ListedGame>, children: Element) -> Element {
                 onplay: move |point| if is_running { board.send(Event::PointChosen(point)) },
             }
             div { class: "stage-panel",
-                {children}
                 div { class: "online-status",
                     StatusBox { is_over: standing == Standing::Over, heading: words::heading(&shown, now),
                         span { {remarks(&shown, &board.read(), now).join(" · ")} }
