@@ -258,7 +258,7 @@ test('on every route, axe finds nothing in either theme, and nothing is cut off 
 
   const source = new URL('../../src/', import.meta.url);
   const games = readdirSync(new URL('games', source)).filter((name) => !name.endsWith('.rs'));
-  const tables = ['kit/model', ...games.map((game) => `games/${game}`)].map((folder) => readFileSync(new URL(`${folder}/routes.rs`, source), 'utf8').split('#[cfg(test)]')[0]);
+  const tables = ['kit/model', ...games.map((folder) => `games/${folder}`)].map((folder) => readFileSync(new URL(`${folder}/routes.rs`, source), 'utf8').split('#[cfg(test)]')[0]);
   const routes = [...tables.join('\n').matchAll(/= (?:Page|Board) "(.*)"/g)].map(([, route]) => route);
   const patterns = [...routes, '/no/.*'].map((route) => new RegExp(`^${route.replace(/:\w+/g, '[^/]+')}$`));
   expect(patterns.length).toBeGreaterThan(40);
