@@ -14,7 +14,10 @@ async function expectSizes(page: Page, upright: number, share: () => Promise<num
   for (const [width, height] of PHONES) {
     await page.setViewportSize({ width, height });
     await expect.poll(share, `${width} x ${height}`).toBeGreaterThanOrEqual(width < height ? upright : 0.85);
-    for (const control of await page.locator('main :is(button, a):visible').all()) await expect(control).toBeInViewport({ ratio: 0.99 });
+    // Controls come and go for a moment after the size has changed, so they are listed anew at each try.
+    await expect(async () => {
+      for (const control of await page.locator('main :is(button, a):visible').all()) await expect(control).toBeInViewport({ ratio: 0.99, timeout: 1000 });
+    }).toPass({ timeout: 20_000 });
     expect(await page.evaluate(() => document.documentElement.scrollHeight - innerHeight)).toBe(0);
   }
   expect(await layoutFaults(page)).toEqual([]);
