@@ -8,13 +8,14 @@ const LEFT_MARGIN = 1.15;
 const TOP_MARGIN = 0.65;
 
 /** Splits a string of moves into the names of its points. */
-export const names = (moves: string): string[] => moves.match(/[a-o]\d+/g) ?? [];
+export const names = (moves: string): string[] => moves.match(/[a-t]\d+/g) ?? [];
 
 /** Gives the place of a point as fractions of the board's width and height. */
-export function fractions(name: string): [number, number] {
+export function fractions(name: string, lines = 15): [number, number] {
   const column = name.charCodeAt(0) - 'a'.charCodeAt(0);
-  const row = 15 - Number(name.slice(1));
-  return [(column + LEFT_MARGIN) / BOARD_SIDE, (row + TOP_MARGIN) / BOARD_SIDE];
+  const row = lines - Number(name.slice(1));
+  const side = BOARD_SIDE + lines - 15;
+  return [(column + LEFT_MARGIN) / side, (row + TOP_MARGIN) / side];
 }
 
 /** White leaves a three alone, and Black misses the win before finding it. */
@@ -40,15 +41,17 @@ export class Gomoku {
   }
 
   async expectStones(count: number): Promise<void> {
-    await this.expect('moves', new RegExp(`^([a-o]\\d+){${count}}$`));
+    await this.expect('moves', new RegExp(`^([a-t]\\d+){${count}}$`));
   }
 
   /** Fills in the dialog that is open. Without a level, two people play. */
-  async setUp({ level = 0, colour = '', rule = '' } = {}): Promise<void> {
+  async setUp({ level = 0, colour = '', rule = '', opening = '', lines = 0 } = {}): Promise<void> {
     await this.player.field(level ? 'Computer' : 'Two players').check();
     if (level) await this.player.field('Level').selectOption(String(level - 1));
     if (colour) await this.player.field(`Play ${colour}`).check();
     if (rule) await this.player.field(rule).check();
+    if (opening) await this.player.field('Opening rule').selectOption({ label: opening });
+    if (lines) await this.player.field('Board size').selectOption({ label: `${lines} × ${lines}` });
     await this.player.press('Start');
   }
 
@@ -59,7 +62,7 @@ export class Gomoku {
 
   async touch(name: string, how: 'click' | 'tap' = 'click'): Promise<void> {
     const { width } = (await this.board.boundingBox())!;
-    const [x, y] = fractions(name);
+    const [x, y] = fractions(name, Number(await this.data('lines')));
     await this.board[how]({ position: { x: x * width, y: y * width } });
   }
 

@@ -47,7 +47,8 @@ fn play(
     turn_ms: u32,
     statistics: &mut [MoveStatistics; 2],
 ) -> anyhow::Result<Option<f64>> {
-    let mut running = [programs[0].start(game.rule(), turn_ms)?, programs[1].start(game.rule(), turn_ms)?];
+    let mut running =
+        [programs[0].start(game.rule(), game.size(), turn_ms)?, programs[1].start(game.rule(), game.size(), turn_ms)?];
     while game.outcome().is_none() {
         std::thread::sleep(PAUSE_BEFORE_MOVE);
         let mover = game.turn();

@@ -24,7 +24,7 @@ use tessera_gomoku::format::moves;
 use tessera_gomoku::job::{Job, Report, TABLE_BYTES, Task};
 use tessera_gomoku::search::Engine;
 use tessera_gomoku::search::weights::Weights;
-use tessera_gomoku::{Game, Level, Rule};
+use tessera_gomoku::{Game, Level, Rule, Size};
 
 use opponent::Program;
 
@@ -73,6 +73,8 @@ enum Command {
         turn_ms: u32,
         #[arg(long, default_value = "freestyle", value_parser = parse_rule)]
         rule: Rule,
+        #[arg(long, default_value = "15x15", value_parser = parse_size)]
+        size: Size,
         /// A Gomocup list of openings [default: seeded ones that the engine finds balanced]
         #[arg(long, value_name = "FILE")]
         openings: Option<PathBuf>,
@@ -93,11 +95,15 @@ fn parse_rule(id: &str) -> Result<Rule, &'static str> {
     Rule::named(id).ok_or("not one of the three rules")
 }
 
-fn balanced(rule: Rule, count: usize) -> Vec<Game> {
+fn parse_size(name: &str) -> Result<Size, &'static str> {
+    Size::named(name).ok_or("not a size from 9x9 to 20x20")
+}
+
+fn balanced(rule: Rule, size: Size, count: usize) -> Vec<Game> {
     let mut engine = Engine::new(1 << 22);
     let mut random = Random::new(1);
     (0..count.max(1))
-        .map(|_| openings::balanced(rule, &mut engine, BALANCE_NODES, BALANCE_MARGIN, &mut random))
+        .map(|_| openings::balanced(rule, size, &mut engine, BALANCE_NODES, BALANCE_MARGIN, &mut random))
         .collect()
 }
 
@@ -108,7 +114,7 @@ fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> anyhow::Result<T>) -> anyho
 fn speed() {
     let mut engine = Engine::new(TABLE_BYTES);
     let start = Instant::now();
-    for game in balanced(Rule::Freestyle, SPEED_POSITIONS) {
+    for game in balanced(Rule::Freestyle, Size::STANDARD, SPEED_POSITIONS) {
         let job = Job { game, task: Task::Measure(SPEED_NODES) };
         job.run(&mut engine, &|| start.elapsed().as_millis() as u32, &mut |report| {
             if let Report::Measured { nodes, ms } = report {
@@ -141,21 +147,28 @@ fn run(command: Command) -> anyhow::Result<()> {
             }
             fs::write(&out, fit::fit(&games, epochs)).with_context(|| out.display().to_string())?;
         }
-        Command::Match { engine, opponents, games, turn_ms, rule, openings } => {
+        Command::Match { engine, opponents, games, turn_ms, rule, size, openings } => {
             let openings = match openings {
-                Some(path) => read(&path, |bytes| openings::read(rule, &decode(bytes, Encoding::Utf8).undamaged()?))?,
-                None => balanced(rule, games.div_ceil(2)),
+                Some(path) => {
+                    read(&path, |bytes| openings::read(rule, size, &decode(bytes, Encoding::Utf8).undamaged()?))?
+                }
+                None => balanced(rule, size, games.div_ceil(2)),
             };
             let own = Program { path: engine, arguments: &["gomoku", "brain"] };
             for path in opponents {
-                println!("Against {}: {}, {turn_ms} ms a move, {} openings", path.display(), rule.id(), openings.len());
+                println!(
+                    "Against {}: {} on {size}, {turn_ms} ms a move, {} openings",
+                    path.display(),
+                    rule.id(),
+                    openings.len()
+                );
                 let (tally, [ours, theirs]) =
                     contest::run([&own, &Program { path, arguments: &[] }], &openings, games.max(1), turn_ms)?;
                 println!("  Score     {tally}\n  Tessera   {ours}\n  Opponent  {theirs}");
             }
         }
         Command::Levels { games } => {
-            let openings = balanced(Rule::Freestyle, games.div_ceil(2));
+            let openings = balanced(Rule::Freestyle, Size::STANDARD, games.div_ceil(2));
             for (lower, upper) in Level::all().zip(Level::all().skip(1)) {
                 let games = if upper == Level::STRONGEST { games / 5 } else { games };
                 println!(

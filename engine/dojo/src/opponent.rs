@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use tessera_core::text::excerpt;
-use tessera_gomoku::{Game, Rule, Stone};
+use tessera_gomoku::{Game, Rule, Size, Stone};
 
 /// A program may take this long to start, as when it loads a large network, and may exceed a move's time by as much.
 const HANG_TIMEOUT: Duration = Duration::from_secs(20);
@@ -40,7 +40,7 @@ fn parse_move(line: &str) -> Option<(i32, i32)> {
 }
 
 impl Program {
-    pub fn start(&self, rule: Rule, turn_ms: u32) -> anyhow::Result<RunningProgram> {
+    pub fn start(&self, rule: Rule, size: Size, turn_ms: u32) -> anyhow::Result<RunningProgram> {
         let path = std::path::absolute(&self.path)?;
         let mut command = Command::new(&path);
         // Engines look for their settings and networks beside themselves.
@@ -62,10 +62,11 @@ impl Program {
         });
 
         let mut running = RunningProgram { child, input, lines, turn_ms, has_board: false };
+        let start = format!("START {}", size.lines());
         let answer = running
-            .ask("START 15\n", |line| line == "OK" || is_refusal(line))
+            .ask(&format!("{start}\n"), |line| line == "OK" || is_refusal(line))
             .with_context(|| format!("{} does not answer START", path.display()))?;
-        ensure!(answer == "OK", "{} answers START 15 with \"{}\"", path.display(), excerpt(&answer));
+        ensure!(answer == "OK", "{} answers {start} with \"{}\"", path.display(), excerpt(&answer));
         let settings = [
             ("timeout_turn", turn_ms),
             ("timeout_match", UNLIMITED_MS),
@@ -101,7 +102,7 @@ impl RunningProgram {
     pub fn play(&mut self, game: &Game) -> anyhow::Result<(i32, i32)> {
         let mut text = format!("INFO time_left {UNLIMITED_MS}\n");
         match game.moves().last() {
-            Some(last) if self.has_board => text += &format!("TURN {},{}\n", last.column(), last.row()),
+            Some(last) if self.has_board => text += &format!("TURN {},{}\n", last.column(), game.size().row(*last)),
             _ => {
                 self.has_board = !game.moves().is_empty();
                 let whose = |ply: usize| if Stone::after(ply) == game.turn() { 1 } else { 2 };
@@ -109,7 +110,7 @@ impl RunningProgram {
                     .moves()
                     .iter()
                     .enumerate()
-                    .map(|(ply, it)| format!("{},{},{}\n", it.column(), it.row(), whose(ply)));
+                    .map(|(ply, it)| format!("{},{},{}\n", it.column(), game.size().row(*it), whose(ply)));
                 text += &format!("BOARD\n{}DONE\n", stones.collect::<String>());
             }
         }

@@ -10,7 +10,7 @@ use tessera_core::random::Random;
 use tessera_gomoku::search::score::{Score, is_decided};
 use tessera_gomoku::search::weights::Weights;
 use tessera_gomoku::search::{Engine, Limits, Position, Threat};
-use tessera_gomoku::{Point, Rule};
+use tessera_gomoku::{Point, Rule, Size};
 
 use crate::openings;
 
@@ -38,8 +38,14 @@ impl Player {
 
     pub fn play(&mut self, seed: u64) -> String {
         let mut random = Random::new(seed);
-        let mut game =
-            openings::balanced(Rule::Freestyle, &mut self.engine, self.nodes / 4, OPENING_MARGIN, &mut random);
+        let mut game = openings::balanced(
+            Rule::Freestyle,
+            Size::STANDARD,
+            &mut self.engine,
+            self.nodes / 4,
+            OPENING_MARGIN,
+            &mut random,
+        );
         let mut position = Position::of(&game);
         let mut line = game.moves().iter().map(|it| format!("{it} ")).collect::<String>();
         while game.outcome().is_none() && game.moves().len() < MAX_MOVES {

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DIRECTIONS, Point, Stone};
+use super::point::SLOTS;
+use super::{DIRECTIONS, Point, Size, Stone};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -39,25 +40,42 @@ impl Rule {
 
 /// Any arrangement of stones. It need not have come from a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Board([Option<Stone>; 256]);
+pub struct Board {
+    size: Size,
+    stones: [Option<Stone>; SLOTS],
+}
 
 impl Default for Board {
     fn default() -> Self {
-        Self([None; 256])
+        Self::new(Size::STANDARD)
     }
 }
 
 impl Board {
-    pub fn get(&self, point: Point) -> Option<Stone> {
-        self.0[point.index()]
+    pub fn new(size: Size) -> Self {
+        Self { size, stones: [None; SLOTS] }
     }
 
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn get(&self, point: Point) -> Option<Stone> {
+        self.stones[point.index()]
+    }
+
+    /// Whether a point is on the board and has no stone.
+    pub fn is_free(&self, point: Point) -> bool {
+        self.size.contains(point) && self.get(point).is_none()
+    }
+
+    /// The point must be on the board.
     pub fn set(&mut self, point: Point, stone: Option<Stone>) {
-        self.0[point.index()] = stone;
+        self.stones[point.index()] = stone;
     }
 
     pub fn stones(&self) -> impl Iterator<Item = (Point, Stone)> {
-        Point::all().filter_map(|point| Some((point, self.get(point)?)))
+        self.size.points().filter_map(|point| Some((point, self.get(point)?)))
     }
 
     /// Returns how far a row of this colour reaches backward and forward from a point, whatever is on the point itself.

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Foul, Point, Rule, Stone};
+use super::opening::{Choice, OpeningRule, Progress, Stage, Step};
+use super::{Board, Foul, Point, Rule, Size, Stone};
 
 /// Why a move was not made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -17,6 +18,16 @@ pub enum Refusal {
     Over,
     #[error("Renju forbids Black this {0}")]
     Forbidden(Foul),
+    #[error("the opening rule does not allow this stone there")]
+    OutsideArea,
+    #[error("the opening rule asks for a choice first")]
+    ChoiceAwaited,
+    #[error("the opening rule does not offer that choice now")]
+    NoSuchChoice,
+    #[error("that fifth move, or one that is symmetric to it, has been offered already")]
+    OfferedAlready,
+    #[error("that is none of the offered fifth moves")]
+    NotOffered,
 }
 
 /// How a game ended. Where there is a colour, it is the winner's.
@@ -50,23 +61,43 @@ impl Outcome {
 /// A game and its moves so far. It refuses every illegal move.
 ///
 /// ```
-/// use tessera_gomoku::{Game, Point, Refusal, Rule, Stone};
+/// use tessera_gomoku::{Game, Refusal, Rule, Stone};
 /// let mut game = Game::new(Rule::Freestyle);
 /// assert_eq!(game.place(Stone::White, 7, 7), Err(Refusal::OutOfTurn));
 /// assert_eq!(game.place(Stone::Black, 7, 7), Ok(()));
-/// assert_eq!(game.play(Point::CENTRE), Err(Refusal::Occupied));
+/// assert_eq!(game.play(game.size().centre()), Err(Refusal::Occupied));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Game {
     rule: Rule,
-    board: Board,
+    board: Box<Board>,
     moves: Vec<Point>,
+    opening: Progress,
     outcome: Option<Outcome>,
 }
 
 impl Game {
+    /// Begins a game on the standard board.
     pub fn new(rule: Rule) -> Self {
-        Self { rule, ..Self::default() }
+        Self::on_board(rule, Size::STANDARD)
+    }
+
+    pub fn on_board(rule: Rule, size: Size) -> Self {
+        Self { rule, board: Box::new(Board::new(size)), ..Self::default() }
+    }
+
+    /// Begins a game that opens by an opening rule.
+    pub fn opened_by(opening: OpeningRule, rule: Rule, size: Size) -> Self {
+        Self { opening: Progress::new(opening), ..Self::on_board(rule, size) }
+    }
+
+    /// Begins another game with the same rules and board.
+    pub fn restarted(&self) -> Self {
+        Self::opened_by(self.opening.rule, self.rule, self.size())
+    }
+
+    pub fn size(&self) -> Size {
+        self.board.size()
     }
 
     pub fn rule(&self) -> Rule {
@@ -81,8 +112,14 @@ impl Game {
         &self.moves
     }
 
+    /// Returns the colour of the next stone.
     pub fn turn(&self) -> Stone {
         Stone::after(self.moves.len())
+    }
+
+    /// Returns the colour of the player who acts next. Only in an opening can it differ from [`Self::turn`].
+    pub fn actor(&self) -> Stone {
+        self.opening.actor().unwrap_or(self.turn())
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
@@ -93,8 +130,13 @@ impl Game {
     pub fn check(&self, point: Point) -> Result<(), Refusal> {
         if self.outcome.is_some() {
             Err(Refusal::Over)
+        } else if !self.size().contains(point) {
+            Err(Refusal::OffBoard)
         } else if self.board.get(point).is_some() {
             Err(Refusal::Occupied)
+        } else if self.opening.stage().is_some() {
+            // An opening has too few stones for a forbidden move.
+            self.opening.check(point, &self.moves, self.size())
         } else if self.rule.restricts(self.turn()) {
             self.board.foul(point).map_or(Ok(()), |foul| Err(Refusal::Forbidden(foul)))
         } else {
@@ -103,18 +145,21 @@ impl Game {
     }
 
     pub fn legal_moves(&self) -> impl Iterator<Item = Point> {
-        Point::all().filter(|&point| self.check(point).is_ok())
+        self.size().points().filter(|&point| self.check(point).is_ok())
     }
 
-    /// Makes a move for the player whose turn it is.
+    /// Makes a move for the player who acts next. At some stages of an opening, this offers or keeps a fifth move.
     pub fn play(&mut self, point: Point) -> Result<(), Refusal> {
         self.check(point)?;
+        if !self.opening.take_point(point) {
+            return Ok(());
+        }
         let stone = self.turn();
         self.board.set(point, Some(stone));
         self.moves.push(point);
         if self.board.makes_five(self.rule, point, stone) {
             self.outcome = Some(Outcome::Five(stone));
-        } else if self.legal_moves().next().is_none() {
+        } else if self.opening.stage().is_none() && self.legal_moves().next().is_none() {
             self.outcome = Some(Outcome::Full);
         }
         Ok(())
@@ -126,7 +171,7 @@ impl Game {
         if self.outcome.is_none() && stone != self.turn() {
             return Err(Refusal::OutOfTurn);
         }
-        self.play(Point::new(column, row).ok_or(Refusal::OffBoard)?)
+        self.play(self.size().point(column, row).ok_or(Refusal::OffBoard)?)
     }
 
     /// Ends the game away from the board, as by resignation. An ending on the board cannot be claimed.
@@ -138,9 +183,9 @@ impl Game {
         Ok(())
     }
 
-    /// Returns the game as it was after the given number of moves, without any resignation.
+    /// Returns the game as it was after the given number of moves, without any resignation or opening rule.
     pub fn after(&self, moves: usize) -> Self {
-        let mut game = self.clone();
+        let mut game = Self { opening: Progress::default(), ..self.clone() };
         game.outcome = self.outcome.filter(|outcome| outcome.is_on_board() && moves >= self.moves.len());
         for point in game.moves.drain(moves.min(self.moves.len())..) {
             game.board.set(point, None);
@@ -160,5 +205,87 @@ impl Game {
     pub fn forbidden(&self) -> Vec<(Point, Foul)> {
         let applies = self.outcome.is_none() && self.rule.restricts(self.turn());
         if applies { self.board.fouls().collect() } else { Vec::new() }
+    }
+}
+
+/// These methods concern the opening rule.
+impl Game {
+    pub fn opening_rule(&self) -> OpeningRule {
+        self.opening.rule
+    }
+
+    /// Returns what the opening asks for now, or `None` if it or the game is over.
+    pub fn stage(&self) -> Option<Stage> {
+        self.opening.stage().filter(|_| self.outcome.is_none())
+    }
+
+    /// Lists the stages of the opening from the current one on, each with the colour whose holder acts in it.
+    pub fn stages_to_come(&self) -> &[(Stone, Stage)] {
+        self.opening.stages
+    }
+
+    /// Returns how many of the moves were made under the opening rule.
+    pub fn opening_stones(&self) -> usize {
+        self.opening.stones
+    }
+
+    /// Whether the player who opened has White.
+    pub fn is_swapped(&self) -> bool {
+        self.opening.is_swapped
+    }
+
+    /// Returns how many fifth moves Black has to offer, once that is settled.
+    pub fn offers_due(&self) -> Option<u8> {
+        self.opening.offers_due
+    }
+
+    /// Lists the fifth moves that are on offer, until one is kept.
+    pub fn offered(&self) -> &[Point] {
+        &self.opening.offered
+    }
+
+    pub fn choose(&mut self, choice: Choice) -> Result<(), Refusal> {
+        if self.outcome.is_some() { Err(Refusal::Over) } else { self.opening.choose(choice) }
+    }
+
+    pub fn take(&mut self, step: Step) -> Result<(), Refusal> {
+        match step {
+            Step::Point(point) => self.play(point),
+            Step::Choice(choice) => self.choose(choice),
+        }
+    }
+
+    /// Lists all that the players have done. Each step comes with the colour that the player who took it has now.
+    pub fn steps(&self) -> Vec<(Step, Stone)> {
+        let colour = |is_by_opener: bool| if is_by_opener == self.is_swapped() { Stone::White } else { Stone::Black };
+        let opening = self.opening.steps.iter().map(|&(step, is_by_opener)| (step, colour(is_by_opener)));
+        let later = self.moves.iter().enumerate().skip(self.opening.stones);
+        opening.chain(later.map(|(ply, &point)| (point.into(), Stone::after(ply)))).collect()
+    }
+
+    /// Returns the game as it was after the given number of [steps](Self::steps).
+    pub fn after_steps(&self, count: usize) -> Self {
+        let mut game = self.restarted();
+        let _ = self.steps().into_iter().take(count).try_for_each(|(step, _)| game.take(step));
+        game
+    }
+
+    /// Writes the opening rule and the steps that were taken under it, as in `swap2 h8 i9 k11 white`. A game with a free
+    /// opening has no such text.
+    pub fn opening_text(&self) -> Option<String> {
+        let steps = self.opening.steps.iter().map(|(step, _)| format!(" {step}"));
+        (self.opening.rule != OpeningRule::Free).then(|| self.opening.rule.id().to_owned() + &steps.collect::<String>())
+    }
+
+    /// Gives the game the opening that a text from [`Self::opening_text`] describes, if that leads to its moves.
+    pub fn with_opening_text(&self, text: &str) -> Option<Self> {
+        let mut words = text.split_whitespace();
+        let mut opened = Self::opened_by(OpeningRule::named(words.next()?)?, self.rule, self.size());
+        for word in words {
+            opened.stage()?;
+            opened.take(Step::named(word)?).ok()?;
+        }
+        let later_moves = self.moves.strip_prefix(&opened.moves[..])?;
+        (later_moves.is_empty() || opened.stage().is_none()).then(|| Self { opening: opened.opening, ..self.clone() })
     }
 }

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::opening::{Choice, Step};
 use super::puzzle::{self, Answer};
 use super::review::{Verdict, review};
 use super::search::{Clock, Engine, Limits, Position};
-use super::{Game, Level, Point};
+use super::{Game, Level, Point, opening_step};
 
 /// A worker's transposition table has this size.
 pub const TABLE_BYTES: usize = 32 << 20;
@@ -37,6 +38,8 @@ pub enum Task {
 pub enum Report {
     /// This is the best move so far. The last one that is reported counts.
     Move(Point),
+    /// An opening rule asks for this in place of a move.
+    Choice(Choice),
     Verdict(Verdict),
     Answer(Answer),
     Line(Vec<Point>),
@@ -46,6 +49,26 @@ pub enum Report {
     },
     /// Every job ends with this report.
     Done,
+}
+
+impl From<Step> for Report {
+    fn from(step: Step) -> Self {
+        match step {
+            Step::Point(point) => Self::Move(point),
+            Step::Choice(choice) => Self::Choice(choice),
+        }
+    }
+}
+
+impl Report {
+    /// Returns the move or the choice that the report advises.
+    pub fn step(self) -> Option<Step> {
+        match self {
+            Self::Move(point) => Some(point.into()),
+            Self::Choice(choice) => Some(choice.into()),
+            _ => None,
+        }
+    }
 }
 
 impl Job {
@@ -58,6 +81,12 @@ impl Job {
                 None
             }
             _ if game.outcome().is_some() => None,
+            Task::Move { seed, .. } if game.stage().is_some() => {
+                opening_step(engine, game, seed.into(), clock, Level::MAX_THINKING_MS).map(Report::from)
+            }
+            Task::Hint if game.stage().is_some() => {
+                opening_step(engine, game, 0, clock, Level::MAX_THINKING_MS).map(Report::from)
+            }
             Task::Move { level, seed } => level
                 .choose(engine, position, seed.into(), clock, &mut |progress| send(Report::Move(progress.best)))
                 .map(Report::Move),

@@ -5,8 +5,15 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-/// The board has this many rows, and as many columns.
-pub const SIZE: i32 = 15;
+/// The largest board has this many rows, and as many columns.
+pub(super) const MAX_LINES: i32 = 20;
+/// Every [`Point::index`] is below this.
+pub(super) const INDICES: usize = 416;
+/// An array with an entry for every point has this length.
+pub(super) const SLOTS: usize = INDICES.next_power_of_two();
+/// The points of a board of up to [`COMPACT_LINES`] lines have indices below this, so the search can skip the rest.
+pub(super) const COMPACT_INDICES: usize = 256;
+pub(super) const COMPACT_LINES: i32 = 15;
 /// One step along each of the four lines through a point, in columns and rows.
 pub const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 
@@ -40,75 +47,88 @@ impl fmt::Display for Stone {
     }
 }
 
-/// A crossing of two lines. It is written as a letter from the left and a number from the bottom.
+/// A crossing of two lines. It is written as a letter from the left and a number from the bottom, and is the same point
+/// on a board of any [size](crate::Size).
 ///
 /// ```
 /// use tessera_gomoku::Point;
-/// assert_eq!(Point::new(8, 6).unwrap().to_string(), "i9");
-/// assert_eq!(Point::new(15, 0), None);
+/// assert_eq!(Point::new(8, 9).unwrap().to_string(), "i9");
+/// assert_eq!(Point::new(20, 1), None);
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub struct Point(u8);
+pub struct Point(u16);
+
+/// This has the column and the number of the point at each index. An index that is no point's has the number 0.
+const PLACES: &[[u8; 2]; SLOTS] = &{
+    let mut places = [[0; 2]; SLOTS];
+    let mut count = 0;
+    while count < MAX_LINES * MAX_LINES {
+        let (column, number) = (count % MAX_LINES, count / MAX_LINES + 1);
+        if let Some(point) = Point::new(column, number) {
+            places[point.index()] = [column as u8, number as u8];
+        }
+        count += 1;
+    }
+    places
+};
 
 impl Point {
-    pub const CENTRE: Self = Self(0x77);
-
-    /// The column and the row are counted from zero at the top left.
-    pub const fn new(column: i32, row: i32) -> Option<Self> {
-        let is_on_board = 0 <= column && column < SIZE && 0 <= row && row < SIZE;
-        if is_on_board { Some(Self((row * 16 + column) as u8)) } else { None }
-    }
-
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..SIZE * SIZE).filter_map(|index| Self::new(index % SIZE, index / SIZE))
+    /// The column is counted from zero at the left, and the number from one at the bottom.
+    pub const fn new(column: i32, number: i32) -> Option<Self> {
+        if column < 0 || column >= MAX_LINES || number < 1 || number > MAX_LINES {
+            return None;
+        }
+        // The compact part comes first, with 16 points to a row. Then come the points to its right, and those above it.
+        let row = COMPACT_LINES - number;
+        Some(Self(match (row >= 0, column < 16) {
+            (true, true) => 16 * row + column,
+            (true, false) => 256 + 4 * row + column - 16,
+            (false, _) => 256 + 4 * COMPACT_LINES + MAX_LINES * (-row - 1) + column,
+        } as u16))
     }
 
     pub const fn column(self) -> i32 {
-        (self.0 & 15) as i32
+        PLACES[self.index()][0] as i32
     }
 
-    pub const fn row(self) -> i32 {
-        (self.0 >> 4) as i32
+    /// Returns the number in the point's name, which counts rows from one at the bottom.
+    pub const fn number(self) -> i32 {
+        PLACES[self.index()][1] as i32
     }
 
-    /// Returns the point's index in an array of 256, which has 16 entries to a row.
+    /// Returns the point's place in arrays that have an entry for every point.
     pub const fn index(self) -> usize {
-        self.0 as usize
+        // The remainder changes nothing, but lets the compiler leave out the checks of such arrays' bounds.
+        self.0 as usize % SLOTS
     }
 
     /// `index` must have come from [`Self::index`].
-    pub(super) const fn at_index(index: u8) -> Self {
+    pub(super) const fn at_index(index: u16) -> Self {
         Self(index)
     }
 
+    /// Rows are counted downward here. The result may be off a board that is not the largest.
     pub const fn moved(self, (columns, rows): (i32, i32), steps: i32) -> Option<Self> {
-        Self::new(self.column() + columns * steps, self.row() + rows * steps)
+        Self::new(self.column() + columns * steps, self.number() - rows * steps)
     }
 
     /// Returns the distance in moves of a chess king.
     pub fn distance(self, other: Self) -> i32 {
-        (self.column() - other.column()).abs().max((self.row() - other.row()).abs())
-    }
-
-    /// Returns the point's image under one of the board's eight symmetries.
-    pub fn mirrored(self, symmetry: u8) -> Self {
-        let flip = |line: i32, bit: u8| if symmetry & bit == 0 { line } else { SIZE - 1 - line };
-        let (column, row) = (flip(self.column(), 1), flip(self.row(), 2));
-        Self(if symmetry & 4 == 0 { row * 16 + column } else { column * 16 + row } as u8)
+        (self.column() - other.column()).abs().max((self.number() - other.number()).abs())
     }
 
     /// Reads a name such as `h8`, in either case.
     pub fn named(name: &str) -> Option<Self> {
         let (letter, digits) = name.split_at_checked(1).filter(|it| it.1.bytes().all(|byte| byte.is_ascii_digit()))?;
         let column = i32::from(letter.as_bytes()[0].to_ascii_lowercase()) - i32::from(b'a');
-        Self::new(column, SIZE - i32::from(digits.parse::<u8>().ok()?))
+        Self::new(column, digits.parse::<u8>().ok()?.into())
     }
 }
 
 impl fmt::Display for Point {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}{}", char::from(b'a' + self.column() as u8), SIZE - self.row())
+        write!(out, "{}{}", char::from(b'a' + self.column() as u8), self.number())
     }
 }
 
@@ -128,6 +148,6 @@ impl TryFrom<String> for Point {
     type Error = &'static str;
 
     fn try_from(name: String) -> Result<Self, Self::Error> {
-        Self::named(&name).ok_or("not a point from a1 to o15")
+        Self::named(&name).ok_or("not a point from a1 to t20")
     }
 }

@@ -41,7 +41,7 @@ impl Puzzle {
 
     /// The same position has the same id on every device.
     pub fn id(&self) -> String {
-        format!("{:016x}", digest(&[self.game.rule().id().as_bytes(), moves::write(self.game.moves()).as_bytes()]))
+        format!("{:016x}", digest(&[self.game.rule().id().as_bytes(), moves::write_game(&self.game).as_bytes()]))
     }
 
     /// Makes puzzles of the wins that the player's colours missed in a reviewed game. A win that was missed move after

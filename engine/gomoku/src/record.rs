@@ -5,9 +5,11 @@ use serde::{Deserialize, Serialize};
 use tessera_core::record::{Body, BodyError, Kind, PlayedLine, Policy};
 
 use crate::format::MAX_NAME_CHARS;
+use crate::opening::{Choice, OpeningRule, Step};
+use crate::point::SLOTS;
 use crate::puzzle::Puzzle;
 use crate::search::MAX_LENGTH;
-use crate::{Game, Level, Stone};
+use crate::{Game, Level, Refusal, Stone};
 
 pub const RESULT: Kind = Kind {
     line: |body| decode(body).ok().map(|sheet| sheet.line()),
@@ -17,7 +19,7 @@ pub const IN_PROGRESS: Kind = Kind { id: "gomoku-game", policy: Policy::GameInPr
 /// A puzzle's record is named by [`Puzzle::id`], so two devices that find the same puzzle make one record.
 pub const PUZZLE: Kind =
     Kind { id: "gomoku-puzzle", line: |_| None, validate: |body| decode_puzzle(body).map(drop), ..RESULT };
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MAX_GAME_ID_BYTES: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,7 +38,7 @@ pub struct StoredGame {
     /// The id is the same in a game's result and in each of its records in progress.
     pub id: String,
     pub game: Game,
-    /// Black comes first, and White second.
+    /// Black comes first, and White second. When colours change hands in an opening, so do the places here.
     pub players: [Player; 2],
     /// This counts the moves and the undos so far.
     #[serde(default)]
@@ -57,7 +59,13 @@ impl StoredGame {
     /// The end counts as a move, so that a game that went on does not continue one that was resigned.
     pub fn line(&self) -> PlayedLine {
         let end = self.game.outcome().map(|_| u64::MAX);
-        let moves = self.game.moves().iter().map(|point| point.index() as u64).chain(end).collect();
+        let code = |step| match step {
+            Step::Point(point) => point.index(),
+            Step::Choice(Choice::Colour(stone)) => SLOTS + stone as usize,
+            Step::Choice(Choice::AddTwo | Choice::OfferTen) => SLOTS + 2,
+            Step::Choice(Choice::Number(number)) => SLOTS + usize::from(number),
+        };
+        let moves = self.game.steps().into_iter().map(|(step, _)| code(step) as u64).chain(end).collect();
         PlayedLine { game: self.id.clone(), moves, effort: self.steps }
     }
 
@@ -80,13 +88,52 @@ impl StoredGame {
 
     /// Returns the colour that would resign now. If two people share the device, it is the one whose turn it is.
     pub fn resigner(&self) -> Stone {
-        self.own().unwrap_or(self.game.turn())
+        self.own().unwrap_or(self.game.actor())
     }
 
-    /// Returns how many moves are left if the person's latest move is taken back, together with the engine's reply.
+    /// Returns how many steps are left if the person's latest one is taken back, together with the engine's reply.
     pub fn undo_to(&self) -> Option<usize> {
-        (0..self.game.moves().len()).rfind(|&ply| *self.player(Stone::after(ply)) == Player::Person)
+        self.game.steps().iter().rposition(|&(_, colour)| *self.player(colour) == Player::Person)
     }
+
+    /// Returns the players as they were at the start, when the first one had Black.
+    pub fn first_and_second(&self) -> [Player; 2] {
+        let first = if self.game.is_swapped() { Stone::White } else { Stone::Black };
+        [first, !first].map(|stone| self.player(stone).clone())
+    }
+
+    /// Takes a step for the player who acts next.
+    pub fn take(&mut self, step: Step) -> Result<(), Refusal> {
+        let mut game = self.game.clone();
+        game.take(step)?;
+        self.replace_game(game);
+        Ok(())
+    }
+
+    /// Goes back to where the game was after the given number of steps.
+    pub fn go_back_to(&mut self, steps: usize) {
+        self.replace_game(self.game.after_steps(steps));
+    }
+
+    fn replace_game(&mut self, game: Game) {
+        if game.is_swapped() != self.game.is_swapped() {
+            self.players.reverse();
+        }
+        self.game = game;
+    }
+}
+
+/// A game is written in the oldest version that can hold it, so that installed apps of any age open as many as they can.
+fn version_for(game: &Game) -> u32 {
+    if game.size().is_standard() && game.opening_rule() == OpeningRule::Free { 1 } else { VERSION }
+}
+
+/// An older app would misread a game whose body claims too old a version.
+fn check_version(body: &Body, game: &Game) -> Result<(), BodyError> {
+    if body.version()? < version_for(game) {
+        return Err(BodyError::Invalid(format!("a game with a size or an opening needs \"v\":{VERSION}")));
+    }
+    Ok(())
 }
 
 pub fn encode(sheet: &StoredGame) -> Body {
@@ -96,11 +143,12 @@ pub fn encode(sheet: &StoredGame) -> Body {
         #[serde(flatten)]
         sheet: &'a StoredGame,
     }
-    Body::encode(&Versioned { v: VERSION, sheet })
+    Body::encode(&Versioned { v: version_for(&sheet.game), sheet })
 }
 
 pub fn decode(body: &Body) -> Result<StoredGame, BodyError> {
     let sheet: StoredGame = body.decode(VERSION)?;
+    check_version(body, &sheet.game)?;
     if sheet.id.len() > MAX_GAME_ID_BYTES {
         Err(BodyError::Invalid(format!("\"id\" is longer than {MAX_GAME_ID_BYTES} bytes")))
     } else if sheet.players.iter().any(|it| matches!(it, Player::Named(name) if name.chars().count() > MAX_NAME_CHARS))
@@ -112,11 +160,12 @@ pub fn decode(body: &Body) -> Result<StoredGame, BodyError> {
 }
 
 pub fn encode_puzzle(puzzle: &Puzzle) -> Body {
-    Body::encode(&PuzzleBody { v: VERSION, game: puzzle.game.clone(), length: puzzle.length })
+    Body::encode(&PuzzleBody { v: version_for(&puzzle.game), game: puzzle.game.clone(), length: puzzle.length })
 }
 
 pub fn decode_puzzle(body: &Body) -> Result<Puzzle, BodyError> {
     let PuzzleBody { game, length, .. } = body.decode(VERSION)?;
+    check_version(body, &game)?;
     if game.outcome().is_some() || !(1..=MAX_LENGTH).contains(&length) {
         return Err(BodyError::Invalid(format!(
             "a puzzle is an unfinished game, with a length from 1 to {MAX_LENGTH}"

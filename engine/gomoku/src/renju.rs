@@ -17,12 +17,12 @@ pub enum Foul {
 impl Board {
     /// Returns the reason why Black may not play on a point under Renju. A point that has a stone has no foul.
     pub fn foul(&self, point: Point) -> Option<Foul> {
-        if self.get(point).is_none() { self.clone().foul_on_empty_point(point) } else { None }
+        if self.is_free(point) { self.clone().foul_on_empty_point(point) } else { None }
     }
 
     /// Every point that is forbidden to Black under Renju.
     pub fn fouls(&self) -> impl Iterator<Item = (Point, Foul)> {
-        Point::all().filter_map(|point| Some((point, self.foul(point)?)))
+        self.size().points().filter_map(|point| Some((point, self.foul(point)?)))
     }
 
     fn foul_on_empty_point(&mut self, point: Point) -> Option<Foul> {
@@ -62,7 +62,7 @@ impl Board {
     /// The empty points at the ends of the row through a stone. Only they can make it longer.
     fn ends(&self, point: Point, direction: Direction) -> [Option<Point>; 2] {
         let (back, forth) = self.run(point, Stone::Black, direction);
-        [-back - 1, forth + 1].map(|steps| point.moved(direction, steps).filter(|&end| self.get(end).is_none()))
+        [-back - 1, forth + 1].map(|steps| point.moved(direction, steps).filter(|&end| self.is_free(end)))
     }
 
     fn ways_to_five(&self, point: Point, direction: Direction) -> usize {

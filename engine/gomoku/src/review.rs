@@ -107,7 +107,10 @@ pub fn review(engine: &mut Engine, game: &Game, mut report: impl FnMut(&Verdict)
     for &played in game.moves().iter().rev() {
         position.undo();
         let verdict = Verdict::of(engine, &mut position);
-        next = Verdict { mark: verdict.mark_of_move(&mut position, played, &next), ..verdict };
+        // Under an opening rule, the strongest move is often not allowed or not wise.
+        let is_judged = verdict.ply >= game.opening_stones();
+        let mark = is_judged.then(|| verdict.mark_of_move(&mut position, played, &next)).flatten();
+        next = Verdict { mark, ..verdict };
         report(&next);
     }
 }

@@ -1,6 +1,6 @@
 //! `tessera-engine gomoku brain`.
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
 #[test]
@@ -21,8 +21,17 @@ fn the_command_answers_through_pipes_and_ends_during_a_long_search() {
     let output = child.wait_with_output().unwrap();
     let answers: Vec<_> =
         str::from_utf8(&output.stdout).unwrap().lines().map(|it| it.split([' ', ',']).next().unwrap()).collect();
-    assert!(
-        output.status.success() && answers[..3] == ["OK", "UNKNOWN", "UNKNOWN"] && answers[3].parse::<u8>().is_ok(),
-        "{answers:?}"
-    );
+    assert!(output.status.success() && answers == ["OK", "UNKNOWN", "UNKNOWN"], "{answers:?}");
+}
+
+#[test]
+fn end_during_a_search_is_met_with_silence() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tessera-engine"));
+    let mut child = command.args(["gomoku", "brain"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    input.write_all(b"START 20\nINFO timeout_turn 2000000000\nBOARD\n2,2,1\n4,3,2\nDONE\n").unwrap();
+    assert_eq!(answers.next().as_deref(), Some("OK"));
+    input.write_all(b"END\n").unwrap();
+    assert!(answers.next().is_none() && child.wait().unwrap().success());
 }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tessera_engine::gomoku::correspondence::{Step, Terms, View};
-use tessera_engine::gomoku::{Point, Rule, SIZE, Stone};
+use tessera_engine::gomoku::{Rule, Size, Stone};
 use tessera_engine::record::Body;
 use tessera_engine::together::{Action, Refusal};
 
@@ -12,7 +12,8 @@ use super::error::{ApiError, ApiResult, json};
 use super::mailbox::{carry_out, show};
 
 fn describe(View { game, deadline, rating_change, .. }: View) -> Value {
-    let moves: Vec<[i32; 2]> = game.moves().into_iter().map(|point| [point.row(), point.column()]).collect();
+    let moves: Vec<[i32; 2]> =
+        game.moves().into_iter().map(|point| [Size::STANDARD.row(point), point.column()]).collect();
     let result = game.outcome().map(|outcome| outcome.winner().map_or(json!("draw"), |winner| json!(winner)));
     json!({
         "id": game.id,
@@ -95,8 +96,9 @@ pub async fn play(mut call: ApiCall) -> ApiResult {
     }
     let caller = call.caller().await?;
     let Request { ply, row, col } = call.json_body(r#""ply", "row" and "col""#).await?;
-    let point =
-        Point::new(col, row).ok_or_else(|| ApiError::invalid(format!("row and col are from 0 to {}", SIZE - 1)))?;
+    let point = Size::STANDARD
+        .point(col, row)
+        .ok_or_else(|| ApiError::invalid(format!("row and col are from 0 to {}", Size::STANDARD.lines() - 1)))?;
     let action = Action::Play { game: call.id.clone(), step: Body::encode(&Step::Move { ply, point, position: None }) };
     carry_out(&mut call, &caller, &action).await?;
     game(call).await

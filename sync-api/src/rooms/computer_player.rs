@@ -71,9 +71,8 @@ fn respond(view: &RoomView, level: Level) -> Option<Request> {
     match round.offer {
         Some((_, Offer::Draw)) => Some(Request::Decline),
         Some((_, Offer::TakeBack)) => Some(Request::Accept),
-        None if view.colour() == Some(round.game.turn()) => {
-            choose(&round.game, level).map(|point| Request::Put { row: point.row(), column: point.column() })
-        }
+        None if view.colour() == Some(round.game.turn()) => choose(&round.game, level)
+            .map(|point| Request::Put { row: round.game.size().row(point), column: point.column() }),
         None => None,
     }
 }

@@ -3,7 +3,7 @@
 use tessera_gomoku::search::features::{PATTERN, nearness};
 use tessera_gomoku::search::score::expectation;
 use tessera_gomoku::search::{ForcedReply, Position};
-use tessera_gomoku::{Point, Rule, Stone};
+use tessera_gomoku::{Point, Rule, Size, Stone};
 
 use crate::selfplay::AnnotatedMove;
 
@@ -69,7 +69,7 @@ fn sample(position: &mut Position, best: Point, blacks_value: f32) -> Option<Sam
 }
 
 pub fn samples(annotated_moves: &[AnnotatedMove]) -> Vec<Sample> {
-    let mut position = Position::new(Rule::Freestyle);
+    let mut position = Position::new(Rule::Freestyle, Size::STANDARD);
     let mut samples = Vec::new();
     for (annotated, value) in annotated_moves.iter().zip(values(annotated_moves)) {
         samples.extend(annotated.searched.and_then(|(best, _)| sample(&mut position, best, value)));

@@ -13,12 +13,10 @@ pub enum MoveError {
     Refused(#[from] Refusal),
 }
 
-/// These formats are recognised, but not read.
+/// These formats are recognised, but [`super::read`] does not read them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OtherFormat {
-    #[error("it is a RenLib library, and that format is not supported")]
-    RenLib,
-    #[error("it is a RenjuNet database, and that format is not supported")]
+    #[error("it is a RenjuNet database, whose terms keep its games out of anything that syncs")]
     RenjuNet,
     #[error("it is a compressed archive, which must be unpacked first")]
     Archive,
@@ -32,7 +30,7 @@ pub enum FileError {
     Empty,
     #[error("move {number} ({text}): {flaw}")]
     Move { number: usize, text: String, flaw: MoveError },
-    #[error("the board is {0}, and only 15x15 is played")]
+    #[error("the board is {0}, and only square boards of 9 to 20 lines are played")]
     Size(String),
     #[error("it is a record of another game, {0}")]
     OtherGame(String),
@@ -48,8 +46,12 @@ pub enum FileError {
     Syntax { line: usize },
     #[error("line {line}: a backslash hides the end of a value; the file may need a CA property for its encoding")]
     HiddenBracket { line: usize },
+    #[error("the file is cut short")]
+    CutShort,
     #[error("the stated result is not what the moves come to")]
     Result,
+    #[error("the stated opening does not lead to the moves")]
+    Opening,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -58,6 +60,8 @@ pub enum Warning {
     RuleAssumed { stated: String, used: Rule },
     #[error("it has variations, and only the main line was read")]
     Variations,
+    #[error("its comments and labels were left out")]
+    Comments,
     #[error("Black's last move, {point}, is a forbidden {foul}, so the game ends before it and White wins")]
     LostByFoul { point: Point, foul: Foul },
     #[error("its stated result is not what the moves come to, and was left out")]

@@ -3,13 +3,18 @@
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use tessera_core::text::narrow;
 
 use super::{FileError, moves};
-use crate::{Game, Outcome, Rule};
+use crate::{Game, Outcome, Rule, Size};
 
 #[derive(Serialize, Deserialize)]
 struct GameJson {
     rule: Rule,
+    #[serde(default, skip_serializing_if = "Size::is_standard")]
+    size: Size,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    opening: Option<String>,
     moves: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     end: Option<Outcome>,
@@ -17,7 +22,11 @@ struct GameJson {
 
 impl GameJson {
     fn replay(self) -> Result<Game, FileError> {
-        let mut game = moves::read(&self.moves, self.rule)?;
+        let mut game =
+            moves::play_all(Game::on_board(self.rule, self.size), &self.moves.chars().map(narrow).collect::<String>())?;
+        if let Some(text) = &self.opening {
+            game = game.with_opening_text(text).ok_or(FileError::Opening)?;
+        }
         if let Some(claimed) = self.end {
             // This is refused if the moves have ended the game already. The claim must then match that ending.
             let _ = game.concede(claimed);
@@ -31,7 +40,14 @@ impl GameJson {
 
 impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        GameJson { rule: self.rule(), moves: moves::write(self.moves()), end: self.outcome() }.serialize(serializer)
+        GameJson {
+            rule: self.rule(),
+            size: self.size(),
+            opening: self.opening_text(),
+            moves: moves::write(self.moves()),
+            end: self.outcome(),
+        }
+        .serialize(serializer)
     }
 }
 

@@ -1,10 +1,12 @@
-//! Game files: SGF, Piskvork's `.psq`, PlayOK's text, and move strings such as `h8i9`.
+//! Game files: SGF, Piskvork's `.psq`, PlayOK's text, RenLib, RenjuNet, and move strings such as `h8i9`.
 
 mod error;
 mod json;
 pub mod moves;
 mod playok;
 mod psq;
+pub mod renjunet;
+mod renlib;
 mod rule_names;
 mod sgf;
 mod sgf_syntax;
@@ -12,7 +14,7 @@ mod transcript;
 
 use tessera_core::text::{decode, excerpt, plain_line};
 
-use super::{Game, Point, Refusal, Rule};
+use super::{Game, Point, Refusal, Rule, Size};
 
 pub use error::{FileError, MoveError, OtherFormat, Warning};
 
@@ -55,11 +57,11 @@ impl Format {
         match self {
             Self::Sgf => sgf::write(&file.game, &names),
             Self::Psq => psq::write(&file.game, &names),
-            Self::Moves => moves::write(file.game.moves()) + "\n",
+            Self::Moves => moves::write_game(&file.game) + "\n",
         }
     }
 
-    /// Tells whether a game comes back from this format with its rule and its result.
+    /// Tells whether a game comes back from this format with its rules and its result.
     pub fn holds(self, game: &Game) -> bool {
         let written = self.write(&GameFile { game: game.clone(), ..GameFile::default() });
         read_text(&written, None).is_ok_and(|imported| imported.file.game == *game)
@@ -80,10 +82,8 @@ pub fn text_of_file(bytes: &[u8]) -> String {
 /// Is like [`read`], for a caller that has had [`text_of_file`] run elsewhere.
 pub fn read_decoded(bytes: &[u8], text: &str, chosen_rule: Option<Rule>) -> Result<Imported, FileError> {
     match bytes {
-        // Old libraries have no header, and start with the centre point and its flags.
-        [0xff, b'R', b'e', b'n', b'L', b'i', b'b', ..] | [0x78, 0x00 | 0x08 | 0x10 | 0x80, ..] => {
-            Err(FileError::OtherFormat(OtherFormat::RenLib))
-        }
+        _ if renlib::is_library(bytes) && bytes.len() > MAX_FILE_BYTES => Err(FileError::TooLarge),
+        _ if renlib::is_library(bytes) => with_moves(renlib::read(bytes)?.replay(chosen_rule)?),
         [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..] => Err(FileError::OtherFormat(OtherFormat::Archive)),
         _ => parse(text, bytes.len(), chosen_rule),
     }
@@ -110,6 +110,10 @@ fn parse(text: &str, file_bytes: usize, chosen_rule: Option<Rule>) -> Result<Imp
         let game = moves::read(text, chosen_rule.unwrap_or_default())?;
         Imported { file: GameFile { game, ..GameFile::default() }, warnings: Vec::new() }
     };
+    with_moves(imported)
+}
+
+fn with_moves(imported: Imported) -> Result<Imported, FileError> {
     if imported.file.game.moves().is_empty() { Err(FileError::Empty) } else { Ok(imported) }
 }
 
@@ -123,6 +127,10 @@ fn clean_name(name: &str) -> String {
 fn play(game: &mut Game, text: &str, point: Result<Point, MoveError>) -> Result<(), FileError> {
     let number = game.moves().len() + 1;
     point.and_then(|point| Ok(game.play(point)?)).map_err(|flaw| FileError::Move { number, text: excerpt(text), flaw })
+}
+
+fn size_named(name: &str) -> Result<Size, FileError> {
+    Size::named(name).ok_or_else(|| FileError::Size(excerpt(name)))
 }
 
 fn on_board(point: Option<Point>) -> Result<Point, MoveError> {

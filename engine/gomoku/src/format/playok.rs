@@ -6,8 +6,8 @@
 use tessera_core::text::{excerpt, line_and_column, narrow};
 
 use super::transcript::{Ending, Transcript, WrittenMove};
-use super::{FileError, Warning, named_point};
-use crate::{Outcome, Rule, Stone};
+use super::{FileError, Warning, named_point, size_named};
+use crate::{Outcome, Rule, Size, Stone};
 
 const GOMOKU_GAME_TYPE: &str = "61";
 const EMPTY_TURN: &str = "--";
@@ -54,12 +54,12 @@ pub fn is_playok(text: &str) -> bool {
             && text.split_whitespace().any(|word| is_stoneless_turn(word) || is_result(word))
 }
 
-fn check_game_type(game_type: &str) -> Result<(), FileError> {
+fn size_of_game_type(game_type: &str) -> Result<Size, FileError> {
     let mut fields = game_type.split(',').map(str::trim);
     match (fields.next(), fields.next()) {
         (Some(game), _) if game != GOMOKU_GAME_TYPE => Err(FileError::OtherGame(format!("GameType {}", excerpt(game)))),
-        (_, Some(size)) if size != "15" => Err(FileError::Size(excerpt(&format!("{size}x{size}")))),
-        _ => Ok(()),
+        (_, Some(lines)) => size_named(&format!("{lines}x{lines}")),
+        _ => Ok(Size::STANDARD),
     }
 }
 
@@ -83,7 +83,7 @@ pub fn read(text: &str) -> Result<Transcript, FileError> {
         let found = tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name));
         found.map(|tag| tag.1).filter(|value| !["", "?", "-"].contains(value))
     };
-    tag("GameType").map_or(Ok(()), check_game_type)?;
+    let size = tag("GameType").map_or(Ok(Size::STANDARD), size_of_game_type)?;
 
     let rest: String = rest.chars().map(narrow).collect();
     let words = rest.split(|letter: char| letter.is_whitespace() || letter == '\u{1a}').map(without_number);
@@ -91,6 +91,7 @@ pub fn read(text: &str) -> Result<Transcript, FileError> {
     let result = turns.pop_if(|word| is_result(word)).or(tag("Result"));
     let is_from_playok = tag("GameType").is_some() || turns.iter().any(|word| is_stoneless_turn(word));
     let mut transcript = Transcript {
+        size,
         stated_rule: ["Rule", "Rules", "Variant"].into_iter().find_map(tag).map(String::from),
         usual_rule: is_from_playok.then_some(Rule::Exact),
         ..Transcript::default()

@@ -5,8 +5,8 @@ use tessera_core::text::{excerpt, narrow};
 
 use super::rule_names::{Meaning, meaning_of, name_of};
 use super::transcript::{Ending, Transcript, WrittenMove};
-use super::{FileError, MoveError, Warning, on_board};
-use crate::{Game, Outcome, Point};
+use super::{FileError, MoveError, Warning, on_board, size_named};
+use crate::{Game, Outcome, Size};
 
 const HEADER: &str = "piskvorky";
 /// This stands in for a name if only the other player has one.
@@ -38,9 +38,9 @@ fn is_end_code(line: &str) -> bool {
     matches!(fields(line.trim_end_matches(','))[..], [Some(code)] if code < 0 || !line.ends_with(','))
 }
 
-fn read_move(line: &str) -> WrittenMove {
+fn read_move(line: &str, size: Size) -> WrittenMove {
     let point = match fields(line)[..] {
-        [Some(x), Some(y), ..] => on_board(Point::new(x.saturating_sub(1), y.saturating_sub(1))),
+        [Some(x), Some(y), ..] => on_board(size.point(x.saturating_sub(1), y.saturating_sub(1))),
         _ => Err(MoveError::Unreadable),
     };
     WrittenMove { text: line.into(), point, stone: None }
@@ -68,12 +68,11 @@ pub fn read(text: &str) -> Result<Transcript, FileError> {
     let mut lines: Vec<&str> = lines(text).collect();
     let header = if lines.is_empty() { return Err(FileError::Empty) } else { lines.remove(0) };
     let size = header[HEADER.len()..].split(',').next().unwrap_or_default().replace(char::is_whitespace, "");
-    if !size.replace('×', "x").eq_ignore_ascii_case("15x15") {
-        return Err(FileError::Size(excerpt(&size)));
-    } else if lines.iter().any(|line| is_header(line)) {
+    let size = size_named(&size)?;
+    if lines.iter().any(|line| is_header(line)) {
         return Err(FileError::SeveralGames);
     }
-    let mut transcript = Transcript::default();
+    let mut transcript = Transcript { size, ..Transcript::default() };
     let code_at = lines.iter().rposition(|line| is_end_code(line));
     let footer_at = code_at.map_or(lines.len().saturating_sub(1), |at| at + 1);
     if let Some((winner, league)) = lines.get(footer_at).and_then(|line| read_footer(line, code_at.is_some())) {
@@ -89,7 +88,7 @@ pub fn read(text: &str) -> Result<Transcript, FileError> {
     // Piskvork stops at the first line that is not a move. Doing so here would silently drop the rest of a damaged
     // game.
     let (moves, rest) = lines.split_at(lines.iter().rposition(|line| is_meant_as_move(line)).map_or(0, |at| at + 1));
-    transcript.moves = moves.iter().map(|line| read_move(line)).collect();
+    transcript.moves = moves.iter().map(|line| read_move(line, size)).collect();
     let (names, after_code) = match code_at.and_then(|at| at.checked_sub(moves.len())) {
         Some(at) => (&rest[..at], &rest[at + 1..]),
         None => (rest, &[][..]),
@@ -115,8 +114,8 @@ fn name_line(name: &str) -> String {
 }
 
 pub fn write(game: &Game, names: &[String; 2]) -> String {
-    let mut lines = vec!["Piskvorky 15x15, 0:0, 0".to_owned()];
-    lines.extend(game.moves().iter().map(|point| format!("{},{},0", point.column() + 1, point.row() + 1)));
+    let mut lines = vec![format!("Piskvorky {}, 0:0, 0", game.size())];
+    lines.extend(game.moves().iter().map(|&point| format!("{},{},0", point.column() + 1, game.size().row(point) + 1)));
     if names.iter().any(|name| !name.is_empty()) {
         lines.extend(names.iter().map(|name| name_line(name)));
     }

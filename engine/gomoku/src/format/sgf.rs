@@ -7,8 +7,11 @@ use tessera_core::text::excerpt;
 use super::rule_names::name_of;
 use super::sgf_syntax::{MainLine, main_line};
 use super::transcript::{Ending, Transcript, WrittenMove};
-use super::{FileError, MoveError, Warning, named_point, on_board};
-use crate::{Game, Outcome, Point, Rule, Stone};
+use super::{FileError, MoveError, Warning, named_point, on_board, size_named};
+use crate::{Game, Outcome, Point, Rule, Size, Stone};
+
+/// This property is Tessera's own. It holds [`Game::opening_text`].
+const OPENING: &str = "XO";
 
 impl MainLine {
     fn all(&self, name: &str) -> impl Iterator<Item = &str> {
@@ -29,10 +32,12 @@ fn stone_of(letter: &str) -> Option<Stone> {
     Stone::BOTH.into_iter().find(|&stone| letter_of(stone).eq_ignore_ascii_case(letter))
 }
 
-fn point(value: &str) -> Result<Point, MoveError> {
+fn point(value: &str, size: Size) -> Result<Point, MoveError> {
     match *value.trim().to_ascii_lowercase().as_bytes() {
-        [] | [b't', b't'] => Err(MoveError::Pass),
-        [column @ b'a'..=b'z', row @ b'a'..=b'z'] => on_board(Point::new((column - b'a').into(), (row - b'a').into())),
+        [] => Err(MoveError::Pass),
+        // Only on the largest board is this a point.
+        [b't', b't'] if size != Size::LARGEST => Err(MoveError::Pass),
+        [column @ b'a'..=b'z', row @ b'a'..=b'z'] => on_board(size.point((column - b'a').into(), (row - b'a').into())),
         _ => named_point(value.trim()),
     }
 }
@@ -57,34 +62,38 @@ fn ending_of(text: &str) -> Option<Ending> {
     }))
 }
 
-fn check_game_and_size(main: &MainLine) -> Result<(), FileError> {
-    let size = main.first("SZ").map(|size| size.split_once(':').unwrap_or((size, size)));
-    let is_own_size = size == Some(("15", "15"));
-    // Programs for Go, which is GM[1], are often used to write down Gomoku. Renju servers write GM[5].
-    let is_gomoku = |game: &str| game == "4" || game == "1" && is_own_size || game == "5" && size.is_some();
-    match (main.first("GM"), size) {
-        (Some(game), _) if !is_gomoku(game) => Err(FileError::OtherGame(format!("GM[{}]", excerpt(game)))),
-        (_, Some((across, down))) if !is_own_size => Err(FileError::Size(excerpt(&format!("{across}x{down}")))),
-        _ => Ok(()),
+/// Returns the size of the board, if the game is Gomoku.
+fn board_size(main: &MainLine) -> Result<Size, FileError> {
+    let sides = main.first("SZ").map(|size| size.split_once(':').unwrap_or((size, size)));
+    let size = sides.map(|(across, down)| size_named(&format!("{across}x{down}")));
+    // Programs for Go, which is GM[1], are often used to write down Gomoku, but Go is not played on its board. Renju
+    // servers write GM[5].
+    let is_standard = size == Some(Ok(Size::STANDARD));
+    let is_gomoku = |game: &str| game == "4" || game == "1" && is_standard || game == "5" && size.is_some();
+    match main.first("GM") {
+        Some(game) if !is_gomoku(game) => Err(FileError::OtherGame(format!("GM[{}]", excerpt(game)))),
+        // A file that names no game is of Go.
+        None if sides.is_some() && !is_standard => Err(FileError::OtherGame("GM[1]".into())),
+        _ => size.unwrap_or(Ok(Size::STANDARD)),
     }
 }
 
 /// A value of a set-up property is a point, or two corners of a rectangle with a colon between them.
-fn setup_points(main: &MainLine, name: &str) -> Result<Vec<Point>, FileError> {
+fn setup_points(main: &MainLine, name: &str, size: Size) -> Result<Vec<Point>, FileError> {
     let mut points = Vec::new();
     for value in main.all(name) {
         let (first, last) = value.split_once(':').unwrap_or((value, value));
-        let (Ok(first), Ok(last)) = (point(first), point(last)) else { return Err(FileError::Setup) };
-        for row in first.row().min(last.row())..=first.row().max(last.row()) {
+        let (Ok(first), Ok(last)) = (point(first, size), point(last, size)) else { return Err(FileError::Setup) };
+        for number in (first.number().min(last.number())..=first.number().max(last.number())).rev() {
             let columns = first.column().min(last.column())..=first.column().max(last.column());
-            points.extend(columns.filter_map(|column| Point::new(column, row)));
+            points.extend(columns.filter_map(|column| Point::new(column, number)));
         }
     }
     Ok(points)
 }
 
-fn setup(main: &MainLine) -> Result<Vec<Point>, FileError> {
-    let (black, white) = (setup_points(main, "AB")?, setup_points(main, "AW")?);
+fn setup(main: &MainLine, size: Size) -> Result<Vec<Point>, FileError> {
+    let (black, white) = (setup_points(main, "AB", size)?, setup_points(main, "AW", size)?);
     let count = black.len() + white.len();
     let mut from_first_move = main.properties.iter().skip_while(|it| stone_of(&it.0).is_none()).peekable();
     // If there are moves, the first one says whose turn it was.
@@ -101,17 +110,19 @@ fn setup(main: &MainLine) -> Result<Vec<Point>, FileError> {
 
 pub fn read(text: &str, start: usize) -> Result<Transcript, FileError> {
     let main = main_line(text, start)?;
-    check_game_and_size(&main)?;
+    let size = board_size(&main)?;
     let written_move = |(name, value): &(String, String)| {
-        Some(WrittenMove { stone: Some(stone_of(name)?), text: format!("{name}[{value}]"), point: point(value) })
+        Some(WrittenMove { stone: Some(stone_of(name)?), text: format!("{name}[{value}]"), point: point(value, size) })
     };
     // Only Renju's openings have the offered fifth moves that `5A` lists.
     let is_from_renju_server = main.first("GM") == Some("5") || main.first("5A").is_some();
     let mut transcript = Transcript {
         names: ["PB", "PW"].map(|name| main.first(name).unwrap_or_default().into()),
         stated_rule: main.first("RU").map(String::from),
+        opening: main.first(OPENING).map(String::from),
         usual_rule: is_from_renju_server.then_some(Rule::Renju),
-        setup: setup(&main)?,
+        size,
+        setup: setup(&main, size)?,
         moves: main.properties.iter().filter_map(written_move).collect(),
         ..Transcript::default()
     };
@@ -137,10 +148,11 @@ fn escaped(name: &str) -> String {
 }
 
 pub fn write(game: &Game, names: &[String; 2]) -> String {
-    let mut text = format!("(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[{}]", name_of(game.rule()));
+    let mut text = format!("(;FF[4]GM[4]CA[UTF-8]SZ[{}]RU[{}]", game.size().lines(), name_of(game.rule()));
     for (stone, name) in Stone::BOTH.into_iter().zip(names).filter(|it| !it.1.is_empty()) {
         let _ = write!(text, "P{}[{}]", letter_of(stone), escaped(name));
     }
+    text.extend(game.opening_text().map(|opening| format!("{OPENING}[{opening}]")));
     text.extend(game.outcome().map(|outcome| match outcome {
         Outcome::Five(winner) => format!("RE[{}+]", letter_of(winner)),
         Outcome::Resignation(winner) => format!("RE[{}+R]", letter_of(winner)),
@@ -148,8 +160,8 @@ pub fn write(game: &Game, names: &[String; 2]) -> String {
         Outcome::Forfeit(winner) => format!("RE[{}+F]", letter_of(winner)),
         Outcome::Full | Outcome::Agreement => "RE[0]".into(),
     }));
-    for (ply, point) in game.moves().iter().enumerate() {
-        let [column, row] = [point.column(), point.row()].map(|line| char::from(b'a' + line as u8));
+    for (ply, &point) in game.moves().iter().enumerate() {
+        let [column, row] = [point.column(), game.size().row(point)].map(|line| char::from(b'a' + line as u8));
         let line_break = if ply % 10 == 0 { "\n" } else { "" };
         let _ = write!(text, "{line_break};{}[{column}{row}]", letter_of(Stone::after(ply)));
     }

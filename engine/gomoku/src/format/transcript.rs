@@ -4,7 +4,7 @@ use tessera_core::text::excerpt;
 
 use super::rule_names::{Meaning, meaning_of};
 use super::{FileError, GameFile, Imported, MoveError, Warning, clean_name, play};
-use crate::{Game, Outcome, Point, Refusal, Rule, Stone};
+use crate::{Game, Outcome, Point, Refusal, Rule, Size, Stone};
 
 pub struct WrittenMove {
     /// This is the move as the file has it.
@@ -26,9 +26,12 @@ pub enum Ending {
 #[derive(Default)]
 pub struct Transcript {
     pub names: [String; 2],
+    pub size: Size,
     pub stated_rule: Option<String>,
     /// This is the rule that is played where files like this one come from.
     pub usual_rule: Option<Rule>,
+    /// This is a text as [`Game::opening_text`] writes it.
+    pub opening: Option<String>,
     /// These stones are on the board before the first move. Their colours alternate, from Black.
     pub setup: Vec<Point>,
     pub moves: Vec<WrittenMove>,
@@ -38,11 +41,17 @@ pub struct Transcript {
 
 impl Transcript {
     pub fn replay(mut self, chosen_rule: Option<Rule>) -> Result<Imported, FileError> {
-        let mut game = Game::new(self.settle_rule(chosen_rule)?);
+        let mut game = Game::on_board(self.settle_rule(chosen_rule)?, self.size);
         for &point in &self.setup {
             game.play(point).map_err(|_| FileError::Setup)?;
         }
         self.play_moves(&mut game)?;
+        if let Some(text) = &self.opening {
+            match game.with_opening_text(text) {
+                Some(opened) => game = opened,
+                None => self.warnings.push(Warning::Unread(excerpt(text))),
+            }
+        }
         self.end(&mut game);
         let names = self.names.map(|name| clean_name(&name));
         if names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {

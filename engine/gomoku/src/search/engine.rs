@@ -86,6 +86,12 @@ impl Engine {
         Self { evaluation: Evaluation::new(weights), table: TranspositionTable::new(table_bytes) }
     }
 
+    /// Replaces the transposition table with an empty one. The two never take up memory together.
+    pub fn resize_table(&mut self, table_bytes: usize) {
+        self.table = TranspositionTable::new(0);
+        self.table = TranspositionTable::new(table_bytes);
+    }
+
     pub fn clear_table(&mut self) {
         self.table.clear();
     }
@@ -97,15 +103,15 @@ impl Engine {
         MoveQueue::new(position, moves, false, &mut self.evaluation, &MoveHints::default()).collect()
     }
 
-    /// Lists the moves that are worth a search. The list is empty only if no move is legal.
-    fn root_moves(&mut self, position: &Position) -> Vec<(Point, i32)> {
+    /// Lists the allowed moves that are worth a search. The list is empty only if none of them is legal.
+    fn root_moves(&mut self, position: &Position, allowed: Points) -> Vec<(Point, i32)> {
         let own = position.turn();
         let other = !position.turn();
         let empty = position.empty_points();
         let is_near = |point: &Point| position.board().stones().any(|(stone, _)| stone.distance(*point) <= 2);
         let urgent = match position.forced_reply() {
             _ if position.best_threat(own) == Threat::Five => position.points(own, Threat::Five),
-            ForcedReply::None if position.stone_count() == 0 => Points::only(Point::CENTRE),
+            ForcedReply::None if position.stone_count() == 0 => Points::only(position.size().centre()),
             ForcedReply::None if position.stone_count() < 8 => position.candidates() | empty.filter(is_near).collect(),
             ForcedReply::None => position.candidates(),
             ForcedReply::Defend(points) => points,
@@ -114,7 +120,7 @@ impl Engine {
         let blocks = position.points(other, position.best_threat(other).max(Threat::Three));
         [urgent, blocks, empty]
             .into_iter()
-            .map(|moves| self.rank_moves(position, moves))
+            .map(|moves| self.rank_moves(position, moves & allowed))
             .find(|it| !it.is_empty())
             .unwrap_or_default()
     }
@@ -128,16 +134,28 @@ impl Engine {
         clock: Clock,
         report: &mut dyn FnMut(&SearchResult),
     ) -> Option<SearchResult> {
+        self.think_among(position.empty_points(), position, limits, clock, report)
+    }
+
+    /// Is like [`Self::think`], but chooses one of the `allowed` points.
+    pub fn think_among(
+        &mut self,
+        allowed: Points,
+        position: &mut Position,
+        limits: Limits,
+        clock: Clock,
+        report: &mut dyn FnMut(&SearchResult),
+    ) -> Option<SearchResult> {
         let noise = |point: Point| (mix(limits.seed ^ mix(point.index() as u64)) % limits.noise.max(1) as u64) as Score;
         let mut root_moves: Vec<_> = self
-            .root_moves(position)
+            .root_moves(position, allowed)
             .into_iter()
             .map(|(point, surprise)| RootMove { point, surprise, noise: noise(point) })
             .collect();
         let mut score = self.evaluation.value(position);
         let mut searched =
             SearchResult { best: root_moves.first()?.point, continuation: Vec::new(), score, depth: 0, nodes: 0 };
-        if position.best_threat(position.turn()) == Threat::Five {
+        if position.threat(position.turn(), searched.best) == Threat::Five {
             return Some(SearchResult { score: WIN - 1, ..searched });
         }
         report(&searched);
@@ -176,7 +194,9 @@ impl Engine {
             // The search leaves out unlikely threats. Where a win seems near, the solver tries them all.
             if (MIN_SCORE_FOR_SOLVER..=MAX_ESTIMATE).contains(&score) && depth % 3 == 0 {
                 let budget = (search.nodes / 8).min(MAX_SOLVER_NODES);
-                if let Some((length, best)) = Solver::new(AttackWith::ThreesAndFours, budget).first_move(position) {
+                if let Some((length, best)) = Solver::new(AttackWith::ThreesAndFours, budget).first_move(position)
+                    && allowed.contains(best)
+                {
                     return Some(SearchResult {
                         best,
                         continuation: Vec::new(),
@@ -199,7 +219,7 @@ fn expected_line(position: &mut Position, table: &TranspositionTable, length: us
         _ => table.get(position.key()).and_then(|entry| entry.best),
     };
     let next =
-        next.filter(|&point| length > 0 && position.board().get(point).is_none() && !position.is_forbidden(own, point));
+        next.filter(|&point| length > 0 && position.board().is_free(point) && !position.is_forbidden(own, point));
     next.map_or(Vec::new(), |point| {
         [vec![point], position.after(point, |it| expected_line(it, table, length - 1))].concat()
     })

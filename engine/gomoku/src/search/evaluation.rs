@@ -3,6 +3,9 @@
 //! Each empty point adds up the weights of its four patterns, and keeps the sums that are above zero. Those are the
 //! point's units. A move's weight comes from the units of its point, and the value from the sum of all points' units.
 //! That sum is brought up to date only when it is asked for, so forced moves cost nothing here.
+//!
+//! The network is fitted on the standard board. On every board the sum therefore starts from that of the empty standard
+//! board, and only the stones change it.
 
 use std::sync::Arc;
 
@@ -13,7 +16,8 @@ use super::points::Points;
 use super::position::{AROUND, Position, SPAN_MIDDLE, Step};
 use super::score::{MAX_ESTIMATE, SCORE_PER_NAT, Score};
 use super::weights::{HIDDEN, LANES, Lanes, PATTERN_UNIT, POLICY_SHIFT, POOL_SCALE, Row, WIDTH, Weights};
-use crate::{Point, Rule};
+use crate::point::SLOTS;
+use crate::{Point, Rule, Size};
 
 const ROWS: usize = PATTERNS.next_power_of_two();
 
@@ -21,6 +25,7 @@ const ROWS: usize = PATTERNS.next_power_of_two();
 #[derive(Clone, Copy)]
 struct Frame {
     key: u64,
+    /// The stones have changed the sum of the units by this much.
     sum: Lanes,
     /// [`Evaluation::changes`] had this length before the stone was added.
     changes: usize,
@@ -28,11 +33,14 @@ struct Frame {
 
 pub struct Evaluation {
     weights: Arc<Weights>,
-    patterns: [[u16; 4]; 256],
+    size: Size,
+    patterns: [[u16; 4]; SLOTS],
+    /// This is the sum of the units of the empty standard board.
+    empty_sum: [i32; LANES],
     /// There is one frame for the empty board, and one for each stone.
     frames: Vec<Frame>,
     /// This undo log has each changed point, with the patterns that it had before.
-    changes: Vec<(u8, [u16; 4])>,
+    changes: Vec<(u16, [u16; 4])>,
 }
 
 #[inline]
@@ -51,26 +59,46 @@ fn units(rows: &[Row], patterns: [u16; 4]) -> Lanes {
     lanes_from(|at| (a[at] + b[at] + c[at] + d[at]).max(i16x8::ZERO))
 }
 
+fn empty_patterns(size: Size) -> [[u16; 4]; SLOTS] {
+    let empty = Position::new(Rule::Freestyle, size);
+    let mut patterns = [[0; 4]; SLOTS];
+    for point in size.points() {
+        patterns[point.index()] = empty.patterns(point);
+    }
+    patterns
+}
+
 impl Evaluation {
     pub fn new(weights: Arc<Weights>) -> Self {
-        let empty = Position::new(Rule::Freestyle);
-        let mut patterns = [[0; 4]; 256];
-        let mut sum = Lanes::default();
-        for point in Point::all() {
-            patterns[point.index()] = empty.patterns(point);
-            let units = units(&weights.rows, patterns[point.index()]);
-            sum = lanes_from(|at| sum[at] + units[at]);
+        let size = Size::STANDARD;
+        let patterns = empty_patterns(size);
+        let mut empty_sum = [0; LANES];
+        for point in size.points() {
+            let units = units(&weights.rows, patterns[point.index()]).map(i16x8::to_array);
+            empty_sum.iter_mut().zip(units.as_flattened()).for_each(|(sum, &unit)| *sum += i32::from(unit));
         }
-        Self { weights, patterns, frames: vec![Frame { key: 0, sum, changes: 0 }], changes: Vec::new() }
+        let frames = vec![Frame { key: 0, sum: Lanes::default(), changes: 0 }];
+        Self { weights, size, patterns, empty_sum, frames, changes: Vec::new() }
+    }
+
+    #[cold]
+    fn change_board(&mut self, size: Size) {
+        self.size = size;
+        self.patterns = empty_patterns(size);
+        self.frames.truncate(1);
+        self.changes.clear();
     }
 
     fn catch_up_with(&mut self, position: &Position) {
+        if position.size() != self.size {
+            self.change_board(position.size());
+        }
         let steps = position.steps();
         while let [_, .., last] = &self.frames[..]
             && steps.get(self.frames.len() - 1).is_none_or(|step| step.key != last.key)
         {
             for (index, patterns) in self.changes.drain(last.changes..) {
-                self.patterns[usize::from(index)] = patterns;
+                self.patterns[usize::from(index) % SLOTS] = patterns;
             }
             self.frames.pop();
         }
@@ -86,7 +114,7 @@ impl Evaluation {
         let before = &self.frames[self.frames.len() - 1].sum;
         let covered = units(rows, self.patterns[middle]);
         let mut sum = lanes_from(|at| before[at] - covered[at]);
-        self.changes.push((middle as u8, std::mem::take(&mut self.patterns[middle])));
+        self.changes.push((middle as u16, std::mem::take(&mut self.patterns[middle])));
 
         for (direction, (span, around)) in step.spans.into_iter().zip(&AROUND[middle]).enumerate() {
             let near = (span >> (2 * (SPAN_MIDDLE - REACH))) as u32;
@@ -95,7 +123,7 @@ impl Evaluation {
                 let bit = empty.trailing_zeros();
                 empty &= empty - 1;
                 let index = around[bit as usize / 2 + 1];
-                let patterns = &mut self.patterns[usize::from(index)];
+                let patterns = &mut self.patterns[usize::from(index) % SLOTS];
                 let new = table.of((span >> (bit + 2 * (SPAN_MIDDLE - 2 * REACH))) as usize);
                 self.changes.push((index, *patterns));
                 let [old, b, c, d] = [0, 1, 2, 3].map(|turn| row(rows, patterns[(direction + turn) % 4]));
@@ -119,8 +147,9 @@ impl Evaluation {
         let sums = self.frames[self.frames.len() - 1].sum.map(i16x8::to_array);
         let sums = sums.as_flattened();
         let turn = position.turn() as usize * WIDTH;
-        let inputs: [f32; LANES] =
-            std::array::from_fn(|lane| f32::from(sums[lane] as u16) * (POOL_SCALE / PATTERN_UNIT));
+        let inputs: [f32; LANES] = std::array::from_fn(|lane| {
+            (self.empty_sum[lane] + i32::from(sums[lane])).max(0) as f32 * (POOL_SCALE / PATTERN_UNIT)
+        });
         let mut hidden: [f32; HIDDEN] =
             std::array::from_fn(|at| heads.by_best[0][own][at] + heads.by_best[1][other][at]);
         for (lane, weights) in heads.hidden.iter().enumerate() {

@@ -73,7 +73,7 @@ impl Patterns {
 #[inline]
 pub fn nearness(point: Point, earlier: Option<Point>) -> usize {
     earlier.map_or(0, |it| {
-        let (across, down) = (point.column().abs_diff(it.column()).min(7), point.row().abs_diff(it.row()).min(7));
+        let (across, down) = (point.column().abs_diff(it.column()).min(7), point.number().abs_diff(it.number()).min(7));
         (8 * across.max(down) + across.min(down)) as usize
     })
 }

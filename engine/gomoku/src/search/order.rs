@@ -5,7 +5,10 @@ use super::points::Points;
 use super::position::Position;
 use super::weights::NAT;
 use crate::Point;
+use crate::point::{INDICES, SLOTS};
 
+/// A queued move has its point in this many low bits.
+const POINT_BITS: u32 = SLOTS.ilog2();
 const MAX_HISTORY: i32 = 1 << 12;
 /// A killer move, a counter-move and a move's history add at most this much to its weight.
 const KILLER_WEIGHTS: [i32; 2] = [70, 33];
@@ -15,16 +18,16 @@ const HISTORY_WEIGHT: i32 = 147;
 /// The moves that have refuted others in this search. They are tried earlier in similar positions.
 pub(super) struct MoveHints {
     /// These are the last two refutations for each number of stones.
-    killers: [[Option<Point>; 2]; 256],
+    killers: [[Option<Point>; 2]; SLOTS],
     /// The history is indexed by colour, by whether the move was a defence, and by point.
-    history: [[[i16; 256]; 2]; 2],
+    history: [[[i16; SLOTS]; 2]; 2],
     /// The counter-moves are indexed by colour, and by the move that they answered.
-    counters: [[Option<Point>; 256]; 2],
+    counters: [[Option<Point>; SLOTS]; 2],
 }
 
 impl Default for MoveHints {
     fn default() -> Self {
-        Self { killers: [[None; 2]; 256], history: [[[0; 256]; 2]; 2], counters: [[None; 256]; 2] }
+        Self { killers: [[None; 2]; SLOTS], history: [[[0; SLOTS]; 2]; 2], counters: [[None; SLOTS]; 2] }
     }
 }
 
@@ -50,9 +53,9 @@ impl MoveHints {
 }
 
 /// The moves that have yet to be tried. Each is one number, with its weight in the high bits and its point in the low
-/// 8.
+/// ones.
 pub(super) struct MoveQueue {
-    moves: [i32; 256],
+    moves: [i32; INDICES],
     length: usize,
     /// The logarithm of the sum of all the moves' chances.
     total: i32,
@@ -79,7 +82,7 @@ impl MoveQueue {
         evaluation: &mut Evaluation,
         hints: &MoveHints,
     ) -> Self {
-        let mut queue = Self { moves: [0; 256], length: 0, total: 0 };
+        let mut queue = Self { moves: [0; INDICES], length: 0, total: 0 };
         let history = &hints.history[position.turn() as usize][usize::from(is_defence)];
         let [killer, older] = hints.killers[position.stone_count()];
         let counter = position.recent(0).and_then(|last| hints.counters[position.turn() as usize][last.index()]);
@@ -88,12 +91,12 @@ impl MoveQueue {
                 + i32::from(older == Some(point)) * KILLER_WEIGHTS[1]
                 + i32::from(counter == Some(point)) * COUNTER_WEIGHT;
             let weight = weight + recent_bonus + i32::from(history[point.index()]) * HISTORY_WEIGHT / MAX_HISTORY;
-            queue.moves[queue.length % 256] = weight << 8 | point.index() as i32;
+            queue.moves[queue.length] = weight << POINT_BITS | point.index() as i32;
             queue.length += 1;
         });
         let moves = &queue.moves[..queue.length];
-        let top = moves.iter().fold(i32::MIN, |top, &it| top.max(it)) >> 8;
-        queue.total = top + rough_log(moves.iter().fold(0.0, |sum, it| sum + rough_exp((it >> 8) - top)));
+        let top = moves.iter().fold(i32::MIN, |top, &it| top.max(it)) >> POINT_BITS;
+        queue.total = top + rough_log(moves.iter().fold(0.0, |sum, it| sum + rough_exp((it >> POINT_BITS) - top)));
         queue
     }
 }
@@ -109,6 +112,6 @@ impl Iterator for MoveQueue {
         let last = *moves.last()?;
         moves.iter_mut().for_each(|it| *it = if *it == best { last } else { *it });
         self.length -= 1;
-        Some((Point::at_index(best as u8), self.total - (best >> 8)))
+        Some((Point::at_index(best as u16 % SLOTS as u16), self.total - (best >> POINT_BITS)))
     }
 }

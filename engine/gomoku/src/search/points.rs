@@ -5,19 +5,27 @@ use std::ops::{BitAnd, BitOr, Sub};
 use wide::i8x16;
 
 use crate::Point;
+use crate::point::{COMPACT_INDICES, INDICES, SLOTS};
+
+const WORDS: usize = INDICES.div_ceil(64);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Points([u64; 4]);
+pub struct Points([u64; WORDS]);
 
 impl Points {
     /// Collects the points whose value is at least `least`, which must be above zero. Entries off the board must be
-    /// zero.
+    /// zero. On a compact board, those beyond [`COMPACT_INDICES`] are not read.
     #[inline]
-    pub(super) fn at_least(values: &[i8; 256], least: i8) -> Self {
-        let mut words = [0; 4];
+    pub(super) fn at_least(values: &[i8; SLOTS], least: i8, is_compact: bool) -> Self {
+        let mut words = [0; WORDS];
         let below = i8x16::splat(least - 1);
-        for (row, values) in values.as_chunks::<16>().0[..15].iter().enumerate() {
-            words[row / 4] |= u64::from(i8x16::from_array(*values).simd_gt(below).to_bitmask()) << (row % 4 * 16);
+        let mut add = |chunk: usize| {
+            let values = i8x16::from_array(values.as_chunks::<16>().0[chunk]);
+            words[chunk / 4] |= u64::from(values.simd_gt(below).to_bitmask()) << (chunk % 4 * 16);
+        };
+        (0..COMPACT_INDICES / 16 - 1).for_each(&mut add);
+        if !is_compact {
+            (COMPACT_INDICES / 16..INDICES / 16).for_each(add);
         }
         Self(words)
     }
@@ -36,7 +44,7 @@ impl Points {
     }
 
     pub fn is_empty(self) -> bool {
-        self.0 == [0; 4]
+        self.0 == [0; WORDS]
     }
 
     pub fn first(mut self) -> Option<Point> {
@@ -57,14 +65,14 @@ impl Iterator for Points {
         let (index, word) = self.0.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
         let bit = word.trailing_zeros();
         *word &= *word - 1;
-        Some(Point::at_index(index as u8 * 64 + bit as u8))
+        Some(Point::at_index(index as u16 * 64 + bit as u16))
     }
 
     #[inline]
     fn fold<T, F: FnMut(T, Point) -> T>(self, mut value: T, mut step: F) -> T {
         for (index, mut word) in self.0.into_iter().enumerate() {
             while word != 0 {
-                value = step(value, Point::at_index(index as u8 * 64 + word.trailing_zeros() as u8));
+                value = step(value, Point::at_index(index as u16 * 64 + word.trailing_zeros() as u16));
                 word &= word - 1;
             }
         }

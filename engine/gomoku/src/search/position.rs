@@ -1,40 +1,39 @@
 //! A board that knows, for every empty point, what either colour would make there. A move updates only the points
 //! on its four lines.
 
+use std::sync::LazyLock;
+
 use tessera_core::random::mix;
 
 use super::points::Points;
 use super::shape::{Shape, Tables, Threat, WALL};
-use crate::{Board, DIRECTIONS, Game, Point, Rule, SIZE, Stone};
+use crate::point::{COMPACT_INDICES, COMPACT_LINES, INDICES, MAX_LINES, SLOTS};
+use crate::{Board, DIRECTIONS, Game, Point, Rule, Size, Stone};
 
 /// This index is not that of any point. Updates for points off the board are written there, which saves a branch.
-const OFF_BOARD: u8 = 255;
+const OFF_BOARD: u16 = 255;
 /// A span has the played point at this place.
 pub(super) const SPAN_MIDDLE: u32 = 10;
-const POINTS: usize = (SIZE * SIZE) as usize;
+/// There are fewer lines than this in each direction.
+const LINES: usize = 64;
 
 /// For each point and direction, this has the indices of the points from five steps back to five steps ahead.
-pub(super) static AROUND: [[[u8; 11]; 4]; 256] = {
-    let mut around = [[[OFF_BOARD; 11]; 4]; 256];
-    let mut entry = 0;
-    while entry < 256 * 44 {
-        let index = entry / 44;
-        let direction = entry / 11 % 4;
-        let at = entry % 11;
-        if let Some(point) = Point::at_index(index as u8).moved(DIRECTIONS[direction], at as i32 - 5) {
-            around[index][direction][at] = point.index() as u8;
-        }
-        entry += 1;
+pub(super) static AROUND: LazyLock<Box<[[[u16; 11]; 4]; SLOTS]>> = LazyLock::new(|| {
+    let mut around = Box::new([[[OFF_BOARD; 11]; 4]; SLOTS]);
+    for point in Size::LARGEST.points() {
+        let index =
+            |direction, at: usize| point.moved(direction, at as i32 - 5).map_or(OFF_BOARD, |it| it.index() as u16);
+        around[point.index()] = DIRECTIONS.map(|direction| std::array::from_fn(|at| index(direction, at)));
     }
     around
-};
+});
 
 /// For each direction, returns the line that a point is on, and its place along that line.
 #[inline]
 fn lines_through(point: Point) -> [(usize, u32); 4] {
-    let (column, row) = (point.column() as usize, point.row() as usize);
-    [(row, column), (column, row), (column + 14 - row, column), (column + row, column)]
-        .map(|(line, place)| (line % 32, place as u32))
+    let (column, row) = (point.column() as usize, Size::LARGEST.row(point) as usize);
+    [(row, column), (column, row), (column + MAX_LINES as usize - row, column), (column + row, column)]
+        .map(|(line, place)| (line % LINES, place as u32))
 }
 
 /// The shapes and threats of all points. Each move gets a copy, which is quicker than undoing the move's changes.
@@ -42,8 +41,8 @@ fn lines_through(point: Point) -> [(usize, u32); 4] {
 #[repr(align(64))]
 struct ThreatMap {
     /// Each number has Black's four shapes in its low half, and White's in its high half.
-    shapes: [u32; 256],
-    threats: [[i8; 256]; 2],
+    shapes: [u32; SLOTS],
+    threats: [[i8; SLOTS]; 2],
 }
 
 /// One stone that was put down, and the position that came of it.
@@ -60,30 +59,38 @@ pub struct Position {
     rule: Rule,
     tables: &'static Tables,
     board: Board,
+    /// The board is so small that all its points have indices below [`COMPACT_INDICES`].
+    is_compact: bool,
     turn: Stone,
-    lines: [[u64; 32]; 4],
-    /// `threat_maps` and `steps` are indexed by the number of stones.
+    lines: [[u64; LINES]; 4],
+    /// `threat_maps` and `steps` are indexed by the number of stones. They grow as they are needed.
     threat_maps: Vec<ThreatMap>,
     steps: Vec<Step>,
     stones: usize,
 }
 
 impl Position {
-    pub fn new(rule: Rule) -> Self {
-        let mut lines = [[u64::MAX; 32]; 4];
-        for point in Point::all() {
+    pub fn new(rule: Rule, size: Size) -> Self {
+        let mut lines = [[u64::MAX; LINES]; 4];
+        for point in size.points() {
             for (lines, (line, place)) in lines.iter_mut().zip(lines_through(point)) {
                 lines[line] &= !(u64::from(WALL) << (2 * place));
             }
         }
-        let map = ThreatMap { shapes: [0; 256], threats: [[0; 256]; 2] };
-        let step = Step { point: Point::CENTRE, key: mix(rule as u64 + 1), spans: [0; 4], best: [Threat::None; 2] };
+        let key = mix(rule as u64 + 1) ^ mix((size.lines() as u64) << 32);
         let tables = Tables::of(rule);
-        let threat_maps = vec![map; POINTS + 1];
-        let steps = vec![step; POINTS + 1];
-        let mut position =
-            Self { rule, tables, board: Board::default(), turn: Stone::Black, lines, threat_maps, steps, stones: 0 };
-        for point in Point::all() {
+        let mut position = Self {
+            rule,
+            tables,
+            board: Board::new(size),
+            is_compact: size.lines() <= COMPACT_LINES,
+            turn: Stone::Black,
+            lines,
+            threat_maps: vec![ThreatMap::EMPTY],
+            steps: vec![Step { point: size.centre(), key, spans: [0; 4], best: [Threat::None; 2] }],
+            stones: 0,
+        };
+        for point in size.points() {
             let both = |direction| spread(tables.shapes[position.window(point, direction, tables.reach)], direction);
             position.threat_maps[0].shapes[point.index()] = (0..4).map(both).sum();
         }
@@ -91,7 +98,7 @@ impl Position {
     }
 
     pub fn of(game: &Game) -> Self {
-        let mut position = Self::new(game.rule());
+        let mut position = Self::new(game.rule(), game.size());
         for &point in game.moves() {
             position.play(point);
         }
@@ -99,8 +106,8 @@ impl Position {
     }
 
     /// Sets up any arrangement of stones, with either colour to move. No two stones may be on one point.
-    pub fn arranged(rule: Rule, stones: impl IntoIterator<Item = (Point, Stone)>, turn: Stone) -> Self {
-        let mut position = Self::new(rule);
+    pub fn arranged(rule: Rule, size: Size, stones: impl IntoIterator<Item = (Point, Stone)>, turn: Stone) -> Self {
+        let mut position = Self::new(rule, size);
         for (point, stone) in stones {
             position.turn = stone;
             position.play(point);
@@ -110,6 +117,10 @@ impl Position {
 
     pub fn rule(&self) -> Rule {
         self.rule
+    }
+
+    pub fn size(&self) -> Size {
+        self.board.size()
     }
 
     pub fn board(&self) -> &Board {
@@ -124,7 +135,7 @@ impl Position {
         self.stones
     }
 
-    /// A hash of the rule, the stones and the turn.
+    /// A hash of the rule, the size, the stones and the turn.
     pub fn key(&self) -> u64 {
         self.steps[self.stones].key ^ self.turn as u64
     }
@@ -141,23 +152,35 @@ impl Position {
 
     /// Makes a move for the player whose turn it is. The point must be empty.
     pub fn play(&mut self, point: Point) {
-        debug_assert!(self.board.get(point).is_none());
+        debug_assert!(self.board.is_free(point));
         let stone = self.turn;
         let before = self.stones;
         self.board.set(point, Some(stone));
         let spans = self.toggle(point, stone);
-        self.threat_maps.copy_within(before..=before, before + 1);
-        let map = &mut self.threat_maps[before + 1];
+        if before + 1 == self.steps.len() {
+            self.grow();
+        }
+        let [.., old, map] = &mut self.threat_maps[..before + 2] else { return };
+        if self.is_compact {
+            map.copy::<COMPACT_INDICES>(old);
+        } else {
+            map.copy::<INDICES>(old);
+        }
         match self.tables.reach {
             4 => map.update::<4>(self.tables, point, spans),
             _ => map.update::<5>(self.tables, point, spans),
         }
-        let best =
-            [0, 1].map(|colour| threat(map.threats[colour].iter().fold(0, |best, &it| best.max(it as u8)) as i8));
+        let best = if self.is_compact { map.best::<COMPACT_INDICES>() } else { map.best::<INDICES>() };
         let key = self.steps[before].key ^ mix(0x100 + 2 * point.index() as u64 + stone as u64);
         self.steps[before + 1] = Step { point, key, spans, best };
         self.turn = !stone;
         self.stones = before + 1;
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.threat_maps.push(ThreatMap::EMPTY);
+        self.steps.push(self.steps[0]);
     }
 
     /// Takes back the latest [`Self::play`].
@@ -219,11 +242,11 @@ impl Position {
     /// threes that Renju forbids to Black.
     #[inline]
     pub fn points(&self, stone: Stone, least: Threat) -> Points {
-        Points::at_least(&self.threat_maps[self.stones].threats[stone as usize], least as i8)
+        Points::at_least(&self.threat_maps[self.stones].threats[stone as usize], least as i8, self.is_compact)
     }
 
     pub fn empty_points(&self) -> Points {
-        Point::all().filter(|&point| self.board.get(point).is_none()).collect()
+        self.size().points().filter(|&point| self.board.get(point).is_none()).collect()
     }
 
     /// The full rules decide, but only for the few points whose shapes could be a foul.
@@ -269,6 +292,21 @@ fn spread(both: u8, direction: usize) -> u32 {
 }
 
 impl ThreatMap {
+    const EMPTY: Self = Self { shapes: [0; SLOTS], threats: [[0; SLOTS]; 2] };
+
+    #[inline]
+    fn copy<const COUNT: usize>(&mut self, from: &Self) {
+        self.shapes[..COUNT].copy_from_slice(&from.shapes[..COUNT]);
+        for (threats, from) in self.threats.iter_mut().zip(&from.threats) {
+            threats[..COUNT].copy_from_slice(&from[..COUNT]);
+        }
+    }
+
+    #[inline]
+    fn best<const COUNT: usize>(&self) -> [Threat; 2] {
+        [0, 1].map(|colour| threat(self.threats[colour][..COUNT].iter().fold(0, |best, &it| best.max(it as u8)) as i8))
+    }
+
     #[inline]
     fn update<const REACH: u32>(&mut self, tables: &Tables, point: Point, spans: [u64; 4]) {
         let windows = &tables.shapes[..1 << (4 * REACH + 2)];
@@ -276,7 +314,7 @@ impl ThreatMap {
         for (direction, (span, around)) in spans.into_iter().zip(&AROUND[point.index()]).enumerate() {
             for at in (0..=2 * REACH).filter(|&at| at != REACH) {
                 let window = (span >> (2 * (SPAN_MIDDLE - 2 * REACH + at))) as usize & (windows.len() - 1);
-                let index = usize::from(around[(at + 5 - REACH) as usize]);
+                let index = usize::from(around[(at + 5 - REACH) as usize]) % SLOTS;
                 let shapes = self.shapes[index] & !spread(0xff, direction) | spread(windows[window], direction);
                 self.shapes[index] = shapes;
                 self.threats[0][index] = black[shapes as usize & 0xffff];

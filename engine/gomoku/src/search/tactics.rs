@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::points::Points;
 use super::position::Position;
 use super::shape::Threat;
+use crate::point::INDICES;
 use crate::{DIRECTIONS, Point};
 
 /// For each point, this has the points that can be part of one five with it.
@@ -12,7 +13,7 @@ static POINTS_IN_LINE: LazyLock<Vec<Points>> = LazyLock::new(|| {
     let star = |point: Point| {
         DIRECTIONS.into_iter().flat_map(move |it| (-4..=4).filter_map(move |steps| point.moved(it, steps)))
     };
-    (0..=u8::MAX).map(|index| star(Point::at_index(index)).collect()).collect()
+    (0..INDICES as u16).map(|index| star(Point::at_index(index)).collect()).collect()
 });
 
 /// What the opponent's threats force the player to move to do.

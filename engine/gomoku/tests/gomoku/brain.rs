@@ -1,13 +1,14 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
+use tessera_gomoku::Size;
 use tessera_gomoku::brain::Brain;
 
 use crate::rules;
 
 /// Returns the answers to some lines, and the longest time that one took. The clock advances each time that it is read.
 fn timed_answers(lines: &str) -> (Vec<String>, u32) {
-    let mut brain = Brain::default();
+    let mut brain = Brain::new(1);
     let mut longest = 0;
     let answer_to = |line: &str| {
         let now = Cell::new(0);
@@ -55,12 +56,12 @@ fn the_rule_decides_whether_six_wins() {
 
 #[test]
 fn a_bad_command_is_answered_and_changes_nothing() {
-    let lines = "BEGIN\nSTART 20\nSTART x\nSTART 15\nDANCE \u{1b}\nBEGIN\nTURN 7,7\nTURN 15,0\nTURN 1\n\
+    let lines = "BEGIN\nSTART 21\nSTART x\nSTART 15\nDANCE \u{1b}\nBEGIN\nTURN 7,7\nTURN 15,0\nTURN 1\n\
                  BOARD\n1,1,3\n2,2,1\nDONE\n\
                  TAKEBACK 1,1\nINFO rule 8\nTURN 1,1\nINFO rule 0\nTAKEBACK 7,7\nBEGIN";
     let expected = [
         "ERROR START must come first",
-        "ERROR only 15x15 is played",
+        "ERROR only square boards of 9 to 20 lines are played",
         "ERROR expected 1 number(s), not \"x\"",
         "OK",
         "UNKNOWN DANCE",
@@ -91,18 +92,17 @@ fn yxshowforbid_lists_the_forbidden_points() {
     let mut lines = "START 15\nINFO rule 4\n".to_owned();
     let cases = rules::cases();
     for case in &cases {
-        let stones = case
-            .black
-            .iter()
-            .zip(&case.white)
-            .map(|(b, w)| format!("{},{},1\n{},{},2\n", b.column(), b.row(), w.column(), w.row()));
+        let stones = case.black.iter().zip(&case.white).map(|(b, w)| {
+            format!("{},{},1\n{},{},2\n", b.column(), Size::STANDARD.row(*b), w.column(), Size::STANDARD.row(*w))
+        });
         lines += &format!("YXBOARD\n{}DONE\nYXSHOWFORBID\n", stones.collect::<String>());
     }
     let answers = answers_to(&lines);
     assert_eq!(answers.len(), 1 + cases.len());
     for (answer, case) in answers[1..].iter().zip(&cases) {
         let listed = answer.strip_prefix("FORBID ").unwrap().strip_suffix('.').unwrap().as_bytes().chunks(4);
-        let expected = case.forbidden.iter().map(|it| format!("{:02}{:02}", it.column(), it.row()).into_bytes());
+        let expected =
+            case.forbidden.iter().map(|it| format!("{:02}{:02}", it.column(), Size::STANDARD.row(*it)).into_bytes());
         assert_eq!(listed.map(Vec::from).collect::<BTreeSet<_>>(), expected.collect());
     }
     let cross = "YXBOARD\n6,7,2\n0,0,1\n8,7,2\n0,2,1\n7,6,2\n0,4,1\n7,8,2\nDONE\nYXSHOWFORBID";
@@ -111,4 +111,31 @@ fn yxshowforbid_lists_the_forbidden_points() {
         answers_to(&format!("START 15\nINFO rule 4\n{}", cross.replace("DONE", "0,6,1\nDONE")))[1],
         "FORBID 0707."
     );
+}
+
+#[test]
+fn a_board_of_any_size_is_played_to_its_far_corner_and_restart_keeps_the_size() {
+    for last in Size::all().map(|size| size.lines() - 1) {
+        let stones: String = (1..5).map(|back| format!("{0},{0},1\n{1},0,2\n", last - back, 2 * back)).collect();
+        let blocker = format!("{0},{0},2\n0,3,1", last - 5);
+        let lines = format!("START {}\nBOARD\n{stones}{blocker}\nDONE\nRESTART\nBEGIN", last + 1);
+        assert_eq!(
+            answers_to(&lines)[1..],
+            [format!("{last},{last}"), "OK".into(), format!("{0},{0}", (last + 1) / 2)]
+        );
+    }
+    assert!(answers_to("RECTSTART 20,15")[0].starts_with("ERROR"));
+}
+
+#[test]
+fn swap2board_offers_three_stones_and_takes_the_better_colour() {
+    let answers = |stones: &str| answers_to(&format!("START 15\nINFO timeout_turn 400\nSWAP2BOARD\n{stones}\nDONE"));
+    let count =
+        |stones: &str| answers(stones)[1].split(' ').filter(|it| it.contains(',')).collect::<BTreeSet<_>>().len();
+    assert_eq!(count(""), 3);
+    assert_eq!(answers("7,7\n0,0\n8,8")[1], "SWAP");
+    assert_eq!(answers("7,7\n0,0\n8,8\n14,0\n7,8")[1], "SWAP");
+    assert_eq!([count("0,0\n7,7\n14,0"), count("0,0\n7,7\n14,0\n8,8\n0,14")], [1, 1]);
+    assert_eq!(answers("7,7")[1], "ERROR SWAP2BOARD takes 0, 3 or 5 stones, not 1");
+    assert_eq!(answers("7,7\n1,1\n7,7")[1], "ERROR 7,7 already has a stone");
 }

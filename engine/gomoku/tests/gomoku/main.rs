@@ -5,15 +5,18 @@ mod brain;
 mod coach;
 mod files;
 mod levels;
+mod libraries;
+mod openings;
 mod other_programs;
 mod rules;
 mod search;
+mod sizes;
 mod solver;
 
 use tessera_core::random::Random;
 use tessera_gomoku::format::moves;
 use tessera_gomoku::search::{Engine, Limits, Position, SearchResult};
-use tessera_gomoku::{Game, Point, Rule};
+use tessera_gomoku::{Game, Point, Rule, Size};
 
 fn point(name: &str) -> Point {
     Point::named(name).unwrap()
@@ -55,7 +58,8 @@ fn crowded_game(rule: Rule, random: &mut Random) -> Game {
 
 /// Makes a game of 225 moves in which no line has more than two stones of a colour in a row.
 fn drawn_game(rule: Rule) -> Game {
-    let (black, white): (Vec<_>, Vec<_>) = Point::all().partition(|it| (it.column() / 2 + it.row()) % 2 == 0);
+    let (black, white): (Vec<_>, Vec<_>) =
+        Size::STANDARD.points().partition(|it| (it.column() / 2 + Size::STANDARD.row(*it)) % 2 == 0);
     let mut game = Game::new(rule);
     for ply in 0..225 {
         game.play([&black, &white][ply % 2][ply / 2]).unwrap();

@@ -1,7 +1,7 @@
 //! Tests game files as other programs and sites write them.
 
 use tessera_gomoku::format::{FileError, Format, GameFile, Imported, OtherFormat, Warning, moves, read, read_text};
-use tessera_gomoku::{Foul, Outcome, Point, Rule, Stone};
+use tessera_gomoku::{Foul, Outcome, Rule, Size, Stone};
 
 use crate::game;
 
@@ -74,7 +74,7 @@ fn a_tournament_game_ends_as_its_footer_says() {
     assert_eq!(outcome("h8i9", "1,Renju"), Some(Outcome::Forfeit(Stone::White)));
     assert_eq!(outcome("h8i9", "-1,Renju"), None);
 
-    let foul = Warning::LostByFoul { point: Point::CENTRE, foul: Foul::DoubleThree };
+    let foul = Warning::LostByFoul { point: Size::STANDARD.centre(), foul: Foul::DoubleThree };
     let sgf = Format::Sgf.write(&GameFile { game: game(Rule::Freestyle, DOUBLE_THREE), ..GameFile::default() });
     for text in [psq(DOUBLE_THREE, "2,Renju"), sgf.replace("RU[Freestyle]", "RU[Renju]RE[W+]")] {
         let Imported { file, warnings } = imported(text);
@@ -134,12 +134,9 @@ fn what_is_left_out_is_reported() {
 #[test]
 fn a_format_that_is_not_read_is_named() {
     let large_database = format!("<?xml version=\"1.0\"?>\n<database>{}", "<game id=\"1\"/>".repeat(100_000));
-    for (bytes, format) in [
-        (&b"\xffRenLib\xff\x03\x04"[..], OtherFormat::RenLib),
-        (b"\x78\x00\x79\x40", OtherFormat::RenLib),
-        (large_database.as_bytes(), OtherFormat::RenjuNet),
-        (b"PK\x03\x04", OtherFormat::Archive),
-    ] {
+    for (bytes, format) in
+        [(large_database.as_bytes(), OtherFormat::RenjuNet), (&b"PK\x03\x04"[..], OtherFormat::Archive)]
+    {
         assert_eq!(read(bytes, None), Err(FileError::OtherFormat(format)));
     }
 }

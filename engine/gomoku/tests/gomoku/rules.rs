@@ -2,16 +2,19 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 use tessera_gomoku::search::Position;
-use tessera_gomoku::{Board, DIRECTIONS, Foul, Game, Outcome, Point, Refusal, Rule, Stone};
+use tessera_gomoku::{Board, DIRECTIONS, Foul, Game, Outcome, Point, Refusal, Rule, Size, Stone};
 
 use crate::{drawn_game, game, game_from_sides, point};
 
 #[test]
 fn five_wins_in_every_direction_and_at_every_place() {
     for (rule, direction) in Rule::ALL.into_iter().flat_map(|rule| DIRECTIONS.map(|it| (rule, it))) {
-        for (start, end) in Point::all().filter_map(|it| Some((it, it.moved(direction, 4)?))) {
+        for (start, end) in Size::STANDARD
+            .points()
+            .filter_map(|it| Some((it, it.moved(direction, 4).filter(|&end| Size::STANDARD.contains(end))?)))
+        {
             let mut game = Game::new(rule);
-            let mut elsewhere = Point::all().filter(|it| it.distance(start) > 5).step_by(7);
+            let mut elsewhere = Size::STANDARD.points().filter(|it| it.distance(start) > 5).step_by(7);
             for steps in [0, 4, 1, 3] {
                 game.play(start.moved(direction, steps).unwrap()).unwrap();
                 game.play(elsewhere.next().unwrap()).unwrap();
@@ -121,12 +124,15 @@ fn forbidden_points_agree_with_rapfi_in_the_rules_and_in_the_search() {
     for (line, case) in cases().iter().enumerate() {
         for symmetry in 0..8 {
             let stones = Stone::BOTH.into_iter().zip([&case.black, &case.white]);
-            let stones = stones.flat_map(|(stone, points)| points.iter().map(move |it| (it.mirrored(symmetry), stone)));
-            let position = Position::arranged(Rule::Renju, stones, Stone::Black);
-            let expected: BTreeSet<_> = case.forbidden.iter().map(|it| it.mirrored(symmetry)).collect();
+            let stones = stones.flat_map(|(stone, points)| {
+                points.iter().map(move |it| (Size::STANDARD.mirrored(*it, symmetry), stone))
+            });
+            let position = Position::arranged(Rule::Renju, Size::STANDARD, stones, Stone::Black);
+            let expected: BTreeSet<_> =
+                case.forbidden.iter().map(|it| Size::STANDARD.mirrored(*it, symmetry)).collect();
             assert_eq!(position.board().fouls().map(|it| it.0).collect::<BTreeSet<_>>(), expected, "line {}", line + 1);
             assert_eq!(
-                Point::all().filter(|&it| position.is_forbidden(Stone::Black, it)).collect::<BTreeSet<_>>(),
+                Size::STANDARD.points().filter(|&it| position.is_forbidden(Stone::Black, it)).collect::<BTreeSet<_>>(),
                 expected
             );
         }

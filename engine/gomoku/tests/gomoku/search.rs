@@ -3,12 +3,12 @@ use std::cell::Cell;
 use tessera_core::random::Random;
 use tessera_gomoku::search::score::{WIN, is_win};
 use tessera_gomoku::search::{ForcedReply, Limits, Position, Threat};
-use tessera_gomoku::{Board, Game, Point, Rule, Stone};
+use tessera_gomoku::{Board, Game, Rule, Size, Stone};
 
 use crate::{crowded_game, drawn_game, engine, game, game_from_sides, point, think};
 
 fn fives(board: &Board, rule: Rule, stone: Stone) -> usize {
-    Point::all().filter(|&it| board.get(it).is_none() && board.makes_five(rule, it, stone)).count()
+    Size::STANDARD.points().filter(|&it| board.get(it).is_none() && board.makes_five(rule, it, stone)).count()
 }
 
 #[test]
@@ -65,8 +65,12 @@ fn the_evaluation_depends_on_the_position_alone() {
     for round in 0..60 {
         let game = crowded_game(Rule::Freestyle, &mut random);
         // The twin has the same stones, mirrored and with the colours exchanged. A new engine evaluates it.
-        let stones = game.moves().iter().enumerate().map(|(ply, it)| (it.mirrored(round % 8), !Stone::after(ply)));
-        let mut twin = Position::arranged(Rule::Freestyle, stones, !game.turn());
+        let stones = game
+            .moves()
+            .iter()
+            .enumerate()
+            .map(|(ply, it)| (Size::STANDARD.mirrored(*it, round % 8), !Stone::after(ply)));
+        let mut twin = Position::arranged(Rule::Freestyle, Size::STANDARD, stones, !game.turn());
         let own = used.think(&mut Position::of(&game), no_search, &|| 0, &mut |_| {}).unwrap();
         assert_eq!(own.score, engine().think(&mut twin, no_search, &|| 0, &mut |_| {}).unwrap().score, "round {round}");
         used.think(&mut Position::of(&game), Limits::nodes(300), &|| 0, &mut |_| {});

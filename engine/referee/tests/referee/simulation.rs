@@ -9,7 +9,7 @@ use tessera_core::sync::client::{ApiError, Response, Setback};
 use tessera_core::sync::mail::Exchange;
 use tessera_core::together::{Act, Action, Challenge, Item, ItemKind};
 use tessera_gomoku::correspondence::{CorrespondenceGame, Deed, Plan, Step, Terms, Turn, View};
-use tessera_gomoku::{Outcome, Point, Rule, Stone};
+use tessera_gomoku::{Outcome, Point, Rule, Size, Stone};
 use tessera_referee::Registry;
 
 use crate::device::{Answer, Device, Network, Round, poll, run};
@@ -67,7 +67,7 @@ impl World {
 
     /// Each colour mostly keeps to a short row of its own, so that games end and devices often choose alike.
     fn point(&mut self, ply: usize) -> Point {
-        Point::new(self.below(6) as i32, if self.random.chance(90) { ply as i32 % 2 } else { 1 }).unwrap()
+        Size::STANDARD.point(self.below(6) as i32, if self.random.chance(90) { ply as i32 % 2 } else { 1 }).unwrap()
     }
 
     fn choose_step(&mut self, account: &str, View { game, own, .. }: &View) -> Step {
@@ -156,7 +156,7 @@ impl World {
         let account = if self.random.chance(70) { owner } else { PLAYERS[self.below(3)] };
         if self.random.chance(50) {
             let (_, mut view) = item.read::<View>(ItemKind::Game).unwrap();
-            view.game.turns.push(Turn { deed: Deed::Move(Point::CENTRE), by: view.game.mover(), at: 0 });
+            view.game.turns.push(Turn { deed: Deed::Move(Size::STANDARD.centre()), by: view.game.mover(), at: 0 });
             item.body = Body::encode(&view);
         }
         self.server.exchange(account, &Exchange { offers: vec![item], ..Exchange::default() });

@@ -1,7 +1,7 @@
 //! Reads what people type.
 
 use tessera_engine::gomoku::online::{Hello, Offer, Request, Setup, TimeControl};
-use tessera_engine::gomoku::{Point, Rule};
+use tessera_engine::gomoku::{Point, Rule, Size};
 use tessera_engine::text::{excerpt, narrow};
 
 use crate::language::{Language, translate};
@@ -79,7 +79,9 @@ fn setup(words: &[&str], language: Language) -> Result<Setup, String> {
 
 fn put_request(words: &[&str]) -> Option<Request> {
     match words {
-        [name] => Point::named(name).map(|point| Request::Put { row: point.row(), column: point.column() }),
+        [name] => Point::named(name)
+            .filter(|&point| Size::STANDARD.contains(point))
+            .map(|point| Request::Put { row: Size::STANDARD.row(point), column: point.column() }),
         [row, column] => Some(Request::Put { row: row.parse().ok()?, column: column.parse().ok()? }),
         _ => None,
     }

@@ -55,7 +55,7 @@ fn listing(room: &RoomListing, language: Language) -> String {
 
 fn last_move(round: &Round, language: Language) -> Option<String> {
     let point = round.game.moves().last()?;
-    let (mover, row, column) = (colour(!round.game.turn(), language), point.row(), point.column());
+    let (mover, row, column) = (colour(!round.game.turn(), language), round.game.size().row(*point), point.column());
     Some(translate!(language, "{mover} put {row} {column}", "{mover}落子 {row} {column}"))
 }
 

@@ -1,8 +1,8 @@
 //! Choosing a point on the board with a mouse, a finger or the keyboard.
 
-use tessera_gomoku::{Point, SIZE};
+use tessera_gomoku::{Point, Size};
 
-use super::geometry::BOARD_SIDE;
+use super::geometry::board_side;
 use super::scene::InputMarks;
 use crate::kit::model::Model;
 
@@ -10,9 +10,9 @@ use crate::kit::model::Model;
 const SMALLEST_SAFE_CELL_PX: f64 = 30.0;
 
 /// Tells whether a move takes a second tap, given the value of the player's preference: `auto`, `on` or `off`.
-pub fn are_moves_confirmed(preference: &str, board_width_px: f64) -> bool {
+pub fn are_moves_confirmed(preference: &str, board_width_px: f64, size: Size) -> bool {
     match preference {
-        "auto" => board_width_px / BOARD_SIDE < SMALLEST_SAFE_CELL_PX,
+        "auto" => board_width_px / board_side(size) < SMALLEST_SAFE_CELL_PX,
         chosen => chosen == "on",
     }
 }
@@ -30,7 +30,7 @@ pub enum Event {
     PointerMoved { target: Option<Target>, is_mouse: bool },
     Released(Option<Target>),
     PointerLeft,
-    Key { name: String, last_move: Option<Point> },
+    Key { name: String, last_move: Option<Point>, size: Size },
     FocusLost,
     PositionChanged,
 }
@@ -86,7 +86,7 @@ impl Model for BoardInput {
                 self.hover = None;
                 self.press = None;
             }
-            Event::Key { name, last_move } => return self.handle_key(&name, last_move),
+            Event::Key { name, last_move, size } => return self.handle_key(&name, last_move, size),
             Event::FocusLost => self.cursor = None,
             Event::PositionChanged => self.aim = None,
         }
@@ -112,15 +112,16 @@ impl BoardInput {
         self.aim = target.needs_confirmation.then_some(target.point);
     }
 
-    fn handle_key(&mut self, key: &str, last_move: Option<Point>) -> Vec<Effect> {
-        let chosen = self.cursor.or(self.aim);
-        let start = chosen.or(last_move).unwrap_or(Point::CENTRE);
+    fn handle_key(&mut self, key: &str, last_move: Option<Point>, size: Size) -> Vec<Effect> {
+        // The cursor may be left over from a larger board.
+        let chosen = self.cursor.or(self.aim).filter(|&point| size.contains(point));
+        let start = chosen.or(last_move).unwrap_or(size.centre());
         let mut effects = Vec::new();
         match (key, chosen) {
             ("Enter" | " ", Some(point)) => effects.push(Effect::Play(point)),
             ("Enter" | " ", None) => self.cursor = Some(start),
             ("Escape", _) => self.cursor = None,
-            _ => match self.cursor_after(key, start) {
+            _ => match self.cursor_after(key, start, size) {
                 Some(point) => self.cursor = Some(point),
                 None => return effects,
             },
@@ -131,16 +132,17 @@ impl BoardInput {
     }
 
     /// An arrow key moves the cursor by one point, a letter names its column, and digits name its row.
-    fn cursor_after(&mut self, key: &str, start: Point) -> Option<Point> {
+    fn cursor_after(&mut self, key: &str, start: Point, size: Size) -> Option<Point> {
         let earlier_digits = std::mem::take(&mut self.typed_row);
-        let step = |direction| Some(start.moved(direction, 1).unwrap_or(start));
-        let in_row = |digits: &str| Point::new(start.column(), SIZE - digits.parse::<i32>().ok()?);
+        let on_board = |point: Option<Point>| point.filter(|&point| size.contains(point));
+        let step = |direction| on_board(start.moved(direction, 1)).or(Some(start));
+        let in_row = |digits: &str| on_board(Point::new(start.column(), digits.parse().ok()?));
         match key.to_ascii_lowercase().as_bytes() {
             b"arrowleft" => step((-1, 0)),
             b"arrowright" => step((1, 0)),
             b"arrowup" => step((0, -1)),
             b"arrowdown" => step((0, 1)),
-            [letter @ b'a'..=b'o'] => Point::new((letter - b'a').into(), start.row()),
+            [letter @ b'a'..=b'z'] => on_board(Point::new((letter - b'a').into(), start.number())),
             [b'0'..=b'9'] => {
                 self.typed_row = [earlier_digits + key, key.into()].into_iter().find(|it| in_row(it).is_some())?;
                 in_row(&self.typed_row)
@@ -165,7 +167,7 @@ mod tests {
     }
 
     fn press_key(input: &mut BoardInput, name: &str) -> Vec<Effect> {
-        input.update(Event::Key { name: name.into(), last_move: Some(point("c3")) })
+        input.update(Event::Key { name: name.into(), last_move: Some(point("c3")), size: Size::STANDARD })
     }
 
     fn cursor_after(keys: &str) -> Option<Point> {
@@ -179,7 +181,13 @@ mod tests {
     #[test]
     fn moves_are_confirmed_on_small_boards_unless_the_player_says_otherwise() {
         let cases = [("auto", 390.0), ("auto", 600.0), ("on", 600.0), ("off", 390.0)];
-        assert_eq!(cases.map(|(preference, width)| are_moves_confirmed(preference, width)), [true, false, true, false]);
+        assert_eq!(
+            cases.map(|(preference, width)| are_moves_confirmed(preference, width, Size::STANDARD)),
+            [true, false, true, false]
+        );
+        assert!(
+            !are_moves_confirmed("auto", 390.0, Size::SMALLEST) && are_moves_confirmed("auto", 600.0, Size::LARGEST)
+        );
     }
 
     #[test]
@@ -244,6 +252,18 @@ mod tests {
             assert_eq!(cursor_after(keys), Some(point(expected)), "{keys}");
         }
         assert_eq!(cursor_after("h Escape"), None);
+    }
+
+    #[test]
+    fn keys_reach_all_of_a_large_board_and_never_play_off_a_small_one() {
+        let mut input = BoardInput::default();
+        let mut press = |name: &str, size| input.update(Event::Key { name: name.into(), last_move: None, size });
+        for key in ["t", "2", "0"] {
+            press(key, Size::LARGEST);
+        }
+        assert_eq!(press("Enter", Size::LARGEST)[0], Effect::Play(point("t20")));
+        assert_eq!(press("Enter", Size::SMALLEST), [Effect::Focus]);
+        assert_eq!(press("Enter", Size::SMALLEST)[0], Effect::Play(point("e5")));
     }
 
     #[test]

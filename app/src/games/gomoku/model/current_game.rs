@@ -1,8 +1,9 @@
 //! The game that is being played on this device. It outlives its screen, every change to it is saved, and it follows
 //! the records when another tab or device plays on.
 
+use tessera_gomoku::opening::Step;
 use tessera_gomoku::record::{self, Player, StoredGame};
-use tessera_gomoku::{Game, Outcome, Point, Refusal};
+use tessera_gomoku::{Game, Outcome, Refusal};
 
 use super::saved_games::{SavedGame, SavedGames};
 use super::setup::GameSetup;
@@ -107,8 +108,9 @@ impl Model for CurrentGame {
             Event::Continue(saved) => self.open_saved(saved, false),
             Event::Start { game, players, new_id } => self.start(game, players, new_id),
             Event::Rematch { new_id } => match self.sheet().cloned() {
-                Some(StoredGame { game, players: [black, white], .. }) if game.outcome().is_some() => {
-                    self.start(Game::new(game.rule()), [white, black], new_id)
+                Some(sheet) if sheet.game.outcome().is_some() => {
+                    let [first, second] = sheet.first_and_second();
+                    self.start(sheet.game.restarted(), [second, first], new_id)
                 }
                 _ => Vec::new(),
             },
@@ -145,12 +147,12 @@ impl CurrentGame {
         self.open.take_if(|open| open.result_name.is_some());
     }
 
-    pub(super) fn play(&mut self, mover: &Player, point: Point) -> Result<Vec<Effect>, Refusal> {
+    pub(super) fn play(&mut self, mover: &Player, step: Step) -> Result<Vec<Effect>, Refusal> {
         self.change(|sheet| {
-            if sheet.game.outcome().is_none() && sheet.player(sheet.game.turn()) != mover {
+            if sheet.game.outcome().is_none() && sheet.player(sheet.game.actor()) != mover {
                 return Err(Refusal::OutOfTurn);
             }
-            sheet.game.play(point)
+            sheet.take(step)
         })
     }
 
@@ -189,7 +191,7 @@ impl CurrentGame {
 
     fn open_empty_board(&mut self, setup: GameSetup, id: String) -> Vec<Effect> {
         let sheet =
-            StoredGame { id, game: Game::new(setup.rule), players: setup.players.clone(), steps: 0, helped: false };
+            StoredGame { id, game: setup.game.clone(), players: setup.players.clone(), steps: 0, helped: false };
         self.open = Some(OpenGame { sheet, result_name: None, was_changed_elsewhere: false });
         vec![Effect::RememberSetup(setup), Effect::BeginSaving(None)]
     }
@@ -198,18 +200,21 @@ impl CurrentGame {
         if !game.moves().is_empty() {
             return self.save(StoredGame { id, game, players, steps: 0, helped: true });
         }
-        let mut effects = self.open_empty_board(GameSetup { rule: game.rule(), players }, id);
+        let mut effects = self.open_empty_board(GameSetup { game, players }, id);
         effects.push(Effect::RememberEmptyBoard(true));
         effects
     }
 
     fn undo(&mut self, new_id: String) -> Vec<Effect> {
-        let Some(sheet) = self.sheet().cloned() else { return Vec::new() };
-        let Some(moves_kept) = sheet.undo_to() else { return Vec::new() };
+        let Some(mut sheet) = self.sheet().cloned() else { return Vec::new() };
+        let Some(steps_kept) = sheet.undo_to() else { return Vec::new() };
         // A result never changes, so going back from one begins another game.
-        let id = if sheet.game.outcome().is_some() { new_id } else { sheet.id };
+        if sheet.game.outcome().is_some() {
+            sheet.id = new_id;
+        }
+        sheet.go_back_to(steps_kept);
         let mut effects = vec![Effect::Sound(GameSound::Undo)];
-        effects.extend(self.save(StoredGame { id, game: sheet.game.after(moves_kept), helped: true, ..sheet }));
+        effects.extend(self.save(StoredGame { helped: true, ..sheet }));
         effects
     }
 
@@ -254,7 +259,7 @@ mod tests {
         Event::RecordsRead {
             game_to_continue: game_to_continue.map(|sheet| saved(sheet, 1)),
             wants_empty_board,
-            last_setup: GameSetup { rule: Rule::Renju, players: TWO_PEOPLE },
+            last_setup: GameSetup { game: Game::new(Rule::Renju), players: TWO_PEOPLE },
             new_id: "placeholder".into(),
         }
     }
@@ -290,16 +295,17 @@ mod tests {
         let mut current = continuing("c3", TWO_PEOPLE);
         let effects = current.update(start("", white_against(1)));
         assert!(effects.contains(&Effect::RememberEmptyBoard(true)) && !saves(&effects));
-        assert!(
-            effects.contains(&Effect::RememberSetup(GameSetup { rule: Rule::Freestyle, players: white_against(1) }))
-        );
+        assert!(effects.contains(&Effect::RememberSetup(GameSetup {
+            game: Game::new(Rule::Freestyle),
+            players: white_against(1)
+        })));
 
         let mut reloaded = CurrentGame::default();
         reloaded.update(records_read(Some(sheet("c3", TWO_PEOPLE)), true));
         assert_eq!(shown(&reloaded).game, Game::new(Rule::Renju));
 
-        assert!(!saves(&current.play(&Player::Engine(level(1)), point("h8")).unwrap()));
-        let effects = current.play(&Player::Person, point("i9")).unwrap();
+        assert!(!saves(&current.play(&Player::Engine(level(1)), point("h8").into()).unwrap()));
+        let effects = current.play(&Player::Person, point("i9").into()).unwrap();
         assert!(effects.contains(&Effect::SaveProgress(shown(&current))));
         assert!(effects.contains(&Effect::RememberEmptyBoard(false)));
     }
@@ -314,7 +320,7 @@ mod tests {
             shown(&current).id == "saved" && current.open().unwrap().was_changed_elsewhere
         };
         assert!(takes_it_up(|_| {}));
-        assert!(!takes_it_up(|current| _ = current.play(&Player::Person, point("c3"))));
+        assert!(!takes_it_up(|current| _ = current.play(&Player::Person, point("c3").into())));
         assert!(!takes_it_up(|current| _ = current.update(start("", TWO_PEOPLE))));
     }
 
@@ -328,7 +334,7 @@ mod tests {
         assert_eq!(shown(&current), successor);
 
         let mut current = continuing("h8", TWO_PEOPLE);
-        current.play(&Player::Person, point("c3")).unwrap();
+        current.play(&Player::Person, point("c3").into()).unwrap();
         assert!(current.update(found()).is_empty());
         assert_eq!(shown(&current).game, game("h8c3"));
     }
@@ -346,7 +352,7 @@ mod tests {
     fn two_devices_that_finish_alike_save_one_result() {
         let finish = || {
             let mut current = continuing("h8a1i8a2j8a3k8a4", black_against(3));
-            let effects = current.play(&Player::Person, point("l8")).unwrap();
+            let effects = current.play(&Player::Person, point("l8").into()).unwrap();
             let (sheet, name) = (shown(&current), current.open().unwrap().result_name.clone().unwrap());
             assert!(effects.contains(&Effect::SaveResult { sheet: sheet.clone(), name: name.clone() }));
             assert!(effects.contains(&Effect::Analyse(sheet)) && effects.contains(&Effect::Sound(GameSound::Win)));
@@ -397,7 +403,7 @@ mod tests {
     fn a_win_in_one_move_after_taking_over_beats_no_level_and_the_rematch_is_a_fair_game() {
         let mut current = CurrentGame::default();
         current.update(start("h8a1i8a2j8a3k8a4", black_against(8)));
-        current.play(&Player::Person, point("l8")).unwrap();
+        current.play(&Player::Person, point("l8").into()).unwrap();
         let games = SavedGames { results: vec![saved(shown(&current), 1)], unfinished: Vec::new() };
         assert_eq!((games.highest_level_beaten_unaided(), games.tallies_by_level()[0].1.won), (None, 0));
         current.update(Event::Rematch { new_id: "next".into() });

@@ -1,5 +1,6 @@
 //! The play screen: whose turn it is, the engine's moves, hints and dialogs.
 
+use tessera_gomoku::opening::{Choice, Step};
 use tessera_gomoku::record::{Player, StoredGame};
 use tessera_gomoku::{Game, Level, Outcome, Point, Refusal, Stone};
 
@@ -24,25 +25,25 @@ pub enum Status {
     OwnTurn,
     EngineThinking,
     EngineFailed,
-    /// Two people are playing, and this colour moves next.
+    /// Two people are playing, and the one with this colour acts next.
     TurnOf(Stone),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Remark {
     Refused(Refusal),
-    Hint(Point),
+    Hint(Step),
     HintFailed,
 }
 
 /// This state is forgotten whenever the position changes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Turn {
-    pub engines_best_so_far: Option<Point>,
+    pub engines_best_so_far: Option<Step>,
     has_engine_decided: bool,
     pub has_engine_failed: bool,
     pub is_seeking_hint: bool,
-    pub hint: Option<Point>,
+    pub hint: Option<Step>,
     pub remark: Option<Remark>,
 }
 
@@ -51,7 +52,8 @@ pub enum Event {
     ScreenClosed,
     Game(Box<current_game::Event>),
     PointChosen(Point),
-    EngineSuggested(JobId, Point),
+    ChoiceMade(Choice),
+    EngineSuggested(JobId, Step),
     /// The engine has finished thinking. Its move may wait a moment longer, so that the player can follow it.
     EngineDecided(JobId),
     /// The engine's move is due, or its worker has failed.
@@ -59,7 +61,7 @@ pub enum Event {
     MoveNow,
     RetryEngine,
     HintWanted,
-    HintFound(JobId, Option<Point>),
+    HintFound(JobId, Option<Step>),
     ShowDialog(Option<PlayDialog>),
 }
 
@@ -114,15 +116,15 @@ impl Play {
         Some(match (sheet.game.outcome(), sheet.own()) {
             (Some(outcome), _) => Status::Over(outcome),
             _ if self.turn.has_engine_failed => Status::EngineFailed,
-            (None, Some(own)) if own == sheet.game.turn() => Status::OwnTurn,
+            (None, Some(own)) if own == sheet.game.actor() => Status::OwnTurn,
             (None, Some(_)) => Status::EngineThinking,
-            (None, None) => Status::TurnOf(sheet.game.turn()),
+            (None, None) => Status::TurnOf(sheet.game.actor()),
         })
     }
 
     fn player_to_move(&self) -> Option<&Player> {
         let sheet = self.current.sheet().filter(|sheet| sheet.game.outcome().is_none())?;
-        Some(sheet.player(sheet.game.turn()))
+        Some(sheet.player(sheet.game.actor()))
     }
 
     fn position(&self) -> Option<(Game, Option<Player>)> {
@@ -141,12 +143,10 @@ impl Play {
                 return self.begin_turn();
             }
             Event::Game(event) => return wrap(self.current.update(*event)),
-            Event::PointChosen(point) => match self.current.play(&Player::Person, point) {
-                Ok(effects) => return wrap(effects),
-                Err(refusal) => self.turn.remark = Some(Remark::Refused(refusal)),
-            },
-            Event::EngineSuggested(job, point) if self.engine_job.holds(job) => {
-                self.turn.engines_best_so_far = Some(point);
+            Event::PointChosen(point) => return self.play_for_person(point.into()),
+            Event::ChoiceMade(choice) => return self.play_for_person(choice.into()),
+            Event::EngineSuggested(job, step) if self.engine_job.holds(job) => {
+                self.turn.engines_best_so_far = Some(step);
             }
             Event::EngineDecided(job) if self.engine_job.holds(job) => self.turn.has_engine_decided = true,
             Event::EngineStopped(job) if self.engine_job.holds(job) => {
@@ -197,10 +197,17 @@ impl Play {
         effects
     }
 
+    fn play_for_person(&mut self, step: Step) -> Vec<Effect> {
+        self.current.play(&Player::Person, step).map(wrap).unwrap_or_else(|refusal| {
+            self.turn.remark = Some(Remark::Refused(refusal));
+            Vec::new()
+        })
+    }
+
     fn play_engines_best(&mut self) -> Option<Vec<Effect>> {
-        let point = self.turn.engines_best_so_far.take()?;
+        let step = self.turn.engines_best_so_far.take()?;
         let engine = self.player_to_move()?.clone();
-        self.current.play(&engine, point).ok().map(wrap)
+        self.current.play(&engine, step).ok().map(wrap)
     }
 
     /// An engine whose thinking is cut short plays below its level, so that counts as help.
@@ -217,7 +224,7 @@ impl Play {
         vec![Effect::FindHint { job: self.engine_job.start(), game: game.clone() }]
     }
 
-    fn show_hint(&mut self, hint: Option<Point>) -> Vec<Effect> {
+    fn show_hint(&mut self, hint: Option<Step>) -> Vec<Effect> {
         self.engine_job.stop();
         self.turn.is_seeking_hint = false;
         self.turn.remark = Some(hint.map_or(Remark::HintFailed, Remark::Hint));
@@ -232,7 +239,8 @@ impl Play {
 #[cfg(test)]
 mod tests {
     use tessera_gomoku::format::moves;
-    use tessera_gomoku::{Foul, Rule};
+    use tessera_gomoku::opening::OpeningRule;
+    use tessera_gomoku::{Foul, Rule, Size};
 
     use super::super::testing::*;
     use super::*;
@@ -272,8 +280,8 @@ mod tests {
     #[test]
     fn the_engine_plays_its_last_suggestion() {
         let (mut play, job) = engine_thinking();
-        play.update(Event::EngineSuggested(job, point("a1")));
-        play.update(Event::EngineSuggested(job, point("i9")));
+        play.update(Event::EngineSuggested(job, point("a1").into()));
+        play.update(Event::EngineSuggested(job, point("i9").into()));
         assert_eq!(moves_of(&play), "h8");
         play.update(Event::EngineStopped(job));
         assert_eq!((moves_of(&play).as_str(), play.status()), ("h8i9", Some(Status::OwnTurn)));
@@ -291,9 +299,9 @@ mod tests {
     fn move_now_plays_the_best_so_far_once_and_stops_the_engine() {
         let (mut play, job) = engine_thinking();
         assert!(play.update(Event::MoveNow).is_empty());
-        play.update(Event::EngineSuggested(job, point("i9")));
+        play.update(Event::EngineSuggested(job, point("i9").into()));
         assert!(play.update(Event::MoveNow).contains(&Effect::StopEngine));
-        for late in [Event::EngineSuggested(job, point("a1")), Event::MoveNow, Event::EngineStopped(job)] {
+        for late in [Event::EngineSuggested(job, point("a1").into()), Event::MoveNow, Event::EngineStopped(job)] {
             assert!(play.update(late).is_empty());
         }
         assert_eq!((moves_of(&play).as_str(), play.turn), ("h8i9", Turn::default()));
@@ -303,7 +311,7 @@ mod tests {
     fn move_now_counts_as_help_only_if_the_engine_was_still_thinking() {
         for has_decided in [false, true] {
             let (mut play, job) = engine_thinking();
-            play.update(Event::EngineSuggested(job, point("i9")));
+            play.update(Event::EngineSuggested(job, point("i9").into()));
             if has_decided {
                 play.update(Event::EngineDecided(job));
             }
@@ -317,7 +325,7 @@ mod tests {
         let (mut play, job) = engine_thinking();
         assert!(play.update(undo()).contains(&Effect::StopEngine));
         play.update(Event::PointChosen(point("c3")));
-        play.update(Event::EngineSuggested(job, point("i9")));
+        play.update(Event::EngineSuggested(job, point("i9").into()));
         play.update(Event::EngineStopped(job));
         assert_eq!((moves_of(&play).as_str(), play.status()), ("c3", Some(Status::EngineThinking)));
     }
@@ -359,8 +367,11 @@ mod tests {
             let mut play = open_screen(sheet(moves, TWO_PEOPLE));
             let (job, _) = started_job(play.update(Event::HintWanted)).unwrap();
             assert!(play.update(Event::HintWanted).is_empty());
-            play.update(Event::HintFound(job, Some(point("i9"))));
-            assert_eq!((play.turn.hint, play.current.sheet().unwrap().helped), (Some(point("i9")), counts_as_help));
+            play.update(Event::HintFound(job, Some(point("i9").into())));
+            assert_eq!(
+                (play.turn.hint, play.current.sheet().unwrap().helped),
+                (Some(point("i9").into()), counts_as_help)
+            );
             play.update(Event::PointChosen(point("i9")));
             assert_eq!(play.turn, Turn::default());
         }
@@ -374,7 +385,7 @@ mod tests {
         assert_eq!(play.turn.remark, Some(Remark::HintFailed));
         let (job, _) = started_job(play.update(Event::HintWanted)).unwrap();
         play.update(Event::PointChosen(point("c3")));
-        play.update(Event::HintFound(job, Some(point("i9"))));
+        play.update(Event::HintFound(job, Some(point("i9").into())));
         assert_eq!((play.turn.hint, play.current.sheet().unwrap().helped), (None, false));
     }
 
@@ -408,5 +419,38 @@ mod tests {
             play.update(Event::PointChosen(point("l8")));
             assert_eq!(play.dialog.is_some(), stays);
         }
+    }
+
+    #[test]
+    fn a_swap_hands_the_colours_over_and_undo_and_rematch_follow_the_players() {
+        let mut play = Play::default();
+        play.update(Event::ScreenOpened);
+        let game = Game::opened_by(OpeningRule::Swap2, Rule::Exact, Size::LARGEST);
+        let start = current_game::Event::Start { game: game.clone(), players: black_against(3), new_id: "a".into() };
+        play.update(start.into());
+        let mut effects = Vec::new();
+        for name in ["h8", "t20", "i9"] {
+            assert!(play.awaits_person());
+            effects = play.update(Event::PointChosen(point(name)));
+        }
+        // The choice is the engine's, so a tap on a button that is still on its way out does nothing.
+        let take_black = Choice::Colour(Stone::Black);
+        assert!(play.update(Event::ChoiceMade(take_black)).is_empty());
+        let Some(&Effect::Think { job, .. }) = effects.last() else { panic!("the engine does not think") };
+        play.update(Event::EngineSuggested(job, take_black.into()));
+        play.update(Event::EngineStopped(job));
+        assert_eq!((play.status(), &play.current.sheet().unwrap().players), (Some(Status::OwnTurn), &white_against(3)));
+
+        let swapped = play.current.sheet().unwrap().clone();
+        play.update(current_game::Event::Undo { new_id: "b".into() }.into());
+        let sheet = play.current.sheet().unwrap();
+        assert_eq!((sheet.game.moves().len(), &sheet.players), (2, &black_against(3)));
+
+        play.update(current_game::Event::Continue(saved(swapped, 1)).into());
+        play.update(current_game::Event::Resign.into());
+        assert_eq!(play.status(), Some(Status::Over(Outcome::Resignation(Stone::Black))));
+        play.update(current_game::Event::Rematch { new_id: "c".into() }.into());
+        let sheet = play.current.sheet().unwrap();
+        assert_eq!((&sheet.game, &sheet.players), (&game, &white_against(3)));
     }
 }

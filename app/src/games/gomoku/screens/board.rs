@@ -28,6 +28,7 @@ fn describe_for_screen_reader(game: &Game, point: Point) -> String {
     let state = match (game.board().get(point), foul) {
         (Some(stone), _) => words::colour(stone).into(),
         (None, Some((_, foul))) => msg::gomoku_forbidden(words::foul(foul)),
+        (None, None) if game.offered().contains(&point) => msg::gomoku_offered_point().into(),
         (None, None) => msg::gomoku_empty().into(),
     };
     format!("{point}: {state}")
@@ -49,7 +50,12 @@ fn use_drawing(canvas: Signal<Option<Rc<Canvas>>>, scene: ReadSignal<Scene>, mar
             let scene = scene.clone();
             let landed = ((page::clock() - landing_since()) / LANDING_MS).min(1.0);
             canvas.show(move |context, width, height| {
-                Painter::for_whole_board(context, width).paint((width, height), &scene, marks, landed);
+                Painter::for_whole_board(context, scene.game.size(), width).paint(
+                    (width, height),
+                    &scene,
+                    marks,
+                    landed,
+                );
             });
             if landed >= 1.0 {
                 return;
@@ -71,6 +77,7 @@ pub fn BoardView(
     // The model changes with every movement of the mouse, so the component reads only memos of it.
     let mut input = use_signal(BoardInput::default);
     let game = use_memo(move || scene.read().playing_position());
+    let size = move || game.read().size();
     let is_playable = move |point: Point| awaits_move() && game.read().check(point).is_ok();
     let marks = use_memo(move || input.read().marks(is_playable));
     let cursor = use_memo(move || marks().keyboard_cursor);
@@ -96,12 +103,12 @@ pub fn BoardView(
     });
     use_keys(move |name| {
         let last_move = game.read().moves().last().copied();
-        onplay.is_some() && canvas.read().is_some() && update(Event::Key { name, last_move })
+        onplay.is_some() && canvas.read().is_some() && update(Event::Key { name, last_move, size: size() })
     });
     let target_of = move |event: &PointerEvent| {
         let canvas = canvas().filter(|_| event.is_primary())?;
-        let point = point_at(canvas.locate(&event.as_web_event()))?;
-        let is_confirmed = are_moves_confirmed(CONFIRM_MOVES.get(), canvas.element().client_width().into());
+        let point = point_at(canvas.locate(&event.as_web_event()), size())?;
+        let is_confirmed = are_moves_confirmed(CONFIRM_MOVES.get(), canvas.element().client_width().into(), size());
         Some(Target { point, needs_confirmation: is_confirmed && is_playable(point) && !scene.read().is_scratch_board })
     };
     let press = move |event: PointerEvent| {
@@ -122,13 +129,15 @@ pub fn BoardView(
                 "data-testid": "gomoku-board",
                 "data-moves": moves::write(shown.game.moves()),
                 "data-forbidden": moves::write(&forbidden),
+                "data-lines": shown.game.size().lines(),
+                "data-offered": moves::write(shown.game.offered()),
                 "data-advice": moves::write(shown.advised_move.as_slice()),
                 "data-line": moves::write(&shown.continuation),
                 "data-open": "{awaits_move}",
                 "data-cursor": onplay.map(|_| cursor().is_some().to_string()),
                 role: if onplay.is_some() { "application" } else { "img" },
                 tabindex: onplay.map(|_| "0"),
-                aria_label: msg::gomoku_board(),
+                aria_label: msg::gomoku_board(shown.game.size().lines() as u64),
                 aria_describedby: "gomoku-keys",
                 onmounted: move |event| canvas.set(Canvas::new(event.as_web_event()).map(Rc::new)),
                 onpointerdown: press,

@@ -30,7 +30,12 @@ fn draw_picture(canvas: Rc<Canvas>) {
     canvas.show(move |context, width, height| {
         let cell_px = (height / MAX_ROWS).max(width / MAX_COLUMNS);
         let top_left_point = (width / cell_px / 2.0 - MIDDLE_COLUMN, height / cell_px / 2.0 - MIDDLE_ROW);
-        Painter::new(context, cell_px, top_left_point).paint((width, height), &scene, InputMarks::default(), 1.0);
+        Painter::new(context, scene.game.size(), cell_px, top_left_point).paint(
+            (width, height),
+            &scene,
+            InputMarks::default(),
+            1.0,
+        );
     });
 }
 

@@ -2,11 +2,12 @@
 
 use dioxus::prelude::*;
 use tessera_app::platform::random_id;
-use tessera_gomoku::{Game, Level, Rule, Stone};
+use tessera_gomoku::opening::OpeningRule;
+use tessera_gomoku::{Game, Level, Rule, Size, Stone};
 
 use super::controls::{Button, Look};
 use super::preferences::{CONFIRM_MOVES, MOVE_NUMBERS};
-use super::{play_state, words};
+use super::{opening, play_state, words};
 use crate::games::gomoku::model::current_game;
 use crate::games::gomoku::model::setup::NewGameForm;
 use crate::games::gomoku::msg;
@@ -29,11 +30,11 @@ pub fn RuleChoice(rule: Rule, onchoose: EventHandler<Rule>) -> Element {
 #[component]
 pub fn NewGameDialog(taken_over: ReadSignal<Option<Game>>, onclose: EventHandler<()>) -> Element {
     let mut form = use_signal(|| NewGameForm::new(&play_state::last_setup(), taken_over.read().as_ref()));
-    let NewGameForm { rule, is_against_engine, level, own_colour } = form();
+    let NewGameForm { rule, opening, size, is_against_engine, level, own_colour } = form();
     let is_taking_over = taken_over.read().is_some();
     let start = move |event: FormEvent| {
         event.prevent_default();
-        let game = taken_over().unwrap_or_else(|| Game::new(form().rule));
+        let game = taken_over().unwrap_or_else(|| form().game());
         play_state::send(current_game::Event::Start { game, players: form().players(), new_id: random_id() });
         if is_taking_over {
             go(Route::Gomoku);
@@ -45,6 +46,12 @@ pub fn NewGameDialog(taken_over: ReadSignal<Option<Game>>, onclose: EventHandler
             form.write().level = level;
         }
     };
+    let (colour_label, colour_labels) = if opening.lets_colours_change() {
+        (msg::gomoku_who_opens(), [msg::gomoku_i_open(), msg::gomoku_computer_opens()].map(String::from))
+    } else {
+        (msg::gomoku_your_colour(), Stone::BOTH.map(|stone| msg::gomoku_play_as(words::colour(stone))))
+    };
+    let openings = OpeningRule::usual_with(rule);
     rsx! {
         Dialog { title: if is_taking_over { msg::gomoku_take_over() } else { msg::gomoku_new() }, onclose,
             form { onsubmit: start,
@@ -62,15 +69,30 @@ pub fn NewGameDialog(taken_over: ReadSignal<Option<Game>>, onclose: EventHandler
                         onchoose: choose_level,
                     }
                     Choices {
-                        label: msg::gomoku_your_colour(),
-                        labels: Stone::BOTH.map(|stone| msg::gomoku_play_as(words::colour(stone))).to_vec(),
+                        label: colour_label,
+                        labels: colour_labels.to_vec(),
                         chosen: own_colour as usize,
                         onchoose: move |index: usize| form.write().own_colour = Stone::BOTH[index],
                     }
                 }
                 if !is_taking_over {
-                    RuleChoice { rule, onchoose: move |rule| form.write().rule = rule }
+                    RuleChoice { rule, onchoose: move |rule| form.write().choose_rule(rule) }
                     p { class: "muted small gomoku-rule-hint", {words::rule_hint(rule)} }
+                    div { class: "gomoku-setup-menus",
+                        Menu {
+                            label: msg::gomoku_opening(),
+                            labels: openings.iter().map(|&it| words::opening_rule(it).to_owned()).collect(),
+                            chosen: openings.iter().position(|&it| it == opening),
+                            onchoose: move |index: usize| form.write().opening = openings[index],
+                        }
+                        Menu {
+                            label: msg::gomoku_size(),
+                            labels: Size::all().map(words::size).collect(),
+                            chosen: Size::all().position(|it| it == size),
+                            onchoose: move |index| form.write().size = Size::all().nth(index).unwrap_or_default(),
+                        }
+                    }
+                    if let Some(hint) = opening::rule_hint(opening) { p { class: "muted small", "{hint}" } }
                 }
                 button { class: "button primary wide", r#type: "submit", {msg::gomoku_start()} }
             }

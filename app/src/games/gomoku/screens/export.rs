@@ -27,7 +27,7 @@ pub fn copy_to_clipboard(text: String, success_notice: &'static str) {
 
 #[component]
 pub fn ExportDialog(file: ReadSignal<GameFile>, onshare: EventHandler<()>, onclose: EventHandler<()>) -> Element {
-    let move_list = move || moves::write(file.read().game.moves());
+    let move_list = move || moves::write_game(&file.read().game);
     let copy = move |()| {
         copy_to_clipboard(move_list(), msg::gomoku_copied());
         onclose(());

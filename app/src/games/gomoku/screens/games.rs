@@ -93,7 +93,7 @@ fn GameRow(game: ReadSignal<SavedGame>) -> Element {
                 }
                 div { class: "meta",
                     if let Some(outcome) = sheet.game.outcome() { b { {words::outcome(outcome, sheet.own())} } }
-                    span { {words::rule(sheet.game.rule())} " · " {msg::gomoku_move_count(move_count)} }
+                    span { {words::rules(&sheet.game)} " · " {msg::gomoku_move_count(move_count)} }
                     span { {text::time(if is_result { entry.created } else { entry.updated })} }
                 }
                 div { class: "badges",

@@ -31,12 +31,12 @@ fn error_text(error: &FileError) -> String {
         FileError::Empty => msg::gomoku_file_empty().into(),
         FileError::Size(size) => msg::gomoku_file_size(size),
         FileError::OtherGame(_) => msg::gomoku_file_other().into(),
-        FileError::OtherFormat(OtherFormat::RenLib) => msg::gomoku_file_renlib().into(),
+        FileError::CutShort => msg::gomoku_file_cut_short().into(),
         FileError::OtherFormat(OtherFormat::RenjuNet) => msg::gomoku_file_renjunet().into(),
         FileError::OtherFormat(OtherFormat::Archive) => msg::gomoku_file_archive().into(),
         FileError::UnknownRule(stated) => msg::gomoku_file_rule(stated),
         FileError::SeveralGames => msg::gomoku_file_several().into(),
-        FileError::Setup | FileError::Result => msg::gomoku_file_setup().into(),
+        FileError::Setup | FileError::Result | FileError::Opening => msg::gomoku_file_setup().into(),
         FileError::Syntax { line } => msg::gomoku_file_broken(&number(*line)),
         FileError::HiddenBracket { line } => msg::gomoku_file_backslash(&number(*line)),
     }
@@ -46,6 +46,7 @@ fn warning_text(warning: &Warning) -> String {
     match warning {
         Warning::RuleAssumed { stated, used } => msg::gomoku_file_rule_assumed(stated, words::rule(*used)),
         Warning::Variations => msg::gomoku_file_variations().into(),
+        Warning::Comments => msg::gomoku_file_comments().into(),
         Warning::LostByFoul { point, .. } => msg::gomoku_file_foul(&point.to_string()),
         Warning::OtherResult => msg::gomoku_file_result().into(),
         Warning::Unread(text) => msg::gomoku_file_unread(text),

@@ -16,6 +16,7 @@ mod hints;
 pub mod import;
 mod keys;
 pub mod online;
+mod opening;
 mod painter;
 pub mod play;
 mod play_state;

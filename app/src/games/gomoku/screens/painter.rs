@@ -3,14 +3,14 @@
 use std::f64::consts::TAU;
 
 use tessera_core::random::Random;
-use tessera_gomoku::{Game, Point, SIZE, Stone};
+use tessera_gomoku::opening::{Area, Stage};
+use tessera_gomoku::{Game, Point, Size, Stone};
 use web_sys::CanvasRenderingContext2d as Context;
 
-use crate::games::gomoku::model::geometry::{BOARD_SIDE, NARROW_MARGIN, WIDE_MARGIN};
+use crate::games::gomoku::model::geometry::{NARROW_MARGIN, WIDE_MARGIN, board_side, star_points};
 use crate::games::gomoku::model::scene::{InputMarks, Scene};
 
 const STONE_RADIUS: f64 = 0.465;
-const STAR_POINTS: [(f64, f64); 5] = [(3.0, 3.0), (11.0, 3.0), (7.0, 7.0), (3.0, 11.0), (11.0, 11.0)];
 /// The seed is fixed, so that the wood looks the same at every frame.
 const GRAIN_SEED: u64 = 5;
 const GRAIN_STREAKS: usize = 70;
@@ -21,6 +21,7 @@ const RED: &str = "#d92b1c";
 const DARK_RED: &str = "#b3140a";
 const GREEN: &str = "#0b6b38";
 const TRANSLUCENT_GREEN: &str = "#3fcf7d73";
+const TRANSLUCENT_BROWN: &str = "#4b301038";
 const BLUE: &str = "#1250c4";
 const DARK_GRAIN: &str = "#8a4f0d0d";
 const LIGHT_GRAIN: &str = "#fff3d414";
@@ -32,6 +33,7 @@ type Pixel = (f64, f64);
 /// Lengths are in cells, unless their names end in `_px`.
 pub struct Painter<'a> {
     context: &'a Context,
+    size: Size,
     cell_px: f64,
     top_left_point: (f64, f64),
     /// The lines of the grid are a whole number of device pixels wide.
@@ -40,12 +42,12 @@ pub struct Painter<'a> {
 
 /// These methods draw plain shapes.
 impl<'a> Painter<'a> {
-    pub fn new(context: &'a Context, cell_px: f64, top_left_point: (f64, f64)) -> Self {
-        Self { context, cell_px, top_left_point, line_width_px: (cell_px / 38.0).round().max(1.0) }
+    pub fn new(context: &'a Context, size: Size, cell_px: f64, top_left_point: (f64, f64)) -> Self {
+        Self { context, size, cell_px, top_left_point, line_width_px: (cell_px / 38.0).round().max(1.0) }
     }
 
-    pub fn for_whole_board(context: &'a Context, side_px: f64) -> Self {
-        Self::new(context, side_px / BOARD_SIDE, (WIDE_MARGIN, NARROW_MARGIN))
+    pub fn for_whole_board(context: &'a Context, size: Size, side_px: f64) -> Self {
+        Self::new(context, size, side_px / board_side(size), (WIDE_MARGIN, NARROW_MARGIN))
     }
 
     /// The result is rounded so that a grid line through it covers whole pixels, which keeps the line sharp.
@@ -56,7 +58,7 @@ impl<'a> Painter<'a> {
     }
 
     fn centre_of(&self, point: Point) -> Pixel {
-        self.pixel_at(point.column().into(), point.row().into())
+        self.pixel_at(point.column().into(), self.size.row(point).into())
     }
 
     fn trace_circle(&self, (x, y): Pixel, radius: f64) {
@@ -106,16 +108,28 @@ impl Painter<'_> {
         self.context.set_text_align("center");
         self.context.set_line_cap("round");
         self.draw_wood_grain(size_px);
+        if let Some(Stage::Place(area)) = game.stage() {
+            self.shade_all_but(area);
+        }
         self.draw_grid();
         self.draw_coordinates(marks.keyboard_cursor.or(marks.preview));
         if let Some(point) = aim {
-            self.draw_column_and_row(point.column().into(), point.row().into(), BLUE, self.line_width_px + 2.0);
+            self.draw_column_and_row(
+                point.column().into(),
+                self.size.row(point).into(),
+                BLUE,
+                self.line_width_px + 2.0,
+            );
         }
         for (point, _) in game.forbidden() {
             self.draw_forbidden_mark(point);
         }
         // A continuation has numbers of its own, which must not be mixed up with the game's.
         self.draw_moves(game, scene.shows_move_numbers && scene.continuation.is_empty(), landed);
+        for (letter, &point) in ('A'..).zip(game.offered()) {
+            self.draw_stone(point, Stone::Black, 0.86, 0.7);
+            self.draw_text(&letter.to_string(), self.centre_of(point), 0.48, "#ffffff");
+        }
         for (index, &point) in scene.continuation.iter().enumerate() {
             let stone = Stone::after(game.moves().len() + index);
             self.draw_stone(point, stone, 0.86, 0.85);
@@ -130,7 +144,7 @@ impl Painter<'_> {
             }
             self.draw_ring(point, 0.42, GREEN);
         }
-        if let Some(point) = marks.keyboard_cursor.or(aim) {
+        if let Some(point) = marks.keyboard_cursor.or(aim).filter(|&point| self.size.contains(point)) {
             self.draw_ring(point, 0.55, BLUE);
         }
     }
@@ -150,32 +164,55 @@ impl Painter<'_> {
         }
     }
 
+    /// Darkens the points on which the opening rule allows no stone.
+    fn shade_all_but(&self, area: Area) {
+        self.context.begin_path();
+        for point in self.size.points().filter(|&point| !area.contains(point, self.size)) {
+            let (column, row) = (f64::from(point.column()), f64::from(self.size.row(point)));
+            let (left, top) = self.pixel_at(column - 0.5, row - 0.5);
+            let (right, bottom) = self.pixel_at(column + 0.5, row + 0.5);
+            self.context.rect(left, top, right - left, bottom - top);
+        }
+        self.context.set_fill_style_str(TRANSLUCENT_BROWN);
+        self.context.fill();
+    }
+
     fn draw_column_and_row(&self, column: f64, row: f64, colour: &str, width_px: f64) {
-        let last = f64::from(SIZE - 1);
+        let last = f64::from(self.size.lines() - 1);
         self.draw_line(self.pixel_at(column, 0.0), self.pixel_at(column, last), colour, width_px);
         self.draw_line(self.pixel_at(0.0, row), self.pixel_at(last, row), colour, width_px);
     }
 
     fn draw_grid(&self) {
         let edge_width_px = self.line_width_px + 2.0 * (self.cell_px / 70.0).round();
-        for line in 0..SIZE {
-            let is_edge = line == 0 || line == SIZE - 1;
+        for line in 0..self.size.lines() {
+            let is_edge = line == 0 || line == self.size.lines() - 1;
             let (colour, width_px) = if is_edge { (DARK_BROWN, edge_width_px) } else { (BROWN, self.line_width_px) };
             self.draw_column_and_row(line.into(), line.into(), colour, width_px);
         }
-        for (column, row) in STAR_POINTS {
-            self.draw_disc(self.pixel_at(column, row), 0.1, DARK_BROWN);
+        for (column, row) in star_points(self.size) {
+            self.draw_disc(self.pixel_at(column.into(), row.into()), 0.1, DARK_BROWN);
         }
     }
 
     fn draw_coordinates(&self, highlighted: Option<Point>) {
-        for line in 0..SIZE {
+        for line in 0..self.size.lines() {
             let colour = |highlighted_line| if highlighted_line == Some(line) { BLUE } else { DARK_BROWN };
             let letter_colour = colour(highlighted.map(Point::column));
-            let number_colour = colour(highlighted.map(Point::row));
+            let number_colour = colour(highlighted.map(|point| self.size.row(point)));
             let letter = char::from(b'a' + line as u8).to_string();
-            self.draw_text(&letter, self.pixel_at(line.into(), f64::from(SIZE) - 0.26), 0.42, letter_colour);
-            self.draw_text(&(SIZE - line).to_string(), self.pixel_at(-0.79, line.into()), 0.4, number_colour);
+            self.draw_text(
+                &letter,
+                self.pixel_at(line.into(), f64::from(self.size.lines()) - 0.26),
+                0.42,
+                letter_colour,
+            );
+            self.draw_text(
+                &(self.size.lines() - line).to_string(),
+                self.pixel_at(-0.79, line.into()),
+                0.4,
+                number_colour,
+            );
         }
     }
 

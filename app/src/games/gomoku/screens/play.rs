@@ -2,6 +2,7 @@
 
 use dioxus::prelude::*;
 use tessera_app::platform::random_id;
+use tessera_gomoku::opening::Step;
 use tessera_gomoku::record::StoredGame;
 use tessera_gomoku::{Point, Stone};
 
@@ -12,6 +13,7 @@ use super::dialogs::{NewGameDialog, OptionsDialog, ResignDialog};
 use super::frame_room::use_frame_room;
 use super::hints::{self, PlayHint};
 use super::keys::use_keys;
+use super::opening::{self, ChoiceButtons};
 use super::play_state::{PLAY, send, use_saved_games_followed};
 use super::preferences::MOVE_NUMBERS;
 use super::saved_games::use_saved_games;
@@ -65,7 +67,7 @@ pub fn Gomoku() -> Element {
     let scene = Scene {
         game: sheet.game.clone(),
         shows_move_numbers: MOVE_NUMBERS.is_on(),
-        advised_move: play.turn.hint,
+        advised_move: play.turn.hint.and_then(Step::point),
         ..Scene::default()
     };
     let names = Stone::BOTH.map(|stone| words::player(sheet, stone));
@@ -74,22 +76,22 @@ pub fn Gomoku() -> Element {
         div { class: "stage gomoku", "data-playing": playing,
             div { class: "stage-head",
                 if playing.is_some() { IconLink { glyph: Glyph::BACK, label: msg::to_games(), to: AppRoute::Home } }
-                div { class: "titles", h1 { {msg::gomoku()} } p { b { {words::rule(sheet.game.rule())} } } }
-                PlayerNames { names, to_move: running_game.map(|game| game.turn()) }
+                div { class: "titles", h1 { {msg::gomoku()} } p { b { {words::short_rules(&sheet.game)} } } }
+                PlayerNames { names, to_move: running_game.map(|game| game.actor()) }
             }
             BoardView { scene, awaits_move: play.awaits_person(), aim, onplay: play_at }
             div { class: "stage-panel",
-                FirstRun { game: "gomoku", text: hints::first_run_text() }
-                StatusBox { is_over: running_game.is_none(), heading: status_text(status, sheet),
+                FirstRun { game: "gomoku", text: hints::first_run_text(sheet.game.size()) }
+                StatusBox { is_over: running_game.is_none(), heading: opening::with_name(status_text(status, sheet), &sheet.game),
                     if puzzle_count > 0 && running_game.is_none() {
                         Link { to: Route::GomokuPuzzles, {msg::gomoku_new_puzzles(puzzle_count as u64)} }
                     } else {
-                        span { {remark_text(play.turn.remark, sheet)} }
+                        span { {remark_text(play.turn.remark, sheet, play.awaits_person())} }
                     }
                 }
                 GameButtons { aim: aim() }
                 ExtraButtons {}
-                PlayHint { more_keys: msg::gomoku_play_keys() }
+                PlayHint { size: sheet.game.size(), more_keys: msg::gomoku_play_keys() }
             }
             {play.dialog.map(|kind| dialog(kind, sheet))}
         }
@@ -97,21 +99,28 @@ pub fn Gomoku() -> Element {
 }
 
 fn status_text(status: Status, sheet: &StoredGame) -> String {
+    let is_choosing = sheet.game.stage().is_some_and(|stage| !stage.choices().is_empty());
     match status {
         Status::Over(outcome) => words::outcome(outcome, sheet.own()),
+        Status::OwnTurn if is_choosing => msg::gomoku_your_choice().into(),
+        Status::TurnOf(stone) if is_choosing => msg::gomoku_to_choose(&words::player(sheet, stone)),
         Status::OwnTurn => msg::gomoku_your_move().into(),
         Status::EngineThinking => msg::gomoku_thinking().into(),
         Status::EngineFailed => msg::gomoku_engine_failed().into(),
-        Status::TurnOf(stone) => msg::gomoku_to_move(words::colour(stone)),
+        Status::TurnOf(stone) => msg::gomoku_to_move(&words::player(sheet, stone)),
     }
 }
 
-fn remark_text(remark: Option<Remark>, sheet: &StoredGame) -> Option<String> {
+fn remark_text(remark: Option<Remark>, sheet: &StoredGame, awaits_person: bool) -> Option<String> {
     match remark {
         Some(Remark::Refused(refusal)) => Some(words::refusal(refusal)),
-        Some(Remark::Hint(point)) => Some(msg::gomoku_try(&point.to_string())),
+        Some(Remark::Hint(Step::Point(point))) => Some(msg::gomoku_try(&point.to_string())),
+        Some(Remark::Hint(Step::Choice(choice))) => Some(msg::gomoku_try_choice(&words::choice(choice))),
         Some(Remark::HintFailed) => Some(msg::gomoku_engine_failed().into()),
-        None => words::last_move(&sheet.game),
+        None => match (opening::colours_taken(sheet), opening::prompt(&sheet.game).filter(|_| awaits_person)) {
+            (Some(taken), Some(prompt)) => Some(msg::gomoku_two_sentences(&taken, &prompt)),
+            (taken, prompt) => taken.or(prompt).or_else(|| words::last_move(&sheet.game)),
+        },
     }
 }
 
@@ -130,6 +139,7 @@ fn GameButtons(aim: Option<Point>) -> Element {
     let play = PLAY.read();
     let Some(open) = play.current.open() else { return rsx! {} };
     let has_person_moved = open.sheet.undo_to().is_some();
+    let choosing_stage = open.sheet.game.stage().filter(|stage| play.awaits_person() && !stage.choices().is_empty());
     rsx! {
         div { class: "transport",
             Button { glyph: Glyph::UNDO, label: msg::undo(), disabled: !has_person_moved, onclick: |()| undo() }
@@ -165,11 +175,15 @@ fn GameButtons(aim: Option<Point>) -> Element {
                         onclick: |()| send(Event::MoveNow),
                     }
                 }
-                Button {
-                    glyph: Glyph::FLAG,
-                    label: msg::gomoku_resign(),
-                    disabled: !has_person_moved,
-                    onclick: |()| show_dialog(PlayDialog::Resign),
+                if let Some(stage) = choosing_stage {
+                    ChoiceButtons { stage, onchoose: |choice| send(Event::ChoiceMade(choice)) }
+                } else {
+                    Button {
+                        glyph: Glyph::FLAG,
+                        label: msg::gomoku_resign(),
+                        disabled: !has_person_moved,
+                        onclick: |()| show_dialog(PlayDialog::Resign),
+                    }
                 }
             }
         }

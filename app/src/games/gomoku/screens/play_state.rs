@@ -131,8 +131,8 @@ async fn think(job: JobId, game: Game, level: Level, delay_ms: u32) {
     }
     let shortest_turn = sleep(SHORTEST_ENGINE_TURN_MS);
     let mut engine = EngineJob::start(game, job::Task::Move { level, seed: u32::from_le_bytes(random_bytes()) });
-    while let Some(Report::Move(point)) = engine.next_report().await {
-        send(Event::EngineSuggested(job, point));
+    while let Some(step) = engine.next_report().await.and_then(Report::step) {
+        send(Event::EngineSuggested(job, step));
     }
     send(Event::EngineDecided(job));
     shortest_turn.await;
@@ -140,9 +140,6 @@ async fn think(job: JobId, game: Game, level: Level, delay_ms: u32) {
 }
 
 async fn find_hint(job: JobId, game: Game) {
-    let hint = match EngineJob::start(game, job::Task::Hint).last_report().await {
-        Some(Report::Move(point)) => Some(point),
-        _ => None,
-    };
+    let hint = EngineJob::start(game, job::Task::Hint).last_report().await.and_then(Report::step);
     send(Event::HintFound(job, hint));
 }

@@ -17,7 +17,7 @@ use super::hints::ReviewHint;
 use super::keys::use_keys;
 use super::preferences::MOVE_NUMBERS;
 use super::puzzle_records::save_puzzle;
-use super::words;
+use super::{opening, words};
 use crate::games::gomoku::model::coach::{self, Progress};
 use crate::games::gomoku::model::graph::ChancesGraph;
 use crate::games::gomoku::model::review::{Comment, ReviewCursor};
@@ -57,7 +57,7 @@ fn review_of_record(user: Option<String>, name: String) -> Element {
 }
 
 fn heading_text(position: &Game) -> String {
-    match words::last_move(position) {
+    match words::last_move(position).map(|text| opening::with_name(text, position)) {
         Some(last_move) => format!("{}. {last_move}", number(position.moves().len())),
         None => msg::gomoku_first_position().into(),
     }
@@ -115,7 +115,7 @@ fn Review(found: ReadSignal<Found>, sheet: ReadSignal<StoredGame>) -> Element {
     rsx! {
         div { class: "stage gomoku gomoku-review",
             div { class: "stage-head",
-                div { class: "titles", h1 { {msg::gomoku_review()} } p { b { {words::rule(sheet.game.rule())} } } }
+                div { class: "titles", h1 { {msg::gomoku_review()} } p { b { {words::short_rules(&sheet.game)} } } }
                 PlayerNames { names }
             }
             BoardView { scene: step.scene.clone(), awaits_move: false, aim }

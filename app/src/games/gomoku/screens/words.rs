@@ -1,8 +1,9 @@
 //! The engine's terms in the player's language.
 
 use tessera_core::record::Body;
+use tessera_gomoku::opening::{Choice, OpeningRule};
 use tessera_gomoku::record::{self, IN_PROGRESS, PUZZLE, Player, StoredGame};
-use tessera_gomoku::{Foul, Game, Level, Outcome, Point, Refusal, Rule, Stone};
+use tessera_gomoku::{Foul, Game, Level, Outcome, Point, Refusal, Rule, Size, Stone};
 
 use crate::games::gomoku::model::puzzle_list::ListedPuzzle;
 use crate::games::gomoku::model::title::with_own_name;
@@ -34,6 +35,38 @@ pub fn rule_hint(rule: Rule) -> &'static str {
     }
 }
 
+pub fn size(size: Size) -> String {
+    format!("{0} × {0}", size.lines())
+}
+
+pub fn opening_rule(opening: OpeningRule) -> &'static str {
+    msg::gomoku_opening_rules().split(';').nth(opening as usize).unwrap_or_default().trim()
+}
+
+/// Names a game's rule set, and its opening rule and board unless they are the usual ones.
+pub fn rules(game: &Game) -> String {
+    let opening = (game.opening_rule() != OpeningRule::Free).then(|| opening_rule(game.opening_rule()).to_owned());
+    let board = (!game.size().is_standard()).then(|| size(game.size()));
+    [rule(game.rule()).to_owned()].into_iter().chain(opening).chain(board).collect::<Vec<_>>().join(" · ")
+}
+
+/// Names a game's rules in the little room that the head of a screen has.
+pub fn short_rules(game: &Game) -> &'static str {
+    match game.opening_rule() {
+        OpeningRule::Free => rule(game.rule()),
+        opening => opening_rule(opening),
+    }
+}
+
+pub fn choice(choice: Choice) -> String {
+    match choice {
+        Choice::Colour(stone) => msg::gomoku_take_colour(colour(stone)),
+        Choice::AddTwo => msg::gomoku_add_two().into(),
+        Choice::OfferTen => msg::gomoku_offer_ten().into(),
+        Choice::Number(number) => msg::gomoku_fifth_moves(number.into()),
+    }
+}
+
 pub fn level(level: Level) -> String {
     msg::gomoku_level_number(level.number().into())
 }
@@ -46,6 +79,10 @@ pub fn level_with_description(chosen: Level) -> String {
 pub fn player(sheet: &StoredGame, stone: Stone) -> String {
     match sheet.player(stone) {
         Player::Person if sheet.own().is_some() => msg::you().into(),
+        // Two people who may swap cannot be told apart by their colours.
+        Player::Person if sheet.game.opening_rule().lets_colours_change() => {
+            msg::gomoku_player_number(if (stone == Stone::Black) == sheet.game.is_swapped() { 2 } else { 1 })
+        }
         Player::Engine(chosen) => level(*chosen),
         Player::Named(name) if !name.is_empty() => name.clone(),
         Player::Person | Player::Named(_) => colour(stone).into(),
@@ -113,6 +150,11 @@ pub fn refusal(refusal: Refusal) -> String {
         Refusal::Occupied => msg::gomoku_occupied().into(),
         Refusal::OutOfTurn => msg::gomoku_out_of_turn().into(),
         Refusal::Over => msg::gomoku_over().into(),
+        Refusal::OutsideArea => msg::gomoku_outside_area().into(),
+        Refusal::ChoiceAwaited => msg::gomoku_choice_awaited().into(),
+        Refusal::NoSuchChoice => msg::gomoku_no_such_choice().into(),
+        Refusal::OfferedAlready => msg::gomoku_offered_already().into(),
+        Refusal::NotOffered => msg::gomoku_not_offered().into(),
         Refusal::Forbidden(kind) => msg::gomoku_forbidden(foul(kind)),
     }
 }

@@ -8,7 +8,7 @@ pub use actions::Action;
 #[cfg(any(test, target_arch = "wasm32"))]
 pub use actions::ActionButton;
 use tessera_gomoku::online::{Cause, Offer, Person, Request, RoomView, Seat};
-use tessera_gomoku::{Game, Outcome, Point, Refusal, Stone};
+use tessera_gomoku::{Game, Outcome, Point, Refusal, Size, Stone};
 
 use crate::kit::model::Model;
 
@@ -132,7 +132,7 @@ impl Model for RoomState {
                     self.refusal = Some(refusal);
                 } else {
                     self.pending_move = Some(point);
-                    return vec![Request::Put { row: point.row(), column: point.column() }];
+                    return vec![Request::Put { row: Size::STANDARD.row(point), column: point.column() }];
                 }
             }
             Event::PointChosen(_) => {}
