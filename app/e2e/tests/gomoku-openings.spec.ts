@@ -56,7 +56,10 @@ test('two people play Soosyrv-8 through on a small phone', async ({ device }) =>
 test('the computer opens by Swap2, and chooses a colour when the player adds two stones', async ({ device }) => {
   const player = await device({ path: '/gomoku' });
   const gomoku = new Gomoku(player);
-  await gomoku.start({ level: 1, colour: 'White', opening: 'Swap2' });
+  await player.press('New game');
+  await player.field('Opening rule').selectOption({ label: 'Swap2' });
+  await player.field('Computer opens').check();
+  await gomoku.setUp({ level: 1 });
   await expect(gomoku.status).toContainText('Your choice');
   await gomoku.expectStones(3);
   await player.press('Hint');
