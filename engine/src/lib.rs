@@ -14,6 +14,7 @@ const EVERY_KIND: &[Kind] = &[
     gomoku::record::RESULT,
     gomoku::record::IN_PROGRESS,
     gomoku::record::PUZZLE,
+    gomoku::record::STUDY,
     life::record::KIND,
     life::record::RULE_KIND,
     life::soup::record::KIND,

@@ -40,7 +40,7 @@ test('two people play Soosyrv-8 through on a small phone', async ({ device }) =>
   await place('h11');
   await player.press('More');
   expect(await layoutFaults(player.page)).toEqual([]);
-  await player.press('3 offers');
+  await player.control('3 offers').dblclick();
   await player.press('Take Black');
   await place('g8');
   await gomoku.touch('i8');

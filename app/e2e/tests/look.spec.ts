@@ -160,6 +160,7 @@ test('on every route, axe finds nothing in either theme, and nothing is cut off 
   await ada.add(['Still'], { kind: 'life-rule', body: { v: 1, text: '@RULE Still\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none' } });
   const census = { v: 1, seed: 1, symmetry: 'C1', soups: 1, objects: { xp30_w33z8kqrqk8zzzw33: { count: 1, soup: 0 } } };
   await ada.add(['search'], { kind: 'life-census', body: census });
+  await ada.add(['Lines'], { kind: 'gomoku-study', body: { v: 1, sgf: '(;GM[4]C[Start](;B[hh])(;B[ii]))' } });
   const accounts = await friends(server, 'ada', 'a friend whose name is very long');
   const game = await startGame(server, ...accounts);
   await playMoves(server, game, accounts, 'h8h9');
@@ -204,7 +205,10 @@ test('on every route, axe finds nothing in either theme, and nothing is cut off 
     '/gomoku': 'Resign',
     '/open': 'Choose a file to open',
     '/gomoku/games': 'Import',
+    '/gomoku/analysis': 'New study',
     '/gomoku/puzzles': 'Solve',
+    '/gomoku/study/Lines': 'New study',
+    '/gomoku/study/ada/none': 'This study cannot be shown',
     [review]: 'Take over',
     [puzzle]: 'Solution',
     '/gomoku/online': 'Quick match',

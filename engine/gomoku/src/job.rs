@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::analysis::{self, Solution};
 use super::opening::{Choice, Step};
 use super::puzzle::{self, Answer};
 use super::review::{Verdict, review};
-use super::search::{Clock, Engine, Limits, Position};
+use super::search::{AttackWith, Clock, Engine, Limits, Position, SearchResult};
 use super::{Game, Level, Point, opening_step};
 
 /// A worker's transposition table has this size.
@@ -14,6 +15,7 @@ const HINT_MS: u32 = 700;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Job {
+    #[serde(with = "super::format::with_set_up")]
     pub game: Game,
     pub task: Task,
 }
@@ -30,6 +32,10 @@ pub enum Task {
     Answer(u32),
     /// The engine finds a puzzle's solution, which has at most this length.
     Solve(u32),
+    /// The engine reports its best lines, again and again as it sees further.
+    Analyse,
+    /// The engine looks for a forced win, and gives its proof.
+    Prove(AttackWith),
     /// The engine times a search of this many positions, starting with an empty table.
     Measure(u64),
 }
@@ -43,6 +49,8 @@ pub enum Report {
     Verdict(Verdict),
     Answer(Answer),
     Line(Vec<Point>),
+    BestLines(Vec<SearchResult>),
+    Solution(Solution),
     Measured {
         nodes: u64,
         ms: u32,
@@ -93,6 +101,11 @@ impl Job {
             Task::Hint => {
                 engine.think(position, Limits::ms(HINT_MS), clock, &mut |_| {}).map(|it| Report::Move(it.best))
             }
+            Task::Analyse => {
+                analysis::analyse(engine, game, |lines| send(Report::BestLines(lines)));
+                None
+            }
+            Task::Prove(threats) => Some(Report::Solution(analysis::solve(game, threats))),
             Task::Answer(length) => puzzle::answer(engine, game, length).map(Report::Answer),
             Task::Solve(length) => puzzle::solution(game, length).map(Report::Line),
             Task::Measure(nodes) => {

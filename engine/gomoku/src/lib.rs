@@ -1,5 +1,6 @@
 //! Gomoku: the rules, the engine, the coach, and game files.
 
+pub mod analysis;
 mod board;
 pub mod brain;
 pub mod correspondence;
@@ -18,6 +19,7 @@ mod renju;
 pub mod review;
 pub mod search;
 mod size;
+pub mod study;
 
 pub use board::{Board, Rule};
 pub use game::{Game, Outcome, Refusal};

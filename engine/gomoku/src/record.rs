@@ -1,14 +1,16 @@
 //! The record kinds of Gomoku: `gomoku`, a finished or imported game; `gomoku-game`, one in progress on one device;
-//! and `gomoku-puzzle`, a win that the player missed. Reading a body plays its moves, so only legal games are valid.
+//! `gomoku-puzzle`, a win that the player missed; and `gomoku-study`, the work of an analysis board. Reading a body plays
+//! its moves, so only legal games are valid.
 
 use serde::{Deserialize, Serialize};
 use tessera_core::record::{Body, BodyError, Kind, PlayedLine, Policy};
 
-use crate::format::MAX_NAME_CHARS;
+use crate::format::{self, MAX_NAME_CHARS};
 use crate::opening::{Choice, OpeningRule, Step};
 use crate::point::SLOTS;
 use crate::puzzle::Puzzle;
 use crate::search::MAX_LENGTH;
+use crate::study::Study;
 use crate::{Game, Level, Refusal, Stone};
 
 pub const RESULT: Kind = Kind {
@@ -19,6 +21,8 @@ pub const IN_PROGRESS: Kind = Kind { id: "gomoku-game", policy: Policy::GameInPr
 /// A puzzle's record is named by [`Puzzle::id`], so two devices that find the same puzzle make one record.
 pub const PUZZLE: Kind =
     Kind { id: "gomoku-puzzle", line: |_| None, validate: |body| decode_puzzle(body).map(drop), ..RESULT };
+pub const STUDY: Kind = Kind::new("gomoku-study", STUDY_VERSION, Policy::Document, |body| decode_study(body).map(drop));
+const STUDY_VERSION: u32 = 1;
 const VERSION: u32 = 2;
 const MAX_GAME_ID_BYTES: usize = 64;
 
@@ -172,4 +176,21 @@ pub fn decode_puzzle(body: &Body) -> Result<Puzzle, BodyError> {
         )));
     }
     Ok(Puzzle { game, length })
+}
+
+#[derive(Serialize, Deserialize)]
+struct StudyBody {
+    v: u32,
+    sgf: String,
+}
+
+pub fn encode_study(study: &Study) -> Body {
+    Body::encode(&StudyBody { v: STUDY_VERSION, sgf: format::study::write_sgf(study) })
+}
+
+/// A body is valid only if all of it can be read.
+pub fn decode_study(body: &Body) -> Result<Study, BodyError> {
+    let StudyBody { sgf, .. } = body.decode(STUDY_VERSION)?;
+    let (study, warnings) = format::study::read_sgf(&sgf).map_err(|error| BodyError::Invalid(error.to_string()))?;
+    warnings.first().map_or(Ok(study), |warning| Err(BodyError::Invalid(warning.to_string())))
 }

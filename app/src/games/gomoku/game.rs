@@ -2,10 +2,10 @@
 #![cfg(target_arch = "wasm32")]
 
 use dioxus::prelude::*;
-use tessera_gomoku::record::{self, PUZZLE, RESULT};
+use tessera_gomoku::record::{self, PUZZLE, RESULT, STUDY};
 
 use super::msg;
-use super::routes::{Route, review_route};
+use super::routes::{Route, review_route, study_route};
 use super::screens::correspondence::{self, GomokuCorrespondence};
 use super::screens::games::GomokuGames;
 use super::screens::online::{GomokuInvite, GomokuOnline, GomokuPlayer, GomokuRatings, GomokuWatch};
@@ -13,6 +13,7 @@ use super::screens::play::Gomoku;
 use super::screens::puzzle::GomokuPuzzle;
 use super::screens::puzzles::GomokuPuzzles;
 use super::screens::review::{GomokuReview, OwnGomokuReview};
+use super::screens::study::{self, GomokuAnalysis, StudyOpener};
 use super::screens::thumbnail::thumbnail;
 use super::screens::{card, import, online, preferences, statistics, words};
 use crate::kit::game::Game;
@@ -36,12 +37,14 @@ pub const GAME: Game = Game {
     open_file: import::open_file,
     thumbnail: |body| {
         let game = record::decode(body).map(|it| it.game).or_else(|_| record::decode_puzzle(body).map(|it| it.game));
-        Some(thumbnail(&game.ok()?))
+        let end_of_study = || record::decode_study(body).ok().and_then(|it| it.game_at(&it.line_through(&[])).ok());
+        Some(thumbnail(&game.ok().or_else(end_of_study)?))
     },
     record_title: Some(words::record_title),
     open: |owner, key| match key.kind.as_str() {
         kind if kind == RESULT.id => review_route(owner, &key.name),
         kind if kind == PUZZLE.id => Route::GomokuPuzzle { id: key.name.as_str().into() }.into(),
+        kind if kind == STUDY.id => study_route(owner, &key.name),
         _ => Route::GomokuGames.into(),
     },
     resume: online::resume,
@@ -49,7 +52,7 @@ pub const GAME: Game = Game {
     pause: || {},
     logout_warning: || online::is_any_tab_playing().then(msg::log_out_live_game),
     together: Some(Together::Correspondence(correspondence::CORRESPONDENCE)),
-    editors: &[],
+    editors: &[&study::EDITOR],
 };
 
 fn screen(route: Route) -> Element {
@@ -66,6 +69,9 @@ fn screen(route: Route) -> Element {
         Route::GomokuGames => rsx! { GomokuGames {} },
         Route::GomokuReview { user, name } => rsx! { GomokuReview { user, name } },
         Route::OwnGomokuReview { name } => rsx! { OwnGomokuReview { name } },
+        Route::GomokuAnalysis => rsx! { GomokuAnalysis {} },
+        Route::GomokuStudy { user, name } => rsx! { StudyOpener { user: user.0, name: name.0 } },
+        Route::OwnGomokuStudy { name } => rsx! { StudyOpener { name: name.0 } },
         Route::GomokuPuzzles => rsx! { GomokuPuzzles {} },
         Route::GomokuPuzzle { id } => rsx! { GomokuPuzzle { id } },
     }

@@ -15,6 +15,9 @@ routes! {
         GomokuGames = Page "/gomoku/games",
         GomokuReview { user, name } = Board "/gomoku/review/:user/:name",
         OwnGomokuReview { name } = Board "/gomoku/review/:name",
+        GomokuAnalysis = Page "/gomoku/analysis",
+        GomokuStudy { user, name } = Page "/gomoku/study/:user/:name",
+        OwnGomokuStudy { name } = Page "/gomoku/study/:name",
         GomokuPuzzles = Page "/gomoku/puzzles",
         GomokuPuzzle { id } = Board "/gomoku/puzzles/:id",
     }
@@ -25,6 +28,13 @@ pub fn review_route(owner: Option<&str>, name: &str) -> Address {
     match owner {
         Some(owner) => Route::GomokuReview { user: owner.into(), name: name.into() }.into(),
         None => Route::OwnGomokuReview { name: name.into() }.into(),
+    }
+}
+
+pub fn study_route(owner: Option<&str>, name: &str) -> Address {
+    match owner {
+        Some(owner) => Route::GomokuStudy { user: owner.into(), name: name.into() }.into(),
+        None => Route::OwnGomokuStudy { name: name.into() }.into(),
     }
 }
 

@@ -46,6 +46,10 @@ pub enum FileError {
     Syntax { line: usize },
     #[error("line {line}: a backslash hides the end of a value; the file may need a CA property for its encoding")]
     HiddenBracket { line: usize },
+    #[error("the file is larger than the limit of 8 MiB")]
+    StudyTooLarge,
+    #[error("it has more than the limit of 100,000 moves")]
+    TooManyMoves,
     #[error("the file is cut short")]
     CutShort,
     #[error("the stated result is not what the moves come to")]
@@ -62,6 +66,8 @@ pub enum Warning {
     Variations,
     #[error("its comments and labels were left out")]
     Comments,
+    #[error("{count} variation(s) with an illegal move were cut short, the first at move {number} ({text}): {flaw}")]
+    IllegalMoves { count: usize, number: usize, text: String, flaw: MoveError },
     #[error("Black's last move, {point}, is a forbidden {foul}, so the game ends before it and White wins")]
     LostByFoul { point: Point, foul: Foul },
     #[error("its stated result is not what the moves come to, and was left out")]

@@ -56,3 +56,38 @@ impl<'de> Deserialize<'de> for Game {
         GameJson::deserialize(deserializer)?.replay().map_err(D::Error::custom)
     }
 }
+
+/// This form also holds a set-up position, which no stored game has. It is for serde's `with`.
+pub mod with_set_up {
+    use super::*;
+    use crate::{Board, Point, Stone};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum AnyGame {
+        SetUp { rule: Rule, size: Size, stones: Vec<(Point, Stone)>, turn: Stone, moves: String },
+        Plain(Game),
+    }
+
+    pub fn serialize<S: Serializer>(game: &Game, serializer: S) -> Result<S::Ok, S::Error> {
+        if !game.is_set_up() {
+            return game.serialize(serializer);
+        }
+        let (stones, moves) = (game.set_up_stones().collect(), moves::write(game.moves()));
+        AnyGame::SetUp { rule: game.rule(), size: game.size(), stones, turn: game.colour_at(0), moves }
+            .serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Game, D::Error> {
+        match AnyGame::deserialize(deserializer)? {
+            AnyGame::Plain(game) => Ok(game),
+            AnyGame::SetUp { rule, size, stones, turn, moves } => {
+                let mut board = Board::new(size);
+                for (point, stone) in stones.into_iter().filter(|it| size.contains(it.0)) {
+                    board.set(point, Some(stone));
+                }
+                moves::play_all(Game::set_up(rule, board, turn), &moves).map_err(D::Error::custom)
+            }
+        }
+    }
+}

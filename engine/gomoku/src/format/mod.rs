@@ -7,16 +7,21 @@ mod playok;
 mod psq;
 pub mod renjunet;
 mod renlib;
+mod renlib_tree;
 mod rule_names;
 mod sgf;
 mod sgf_syntax;
+mod sgf_tree;
+pub mod study;
 mod transcript;
+mod tree_builder;
 
 use tessera_core::text::{decode, excerpt, plain_line};
 
 use super::{Game, Point, Refusal, Rule, Size};
 
 pub use error::{FileError, MoveError, OtherFormat, Warning};
+pub(crate) use json::with_set_up;
 
 /// This is enough for a whole board of moves, each with a page of comments.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
@@ -75,7 +80,11 @@ pub fn read(bytes: &[u8], chosen_rule: Option<Rule>) -> Result<Imported, FileErr
     read_decoded(bytes, &text_of_file(bytes), chosen_rule)
 }
 
+/// Decodes a file. Of a RenLib library, which is binary, this gives only the comments and the labels.
 pub fn text_of_file(bytes: &[u8]) -> String {
+    if renlib::is_library(bytes) {
+        return renlib_tree::decoded_texts(bytes);
+    }
     decode(bytes, sgf_syntax::declared_encoding(bytes)).text.into()
 }
 
@@ -118,7 +127,7 @@ fn with_moves(imported: Imported) -> Result<Imported, FileError> {
 }
 
 /// Makes a name safe to show on one line, and cuts it to the longest allowed length.
-fn clean_name(name: &str) -> String {
+pub fn clean_name(name: &str) -> String {
     let line = plain_line(name).split_whitespace().collect::<Vec<_>>().join(" ");
     line.chars().take(MAX_NAME_CHARS).collect::<String>().trim_end().into()
 }

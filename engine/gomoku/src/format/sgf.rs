@@ -1,4 +1,4 @@
-//! SGF files of Gomoku and Renju. If a file has variations, only its main line is read.
+//! SGF files of Gomoku and Renju. This reads the main line as a game, and [`super::sgf_tree`] reads the variations.
 
 use std::fmt::Write;
 
@@ -24,15 +24,15 @@ impl MainLine {
     }
 }
 
-fn letter_of(stone: Stone) -> &'static str {
+pub fn letter_of(stone: Stone) -> &'static str {
     ["B", "W"][stone as usize]
 }
 
-fn stone_of(letter: &str) -> Option<Stone> {
+pub fn stone_of(letter: &str) -> Option<Stone> {
     Stone::BOTH.into_iter().find(|&stone| letter_of(stone).eq_ignore_ascii_case(letter))
 }
 
-fn point(value: &str, size: Size) -> Result<Point, MoveError> {
+pub fn point(value: &str, size: Size) -> Result<Point, MoveError> {
     match *value.trim().to_ascii_lowercase().as_bytes() {
         [] => Err(MoveError::Pass),
         // Only on the largest board is this a point.
@@ -78,18 +78,18 @@ fn board_size(main: &MainLine) -> Result<Size, FileError> {
     }
 }
 
-/// A value of a set-up property is a point, or two corners of a rectangle with a colon between them.
+/// A value of a list of points is a point, or two corners of a rectangle with a colon between them.
+pub fn points_of(value: &str, size: Size) -> Option<Vec<Point>> {
+    let (first, last) = value.split_once(':').unwrap_or((value, value));
+    let (first, last) = (point(first, size).ok()?, point(last, size).ok()?);
+    let between = |line: fn(Point) -> i32| line(first).min(line(last))..=line(first).max(line(last));
+    let row = |number| between(Point::column).filter_map(move |column| Point::new(column, number));
+    (size.contains(first) && size.contains(last)).then(|| between(Point::number).rev().flat_map(row).collect())
+}
+
 fn setup_points(main: &MainLine, name: &str, size: Size) -> Result<Vec<Point>, FileError> {
-    let mut points = Vec::new();
-    for value in main.all(name) {
-        let (first, last) = value.split_once(':').unwrap_or((value, value));
-        let (Ok(first), Ok(last)) = (point(first, size), point(last, size)) else { return Err(FileError::Setup) };
-        for number in (first.number().min(last.number())..=first.number().max(last.number())).rev() {
-            let columns = first.column().min(last.column())..=first.column().max(last.column());
-            points.extend(columns.filter_map(|column| Point::new(column, number)));
-        }
-    }
-    Ok(points)
+    let lists: Option<Vec<_>> = main.all(name).map(|value| points_of(value, size)).collect();
+    Ok(lists.ok_or(FileError::Setup)?.concat())
 }
 
 fn setup(main: &MainLine, size: Size) -> Result<Vec<Point>, FileError> {
@@ -108,22 +108,16 @@ fn setup(main: &MainLine, size: Size) -> Result<Vec<Point>, FileError> {
     Ok((0..count).map(|ply| [&black, &white][ply % 2][ply / 2]).collect())
 }
 
-pub fn read(text: &str, start: usize) -> Result<Transcript, FileError> {
-    let main = main_line(text, start)?;
-    let size = board_size(&main)?;
-    let written_move = |(name, value): &(String, String)| {
-        Some(WrittenMove { stone: Some(stone_of(name)?), text: format!("{name}[{value}]"), point: point(value, size) })
-    };
+/// Reads what a file says about the whole game, without its stones.
+pub fn heading(main: &MainLine) -> Result<Transcript, FileError> {
     // Only Renju's openings have the offered fifth moves that `5A` lists.
     let is_from_renju_server = main.first("GM") == Some("5") || main.first("5A").is_some();
     let mut transcript = Transcript {
+        size: board_size(main)?,
         names: ["PB", "PW"].map(|name| main.first(name).unwrap_or_default().into()),
         stated_rule: main.first("RU").map(String::from),
         opening: main.first(OPENING).map(String::from),
         usual_rule: is_from_renju_server.then_some(Rule::Renju),
-        size,
-        setup: setup(&main, size)?,
-        moves: main.properties.iter().filter_map(written_move).collect(),
         ..Transcript::default()
     };
     if let Some(result) = main.first("RE") {
@@ -132,6 +126,18 @@ pub fn read(text: &str, start: usize) -> Result<Transcript, FileError> {
             None => transcript.warnings.push(Warning::Unread(format!("RE[{}]", excerpt(result)))),
         }
     }
+    Ok(transcript)
+}
+
+pub fn read(text: &str, start: usize) -> Result<Transcript, FileError> {
+    let main = main_line(text, start)?;
+    let mut transcript = heading(&main)?;
+    let size = transcript.size;
+    let written_move = |(name, value): &(String, String)| {
+        Some(WrittenMove { stone: Some(stone_of(name)?), text: format!("{name}[{value}]"), point: point(value, size) })
+    };
+    transcript.setup = setup(&main, size)?;
+    transcript.moves = main.properties.iter().filter_map(written_move).collect();
     if main.has_variations {
         transcript.warnings.push(Warning::Variations);
     }
@@ -139,7 +145,7 @@ pub fn read(text: &str, start: usize) -> Result<Transcript, FileError> {
 }
 
 /// An opening bracket is escaped only where the reader would take it for the start of a hidden property.
-fn escaped(name: &str) -> String {
+pub fn escaped(name: &str) -> String {
     let name = name.replace('\\', "\\\\").replace(']', "\\]");
     match name.rsplit_once(']') {
         Some((before, after)) => format!("{before}]{}", after.replace('[', "\\[")),
@@ -147,11 +153,21 @@ fn escaped(name: &str) -> String {
     }
 }
 
-pub fn write(game: &Game, names: &[String; 2]) -> String {
+pub fn written_point(point: Point, size: Size) -> String {
+    [point.column(), size.row(point)].into_iter().map(|line| char::from(b'a' + line as u8)).collect()
+}
+
+/// Writes the start of a file, up to the players' names.
+pub fn write_heading(game: &Game, names: &[String; 2]) -> String {
     let mut text = format!("(;FF[4]GM[4]CA[UTF-8]SZ[{}]RU[{}]", game.size().lines(), name_of(game.rule()));
     for (stone, name) in Stone::BOTH.into_iter().zip(names).filter(|it| !it.1.is_empty()) {
         let _ = write!(text, "P{}[{}]", letter_of(stone), escaped(name));
     }
+    text
+}
+
+pub fn write(game: &Game, names: &[String; 2]) -> String {
+    let mut text = write_heading(game, names);
     text.extend(game.opening_text().map(|opening| format!("{OPENING}[{opening}]")));
     text.extend(game.outcome().map(|outcome| match outcome {
         Outcome::Five(winner) => format!("RE[{}+]", letter_of(winner)),
@@ -161,9 +177,8 @@ pub fn write(game: &Game, names: &[String; 2]) -> String {
         Outcome::Full | Outcome::Agreement => "RE[0]".into(),
     }));
     for (ply, &point) in game.moves().iter().enumerate() {
-        let [column, row] = [point.column(), game.size().row(point)].map(|line| char::from(b'a' + line as u8));
         let line_break = if ply % 10 == 0 { "\n" } else { "" };
-        let _ = write!(text, "{line_break};{}[{column}{row}]", letter_of(Stone::after(ply)));
+        let _ = write!(text, "{line_break};{}[{}]", letter_of(Stone::after(ply)), written_point(point, game.size()));
     }
     text + ")\n"
 }

@@ -1,10 +1,20 @@
-//! Splits an SGF file into the properties of its main line.
+//! Splits an SGF file into its tokens, and collects the properties of its main line.
 
 use tessera_core::text::{Encoding, line_and_column};
 
 use super::FileError;
 
 const MAX_NAME_BYTES: usize = 32;
+
+pub enum Token {
+    /// A variation begins.
+    Open,
+    Close,
+    /// A node begins.
+    Node,
+    /// This is a property's name and one of its values.
+    Property(String, String),
+}
 
 pub struct MainLine {
     /// Each is a property's name and one of its values.
@@ -69,9 +79,27 @@ fn hides_property(written: &str) -> bool {
 
 /// The main line takes the first of each set of variations, so it is all that comes before the first `)`.
 pub fn main_line(text: &str, start: usize) -> Result<MainLine, FileError> {
+    let mut main = MainLine { properties: Vec::new(), has_variations: false };
+    let mut is_main = true;
+    for_each_token(text, start, |token| {
+        match token {
+            Token::Property(name, value) if is_main => main.properties.push((name, value)),
+            Token::Property(..) => main.has_variations = true,
+            Token::Close => is_main = false,
+            Token::Open | Token::Node => {}
+        }
+        Ok(())
+    })?;
+    Ok(main)
+}
+
+pub fn for_each_token(
+    text: &str,
+    start: usize,
+    mut visit: impl FnMut(Token) -> Result<(), FileError>,
+) -> Result<(), FileError> {
     let line_of = |at: usize| line_and_column(&text[..at]).0;
     let broken = |at: usize| FileError::Syntax { line: line_of(at) };
-    let mut main = MainLine { properties: Vec::new(), has_variations: false };
     let mut name = String::new();
     let mut has_value = false;
     let mut depth = 0;
@@ -81,13 +109,10 @@ pub fn main_line(text: &str, start: usize) -> Result<MainLine, FileError> {
         match letter {
             '[' if !name.is_empty() => {
                 let (value, length) = read_value(&text[at + 1..]).ok_or_else(|| broken(at))?;
-                if !is_main {
-                    main.has_variations = true;
-                } else if hides_property(&text[at + 1..][..length]) {
+                if is_main && hides_property(&text[at + 1..][..length]) {
                     return Err(FileError::HiddenBracket { line: line_of(at) });
-                } else {
-                    main.properties.push((short_name(&name), value));
                 }
+                visit(Token::Property(short_name(&name), value))?;
                 has_value = true;
                 at += length + 1;
             }
@@ -106,11 +131,16 @@ pub fn main_line(text: &str, start: usize) -> Result<MainLine, FileError> {
                 depth += i32::from(letter == '(') - i32::from(letter == ')');
                 is_main &= letter != ')';
                 name.clear();
+                visit(match letter {
+                    '(' => Token::Open,
+                    ')' => Token::Close,
+                    _ => Token::Node,
+                })?;
                 if depth == 0 {
                     return match &text[at..] {
                         rest if self::start(rest).is_some() => Err(FileError::SeveralGames),
                         rest if starts_with_property(rest) => Err(broken(at)),
-                        _ => Ok(main),
+                        _ => Ok(()),
                     };
                 }
             }

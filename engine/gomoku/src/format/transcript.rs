@@ -60,7 +60,7 @@ impl Transcript {
         Ok(Imported { file: GameFile { game, names }, warnings: self.warnings })
     }
 
-    fn settle_rule(&mut self, chosen_rule: Option<Rule>) -> Result<Rule, FileError> {
+    pub fn settle_rule(&mut self, chosen_rule: Option<Rule>) -> Result<Rule, FileError> {
         let used = chosen_rule.or(self.usual_rule).unwrap_or_default();
         let Some(stated) = &self.stated_rule else { return Ok(used) };
         match meaning_of(stated) {

@@ -98,7 +98,7 @@ impl Position {
     }
 
     pub fn of(game: &Game) -> Self {
-        let mut position = Self::new(game.rule(), game.size());
+        let mut position = Self::arranged(game.rule(), game.size(), game.set_up_stones(), game.colour_at(0));
         for &point in game.moves() {
             position.play(point);
         }

@@ -14,7 +14,7 @@ use crate::Point;
 pub const MAX_LENGTH: u32 = 20;
 
 /// What the attacker may threaten with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum AttackWith {
     Fours,
     ThreesAndFours,
@@ -93,6 +93,32 @@ impl Solver {
             best = best.max(Some((length, !is_four(position, point), point)));
         }
         Ok(best.map(|(length, _, point)| (point, length)))
+    }
+
+    /// Lists the lines of a win that takes at most `length` moves: one for every way to put it off, the longest first. It
+    /// gives up if there are more than `max_lines`.
+    pub fn every_line(
+        &mut self,
+        position: &mut Position,
+        length: u32,
+        max_lines: usize,
+    ) -> Result<Vec<Vec<Point>>, GaveUp> {
+        if let Some(five) = position.points(position.turn(), Threat::Five).first() {
+            return Ok(vec![vec![five]]);
+        }
+        let length = self.shortest(length, |solver, length| solver.attack(position, length))?.ok_or(GaveUp)?;
+        let point = self.winning_move(position, length)?.ok_or(GaveUp)?;
+        position.after(point, |position| {
+            let (longest, _) = self.best_defence(position, length)?.ok_or(GaveUp)?;
+            let others = replies(position).unwrap_or_default() - Points::only(longest);
+            let mut lines = Vec::new();
+            for reply in [longest].into_iter().chain(others) {
+                let room = max_lines.checked_sub(lines.len()).filter(|&room| room > 0).ok_or(GaveUp)?;
+                let endings = position.after(reply, |position| self.every_line(position, length, room))?;
+                lines.extend(endings.into_iter().map(|ending| [vec![point, reply], ending].concat()));
+            }
+            Ok(lines)
+        })
     }
 
     fn shortest(

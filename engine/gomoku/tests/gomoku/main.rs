@@ -12,6 +12,7 @@ mod rules;
 mod search;
 mod sizes;
 mod solver;
+mod studies;
 
 use tessera_core::random::Random;
 use tessera_gomoku::format::moves;

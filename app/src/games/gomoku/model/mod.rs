@@ -16,6 +16,7 @@ pub mod saved_games;
 pub mod scene;
 pub mod setup;
 pub mod sound;
+pub mod study;
 #[cfg(test)]
 mod testing;
 pub mod title;

@@ -70,12 +70,11 @@ impl ReviewCursor {
         let scene = match with_line.filter(|_| self.shows_line) {
             Some(it) => Scene { game: game.after(it.ply), continuation: it.line.clone(), ..Scene::default() },
             None => Scene {
-                is_scratch_board: false,
                 // This drops a resignation, so that the last position can be taken over.
                 game: game.after(self.ply),
                 shows_move_numbers,
                 advised_move: error.and_then(|verdict| verdict.line.first().copied()),
-                continuation: Vec::new(),
+                ..Scene::default()
             },
         };
         let position = if self.ply == game.moves().len() { game.clone() } else { game.after(self.ply) };

@@ -1,5 +1,8 @@
 //! What a board shows.
 
+use std::collections::BTreeMap;
+
+use tessera_gomoku::study::Mark;
 use tessera_gomoku::{Game, Point};
 
 /// A scene is a position together with whatever is pointed out on it.
@@ -12,6 +15,17 @@ pub struct Scene {
     pub continuation: Vec<Point>,
     /// On a scratch board the player's stones extend the continuation. They can be taken back, so none is confirmed.
     pub is_scratch_board: bool,
+    pub annotations: Annotations,
+}
+
+/// An analysis board shows these on its points.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Annotations {
+    pub marks: BTreeMap<Point, Mark>,
+    /// The study goes on with these moves.
+    pub next_moves: Vec<Point>,
+    /// These are the engine's moves, the best first, each with the mover's chances in percent.
+    pub chances: Vec<(Point, u64)>,
 }
 
 impl Scene {

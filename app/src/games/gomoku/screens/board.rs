@@ -131,6 +131,7 @@ pub fn BoardView(
                 "data-forbidden": moves::write(&forbidden),
                 "data-lines": shown.game.size().lines(),
                 "data-offered": moves::write(shown.game.offered()),
+                "data-marks": moves::write(&Vec::from_iter(shown.annotations.marks.keys().copied())),
                 "data-advice": moves::write(shown.advised_move.as_slice()),
                 "data-line": moves::write(&shown.continuation),
                 "data-open": "{awaits_move}",

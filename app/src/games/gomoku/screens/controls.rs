@@ -6,7 +6,7 @@ use tessera_gomoku::{Point, Stone};
 use super::words;
 use crate::games::gomoku::msg;
 use crate::kit::model::address::Address;
-use crate::kit::ui::{Glyph, Icon};
+use crate::kit::ui::{Glyph, Icon, is_single_click};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Look {
@@ -26,12 +26,14 @@ impl Look {
     }
 }
 
+/// A button that `acts_once` ignores the second click of a double click.
 #[component]
 pub fn Button(
     #[props(default)] look: Look,
     glyph: Option<Glyph>,
     label: String,
     #[props(default)] disabled: bool,
+    #[props(default)] acts_once: bool,
     is_pressed: Option<bool>,
     is_busy: Option<bool>,
     onclick: EventHandler<()>,
@@ -42,7 +44,7 @@ pub fn Button(
             disabled,
             aria_pressed: is_pressed.map(|it| it.to_string()),
             aria_busy: is_busy.map(|it| it.to_string()),
-            onclick: move |_| onclick(()),
+            onclick: move |event| if !acts_once || is_single_click(&event) { onclick(()) },
             if let Some(glyph) = glyph { Icon { glyph } }
             "{label}"
         }

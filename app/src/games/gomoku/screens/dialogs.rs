@@ -26,6 +26,18 @@ pub fn RuleChoice(rule: Rule, onchoose: EventHandler<Rule>) -> Element {
     }
 }
 
+#[component]
+pub fn SizeChoice(size: Size, onchoose: EventHandler<Size>) -> Element {
+    rsx! {
+        Menu {
+            label: msg::gomoku_size(),
+            labels: Size::all().map(words::size).collect(),
+            chosen: Size::all().position(|it| it == size),
+            onchoose: move |index| onchoose(Size::all().nth(index).unwrap_or_default()),
+        }
+    }
+}
+
 /// The new game begins at the position `taken_over`, or else on an empty board.
 #[component]
 pub fn NewGameDialog(taken_over: ReadSignal<Option<Game>>, onclose: EventHandler<()>) -> Element {
@@ -85,12 +97,7 @@ pub fn NewGameDialog(taken_over: ReadSignal<Option<Game>>, onclose: EventHandler
                             chosen: openings.iter().position(|&it| it == opening),
                             onchoose: move |index: usize| form.write().opening = openings[index],
                         }
-                        Menu {
-                            label: msg::gomoku_size(),
-                            labels: Size::all().map(words::size).collect(),
-                            chosen: Size::all().position(|it| it == size),
-                            onchoose: move |index| form.write().size = Size::all().nth(index).unwrap_or_default(),
-                        }
+                        SizeChoice { size, onchoose: move |size| form.write().size = size }
                     }
                     if let Some(hint) = opening::rule_hint(opening) { p { class: "muted small", "{hint}" } }
                 }

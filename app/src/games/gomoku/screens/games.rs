@@ -36,6 +36,7 @@ pub fn GomokuGames() -> Element {
             div { class: "page-head",
                 h1 { {msg::gomoku_games()} }
                 div { class: "actions",
+                    LinkButton { glyph: Glyph::SEARCH, label: msg::gomoku_analyse(), to: Route::GomokuAnalysis }
                     Button { glyph: Glyph::UPLOAD, label: msg::import(), onclick: move |()| is_importing.set(true) }
                     LinkButton { look: Look::Primary, glyph: Glyph::PLAY, label: msg::play(), to: Route::Gomoku }
                 }

@@ -17,16 +17,20 @@ use crate::kit::session::state;
 use crate::kit::text::number;
 use crate::kit::ui::{Dialog, FileButton, Glyph, Icon, Menu, Problem, go, toast, use_task};
 
-fn error_text(error: &FileError) -> String {
+fn move_error_text(index: usize, text: &str, flaw: MoveError) -> String {
+    let cause = match flaw {
+        MoveError::Unreadable => msg::gomoku_no_move().into(),
+        MoveError::Pass => msg::gomoku_no_pass().into(),
+        MoveError::Refused(refusal) => words::refusal(refusal),
+    };
+    msg::gomoku_bad_move(&number(index), text, &cause)
+}
+
+pub fn error_text(error: &FileError) -> String {
     match error {
-        FileError::Move { number: index, text, flaw } => {
-            let cause = match *flaw {
-                MoveError::Unreadable => msg::gomoku_no_move().into(),
-                MoveError::Pass => msg::gomoku_no_pass().into(),
-                MoveError::Refused(refusal) => words::refusal(refusal),
-            };
-            msg::gomoku_bad_move(&number(*index), text, &cause)
-        }
+        FileError::Move { number, text, flaw } => move_error_text(*number, text, *flaw),
+        FileError::StudyTooLarge => msg::gomoku_study_large().into(),
+        FileError::TooManyMoves => msg::gomoku_study_full().into(),
         FileError::TooLarge => msg::gomoku_file_large().into(),
         FileError::Empty => msg::gomoku_file_empty().into(),
         FileError::Size(size) => msg::gomoku_file_size(size),
@@ -46,11 +50,20 @@ fn warning_text(warning: &Warning) -> String {
     match warning {
         Warning::RuleAssumed { stated, used } => msg::gomoku_file_rule_assumed(stated, words::rule(*used)),
         Warning::Variations => msg::gomoku_file_variations().into(),
+        Warning::IllegalMoves { count, number, text, flaw } => {
+            msg::gomoku_variations_cut(*count as u64, &move_error_text(*number, text, *flaw))
+        }
         Warning::Comments => msg::gomoku_file_comments().into(),
         Warning::LostByFoul { point, .. } => msg::gomoku_file_foul(&point.to_string()),
         Warning::OtherResult => msg::gomoku_file_result().into(),
         Warning::Unread(text) => msg::gomoku_file_unread(text),
         Warning::DamagedName => msg::gomoku_file_name().into(),
+    }
+}
+
+pub fn show_warnings(warnings: &[Warning]) {
+    if !warnings.is_empty() {
+        toast::failure(warnings.iter().map(warning_text).collect::<Vec<_>>().join(" ")).show();
     }
 }
 
@@ -61,8 +74,8 @@ async fn store(read: Result<Imported, FileError>) -> Result<Option<String>, Stri
     let key = Key { kind: RESULT.id.into(), name: random_id() };
     let request = SaveRequest { title: Some(words::title(&sheet)), ..SaveRequest::new(key, record::encode(&sheet)) };
     let saved = actions::store(request).await;
-    if saved.is_some() && !warnings.is_empty() {
-        toast::failure(warnings.iter().map(warning_text).collect::<Vec<_>>().join(" ")).show();
+    if saved.is_some() {
+        show_warnings(&warnings);
     }
     Ok(saved.map(|saved| saved.key.name))
 }

@@ -25,7 +25,8 @@ pub fn use_keys(handle: impl FnMut(String) -> bool + 'static) {
 /// Tells whether a key belongs to the browser, to a dialog, or to the control that has the focus.
 fn is_meant_for_others(event: &KeyboardEvent) -> bool {
     let presses_buttons = ["Enter", " "].contains(&event.key().as_str());
-    let owners = if presses_buttons { "dialog, input, select, button, a" } else { "dialog, input, select" };
+    let owners =
+        if presses_buttons { "dialog, input, textarea, select, button, a" } else { "dialog, input, textarea, select" };
     let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
     let has_owner = target.is_some_and(|target| matches!(target.closest(owners), Ok(Some(_))));
     has_owner || event.ctrl_key() || event.meta_key() || event.alt_key()

@@ -28,5 +28,6 @@ pub mod review;
 mod saved_games;
 mod sound;
 pub mod statistics;
+pub mod study;
 pub mod thumbnail;
 pub mod words;

@@ -26,7 +26,7 @@ pub fn rule_hint(opening: OpeningRule) -> Option<&'static str> {
 
 /// Adds the opening's name to a text, if a game of Renju has just the three stones of one of the 26 openings.
 pub fn with_name(text: String, game: &Game) -> String {
-    let is_shown = game.rule() == Rule::Renju && game.moves().len() == 3;
+    let is_shown = game.rule() == Rule::Renju && game.moves().len() == 3 && !game.is_set_up();
     let Some(opening) = is_shown.then(|| NamedOpening::of(game)).flatten() else { return text };
     let name = msg::gomoku_opening_names().split(';').nth(opening.index()).unwrap_or_default();
     format!("{text} · {} {}", opening.code(), name.trim())
@@ -76,14 +76,14 @@ pub fn ChoiceButtons(stage: Stage, onchoose: EventHandler<Choice>) -> Element {
     let Stage::NameNumber(most) = stage else {
         return rsx! {
             for choice in stage.choices() {
-                Button { look: Look::Primary, label: words::choice(choice), onclick: move |()| onchoose(choice) }
+                Button { look: Look::Primary, acts_once: true, label: words::choice(choice), onclick: move |()| onchoose(choice) }
             }
         };
     };
     let choice = Choice::Number(number());
     rsx! {
         IconButton { glyph: Glyph::MINUS, label: msg::gomoku_fewer(), disabled: number() <= 1, onclick: move |()| number -= 1 }
-        Button { look: Look::Primary, label: words::choice(choice), onclick: move |()| onchoose(choice) }
+        Button { look: Look::Primary, acts_once: true, label: words::choice(choice), onclick: move |()| onchoose(choice) }
         IconButton { glyph: Glyph::PLUS, label: msg::gomoku_more(), disabled: number() >= most, onclick: move |()| number += 1 }
     }
 }

@@ -17,7 +17,7 @@ use super::hints::ReviewHint;
 use super::keys::use_keys;
 use super::preferences::MOVE_NUMBERS;
 use super::puzzle_records::save_puzzle;
-use super::{opening, words};
+use super::{opening, study, words};
 use crate::games::gomoku::model::coach::{self, Progress};
 use crate::games::gomoku::model::graph::ChancesGraph;
 use crate::games::gomoku::model::review::{Comment, ReviewCursor};
@@ -112,6 +112,7 @@ fn Review(found: ReadSignal<Found>, sheet: ReadSignal<StoredGame>) -> Element {
     let names = if is_own { Stone::BOTH.map(|stone| words::player(&sheet, stone)) } else { public_names.clone() };
     let (next_error_ply, puzzle) = (step.next_error_ply, step.puzzle);
     let onclose = move |()| dialog.set(None);
+    let (game, study_names) = (sheet.game.clone(), public_names.clone());
     rsx! {
         div { class: "stage gomoku gomoku-review",
             div { class: "stage-head",
@@ -169,6 +170,12 @@ fn Review(found: ReadSignal<Found>, sheet: ReadSignal<StoredGame>) -> Element {
                         label: msg::gomoku_practise(),
                         disabled: puzzle.is_none(),
                         onclick: move |()| if let Some(puzzle) = puzzle.clone() { practise(puzzle) },
+                    }
+                    Button {
+                        look: Look::Quiet,
+                        glyph: Glyph::SEARCH,
+                        label: msg::gomoku_analyse(),
+                        onclick: move |()| study::analyse_game(&game, study_names.clone(), ply),
                     }
                     Button {
                         look: Look::Quiet,

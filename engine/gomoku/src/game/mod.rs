@@ -1,8 +1,10 @@
 //! A game: whose turn it is, which moves are legal, and how it ends.
 
+mod opening_steps;
+
 use serde::{Deserialize, Serialize};
 
-use super::opening::{Choice, OpeningRule, Progress, Stage, Step};
+use super::opening::{OpeningRule, Progress};
 use super::{Board, Foul, Point, Rule, Size, Stone};
 
 /// Why a move was not made.
@@ -73,6 +75,8 @@ pub struct Game {
     board: Box<Board>,
     moves: Vec<Point>,
     opening: Progress,
+    /// Only a game from a set-up position can begin with White.
+    is_white_first: bool,
     outcome: Option<Outcome>,
 }
 
@@ -89,6 +93,26 @@ impl Game {
     /// Begins a game that opens by an opening rule.
     pub fn opened_by(opening: OpeningRule, rule: Rule, size: Size) -> Self {
         Self { opening: Progress::new(opening), ..Self::on_board(rule, size) }
+    }
+
+    /// Begins a game at any arrangement of stones.
+    pub fn set_up(rule: Rule, board: Board, turn: Stone) -> Self {
+        Self { rule, board: Box::new(board), is_white_first: turn == Stone::White, ..Self::default() }
+    }
+
+    /// Returns the stones that were on the board before the first move.
+    pub fn set_up_stones(&self) -> impl Iterator<Item = (Point, Stone)> {
+        self.board.stones().filter(|(point, _)| !self.moves.contains(point))
+    }
+
+    /// Whether the game began in any other way than with Black to move on an empty board.
+    pub fn is_set_up(&self) -> bool {
+        self.is_white_first || self.board.stones().count() > self.moves.len()
+    }
+
+    /// Returns the colour of the move that has `ply` moves before it.
+    pub fn colour_at(&self, ply: usize) -> Stone {
+        Stone::after(ply + usize::from(self.is_white_first))
     }
 
     /// Begins another game with the same rules and board.
@@ -114,7 +138,7 @@ impl Game {
 
     /// Returns the colour of the next stone.
     pub fn turn(&self) -> Stone {
-        Stone::after(self.moves.len())
+        self.colour_at(self.moves.len())
     }
 
     /// Returns the colour of the player who acts next. Only in an opening can it differ from [`Self::turn`].
@@ -205,87 +229,5 @@ impl Game {
     pub fn forbidden(&self) -> Vec<(Point, Foul)> {
         let applies = self.outcome.is_none() && self.rule.restricts(self.turn());
         if applies { self.board.fouls().collect() } else { Vec::new() }
-    }
-}
-
-/// These methods concern the opening rule.
-impl Game {
-    pub fn opening_rule(&self) -> OpeningRule {
-        self.opening.rule
-    }
-
-    /// Returns what the opening asks for now, or `None` if it or the game is over.
-    pub fn stage(&self) -> Option<Stage> {
-        self.opening.stage().filter(|_| self.outcome.is_none())
-    }
-
-    /// Lists the stages of the opening from the current one on, each with the colour whose holder acts in it.
-    pub fn stages_to_come(&self) -> &[(Stone, Stage)] {
-        self.opening.stages
-    }
-
-    /// Returns how many of the moves were made under the opening rule.
-    pub fn opening_stones(&self) -> usize {
-        self.opening.stones
-    }
-
-    /// Whether the player who opened has White.
-    pub fn is_swapped(&self) -> bool {
-        self.opening.is_swapped
-    }
-
-    /// Returns how many fifth moves Black has to offer, once that is settled.
-    pub fn offers_due(&self) -> Option<u8> {
-        self.opening.offers_due
-    }
-
-    /// Lists the fifth moves that are on offer, until one is kept.
-    pub fn offered(&self) -> &[Point] {
-        &self.opening.offered
-    }
-
-    pub fn choose(&mut self, choice: Choice) -> Result<(), Refusal> {
-        if self.outcome.is_some() { Err(Refusal::Over) } else { self.opening.choose(choice) }
-    }
-
-    pub fn take(&mut self, step: Step) -> Result<(), Refusal> {
-        match step {
-            Step::Point(point) => self.play(point),
-            Step::Choice(choice) => self.choose(choice),
-        }
-    }
-
-    /// Lists all that the players have done. Each step comes with the colour that the player who took it has now.
-    pub fn steps(&self) -> Vec<(Step, Stone)> {
-        let colour = |is_by_opener: bool| if is_by_opener == self.is_swapped() { Stone::White } else { Stone::Black };
-        let opening = self.opening.steps.iter().map(|&(step, is_by_opener)| (step, colour(is_by_opener)));
-        let later = self.moves.iter().enumerate().skip(self.opening.stones);
-        opening.chain(later.map(|(ply, &point)| (point.into(), Stone::after(ply)))).collect()
-    }
-
-    /// Returns the game as it was after the given number of [steps](Self::steps).
-    pub fn after_steps(&self, count: usize) -> Self {
-        let mut game = self.restarted();
-        let _ = self.steps().into_iter().take(count).try_for_each(|(step, _)| game.take(step));
-        game
-    }
-
-    /// Writes the opening rule and the steps that were taken under it, as in `swap2 h8 i9 k11 white`. A game with a free
-    /// opening has no such text.
-    pub fn opening_text(&self) -> Option<String> {
-        let steps = self.opening.steps.iter().map(|(step, _)| format!(" {step}"));
-        (self.opening.rule != OpeningRule::Free).then(|| self.opening.rule.id().to_owned() + &steps.collect::<String>())
-    }
-
-    /// Gives the game the opening that a text from [`Self::opening_text`] describes, if that leads to its moves.
-    pub fn with_opening_text(&self, text: &str) -> Option<Self> {
-        let mut words = text.split_whitespace();
-        let mut opened = Self::opened_by(OpeningRule::named(words.next()?)?, self.rule, self.size());
-        for word in words {
-            opened.stage()?;
-            opened.take(Step::named(word)?).ok()?;
-        }
-        let later_moves = self.moves.strip_prefix(&opened.moves[..])?;
-        (later_moves.is_empty() || opened.stage().is_none()).then(|| Self { opening: opened.opening, ..self.clone() })
     }
 }

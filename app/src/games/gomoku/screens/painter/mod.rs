@@ -1,5 +1,7 @@
 //! Draws the board on a canvas. The colour of the wood comes from the stylesheet, so that it follows the theme.
 
+mod annotations;
+
 use std::f64::consts::TAU;
 
 use tessera_core::random::Random;
@@ -131,10 +133,11 @@ impl Painter<'_> {
             self.draw_text(&letter.to_string(), self.centre_of(point), 0.48, "#ffffff");
         }
         for (index, &point) in scene.continuation.iter().enumerate() {
-            let stone = Stone::after(game.moves().len() + index);
+            let stone = game.colour_at(game.moves().len() + index);
             self.draw_stone(point, stone, 0.86, 0.85);
             self.draw_number(point, index + 1, stone);
         }
+        self.draw_annotations(game, &scene.annotations);
         if let Some(point) = marks.preview {
             self.draw_stone(point, scene.playing_position().turn(), 1.0, if aim.is_some() { 0.7 } else { 0.45 });
         }
@@ -256,9 +259,12 @@ impl Painter<'_> {
 
     /// Draws the stones, the winning lines, and a mark on the last move.
     fn draw_moves(&self, game: &Game, shows_numbers: bool, landed: f64) {
+        for (point, stone) in game.set_up_stones() {
+            self.draw_stone(point, stone, 1.0, 1.0);
+        }
         for (ply, &point) in game.moves().iter().enumerate() {
             let height = if ply + 1 == game.moves().len() { (1.0 - landed).powi(2) } else { 0.0 };
-            self.draw_stone(point, Stone::after(ply), 1.0 + 0.35 * height, 1.0 - 0.7 * height);
+            self.draw_stone(point, game.colour_at(ply), 1.0 + 0.35 * height, 1.0 - 0.7 * height);
         }
         for ends in game.winning_lines() {
             let [from, to] = ends.map(|end| self.centre_of(end));
@@ -268,7 +274,7 @@ impl Painter<'_> {
         let Some(&last) = game.moves().last() else { return };
         if shows_numbers {
             for (ply, &point) in game.moves().iter().enumerate() {
-                self.draw_number(point, ply + 1, Stone::after(ply));
+                self.draw_number(point, ply + 1, game.colour_at(ply));
             }
             self.draw_ring(last, STONE_RADIUS - 0.03, RED);
         } else {
