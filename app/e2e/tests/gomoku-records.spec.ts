@@ -126,14 +126,14 @@ test('a game is reviewed and taken over, and its missed win becomes a puzzle on 
   await expect(player.page.getByRole('heading', { name: 'Puzzle 1', exact: true })).toBeVisible();
 
   const other = await device({ path: '/gomoku/puzzles', user: 'ada' });
-  await expect(other.page.getByText('1 of 61 solved.')).toBeVisible();
+  await expect(other.page.getByText('1 of 91 solved.')).toBeVisible();
   await expect(other.page.getByTestId('puzzle').first()).toHaveAttribute('data-solved', 'true');
 });
 
 test('a built-in puzzle opens offline from its address, and shows its solution', async ({ device }) => {
   const player = await device({ path: '/gomoku/puzzles' });
   const gomoku = new Gomoku(player);
-  await expect(player.page.getByTestId('puzzle')).toHaveCount(60);
+  await expect(player.page.getByTestId('puzzle')).toHaveCount(90);
   await expect(player.page.getByRole('heading', { level: 2 })).toContainText(['From your games', 'Win in 2']);
   await player.press('Puzzle 19');
   await player.offlineReady();

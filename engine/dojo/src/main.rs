@@ -86,7 +86,12 @@ enum Command {
         games: usize,
     },
     /// Print the generated puzzles
-    Puzzles,
+    Puzzles {
+        #[arg(long, default_value = "freestyle", value_parser = parse_rule)]
+        rule: Rule,
+        #[arg(long, default_value_t = 6)]
+        of_each_length: usize,
+    },
     /// Time searches of fixed positions, and print each as its moves, its nodes and its milliseconds
     Speed,
 }
@@ -179,7 +184,7 @@ fn run(command: Command) -> anyhow::Result<()> {
                 );
             }
         }
-        Command::Puzzles => print!("{}", puzzles::generate()),
+        Command::Puzzles { rule, of_each_length } => print!("{}", puzzles::generate(rule, of_each_length)),
         Command::Speed => speed(),
     }
     Ok(())

@@ -31,11 +31,15 @@ pub enum Answer {
 }
 
 impl Puzzle {
-    /// Lists the generated puzzles, shortest first. Each line of their file has a length and the moves.
+    /// Lists the generated puzzles of Freestyle and then those of Renju, each from the shortest. A line of their files has
+    /// a length and the moves.
     pub fn built_in() -> impl Iterator<Item = Self> {
-        include_str!("puzzles.txt").lines().filter_map(|line| {
-            let (length, text) = line.split_once(' ')?;
-            Some(Self { game: moves::read(text, Rule::Freestyle).ok()?, length: length.parse().ok()? })
+        let files = [(Rule::Freestyle, include_str!("puzzles-freestyle.txt")), (Rule::Renju, include_str!("puzzles-renju.txt"))];
+        files.into_iter().flat_map(|(rule, file)| {
+            file.lines().filter_map(move |line| {
+                let (length, text) = line.split_once(' ')?;
+                Some(Self { game: moves::read(text, rule).ok()?, length: length.parse().ok()? })
+            })
         })
     }
 

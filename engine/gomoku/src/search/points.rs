@@ -44,7 +44,7 @@ impl Points {
     }
 
     pub fn is_empty(self) -> bool {
-        self.0 == [0; WORDS]
+        self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
     pub fn first(mut self) -> Option<Point> {

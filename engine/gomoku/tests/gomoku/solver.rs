@@ -68,12 +68,15 @@ fn a_proof_holds_against_every_legal_reply() {
 #[test]
 fn every_generated_puzzle_is_proved_at_its_length_and_the_search_sees_the_short_ones() {
     let puzzles: Vec<Puzzle> = Puzzle::built_in().collect();
-    assert_eq!(puzzles.iter().map(Puzzle::id).collect::<BTreeSet<_>>().len(), 60);
-    assert!(puzzles.is_sorted_by_key(|it| it.length) && puzzles[0].length == 2 && puzzles[59].length == 11);
+    assert_eq!(puzzles.iter().map(Puzzle::id).collect::<BTreeSet<_>>().len(), 90);
+    assert!(puzzles.is_sorted_by_key(|it| (it.game.rule() as u8, it.length)) && puzzles[0].length == 2 && puzzles[89].length == 11);
+    assert_eq!(puzzles.iter().filter(|it| it.game.rule() == Rule::Renju).count(), 30);
     for Puzzle { game, length } in &puzzles {
         let proof = solve(game, AttackWith::ThreesAndFours, *length).unwrap();
         assert_eq!(proof.length, *length);
         assert_ends_in_five(game, &proof);
-        assert!(*length > 6 || is_win(think(game, 400_000).score), "{:?}", game.moves());
+        // The network knows nothing of forbidden moves, so the search sees less far in Renju.
+        let in_sight = if game.rule() == Rule::Renju { 5 } else { 6 };
+        assert!(*length > in_sight || is_win(think(game, 400_000).score), "{:?}", game.moves());
     }
 }

@@ -17,7 +17,7 @@ pub fn solved_key(id: &str) -> Key {
     Key { kind: setting::KIND.id.into(), name: format!("gomoku-solved-{id}") }
 }
 
-/// The list has the player's own puzzles first, and then the built-in ones from the shortest to the longest.
+/// The list has the player's own puzzles first, and then the built-in ones.
 #[derive(Clone, PartialEq)]
 pub struct PuzzleList(Vec<ListedPuzzle>);
 
@@ -84,18 +84,18 @@ mod tests {
     #[test]
     fn own_puzzles_come_first_and_the_built_in_ones_are_grouped_by_length() {
         let list = with_one_own();
-        assert_eq!((list.count(), list.own().len()), (61, 1));
+        assert_eq!((list.count(), list.own().len()), (91, 1));
         assert_eq!(list.solved_keys()[0].name, "gomoku-solved-own");
         let lengths: Vec<u32> = list.built_in_by_length().map(|group| group[0].puzzle.length).collect();
-        assert_eq!(lengths, Vec::from_iter(2..=11));
+        assert_eq!(lengths, Vec::from_iter(2..=11).repeat(2));
     }
 
     #[test]
     fn the_next_puzzle_is_another_unsolved_one() {
         let mut list = with_one_own();
-        list.mark_solved((0..61).map(|index| index != 0 && index != 20));
+        list.mark_solved((0..91).map(|index| index != 0 && index != 20));
         let twentieth = list.unsolved_after("own").unwrap().clone();
-        assert_eq!((twentieth.number, list.solved_count()), (Some(20), 59));
+        assert_eq!((twentieth.number, list.solved_count()), (Some(20), 89));
         assert_eq!(list.unsolved_after(&twentieth.id), list.get("own"));
         list.mark_solved([true]);
         assert_eq!((list.unsolved_after(&twentieth.id), list.first_unsolved()), (None, Some(&twentieth)));

@@ -1,6 +1,7 @@
 //! The screen that lists the puzzles.
 
 use dioxus::prelude::*;
+use tessera_gomoku::puzzle::Puzzle;
 
 use super::controls::{LinkButton, Look};
 use super::puzzle_records::use_puzzle_list;
@@ -14,6 +15,10 @@ use crate::kit::ui::{Glyph, Icon, Loading, use_title};
 
 pub fn puzzle_route(listed: &ListedPuzzle) -> Route {
     Route::GomokuPuzzle { id: listed.id.as_str().into() }
+}
+
+fn group_title(puzzle: &Puzzle) -> String {
+    format!("{} · {}", msg::gomoku_win_in(puzzle.length.into()), words::rule(puzzle.game.rule()))
 }
 
 #[component]
@@ -35,7 +40,7 @@ pub fn GomokuPuzzles() -> Element {
             p { class: "muted", {msg::gomoku_puzzles_hint()} " " b { "{progress}" } }
             PuzzleGroup { title: msg::gomoku_own_puzzles(), puzzles: list.own().to_vec() }
             for group in list.built_in_by_length() {
-                PuzzleGroup { title: msg::gomoku_win_in(group[0].puzzle.length.into()), puzzles: group.to_vec() }
+                PuzzleGroup { title: group_title(&group[0].puzzle), puzzles: group.to_vec() }
             }
         }
     }
