@@ -79,3 +79,13 @@ test('a game from a board of 20 lines is imported and reviewed', async ({ device
   await gomoku.expect('lines', '20');
   await expect(gomoku.status).toHaveAttribute('aria-busy', 'false');
 });
+
+test('a double click on the last fifth move does not also keep it', async ({ device }) => {
+  const gomoku = new Gomoku(await device({ path: '/gomoku' }));
+  await gomoku.start({ rule: 'Renju', opening: 'RIF' });
+  await gomoku.play('h8h9h10');
+  await gomoku.player.press('Take White');
+  for (const name of ['i9', 'g7', 'k11', 'k11']) await gomoku.touch(name);
+  await expect(gomoku.player.control('Place k11')).toBeVisible();
+  await gomoku.expect('offered', 'g7k11');
+});

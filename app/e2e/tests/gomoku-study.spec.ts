@@ -52,6 +52,9 @@ test('a set-up position is solved, and the proof can be stepped through', async 
   for (const name of ['g8', 'i8', 'h7', 'h9']) await gomoku.touch(name);
   await player.field('White to move').check();
   await player.field('Engine').check();
+  await player.field('Show the best moves and their chances').uncheck();
+  await player.page.reload();
+  await expect(player.field('Show the best moves and their chances')).not.toBeChecked();
   await player.press('Win by fours (VCF)');
   await expect(gomoku.status).toContainText('no win by fours');
   await player.press('Win by threats (VCT)');
@@ -76,6 +79,11 @@ test('a reviewed game becomes a study that syncs, and that others open once it i
   await second.visit('/gomoku/study/ada/Missed');
   await second.press('To the end');
   await new Gomoku(second).expect('moves', FLAWED);
+  await second.field('Notes').check();
+  await second.field('Result').selectOption({ label: 'Draw' });
+  await second.press('Save');
+  await player.field('Notes').check();
+  await expect(player.field('Result')).toHaveValue('3');
   const stranger = await device({ path: '/gomoku/study/ada/Missed' });
   await expect(stranger.page.getByRole('heading', { name: 'This study cannot be shown' })).toBeVisible();
   await player.press('Publish');

@@ -23,14 +23,17 @@ fn length(game: &Game) -> Option<u32> {
     let length = solver.solve(&mut position, *LENGTHS.end()).ok()??.length;
     let threats = position.points(game.turn(), Threat::Three);
     let mut wins = |point: &Point| position.after(*point, |it| solver.best_defence(it, length - 1)) != Ok(None);
-    (LENGTHS.contains(&length) && threats.filter(|&point| game.check(point).is_ok()).filter(|point| wins(point)).count() == 1).then_some(length)
+    (LENGTHS.contains(&length)
+        && threats.filter(|&point| game.check(point).is_ok()).filter(|point| wins(point)).count() == 1)
+        .then_some(length)
 }
 
 /// Returns the length as [`length`] does, but for Renju only if the forbidden moves change it.
 fn length_if_typical(game: &Game) -> Option<u32> {
     let found = length(game)?;
     let mut free = Position::of(&Game::set_up(Rule::Freestyle, game.board().clone(), game.turn()));
-    let mut length_in_freestyle = || Solver::new(AttackWith::ThreesAndFours, SOLVER_NODES).solve(&mut free, found).map(|it| Some(it?.length));
+    let mut length_in_freestyle =
+        || Solver::new(AttackWith::ThreesAndFours, SOLVER_NODES).solve(&mut free, found).map(|it| Some(it?.length));
     (game.rule() != Rule::Renju || length_in_freestyle().is_ok_and(|it| it != Some(found))).then_some(found)
 }
 
@@ -44,8 +47,9 @@ pub fn generate(rule: Rule, of_each_length: usize) -> String {
         let game = play_to_the_end(Game::new(rule), &mut entrants, first_colour, &mut random);
         // Each game gives at most one puzzle, so that no two look alike.
         for position in STONES.take_while(|&ply| ply < game.moves().len()).map(|ply| game.after(ply)) {
-            if let Some(same_length) =
-                length_if_typical(&position).map(|length| found.entry(length).or_default()).filter(|it| it.len() < of_each_length)
+            if let Some(same_length) = length_if_typical(&position)
+                .map(|length| found.entry(length).or_default())
+                .filter(|it| it.len() < of_each_length)
             {
                 same_length.push(moves::write(position.moves()));
                 break;

@@ -34,7 +34,10 @@ impl Puzzle {
     /// Lists the generated puzzles of Freestyle and then those of Renju, each from the shortest. A line of their files has
     /// a length and the moves.
     pub fn built_in() -> impl Iterator<Item = Self> {
-        let files = [(Rule::Freestyle, include_str!("puzzles-freestyle.txt")), (Rule::Renju, include_str!("puzzles-renju.txt"))];
+        let files = [
+            (Rule::Freestyle, include_str!("puzzles-freestyle.txt")),
+            (Rule::Renju, include_str!("puzzles-renju.txt")),
+        ];
         files.into_iter().flat_map(|(rule, file)| {
             file.lines().filter_map(move |line| {
                 let (length, text) = line.split_once(' ')?;

@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use crate::{Game, Point, Refusal, Stone};
 
-/// A study has at most this many moves in all its variations.
-pub const MAX_MOVES: usize = 100_000;
+/// A study has at most this many moves and marks together, in all its variations.
+pub const MAX_ITEMS: usize = 100_000;
 pub const MAX_LABEL_CHARS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,20 +49,20 @@ pub struct Study {
 
 impl Node {
     fn after(&self, point: Point) -> Option<&Self> {
-        self.moves.iter().find(|it| it.0 == point).map(|it| &*it.1)
+        self.moves.iter().rfind(|it| it.0 == point).map(|it| &*it.1)
     }
 
     /// Returns the node after a move, which is added if it is new.
     fn after_mut(&mut self, point: Point) -> &mut Self {
-        let index = self.moves.iter().position(|it| it.0 == point).unwrap_or_else(|| {
+        let index = self.moves.iter().rposition(|it| it.0 == point).unwrap_or_else(|| {
             self.moves.push((point, Rc::default()));
             self.moves.len() - 1
         });
         Rc::make_mut(&mut self.moves[index].1)
     }
 
-    fn move_count(&self) -> usize {
-        self.moves.iter().map(|it| 1 + it.1.move_count()).sum()
+    fn sum(&self, count: fn(&Self) -> usize) -> usize {
+        count(self) + self.moves.iter().map(|it| it.1.sum(count)).sum::<usize>()
     }
 }
 
@@ -84,7 +84,11 @@ impl Study {
     }
 
     pub fn move_count(&self) -> usize {
-        self.root.move_count()
+        self.root.sum(|node| node.moves.len())
+    }
+
+    pub fn is_too_large(&self) -> bool {
+        self.root.sum(|node| node.moves.len() + node.marks.len()) > MAX_ITEMS
     }
 
     pub fn node(&self, path: &[Point]) -> Option<&Node> {
@@ -150,9 +154,9 @@ impl Study {
         }
     }
 
-    /// Starts at a game's position, with no moves. The comment and the marks of the start stay.
-    pub fn start_at(&mut self, position: &Game) {
+    /// Starts at a game's position, with no moves, and with the comment and the marks that a path has now.
+    pub fn start_at(&mut self, position: &Game, path: &[Point]) {
         self.start = Game::set_up(self.start.rule(), position.board().clone(), position.turn());
-        self.root.moves.clear();
+        self.root = Node { moves: Vec::new(), ..self.node(path).cloned().unwrap_or_default() };
     }
 }

@@ -9,6 +9,8 @@ pub enum MoveError {
     Unreadable,
     #[error("passing is not allowed")]
     Pass,
+    #[error("stones can be set up only before the first move")]
+    LateSetUp,
     #[error(transparent)]
     Refused(#[from] Refusal),
 }
@@ -42,13 +44,15 @@ pub enum FileError {
     SeveralGames,
     #[error("its set-up stones are no position that alternating moves lead to")]
     Setup,
+    #[error("its set-up stone \"{0}\" is not on the board")]
+    SetUpPoint(String),
     #[error("line {line}: the file is broken or cut short there")]
     Syntax { line: usize },
     #[error("line {line}: a backslash hides the end of a value; the file may need a CA property for its encoding")]
     HiddenBracket { line: usize },
     #[error("the file is larger than the limit of 8 MiB")]
     StudyTooLarge,
-    #[error("it has more than the limit of 100,000 moves")]
+    #[error("it has more than the limit of 100,000 moves and marks")]
     TooManyMoves,
     #[error("the file is cut short")]
     CutShort,

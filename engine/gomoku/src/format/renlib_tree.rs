@@ -48,12 +48,12 @@ pub fn read(bytes: &[u8], texts: &str, rule: Rule) -> Result<TreeBuilder, FileEr
         }
         let written = written_move(node.point);
         if let (Ok(point), Some(text)) = (written.point, label_text) {
-            builder.add_mark(point, label(text));
+            builder.add_mark(point, label(text))?;
         }
         if node.is_move(builder.depth()) {
             builder.play(written)?;
         }
-        builder.add_comment(comment.unwrap_or_default().trim_matches(['\r', '\n']));
+        builder.add_comment(comment.unwrap_or_default().trim_matches(['\r', '\n']))?;
         if node.flags & HAS_NO_CHILD != 0 {
             match branch_depths.pop() {
                 Some(depth) => builder.go_back_to(depth),

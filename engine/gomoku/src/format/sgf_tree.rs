@@ -7,14 +7,17 @@ use tessera_core::text::excerpt;
 use super::sgf::{escaped, heading, letter_of, point, points_of, stone_of, write_heading, written_point};
 use super::sgf_syntax::{MainLine, Token, for_each_token, main_line};
 use super::transcript::{Ending, WrittenMove};
-use super::tree_builder::{TreeBuilder, label};
-use super::{FileError, Warning, clean_name};
+use super::tree_builder::{TreeBuilder, clean_comment, label};
+use super::{FileError, MoveError, Warning, clean_name};
 use crate::study::{Mark, Node, StatedResult, Study};
 use crate::{Board, Game, Rule, Size, Stone};
 
 const SHAPES: [(&str, Mark); 4] =
     [("CR", Mark::Circle), ("TR", Mark::Triangle), ("SQ", Mark::Square), ("MA", Mark::Cross)];
 const SET_UP: [(&str, Option<Stone>); 3] = [("AB", Some(Stone::Black)), ("AW", Some(Stone::White)), ("AE", None)];
+
+/// This is enough to set every point of the largest board several times over.
+const MAX_SET_UP_VALUES: usize = 4_000;
 
 /// Returns the position before the first move, and how many values of set-up properties went into it.
 fn start_of(main: &MainLine, rule: Rule, size: Size) -> Result<(Game, usize), FileError> {
@@ -27,12 +30,22 @@ fn start_of(main: &MainLine, rule: Rule, size: Size) -> Result<(Game, usize), Fi
         } else if name == "PL" {
             turn = stone_of(value.trim());
         } else if let Some((_, stone)) = SET_UP.iter().find(|it| it.0 == name).filter(|_| !value.trim().is_empty()) {
-            points_of(value.trim(), size).ok_or(FileError::Setup)?.into_iter().for_each(|it| board.set(it, *stone));
+            points_of(value.trim(), size)
+                .ok_or_else(|| FileError::SetUpPoint(excerpt(value)))?
+                .into_iter()
+                .for_each(|it| board.set(it, *stone));
             values += 1;
+            if values > MAX_SET_UP_VALUES {
+                return Err(FileError::TooManyMoves);
+            }
         }
     }
     let turn = turn.unwrap_or(Stone::after(board.stones().count()));
     Ok((Game::set_up(rule, board, turn), values))
+}
+
+fn is_set_up(name: &str) -> bool {
+    SET_UP.iter().any(|it| it.0 == name)
 }
 
 /// A node's move is played first, wherever it stands among the properties.
@@ -45,17 +58,20 @@ fn add_node(builder: &mut TreeBuilder, mut properties: Vec<(String, String)>) ->
         if let Some(stone) = stone_of(&name) {
             builder.play(WrittenMove { text, point: point(&value, size), stone: Some(stone) })?;
             continue;
+        } else if is_set_up(&name) {
+            builder.play(WrittenMove { text, point: Err(MoveError::LateSetUp), stone: None })?;
+            continue;
         } else if name == "C" || name == "N" {
-            builder.add_comment(&value);
+            builder.add_comment(&value)?;
         } else if name == "LB" {
             match value.split_once(':').map(|(place, text)| (point(place, size), text)) {
-                Some((Ok(point), text)) => builder.add_mark(point, label(text)),
+                Some((Ok(point), text)) => builder.add_mark(point, label(text))?,
                 _ => is_read = false,
             }
         } else if let Some((_, mark)) = SHAPES.iter().find(|it| it.0 == name) {
             let points = points_of(value.trim(), size);
             is_read = points.is_some();
-            points.into_iter().flatten().for_each(|point| builder.add_mark(point, Some(mark.clone())));
+            points.into_iter().flatten().try_for_each(|point| builder.add_mark(point, Some(mark.clone())))?;
         }
         if !is_read && !builder.warnings.iter().any(|it| matches!(it, Warning::Unread(_))) {
             builder.warnings.push(Warning::Unread(excerpt(&text)));
@@ -76,11 +92,13 @@ pub fn read(text: &str, start: usize, chosen_rule: Option<Rule>) -> Result<TreeB
     let (mut branch_depths, mut properties) = (Vec::new(), Vec::new());
     for_each_token(text, start, |token| {
         if let Token::Property(name, value) = token {
-            if SET_UP.iter().any(|it| it.0 == name) && !value.trim().is_empty() {
-                // A study has one starting position, so stones cannot be set up later.
-                set_up_values = set_up_values.checked_sub(1).ok_or(FileError::Setup)?;
+            if !is_set_up(&name) {
+                properties.push((name, value));
+            } else if !value.trim().is_empty() {
+                // The first values are in the starting position already.
+                properties.extend((set_up_values == 0).then_some((name, value)));
+                set_up_values = set_up_values.saturating_sub(1);
             }
-            properties.push((name, value));
             return Ok(());
         }
         add_node(&mut builder, std::mem::take(&mut properties))?;
@@ -110,7 +128,7 @@ fn write_node(text: &mut String, node: &Node, turn: Stone, size: Size) {
         Some(format!("{}:{}", written_point(point, size), escaped(label)))
     });
     write_property(text, "LB", labels);
-    write_property(text, "C", Some(escaped(&node.comment)).filter(|it| !it.is_empty()).into_iter());
+    write_property(text, "C", Some(escaped(&clean_comment(&node.comment))).filter(|it| !it.is_empty()).into_iter());
     let (open, close) = if node.moves.len() > 1 { ("\n(", ")") } else { ("", "") };
     for (point, next) in &node.moves {
         let _ = write!(text, "{open};{}[{}]", letter_of(turn), written_point(*point, size));

@@ -4,7 +4,7 @@ use tessera_core::text::{all_lines, excerpt, plain_line};
 
 use super::transcript::WrittenMove;
 use super::{FileError, Warning};
-use crate::study::{MAX_LABEL_CHARS, MAX_MOVES, Mark, Study};
+use crate::study::{MAX_ITEMS, MAX_LABEL_CHARS, Mark, Study};
 use crate::{Game, Point, Refusal};
 
 pub struct TreeBuilder {
@@ -14,7 +14,9 @@ pub struct TreeBuilder {
     game: Game,
     /// This counts the moves of the current line, also an illegal one and those after it.
     depth: usize,
-    move_count: usize,
+    /// This counts the moves and the marks so far.
+    items: usize,
+    comments: usize,
 }
 
 pub fn label(text: &str) -> Option<Mark> {
@@ -22,31 +24,39 @@ pub fn label(text: &str) -> Option<Mark> {
     (!label.is_empty()).then(|| Mark::Label(label.trim_end().into()))
 }
 
+/// Takes out of a comment whatever could upset a terminal or the text around it. Its lines stay.
+pub fn clean_comment(text: &str) -> String {
+    all_lines(text).map(plain_line).collect::<Vec<_>>().join("\n")
+}
+
+fn count_up_to(count: &mut usize, limit: usize) -> Result<(), FileError> {
+    *count += 1;
+    if *count > limit { Err(FileError::TooManyMoves) } else { Ok(()) }
+}
+
 impl TreeBuilder {
     pub fn new(study: Study, warnings: Vec<Warning>) -> Self {
-        Self { game: study.start().clone(), study, warnings, depth: 0, move_count: 0 }
+        Self { game: study.start().clone(), study, warnings, depth: 0, items: 0, comments: 0 }
     }
 
     pub fn depth(&self) -> usize {
         self.depth
     }
 
-    /// Returns the path of the current line, unless that has an illegal move.
-    fn path(&self) -> Option<Vec<Point>> {
-        (self.depth == self.game.moves().len()).then(|| self.game.moves().to_vec())
+    fn is_on_legal_line(&self) -> bool {
+        self.depth == self.game.moves().len()
     }
 
     pub fn go_back_to(&mut self, depth: usize) {
         self.depth = depth;
-        self.game = self.game.after(depth);
+        if depth < self.game.moves().len() {
+            self.game = self.game.after(depth);
+        }
     }
 
     /// An illegal move ends its variation with a warning, because libraries often show why a move fails by playing on.
     pub fn play(&mut self, written: WrittenMove) -> Result<(), FileError> {
-        self.move_count += 1;
-        if self.move_count > MAX_MOVES {
-            return Err(FileError::TooManyMoves);
-        }
+        count_up_to(&mut self.items, MAX_ITEMS)?;
         self.depth += 1;
         if self.depth > self.game.moves().len() + 1 {
             return Ok(());
@@ -66,18 +76,24 @@ impl TreeBuilder {
         Ok(())
     }
 
-    pub fn add_comment(&mut self, text: &str) {
-        let Some(path) = self.path().filter(|_| !text.is_empty()) else { return };
-        let comment = &mut self.study.node_mut(&path).comment;
-        if !comment.is_empty() {
-            comment.push('\n');
+    pub fn add_comment(&mut self, text: &str) -> Result<(), FileError> {
+        if !text.is_empty() && self.is_on_legal_line() {
+            // A position may have a name as well as a comment.
+            count_up_to(&mut self.comments, 2 * (MAX_ITEMS + 1))?;
+            let comment = &mut self.study.node_mut(self.game.moves()).comment;
+            if !comment.is_empty() {
+                comment.push('\n');
+            }
+            *comment += &clean_comment(text);
         }
-        *comment += &all_lines(text).map(plain_line).collect::<Vec<_>>().join("\n");
+        Ok(())
     }
 
-    pub fn add_mark(&mut self, point: Point, mark: Option<Mark>) {
-        if let Some(path) = self.path() {
-            self.study.set_mark(&path, point, mark);
+    pub fn add_mark(&mut self, point: Point, mark: Option<Mark>) -> Result<(), FileError> {
+        count_up_to(&mut self.items, MAX_ITEMS)?;
+        if self.is_on_legal_line() {
+            self.study.set_mark(self.game.moves(), point, mark);
         }
+        Ok(())
     }
 }

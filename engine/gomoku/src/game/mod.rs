@@ -97,7 +97,11 @@ impl Game {
 
     /// Begins a game at any arrangement of stones.
     pub fn set_up(rule: Rule, board: Board, turn: Stone) -> Self {
-        Self { rule, board: Box::new(board), is_white_first: turn == Stone::White, ..Self::default() }
+        let winner = board.stones().find(|&(point, stone)| board.makes_five(rule, point, stone)).map(|it| it.1);
+        let mut game = Self { rule, board: Box::new(board), is_white_first: turn == Stone::White, ..Self::default() };
+        let is_full = game.legal_moves().next().is_none();
+        game.outcome = winner.map(Outcome::Five).or(is_full.then_some(Outcome::Full));
+        game
     }
 
     /// Returns the stones that were on the board before the first move.

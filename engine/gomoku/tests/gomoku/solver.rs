@@ -69,7 +69,11 @@ fn a_proof_holds_against_every_legal_reply() {
 fn every_generated_puzzle_is_proved_at_its_length_and_the_search_sees_the_short_ones() {
     let puzzles: Vec<Puzzle> = Puzzle::built_in().collect();
     assert_eq!(puzzles.iter().map(Puzzle::id).collect::<BTreeSet<_>>().len(), 90);
-    assert!(puzzles.is_sorted_by_key(|it| (it.game.rule() as u8, it.length)) && puzzles[0].length == 2 && puzzles[89].length == 11);
+    assert!(
+        puzzles.is_sorted_by_key(|it| (it.game.rule() as u8, it.length))
+            && puzzles[0].length == 2
+            && puzzles[89].length == 11
+    );
     assert_eq!(puzzles.iter().filter(|it| it.game.rule() == Rule::Renju).count(), 30);
     for Puzzle { game, length } in &puzzles {
         let proof = solve(game, AttackWith::ThreesAndFours, *length).unwrap();

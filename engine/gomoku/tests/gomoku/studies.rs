@@ -4,7 +4,7 @@ use tessera_core::random::Random;
 use tessera_core::record::Body;
 use tessera_gomoku::analysis::{Solution, best_lines, solve};
 use tessera_gomoku::format::study::{read, write_library, write_sgf};
-use tessera_gomoku::format::{FileError, Warning, moves, text_of_file};
+use tessera_gomoku::format::{FileError, MoveError, Warning, moves, text_of_file};
 use tessera_gomoku::job::{Job, Task};
 use tessera_gomoku::record::{decode_study, encode_study};
 use tessera_gomoku::search::AttackWith;
@@ -67,7 +67,10 @@ fn sgf_from_elsewhere_keeps_its_position_variations_comments_and_marks() {
     );
     assert_eq!(opened(write_sgf(&study)).unwrap().0, study);
     assert_eq!(write_library(&study), None);
-    assert_eq!(opened("(;B[hh];AW[aa])"), Err(FileError::Setup));
+    let (cut_short, warnings) = opened("(;B[hh](;AW[aa][bb];W[jj])(;W[ii]))").unwrap();
+    assert_eq!(cut_short.line_through(&[]), path("h8 i7"));
+    assert!(matches!(warnings[..], [Warning::IllegalMoves { count: 1, flaw: MoveError::LateSetUp, .. }]));
+    assert_eq!(opened("(;AB[zz])"), Err(FileError::SetUpPoint("zz".into())));
     assert_eq!(opened("h8 i9").unwrap().0.line_through(&[]), path("h8 i9"));
 }
 
@@ -91,6 +94,9 @@ fn a_library_in_a_legacy_encoding_keeps_its_comments() {
 fn too_many_moves_deep_brackets_and_damage_are_survived() {
     assert_eq!(opened(format!("(;{})", "(;B[hh])".repeat(100_001))), Err(FileError::TooManyMoves));
     assert_eq!(opened(format!("{}B[hh]{}", "(;".repeat(50_000), ")".repeat(50_000))).unwrap().0.move_count(), 1);
+    for name in ["CR", "AB"] {
+        assert_eq!(opened(format!("(;{name}{})", "[aa:oo]".repeat(5_000))), Err(FileError::TooManyMoves));
+    }
     let mut random = Random::new(6);
     let study = random_study(&mut random, &["", "note"]);
     for mut bytes in [write_sgf(&study).into_bytes(), write_library(&study).unwrap()].iter().cycle().take(600).cloned()
@@ -138,4 +144,22 @@ fn a_proof_answers_every_defence_and_each_line_ends_in_five() {
     let one_three = game_from_sides(Rule::Freestyle, "h8 i9 h9 g7", "j10 a1 o1 a15");
     let Solution::Win { lines, .. } = solve(&one_three, AttackWith::ThreesAndFours) else { panic!("no win") };
     assert!(lines.len() > 1 && lines.iter().all(|line| line[0] == lines[0][0]), "{lines:?}");
+}
+
+#[test]
+fn a_set_up_position_with_five_or_with_no_room_is_over() {
+    let outcome = |text: &str| opened(text).unwrap().0.start().outcome();
+    assert_eq!(
+        [outcome("(;AW[aa:ea])"), outcome("(;RU[Standard]AW[aa:fa])")],
+        [Some(Outcome::Five(Stone::White)), None]
+    );
+    assert_eq!(outcome("(;GM[4]SZ[9]RU[Standard]AB[aa:ii]AW[ae:ie][ea:ei])").map(Outcome::is_on_board), Some(true));
+}
+
+#[test]
+fn a_typed_comment_is_stored_as_it_will_be_read() {
+    let mut study = Study::default();
+    study.set_comment(&[], "a\tb\u{200f}\r\nc".into());
+    let body = encode_study(&study);
+    assert_eq!(encode_study(&decode_study(&body).unwrap()), body);
 }

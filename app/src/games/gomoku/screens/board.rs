@@ -7,6 +7,7 @@ use dioxus_web::WebEventExt;
 use tessera_app::platform::canvas::Canvas;
 use tessera_app::platform::page;
 use tessera_gomoku::format::moves;
+use tessera_gomoku::opening::Stage;
 use tessera_gomoku::{Game, Point};
 
 use super::keys::use_keys;
@@ -108,7 +109,9 @@ pub fn BoardView(
     let target_of = move |event: &PointerEvent| {
         let canvas = canvas().filter(|_| event.is_primary())?;
         let point = point_at(canvas.locate(&event.as_web_event()), size())?;
-        let is_confirmed = are_moves_confirmed(CONFIRM_MOVES.get(), canvas.element().client_width().into(), size());
+        // An offered point stays empty, so a double click that offers it would also keep it for the other player.
+        let is_confirmed = game.read().stage() == Some(Stage::Keep)
+            || are_moves_confirmed(CONFIRM_MOVES.get(), canvas.element().client_width().into(), size());
         Some(Target { point, needs_confirmation: is_confirmed && is_playable(point) && !scene.read().is_scratch_board })
     };
     let press = move |event: PointerEvent| {

@@ -21,6 +21,7 @@ fn move_error_text(index: usize, text: &str, flaw: MoveError) -> String {
     let cause = match flaw {
         MoveError::Unreadable => msg::gomoku_no_move().into(),
         MoveError::Pass => msg::gomoku_no_pass().into(),
+        MoveError::LateSetUp => msg::gomoku_late_set_up().into(),
         MoveError::Refused(refusal) => words::refusal(refusal),
     };
     msg::gomoku_bad_move(&number(index), text, &cause)
@@ -40,7 +41,9 @@ pub fn error_text(error: &FileError) -> String {
         FileError::OtherFormat(OtherFormat::Archive) => msg::gomoku_file_archive().into(),
         FileError::UnknownRule(stated) => msg::gomoku_file_rule(stated),
         FileError::SeveralGames => msg::gomoku_file_several().into(),
-        FileError::Setup | FileError::Result | FileError::Opening => msg::gomoku_file_setup().into(),
+        FileError::Setup => msg::gomoku_file_setup().into(),
+        FileError::SetUpPoint(text) => msg::gomoku_file_set_up_point(text),
+        FileError::Result | FileError::Opening => msg::gomoku_file_contradiction().into(),
         FileError::Syntax { line } => msg::gomoku_file_broken(&number(*line)),
         FileError::HiddenBracket { line } => msg::gomoku_file_backslash(&number(*line)),
     }
@@ -103,10 +106,24 @@ pub fn open_file(file: web_sys::File) {
     });
 }
 
+/// With no rule chosen, a game that states none is read by the rule that is usual for its format.
+#[component]
+pub fn RuleOfImport(rule: Signal<Option<Rule>>) -> Element {
+    let names = [msg::gomoku_import_automatic()].into_iter().chain(Rule::ALL.map(words::rule));
+    rsx! {
+        Menu {
+            label: msg::gomoku_import_rule(),
+            labels: names.map(String::from).collect(),
+            chosen: Some(rule().map_or(0, |rule| rule as usize + 1)),
+            onchoose: move |index: usize| rule.set(index.checked_sub(1).map(|index| Rule::ALL[index])),
+        }
+    }
+}
+
 #[component]
 pub fn ImportDialog(onclose: EventHandler<()>) -> Element {
     let task = use_task();
-    let mut rule = use_signal(|| None::<Rule>);
+    let rule = use_signal(|| None::<Rule>);
     let mut text = use_signal(String::new);
     let import_text = move |event: FormEvent| {
         event.prevent_default();
@@ -117,17 +134,10 @@ pub fn ImportDialog(onclose: EventHandler<()>) -> Element {
             task.run(import_file(file, rule()), open_review);
         }
     };
-    let rule_names = [msg::gomoku_import_automatic()].into_iter().chain(Rule::ALL.map(words::rule));
-    let rule_names: Vec<String> = rule_names.map(String::from).collect();
     rsx! {
         Dialog { title: msg::gomoku_import(), onclose,
             form { onsubmit: import_text,
-                Menu {
-                    label: msg::gomoku_import_rule(),
-                    labels: rule_names,
-                    chosen: Some(rule().map_or(0, |rule| rule as usize + 1)),
-                    onchoose: move |index: usize| rule.set(index.checked_sub(1).map(|index| Rule::ALL[index])),
-                }
+                RuleOfImport { rule }
                 label { class: "field",
                     span { {msg::gomoku_paste()} }
                     textarea {

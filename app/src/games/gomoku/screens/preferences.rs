@@ -3,6 +3,7 @@
 use crate::kit::preferences::Preference;
 
 pub static MOVE_NUMBERS: Preference = Preference::one_of("gomoku-numbers", &["off", "on"]);
+pub static BEST_LINES: Preference = Preference::one_of("gomoku-lines", &["on", "off"]);
 pub static CONFIRM_MOVES: Preference = Preference::one_of("gomoku-confirm", &["auto", "on", "off"]);
 
-pub const ALL: &[&Preference] = &[&MOVE_NUMBERS, &CONFIRM_MOVES];
+pub const ALL: &[&Preference] = &[&MOVE_NUMBERS, &BEST_LINES, &CONFIRM_MOVES];

@@ -7,7 +7,7 @@ pub mod view;
 use tessera_gomoku::analysis::Solution;
 use tessera_gomoku::job::Task;
 use tessera_gomoku::search::{AttackWith, SearchResult};
-use tessera_gomoku::study::{MAX_MOVES, Mark, StatedResult, Study};
+use tessera_gomoku::study::{Mark, StatedResult, Study};
 use tessera_gomoku::{Game, Point, Refusal, Stone};
 
 use super::job_slot::{JobId, JobSlot};
@@ -206,7 +206,7 @@ impl StudyBoard {
             }
             Event::StartHere => {
                 let position = self.game();
-                self.edit(|study| study.start_at(&position));
+                self.edit(|study| study.start_at(&position, &path));
                 self.go_to(Vec::new());
             }
             Event::Promote => self.edit(|study| study.promote(&path)),
@@ -291,8 +291,7 @@ impl StudyBoard {
     fn add_lines(&mut self, lines: &[Vec<Point>]) -> bool {
         let mut study = self.study().clone();
         let added = lines.iter().try_for_each(|line| study.add_line(&[self.path(), line].concat()));
-        self.remark =
-            added.err().map(Remark::Refused).or((study.move_count() > MAX_MOVES).then_some(Remark::TooManyMoves));
+        self.remark = added.err().map(Remark::Refused).or(study.is_too_large().then_some(Remark::TooManyMoves));
         if self.remark.is_none() {
             self.edit(|old| *old = study);
         }
@@ -320,7 +319,7 @@ impl StudyBoard {
 
     fn set_up(&mut self, position: Game) {
         if self.study().root().moves.is_empty() {
-            self.edit(|study| study.start_at(&position));
+            self.edit(|study| study.start_at(&position, &[]));
             self.remark = None;
         } else {
             self.remark = Some(Remark::HasMoves);
@@ -345,6 +344,12 @@ impl StudyBoard {
                 letters.find(|letter| !marks.values().any(|it| it == letter))
             }
         };
-        self.edit(|study| study.set_mark(&path, point, mark));
+        let mut study = self.study().clone();
+        study.set_mark(&path, point, mark);
+        if study.is_too_large() {
+            self.remark = Some(Remark::TooManyMoves);
+        } else {
+            self.edit(|old| *old = study);
+        }
     }
 }

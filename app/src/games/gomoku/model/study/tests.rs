@@ -72,7 +72,9 @@ fn stones_are_set_up_only_where_no_move_would_be_lost() {
     board.update(Event::ChooseTool(Tool::Stone(Stone::White)));
     tap(&mut board, "a1");
     assert_eq!((board.remark.clone(), board.study().move_count()), (Some(Remark::HasMoves), 2));
+    board.update(Event::Type(TextField::Comment, "key".into()));
     board.update(Event::StartHere);
+    assert_eq!(board.comment(), "key");
     tap(&mut board, "a1 h9 h8");
     board.update(Event::SetTurn(Stone::White));
     let stones: Vec<_> = board.game().board().stones().collect();

@@ -5,12 +5,12 @@ use tessera_app::platform::{files, picture, worker};
 use tessera_gomoku::format::moves;
 use tessera_gomoku::format::study::{self, MAX_STUDY_BYTES};
 use tessera_gomoku::study::Study;
-use tessera_gomoku::{Game, Rule};
+use tessera_gomoku::{Game, Rule, Size};
 
 use super::super::controls::{Button, Look};
-use super::super::dialogs::{RuleChoice, SizeChoice};
+use super::super::dialogs::SizeChoice;
 use super::super::export::copy_to_clipboard;
-use super::super::import::{error_text, show_warnings};
+use super::super::import::{RuleOfImport, error_text, show_warnings};
 use super::super::painter::Painter;
 use super::document::{self, BOARD, Opening, SAVE_FORM};
 use crate::games::gomoku::model::scene::{Annotations, InputMarks, Scene};
@@ -25,7 +25,11 @@ const DIAGRAM_PX: u32 = 1200;
 /// A picture has no stylesheet to give it the colour of the wood.
 const DIAGRAM_WOOD: &str = "#e6bd78";
 
-async fn open_read(bytes: &[u8], text: &str, rule: Option<Rule>, name: String) -> Result<(), String> {
+async fn open_read(bytes: &[u8], text: &str, rule: Option<Rule>, size: Size, name: String) -> Result<(), String> {
+    // A bare move string is for the chosen board.
+    let sized = format!("{size} {text}");
+    let is_bare = moves::read(&sized, rule.unwrap_or_default()).is_ok_and(|game| !game.moves().is_empty());
+    let text = if is_bare { &sized } else { text };
     let (study, warnings) = study::read(bytes, text, rule).map_err(|error| error_text(&error))?;
     // A single line is most likely a position to look at, and a tree is read from its start.
     let line = study.line_through(&[]);
@@ -35,42 +39,37 @@ async fn open_read(bytes: &[u8], text: &str, rule: Option<Rule>, name: String) -
     Ok(())
 }
 
-async fn open_file(file: web_sys::File, rule: Option<Rule>) -> Result<(), String> {
+async fn open_file(file: web_sys::File, rule: Option<Rule>, size: Size) -> Result<(), String> {
     let bytes = files::read_start(&file, MAX_STUDY_BYTES + 1).await.ok_or(msg::file_unreadable())?.to_vec();
     let text: String = worker::process("gomoku-text", &bytes).await.ok_or(msg::file_unreadable())?;
-    open_read(&bytes, &text, rule, files::stem(&file)).await
+    open_read(&bytes, &text, rule, size, files::stem(&file)).await
 }
 
 #[component]
 pub fn NewStudyDialog(onclose: EventHandler<()>) -> Element {
     let task = use_task();
-    // Until the player chooses, a file is read by the rules that are usual for its format.
-    let mut chosen_rule = use_signal(|| None);
+    let rule = use_signal(|| None::<Rule>);
     let mut size = use_signal(|| BOARD.peek().study().start().size());
     let mut text = use_signal(String::new);
-    let rule = move || chosen_rule().unwrap_or_else(|| BOARD.peek().study().start().rule());
     let start = move |event: FormEvent| {
         event.prevent_default();
         let (text, rule, size) = (text(), rule(), size());
         let work = async move {
             if text.trim().is_empty() {
-                let study = Study::of(&Game::on_board(rule, size), Default::default());
+                let study = Study::of(&Game::on_board(rule.unwrap_or_default(), size), Default::default());
                 document::open(Opening { study, ..Opening::default() }).await;
                 return Ok(());
             }
-            // A bare move string is for the chosen board.
-            let sized = format!("{size} {text}");
-            let text = if moves::read(&sized, rule).is_ok() { sized } else { text };
-            open_read(text.as_bytes(), &text, Some(rule), String::new()).await
+            open_read(text.as_bytes(), &text, rule, size, String::new()).await
         };
         task.run(work, move |()| onclose(()));
     };
     let choose_file =
-        move |mut files: Vec<_>| task.run(open_file(files.remove(0), chosen_rule()), move |()| onclose(()));
+        move |mut files: Vec<_>| task.run(open_file(files.remove(0), rule(), size()), move |()| onclose(()));
     rsx! {
         Dialog { title: msg::gomoku_new_study(), onclose,
             form { onsubmit: start,
-                RuleChoice { rule: rule(), onchoose: move |rule| chosen_rule.set(Some(rule)) }
+                RuleOfImport { rule }
                 SizeChoice { size: size(), onchoose: move |chosen| size.set(chosen) }
                 label { class: "field",
                     span { {msg::gomoku_paste_position()} }

@@ -17,6 +17,7 @@ use crate::kit::model::open_draft::Work;
 use crate::kit::model::save_form::SaveFormState;
 use crate::kit::records::drafts::{self, Editor};
 use crate::kit::session::scope::{Scope, Scoped};
+use crate::kit::session::state;
 use crate::kit::ui::{ScopedModel, go};
 
 pub static BOARD: ScopedModel<StudyBoard> = ScopedModel::new(Scope::Records, StudyBoard::default, perform);
@@ -47,8 +48,15 @@ pub static EDITOR: Editor = Editor {
 #[derive(Default)]
 struct RunningJob(Option<Task>);
 
+/// A large study takes long to write, and a step through it does not change it.
+#[derive(Default)]
+struct LastEncoded(Option<(Study, Body)>);
+
 fn body() -> Body {
-    encode_study(BOARD.peek().study())
+    let (board, cell) = (BOARD.peek(), Scope::Records.cell::<LastEncoded>());
+    let LastEncoded(last) = &mut *cell.borrow_mut();
+    last.take_if(|(study, _)| study != board.study());
+    last.get_or_insert_with(|| (board.study().clone(), encode_study(board.study()))).1.clone()
 }
 
 fn perform(effect: Effect) {
@@ -122,4 +130,17 @@ pub fn analyse_game(game: &Game, names: [String; 2], ply: usize) {
         open(opening).await;
         go(Route::GomokuAnalysis);
     });
+}
+
+/// Shows the version that another tab or device has saved, unless the board has unsaved changes.
+pub async fn follow_record() -> Option<()> {
+    let (key, version) = SAVE_FORM.peek().loaded.clone()?;
+    let body = state::records().get(&key).await.ok()?.content?.body;
+    let form = SAVE_FORM.peek().clone();
+    if body.fingerprint() != version && form.version_of(&key) == Some(version) && !EDITOR.has_unsaved_work() {
+        let (study, path) = (decode_study(&body).ok()?, BOARD.peek().path().to_vec());
+        let form = SaveFormState { loaded: Some((key, body.fingerprint())), ..form };
+        replace_study(Opening { study, path, form, is_own_work: true });
+    }
+    Some(())
 }

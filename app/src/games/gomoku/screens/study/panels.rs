@@ -8,7 +8,7 @@ use tessera_gomoku::study::{Mark, StatedResult};
 use tessera_gomoku::{Point, Stone};
 
 use super::super::controls::{Button, StoneIcon};
-use super::super::preferences::MOVE_NUMBERS;
+use super::super::preferences::{BEST_LINES, MOVE_NUMBERS};
 use super::super::words;
 use super::document::BOARD;
 use crate::games::gomoku::model::study::view::{ListedMove, percent};
@@ -55,7 +55,7 @@ pub fn EnginePanel() -> Element {
         Check {
             label: msg::gomoku_show_lines(),
             checked: !board.is_engine_off,
-            onchange: |is_on| BOARD.send(Event::SwitchEngine(is_on)),
+            onchange: |is_on| BEST_LINES.switch(is_on),
         }
     }
 }

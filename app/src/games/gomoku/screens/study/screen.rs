@@ -7,7 +7,7 @@ use tessera_gomoku::search::AttackWith;
 use super::super::board::BoardView;
 use super::super::controls::StatusBox;
 use super::super::keys::use_keys;
-use super::super::preferences::MOVE_NUMBERS;
+use super::super::preferences::{BEST_LINES, MOVE_NUMBERS};
 use super::super::{opening, words};
 use super::dialogs::{ExportDialog, NewStudyDialog};
 use super::document::{self, BOARD, EDITOR, Opening, SAVE_FORM};
@@ -140,9 +140,14 @@ fn Steps() -> Element {
 
 #[component]
 fn AnalysisScreen() -> Element {
+    use_effect(|| BOARD.send(Event::SwitchEngine(BEST_LINES.is_on())));
     use_effect(|| {
         BOARD.send(Event::ChooseTool(Tool::Move));
         BOARD.send(Event::ScreenOpened);
+    });
+    use_resource(|| {
+        state::rerun_when_records_change();
+        document::follow_record()
     });
     use_drop(|| BOARD.send(Event::ScreenClosed));
     use_keys(handle_key);
