@@ -261,3 +261,18 @@ test('the lobby and a room fit every size, and axe finds nothing in them', async
   nc.send('leave');
   await expect(web.status).toContainText('Game aborted');
 });
+
+test('a room has its own clock and colour and can be unrated, and a quick match can be Renju', async ({ device }) => {
+  const [host, other] = await Promise.all(['ann', 'bo'].map(async (name) => new Online(await device({ path: '/gomoku/online' })).asGuest(name)));
+  await host.player.press('New room');
+  for (const choice of ['3 + 2', 'Play White', 'Unrated']) await host.player.field(choice).check();
+  await host.player.field('Minutes').selectOption({ label: '45' });
+  await host.player.dialog.locator('[type=submit]').click();
+  await expect(other.player.page.getByTestId('online-room').first()).toContainText('45 + 2 · Host plays White · Unrated');
+  await host.player.press('Leave');
+  for (const { player } of [host, other]) {
+    await player.field('Rules of a quick match').selectOption({ label: 'Renju' });
+    await player.press('Quick match');
+  }
+  await expect(host.player.page.getByRole('heading', { level: 1 })).toContainText('Renju · 5 + 5');
+});

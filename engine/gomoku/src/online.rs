@@ -1,5 +1,6 @@
 //! The messages of online play. Each is a JSON object whose `type` names it. Readers skip what they do not know.
 
+use std::ops::Not;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,11 @@ pub struct Setup {
     pub clock: Option<TimeControl>,
     /// A room by invitation is not listed, and has an id that cannot be guessed.
     pub invite: bool,
+    /// The host has this colour in the first game against each opponent. Without it, colours are drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colour: Option<Stone>,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub unrated: bool,
 }
 
 /// The first message. It has no `Debug`, to keep its secrets out of logs.
@@ -92,8 +98,12 @@ pub enum Request {
     Mute {
         on: bool,
     },
-    Match,
-    /// Asks for a game against the server's engine.
+    /// Joins the queue of those who want a game by this rule.
+    Match {
+        #[serde(default)]
+        rule: Rule,
+    },
+    /// Asks for a game against the server's engine, by the rule that the person is queueing for, if any.
     Engine,
     Help,
     /// Leaves, and closes the connection.
@@ -131,6 +141,8 @@ pub enum Event {
     /// The person is in the queue. If nobody has come for a while, the server offers the level `engine` as an opponent.
     Searching {
         engine: Option<Level>,
+        #[serde(default)]
+        rule: Rule,
     },
     Chat(Line),
     Muted {
@@ -344,6 +356,8 @@ pub struct Round {
     /// The game was called off, and does not count. It has no winner, so `game` gives its end as an agreed draw.
     #[serde(default)]
     pub aborted: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub unrated: bool,
 }
 
 impl Room {
@@ -407,7 +421,7 @@ impl Round {
     pub fn counts_for_ratings(&self) -> bool {
         let has_white_vanished =
             matches!(self.game.outcome(), Some(Outcome::Time(Stone::Black) | Outcome::Forfeit(Stone::Black)));
-        !self.aborted && (self.game.moves().len() > 1 || !has_white_vanished)
+        !self.aborted && !self.unrated && (self.game.moves().len() > 1 || !has_white_vanished)
     }
 
     /// A game with no moves is not kept as a record.

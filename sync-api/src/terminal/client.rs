@@ -132,7 +132,7 @@ impl<'a> Client<'a> {
                 self.is_arriving = false;
                 self.way_back = view.seat.is_none().then(|| Request::Watch { room: view.room.id.clone() });
             }
-            Event::Searching { .. } => self.way_back = Some(Request::Match),
+            &Event::Searching { rule, .. } => self.way_back = Some(Request::Match { rule }),
             Event::Outside { .. } => {
                 let was_arriving = std::mem::take(&mut self.is_arriving);
                 if let Some(request) = self.way_back.take().filter(|_| was_arriving) {

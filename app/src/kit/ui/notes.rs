@@ -30,11 +30,11 @@ pub fn Problem(text: Option<String>) -> Element {
 }
 
 #[component]
-pub fn EmptyState(title: String, hint: String, children: Element) -> Element {
+pub fn EmptyState(title: String, hint: String, #[props(default)] is_whole_page: bool, children: Element) -> Element {
     rsx! {
         div { class: "empty",
             div { class: "empty-tiles", aria_hidden: "true", i {} i {} i {} i {} }
-            h2 { "{title}" }
+            h2 { aria_level: is_whole_page.then_some(1), "{title}" }
             p { "{hint}" }
             {children}
         }
@@ -50,7 +50,7 @@ pub fn DeadEnd(
     #[props(into)] to: Address,
     link: &'static str,
 ) -> Element {
-    rsx! { div { class: game, EmptyState { title, hint, Link { class: "button primary", to, "{link}" } } } }
+    rsx! { div { class: game, EmptyState { title, hint, is_whole_page: true, Link { class: "button primary", to, "{link}" } } } }
 }
 
 /// A game's explanation of itself, shown until it is dismissed on this device.

@@ -1,6 +1,6 @@
 //! Pairs the people who wait for a quick match.
 
-use tessera_engine::gomoku::Level;
+use tessera_engine::gomoku::{Level, Rule};
 
 use super::{MemberId, Moment};
 
@@ -13,6 +13,7 @@ pub const ENGINE_OFFER_MS: u64 = 15_000;
 
 struct WaitingPlayer {
     member: MemberId,
+    rule: Rule,
     rating: i32,
     since: Moment,
     has_engine_offer: bool,
@@ -30,14 +31,19 @@ pub fn engine_level_for(rating: i32) -> Level {
 
 impl WaitingPlayer {
     fn accepts(&self, other: &Self, now: Moment) -> bool {
-        u64::from(self.rating.abs_diff(other.rating))
-            <= FIRST_RATING_GAP + EXTRA_GAP_PER_SECOND * (now - self.since) / 1_000
+        self.rule == other.rule
+            && u64::from(self.rating.abs_diff(other.rating))
+                <= FIRST_RATING_GAP + EXTRA_GAP_PER_SECOND * (now - self.since) / 1_000
     }
 }
 
 impl MatchQueue {
-    pub fn join(&mut self, member: MemberId, rating: i32, now: Moment) {
-        self.0.push(WaitingPlayer { member, rating, since: now, has_engine_offer: false });
+    pub fn join(&mut self, member: MemberId, rule: Rule, rating: i32, now: Moment) {
+        self.0.push(WaitingPlayer { member, rule, rating, since: now, has_engine_offer: false });
+    }
+
+    pub fn rule_of(&self, member: MemberId) -> Option<Rule> {
+        self.0.iter().find(|player| player.member == member).map(|player| player.rule)
     }
 
     /// Returns whether the member was in the queue.
@@ -49,13 +55,14 @@ impl MatchQueue {
 
     /// Removes the first person who can be paired, together with the partner who is nearest in rating. The longer wait
     /// decides what difference is accepted, so a newcomer can be paired at once.
-    pub fn next_pair(&mut self, now: Moment) -> Option<[MemberId; 2]> {
+    pub fn next_pair(&mut self, now: Moment) -> Option<([MemberId; 2], Rule)> {
         let pair = self.0.iter().enumerate().find_map(|(index, first)| {
             let others = self.0[index + 1..].iter().filter(|other| first.accepts(other, now));
             Some([first.member, others.min_by_key(|other| other.rating.abs_diff(first.rating))?.member])
         })?;
+        let rule = self.rule_of(pair[0])?;
         self.0.retain(|player| !pair.contains(&player.member));
-        Some(pair)
+        Some((pair, rule))
     }
 
     /// Returns the people who have just waited long enough to be offered the computer. They stay in the queue.

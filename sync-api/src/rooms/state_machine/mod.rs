@@ -173,7 +173,8 @@ impl RoomsStateMachine {
         self.close_surplus_rooms(now);
         self.pair_waiting_players(now);
         for (member, level) in self.queue.take_engine_offers(now) {
-            self.tell(member, Event::Searching { engine: Some(level) });
+            let rule = self.queue.rule_of(member).unwrap_or_default();
+            self.tell(member, Event::Searching { engine: Some(level), rule });
         }
         if self.has_lobby_changed && now >= self.lobby_sent_at + LOBBY_PAUSE_MS {
             let lobby = self.lobby();

@@ -63,12 +63,12 @@ impl RoomsStateMachine {
                 self.member(id)?.is_muted = on;
                 self.tell(id, Event::Muted { on });
             }
-            Request::Match => {
+            Request::Match { rule } => {
                 self.require_not_playing(id)?;
                 self.remove_from_room(id, None, now);
                 let rating = self.member(id)?.rating();
-                self.queue.join(id, rating, now);
-                self.tell(id, Event::Searching { engine: None });
+                self.queue.join(id, rule, rating, now);
+                self.tell(id, Event::Searching { engine: None, rule });
                 self.pair_waiting_players(now);
             }
             Request::Engine => self.play_computer(id, now)?,
@@ -83,7 +83,8 @@ impl RoomsStateMachine {
 
     fn play_computer(&mut self, id: MemberId, now: Moment) -> Result<(), Problem> {
         let level = engine_level_for(self.member(id)?.rating());
-        let room = self.create(id, Setup { invite: true, ..Setup::default() }, false, now)?;
+        let rule = self.queue.rule_of(id).unwrap_or_default();
+        let room = self.create(id, Setup { rule, invite: true, ..Setup::default() }, false, now)?;
         let computer = self.add_computer(level);
         self.member(computer)?.waits = true;
         self.enter(computer, &room, true, now)?;

@@ -117,8 +117,8 @@ impl Room {
         Ok(Cause::Ready(seat.person.clone()))
     }
 
-    /// Begins a game if both players are there and have agreed to it, and returns whether it did. The colours are drawn
-    /// at random for two people's first game, and swapped for a rematch.
+    /// Begins a game if both players are there and have agreed to it, and returns whether it did. In two people's first game
+    /// the colours are as the host has chosen, or else drawn. They are swapped for a rematch.
     pub fn start_if_due(&mut self, random: &mut Random, id: impl FnOnce() -> String, now: Moment) -> bool {
         let is_playing = self.is_playing();
         let [Some(first), Some(second)] = &mut self.seats else { return false };
@@ -128,7 +128,12 @@ impl Room {
         if is_playing || !are_connected || !are_ready {
             return false;
         }
-        let colour = last_colour.map_or_else(|| Stone::after(random.below(2) as usize), |last| !last);
+        let chosen = self
+            .setup
+            .colour
+            .filter(|_| first.is_host != second.is_host)
+            .map(|it| if first.is_host { it } else { !it });
+        let colour = last_colour.map(|last| !last).or(chosen).unwrap_or_else(|| Stone::after(random.below(2) as usize));
         first.colour = Some(colour);
         second.colour = Some(!colour);
         first.is_ready = false;

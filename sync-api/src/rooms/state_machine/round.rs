@@ -36,6 +36,7 @@ impl Round {
             stalled: false,
             claimant: None,
             aborted: false,
+            unrated: setup.unrated,
         };
         Self { state, setup, since: Some(now), offered: Vec::new() }
     }

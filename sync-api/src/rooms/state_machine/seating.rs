@@ -1,6 +1,5 @@
 //! Creates rooms, and moves members in and out of them.
 
-use tessera_engine::gomoku::Rule;
 use tessera_engine::gomoku::online::{Cause, Event, Problem, Setup, TimeControl};
 
 use super::invitations::watch_code;
@@ -9,8 +8,7 @@ use super::seat::{Seat, Watcher};
 use super::{Effect, MemberId, Moment, RoomsStateMachine, is_fixed, next_secret_code};
 
 pub const MAX_ROOMS: usize = 10_000;
-const QUICK_MATCH: Setup =
-    Setup { rule: Rule::Freestyle, clock: Some(TimeControl { base_s: 300, increment_s: 5 }), invite: false };
+const QUICK_MATCH_CLOCK: TimeControl = TimeControl { base_s: 300, increment_s: 5 };
 
 /// Checks that a room has a seat to give, and returns the absent player who must give it up, if any. Only the fixed
 /// rooms take a seat from their host, or from someone who has only just dropped out.
@@ -177,8 +175,8 @@ impl RoomsStateMachine {
 
     pub(super) fn pair_waiting_players(&mut self, now: Moment) {
         while self.rooms.len() < MAX_ROOMS
-            && let Some(pair) = self.queue.next_pair(now)
-            && let Ok(room) = self.open_room(QUICK_MATCH, false)
+            && let Some((pair, rule)) = self.queue.next_pair(now)
+            && let Ok(room) = self.open_room(Setup { rule, clock: Some(QUICK_MATCH_CLOCK), ..Setup::default() }, false)
         {
             // Nobody in the queue is in a game, so neither can be refused.
             for member in pair {

@@ -1,7 +1,7 @@
 //! Reads what people type.
 
 use tessera_engine::gomoku::online::{Hello, Offer, Request, Setup, TimeControl};
-use tessera_engine::gomoku::{Point, Rule, Size};
+use tessera_engine::gomoku::{Point, Rule, Size, Stone};
 use tessera_engine::text::{excerpt, narrow};
 
 use crate::language::{Language, translate};
@@ -10,9 +10,9 @@ pub const HELP: &str = "\
 commands:
   ls rooms        list the rooms
   enter room ID   take a seat; watch ID only looks on
-  create [freestyle|exact|renju] [MIN+SEC] [invite]
+  create [freestyle|exact|renju] [MIN+SEC] [black|white] [unrated] [invite]
   invite          hold your room for a friend, for a day
-  match           find an opponent; engine plays the computer
+  match [RULE]    find an opponent; engine plays the computer
   put ROW COL     0-14 from the top left; also put h8
   board           show the room again
   start           ready for the next game
@@ -28,9 +28,9 @@ pub const CHINESE_HELP: &str = "\
 命令：
   ls rooms        列出房间
   enter room ID   入座；watch ID 只观战
-  create [freestyle|exact|renju] [分钟+秒] [invite]   创建房间
+  create [freestyle|exact|renju] [分钟+秒] [black|white] [unrated] [invite]   创建房间
   invite          为朋友保留你的房间一天
-  match           寻找对手；engine 与电脑对弈
+  match [规则]    寻找对手；engine 与电脑对弈
   put 行 列       从左上角数起，0-14；也可以写 put h8
   board           再次显示房间
   start           准备好下一局
@@ -67,11 +67,14 @@ fn setup(words: &[&str], language: Language) -> Result<Setup, String> {
     words.iter().try_fold(Setup::default(), |setup, &word| match (Rule::named(word), time_control(word)) {
         (Some(rule), _) => Ok(Setup { rule, ..setup }),
         (_, clock @ Some(_)) => Ok(Setup { clock, ..setup }),
+        _ if word == "black" => Ok(Setup { colour: Some(Stone::Black), ..setup }),
+        _ if word == "white" => Ok(Setup { colour: Some(Stone::White), ..setup }),
+        _ if word == "unrated" => Ok(Setup { unrated: true, ..setup }),
         _ if word == "invite" => Ok(Setup { invite: true, ..setup }),
         _ => Err(translate!(
             language,
-            "\"{word}\" is not a rule, a clock such as 5+3, or invite",
-            "“{word}”不是规则、5+3 这样的用时或 invite",
+            "\"{word}\" is not a rule, a clock such as 5+3, a colour, unrated or invite",
+            "“{word}”不是规则、5+3 这样的用时、black、white、unrated 或 invite",
             word = excerpt(word),
         )),
     })
@@ -119,7 +122,16 @@ pub fn command(line: &str, language: Language) -> Result<Request, String> {
         ("accept", []) => Request::Accept,
         ("decline", []) => Request::Decline,
         ("mute" | "unmute", []) => Request::Mute { on: verb == "mute" },
-        ("match", []) => Request::Match,
+        ("match", []) => Request::Match { rule: Rule::default() },
+        ("match", [word]) => Request::Match {
+            rule: Rule::named(word).ok_or_else(|| {
+                translate!(
+                    language,
+                    "match takes freestyle, exact or renju",
+                    "match 后面可以写 freestyle、exact 或 renju"
+                )
+            })?,
+        },
         ("engine", []) => Request::Engine,
         ("help" | "?", _) => Request::Help,
         ("quit" | "exit", []) => Request::Quit,

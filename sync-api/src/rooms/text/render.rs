@@ -35,7 +35,10 @@ pub fn rule(rule: Rule, language: Language) -> &'static str {
 
 fn setup(setup: Setup, language: Language) -> String {
     let clock = setup.clock.map(|clock| format!(" {}+{}", clock.base_s as f32 / 60.0, clock.increment_s));
-    format!("{}{}", rule(setup.rule, language), clock.unwrap_or_default())
+    let host =
+        setup.colour.map(|stone| translate!(language, ", host {own}", "，房主执{own}", own = colour(stone, language)));
+    let unrated = setup.unrated.then(|| translate!(language, ", unrated", "，不计分"));
+    [Some(rule(setup.rule, language).into()), clock, host, unrated].into_iter().flatten().collect()
 }
 
 fn listing(room: &RoomListing, language: Language) -> String {
@@ -284,10 +287,10 @@ pub fn describe(event: &Event, language: Language) -> Vec<String> {
             let place = translate!(language, "in the lobby", "你在大厅");
             reason.map(|reason| departure(reason, language)).into_iter().chain([place]).collect()
         }
-        Event::Searching { engine: None } => {
+        Event::Searching { engine: None, .. } => {
             vec![translate!(language, "looking for an opponent; type leave to stop", "正在寻找对手；输入 leave 停止")]
         }
-        Event::Searching { engine: Some(level) } => vec![translate!(
+        Event::Searching { engine: Some(level), .. } => vec![translate!(
             language,
             "nobody yet; type engine to play the computer at level {level}, or wait on",
             "暂时没有对手；输入 engine 与 {level} 级电脑对弈，或继续等待",

@@ -112,3 +112,37 @@ fn a_game_is_settled_once_however_it_is_ended_twice() {
     rooms.wait(10 * GRACE_MS);
     assert_eq!(rooms.finished_outcomes(), [Some(Outcome::Five(Stone::Black))]);
 }
+
+#[test]
+fn the_host_has_the_chosen_colour_first_and_the_other_in_a_rematch() {
+    for seed in 0..8 {
+        let mut rooms = TestRooms::new(seed);
+        let [host, guest] = [rooms.guest("ann"), rooms.guest("bob")];
+        assert_eq!(rooms.seat([host, guest], "create white"), [guest, host]);
+        rooms.play([guest, host], FIVE);
+        rooms.ask(guest, "start");
+        assert_contains(rooms.ask(host, "start"), "you are black");
+    }
+}
+
+#[test]
+fn an_unrated_room_says_so_and_changes_no_rating() {
+    for (line, is_rated) in [("create", true), ("create unrated", false)] {
+        let (mut rooms, players) = TestRooms::rated_game(line);
+        let passer_by = rooms.guest("cy");
+        assert_eq!(rooms.ask(passer_by, "ls").contains("unrated"), !is_rated);
+        rooms.play(players, FIVE);
+        assert_eq!(rooms.finished_games[0].round.counts_for_ratings(), is_rated);
+    }
+}
+
+#[test]
+fn a_quick_match_pairs_only_people_who_want_the_same_rule_and_the_computer_plays_it_too() {
+    let mut rooms = TestRooms::new(1);
+    let [ann, bob, cy] = ["ann", "bob", "cy"].map(|name| rooms.guest(name));
+    rooms.ask(ann, "match renju");
+    assert!(!rooms.ask(bob, "match exact").contains("you are"));
+    assert_contains(rooms.ask(cy, "match renju"), "renju 5+5");
+    assert_contains(rooms.ask(bob, "engine"), "exact");
+    assert_contains(rooms.ask(bob, "match go"), "match takes");
+}

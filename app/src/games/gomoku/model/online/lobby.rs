@@ -16,6 +16,10 @@ pub fn clock_text(TimeControl { base_s, increment_s }: TimeControl) -> String {
     format!("{base} + {increment_s}")
 }
 
+/// A room with a clock of its own has one of these numbers of minutes, and adds one of these numbers of seconds.
+pub const MINUTES: [u32; 16] = [1, 2, 3, 4, 5, 7, 10, 15, 20, 25, 30, 45, 60, 90, 120, 180];
+pub const INCREMENTS_S: [u32; 12] = [0, 1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 180];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RoomActivity {
     Empty,

@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 
 use tessera_core::Millis;
+use tessera_gomoku::Rule;
 use tessera_gomoku::online::{Departure, PULSE_MS, Request};
 
 /// The tab of a live game hears from the server at every pulse. After this long a silence the tab is taken to be gone.
 const LIVE_GAME_TIMEOUT_MS: Millis = 3 * PULSE_MS as Millis;
 
+const SEARCHING_PREFIX: &str = "searching";
 const WATCHING_PREFIX: &str = "watching ";
 
 /// Where the player was when the server last spoke.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Presence {
-    Searching,
+    Searching(Rule),
     /// This holds the room's id, as the watcher knows it.
     Watching(String),
     Seated,
@@ -23,9 +25,11 @@ pub enum Presence {
 
 impl Presence {
     pub fn from_stored(text: &str) -> Self {
+        if let Some(rule) = text.strip_prefix(SEARCHING_PREFIX) {
+            return Self::Searching(Rule::named(rule.trim()).unwrap_or_default());
+        }
         match (text, text.strip_prefix(WATCHING_PREFIX)) {
             (_, Some(room)) => Self::Watching(room.into()),
-            ("searching", _) => Self::Searching,
             ("playing", _) => Self::Playing,
             _ => Self::Seated,
         }
@@ -33,7 +37,7 @@ impl Presence {
 
     pub fn to_stored(&self) -> String {
         match self {
-            Self::Searching => "searching".into(),
+            Self::Searching(rule) => format!("{SEARCHING_PREFIX} {}", rule.id()),
             Self::Watching(room) => format!("{WATCHING_PREFIX}{room}"),
             Self::Seated => "1".into(),
             Self::Playing => "playing".into(),
@@ -48,7 +52,7 @@ impl Presence {
     /// again unasked, because sitting down agrees to a game.
     pub fn way_back(&self) -> Option<Request> {
         match self {
-            Self::Searching => Some(Request::Match),
+            &Self::Searching(rule) => Some(Request::Match { rule }),
             Self::Watching(room) => Some(Request::Watch { room: room.clone() }),
             Self::Seated | Self::Playing => None,
         }
@@ -57,7 +61,7 @@ impl Presence {
     /// Returns the explanation for a player who cannot get back there.
     pub fn departure(&self) -> Option<Departure> {
         match self {
-            Self::Searching => None,
+            Self::Searching(_) => None,
             Self::Watching(_) => Some(Departure::RoomClosed),
             Self::Seated => Some(Departure::SeatReleased),
             Self::Playing => Some(Departure::GameEnded),
@@ -137,7 +141,7 @@ mod tests {
         for (presence, text) in [
             (Presence::Seated, "1"),
             (Presence::Playing, "playing"),
-            (Presence::Searching, "searching"),
+            (Presence::Searching(Rule::Renju), "searching renju"),
             (Presence::Watching("12".into()), "watching 12"),
         ] {
             assert_eq!((presence.to_stored(), Presence::from_stored(text)), (text.into(), presence));

@@ -28,6 +28,7 @@ pub fn view(moves: &str, cause: Cause) -> RoomView {
         stalled: false,
         claimant: None,
         aborted: false,
+        unrated: false,
     };
     let room = Room {
         id: "1".into(),

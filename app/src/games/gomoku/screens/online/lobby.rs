@@ -1,29 +1,30 @@
-//! The lobby: the quick match, the list of rooms, and the dialog that opens a new room.
+//! The lobby: the quick match and the list of rooms.
 
 use dioxus::prelude::*;
-use tessera_gomoku::Level;
-use tessera_gomoku::online::{Person, PersonKind, Request, RoomListing, Setup};
+use tessera_gomoku::online::{Person, PersonKind, Request, RoomListing};
+use tessera_gomoku::{Level, Rule};
 
 use super::connection::{CONNECTION, request};
 use super::friends::FriendList;
+use super::new_room::NewRoomDialog;
 use super::seats::PersonName;
 use super::words;
 use crate::games::gomoku::model::online::connection::{Event, Place};
-use crate::games::gomoku::model::online::lobby::{CLOCK_CHOICES, RoomActivity, worth_listing};
+use crate::games::gomoku::model::online::lobby::{RoomActivity, worth_listing};
 use crate::games::gomoku::msg;
 use crate::games::gomoku::routes::Route;
 use crate::games::gomoku::screens::controls::{Button, LinkButton, Look};
-use crate::games::gomoku::screens::dialogs::RuleChoice;
-use crate::games::gomoku::screens::words::level;
-use crate::kit::ui::{Check, Choices, Dialog, Glyph, Icon};
+use crate::games::gomoku::screens::preferences::MATCH_RULE;
+use crate::games::gomoku::screens::words::{level, rule as rule_name};
+use crate::kit::ui::{Dialog, Glyph, Icon, Menu};
 
 #[component]
 pub fn Lobby() -> Element {
     let mut is_creating = use_signal(|| false);
     let session = &CONNECTION.read().session;
-    let (is_searching, offered_engine) = match session.place {
-        Place::Queue { offered_engine } => (true, offered_engine),
-        _ => (false, None),
+    let (is_searching, offered_engine, rule) = match session.place {
+        Place::Queue { offered_engine, rule } => (true, offered_engine, rule),
+        _ => (false, None, Rule::named(MATCH_RULE.get()).unwrap_or_default()),
     };
     rsx! {
         div { class: "gomoku online-scroll",
@@ -49,7 +50,7 @@ pub fn Lobby() -> Element {
                             OwnName { person }
                         }
                     }
-                    WaysToPlay { is_searching, offered_engine, oncreate: move |()| is_creating.set(true) }
+                    WaysToPlay { rule, is_searching, offered_engine, oncreate: move |()| is_creating.set(true) }
                 }
                 FriendList {}
                 h2 { class: "online-heading", {msg::online_open_games()} }
@@ -81,8 +82,20 @@ fn OwnName(person: Person) -> Element {
 }
 
 #[component]
-fn WaysToPlay(is_searching: bool, offered_engine: Option<Level>, oncreate: EventHandler<()>) -> Element {
+fn WaysToPlay(rule: Rule, is_searching: bool, offered_engine: Option<Level>, oncreate: EventHandler<()>) -> Element {
+    let choose_rule = move |rule: Rule| {
+        MATCH_RULE.choose(rule.id());
+        if is_searching {
+            request(Request::Match { rule });
+        }
+    };
     rsx! {
+        Menu {
+            label: msg::online_match_rule(),
+            labels: Rule::ALL.map(|rule| rule_name(rule).to_owned()).to_vec(),
+            chosen: rule as usize,
+            onchoose: move |index: usize| choose_rule(Rule::ALL[index]),
+        }
         div { class: "online-main",
             if let Some(engine) = offered_engine {
                 Button {
@@ -96,7 +109,7 @@ fn WaysToPlay(is_searching: bool, offered_engine: Option<Level>, oncreate: Event
                     glyph: Glyph::PLAY,
                     label: msg::online_quick_match(),
                     disabled: is_searching,
-                    onclick: |()| request(Request::Match),
+                    onclick: move |()| request(Request::Match { rule }),
                 }
             }
             Button { glyph: Glyph::PLUS, label: msg::online_create(), onclick: move |()| oncreate(()) }
@@ -160,40 +173,6 @@ pub fn FullRoomDialog(room: String) -> Element {
     rsx! {
         Dialog { title: msg::online_full(), onclose: |()| CONNECTION.send(Event::FullRoomDismissed),
             Button { look: Look::Primary, label: msg::online_watch(), onclick: watch }
-        }
-    }
-}
-
-#[component]
-fn NewRoomDialog(onclose: EventHandler<()>) -> Element {
-    let mut setup = use_signal(Setup::default);
-    let submit = move |event: FormEvent| {
-        event.prevent_default();
-        request(Request::Create(setup()));
-        onclose(());
-    };
-    let Setup { rule, clock, invite } = setup();
-    rsx! {
-        Dialog { title: msg::online_create(), onclose,
-            form { onsubmit: submit,
-                RuleChoice { rule, onchoose: move |rule| setup.write().rule = rule }
-                div { class: "field",
-                    span { {msg::online_clock()} }
-                    Choices {
-                        label: msg::online_clock(),
-                        labels: CLOCK_CHOICES.map(words::clock).to_vec(),
-                        chosen: CLOCK_CHOICES.iter().position(|&choice| choice == clock),
-                        onchoose: move |index: usize| setup.write().clock = CLOCK_CHOICES[index],
-                    }
-                }
-                Check {
-                    label: msg::online_invite_only(),
-                    hint: msg::online_invite_hint().to_owned(),
-                    checked: invite,
-                    onchange: move |is_checked| setup.write().invite = is_checked,
-                }
-                button { class: "button primary wide", r#type: "submit", {msg::online_open()} }
-            }
         }
     }
 }

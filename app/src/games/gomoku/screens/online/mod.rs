@@ -6,6 +6,7 @@ mod connection;
 mod friends;
 mod invitation;
 mod lobby;
+mod new_room;
 mod notes;
 mod ratings;
 mod room;

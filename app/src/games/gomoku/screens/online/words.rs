@@ -50,7 +50,14 @@ pub fn clock(clock: Option<TimeControl>) -> String {
 }
 
 pub fn setup(setup: Setup) -> String {
-    format!("{} · {}", words::rule(setup.rule), clock(setup.clock))
+    let host = setup.colour.map(|stone| msg::online_host_plays(words::colour(stone)));
+    let unrated = setup.unrated.then(|| msg::online_unrated().into());
+    [words::rule(setup.rule).into(), clock(setup.clock)]
+        .into_iter()
+        .chain(host)
+        .chain(unrated)
+        .collect::<Vec<String>>()
+        .join(" · ")
 }
 
 pub fn name(person: &Person) -> String {

@@ -8,9 +8,9 @@ mod tests;
 use std::sync::Arc;
 
 use tessera_core::sync::client::{Login, LoginStatus};
-use tessera_gomoku::Level;
 use tessera_gomoku::online::{Departure, Event as ServerEvent, Hello, Person, Problem, Request, RoomListing};
 use tessera_gomoku::record::StoredGame;
+use tessera_gomoku::{Level, Rule};
 
 use super::chat::Chat;
 use super::notes::{Invitation, Notes};
@@ -51,6 +51,7 @@ pub enum Place {
     /// The server offers its engine once nobody has come for a while.
     Queue {
         offered_engine: Option<Level>,
+        rule: Rule,
     },
     Room(RoomState),
 }

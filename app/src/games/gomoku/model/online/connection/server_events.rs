@@ -21,9 +21,9 @@ impl Connection {
                 self.session.unlisted_room_count = more;
             }
             Event::Outside { reason } => self.hear_outside(reason, is_logged_in),
-            Event::Searching { engine } => {
+            Event::Searching { engine, rule } => {
                 self.awaited_answer.take_if(|awaited| *awaited == AwaitedAnswer::Return);
-                self.move_to(Place::Queue { offered_engine: engine });
+                self.move_to(Place::Queue { offered_engine: engine, rule });
             }
             Event::Room(view) => self.hear_room(view, page_clock),
             Event::Chat(line) => self.session.chat.add(line, self.session.you.as_ref()),
@@ -215,7 +215,7 @@ impl Connection {
             Place::Room(room) if room.is_playing() => Some(Presence::Playing),
             Place::Room(room) if room.view.seat.is_some() => Some(Presence::Seated),
             Place::Room(room) => Some(Presence::Watching(room.view.room.id.clone())),
-            Place::Queue { .. } => Some(Presence::Searching),
+            &Place::Queue { rule, .. } => Some(Presence::Searching(rule)),
             Place::Lobby => None,
         });
         let before = std::mem::replace(&mut self.session.place, place);

@@ -226,14 +226,14 @@ fn a_move_that_the_server_refuses_is_taken_off_the_board() {
 #[test]
 fn a_place_in_the_queue_shows_the_offer_of_the_engine_and_is_taken_again_after_a_drop() {
     let mut tab = Tab::guest_in_lobby();
-    tab.hear(ServerEvent::Searching { engine: Some(level(3)) });
-    assert!(tab.connection.session.place == Place::Queue { offered_engine: Some(level(3)) });
+    tab.hear(ServerEvent::Searching { engine: Some(level(3)), rule: Rule::Renju });
+    assert!(tab.connection.session.place == Place::Queue { offered_engine: Some(level(3)), rule: Rule::Renju });
     tab.send(Event::ScreenClosed);
     tab.close_socket();
     for mut tab in [tab.reloaded(), tab] {
         tab.connect();
         tab.hear(OUTSIDE);
-        assert_eq!(tab.sent, [Request::List { follow: true }, Request::Match]);
+        assert_eq!(tab.sent, [Request::List { follow: true }, Request::Match { rule: Rule::Renju }]);
     }
 }
 
@@ -506,12 +506,12 @@ fn a_host_keeps_the_seat_through_logging_in_and_through_trying_their_own_watch_l
 fn a_second_tap_sends_nothing_until_the_first_has_been_answered() {
     let mut tab = Tab::guest_in_lobby();
     for _ in 0..2 {
-        tab.send(Event::Request(Request::Match));
+        tab.send(Event::Request(Request::Match { rule: Rule::Renju }));
         tab.hear(ServerEvent::Pulse);
     }
-    assert_eq!(tab.sent, [Request::Match]);
+    assert_eq!(tab.sent, [Request::Match { rule: Rule::Renju }]);
     tab.hear(Problem::Crowded.into());
-    tab.send(Event::Request(Request::Match));
+    tab.send(Event::Request(Request::Match { rule: Rule::Renju }));
     assert_eq!(tab.sent.len(), 2);
 }
 
