@@ -105,7 +105,7 @@ impl Thinker<'_> {
         let is_known_loss = |point: Point| {
             let mut after = game.clone();
             let is_third = game.rule() == Rule::Renju && game.moves().len() == 2 && after.play(point).is_ok();
-            is_third && NamedOpening::of(&after).is_some_and(NamedOpening::is_won_for_white)
+            is_third && after.named_opening().is_some_and(NamedOpening::is_won_for_white)
         };
         let mut points: Vec<Point> = points.iter().copied().filter(|&point| !is_known_loss(point)).collect();
         for (count, nodes) in BALANCING_ROUNDS {

@@ -1,8 +1,8 @@
 //! The methods of a game that concern its opening rule.
 
-use super::{Game, Refusal};
-use crate::opening::{Choice, OpeningRule, Stage, Step};
-use crate::{Point, Stone};
+use super::Game;
+use crate::opening::{Choice, NamedOpening, OpeningRule, Stage, Step};
+use crate::{Point, Refusal, Stone};
 
 impl Game {
     pub fn opening_rule(&self) -> OpeningRule {
@@ -22,6 +22,10 @@ impl Game {
     /// Returns how many of the moves were made under the opening rule.
     pub fn opening_stones(&self) -> usize {
         self.opening.stones
+    }
+
+    pub fn named_opening(&self) -> Option<NamedOpening> {
+        NamedOpening::of(&self.moves, self.size()).filter(|_| !self.is_set_up())
     }
 
     /// Whether the player who opened has White.

@@ -1,6 +1,6 @@
 //! The 26 openings of Renju, which are named after their first three stones.
 
-use crate::{Game, Point, Size};
+use crate::{Point, Size};
 
 /// The first 13 are the direct openings, D1 to D13, and the others are the indirect ones, I1 to I13. These are their
 /// third moves on the standard board, after h8 and h9, or after h8 and i9.
@@ -11,13 +11,13 @@ const OF_EACH_KIND: usize = 13;
 pub struct NamedOpening(usize);
 
 impl NamedOpening {
-    pub fn of(game: &Game) -> Option<Self> {
+    pub fn of(moves: &[Point], size: Size) -> Option<Self> {
         let standard = Size::STANDARD;
-        let (own_centre, centre) = (game.size().centre(), standard.centre());
+        let (own_centre, centre) = (size.centre(), standard.centre());
         let centred = |point: Point| {
             centre.moved((point.column() - own_centre.column(), own_centre.number() - point.number()), 1)
         };
-        let moves = game.moves().first_chunk::<3>()?.map(centred);
+        let moves = moves.first_chunk::<3>()?.map(centred);
         let is_played = |(index, third): (usize, &str)| {
             let named = ["h8", if index < OF_EACH_KIND { "h9" } else { "i9" }, third].map(Point::named);
             (0..8).any(|symmetry| named.map(|it| Some(standard.mirrored(it?, symmetry))) == moves)

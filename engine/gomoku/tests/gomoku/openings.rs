@@ -96,11 +96,11 @@ fn the_26_openings_cover_every_allowed_start_and_have_their_codes() {
     let first = opened("rif h8").unwrap();
     for second in first.legal_moves() {
         for third in opened(&format!("rif h8 {second}")).unwrap().legal_moves() {
-            found.insert(NamedOpening::of(&game(Rule::Renju, &format!("h8{second}{third}"))).unwrap().index());
+            found.insert(game(Rule::Renju, &format!("h8{second}{third}")).named_opening().unwrap().index());
         }
     }
     assert_eq!(found.len(), 26);
-    let code = |text| NamedOpening::of(&game(Rule::Renju, text)).map(NamedOpening::code);
+    let code = |text| game(Rule::Renju, text).named_opening().map(NamedOpening::code);
     assert_eq!(["h8g8g7a1", "h8g7i7", "9x9 e5f6c3"].map(|text| code(text).unwrap()), ["D4", "I7", "I13"]);
     assert_eq!(["h8h9", "h8h10h9", "g8h9h10"].map(code), [None, None, None]);
 }
@@ -191,7 +191,7 @@ fn the_engine_offers_neither_of_the_two_openings_that_white_wins() {
     for second in ["h9", "i9"] {
         let mut game = opened(&format!("rif h8 {second}")).unwrap();
         game.take(engines_step(&game, 1)).unwrap();
-        assert!(!["D13", "I13"].contains(&NamedOpening::of(&game).unwrap().code().as_str()));
+        assert!(!["D13", "I13"].contains(&game.named_opening().unwrap().code().as_str()));
     }
 }
 

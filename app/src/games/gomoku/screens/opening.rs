@@ -1,7 +1,7 @@
 //! Teaches each step of an opening, and has the buttons for its choices.
 
 use dioxus::prelude::*;
-use tessera_gomoku::opening::{Area, Choice, NamedOpening, OpeningRule, Stage, Step};
+use tessera_gomoku::opening::{Area, Choice, OpeningRule, Stage, Step};
 use tessera_gomoku::record::{Player, StoredGame};
 use tessera_gomoku::{Game, Rule};
 
@@ -26,8 +26,8 @@ pub fn rule_hint(opening: OpeningRule) -> Option<&'static str> {
 
 /// Adds the opening's name to a text, if a game of Renju has just the three stones of one of the 26 openings.
 pub fn with_name(text: String, game: &Game) -> String {
-    let is_shown = game.rule() == Rule::Renju && game.moves().len() == 3 && !game.is_set_up();
-    let Some(opening) = is_shown.then(|| NamedOpening::of(game)).flatten() else { return text };
+    let is_shown = game.rule() == Rule::Renju && game.moves().len() == 3;
+    let Some(opening) = is_shown.then(|| game.named_opening()).flatten() else { return text };
     let name = msg::gomoku_opening_names().split(';').nth(opening.index()).unwrap_or_default();
     format!("{text} · {} {}", opening.code(), name.trim())
 }

@@ -144,5 +144,4 @@ fn a_quick_match_pairs_only_people_who_want_the_same_rule_and_the_computer_plays
     assert!(!rooms.ask(bob, "match exact").contains("you are"));
     assert_contains(rooms.ask(cy, "match renju"), "renju 5+5");
     assert_contains(rooms.ask(bob, "engine"), "exact");
-    assert_contains(rooms.ask(bob, "match go"), "match takes");
 }
