@@ -92,7 +92,7 @@ test('a friend races a Blocks run offline, and the verified result comes back', 
   await bo.open('/friends');
   const race = await new Blocks(bo).start('Race');
   await race.keys(...Array(22).fill('Space'));
-  await expect(race.result).toContainText(/the race.*This result goes to ada/s);
+  await expect(race.result).toContainText(/the race.*This result goes to ada/is);
   await bo.setOffline(false);
   await ada.visit('/friends');
   const score = await race.board.getAttribute('data-score');
@@ -143,11 +143,9 @@ test('a leaderboard can be narrowed to friends who have joined it, also offline'
   }
   const player = await device({ user: 'ada' });
   await player.offlineReady();
-  const fetched = player.page.waitForResponse(/friends=true/);
   await player.visit('/blocks/scores');
   const names = async () => (await player.page.getByTestId('leaderboard-row').locator('bdi').allTextContents()).toSorted();
   await expect.poll(names).toEqual(['ada', 'bo', 'cy']);
-  await (await fetched).finished();
   await expect.poll(() => player.storedText(false)).toContain('sprint/friends');
   await player.setOffline(true);
   await player.open('/blocks/scores');

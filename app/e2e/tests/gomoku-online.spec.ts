@@ -103,7 +103,7 @@ test('an invited friend plays and drops out, while a third person watches', asyn
   await host.asGuest('ann');
   await host.player.press('New room');
   for (const choice of ['Renju', '3 + 2']) await host.player.field(choice).check();
-  await host.player.page.getByRole('checkbox').check();
+  await host.player.page.getByRole('checkbox', { name: 'By invitation only' }).check();
   await host.player.press('Open the room');
   await host.player.press('Invite a friend');
   const link = new URL((await host.player.page.getByTestId('invitation').textContent())!).pathname;

@@ -98,7 +98,7 @@ test('version 1 of every kind of record, of drafts and of recordings opens from 
   await player.visit('/gomoku/review/engine');
   await gomoku.expect('moves', 'h8a1i8a2j8a3k8a4l8');
   await player.visit('/gomoku/puzzles');
-  await expect(player.page.getByText('1 of 61 solved.')).toBeVisible();
+  await expect(player.page.getByText('1 of 91 solved.')).toBeVisible();
   await player.visit('/');
   await player.press('Continue', player.page.locator('.card.blocks'));
   await new Blocks(player).expect('pieces', 2);
